@@ -7,13 +7,13 @@ use crate::{Batch, Config, Engine, Error, Limits, Usage};
 
 /// The engines of the standard benchmark: those with a documented rate.
 pub fn standard_engines() -> impl Iterator<Item = &'static Engine> {
-    (Engine::all().iter()).filter(|engine| !engine.bench_cpus.is_empty())
+    (Engine::all().iter()).filter(|engine| !engine.description().bench_cpus.is_empty())
 }
 
 /// The numbers of processors that an engine is measured on unless told otherwise. There are two
 /// where the record does not say which its figure was for.
 pub fn standard_cpus(config: &Config) -> &'static [usize] {
-    match config.engine().bench_cpus {
+    match config.engine().description().bench_cpus {
         counts if !counts.is_empty() && config.machine().family().is_some() => counts,
         _ => &[1],
     }
@@ -50,7 +50,7 @@ impl Run {
     ) -> Result<Self, Error> {
         let config = config.clone().without_book();
         let limits = limits.unwrap_or(Limits::time(match config.machine().family() {
-            Some(_) => config.engine().bench_time,
+            Some(_) => config.engine().description().bench_time,
             None => Duration::from_millis(250),
         }));
         let searches = batch.map(positions.records(), |record| {

@@ -90,7 +90,7 @@ impl Profile {
             return Err(Error::Config(cause.into()));
         }
         let config = config.clone().without_book();
-        let limits = limits.unwrap_or(Limits::time(config.engine().bench_time));
+        let limits = limits.unwrap_or(Limits::time(config.engine().description().bench_time));
         let blank = Profiler::new(&config.rom()?.map, config.cpus());
         let searches = batch.map(positions.records(), |record| {
             let mut session = config.boot_at(&record.position)?;

@@ -12,7 +12,8 @@ pub use map::{Symbol, SymbolMap};
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/roms");
 
 /// The guest crates that every engine may use.
-static LIBRARIES: [(&str, &Dir); 2] = [
+static LIBRARIES: [(&str, &Dir); 3] = [
+    ("ironmate_bitboard", &ironmate_bitboard::SOURCES),
     ("ironmate_protocol", &ironmate_protocol::SOURCES),
     ("ironmate_book", &ironmate_book::SOURCES),
 ];
@@ -68,12 +69,16 @@ pub struct Build {
 
 /// Compiles an engine from the sources inside this program. The result is always the same.
 pub fn build(engine: &Engine, optimise: bool) -> Result<Build, Error> {
-    let own_crate = engine.entry.split("::").next().unwrap_or_default();
-    let mut package = Package::new(engine.entry);
-    for (name, sources) in LIBRARIES.into_iter().chain([(own_crate, engine.sources)]) {
+    let description = engine.description();
+    let own_crate = description.entry.split("::").next().unwrap_or_default();
+    let mut package = Package::new(description.entry);
+    for (name, sources) in LIBRARIES
+        .into_iter()
+        .chain([(own_crate, description.sources)])
+    {
         package = package.with_crate(name, rust_files(sources));
     }
-    for table in (engine.tables)() {
+    for table in (description.tables)() {
         package = package.with_table(table.name, table.words);
     }
     let mut options = Options::new(match engine.family() {

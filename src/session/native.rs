@@ -38,7 +38,7 @@ impl Native {
         let guest = thread::Builder::new()
             .name(engine.name().to_owned())
             .stack_size(STACK_BYTES)
-            .spawn(|| host::run(console, engine.native))
+            .spawn(|| host::run(console, engine.description().native))
             .map_err(|error| Error::Fault(format!("its thread cannot start: {error}")))?;
         Ok(Self {
             keys,

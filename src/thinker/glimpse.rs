@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use cozy_chess::util::display_san_move;
 use cozy_chess::{BitBoard, Board, File, Piece, Square};
+use ironmate_protocol::host::{Line, Step};
 
-use crate::rom::{Rom, Symbol, SymbolKind};
+use crate::rom::{Rom, SymbolKind};
 use crate::session::Processor;
-use crate::{Config, Error, Session};
-
-/// The entries of Ostrich's `line`, each of which begins with its move.
-const OSTRICH_PLIES: u32 = 28;
+use crate::{Config, Engine, Error, Session};
 
 /// One processor at one instant.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +20,7 @@ pub(crate) struct Glimpse {
 }
 
 pub(super) struct Probe {
+    engine: &'static Engine,
     /// None for a native build.
     rom: Option<Arc<Rom>>,
 }
@@ -30,6 +29,7 @@ impl Probe {
     pub fn new(config: &Config) -> Result<Self, Error> {
         let rom = config.machine().family().map(|_| config.rom());
         Ok(Self {
+            engine: config.engine(),
             rom: rom.transpose()?,
         })
     }
@@ -38,9 +38,9 @@ impl Probe {
         let root = session.position().board();
         let glimpse = |processor: Processor| Glimpse {
             routine: self.routine(&processor).unwrap_or_default().to_owned(),
-            line: (self.ostrich_line(&processor, root))
-                .or_else(|| self.lachex_line(&processor, root))
-                .unwrap_or_default(),
+            line: self
+                .line(&processor)
+                .map_or_else(Vec::new, |line| name(root, &line)),
         };
         (0..)
             .map_while(|n| session.processor(n))
@@ -54,54 +54,38 @@ impl Probe {
         routine.name.rsplit("::").next()
     }
 
-    fn variable(&self, name: &str) -> Option<&Symbol> {
-        let mut variables = self.rom.as_ref()?.map.of_kind(SymbolKind::Data);
-        variables.find(|symbol| symbol.name.ends_with(name))
-    }
-
-    /// Ostrich keeps the moves that it has made, and a count of them.
-    fn ostrich_line(&self, processor: &Processor, root: &Board) -> Option<Vec<String>> {
-        let line = self.variable("searcher.position.line")?;
-        let plies = (processor.word)(self.variable("searcher.position.ply")?.address)?;
-        let stride = line.length / OSTRICH_PLIES;
-        let words =
-            (0..OSTRICH_PLIES).map_while(|ply| (processor.word)(line.address + ply * stride));
-        let steps = words.take(plies as usize).map(|word| {
-            let promotion = (word >> 15 == 1).then_some(word >> 6 & 3);
-            step(word, word >> 8, promotion)
-        });
-        Some(walk(root, steps).map(|(san, _)| san).collect())
-    }
-
-    /// Lachex keeps the last move tried at each ply, but its ply is in a register. So the line ends
-    /// where it is most like the board, which may be halfway through a move.
-    fn lachex_line(&self, processor: &Processor, root: &Board) -> Option<Vec<String>> {
-        let path = self.variable("searcher.path")?;
-        let men = self.variable("searcher.board.man")?.address;
-        let is_occupied = |square: &Square| (processor.word)(men + *square as u32) != Some(0);
-        let occupied: BitBoard = Square::ALL.into_iter().filter(is_occupied).collect();
-        let words = (0..path.length).map_while(|ply| (processor.word)(path.address + ply));
-        let steps = words.map(|word| {
-            let promotion = (word >> 12).checked_sub(5).map(|kind| kind / 2 % 4);
-            step(word >> 6, word, promotion)
-        });
-        let (mut line, boards): (Vec<_>, Vec<_>) = walk(root, steps).unzip();
-        let unlikeness = |board: &Board| (board.occupied() ^ occupied).len();
-        let (plies, _) = ([root].into_iter().chain(&boards).enumerate())
-            .min_by_key(|(_, board)| unlikeness(board))?;
-        line.truncate(plies);
-        Some(line)
+    fn line(&self, processor: &Processor) -> Option<Line> {
+        let map = &self.rom.as_ref()?.map;
+        (self.engine.description().current_line)(&|name| {
+            let mut variables = map.of_kind(SymbolKind::Data);
+            let variable = variables.find(|symbol| symbol.name.ends_with(name))?;
+            let addresses = variable.address..variable.address + variable.length;
+            addresses.map(|address| (processor.word)(address)).collect()
+        })
     }
 }
 
-/// A move from six bits for each square, and a promotion from 0 for a knight to 3 for a queen.
-fn step(from: u64, to: u64, promotion: Option<u64>) -> cozy_chess::Move {
-    let [from, to] = [from, to].map(|bits| Square::index(bits as usize % 64));
-    let promotion = promotion.map(|kind| Piece::index(Piece::Knight as usize + kind as usize));
+/// The moves of `line` in algebraic notation. Its board may be halfway through a move.
+fn name(root: &Board, line: &Line) -> Vec<String> {
+    let (mut names, boards): (Vec<_>, Vec<_>) = walk(root, line.steps.iter().map(to_move)).unzip();
+    if let Some(occupied) = line.occupied {
+        let unlikeness =
+            |board: &Board| (board.occupied() ^ BitBoard(occupied.reverse_bits())).len();
+        let boards = [root].into_iter().chain(&boards).enumerate();
+        let nearest = boards.min_by_key(|(_, board)| unlikeness(board));
+        names.truncate(nearest.map_or(0, |(plies, _)| plies));
+    }
+    names
+}
+
+fn to_move(step: &Step) -> cozy_chess::Move {
+    let [from, to] = [step.from, step.to].map(|square| Square::index(square as usize % 64));
+    // The protocol numbers the kinds from 1, and the library from 0.
+    let promotion = (step.promotion as usize).checked_sub(1);
     cozy_chess::Move {
         from,
         to,
-        promotion,
+        promotion: promotion.and_then(Piece::try_index),
     }
 }
 
@@ -134,7 +118,7 @@ mod tests {
 
     use super::*;
     use crate::chess::Position;
-    use crate::{Engine, Limits, Progress};
+    use crate::{Limits, Progress};
 
     /// Holds the probe to the engines' layouts, which the compiler and their sources may change.
     #[test]
@@ -154,7 +138,7 @@ mod tests {
             let mut session = config.boot_at(&position).unwrap();
             session.start_search(&Limits::depth(4)).unwrap();
             let mut seen = vec![BTreeSet::new(); config.cpus()];
-            let slice = engine.bench_time / 5_000;
+            let slice = engine.description().bench_time / 5_000;
             while !matches!(session.advance(slice).unwrap(), Progress::Finished(_)) {
                 for (lines, glimpse) in seen.iter_mut().zip(probe.look(&session)) {
                     lines.insert(glimpse.line);

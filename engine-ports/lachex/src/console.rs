@@ -1,15 +1,15 @@
 //! The command loop of CPU 0.
 
-use ironmate_book::cray::Cursor;
+use ironmate_bitboard::console::{Opening, Setting};
+use ironmate_bitboard::setup::{king_can_be_taken, protocol_kind};
 use ironmate_machine::cray::{Int, Table, print};
 use ironmate_protocol::cray::letters::{A, B, C, E, G, I, K, L, M, N, O, P, R, S, T, U, V};
 use ironmate_protocol::cray::{
-    BOOK, CPUS, Command, Count, DRAW, EMPTY, HASH, Name, Refusal, Request, SEED, Statistics,
-    begin_best, begin_moves, end_best, end_line, end_term, print_move as print_squares,
-    print_no_move, print_perft, print_total, refuse, reply_ok,
+    CPUS, Command, Count, EMPTY, HASH, Name, Refusal, Request, begin_best, begin_moves, end_best,
+    end_line, end_term, print_move as print_squares, print_no_move, print_perft, print_total,
+    refuse, reply_ok,
 };
 
-use crate::board::{KIND_OF, king_can_be_taken};
 use crate::chess::WHITE;
 use crate::generate::{DETECTOR_COUNT, DETECTORS, GENERATOR_COUNT, GENERATORS};
 use crate::moves::{Move, list_start};
@@ -29,9 +29,7 @@ const MAX_CPUS: Int = 16;
 struct Console {
     request: Request,
     root: Root,
-    book: Cursor,
-    ignores_book: bool,
-    seed: Int,
+    opening: Opening,
 }
 
 /// Answers requests for ever.
@@ -79,11 +77,7 @@ impl Console {
         }
         searcher.board.set_up(&self.request.setup);
         common.table.forget(&mut searcher.extent);
-        if in_book {
-            self.book.restart();
-        } else {
-            self.book.leave();
-        }
+        self.opening.begin(in_book);
         reply_ok();
     }
 
@@ -95,7 +89,7 @@ impl Console {
             return;
         }
         searcher.board.commit(wanted);
-        self.book.follow(wanted.from(), wanted.to());
+        self.opening.follow(wanted.from(), wanted.to());
         reply_ok();
     }
 
@@ -103,52 +97,31 @@ impl Console {
         let request = &self.request;
         let value = request.value;
         let options = &mut searcher.options;
-        if request.sets(&CPUS) && matches!(value, 1..=MAX_CPUS) {
+        let mut setting = Setting::default();
+        if setting.takes(request, &CPUS, 1, MAX_CPUS) {
             options.cpus = value;
-        } else if request.sets(&HASH) && value <= MAX_INDEX_BITS {
+        } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
             size_table(searcher, common, value);
-        } else if request.sets(&SPLIT) && value <= 1 {
+        } else if setting.takes(request, &SPLIT, 0, 1) {
             options.splits = value == 1;
-        } else if request.sets(&PRUNE) && value <= 1 {
+        } else if setting.takes(request, &PRUNE, 0, 1) {
             options.prunes = value == 1;
             // What the table holds was found under the other setting.
             common.table.forget(&mut searcher.extent);
-        } else if request.sets(&BIAS) && value <= 1 {
+        } else if setting.takes(request, &BIAS, 0, 1) {
             options.biases = value == 1;
-        } else if request.sets(&MOVEGEN) && value < GENERATOR_COUNT {
+        } else if setting.takes(request, &MOVEGEN, 0, GENERATOR_COUNT - 1) {
             searcher.board.generator = GENERATORS[value];
-        } else if request.sets(&ATTACK) && value < DETECTOR_COUNT {
+        } else if setting.takes(request, &ATTACK, 0, DETECTOR_COUNT - 1) {
             searcher.board.detector = DETECTORS[value];
-        } else if request.sets(&BOOK) && value <= 1 {
-            self.ignores_book = value == 0;
-        } else if request.sets(&SEED) {
-            self.seed = value;
         } else {
-            let known = request.sets(&CPUS)
-                || request.sets(&HASH)
-                || request.sets(&SPLIT)
-                || request.sets(&PRUNE)
-                || request.sets(&BIAS)
-                || request.sets(&MOVEGEN)
-                || request.sets(&ATTACK)
-                || request.sets(&BOOK);
-            refuse(if known {
-                Refusal::BadValue
-            } else {
-                Refusal::UnknownOption
-            });
-            return;
+            self.opening.set_option(&mut setting, request);
         }
-        reply_ok();
+        setting.reply();
     }
 
     fn go(&mut self, searcher: &mut Searcher, common: &Common) {
-        if self.book.has_moves() && !self.ignores_book {
-            let known = self.book.choose(self.seed);
-            begin_best();
-            print_squares(known.from(), known.to(), EMPTY);
-            end_best(0, DRAW, &Statistics::default(), true);
-            reply_ok();
+        if self.opening.answer() {
             return;
         }
         let root = &mut self.root;
@@ -176,13 +149,12 @@ pub fn find_move(searcher: &mut Searcher, from: Int, to: Int, promotion: Int) ->
 }
 
 /// What a move promotes to, as the protocol has it.
-fn promotion_of(chosen: Move) -> Int {
-    for kind in 1..7 {
-        if chosen.is_promotion() && KIND_OF[kind] == chosen.kind() {
-            return kind;
-        }
+pub fn promotion_of(chosen: Move) -> Int {
+    if chosen.is_promotion() {
+        protocol_kind(chosen.kind())
+    } else {
+        EMPTY
     }
-    EMPTY
 }
 
 pub fn print_move(chosen: Move) {

@@ -28,7 +28,7 @@ mod transposition;
 use ironmate_machine::cray::{Int, cpu_number};
 
 pub use generate::{Detector, Generator};
-pub use host::generated_tables;
+pub use host::{DESCRIPTION, generated_tables};
 pub use search::Common;
 
 /// This crate's source, for the guest compiler.

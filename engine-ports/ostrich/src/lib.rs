@@ -2,8 +2,8 @@
 //!
 //! There are two programs, [`ostrich75`] and [`ostrich81`], which share a board, a move generator
 //! and an evaluation. They were written from published descriptions, not from the original code;
-//! `docs/ostrich.md` says what is on record and what we chose. All but the table builders is in the
-//! guest subset of Rust, so the same source runs natively and on the Nova.
+//! `docs/ostrich.md` says what is on record and what we chose. All but the table builders and the
+//! descriptions is in the guest subset of Rust, so the same source runs natively and on a Nova.
 //!
 //! ```
 //! use ironmate_machine::host::transcript;
@@ -13,6 +13,7 @@
 //! ```
 
 mod commands;
+mod description;
 mod evaluate;
 mod generate;
 mod geometry;
@@ -26,6 +27,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use description::{OSTRICH_75, OSTRICH_81};
 pub use tables::generated_tables;
 
 /// The crate's source, for the guest compiler.

@@ -26,6 +26,7 @@
 #![allow(clippy::duplicate_mod)]
 
 pub mod cray;
+pub mod host;
 pub mod nova;
 
 /// The crate's source, for the guest compiler.

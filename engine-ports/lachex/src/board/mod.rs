@@ -15,7 +15,6 @@ use crate::moves::MAX_PLY;
 use crate::tables::{INC_ROW, INDEX_KEY, LOCK_KEY, TALLY};
 
 pub use play::rook_post;
-pub use set_up::{KIND_OF, king_can_be_taken};
 pub use tally::Tally;
 
 pub const MEN_PER_SIDE: Int = 16;

@@ -1,44 +1,15 @@
 //! Setting up a position, and numbering its men.
 
+use ironmate_bitboard::setup::{KIND_OF, side_to_move};
 use ironmate_machine::cray::{Int, Lanes, Table};
 use ironmate_protocol::cray::{EMPTY, NO_SQUARE, Setup};
 
 use super::{Board, FIFTY_MOVES, MEN_PER_SIDE, State, Tally, WHITE_KING, first_man};
-use crate::chess::{
-    BISHOP, BLACK, KING, KNIGHT, MISSING, PAWN, QUEEN, ROOK, WHITE, bit, file_of, place,
-};
-use crate::tables::{BLACK_TO_MOVE, INC, INC_ROW};
-
-/// By the protocol's kind of man, ours.
-pub static KIND_OF: Table<Int, 7> = Table([MISSING, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING]);
+use crate::chess::{BLACK, KING, MISSING, PAWN, WHITE, bit, file_of};
+use crate::tables::BLACK_TO_MOVE;
 
 /// By two of the protocol's castling bits, the squares of White's men that have not moved.
 static CASTLING_HOMES: Table<u64, 4> = Table([0, 0x09 << 56, 0x88 << 56, 0x89 << 56]);
-
-/// Whether the side that has just moved is in check. It is asked before the board is touched, so
-/// that a bad position does not cost the game in hand.
-pub fn king_can_be_taken(setup: &Setup) -> bool {
-    let side = if setup.white_to_move { WHITE } else { BLACK };
-    let sign = 1 - 2 * side;
-    let mut occupied = 0;
-    let mut king = 0;
-    for square in 0..64 {
-        let given = setup.squares[square] * sign;
-        if given != EMPTY {
-            occupied |= bit(square);
-        }
-        if given < 0 && KIND_OF[-given] == KING {
-            king = square;
-        }
-    }
-    for square in 0..64 {
-        let given = setup.squares[square] * sign;
-        if given > 0 && INC[INC_ROW[place(KIND_OF[given] + side, square)] + king] & occupied == 0 {
-            return true;
-        }
-    }
-    false
-}
 
 impl Board {
     /// Starts a game from a sound position.
@@ -58,7 +29,7 @@ impl Board {
             self.enrol(setup, square);
         }
         let rights = CASTLING_HOMES[setup.castling & 3] | CASTLING_HOMES[setup.castling >> 2] >> 56;
-        let side = if setup.white_to_move { WHITE } else { BLACK };
+        let side = side_to_move(setup);
         self.begin(side, rights, setup.halfmove_clock.min(FIFTY_MOVES));
         if setup.en_passant != NO_SQUARE {
             self.open_en_passant(setup.en_passant, 0);

@@ -5,9 +5,9 @@
 
 use bitvec::field::BitField;
 use bitvec::prelude::{Lsb0, bitarr};
+use ironmate_bitboard::host::{kind_and_side, tabulate};
 use ironmate_machine::cray::{Int, Table};
 
-use super::{kind_and_side, tabulate};
 use crate::chess::{BISHOP, KING, KNIGHT, MISSING, PAWN, QUEEN, ROOK, place};
 use crate::tables::{BLACK_TO_MOVE, PLACES};
 

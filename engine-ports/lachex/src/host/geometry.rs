@@ -1,8 +1,10 @@
 //! How the pieces move.
 
+use ironmate_bitboard::host::{
+    Direction, attacks, between, kind_and_side, offset, ray, reach, set_of, tabulate,
+};
 use ironmate_machine::cray::{Int, Table};
 
-use super::{kind_and_side, tabulate};
 use crate::chess::{BISHOP, BLACK, KING, KNIGHT, MISSING, PAWN, QUEEN, ROOK, WHITE, bit, place};
 use crate::generate::compass::STRIDE;
 use crate::moves::{Move, PLAIN};
@@ -10,9 +12,6 @@ use crate::tables::{
     INC_FIRST_ROW, INC_LENGTH, INC_ROW_LENGTH, OUT_OF_REACH, PACKED_LENGTH, PACKED_ROW,
     PACKED_START_SHIFT, PLACES,
 };
-
-/// Files and ranks to move by.
-type Direction = (Int, Int);
 
 /// The directions, in the order of [`STRIDE`].
 const COMPASS: [Direction; 8] = [
@@ -37,42 +36,6 @@ const INC_TYPES: [Int; 7] = [
     QUEEN,
 ];
 
-/// Whether `piece` attacks the square `files` and `ranks` away, if nothing is in between.
-pub fn attacks(piece: Int, (files, ranks): Direction) -> bool {
-    let (kind, side) = kind_and_side(piece);
-    let straight = (files == 0) != (ranks == 0);
-    let diagonal = files != 0 && files.abs() == ranks.abs();
-    match kind {
-        KING => files.abs().max(ranks.abs()) == 1,
-        PAWN => files.abs() == 1 && ranks == 1 - 2 * side,
-        KNIGHT => (files * ranks).abs() == 2,
-        BISHOP => diagonal,
-        ROOK => straight,
-        QUEEN => straight || diagonal,
-        _ => false,
-    }
-}
-
-fn offset(from: Int, to: Int) -> Direction {
-    (to % 8 - from % 8, to / 8 - from / 8)
-}
-
-fn set_of(squares: impl Iterator<Item = Int>) -> u64 {
-    squares.map(bit).sum()
-}
-
-fn reach(piece: Int, from: Int) -> u64 {
-    set_of((0..64).filter(|&to| attacks(piece, offset(from, to))))
-}
-
-/// The squares from the one after `from` to the edge of the board.
-fn ray(from: Int, (files, ranks): Direction) -> impl Iterator<Item = Int> {
-    (1..)
-        .map(move |steps| (from % 8 + steps * files, from / 8 + steps * ranks))
-        .take_while(|(file, rank)| (0..8).contains(file) && (0..8).contains(rank))
-        .map(|(file, rank)| rank * 8 + file)
-}
-
 fn inc_word(piece: Int, from: Int, to: Int) -> u64 {
     if to == OUT_OF_REACH {
         return if piece >= KNIGHT {
@@ -81,13 +44,10 @@ fn inc_word(piece: Int, from: Int, to: Int) -> u64 {
             !0
         };
     }
-    let (files, ranks) = offset(from, to);
-    if !attacks(piece, (files, ranks)) {
-        !0
-    } else if piece == KNIGHT {
-        0
+    if attacks(piece, offset(from, to)) {
+        between(from, to)
     } else {
-        set_of(ray(from, (files.signum(), ranks.signum())).take_while(|&square| square != to))
+        !0
     }
 }
 

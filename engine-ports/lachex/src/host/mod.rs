@@ -1,54 +1,67 @@
-//! Host code that computes the constant tables. Nothing here runs on the guest.
+//! Host code: the constant tables, and the description. Nothing here runs on the guest.
 
 pub mod bch;
 pub mod geometry;
 pub mod weights;
 
-use ironmate_machine::cray::{Int, Table};
-use ironmate_machine::host::GeneratedWords;
+use std::time::Duration;
 
+use ironmate_bitboard::host::occupied;
+use ironmate_machine::host::GeneratedWords;
+use ironmate_protocol::host::{Description, Family, Line, Step, Variables};
+
+use crate::console::promotion_of;
+use crate::moves::Move;
 use crate::tables;
+
+/// Lachex, for the registry of engines.
+pub static DESCRIPTION: Description = Description {
+    name: "lachex",
+    title: "Lachex",
+    family: Family::Cray,
+    max_cpus: 4,
+    bench_cpus: &[1, 4],
+    bench_time: Duration::from_millis(150),
+    entry: "ironmate_lachex::main",
+    sources: &crate::SOURCES,
+    tables: generated_tables,
+    native: || crate::main(&Default::default()),
+    current_line,
+};
 
 /// Lachex's tables and its book, for the image builder.
 pub fn generated_tables() -> Vec<GeneratedWords> {
-    macro_rules! words {
-        ($($name:ident),*) => {
-            vec![$(GeneratedWords {
-                name: stringify!($name),
-                words: tables::$name.0.iter().map(|&word| word as i64).collect(),
-            },)* ironmate_book::generated_table()]
-        };
-    }
-    words![
-        INC,
-        INC_ROW,
-        PACKED_BETWEEN,
-        PACKED_TARGETS,
-        PACKED_MOVES,
-        EDGES,
-        BEAMS,
-        RAMPS,
-        SQUARE_BITS,
-        STEPS,
-        RAYS,
-        WING,
-        LOCK_KEY,
-        INDEX_KEY,
-        TALLY,
-        MOBILITY,
-        MENACE
+    ironmate_bitboard::generated_tables![
+        tables::INC,
+        tables::INC_ROW,
+        tables::PACKED_BETWEEN,
+        tables::PACKED_TARGETS,
+        tables::PACKED_MOVES,
+        tables::EDGES,
+        tables::BEAMS,
+        tables::RAMPS,
+        tables::SQUARE_BITS,
+        tables::STEPS,
+        tables::RAYS,
+        tables::WING,
+        tables::LOCK_KEY,
+        tables::INDEX_KEY,
+        tables::TALLY,
+        tables::MOBILITY,
+        tables::MENACE,
     ]
 }
 
-/// A table in rows of `length` entries, from a function of the row and the column.
-fn tabulate<T, const N: usize>(length: usize, entry: impl Fn(Int, Int) -> T) -> Table<T, N> {
-    Table(std::array::from_fn(|index| {
-        entry((index / length) as Int, (index % length) as Int)
-    }))
-}
-
-/// The kind and the side of a piece. Those of a missing piece match no kind.
-fn kind_and_side(piece: Int) -> (Int, Int) {
-    let side = (piece + 1) % 2;
-    (piece - side, side)
+/// The path holds the last move tried at each ply, but the ply is in a register.
+fn current_line(variable: &Variables) -> Option<Line> {
+    let step = |tried: Move| Step {
+        from: tried.from() as u64,
+        to: tried.to() as u64,
+        promotion: promotion_of(tried) as u64,
+    };
+    let path = variable("searcher.path")?.into_iter().map(Move::unpack);
+    Some(Line {
+        steps: path.map(step).collect(),
+        occupied: Some(occupied(&variable("searcher.board.man")?)),
+    })
 }

@@ -1,9 +1,9 @@
 //! The weights that the evaluation looks up. Lachex's own are lost, so these are ours.
 
+use ironmate_bitboard::host::{attacks, kind_and_side, tabulate};
 use ironmate_machine::cray::{Int, Table};
 
-use super::geometry::attacks;
-use super::{bch, kind_and_side, tabulate};
+use super::bch;
 use crate::board::Tally;
 use crate::chess::{BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, VALUE, WHITE};
 use crate::evaluate::{MENACE_CENTRE, MENACE_SHIFT, MOBILITY_BIAS};

@@ -1,10 +1,9 @@
 //! The board and the move generator, against published counts and an independent library.
 
+use ironmate_testing::{check_legal_moves, check_perft, check_refusals};
 use proptest::prelude::*;
 
-use super::{
-    Engine, KIWIPETE, PERFT_SUITE, START, ask, games, lines, oracle_moves, position, seeded,
-};
+use super::{Engine, START, ask, games, lines, seeded};
 use crate::chess::{BISHOP, BLACK, KNIGHT, MISSING, PAWN, QUEEN, ROOK, WHITE, bit, place};
 use crate::generate::{can_make, captures, checks_after_move, loses_exchange, quiet_moves};
 use crate::moves::{MOVE_BITS, Move};
@@ -12,15 +11,7 @@ use crate::tables::{INC, INC_ROW};
 
 #[test]
 fn perft_matches_the_suite_to_depth_four() {
-    let mut requests = String::new();
-    let mut expected = Vec::new();
-    for record in PERFT_SUITE.lines() {
-        let (fen, counts) = record.split_once(" D1 ").unwrap();
-        requests += &(position(fen) + "PERFT 1\nPERFT 2\nPERFT 3\nPERFT 4\n");
-        let counts = counts.split(';').take(4);
-        expected.extend(counts.map(|count| count.rsplit(' ').next().unwrap()));
-    }
-    assert_eq!(lines(&ask(&requests), "PATHS"), expected);
+    check_perft(ask, 4);
 }
 
 proptest! {
@@ -28,20 +19,7 @@ proptest! {
 
     #[test]
     fn the_legal_moves_of_long_random_games_are_the_oracles(game in games(700)) {
-        let mut requests = position(&game.start.to_string());
-        for (name, _) in &game.steps {
-            requests += &format!("MOVE {name}\nMOVES\n");
-        }
-        let printed = ask(&requests);
-        let lists = lines(&printed, "MOVES");
-        prop_assert_eq!(lists.len(), game.steps.len());
-        for (listed, (_, board)) in lists.iter().zip(&game.steps) {
-            let mut ours: Vec<_> = listed.split_whitespace().collect();
-            let mut theirs: Vec<_> = oracle_moves(board).into_iter().map(|(name, _)| name).collect();
-            ours.sort_unstable();
-            theirs.sort_unstable();
-            prop_assert_eq!(ours, theirs, "{}", board);
-        }
+        check_legal_moves(ask, &game);
     }
 
     #[test]
@@ -122,16 +100,7 @@ fn an_exchange_counts_defenders_and_men_behind_men() {
 
 #[test]
 fn a_bad_request_is_refused_and_costs_nothing() {
-    let in_check = position("4k3/4R3/8/8/8/8/8/4K3 w - -");
-    let requests = "MOVE E1E3\nSET HASH 22\nSET CPUS 0\nSET COLOUR 1\nPERFT 1\n";
-    let printed = ask(&(position(KIWIPETE) + &in_check + requests));
-    let reasons = [
-        "ILLEGAL POSITION",
-        "ILLEGAL MOVE",
-        "BAD VALUE",
-        "BAD VALUE",
-        "UNKNOWN OPTION",
-    ];
-    assert_eq!(lines(&printed, "ERR"), reasons);
-    assert_eq!(lines(&printed, "PATHS"), ["48"]);
+    check_refusals(ask);
+    let printed = ask("SET HASH 22\nSET CPUS 0\n");
+    assert_eq!(lines(&printed, "ERR"), ["BAD VALUE"; 2]);
 }

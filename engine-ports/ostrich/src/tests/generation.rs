@@ -17,18 +17,7 @@ use crate::search::plausibility::is_quiet;
 
 #[test]
 fn perft_matches_every_count_to_depth_four() {
-    for line in include_str!("../../tests/data/perft.epd").lines() {
-        let (fen, counts) = line.split_once(" D1 ").unwrap();
-        let expected: String = (counts.split(';').take(4))
-            .map(|count| format!("PATHS {}\nOK\n", count.rsplit(' ').next().unwrap()))
-            .collect();
-        let requests = pos(fen) + "PERFT 1\nPERFT 2\nPERFT 3\nPERFT 4\n";
-        assert_eq!(
-            transcript(&requests, ostrich81::main),
-            format!("OK\n{expected}"),
-            "{line}"
-        );
-    }
+    ironmate_testing::check_perft(|requests| transcript(requests, ostrich81::main), 4);
 }
 
 fn squares_of(position: &Position, side: Side, men: Men) -> BitBoard {

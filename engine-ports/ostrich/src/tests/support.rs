@@ -4,14 +4,13 @@ use cozy_chess::util::{display_uci_move, parse_uci_move};
 use cozy_chess::{Board, Color, Rank, Square};
 use ironmate_machine::host::transcript;
 use ironmate_protocol::nova::{Request, Setup};
+pub use ironmate_testing::{KIWIPETE, START, position as pos};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::moves::Move;
 use crate::search::Searcher;
 use crate::{ostrich75, ostrich81};
 
-pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-pub const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 pub const MIDDLE_GAME: &str =
     "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10";
 pub const PROMOTIONS: &str = "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - - 0 1";
@@ -26,24 +25,6 @@ pub fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
-}
-
-/// The `POS` request for a FEN, whose two counters may be left out.
-pub fn pos(fen: &str) -> String {
-    let fields: Vec<&str> = fen.split_whitespace().chain(["0", "1"]).collect();
-    let board: String = (fields[0].split('/').rev().flat_map(str::chars))
-        .map(
-            |letter| match (letter.to_digit(10), "pnbrqk".find(letter)) {
-                (Some(empty), _) => ".".repeat(empty as usize),
-                (_, Some(kind)) => (kind + 1).to_string(),
-                _ => letter.to_string(),
-            },
-        )
-        .collect();
-    let rights = fields[2].chars().filter_map(|right| "KQkq".find(right));
-    let castling: u32 = rights.map(|bit| 1 << bit).sum();
-    let [side, passed, clock, number] = [1, 3, 4, 5].map(|field| fields[field]);
-    format!("POS {board} {side} {castling} {passed} {clock} {number}\n").to_uppercase()
 }
 
 /// A searcher at the root of a position, with no limits.
