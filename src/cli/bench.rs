@@ -18,11 +18,10 @@ use super::{Failure, Outcome, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The engines to measure [default: ostrich lachex]
-    #[arg(value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
+    #[arg(help = engines_help(), value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
     engines: Vec<&'static Engine>,
-    /// Numbers of processors, such as 1,2,4 [default: 1, and 4 as well for lachex]
     #[arg(
+        help = cpus_help(),
         long,
         value_name = "N",
         value_delimiter = ',',
@@ -39,6 +38,21 @@ pub struct Args {
     format: FormatArgs,
     #[command(flatten)]
     jobs: JobsArgs,
+}
+
+fn engines_help() -> String {
+    let names: Vec<_> = standard_engines().map(Engine::name).collect();
+    format!("The engines to measure [default: {}]", names.join(" "))
+}
+
+fn cpus_help() -> String {
+    let unusual = standard_engines().filter_map(|engine| {
+        let counts = standard_cpus(&Config::new(engine)).iter();
+        let counts: Vec<_> = counts.map(usize::to_string).collect();
+        (counts != ["1"]).then(|| format!("{} for {}; ", counts.join(","), engine.name()))
+    });
+    let unusual: String = unusual.collect();
+    format!("Numbers of processors, such as 1,2,4 [default: {unusual}otherwise 1]")
 }
 
 pub fn run(args: &Args) -> Outcome {

@@ -1,6 +1,7 @@
 //! The commands. Each has a file, with an `Args` for clap and a `run` that calls the library.
 
 mod args;
+mod contest;
 mod failure;
 mod files;
 mod output;
@@ -23,6 +24,7 @@ mod profile;
 mod replay;
 mod run;
 mod search;
+mod tournament;
 mod trace;
 mod uci;
 
@@ -56,6 +58,8 @@ enum Command {
     Uci(uci::Args),
     /// Play two engines against each other, with both clocks in simulated time
     Match(r#match::Args),
+    /// Play every engine against every other, and print the cross table
+    Tournament(tournament::Args),
     /// Set the moves of a game beside those that an engine would choose
     Replay(replay::Args),
     /// Search each position afresh, and score EPD `bm` and `am`
@@ -91,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(&args),
         Command::Uci(args) => uci::run(&args),
         Command::Match(args) => r#match::run(&args),
+        Command::Tournament(args) => tournament::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Search(args) => search::run(&args),
         Command::Perft(args) => perft::run(&args),

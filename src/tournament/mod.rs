@@ -1,4 +1,4 @@
-//! Matches between two engines, with both clocks in simulated time.
+//! Matches and round robins between engines, with every clock in simulated time.
 //!
 //! ```
 //! use ironmate::tournament::{Contestant, Match, Openings};
@@ -13,20 +13,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cross_table;
 mod openings;
+mod round_robin;
 mod tally;
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use thiserror::Error;
 
-use crate::chess::{MAX_GAME_PLIES, Position};
-use crate::game::{
-    FileError, Outcome, PgnFile, Scoresheet, Side, Termination, TimeControl, player_name,
-};
-use crate::{Batch, Config, Error, Session};
+use crate::game::{FileError, Outcome, PgnFile, Scoresheet, Side, TimeControl, player_name};
+use crate::{Batch, Config, Error};
+pub use cross_table::CrossTable;
 pub use openings::Openings;
+pub use round_robin::RoundRobin;
 pub use tally::{Elo, Tally};
 
 /// One side of a match.
@@ -50,15 +50,31 @@ impl Contestant {
             control,
         }
     }
+
+    fn first_seed(&self) -> u64 {
+        self.config.option("SEED").unwrap_or(0).into()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if self.config.machine().family().is_none() && self.control.is_timed() {
+            return Err(Error::Config(format!(
+                "a native build has no simulated time: give {} a control such as 20000nodes",
+                self.config.engine().name()
+            )));
+        }
+        self.config.boot().map(drop)
+    }
 }
 
 /// A game that has been played.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PlayedGame {
-    /// Its place in the match, from 1.
+    /// Its place in the event, from 1.
     pub round: usize,
-    /// The side that the first contestant had.
+    /// The places of its two players among the contestants.
+    pub pairing: [usize; 2],
+    /// The side that the first of them had.
     pub first_plays: Side,
     /// Its record.
     pub sheet: Scoresheet,
@@ -82,136 +98,35 @@ pub enum MatchError {
 
 /// All that the result of a match depends on. Each opening is played twice, once with each colour.
 #[derive(Clone, Debug)]
-pub struct Match {
-    contestants: [Contestant; 2],
-    games: usize,
-    openings: Openings,
-    max_plies: usize,
-}
+pub struct Match(RoundRobin);
 
 impl Match {
     /// Checks that each contestant boots, and that its time does not depend on the host.
     pub fn new(
-        mut contestants: [Contestant; 2],
+        contestants: [Contestant; 2],
         games: usize,
         openings: Openings,
     ) -> Result<Self, Error> {
-        for Contestant {
-            config, control, ..
-        } in &contestants
-        {
-            if config.machine().family().is_none() && control.is_timed() {
-                return Err(Error::Config(format!(
-                    "a native build has no simulated time: give {} a control such as 20000nodes",
-                    config.engine().name()
-                )));
-            }
-            config.boot()?;
-        }
-        if contestants[0].name == contestants[1].name {
-            contestants[0].name += " A";
-            contestants[1].name += " B";
-        }
-        Ok(Self {
-            contestants,
-            games,
-            openings,
-            max_plies: MAX_GAME_PLIES,
-        })
+        RoundRobin::new(contestants.into(), games, openings).map(Self)
     }
 
     /// Draws a game in which each side has made so many moves.
-    pub fn with_max_moves(mut self, moves: usize) -> Self {
-        self.max_plies = moves.saturating_mul(2).min(MAX_GAME_PLIES);
-        self
+    pub fn with_max_moves(self, moves: usize) -> Self {
+        Self(self.0.with_max_moves(moves))
     }
 
     /// The two sides, with names that differ.
     pub fn contestants(&self) -> &[Contestant; 2] {
-        &self.contestants
+        self.0.contestants().try_into().expect("there are two")
     }
 
-    /// Plays every game. As each ends it is written to `file` and shown to `on_game`; when all have
-    /// ended, the file is put in the order of the rounds.
+    /// Plays every game, as [`RoundRobin::play`] does, and scores them for the first contestant.
     pub fn play(
         &self,
         batch: Batch,
         file: Option<PgnFile>,
         on_game: impl Fn(&PlayedGame) + Sync,
     ) -> Result<Tally, MatchError> {
-        let desk = Mutex::new((file, Tally::default()));
-        let twice = |start: Position| [start.clone(), start];
-        let starts = self.openings.positions().flat_map(twice);
-        let texts = batch.map((1..=self.games).zip(starts), |(round, start)| {
-            let game = self.play_game(round, &start)?;
-            let text = game.sheet.to_string();
-            let (file, tally) = &mut *desk.lock().expect("no game has panicked");
-            file.as_mut().map(|file| file.append(&text)).transpose()?;
-            tally.add(&game);
-            on_game(&game);
-            Ok::<_, MatchError>(text)
-        })?;
-        let (file, tally) = desk.into_inner().expect("no game has panicked");
-        if let Some(mut file) = file.filter(|file| file.is_regular() && batch.threads() > 1) {
-            file.replace(&texts.concat())?;
-        }
-        Ok(tally)
+        Ok(self.0.play(batch, file, on_game)?.between(0, 1))
     }
-
-    fn play_game(&self, round: usize, start: &Position) -> Result<PlayedGame, Error> {
-        let first_plays = Side::BOTH[(round - 1) % 2];
-        let players = Side::BOTH.map(|side| &self.contestants[usize::from(side != first_plays)]);
-        let mut sheet = Scoresheet::new(&start.origin(), players.map(|p| p.control.clone()));
-        sheet.set_tag("Event", "Ironmate match");
-        sheet.set_tag("Round", round);
-        sheet.set_tag("ClockMode", "simulated");
-        sheet.set_tag(
-            "Seed",
-            self.contestants[0].config.option("SEED").unwrap_or(0),
-        );
-        let mut sessions = Vec::new();
-        for (side, player) in Side::BOTH.into_iter().zip(players) {
-            let first_seed = player.config.option("SEED").unwrap_or(0);
-            let config =
-                (player.config.clone()).with_seed(u64::from(first_seed) + round as u64 - 1);
-            sheet.seat(side, &player.name, Some(&config));
-            sessions.push(config.boot()?);
-        }
-        for &given in start.history() {
-            sheet.record(given, None, Some("book".into()));
-        }
-
-        let mut simulated = Duration::ZERO;
-        let outcome = loop {
-            let side = Side::to_move(sheet.position());
-            if let Some(outcome) = sheet.outcome() {
-                break outcome.clone();
-            } else if sheet.position().history().len() >= self.max_plies {
-                sheet.end(Outcome {
-                    winner: None,
-                    termination: Termination::MoveLimit,
-                });
-            } else {
-                match take_turn(&mut sessions[side as usize], &mut sheet) {
-                    Ok(time) => simulated += time,
-                    Err(error) => sheet.end(Outcome::forfeit(side, &error)),
-                }
-            }
-        };
-        Ok(PlayedGame {
-            round,
-            first_plays,
-            sheet,
-            outcome,
-            simulated,
-        })
-    }
-}
-
-fn take_turn(session: &mut Session, sheet: &mut Scoresheet) -> Result<Duration, Error> {
-    session.follow(sheet.position())?;
-    let result = session.search(&sheet.limits())?;
-    let used = result.usage.map(|usage| usage.time);
-    sheet.record_search(&result, used);
-    Ok(used.unwrap_or_default())
 }

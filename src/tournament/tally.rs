@@ -1,15 +1,15 @@
 //! The score of a match, and the difference in strength that it implies.
 
 use std::fmt;
+use std::iter::Sum;
 
 use serde::Serialize;
 
-use super::PlayedGame;
-use crate::game::Termination;
+use crate::game::{Outcome, Side, Termination};
 
 const STANDARD_ERRORS_FOR_95_PERCENT: f64 = 1.96;
 
-/// The results so far, for the first contestant. It displays as `+3 =1 -2`.
+/// The results so far, for one contestant. It displays as `+3 =1 -2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tally {
@@ -40,13 +40,13 @@ pub struct Elo {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, game: &PlayedGame) {
-        match game.outcome.winner {
-            Some(side) if side == game.first_plays => self.wins += 1,
+    pub(super) fn add(&mut self, outcome: &Outcome, played: Side) {
+        match outcome.winner {
+            Some(side) if side == played => self.wins += 1,
             Some(_) => self.losses += 1,
             None => self.draws += 1,
         }
-        match game.outcome.termination {
+        match outcome.termination {
             Termination::Time => self.time_losses += 1,
             Termination::IllegalMove(_) => self.illegal_moves += 1,
             Termination::Fault(_) => self.faults += 1,
@@ -59,14 +59,23 @@ impl Tally {
         self.wins + self.draws + self.losses
     }
 
-    /// The share of the points that were won.
-    pub fn score(&self) -> f64 {
-        (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64
+    pub(super) fn half_points(&self) -> usize {
+        2 * self.wins + self.draws
     }
 
-    /// The interval is Agresti and Coull's: the normal one, after two wins and two losses have been
-    /// added. So a short match, or a clean sweep, does not pass for an exact result.
-    pub fn elo(&self) -> Elo {
+    /// One for each win, and a half for each draw.
+    pub fn points(&self) -> f64 {
+        self.half_points() as f64 / 2.0
+    }
+
+    /// The share of the points that were won.
+    pub fn score(&self) -> f64 {
+        self.points() / self.games() as f64
+    }
+
+    /// The 95% interval of the score. It is Agresti and Coull's: the normal one, after two wins and
+    /// two losses have been added. So a short match, or a clean sweep, does not pass for exact.
+    pub fn score_range(&self) -> [f64; 2] {
         let padded = Self {
             wins: self.wins + 2,
             losses: self.losses + 2,
@@ -75,15 +84,35 @@ impl Tally {
         let (games, mean) = (padded.games() as f64, padded.score());
         let variance = mean * (1.0 - mean) - self.draws as f64 / games / 4.0;
         let margin = STANDARD_ERRORS_FOR_95_PERCENT * (variance / games).sqrt();
+        let (low, high) = ((mean - margin).max(0.0), (mean + margin).min(1.0));
+        [low.min(self.score()), high.max(self.score())]
+    }
+
+    /// The difference in strength that the score and its interval imply.
+    pub fn elo(&self) -> Elo {
+        let [low, high] = self.score_range().map(elo_points);
         Elo {
-            difference: points(self.score()),
-            low: points((mean - margin).min(self.score())),
-            high: points((mean + margin).max(self.score())),
+            difference: elo_points(self.score()),
+            low,
+            high,
         }
     }
 }
 
-fn points(score: f64) -> Option<i32> {
+impl<'a> Sum<&'a Tally> for Tally {
+    fn sum<I: Iterator<Item = &'a Tally>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, tally| Self {
+            wins: sum.wins + tally.wins,
+            draws: sum.draws + tally.draws,
+            losses: sum.losses + tally.losses,
+            time_losses: sum.time_losses + tally.time_losses,
+            illegal_moves: sum.illegal_moves + tally.illegal_moves,
+            faults: sum.faults + tally.faults,
+        })
+    }
+}
+
+fn elo_points(score: f64) -> Option<i32> {
     let points = 400.0 * (score / (1.0 - score)).log10();
     points.is_finite().then_some(points.round() as i32)
 }

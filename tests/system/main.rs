@@ -14,4 +14,5 @@ mod reader;
 mod replay;
 mod session;
 mod support;
+mod tournament;
 mod uci;

@@ -1,0 +1,216 @@
+//! What `match` and `tournament` share: the sides, the conditions, and playing the games.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use clap::value_parser;
+use indicatif::FormattedDuration;
+use ironmate::chess::Collection;
+use ironmate::game::{PgnFile, Side, TimeControl};
+use ironmate::movegen::{Job, Method};
+use ironmate::tournament::{
+    Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
+};
+use ironmate::{Engine, Error, Machine};
+use serde_json::{Value, json};
+
+use super::args::{JobsArgs, PgnArgs, SettingsArgs, parse_assignment, parse_option};
+use super::output::{FormatArgs, config_fields, merge, nanos};
+use super::table::counted;
+use super::{Failure, Outcome, files, warn};
+
+const BOOK_PLIES: usize = 8;
+
+pub const SIDES_HELP: &str = "\
+A side is an engine, with any settings of its own after commas: machine=, cpus=, tc=, name=,
+generator=, detector=, set.PARAMETER= or an option of the engine. The flags apply to every side.";
+
+#[derive(clap::Args)]
+pub struct ContestArgs {
+    /// Games between two sides. Each opening is played twice, with the colours changed
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..=100_000))]
+    games: u32,
+    /// Simulated time: 40/2h, 40/2h:20/1h, 5m+3s, 3m/move, 20000nodes or 4ply
+    #[arg(long, value_name = "CONTROL", default_value = "1m+1s")]
+    tc: TimeControl,
+    /// Draw a game after so many moves
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u16).range(1..=2000))]
+    max_moves: u16,
+    /// Start from the positions or games of this file, instead of the book's lines
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Plies of each opening line to play [default: 8 of the book's, all of a file's]
+    #[arg(long, value_name = "N")]
+    plies: Option<usize>,
+    /// Take the file's openings in an order that --seed decides
+    #[arg(long, requires = "openings")]
+    shuffle: bool,
+    #[command(flatten)]
+    pgn: PgnArgs,
+    /// Novas, or CPUs of the X-MP, for each side that does not say
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
+    pub cpus: usize,
+    #[command(flatten)]
+    settings: SettingsArgs,
+    #[command(flatten)]
+    pub format: FormatArgs,
+    #[command(flatten)]
+    jobs: JobsArgs,
+}
+
+impl ContestArgs {
+    /// The event among these sides, each as the user wrote it.
+    pub fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
+        let contestants = sides.iter().map(|side| self.contestant(side, sides));
+        let contestants = contestants.collect::<Result<_, _>>()?;
+        let event = RoundRobin::new(contestants, self.games as usize, self.openings()?)?;
+        Ok(event.with_max_moves(self.max_moves.into()))
+    }
+
+    /// Plays it, announcing each game as it ends. Returns the results, and a row for each game.
+    pub fn play(&self, event: &RoundRobin) -> Result<(CrossTable, Vec<Value>), Failure> {
+        let destination = self.pgn.destination(self.openings.as_deref().as_slice())?;
+        let file = destination.map(|(path, existing)| PgnFile::open(&path, existing));
+        let file = file.transpose()?;
+        let rows = Mutex::new(Vec::new());
+        let played = self.jobs.run_with_notes(event.games(), |batch, note| {
+            event.play(batch, file, |game| {
+                note(&announcement(game, event.games()));
+                rows.lock().expect("no game has panicked").push(row(game));
+            })
+        });
+        let results = played.map_err(|error| match error {
+            MatchError::Engine(error) => Failure::from(error),
+            other => Failure::Input(other.to_string()),
+        })?;
+        let mut rows = rows.into_inner().expect("no game has panicked");
+        rows.sort_by_key(|row| row["round"].as_u64());
+        Ok((results, rows))
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.settings.seed.unwrap_or(0)
+    }
+
+    fn contestant(&self, text: &str, field: &[String]) -> Result<Contestant, Error> {
+        let refuse = |cause: String| Error::Config(format!("`{text}`: {cause}"));
+        let engine_of = |side: &str| Engine::named(side.split(',').next().unwrap_or(side).trim());
+        let has_methods = |engine: &Engine| engine.name() == Method::engine().name();
+        let engine = engine_of(text)?;
+        let another_has = field
+            .iter()
+            .any(|side| engine_of(side).is_ok_and(has_methods));
+        let config = match !has_methods(engine) && another_has {
+            true => self.settings.config_but_methods(engine)?,
+            false => self.settings.config(engine)?,
+        };
+        let mut side = Contestant::new(config, self.tc.clone());
+        let (mut machine, mut cpus) = (side.config.machine().clone(), self.cpus);
+        let mut parameters = Vec::new();
+        for part in text.split(',').skip(1) {
+            let (key, value) = parse_assignment(part).map_err(refuse)?;
+            match key.to_lowercase().as_str() {
+                "machine" => machine = Machine::named(&value)?,
+                "cpus" => {
+                    cpus = value
+                        .parse()
+                        .map_err(|_| refuse("cpus needs a number".into()))?;
+                }
+                "tc" => side.control = value.parse()?,
+                "generator" => {
+                    side.config = Job::Generator.method(&value)?.apply_to(side.config)?;
+                }
+                "detector" => side.config = Job::Detector.method(&value)?.apply_to(side.config)?,
+                "name" => side.name = value,
+                key if key.starts_with("set.") => parameters.push((key[4..].to_owned(), value)),
+                _ => {
+                    let (name, value) = parse_option(part).map_err(refuse)?;
+                    side.config = side.config.with_option(&name, value)?;
+                }
+            }
+        }
+        for (name, value) in parameters {
+            machine.set(&name, &value)?;
+        }
+        side.config = side.config.with_machine(machine)?.with_cpus(cpus)?;
+        Ok(side)
+    }
+
+    fn openings(&self) -> Result<Openings, Failure> {
+        let openings = match &self.openings {
+            None => Openings::from_book(self.plies.unwrap_or(BOOK_PLIES), self.seed()),
+            Some(path) => {
+                let collection = Collection::read(path)?;
+                collection.warnings().iter().for_each(warn);
+                Openings::from_collection(
+                    &collection,
+                    self.plies,
+                    self.shuffle.then(|| self.seed()),
+                )
+                .map_err(|error| files::failure(path, error))?
+            }
+        };
+        let pairs = self.games.div_ceil(2) as usize;
+        let distinct = openings.distinct(pairs);
+        if distinct < pairs {
+            warn(&format!(
+                "warning: {pairs} pairs of games share {}, so games may repeat and the error be \
+                 understated",
+                counted(distinct, "opening")
+            ));
+        }
+        Ok(openings)
+    }
+}
+
+fn names(game: &PlayedGame) -> [&str; 2] {
+    Side::BOTH.map(|side| game.sheet.tag(&side.to_string()).unwrap_or_default())
+}
+
+pub fn short_name(name: &str) -> String {
+    name.replace(" (reconstruction)", "")
+}
+
+fn announcement(game: &PlayedGame, games: usize) -> String {
+    let [white, black] = names(game).map(short_name);
+    let (round, time) = (game.round, FormattedDuration(game.simulated));
+    let (result, cause) = (game.outcome.result(), &game.outcome.termination);
+    format!("game {round}/{games}  {white} - {black}  {result} ({cause})  simulated {time}")
+}
+
+fn row(game: &PlayedGame) -> Value {
+    let [white, black] = names(game);
+    json!({
+        "round": game.round,
+        "white": white,
+        "black": black,
+        "result": game.outcome.result(),
+        "termination": game.outcome.termination.to_string(),
+        "plies": game.sheet.position().history().len(),
+        "simulated_ns": nanos(game.simulated),
+    })
+}
+
+pub fn side_fields(side: &Contestant) -> Result<Value, Error> {
+    let own = json!({ "name": side.name, "time_control": side.control.to_string() });
+    Ok(merge([own, config_fields(&side.config)?]))
+}
+
+/// A line that counts the games that were not decided on the board.
+pub fn failures(tally: &Tally) -> String {
+    format!(
+        "Time losses {}, illegal moves {}, guest faults {}\n",
+        tally.time_losses, tally.illegal_moves, tally.faults,
+    )
+}
+
+/// Fails if a guest did.
+pub fn verdict(tally: &Tally) -> Outcome {
+    match tally.illegal_moves + tally.faults {
+        0 => Ok(()),
+        forfeits => Err(Failure::Guest(format!(
+            "error: a guest failed in {}",
+            counted(forfeits, "game")
+        ))),
+    }
+}
