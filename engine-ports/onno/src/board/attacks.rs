@@ -1,0 +1,70 @@
+//! Who attacks a square, and which moves leave the king safe.
+
+use ironmate_bitboard::chess::{
+    BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit, first, opponent, place,
+};
+use ironmate_machine::cray::Int;
+
+use super::{Board, passed_pawn_square};
+use crate::magic::{bishop_attacks, rook_attacks};
+use crate::moves::{CASTLING, EN_PASSANT, Move};
+use crate::tables::REACH;
+
+impl Board {
+    /// The men of `side` that attack `square` through `occupied`. A product is dear, so none is
+    /// made unless a slider stands on one of the square's lines.
+    #[inline(always)]
+    pub fn attackers(&self, side: Int, square: Int, occupied: u64) -> u64 {
+        let queens = self.sets[QUEEN + side];
+        let diagonal = (self.sets[BISHOP + side] | queens) & REACH[place(BISHOP, square)];
+        let straight = (self.sets[ROOK + side] | queens) & REACH[place(ROOK, square)];
+        let mut found = self.sets[PAWN + side] & REACH[place(PAWN + opponent(side), square)]
+            | self.sets[KNIGHT + side] & REACH[place(KNIGHT, square)]
+            | self.sets[KING + side] & REACH[place(KING, square)];
+        if diagonal != 0 {
+            found |= diagonal & bishop_attacks(square, occupied);
+        }
+        if straight != 0 {
+            found |= straight & rook_attacks(square, occupied);
+        }
+        found
+    }
+
+    /// The men that attack the king of `side`.
+    #[inline(always)]
+    pub fn checkers_of(&self, side: Int) -> u64 {
+        self.attackers(opponent(side), self.king(side), self.state.occupied)
+    }
+
+    /// Whether a pseudo-legal move leaves its own king safe, and castles through no check.
+    #[inline(always)]
+    pub fn is_legal(&self, chosen: Move) -> bool {
+        let king = self.sets[KING + self.side];
+        let lines = king | REACH[place(QUEEN, first(king))];
+        let doubts = lines & bit(chosen.from()) | self.state.checkers | self.state.en_passant;
+        doubts == 0 || self.keeps_king_safe(chosen)
+    }
+
+    #[inline(never)]
+    fn keeps_king_safe(&self, chosen: Move) -> bool {
+        let from = chosen.from();
+        let to = chosen.to();
+        let mut king = self.king(self.side);
+        let mut taken = bit(to);
+        if from == king {
+            king = to;
+        }
+        if chosen.kind() == EN_PASSANT {
+            taken = bit(passed_pawn_square(to, self.side));
+        } else if chosen.kind() == CASTLING && !self.is_safe_to_cross((from + to) / 2) {
+            return false;
+        }
+        let occupied = self.state.occupied & !(bit(from) | taken) | bit(to);
+        self.attackers(opponent(self.side), king, occupied) & !taken == 0
+    }
+
+    #[inline(never)]
+    fn is_safe_to_cross(&self, square: Int) -> bool {
+        self.attackers(opponent(self.side), square, self.state.occupied) == 0
+    }
+}
