@@ -5,7 +5,7 @@ use std::fs;
 use assert_cmd::Command;
 use serde_json::Value;
 
-use crate::support::{ironmate, json, stdout};
+use crate::support::{deepening_engines, engines, ironmate, json, stdout};
 
 const SHORT_BENCH: &str = "bench --nodes 400 --positions inputs/fen/clean.fen";
 
@@ -41,17 +41,17 @@ fn bench_repeats_exactly_whatever_the_host_does() {
 #[test]
 fn bench_sets_each_rate_beside_the_documented_one() {
     let document = json(&mut ironmate(SHORT_BENCH));
-    let runs = &document["runs"];
     assert_eq!(document["schema"], 1);
+    let runs = document["runs"].as_array().unwrap();
+    let setting = |run: &Value| format!("{} {} {}", run["engine"], run["machine"], run["cpus"]);
+    let first: Vec<_> = runs[..3].iter().map(setting).collect();
     assert_eq!(
-        column(runs, "engine"),
-        Value::from(["ostrich", "lachex", "lachex"])
+        first.join(", ").replace('"', ""),
+        "ostrich supernova 1, lachex xmp48 1, lachex xmp48 4"
     );
-    assert_eq!(
-        column(runs, "machine"),
-        Value::from(["supernova", "xmp48", "xmp48"])
-    );
-    assert_eq!(column(runs, "cpus"), Value::from([1, 1, 4]));
+    for engine in ironmate::bench::standard_engines() {
+        assert!(runs.iter().any(|run| run["engine"] == engine.name()));
+    }
     for (run, id, documented) in [
         (&runs[0], "O1", 20_000.0 / 180.0),
         (&runs[1], "L1", 50_000.0),
@@ -91,7 +91,7 @@ fn the_machine_changes_the_time_and_not_the_search() {
 
 #[test]
 fn search_scores_a_suite_and_counts_mates_in_moves() {
-    for engine in ["ostrich", "lachex"] {
+    for engine in deepening_engines() {
         let command = format!("search {engine} --depth 3 --positions inputs/epd/clean.epd --check");
         let document = json(&mut ironmate(&command));
         assert_eq!(document["solved"], 5);
@@ -103,7 +103,7 @@ fn search_scores_a_suite_and_counts_mates_in_moves() {
 
 #[test]
 fn a_finished_game_has_no_best_move_and_no_rate_divides_by_zero() {
-    for engine in ["ostrich", "ostrich75", "lachex"] {
+    for engine in engines() {
         for (file, mate) in [("checkmated", Value::from(0)), ("stalemated", Value::Null)] {
             let rest = format!("{engine} --depth 2 --positions inputs/fen/{file}.fen");
             let result = &json(&mut ironmate(&format!("search {rest}")))["results"][0];
@@ -128,7 +128,7 @@ fn a_game_on_standard_input_gives_each_of_its_positions() {
 
 #[test]
 fn the_terms_of_an_evaluation_sum_to_its_score() {
-    for engine in ["ostrich", "lachex"] {
+    for engine in deepening_engines() {
         let document = json(&mut ironmate(&format!("eval {engine}")));
         for result in document["results"].as_array().unwrap() {
             let terms = result["terms"].as_array().unwrap().iter();
@@ -140,7 +140,7 @@ fn the_terms_of_an_evaluation_sum_to_its_score() {
 
 #[test]
 fn a_profile_accounts_for_the_time_of_the_search() {
-    for engine in ["ostrich", "lachex"] {
+    for engine in deepening_engines() {
         let rest = format!("{engine} --nodes 1000 --positions inputs/fen/clean.fen");
         let profile = json(&mut ironmate(&format!("profile {rest}")));
         let search = &json(&mut ironmate(&format!("search {rest}")))["results"][0];

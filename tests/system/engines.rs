@@ -8,7 +8,7 @@ use ironmate::{Config, Engine, Limits, SearchResult};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::support::{config, data, native, seeded};
+use crate::support::{by_family, config, data, deepening_engines, engines, native, seeded};
 
 /// Castling, en passant and promotion are all near at hand.
 const BUSY: &str = "r3k2r/1P2p1p1/2n5/3pP2P/1p6/2N2N2/P1P3p1/R3K2R w KQkq d6";
@@ -25,26 +25,19 @@ fn the_committed_images_are_what_the_sources_build() {
     }
 }
 
-fn check_perft(config: &Config, depths: std::ops::RangeInclusive<u8>) {
-    let mut session = config.boot().unwrap();
-    for record in Collection::read(&data("perft.epd")).unwrap().records() {
-        session.set_position(&record.position).unwrap();
-        for depth in depths.clone() {
-            let expected = record.perft_counts[&depth];
-            assert_eq!(session.perft(depth).unwrap(), expected, "{:?}", record.id);
+#[test]
+fn every_engine_counts_every_path_on_its_machine() {
+    let suite = Collection::read(&data("perft.epd")).unwrap();
+    for engine in engines() {
+        let mut session = config(engine).boot().unwrap();
+        for record in suite.records() {
+            session.set_position(&record.position).unwrap();
+            for depth in 1..=3 {
+                let (found, id) = (session.perft(depth).unwrap(), &record.id);
+                assert_eq!(found, record.perft_counts[&depth], "{engine}: {id:?}");
+            }
         }
     }
-}
-
-#[test]
-fn ostrich_counts_every_path_on_the_nova() {
-    check_perft(&config("ostrich"), 1..=3);
-    check_perft(&config("ostrich75"), 1..=2);
-}
-
-#[test]
-fn lachex_counts_every_path_on_the_cray() {
-    check_perft(&config("lachex"), 1..=3);
 }
 
 #[test]
@@ -80,29 +73,18 @@ fn check_guest_equals_native(guest: &Config, limits: &[Limits]) {
             let results: Vec<_> = limits.iter().map(search).collect();
             (results, session.evaluate().unwrap())
         });
-        assert_eq!(answers[0], answers[1], "{}", position.fen());
+        let engine = guest.engine().name();
+        assert_eq!(answers[0], answers[1], "{engine}: {}", position.fen());
     }
 }
 
 #[test]
-fn ostrich_on_the_nova_equals_its_native_build() {
-    check_guest_equals_native(
-        &config("ostrich"),
-        &[Limits::depth(2), Limits::nodes(1_500)],
-    );
-}
-
-#[test]
-fn ostrich75_on_the_nova_equals_its_native_build() {
-    check_guest_equals_native(
-        &config("ostrich75"),
-        &[Limits::depth(2), Limits::nodes(700)],
-    );
-}
-
-#[test]
-fn lachex_on_the_cray_equals_its_native_build() {
-    check_guest_equals_native(&config("lachex"), &[Limits::depth(3), Limits::nodes(3_000)]);
+fn every_engine_on_its_machine_equals_its_native_build() {
+    for engine in engines() {
+        let (depth, nodes) = by_family(engine, (2, 1_200), (3, 3_000));
+        let limits = [Limits::depth(depth), Limits::nodes(nodes)];
+        check_guest_equals_native(&config(engine), &limits);
+    }
 }
 
 proptest! {
@@ -113,7 +95,7 @@ proptest! {
         is_busy: bool,
         choices in prop::collection::vec(any::<Index>(), 150),
     ) {
-        for engine in ["ostrich", "lachex"] {
+        for engine in deepening_engines() {
             let mut session = config(engine).boot().unwrap();
             if is_busy {
                 session.set_position(&Position::from_fen(BUSY).unwrap()).unwrap();

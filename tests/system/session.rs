@@ -7,7 +7,7 @@ use ironmate::rom::{Rom, SymbolMap};
 use ironmate::{Clock, Config, Engine, Error, Limits, Machine, Progress, Session};
 use ironmate_compiler::{Options, Package, Target, compile};
 
-use crate::support::{config, native};
+use crate::support::{by_family, config, deepening_engines, native};
 
 fn in_middle_game(config: &Config) -> Session {
     let position = period_sample().records().nth(1).unwrap().position;
@@ -15,8 +15,12 @@ fn in_middle_game(config: &Config) -> Session {
 }
 
 fn every_config() -> Vec<Config> {
-    let parallel = [("ostrich", 3), ("lachex", 4)];
-    let parallel = parallel.map(|(engine, cpus)| config(engine).with_cpus(cpus).unwrap());
+    let parallel = Engine::all().iter().filter(|engine| engine.max_cpus() > 1);
+    let parallel = parallel.map(|engine| {
+        Config::new(engine)
+            .with_cpus(by_family(engine.name(), 3, 4))
+            .unwrap()
+    });
     let single = Engine::all().iter().map(Config::new);
     (single
         .clone()
@@ -28,12 +32,9 @@ fn every_config() -> Vec<Config> {
 
 #[test]
 fn node_limits_are_exact_on_one_processor() {
-    // Ostrich 75 does not deepen: it picks a tree to suit the limit, and may finish that first.
-    for (engine, limits) in [
-        ("ostrich", [1, 2, 67, 300]),
-        ("lachex", [1, 2, 67, 300]),
-        ("ostrich75", [1, 2, 5, 19]),
-    ] {
+    // Ostrich 75 may finish its one tree before a larger limit.
+    let deepening = deepening_engines().map(|engine| (engine, [1, 2, 67, 300]));
+    for (engine, limits) in deepening.chain([("ostrich75", [1, 2, 5, 19])]) {
         let mut session = in_middle_game(&config(engine));
         for nodes in limits {
             assert_eq!(session.search(&Limits::nodes(nodes)).unwrap().nodes, nodes);
@@ -43,17 +44,23 @@ fn node_limits_are_exact_on_one_processor() {
 
 #[test]
 fn a_time_limit_is_kept_by_the_machines_own_clock() {
-    for (engine, machine, millis) in [
-        ("ostrich", "supernova", 5_000),
-        ("ostrich", "nova1200", 5_000),
-        ("lachex", "xmp48", 100),
-        ("lachex", "xmp416", 100),
-    ] {
+    let settings = deepening_engines().flat_map(|engine| {
+        let (machines, millis) = by_family(
+            engine,
+            (["supernova", "nova1200"], 5_000),
+            (["xmp48", "xmp416"], 100),
+        );
+        machines.map(|machine| (engine, machine, millis))
+    });
+    for (engine, machine, millis) in settings {
         let config = config(engine).with_machine(Machine::named(machine).unwrap());
         let limit = Duration::from_millis(millis);
         let result = in_middle_game(&config.unwrap()).search(&Limits::time(limit));
         let share = result.unwrap().usage.unwrap().time.div_duration_f64(limit);
-        assert!((0.98..1.06).contains(&share), "{machine} used {share}");
+        assert!(
+            (0.98..1.06).contains(&share),
+            "{engine} on {machine} used {share}"
+        );
     }
 }
 
@@ -79,8 +86,8 @@ fn a_nearly_empty_clock_is_refilled_by_the_increment() {
 
 #[test]
 fn a_move_takes_a_fair_share_of_a_tournament_clock() {
-    for (engine, seconds) in [("ostrich", 200), ("lachex", 2)] {
-        let remaining = Duration::from_secs(seconds);
+    for engine in deepening_engines() {
+        let remaining = Duration::from_secs(by_family(engine, 200, 2));
         let limits = Limits::clock(Clock {
             remaining,
             increment: Duration::ZERO,
@@ -133,7 +140,7 @@ fn running_in_slices_changes_nothing() {
 fn the_book_follows_the_history_of_a_position() {
     let mut position = Position::initial();
     position.play("e2e4".parse().unwrap()).unwrap();
-    for engine in ["ostrich", "lachex"] {
+    for engine in deepening_engines() {
         let from_book = |config: Config, position: &Position| {
             let result = config.boot_at(position).unwrap().search(&Limits::depth(1));
             result.unwrap().from_book

@@ -24,6 +24,24 @@ pub fn seeded(cases: u32) -> Proptest {
     }
 }
 
+/// The name of every engine.
+pub fn engines() -> impl Iterator<Item = &'static str> {
+    Engine::all().iter().map(Engine::name)
+}
+
+/// The same but for Ostrich 75, which does not deepen: it picks one tree to suit its limit.
+pub fn deepening_engines() -> impl Iterator<Item = &'static str> {
+    engines().filter(|&name| name != "ostrich75")
+}
+
+/// One figure for an engine on the Nova, and another for one on the X-MP.
+pub fn by_family<T>(engine: &str, nova: T, cray: T) -> T {
+    match config(engine).engine().family() {
+        Family::Nova => nova,
+        _ => cray,
+    }
+}
+
 pub fn config(engine: &str) -> Config {
     Config::new(Engine::named(engine).unwrap())
 }
@@ -51,11 +69,10 @@ pub fn json(command: &mut Command) -> Value {
 
 /// Puts a guest whose `main` has this body in place of the engine.
 pub fn impostor(engine: &str, body: &str) -> Config {
-    let config = config(engine);
-    let target = match config.engine().family() {
-        Family::Nova => Target::Nova,
-        _ => Target::Cray,
-    };
+    let (config, target) = (
+        config(engine),
+        by_family(engine, Target::Nova, Target::Cray),
+    );
     let source = format!("pub fn main() {{ {body} }}");
     let compiled = compile(&Package::file("guest.rs", &source), Options::new(target)).unwrap();
     let mut rom = Rom::built_in(config.engine()).unwrap();

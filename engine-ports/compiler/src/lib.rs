@@ -2,6 +2,20 @@
 //!
 //! Source goes through `front` to a typed IR, through `optimise`, then through `nova` or `cray` to
 //! assembly text, which the simulator's own assembler turns into a loadable program.
+//!
+//! ```
+//! use ironmate_compiler::{Options, Package, Target, compile};
+//! use sim_nova::{Machine, Model, Stop, Tape, Time};
+//!
+//! let package = Package::file("answer.rs", "pub fn main() { print_number(6 * 7); }");
+//! let compiled = compile(&package, Options::new(Target::Nova))?;
+//!
+//! let mut nova = Machine::new(Model::default());
+//! nova.load(&Tape::from_bytes(&compiled.binary)?);
+//! assert_eq!(nova.run(Time::from_secs(1)), Stop::Halt);
+//! assert_eq!(nova.console().take_output(), b"42");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod backend;

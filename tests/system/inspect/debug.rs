@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{CHAIN, FIBONACCI, session, subject};
-use crate::support::{config, ironmate, seeded};
+use crate::support::{config, deepening_engines, ironmate, seeded};
 
 fn chain() -> Subject {
     subject("chain.cal", CHAIN, "xmp48", 2)
@@ -174,7 +174,7 @@ fn a_breakpoint_catches_an_interrupt_and_a_trap_is_named() {
 
 #[test]
 fn an_engine_answers_what_is_typed() {
-    for engine in ["ostrich", "lachex"] {
+    for engine in deepening_engines() {
         let subject = Subject::engine(&config(engine), &Position::initial(), None).unwrap();
         let commands =
             "type PERFT 2|expect PATHS 400|expect \"OK\\n\"|c|symbols main|x request.value";

@@ -133,9 +133,8 @@ fn an_engine_s_routine_has_its_source_lines() {
     let mut subject = Subject::engine(&config, &Position::initial(), Some(&build.listing)).unwrap();
     subject.type_line("PERFT 1");
     let trace = Trace::record(&mut subject, &routine("console::perft", 1)).unwrap();
-    let source: Vec<_> = include_str!("../../../engine-ports/lachex/src/console.rs")
-        .lines()
-        .collect();
+    let file = ironmate_lachex::SOURCES.get_file("console.rs").unwrap();
+    let source: Vec<_> = file.contents_utf8().unwrap().lines().collect();
     let mut quoted = 0;
     for (place, text) in trace.rows().iter().filter_map(|row| row.source()) {
         if let Some(number) = place.strip_prefix("console.rs:") {

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{FIBONACCI, load, session};
-use crate::support::{config, seeded};
+use crate::support::{by_family, config, deepening_engines, seeded};
 
 #[test]
 fn a_program_takes_the_same_time_run_traced_or_debugged() {
@@ -51,7 +51,9 @@ fn a_program_takes_the_same_time_run_traced_or_debugged() {
 
 #[test]
 fn an_engine_searches_alike_whether_it_is_stepped_or_not() {
-    for (engine, cpus) in [("ostrich", 1), ("ostrich", 2), ("lachex", 1), ("lachex", 3)] {
+    let alone = deepening_engines().map(|engine| (engine, 1));
+    let shared = deepening_engines().filter(|engine| config(engine).engine().max_cpus() > 1);
+    for (engine, cpus) in alone.chain(shared.map(|engine| (engine, by_family(engine, 2, 3)))) {
         let config = config(engine).without_book().with_cpus(cpus).unwrap();
         let search = |commands: &str| {
             let subject = Subject::engine(&config, &Position::initial(), None).unwrap();
@@ -74,7 +76,7 @@ fn an_engine_searches_alike_whether_it_is_stepped_or_not() {
 
 #[test]
 fn a_profile_has_the_nodes_and_the_time_of_a_plain_search() {
-    for engine in ["ostrich", "lachex"] {
+    for engine in deepening_engines() {
         let (config, limits) = (config(engine).without_book(), Limits::depth(2));
         let start = [ironmate::chess::Record::new(Position::initial())]
             .into_iter()
