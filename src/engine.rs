@@ -8,6 +8,7 @@ static ENGINES: &[Engine] = &[
     Engine(&ironmate_ostrich::OSTRICH_81),
     Engine(&ironmate_ostrich::OSTRICH_75),
     Engine(&ironmate_lachex::DESCRIPTION),
+    Engine(&ironmate_spector::DESCRIPTION),
 ];
 
 /// A reconstructed chess program.

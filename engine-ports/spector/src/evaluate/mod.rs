@@ -1,0 +1,130 @@
+//! The static score. One routine scores a side, so the colours cannot be treated differently.
+
+mod ending;
+mod king;
+mod officers;
+mod pawns;
+mod tactics;
+mod terms;
+
+use ironmate_bitboard::chess::{BLACK, KING, WHITE, opponent};
+use ironmate_machine::cray::{Int, print};
+use ironmate_protocol::cray::{end_term, print_total};
+
+use crate::bits::{Census, Scan};
+use crate::board::Board;
+use terms::Terms;
+
+/// What it is worth to have the move.
+const TEMPO: Int = 8;
+
+/// The weight of a term that counts in full.
+const FULL: Int = 16;
+/// Officers worth no more than this are no danger to a king.
+const HARMLESS_FORCE: Int = 800;
+/// The danger grows by one step of weight with each so much more.
+const FORCE_STEP: Int = 128;
+
+/// One side's view of the position.
+struct View {
+    scan: Scan,
+    census: Census,
+    side: Int,
+    enemy: Int,
+    king: Int,
+    enemy_king: Int,
+    /// How far the enemy's officers make it a middle game, up to `FULL`.
+    danger: Int,
+    /// How far the lack of them makes it an ending, up to `FULL`.
+    calm: Int,
+}
+
+/// The score for the side to move.
+#[inline(always)]
+pub fn evaluate(board: &Board, census: Census) -> Int {
+    let raw = board.state.balance + TEMPO + position(board, census);
+    raw + ending::correction(board, raw)
+}
+
+/// The sum of the terms of the side to move, less that of the other.
+#[inline(never)]
+fn position(board: &Board, census: Census) -> Int {
+    match census {
+        Census::Instruction => match board.scan {
+            Scan::Instruction => position_by(Scan::Instruction, Census::Instruction, board),
+            Scan::Table => position_by(Scan::Table, Census::Instruction, board),
+        },
+        Census::Table => match board.scan {
+            Scan::Instruction => position_by(Scan::Instruction, Census::Table, board),
+            Scan::Table => position_by(Scan::Table, Census::Table, board),
+        },
+    }
+}
+
+#[inline(always)]
+fn position_by(scan: Scan, census: Census, board: &Board) -> Int {
+    let mut black_lead = 0;
+    for side in WHITE..=BLACK {
+        black_lead = terms_by(scan, census, board, side).sum() - black_lead;
+    }
+    if board.side == BLACK {
+        black_lead
+    } else {
+        -black_lead
+    }
+}
+
+#[inline(always)]
+fn terms_by(scan: Scan, census: Census, board: &Board, side: Int) -> Terms {
+    let enemy = opponent(side);
+    let danger = danger_from(board, enemy);
+    let view = View {
+        scan,
+        census,
+        side,
+        enemy,
+        king: scan.first(board.pieces[KING + side]),
+        enemy_king: scan.first(board.pieces[KING + enemy]),
+        danger,
+        calm: (FULL - 2 * danger).max(0),
+    };
+    let mut terms = Terms::default();
+    let passers = pawns::score(board, &view, &mut terms);
+    king::score(board, &view, passers, &mut terms);
+    officers::score(board, &view, &mut terms);
+    tactics::score(board, &view, &mut terms);
+    terms
+}
+
+#[inline(always)]
+fn danger_from(board: &Board, side: Int) -> Int {
+    let force = board.state.force[side] - HARMLESS_FORCE;
+    force.clamp(0, FULL * FORCE_STEP) / FORCE_STEP
+}
+
+#[inline(always)]
+fn weigh(score: Int, weight: Int) -> Int {
+    score * weight / FULL
+}
+
+#[inline(never)]
+fn terms_of(board: &Board, census: Census, side: Int) -> Terms {
+    terms_by(board.scan, census, board, side)
+}
+
+/// Prints the answer to `EVAL`.
+pub fn print_terms(board: &Board, census: Census) {
+    let own = terms_of(board, census, board.side);
+    let enemy = terms_of(board, census, opponent(board.side));
+    print("TERM MATERIAL");
+    end_term(board.state.balance);
+    own.print_lead_over(&enemy);
+    print("TERM TEMPO");
+    end_term(TEMPO);
+    print("TERM ENDING");
+    end_term(ending::correction(
+        board,
+        board.state.balance + TEMPO + own.sum() - enemy.sum(),
+    ));
+    print_total(evaluate(board, census));
+}

@@ -1,0 +1,80 @@
+//! The search: `root` deepens, `tree` is the principal variation search, and `quiescence` follows
+//! captures past its horizon.
+
+mod extension;
+mod line;
+mod order;
+mod quiescence;
+mod replies;
+mod root;
+mod tree;
+
+use ironmate_machine::cray::{Int, Table};
+use ironmate_protocol::cray::Limits;
+
+use crate::bits::Census;
+use crate::board::Board;
+use crate::evaluate::evaluate;
+use crate::moves::{Move, MoveList, PLIES};
+use crate::transposition::{MAX_INDEX_BITS, Transpositions};
+
+pub use root::Root;
+
+/// The parts of the search that `SET` can turn off.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub null_move: bool,
+    pub extensions: bool,
+    pub killers: bool,
+    pub best_replies: bool,
+    /// Whether material alone may decide a position that is far outside the window.
+    pub margins: bool,
+}
+
+#[derive(Default)]
+pub struct Searcher {
+    pub limits: Limits,
+    pub options: Options,
+    pub census: Census,
+    pub table: Transpositions,
+    /// No extension takes the horizon further than this from the root.
+    furthest_horizon: Int,
+    pub board: Board,
+    pub list: MoveList,
+    pickers: Table<order::Picker, PLIES>,
+    replies: replies::Replies,
+    lines: line::Lines,
+}
+
+impl Searcher {
+    /// Gives the options their defaults.
+    pub fn prepare(&mut self) {
+        self.options = Options {
+            null_move: true,
+            extensions: true,
+            killers: true,
+            best_replies: true,
+            margins: true,
+        };
+        self.table.resize(MAX_INDEX_BITS);
+    }
+
+    /// Makes a move, which is one node.
+    #[inline(always)]
+    fn make(&mut self, made: Move) {
+        self.board.play(made);
+        self.limits.count_node();
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self) -> Int {
+        self.limits.statistics.leaves.increment();
+        evaluate(&self.board, self.census)
+    }
+
+    /// Counts the moves that have been listed since `start`.
+    #[inline(always)]
+    fn count_generated(&mut self, start: Int) {
+        self.limits.statistics.generated.add(self.list.end - start);
+    }
+}
