@@ -43,6 +43,7 @@ pub mod inspect;
 pub mod movegen;
 pub mod profile;
 pub mod report;
+pub mod tune;
 
 pub use batch::Batch;
 pub use config::Config;

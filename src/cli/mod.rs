@@ -26,6 +26,7 @@ mod run;
 mod search;
 mod tournament;
 mod trace;
+mod tune;
 mod uci;
 
 use std::io::{self, Write};
@@ -70,6 +71,8 @@ enum Command {
     Eval(eval::Args),
     /// Compare scalar and vector move generators on the X-MP, clock by clock
     Movegen(movegen::Args),
+    /// Tune Onno's evaluation by self-play and a genetic algorithm, natively
+    Tune(tune::Args),
     /// Show where a search spends its simulated time
     Profile(profile::Args),
     /// Show a routine or a program as a timeline, with the cause of every wait
@@ -101,6 +104,7 @@ pub fn main() -> ExitCode {
         Command::Perft(args) => perft::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Movegen(args) => movegen::run(&args),
+        Command::Tune(args) => tune::run(&args),
         Command::Profile(args) => profile::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Debug(args) => debug::run(&args),

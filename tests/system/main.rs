@@ -15,4 +15,5 @@ mod replay;
 mod session;
 mod support;
 mod tournament;
+mod tune;
 mod uci;

@@ -8,9 +8,10 @@ use crate::host::weights::WEIGHT_LIMIT;
 
 /// So many survive each generation, and have as many children.
 const SIZE: usize = 12;
-/// The error charged for a gene's squared distance from its start, as if in one position. It keeps
-/// a weight that few positions bear on from fitting just those.
-const CAUTION: f64 = 0.000_2;
+/// What a gene is charged for straying one spread from its start, to set against the sum of all the
+/// positions' errors. It is about the noise in one stretch of a game, whose labels go together, and
+/// keeps a weight that few games bear on from fitting just those.
+const CAUTION: f64 = 0.15;
 
 #[derive(Clone)]
 struct Individual {
@@ -24,13 +25,16 @@ struct Individual {
 pub struct Population<'a> {
     start: &'a Weights,
     sample: &'a Sample,
+    /// The cost of a gene's squared distance from its start.
+    penalty: f64,
     random: Rand64,
     /// Fittest first.
     members: Vec<Individual>,
 }
 
 impl<'a> Population<'a> {
-    pub fn new(start: &'a Weights, sample: &'a Sample, random: Rand64) -> Self {
+    pub fn new(start: &'a Weights, sample: &'a Sample, spread: u32, random: Rand64) -> Self {
+        let spread = f64::from(spread);
         let evaluations = sample.evaluations(start);
         let founder = Individual {
             weights: start.clone(),
@@ -40,6 +44,7 @@ impl<'a> Population<'a> {
         Self {
             start,
             sample,
+            penalty: CAUTION / (spread * spread * sample.len() as f64).max(1.0),
             random,
             members: vec![founder; SIZE],
         }
@@ -89,10 +94,10 @@ impl<'a> Population<'a> {
                 self.sample.shift(&mut evaluations, gene, change);
             }
         }
-        let strayed = differences(&weights, self.start).map(|change| f64::from(change * change));
-        let penalty = CAUTION * strayed.sum::<f64>() / self.sample.len().max(1) as f64;
+        let square = |change| f64::from(change * change);
+        let strayed: f64 = differences(&weights, self.start).map(square).sum();
         Individual {
-            cost: self.sample.error(&evaluations) + penalty,
+            cost: self.sample.error(&evaluations) + self.penalty * strayed,
             weights,
             evaluations,
         }

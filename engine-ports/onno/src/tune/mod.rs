@@ -1,8 +1,8 @@
 //! The genetic tuner of the evaluation's weights. It runs natively, and never on the guest.
 //!
-//! The starting weights play themselves. Each quiet position of those games is labelled with how
-//! the game went on, and a population of weights is bred to predict the labels. Every fifth game
-//! is held out, to show whether the winner has learnt chess or only those games.
+//! Our guess at the weights plays itself. Quiet positions of those games are labelled with how the
+//! game went on, and a population of weights is bred to predict the labels. Every fifth game is
+//! held out, to show whether the winner has learnt chess or only those games.
 //!
 //! ```
 //! use ironmate_onno::tune::{Settings, Weights, tune};
@@ -16,6 +16,8 @@ mod games;
 mod genetic;
 mod player;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 use oorandom::Rand64;
 
@@ -37,6 +39,9 @@ pub struct Settings {
     pub games: u32,
     /// Generations to breed.
     pub generations: u32,
+    /// How far out a starting weight is thought to be, in centipawns. It takes much evidence to
+    /// move one further.
+    pub spread: u32,
     /// Games between the result and the starting weights, in pairs from the same opening.
     pub match_games: u32,
 }
@@ -45,9 +50,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             seed: 2009,
-            games: 2500,
+            games: 3000,
             generations: 3000,
-            match_games: 400,
+            spread: 12,
+            match_games: 600,
         }
     }
 }
@@ -98,7 +104,8 @@ pub fn tune(start: &Weights, settings: &Settings, mut progress: impl FnMut(Stage
     let random = |stage: Stage| Rand64::new(u128::from(settings.seed) << 64 | stage as u128);
 
     let mut chance = random(Stage::SelfPlay);
-    let mut players = [start, start].map(Player::new);
+    // The games do not depend on the start, so the errors of different starts can be compared.
+    let mut players = [&Weights::guess(); 2].map(Player::new);
     let (mut training, mut held_out) = (Sample::new(), Sample::new());
     for number in 1..=settings.games {
         let game = Game::play(games::opening(&mut chance), players.each_mut());
@@ -109,7 +116,8 @@ pub fn tune(start: &Weights, settings: &Settings, mut progress: impl FnMut(Stage
         progress(Stage::SelfPlay);
     }
 
-    let mut population = Population::new(start, &training, random(Stage::Breeding));
+    let mut population =
+        Population::new(start, &training, settings.spread, random(Stage::Breeding));
     for _ in 0..settings.generations {
         population.breed();
         progress(Stage::Breeding);
