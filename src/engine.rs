@@ -9,6 +9,7 @@ static ENGINES: &[Engine] = &[
     Engine(&ironmate_ostrich::OSTRICH_75),
     Engine(&ironmate_lachex::DESCRIPTION),
     Engine(&ironmate_spector::DESCRIPTION),
+    Engine(&ironmate_onno::DESCRIPTION),
 ];
 
 /// A reconstructed chess program.

@@ -5,7 +5,8 @@ use ironmate_machine::cray::{Int, Table};
 
 /// Room for the moves of one position. Fifteen queens and a king could not have more than 413.
 pub const MOST_MOVES: Int = 448;
-pub const LIST_WORDS: Int = 128 * MOST_MOVES;
+/// Room for every ply of the search.
+pub const LIST_WORDS: Int = 65 * MOST_MOVES;
 
 /// A stack of moves. Each word is a move, under the rank that it sorts by.
 pub type MoveList = Table<u64, { LIST_WORDS as usize }>;

@@ -15,9 +15,6 @@ use crate::magic::{bishop_attacks, rook_attacks};
 use crate::moves::{CASTLING, Move, MoveList, PLAIN};
 use crate::tables::REACH;
 
-/// Captures and promotions to a queen have ranks from 1 to below this. Other moves have 0.
-pub const CAPTURE_RANKS: Int = 256;
-
 /// What [`checks_after_move`] returns if the side that has moved is in check.
 const ILLEGAL: u64 = !0;
 

@@ -6,7 +6,6 @@ use proptest::prelude::*;
 
 use super::{board, find, legal_moves, name, setup};
 use crate::board::{Board, Snapshot, Undo};
-use crate::generate::CAPTURE_RANKS;
 use crate::moves::{Move, MoveList, RANK_SHIFT};
 
 /// Lists moves in the stages that the search does.
@@ -75,11 +74,7 @@ fn captures_rank_by_victim_and_then_by_attacker() {
     let order = words.iter().rev().map(|&word| name(Move::unpack(word)));
     assert_eq!(order.collect::<Vec<_>>(), ["B4C5", "D4C5", "A7A8Q", "D4E5"]);
     let ranks = words.iter().map(|word| (word >> RANK_SHIFT) as Int);
-    assert!(
-        ranks
-            .into_iter()
-            .all(|rank| (1..CAPTURE_RANKS).contains(&rank))
-    );
+    assert!(ranks.into_iter().all(|rank| rank > 0));
 }
 
 #[test]

@@ -1,0 +1,107 @@
+//! Iterative deepening.
+
+use ironmate_machine::cray::Int;
+use ironmate_protocol::cray::{
+    DRAW, Go, INFINITY, MATE, Statistics, begin_iteration, end_line, mated_at,
+};
+
+use super::node::{Expected, Node, Purpose};
+use super::{Common, MAX_PLY, Nodes, Searcher, Step};
+use crate::console::print_move;
+use crate::moves::Move;
+
+const LAST_ITERATION: Int = MAX_PLY - 4;
+
+/// What a search has found so far.
+#[derive(Default)]
+pub struct Outcome {
+    /// `Move::NONE` only if there is no legal move.
+    pub best: Move,
+    pub score: Int,
+    /// The last iteration finished.
+    pub depth: Int,
+    /// The work of all the CPUs.
+    pub statistics: Statistics,
+}
+
+impl Searcher {
+    /// Searches the position within the limits of `go`, and reports each iteration.
+    pub fn think(&mut self, nodes: &mut Nodes, common: &Common, go: &Go, outcome: &mut Outcome) {
+        let count = self.begin_search(&mut nodes[0], common, go);
+        *outcome = Outcome::default();
+        if count == 0 {
+            outcome.score = if self.board.in_check() {
+                mated_at(0)
+            } else {
+                DRAW
+            };
+            return;
+        }
+        outcome.score = self.evaluate();
+        loop {
+            self.begin_iteration(&mut nodes[0], count, outcome.depth + 1);
+            self.run(nodes, common, Step::NextMove);
+            self.note_progress(&nodes[0], outcome);
+            let is_forced = count == 1 && !go.clock.is_zero();
+            let is_proved = go.depth == 0 && MATE - outcome.score.abs() <= outcome.depth;
+            if is_forced
+                || is_proved
+                || outcome.depth == LAST_ITERATION
+                || !self.limits.may_deepen(outcome.depth)
+            {
+                return;
+            }
+        }
+    }
+
+    /// Lists the root's moves, and returns how many there are.
+    pub(super) fn begin_search(&mut self, root: &mut Node, common: &Common, go: &Go) -> Int {
+        self.limits.start(go);
+        self.view.begin_search();
+        self.brief_helpers(&common.post);
+        self.order.forget();
+        let count = self.list_legal(0);
+        self.begin_sorted(&mut root.picker, count);
+        count
+    }
+
+    pub(super) fn begin_iteration(&mut self, root: &mut Node, count: Int, depth: Int) {
+        root.given.alpha = -INFINITY;
+        root.given.beta = INFINITY;
+        root.in_check = self.board.in_check();
+        root.begin(Purpose::Root, Expected::ROOT, depth);
+        root.picker.begin_listed(0, count);
+    }
+
+    /// Brings a new best move to the front of the root's list. The others keep their order.
+    pub(super) fn put_first(&mut self, best: Move) {
+        let mut place = 0;
+        while Move::unpack(self.moves[place]) != best {
+            place += 1;
+        }
+        for later in (1..=place).rev() {
+            self.moves[later] = self.moves[later - 1];
+        }
+        self.moves[0] = best.0;
+    }
+
+    /// An iteration that was cut short still counts for the moves that it did finish.
+    fn note_progress(&self, root: &Node, outcome: &mut Outcome) {
+        outcome.best = Move::unpack(self.moves[0]);
+        outcome.statistics = self.limits.statistics;
+        if root.best != Move::NONE {
+            outcome.score = root.score;
+        }
+        if root.abandoned {
+            return;
+        }
+        outcome.depth = root.depth;
+        begin_iteration(outcome.depth, outcome.score, &outcome.statistics);
+        let mut index = 0;
+        while self.lines.moves[0][index] != Move::NONE {
+            print_move(self.lines.moves[0][index]);
+            index += 1;
+        }
+        end_line();
+    }
+}
