@@ -22,27 +22,26 @@ pub struct Attacks {
     pub combined: Table<u64, 2>,
 }
 
-/// By ply, the tables as they were. Copying them back costs less than undoing the changes.
+/// By ply, the tables of squares as they were. Copying them back costs less than undoing the changes.
+///
+/// The copies are never inlined, since a scalar reference scheduled among them would break their chain.
 #[derive(Default)]
 pub struct Saved {
     from: Table<u64, { 64 * PLIES }>,
     to: Table<u64, { 64 * PLIES }>,
-    combined: Table<Table<u64, 2>, PLIES>,
 }
 
 impl Saved {
-    #[inline(always)]
+    #[inline(never)]
     pub fn save(&mut self, attacks: &Attacks, ply: Int) {
-        self.combined[ply] = attacks.combined;
         let from = Lanes::new(64).load(&attacks.from, 0);
         let to = Lanes::new(64).load(&attacks.to, 0);
         from.store(&mut self.from, 64 * ply);
         to.store(&mut self.to, 64 * ply);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn restore(&self, attacks: &mut Attacks, ply: Int) {
-        attacks.combined = self.combined[ply];
         let from = Lanes::new(64).load(&self.from, 64 * ply);
         let to = Lanes::new(64).load(&self.to, 64 * ply);
         from.store(&mut attacks.from, 0);
@@ -57,6 +56,7 @@ impl Board {
         self.squares[square] = MISSING;
         self.toggle(piece, side, square);
         self.state.signature ^= KEY[place(piece, square)];
+        self.state.sliders &= !bit(square);
         self.lose_attacks(scan, square, side, self.attacks.from[square]);
     }
 
@@ -66,14 +66,18 @@ impl Board {
         self.squares[square] = piece;
         self.toggle(piece, side, square);
         self.state.signature ^= KEY[place(piece, square)];
-        let targets = attacks_of(scan, piece, square, self.occupied);
+        let mut targets = REACH[place(piece, square)];
+        if piece >= BISHOP {
+            self.state.sliders |= bit(square);
+            targets = slider_attacks(scan, piece, square, self.occupied);
+        }
         self.gain_attacks(scan, square, side, targets);
     }
 
     /// Lets the sliders that attack an emptied square see past it.
     #[inline(always)]
     pub(super) fn open_lines(&mut self, scan: Scan, square: Int) {
-        let mut sliders = self.attacks.to[square] & self.sliders;
+        let mut sliders = self.attacks.to[square] & self.state.sliders;
         while sliders != 0 {
             let slider = scan.first(sliders);
             sliders ^= bit(slider);
@@ -90,7 +94,7 @@ impl Board {
     /// Stops the sliders that attack an empty square at it.
     #[inline(always)]
     pub(super) fn close_lines(&mut self, scan: Scan, square: Int) {
-        let mut sliders = self.attacks.to[square] & self.sliders;
+        let mut sliders = self.attacks.to[square] & self.state.sliders;
         while sliders != 0 {
             let slider = scan.first(sliders);
             sliders ^= bit(slider);
@@ -129,10 +133,7 @@ impl Board {
 }
 
 #[inline(always)]
-fn attacks_of(scan: Scan, piece: Int, square: Int, occupied: u64) -> u64 {
-    if piece < BISHOP {
-        return REACH[place(piece, square)];
-    }
+fn slider_attacks(scan: Scan, piece: Int, square: Int, occupied: u64) -> u64 {
     let mut targets = 0;
     if piece >= ROOK {
         targets = rook_attacks(scan, square, occupied);

@@ -5,7 +5,7 @@ mod draws;
 mod play;
 mod set_up;
 
-use ironmate_bitboard::chess::{BISHOP, PAWN, RANK_1, RANK_8, bit, opponent};
+use ironmate_bitboard::chess::{PAWN, RANK_1, RANK_8, bit, opponent};
 use ironmate_machine::cray::{Int, Table};
 
 use crate::bits::Scan;
@@ -26,6 +26,8 @@ pub struct State {
     pub castlers: u64,
     /// The square that a pawn has just passed over, if an enemy pawn attacks it.
     pub passed: u64,
+    /// The bishops, rooks and queens of both sides.
+    pub sliders: u64,
     /// The men who give check.
     pub checkers: u64,
     /// The square of the king of the side to move.
@@ -48,9 +50,9 @@ pub struct Board {
     pub side: Int,
     /// Moves made since the root.
     pub ply: Int,
+    /// Whether the records of this ply are of this position, as they are after a take-back.
+    is_saved: bool,
     pub occupied: u64,
-    /// The bishops, rooks and queens of both sides.
-    pub sliders: u64,
     pub state: State,
     /// By side, its men.
     pub men: Table<u64, 2>,
@@ -62,6 +64,7 @@ pub struct Board {
     /// By ply, the move made from it, and what was so before.
     pub path: Table<Move, PLIES>,
     pub earlier: Table<State, PLIES>,
+    earlier_combined: Table<Table<u64, 2>, PLIES>,
     saved: attacks::Saved,
     /// The keys of the last fifty moves of the game, and then those from the root on.
     keys: Table<u64, { FIFTY_MOVES as usize + PLIES }>,
@@ -96,6 +99,5 @@ impl Board {
         self.pieces[piece] ^= set;
         self.men[side] ^= set;
         self.occupied ^= set;
-        self.sliders ^= if piece >= BISHOP { set } else { 0 };
     }
 }

@@ -39,7 +39,6 @@ impl Board {
         let mut piece = self.squares[from];
         let victim = self.squares[to];
         self.leave(made);
-        self.saved.save(&self.attacks, self.ply);
         self.state.castlers &= !(bit(from) | bit(to));
 
         self.remove(scan, piece, side, from);
@@ -72,9 +71,14 @@ impl Board {
 
     #[inline(always)]
     fn leave(&mut self, made: Move) {
-        self.record_key();
+        if !self.is_saved {
+            self.record_key();
+            self.earlier[self.ply] = self.state;
+            self.earlier_combined[self.ply] = self.attacks.combined;
+            self.saved.save(&self.attacks, self.ply);
+        }
+        self.is_saved = false;
         self.path[self.ply] = made;
-        self.earlier[self.ply] = self.state;
         self.state.passed = 0;
         self.state.taken = MISSING;
         self.state.clock += 1;
@@ -177,6 +181,7 @@ impl Board {
             self.replace(taken, enemy, scene);
         }
         self.take_back_pass();
+        self.attacks.combined = self.earlier_combined[self.ply];
         self.saved.restore(&mut self.attacks, self.ply);
     }
 
@@ -185,6 +190,7 @@ impl Board {
         self.ply -= 1;
         self.side = opponent(self.side);
         self.state = self.earlier[self.ply];
+        self.is_saved = true;
     }
 
     #[inline(always)]

@@ -45,8 +45,8 @@ impl Board {
     }
 
     fn clear(&mut self) {
+        self.is_saved = false;
         self.occupied = 0;
-        self.sliders = 0;
         self.state = State::default();
         self.men = Table::default();
         self.pieces = Table::default();

@@ -40,37 +40,51 @@ struct View {
 }
 
 /// The score for the side to move.
-#[inline(always)]
+#[inline(never)]
 pub fn evaluate(board: &Board, census: Census) -> Int {
     let raw = board.state.balance + TEMPO + position(board, census);
     raw + ending::correction(board, raw)
 }
 
 /// The sum of the terms of the side to move, less that of the other.
-#[inline(never)]
+#[inline(always)]
 fn position(board: &Board, census: Census) -> Int {
     match census {
-        Census::Instruction => match board.scan {
-            Scan::Instruction => position_by(Scan::Instruction, Census::Instruction, board),
-            Scan::Table => position_by(Scan::Table, Census::Instruction, board),
-        },
-        Census::Table => match board.scan {
-            Scan::Instruction => position_by(Scan::Instruction, Census::Table, board),
-            Scan::Table => position_by(Scan::Table, Census::Table, board),
-        },
+        Census::Instruction if board.scan == Scan::Instruction => position_by_instructions(board),
+        Census::Instruction => position_by_scan_table(board),
+        Census::Table if board.scan == Scan::Instruction => position_by_count_table(board),
+        Census::Table => position_by_tables(board),
     }
+}
+
+#[inline(never)]
+fn position_by_instructions(board: &Board) -> Int {
+    position_by(Scan::Instruction, Census::Instruction, board)
+}
+
+#[inline(never)]
+fn position_by_scan_table(board: &Board) -> Int {
+    position_by(Scan::Table, Census::Instruction, board)
+}
+
+#[inline(never)]
+fn position_by_count_table(board: &Board) -> Int {
+    position_by(Scan::Instruction, Census::Table, board)
+}
+
+#[inline(never)]
+fn position_by_tables(board: &Board) -> Int {
+    position_by(Scan::Table, Census::Table, board)
 }
 
 #[inline(always)]
 fn position_by(scan: Scan, census: Census, board: &Board) -> Int {
-    let mut black_lead = 0;
-    for side in WHITE..=BLACK {
-        black_lead = terms_by(scan, census, board, side).sum() - black_lead;
-    }
-    if board.side == BLACK {
-        black_lead
+    let white = terms_by(scan, census, board, WHITE).sum();
+    let black = terms_by(scan, census, board, BLACK).sum();
+    if board.side == WHITE {
+        white - black
     } else {
-        -black_lead
+        black - white
     }
 }
 

@@ -36,7 +36,7 @@ fn flee(scan: Scan, board: &Board, list: &mut MoveList) {
     let barred = board.men[board.side] | board.attacks.combined[opponent(board.side)];
     let mut refuges = board.attacks.from[king] & !barred;
     // The tables stop a slider at the king, who would not be safe one step further on.
-    let mut sliders = board.state.checkers & board.sliders;
+    let mut sliders = board.state.checkers & board.state.sliders;
     while sliders != 0 {
         let slider = scan.first(sliders);
         sliders ^= bit(slider);

@@ -20,7 +20,7 @@ pub fn loses_material(board: &Board, capture: Move) -> bool {
     let mut attackers = board.attacks.to[to];
     let mut side = board.side;
     loop {
-        let behind = board.attacks.to[from] & board.sliders & BEYOND[pair(to, from)];
+        let behind = board.attacks.to[from] & board.state.sliders & BEYOND[pair(to, from)];
         attackers = attackers & !bit(from) | behind;
         side = opponent(side);
         if attackers & board.men[side] == 0 {

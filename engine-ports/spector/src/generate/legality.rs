@@ -84,7 +84,7 @@ pub fn may_take_en_passant(board: &Board, from: Int, to: Int) -> bool {
     let victim = bit(to - pawn_step(board.side));
     let occupied = board.occupied ^ bit(from) ^ bit(to) ^ victim;
     let queens = board.pieces[QUEEN + enemy];
-    let checkers = board.state.checkers & !board.sliders & !victim
+    let checkers = board.state.checkers & !board.state.sliders & !victim
         | rook_attacks(board.scan, king, occupied) & (board.pieces[ROOK + enemy] | queens)
         | bishop_attacks(board.scan, king, occupied) & (board.pieces[BISHOP + enemy] | queens);
     checkers == 0

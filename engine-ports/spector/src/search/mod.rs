@@ -7,6 +7,8 @@ mod order;
 mod quiescence;
 mod replies;
 mod root;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use ironmate_machine::cray::{Int, Table};
