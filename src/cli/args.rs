@@ -35,7 +35,8 @@ pub fn method_parser(job: Job) -> impl TypedValueParser<Value = &'static Method>
         };
         PossibleValue::new(method.name).help(format!("{}{usual}", method.summary))
     };
-    PossibleValuesParser::new(job.methods().map(describe)).try_map(move |name| job.method(&name))
+    PossibleValuesParser::new(job.all_methods().map(describe))
+        .try_map(move |name| job.method(&name))
 }
 
 pub fn parse_assignment(text: &str) -> Result<(String, String), String> {
@@ -88,10 +89,10 @@ pub struct SettingsArgs {
     /// Give the transposition table 2^BITS entries, or none for 0
     #[arg(long, value_name = "BITS")]
     hash: Option<u64>,
-    /// Lachex's move generator
+    /// The move generator: one of Lachex's, or Onno's
     #[arg(long, value_name = "G", value_parser = method_parser(Job::Generator), ignore_case = true)]
     generator: Option<&'static Method>,
-    /// Lachex's attack detector
+    /// The attack detector, likewise
     #[arg(long, value_name = "D", value_parser = method_parser(Job::Detector), ignore_case = true)]
     detector: Option<&'static Method>,
     /// Seed the choice among book moves

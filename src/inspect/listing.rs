@@ -1,6 +1,6 @@
 //! What a program's assembly text says of each address, found by assembling it again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use sim_cray::Symbol;
@@ -56,6 +56,15 @@ pub(super) enum Name {
 pub(super) struct Listing {
     pub statements: BTreeMap<u32, Statement>,
     pub names: BTreeMap<String, Name>,
+}
+
+/// The addresses of the instructions that the compiler made from Rust lines holding `text`.
+pub(crate) fn addresses_of_lines(family: Family, listing: &str, text: &str) -> BTreeSet<u32> {
+    let statements = Listing::new(Isa { family }, listing, true).statements;
+    let wanted = statements
+        .into_iter()
+        .filter_map(|(address, statement)| statement.rust?.text.contains(text).then_some(address));
+    wanted.collect()
 }
 
 impl Listing {

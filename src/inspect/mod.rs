@@ -35,6 +35,7 @@ use crate::program::{Program, ProgramError, Setup};
 use crate::rom::SymbolKind;
 use crate::{Config, Error, Family};
 pub use debug::{Debugger, Script};
+pub(crate) use listing::addresses_of_lines;
 pub(crate) use probe::Hardware;
 use probe::{Pause, Probe};
 use symbols::Symbols;

@@ -1,5 +1,6 @@
 //! What calls cost on the X-MP.
 
+use std::collections::BTreeSet;
 use std::iter::Sum;
 
 use sim_cray::Cause;
@@ -21,6 +22,8 @@ pub struct Cost {
     pub shared_clocks: u64,
     /// Of its clocks, those that turn sets of squares into a list, if it does that apart.
     pub listing_clocks: u64,
+    /// Of its clocks, those of the instructions that stand for a 64-bit multiplication.
+    pub multiply_clocks: u64,
     /// Instructions issued.
     pub instructions: u64,
     /// Those of them that are vector instructions.
@@ -37,7 +40,7 @@ impl Cost {
         [Issue, Operand, Unit, Memory, Branch, Fetch]
     };
 
-    pub(super) fn of(steps: &[Step], map: &SymbolMap) -> Self {
+    pub(super) fn of(steps: &[Step], map: &SymbolMap, multiplying: &BTreeSet<u32>) -> Self {
         let mut cost = Self::default();
         let mut routine = None;
         for step in steps {
@@ -52,6 +55,9 @@ impl Cost {
                 cost.shared_clocks += clocks;
             } else if name.starts_with(LISTING) {
                 cost.listing_clocks += clocks;
+            }
+            if multiplying.contains(&step.address) {
+                cost.multiply_clocks += clocks;
             }
             for (sum, cause) in cost.by_cause.iter_mut().zip(Self::CAUSES) {
                 *sum += step.breakdown[cause].get();
@@ -86,6 +92,7 @@ impl<'a> Sum<&'a Cost> for Cost {
             clocks: sum.clocks + cost.clocks,
             shared_clocks: sum.shared_clocks + cost.shared_clocks,
             listing_clocks: sum.listing_clocks + cost.listing_clocks,
+            multiply_clocks: sum.multiply_clocks + cost.multiply_clocks,
             instructions: sum.instructions + cost.instructions,
             vector_instructions: sum.vector_instructions + cost.vector_instructions,
             vector_elements: sum.vector_elements + cost.vector_elements,

@@ -1,4 +1,4 @@
-//! Lachex's ways to list moves and to detect attacks, by name.
+//! The ways to list moves and to detect attacks, by name.
 
 use ironmate_lachex::{Detector, Generator};
 
@@ -17,16 +17,22 @@ impl Job {
     /// Both jobs.
     pub const ALL: [Self; 2] = [Self::Generator, Self::Detector];
 
-    /// Its methods, with the scalar baseline first.
+    /// The methods that Lachex can choose among, with the scalar baseline first.
     pub fn methods(self) -> impl Iterator<Item = &'static Method> {
+        self.all_methods()
+            .filter(|method| method.number().is_some())
+    }
+
+    /// Those, and then the methods of other engines.
+    pub fn all_methods(self) -> impl Iterator<Item = &'static Method> {
         METHODS.iter().filter(move |method| method.job == self)
     }
 
     /// Its method of this name, in either case.
     pub fn method(self, name: &str) -> Result<&'static Method, Error> {
-        let found = (self.methods()).find(|method| method.name.eq_ignore_ascii_case(name));
+        let found = (self.all_methods()).find(|method| method.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| {
-            let names: Vec<_> = self.methods().map(|method| method.name).collect();
+            let names: Vec<_> = self.all_methods().map(|method| method.name).collect();
             let (job, names) = (self.name(), names.join(", "));
             Error::Config(format!("unknown {job} `{name}`; they are {names}"))
         })
@@ -47,11 +53,11 @@ impl Job {
         }
     }
 
-    /// The routine whose call is timed.
+    /// The routine whose call is timed, in any engine that has a method.
     pub(super) fn routine(self) -> &'static str {
         match self {
-            Self::Generator => "ironmate_lachex::generate::all_moves",
-            Self::Detector => "ironmate_lachex::generate::checks_after_move",
+            Self::Generator => "::generate::all_moves",
+            Self::Detector => "::generate::checks_after_move",
         }
     }
 }
@@ -70,18 +76,26 @@ pub struct Method {
     pub summary: &'static str,
     /// How much of it is documented, and for which program.
     pub origin: &'static str,
-    /// Its value of the engine's option.
-    pub(super) number: u16,
+    owner: Owner,
 }
 
-static METHODS: [Method; 9] = [
+/// The engine that has a method.
+#[derive(Debug, PartialEq, Eq)]
+enum Owner {
+    /// Lachex, by this value of its option.
+    Lachex(u16),
+    /// The engine of this name, which has no other.
+    Only(&'static str),
+}
+
+static METHODS: [Method; 11] = [
     Method {
         job: Job::Generator,
         name: "mailbox",
         is_vector: false,
         summary: "Scalar walk from square to square",
         origin: "Documented: Cray Blitz, in Fortran",
-        number: Generator::Mailbox as u16,
+        owner: Owner::Lachex(Generator::Mailbox as u16),
     },
     Method {
         job: Job::Generator,
@@ -89,7 +103,7 @@ static METHODS: [Method; 9] = [
         is_vector: false,
         summary: "Scalar ray masks, cut at the nearest man",
         origin: "Ours, as a control",
-        number: Generator::Bitboards as u16,
+        owner: Owner::Lachex(Generator::Bitboards as u16),
     },
     Method {
         job: Job::Generator,
@@ -97,7 +111,7 @@ static METHODS: [Method; 9] = [
         is_vector: true,
         summary: "One strided vector load for each ray",
         origin: "Documented: Cray Blitz, in assembly",
-        number: Generator::Rays as u16,
+        owner: Owner::Lachex(Generator::Rays as u16),
     },
     Method {
         job: Job::Generator,
@@ -105,7 +119,7 @@ static METHODS: [Method; 9] = [
         is_vector: true,
         summary: "Shifts and masks, with a lane for each slider",
         origin: "Documented in outline: Lachex before the X-MP/48. The vectors are conjecture",
-        number: Generator::Fill as u16,
+        owner: Owner::Lachex(Generator::Fill as u16),
     },
     Method {
         job: Job::Generator,
@@ -113,7 +127,7 @@ static METHODS: [Method; 9] = [
         is_vector: true,
         summary: "Whole rows of the INC array, by gather and compress index",
         origin: "The array is documented: Lachex. The vectors are conjecture",
-        number: Generator::Inc as u16,
+        owner: Owner::Lachex(Generator::Inc as u16),
     },
     Method {
         job: Job::Generator,
@@ -121,7 +135,15 @@ static METHODS: [Method; 9] = [
         is_vector: true,
         summary: "Rows of the INC array cut down to the squares in reach",
         origin: "Ours",
-        number: Generator::Packed as u16,
+        owner: Owner::Lachex(Generator::Packed as u16),
+    },
+    Method {
+        job: Job::Generator,
+        name: "magic",
+        is_vector: false,
+        summary: "Onno's fixed-shift magic bitboards, with a 64-bit product for each slider",
+        origin: "Documented: Onno, on the PC. The magics are ours",
+        owner: Owner::Only("onno"),
     },
     Method {
         job: Job::Detector,
@@ -129,7 +151,7 @@ static METHODS: [Method; 9] = [
         is_vector: false,
         summary: "Scalar loop over each man's word of the INC array",
         origin: "Documented: Cray Blitz, in Fortran",
-        number: Detector::Loop as u16,
+        owner: Owner::Lachex(Detector::Loop as u16),
     },
     Method {
         job: Job::Detector,
@@ -137,7 +159,7 @@ static METHODS: [Method; 9] = [
         is_vector: true,
         summary: "One gather of each man's word of the INC array",
         origin: "Documented: Cray Blitz, in assembly. Conjecture for Lachex",
-        number: Detector::Gather as u16,
+        owner: Owner::Lachex(Detector::Gather as u16),
     },
     Method {
         job: Job::Detector,
@@ -145,32 +167,68 @@ static METHODS: [Method; 9] = [
         is_vector: true,
         summary: "Eight strided vector loads outward from the square",
         origin: "Documented: Cray Blitz, for exchanges",
-        number: Detector::Rays as u16,
+        owner: Owner::Lachex(Detector::Rays as u16),
+    },
+    Method {
+        job: Job::Detector,
+        name: "magic",
+        is_vector: false,
+        summary: "Onno's magic look-ups from the square, if a slider is on its lines",
+        origin: "Documented in outline: Onno, on the PC",
+        owner: Owner::Only("onno"),
     },
 ];
 
 impl Method {
-    /// The one engine that has these methods.
+    /// The one engine that has a choice of methods.
     pub fn engine() -> &'static Engine {
         Engine::named("lachex").expect("Lachex is an engine")
     }
 
-    /// Whether Lachex uses it unless told otherwise.
-    pub fn is_default(&self) -> bool {
-        self.number
-            == match self.job {
-                Job::Generator => Generator::default() as u16,
-                Job::Detector => Detector::default() as u16,
-            }
+    /// The engine that has this method.
+    pub fn owner(&self) -> &'static Engine {
+        match self.owner {
+            Owner::Lachex(_) => Self::engine(),
+            Owner::Only(name) => Engine::named(name).expect("a method's owner is an engine"),
+        }
     }
 
-    /// Makes Lachex use it.
+    /// Whether Lachex uses it unless told otherwise.
+    pub fn is_default(&self) -> bool {
+        self.number()
+            == Some(match self.job {
+                Job::Generator => Generator::default() as u16,
+                Job::Detector => Detector::default() as u16,
+            })
+    }
+
+    /// Makes its owner use it.
     pub fn apply_to(&self, config: Config) -> Result<Config, Error> {
-        let (engine, job) = (config.engine().name(), self.job.name());
-        if engine != Self::engine().name() {
-            let cause = format!("{engine} has no choice of {job}: only lachex has");
+        let (engine, owner) = (config.engine().name(), self.owner().name());
+        if engine != owner {
+            let (job, name) = (self.job.name(), self.name);
+            let cause = format!("{engine} has no {job} `{name}`: only {owner} has");
             return Err(Error::Config(cause));
         }
-        config.with_option(self.job.option(), self.number.into())
+        match self.number() {
+            Some(number) => config.with_option(self.job.option(), number.into()),
+            None => Ok(config),
+        }
+    }
+
+    /// `config` if that is for its owner, and otherwise the owner on the same machine.
+    pub(super) fn owner_like(&self, config: &Config) -> Result<Config, Error> {
+        match config.engine().name() == self.owner().name() {
+            true => Ok(config.clone()),
+            false => Config::new(self.owner()).with_machine(config.machine().clone()),
+        }
+    }
+
+    /// Its value of Lachex's option.
+    pub(super) fn number(&self) -> Option<u16> {
+        match self.owner {
+            Owner::Lachex(number) => Some(number),
+            Owner::Only(_) => None,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Lachex's move generators and attack detectors, timed on the same positions.
+//! Move generators and attack detectors, Lachex's and Onno's, timed on the same positions.
 //!
 //! ```
 //! use ironmate::chess::period_sample;
@@ -17,14 +17,15 @@
 
 mod cost;
 mod method;
+mod rig;
 mod trend;
 
 use crate::bench::Run;
 use crate::chess::{Collection, Move, Record};
-use crate::rom::{SymbolKind, SymbolMap};
 use crate::{Batch, Config, Error, Family, Limits};
 pub use cost::Cost;
 pub use method::{Job, Method};
+use rig::Rig;
 pub use trend::Trend;
 
 /// The most positions that [`search_sample`] keeps.
@@ -36,7 +37,7 @@ const MAX_SEARCHED: usize = 16;
 pub struct Call {
     /// The method.
     pub method: &'static Method,
-    /// The legal moves that Lachex found with it.
+    /// The legal moves that its engine found with it.
     pub moves: Vec<Move>,
     /// A generator's call lists all moves, before any is tested for leaving the king in check. A
     /// detector's finds the attackers of both kings.
@@ -61,37 +62,12 @@ impl Trial {
         self.calls.iter().filter(move |call| call.method.job == job)
     }
 
-    /// Each call is timed within a `MOVES` request, whose reading has just filled the instruction
-    /// buffers with other code.
-    fn run(
-        config: &Config,
-        map: &SymbolMap,
-        methods: &[&'static Method],
-        record: Record,
-    ) -> Result<Self, Error> {
-        let mut session = config.boot_at(&record.position.without_history())?;
-        let mut calls = Vec::new();
-        for &method in methods {
-            let (option, routine) = (method.job.option(), method.job.routine());
-            let symbol = (map.of_kind(SymbolKind::Routine)).find(|symbol| symbol.name == routine);
-            let entry = symbol.ok_or_else(|| Error::Rom {
-                engine: config.engine().name(),
-                cause: format!("it has no routine {routine}"),
-            })?;
-            session.set_option(option, method.number)?;
-            let (moves, steps) = session.legal_moves_watching(entry.address)?;
-            session.set_option(option, config.option(option).unwrap_or(0))?;
-            let cost = Cost::of(&steps, map);
-            calls.push(Call {
-                method,
-                moves,
-                cost,
-            });
-        }
+    fn run(rigs: &[Rig], record: Record) -> Result<Self, Error> {
+        let calls = rigs.iter().map(|rig| rig.calls(&record.position));
         Ok(Self {
+            calls: calls.collect::<Result<Vec<_>, _>>()?.concat(),
             legal_moves: record.position.legal_moves(),
             record,
-            calls,
         })
     }
 
@@ -139,7 +115,8 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Times each method on each position. `config` must be Lachex on one CPU of an X-MP.
+    /// Times each method on each position. `config` must be on one CPU of an X-MP, and another
+    /// engine's methods run on the same machine.
     pub fn measure(
         config: &Config,
         methods: &[&'static Method],
@@ -150,8 +127,10 @@ impl Comparison {
             let cause = "generators are compared on one CPU of a simulated X-MP";
             return Err(Error::Config(cause.into()));
         }
-        let rom = config.rom()?;
-        let trial = |record| Trial::run(config, &rom.map, methods, record);
+        let engines = methods.chunk_by(|one, next| one.owner().name() == next.owner().name());
+        let rigs = engines.map(|methods| Rig::new(config, methods));
+        let rigs = rigs.collect::<Result<Vec<_>, _>>()?;
+        let trial = |record| Trial::run(&rigs, record);
         Ok(Self {
             methods: methods.to_vec(),
             trials: batch.map(positions.records(), trial)?,
@@ -251,7 +230,7 @@ pub fn search_sample(positions: &Collection) -> Collection {
     positions.records().step_by(spacing).map(afresh).collect()
 }
 
-/// Searches so many nodes of each position with one method in place of the default.
+/// Searches so many nodes of each position with one method, by the engine that has it.
 pub fn search_with(
     config: &Config,
     method: &Method,
@@ -259,7 +238,7 @@ pub fn search_with(
     nodes: u64,
     batch: Batch,
 ) -> Result<Run, Error> {
-    let config = method.apply_to(config.clone())?;
+    let config = method.apply_to(method.owner_like(config)?)?;
     Run::measure(&config, positions, Some(Limits::nodes(nodes)), batch)
 }
 

@@ -1,4 +1,4 @@
-//! Lachex's generators and detectors on the simulated X-MP, and `ironmate movegen`.
+//! The generators and detectors on the simulated X-MP, and `ironmate movegen`.
 
 use std::fs;
 
@@ -78,7 +78,7 @@ fn the_json_counts_legal_moves_from_none_to_218() {
         let document = json(&mut ironmate(&arguments));
         assert_eq!(document["agree"], true);
         let generators = document["results"][0]["generators"].as_array().unwrap();
-        assert_eq!(generators.len(), 6);
+        assert_eq!(generators.len(), 7);
         for fields in generators {
             assert_eq!(fields["moves"], moves, "{file}");
             let causes = fields["breakdown"].as_object().unwrap().values();
@@ -105,6 +105,28 @@ fn the_default_is_the_quickest_and_halves_the_mailbox_in_middle_games() {
 }
 
 #[test]
+fn magics_pay_for_a_product_only_where_there_is_a_slider() {
+    let methods = Job::ALL.map(|job| job.method("magic").unwrap());
+    let queens = "3qk3/8/8/8/8/8/8/Q3K2R w - -";
+    let records = [BARE_ENDING, "4k3/8/8/b7/8/8/3P4/4K3 w - -", queens]
+        .map(|fen| Record::new(Position::from_fen(fen).unwrap()));
+    let positions = records.into_iter().collect();
+    let comparison = Comparison::measure(&config("lachex"), &methods, &positions, Batch::default());
+    let comparison = comparison.unwrap();
+    assert_eq!(comparison.disagreements().next(), None);
+    let [generator, detector] = [0, 1].map(|job| {
+        let costs = comparison.trials.iter().map(|trial| &trial.calls[job].cost);
+        costs.map(|cost| cost.multiply_clocks).collect::<Vec<_>>()
+    });
+    assert_eq!(generator[..2], [0, 0]);
+    // The compiler starts a product ahead of the test that may cancel it.
+    assert!(detector[0] < 25 && detector[2] < 25, "{detector:?}");
+    // A product is some 25 instructions. The bishop needs one; the queen and the rook, three.
+    assert!((25..60).contains(&detector[1]), "{detector:?}");
+    assert!((75..180).contains(&generator[2]), "{generator:?}");
+}
+
+#[test]
 fn scalar_code_wins_a_bare_ending() {
     let comparison = compare([Position::from_fen(BARE_ENDING).unwrap()]);
     let clocks = |name| comparison.total(generator(name)).clocks;
@@ -114,7 +136,8 @@ fn scalar_code_wins_a_bare_ending() {
 #[test]
 fn chaining_matters_to_vector_code_alone() {
     let clocks = |flags: &str| -> Vec<u64> {
-        let arguments = format!("movegen --nodes 0 --generator mailbox,packed {flags}");
+        let arguments =
+            format!("movegen --nodes 0 --generator mailbox,packed --detector loop {flags}");
         let totals = json(&mut ironmate(&arguments))["generators"].take();
         let totals = totals.as_array().unwrap().iter();
         totals
@@ -165,7 +188,7 @@ fn the_csv_has_a_row_for_each_position_and_generator_and_the_page_is_safe() {
         command.arg(&input).arg("--html").arg(html);
         command
     };
-    assert_eq!(stdout(&mut command(&page)).lines().count(), 1 + 2 * 6);
+    assert_eq!(stdout(&mut command(&page)).lines().count(), 1 + 2 * 7);
     let html = fs::read_to_string(&page).unwrap();
     assert_eq!(html.matches("<figure>").count(), 3);
     assert!(html.contains("packed overtakes") && html.contains("&lt;b&gt;"));
@@ -175,11 +198,15 @@ fn the_csv_has_a_row_for_each_position_and_generator_and_the_page_is_safe() {
 }
 
 #[test]
-fn a_generator_is_chosen_by_name_and_only_for_lachex() {
+fn a_generator_is_chosen_by_name_and_only_for_its_engine() {
     let perft = json(&mut ironmate("perft lachex --depth 2 --generator Rays"));
     assert_eq!(perft["results"][0]["nodes"], 400);
     assert_eq!(perft["options"]["MOVEGEN"], 3);
+    ironmate("perft onno --depth 1 --generator magic")
+        .assert()
+        .success();
     for arguments in [
+        "perft onno --depth 1 --generator rays",
         "perft lachex --depth 1 --generator magic",
         "perft ostrich --depth 1 --generator rays",
         "movegen --machine native",

@@ -84,7 +84,7 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
         Axis::linear([most, 5.0]),
     );
     // A generator keeps its colour whichever others are compared.
-    for (index, method) in Job::Generator.methods().enumerate() {
+    for (index, method) in Job::Generator.all_methods().enumerate() {
         if !comparison.methods.contains(&method) {
             continue;
         }

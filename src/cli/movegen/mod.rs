@@ -92,10 +92,13 @@ impl Args {
     fn methods(&self) -> Vec<&'static Method> {
         let chosen = |job: Job, named: &[&Method]| -> Vec<_> {
             let is_wanted = |method: &&Method| named.is_empty() || named.contains(method);
-            job.methods().filter(is_wanted).collect()
+            job.all_methods().filter(is_wanted).collect()
         };
         let generators = chosen(Job::Generator, &self.generators);
-        [generators, chosen(Job::Detector, &self.detectors)].concat()
+        let mut methods = [generators, chosen(Job::Detector, &self.detectors)].concat();
+        // With an engine's methods together, it is booted once for each position.
+        methods.sort_by_key(|method| method.owner().name());
+        methods
     }
 
     fn measure(&self) -> Result<Findings, Failure> {
@@ -167,6 +170,7 @@ impl Findings {
         merge([
             json!({
                 "name": method.name,
+                "engine": method.owner().name(),
                 "vector": method.is_vector,
                 "default": method.is_default(),
                 "origin": method.origin,
@@ -222,6 +226,7 @@ fn cost_fields(job: Job, moves: usize, cost: &Cost) -> Value {
             Job::Detector => json!({}),
         },
         json!({
+            "multiply_clocks": cost.multiply_clocks,
             "instructions": cost.instructions,
             "vector_instructions": cost.vector_instructions,
             "mean_vector_length": cost.mean_vector_length(),

@@ -66,9 +66,17 @@ impl Findings {
         let changes: String = changes
             .map(|(name, value)| format!(", {name}={}", value.as_str().unwrap_or_default()))
             .collect();
+        let mut engines: Vec<_> = (self.comparison.methods.iter())
+            .map(|method| method.owner().title())
+            .collect();
+        engines.dedup();
+        let kind = match engines.len() {
+            1 => "a reconstruction",
+            _ => "reconstructions",
+        };
         format!(
-            "{} (a reconstruction) on {}{changes}: {} with {}",
-            self.config.engine().title(),
+            "{} ({kind}) on {}{changes}: {} with {}",
+            engines.join(" and "),
             self.config.machine().name(),
             counted(self.comparison.trials.len(), "position"),
             counted(self.comparison.moves(), "legal move"),
@@ -86,7 +94,12 @@ impl Findings {
         let row = |method: &Method| {
             let total = self.comparison.total(method);
             let unit = if method.is_vector { "vector" } else { "scalar" };
-            let mut row = vec![label(method), unit.to_owned(), mean(total.clocks)];
+            let mut row = vec![
+                label(method),
+                method.owner().title().to_owned(),
+                unit.to_owned(),
+                mean(total.clocks),
+            ];
             if job == Job::Generator {
                 let listing = Some(total.listing_clocks).filter(|&clocks| clocks > 0);
                 row.extend([
@@ -104,7 +117,7 @@ impl Findings {
             Job::Generator => &[">Per move", ">Shared", ">Officers", ">Listing"],
             Job::Detector => &[],
         };
-        let first = [heading_of(job), "Code", ">Clocks"];
+        let first = [heading_of(job), "Engine", "Code", ">Clocks"];
         Sheet {
             headings: [&first, parts, &[">Mean VL", ">Nodes/s"]].concat(),
             rows: self.comparison.methods_for(job).map(row).collect(),
@@ -129,15 +142,30 @@ impl Findings {
 
     /// How to read the tables.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = vec!["Clocks are those of the mean call. A star marks the default.".into()];
+        let mut notes =
+            vec!["Clocks are those of the mean call. A star marks Lachex's default.".into()];
         if let Some(nodes) = self.searches.first().and_then(|(_, run)| run.limits.nodes) {
             notes.push(format!(
-                "Nodes/s is the rate of the whole search with that method, over {} nodes in each of {}.",
+                "Nodes/s is the rate of the whole search by the engine that has the method, over {} nodes in each of {}.",
                 grouped(nodes),
                 counted(self.searched_positions, "position"),
             ));
         }
         notes
+    }
+
+    /// What a method pays for the machine's lack of a 64-bit multiply, if anything.
+    fn multiplying(&self, method: &Method) -> Option<String> {
+        let total = self.comparison.total(method);
+        (total.multiply_clocks > 0).then(|| {
+            format!(
+                "The {} {} spends {:.0} clocks ({:.0}%) on making 64-bit products from 24-bit ones.",
+                method.name,
+                method.job.name(),
+                self.mean(total.multiply_clocks),
+                100.0 * total.multiply_clocks as f64 / total.clocks as f64,
+            )
+        })
     }
 
     /// What the figures come to.
@@ -157,7 +185,7 @@ impl Findings {
                 .collect();
             let wins = comparison.scalar_wins();
             if !shares.is_empty() {
-                let (name, shares) = (best.name, shares.join(" and "));
+                let (name, shares) = (best.name, shares.join(", "));
                 verdicts.push(format!(
                     "The best vector generator is {name}: its clocks are {shares}."
                 ));
@@ -167,6 +195,7 @@ impl Findings {
                 ));
             }
         }
+        verdicts.extend((comparison.methods.iter()).filter_map(|method| self.multiplying(method)));
         verdicts.extend(comparison.crossovers().iter().map(|at| {
             let (below, above, moves) = (at.below.name, at.above.name, at.moves);
             format!("By fitted lines, {above} overtakes {below} at {moves:.0} moves.")

@@ -1,0 +1,76 @@
+//! An engine made ready to have its methods timed.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Call, Cost, Method};
+use crate::chess::Position;
+use crate::inspect::addresses_of_lines;
+use crate::rom::{self, Rom, SymbolKind};
+use crate::{Config, Error};
+
+/// What marks a source line as a 64-bit multiplication.
+const MULTIPLY: &str = "wrapping_mul";
+
+pub struct Rig {
+    config: Config,
+    rom: Arc<Rom>,
+    methods: Vec<&'static Method>,
+    /// The instructions that stand for a 64-bit multiplication.
+    multiplying: BTreeSet<u32>,
+}
+
+impl Rig {
+    /// For some methods of one engine. `given` is what the comparison was asked to run.
+    pub fn new(given: &Config, methods: &[&'static Method]) -> Result<Self, Error> {
+        let mut config = methods[0].owner_like(given)?;
+        let mut multiplying = BTreeSet::new();
+        if config.engine().name() != Method::engine().name() {
+            // Multiplications are inline, so only the compiler's listing can tell where they are.
+            let build = rom::build(config.engine(), true)?;
+            multiplying = addresses_of_lines(config.engine().family(), &build.listing, MULTIPLY);
+            config = config.with_rom(build.rom);
+        }
+        Ok(Self {
+            rom: config.rom()?,
+            config,
+            methods: methods.to_vec(),
+            multiplying,
+        })
+    }
+
+    /// Each call is timed within a `MOVES` request, whose reading has just filled the instruction
+    /// buffers with other code.
+    pub fn calls(&self, position: &Position) -> Result<Vec<Call>, Error> {
+        let mut session = self.config.boot_at(&position.without_history())?;
+        let mut calls = Vec::new();
+        for &method in &self.methods {
+            let option = method.job.option();
+            if let Some(number) = method.number() {
+                session.set_option(option, number)?;
+            }
+            let (moves, steps) = session.legal_moves_watching(self.entry_of(method)?)?;
+            if method.number().is_some() {
+                session.set_option(option, self.config.option(option).unwrap_or(0))?;
+            }
+            calls.push(Call {
+                method,
+                moves,
+                cost: Cost::of(&steps, &self.rom.map, &self.multiplying),
+            });
+        }
+        Ok(calls)
+    }
+
+    fn entry_of(&self, method: &Method) -> Result<u32, Error> {
+        let routine = method.job.routine();
+        let mut routines = self.rom.map.of_kind(SymbolKind::Routine);
+        let found = routines.find(|symbol| symbol.name.ends_with(routine));
+        found
+            .map(|symbol| symbol.address)
+            .ok_or_else(|| Error::Rom {
+                engine: self.config.engine().name(),
+                cause: format!("it has no routine {routine}"),
+            })
+    }
+}
