@@ -15,7 +15,6 @@
 mod board;
 mod console;
 mod evaluate;
-mod exchange;
 mod generate;
 mod host;
 mod magic;

@@ -1,6 +1,5 @@
 //! The position: a set of squares for each piece, and the piece on each square.
 
-mod attacks;
 mod play;
 mod set_up;
 

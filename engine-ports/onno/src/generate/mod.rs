@@ -1,12 +1,16 @@
-//! Move generation.
+//! Move generation, attack detection and exchanges.
 //!
 //! Moves are listed from a given word of the list, and the new end is returned. Except for those
-//! of `list_legal`, a listed move has yet to pass [`Board::is_legal`].
+//! of `list_legal`, a listed move has yet to pass [`Board::is_legal`]. The board's methods only
+//! pass the work on, so that a profile finds it under this module's name.
 
+mod attacks;
+pub mod exchange;
 mod pawns;
+mod stages;
 
 use ironmate_bitboard::chess::{
-    BISHOP, KING, KNIGHT, MISSING, PAWN, QUEEN, ROOK, bit, count, first, opponent, place,
+    BISHOP, KING, KNIGHT, QUEEN, ROOK, bit, count, first, opponent, place,
 };
 use ironmate_machine::cray::Int;
 
@@ -20,83 +24,33 @@ const ILLEGAL: u64 = !0;
 
 impl Board {
     /// Lists and ranks the captures and promotions to a queen of a side that is not in check.
-    #[inline(never)]
+    #[inline(always)]
     pub fn list_captures(&self, list: &mut MoveList, start: Int) -> Int {
-        let victims = self.enemy();
-        let mut end = pawns::captures(self, victims, list, start);
-        end = pawns::promotions(self, !0, QUEEN, QUEEN, list, end);
-        end = king_steps(self, victims, list, end);
-        end = officers(self, victims, list, end);
-        self.rank_moves(list, start, end)
+        stages::captures(self, list, start)
     }
 
     /// Lists the rest of its moves.
-    #[inline(never)]
+    #[inline(always)]
     pub fn list_quiets(&self, list: &mut MoveList, start: Int) -> Int {
-        let empty = !self.state.occupied;
-        let mut end = castlings(self, list, start);
-        end = officers(self, empty, list, end);
-        end = pawns::steps(self, empty, list, end);
-        end = king_steps(self, empty, list, end);
-        pawns::promotions(self, !0, KNIGHT, ROOK, list, end)
+        stages::quiets(self, list, start)
     }
 
     /// Lists and ranks the moves of a side that is in check.
-    #[inline(never)]
+    #[inline(always)]
     pub fn list_evasions(&self, list: &mut MoveList, start: Int) -> Int {
-        let end = all_moves(self, self.state.checkers, list, start);
-        self.rank_moves(list, start, end)
+        stages::evasions(self, list, start)
     }
 
     /// Lists and ranks exactly the legal moves, by the two calls that `ironmate movegen` times.
-    #[inline(never)]
+    #[inline(always)]
     pub fn list_legal(&self, list: &mut MoveList, start: Int) -> Int {
-        let mut end = start;
-        for index in start..all_moves(self, checks_after_move(self), list, start) {
-            if self.is_legal(Move(list[index])) {
-                list[end] = list[index];
-                end += 1;
-            }
-        }
-        self.rank_moves(list, start, end)
+        stages::legal(self, list, start)
     }
 
     /// Whether any 16 bits, such as a move remembered from elsewhere, are pseudo-legal here.
-    #[inline(never)]
-    pub fn could_play(&self, wanted: Move) -> bool {
-        let from = wanted.from();
-        let target = bit(wanted.to()) & !self.state.own;
-        if self.state.own & bit(from) == 0 {
-            return false;
-        }
-        let kind = self.piece_on(from) - self.side;
-        if kind == PAWN {
-            return pawns::could_play(self, wanted);
-        }
-        if wanted.kind() != PLAIN {
-            let castles = kind == KING && wanted.kind() == CASTLING && !self.in_check();
-            return castles && castling_targets(self, from) & target != 0;
-        }
-        if REACH[place(kind, from)] & target == 0 {
-            return false;
-        }
-        kind <= KNIGHT || line_of_sight(self, from, target) & target != 0
-    }
-
-    /// The most valuable victim comes first, and then the least valuable attacker.
     #[inline(always)]
-    fn rank_moves(&self, list: &mut MoveList, start: Int, end: Int) -> Int {
-        for index in start..end {
-            let listed = Move(list[index]);
-            let attacker = self.piece_on(listed.from());
-            let victim = self.victim(listed);
-            if listed.kind() == QUEEN {
-                list[index] = listed.ranked(16 * QUEEN + victim);
-            } else if victim != MISSING && !listed.is_promotion() {
-                list[index] = listed.ranked(16 * victim + 15 - attacker);
-            }
-        }
-        end
+    pub fn could_play(&self, wanted: Move) -> bool {
+        stages::could_play(self, wanted)
     }
 }
 

@@ -8,6 +8,7 @@ use ironmate_testing::{KIWIPETE, games, oracle_moves, seeded};
 use proptest::prelude::*;
 
 use super::{board, find, legal_moves};
+use crate::generate::exchange::play_out;
 
 const WIDEST: i32 = 10_000;
 
@@ -104,7 +105,7 @@ fn a_narrow_window_saves_work() {
         let captures = legal_moves(&board)
             .into_iter()
             .filter(|&m| !board.is_quiet(m));
-        (captures.map(|m| board.play_out(m, alpha, beta).probes)).sum::<i32>()
+        (captures.map(|m| play_out(&board, m, alpha, beta).probes)).sum::<i32>()
     };
     assert!(probes(KIWIPETE, -1, 0) < probes(KIWIPETE, -WIDEST, WIDEST));
     // A pawn that takes a knight cannot lose by it, so no attacker need be looked for.

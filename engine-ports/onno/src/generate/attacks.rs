@@ -5,7 +5,7 @@ use ironmate_bitboard::chess::{
 };
 use ironmate_machine::cray::Int;
 
-use super::{Board, passed_pawn_square};
+use crate::board::{Board, passed_pawn_square};
 use crate::magic::{bishop_attacks, rook_attacks};
 use crate::moves::{CASTLING, EN_PASSANT, Move};
 use crate::tables::REACH;
@@ -42,29 +42,29 @@ impl Board {
         let king = self.sets[KING + self.side];
         let lines = king | REACH[place(QUEEN, first(king))];
         let doubts = lines & bit(chosen.from()) | self.state.checkers | self.state.en_passant;
-        doubts == 0 || self.keeps_king_safe(chosen)
+        doubts == 0 || keeps_king_safe(self, chosen)
     }
+}
 
-    #[inline(never)]
-    fn keeps_king_safe(&self, chosen: Move) -> bool {
-        let from = chosen.from();
-        let to = chosen.to();
-        let mut king = self.king(self.side);
-        let mut taken = bit(to);
-        if from == king {
-            king = to;
-        }
-        if chosen.kind() == EN_PASSANT {
-            taken = bit(passed_pawn_square(to, self.side));
-        } else if chosen.kind() == CASTLING && !self.is_safe_to_cross((from + to) / 2) {
-            return false;
-        }
-        let occupied = self.state.occupied & !(bit(from) | taken) | bit(to);
-        self.attackers(opponent(self.side), king, occupied) & !taken == 0
+#[inline(never)]
+fn keeps_king_safe(board: &Board, chosen: Move) -> bool {
+    let from = chosen.from();
+    let to = chosen.to();
+    let mut king = board.king(board.side);
+    let mut taken = bit(to);
+    if from == king {
+        king = to;
     }
+    if chosen.kind() == EN_PASSANT {
+        taken = bit(passed_pawn_square(to, board.side));
+    } else if chosen.kind() == CASTLING && !is_safe_to_cross(board, (from + to) / 2) {
+        return false;
+    }
+    let occupied = board.state.occupied & !(bit(from) | taken) | bit(to);
+    board.attackers(opponent(board.side), king, occupied) & !taken == 0
+}
 
-    #[inline(never)]
-    fn is_safe_to_cross(&self, square: Int) -> bool {
-        self.attackers(opponent(self.side), square, self.state.occupied) == 0
-    }
+#[inline(never)]
+fn is_safe_to_cross(board: &Board, square: Int) -> bool {
+    board.attackers(opponent(board.side), square, board.state.occupied) == 0
 }
