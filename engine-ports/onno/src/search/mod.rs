@@ -141,7 +141,7 @@ impl Searcher {
         }
     }
 
-    /// Takes one step, and returns the next.
+    /// Takes one step, and returns the next. The arms are tested in turn, so the commonest are first.
     #[inline(always)]
     fn take_step(&mut self, nodes: &mut Nodes, common: &Common, step: Step) -> Step {
         let node = &mut nodes[self.ply];
@@ -153,13 +153,13 @@ impl Searcher {
                 nodes[self.ply].resume
             }
             Step::NextMove => self.next_move(node, common),
+            Step::AfterScout => self.after_scout(node, &common.post),
             Step::NextCapture => self.next_capture(node),
+            Step::AfterCapture => self.after_capture(node),
+            Step::AfterFullWindow => self.finish_move(node, &common.post),
             Step::Join => self.join(node, common),
             Step::AfterNullMove => self.after_null_move(node, common),
             Step::AfterProbe => self.after_probe(node),
-            Step::AfterScout => self.after_scout(node, &common.post),
-            Step::AfterFullWindow => self.finish_move(node, &common.post),
-            Step::AfterCapture => self.after_capture(node),
             Step::Retry => self.search_younger(node, common),
             Step::Withdraw => {
                 self.retreat_to(self.ply);

@@ -1,17 +1,18 @@
 //! The protocol, with the CPUs taking turns at random on one host thread.
 
+use ironmate_bitboard::chess::member;
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::DRAW;
-use ironmate_testing::{KIWIPETE, seeded};
+use ironmate_testing::{KIWIPETE, position, read_request, seeded};
 use proptest::prelude::*;
 
 use super::post::Message;
 use super::{MAX_CPUS, NO_PLY};
 use crate::board::Undo;
 use crate::moves::Move;
-use crate::search::Step;
 use crate::search::node::{Expected, NO_SCORE, Node, Purpose};
 use crate::search::tests::{Cpu, MIDDLE_GAME, Rig, minimax};
+use crate::search::{MAX_PLY, Step};
 
 /// The message that a CPU's next step reads, with its sender and first word.
 fn next_message(rig: &Rig, number: usize) -> Option<(Message, usize, Int)> {
@@ -77,33 +78,38 @@ fn young_brothers_wait_for_the_eldest_at_nodes_of_every_type() {
 }
 
 #[test]
-fn work_is_given_from_the_node_nearest_the_root() {
-    // CPU 1 is absent until a request is posted in its name.
-    let mut rig = Rig::alone(MIDDLE_GAME).with(|options| options.cpus = 2);
-    let mut nearest = None;
-    let mut given = None;
-    let stopped = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        rig.watch(4, |rig, _| {
-            let cpu = &rig.cpus[0];
-            let has_spare = |&ply: &Int| {
-                cpu.nodes[ply].depth >= 2
-                    && cpu.nodes[ply].tried > 1
-                    && cpu.nodes[ply].picker.has_listed()
-            };
-            let open: Vec<_> = (0..cpu.searcher.ply).filter(has_spare).collect();
-            if nearest.is_none()
-                && cpu.step == Step::Enter
-                && cpu.searcher.member.alerted
-                && open.len() > 1
-            {
-                nearest = Some(open[0]);
-                rig.common.post.request(1, NO_PLY);
-            }
-            given = given.or((0..cpu.searcher.ply).find(|&ply| cpu.nodes[ply].split.jobs > 0));
-        });
-    }));
-    assert!(stopped.is_err(), "the job is never answered");
-    assert!(given.is_some() && given == nearest, "{given:?} {nearest:?}");
+fn an_idle_cpu_is_given_work_from_the_node_nearest_the_root() {
+    let jobs_of = |cpu: &Cpu| cpu.nodes.0.map(|node| node.split.jobs);
+    let idle = |rig: &Rig| {
+        (1..MAX_CPUS)
+            .filter(|&cpu| rig.common.post.is_waiting_at(cpu, NO_PLY))
+            .count()
+    };
+    let mut choices = 0;
+    let mut before = None;
+    Rig::new(MIDDLE_GAME, MAX_CPUS, 1).watch(6, |rig, number| {
+        let now = (number, jobs_of(&rig.cpus[number]), idle(rig));
+        let Some((owner, jobs, were_idle)) = before.replace(now) else {
+            return;
+        };
+        if idle(rig) >= were_idle {
+            return;
+        }
+        let owner = &rig.cpus[owner];
+        let change = |ply: Int| owner.nodes[ply].split.jobs - jobs[ply as usize];
+        let has_spare = |ply: Int| {
+            member(owner.searcher.member.open, ply) == 1 && owner.nodes[ply].picker.has_listed()
+        };
+        // A step that reads a result and gives a job from the same node shows no change.
+        if let Some(given) = (0..MAX_PLY).find(|&ply| change(ply) != 0)
+            && change(given) > 0
+            && (0..MAX_PLY).map(change).sum::<Int>() == (were_idle - idle(rig)) as Int
+        {
+            assert!(!(0..given).any(has_spare));
+            choices += Int::from((given + 1..MAX_PLY).any(has_spare));
+        }
+    });
+    assert!(choices > 10, "{choices}");
 }
 
 #[test]
@@ -165,7 +171,7 @@ fn cpu_0_ends_with_the_count_of_every_move_made() {
     );
 }
 
-/// Black can draw only by his last move in the order, which repeats a position of the game.
+/// Black can draw only by repeating a position of the game.
 #[test]
 fn a_helper_knows_the_past_of_the_game() {
     let mut was_given = false;
@@ -201,8 +207,8 @@ proptest! {
         prop_assert!(rig.cpus[1..].iter().all(|cpu| cpu.step == Step::Idle));
 
         rig.go.nodes.0 = 0;
-        let ending = ironmate_testing::position("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -");
-        rig.master().start_game(&ironmate_testing::read_request(&ending).setup);
+        let ending = position("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -");
+        rig.master().start_game(&read_request(&ending).setup);
         let mut rig = rig.exact().search(3);
         prop_assert_eq!(rig.root().score, minimax(&mut rig, 3));
     }

@@ -21,6 +21,17 @@ fn share_of_nodes(depth: Int, turn_off: fn(&mut Options)) -> f64 {
     total(|_| ()) as f64 / total(turn_off) as f64
 }
 
+/// A step that searched a child by calling itself would make more.
+#[test]
+fn no_step_of_the_loop_makes_more_than_one_move() {
+    let mut made = 0;
+    Rig::alone(KIWIPETE).watch(4, |rig, _| {
+        assert!(rig.nodes() - made <= 1);
+        made = rig.nodes();
+    });
+    assert!(made > 1_000);
+}
+
 #[test]
 fn the_null_move_spares_nodes() {
     let share = share_of_nodes(6, |options| options.null_move = false);
@@ -40,14 +51,14 @@ fn no_pass_is_made_in_check_after_a_pass_at_a_pv_node_or_with_pawns_alone() {
     Rig::alone(pawns).at_each(Step::AfterNullMove, 6, |_| panic!("a pass"));
 }
 
-/// After 1. Ra6 Black would be safe if he could pass. Paul Morphy is said to have composed this.
+/// After 1. Ra6 Black would be safe if he could pass.
 #[test]
 fn verification_sees_a_zugzwang_that_the_null_move_hides() {
-    let morphy = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
-    let verified = Rig::alone(morphy).search(8);
+    let fen = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
+    let verified = Rig::alone(fen).search(8);
     assert_eq!(verified.root().score, MATE - 3);
     assert_eq!(name(verified.root().best).to_lowercase(), "a1a6");
-    let trusting = Rig::alone(morphy).with(|options| options.verification = false);
+    let trusting = Rig::alone(fen).with(|options| options.verification = false);
     assert!(trusting.search(8).root().score < MATE - 3);
 }
 

@@ -71,7 +71,7 @@ fn a_mate_keeps_its_distance_from_the_position() {
     assert_eq!(finding(1).score(30), -25);
 }
 
-/// Lasker and Reichhelm's study, which is out of reach without a table.
+/// Only 1. Kb1 wins, which is out of reach without a table.
 #[test]
 fn transpositions_solve_a_blocked_pawn_ending() {
     let mut rig = Rig::alone("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -");
