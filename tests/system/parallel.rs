@@ -1,0 +1,99 @@
+//! Lachex and Onno on several CPUs of the simulated X-MP.
+
+use std::time::Duration;
+
+use ironmate::chess::{Position, period_sample};
+use ironmate::{Config, Limits, SearchResult};
+
+use crate::support::{config, native};
+
+/// Each engine, with the options that make its score depend on the order of its work.
+const ENGINES: [(&str, &[&str]); 2] = [
+    ("lachex", &["HASH", "PRUNE", "BIAS"]),
+    ("onno", &["HASH", "NULL", "BAD", "SEE"]),
+];
+
+fn on_cpus(engine: &str, cpus: usize) -> Config {
+    config(engine).without_book().with_cpus(cpus).unwrap()
+}
+
+fn positions() -> Vec<Position> {
+    let sample = period_sample();
+    sample.records().map(|record| record.position).collect()
+}
+
+fn search(config: &Config, position: &Position, limits: &Limits) -> SearchResult {
+    config.boot_at(position).unwrap().search(limits).unwrap()
+}
+
+#[test]
+fn four_cpus_reach_a_depth_at_least_twice_as_soon_as_one() {
+    for (engine, _) in ENGINES {
+        let time = |cpus| -> Duration {
+            let results = (positions().into_iter())
+                .map(|position| search(&on_cpus(engine, cpus), &position, &Limits::depth(4)));
+            results.map(|result| result.usage.unwrap().time).sum()
+        };
+        let speed_up = time(1).div_duration_f64(time(4));
+        assert!(speed_up >= 2.0, "{engine}: {speed_up}");
+    }
+}
+
+#[test]
+fn a_parallel_search_repeats_exactly() {
+    for (engine, _) in ENGINES {
+        let run = || search(&on_cpus(engine, 4), &positions()[0], &Limits::depth(4));
+        assert_eq!(run(), run());
+    }
+}
+
+/// Without those options, a tree has one value in whatever order it is searched. One session serves
+/// every position, so the helpers have to follow each change of root.
+#[test]
+fn every_number_of_cpus_finds_the_value_of_the_tree() {
+    for (engine, options) in ENGINES {
+        let exact = |config: Config| {
+            let off = |config: Config, name: &&str| config.with_option(name, 0).unwrap();
+            options.iter().fold(config, off)
+        };
+        let alone = exact(native(&on_cpus(engine, 1)));
+        for cpus in 2..=4 {
+            let mut session = exact(on_cpus(engine, cpus)).boot().unwrap();
+            for position in positions().iter().skip(cpus).step_by(4) {
+                session.set_position(position).unwrap();
+                let shared = session.search(&Limits::depth(3)).unwrap();
+                let expected = search(&alone, position, &Limits::depth(3));
+                assert_eq!(shared.score, expected.score, "{engine}: {}", position.fen());
+            }
+        }
+    }
+}
+
+#[test]
+fn four_cpus_keep_to_limits_of_nodes_and_time() {
+    let position = &positions()[1];
+    for (engine, _) in ENGINES {
+        let four = on_cpus(engine, 4);
+        for limit in [1, 300, 5_000] {
+            let result = search(&four, position, &Limits::nodes(limit));
+            let nodes = result.nodes;
+            assert!((limit..=limit + 600).contains(&nodes), "{engine}: {nodes}");
+            assert!(position.is_legal(result.best.unwrap()));
+        }
+        let limit = Duration::from_millis(100);
+        let result = search(&four, position, &Limits::time(limit));
+        let share = result.usage.unwrap().time.div_duration_f64(limit);
+        assert!((0.98..1.06).contains(&share), "{engine}: {share}");
+    }
+}
+
+#[test]
+fn four_cpus_find_a_mate_in_three() {
+    let fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -";
+    let position = Position::from_fen(fen).unwrap();
+    for (engine, depth) in [("lachex", 6), ("onno", 3)] {
+        let result = search(&on_cpus(engine, 4), &position, &Limits::depth(depth));
+        assert_eq!(result.best.unwrap().to_string(), "f8c5");
+        assert_eq!(result.score.mate(), Some(3));
+    }
+}
