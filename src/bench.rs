@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use crate::chess::Collection;
 use crate::{Batch, Config, Engine, Error, Limits, Usage};
 
-/// The engines of the standard benchmark: those with a documented rate.
+/// The engines of the standard benchmark.
 pub fn standard_engines() -> impl Iterator<Item = &'static Engine> {
     (Engine::all().iter()).filter(|engine| !engine.description().bench_cpus.is_empty())
 }
 
-/// The numbers of processors that an engine is measured on unless told otherwise. There are two
-/// where the record does not say which its figure was for.
+/// The numbers of processors that an engine is measured on unless told otherwise.
 pub fn standard_cpus(config: &Config) -> &'static [usize] {
     match config.engine().description().bench_cpus {
         counts if !counts.is_empty() && config.machine().family().is_some() => counts,

@@ -127,9 +127,21 @@ impl SettingsArgs {
         })
     }
 
-    /// For Lachex's opponent, to which `--generator` and `--detector` do not apply.
-    pub fn config_but_methods(&self, engine: &'static Engine) -> Result<Config, Error> {
-        self.recompiled(self.plain_config(engine)?)
+    /// For one of a `field` of engines. A generator or detector goes only to the engine that has it,
+    /// unless that is not there.
+    pub fn config_among(
+        &self,
+        engine: &'static Engine,
+        field: &[&Engine],
+    ) -> Result<Config, Error> {
+        let is_for_another = |method: &Method| {
+            let owner = method.owner().name();
+            owner != engine.name() && field.iter().any(|other| other.name() == owner)
+        };
+        let methods = self.generator.into_iter().chain(self.detector);
+        let mut own = methods.filter(|method| !is_for_another(method));
+        let plain = self.plain_config(engine)?;
+        self.recompiled(own.try_fold(plain, |config, method| method.apply_to(config))?)
     }
 
     fn recompiled(&self, config: Config) -> Result<Config, Error> {

@@ -7,7 +7,7 @@ use clap::value_parser;
 use indicatif::FormattedDuration;
 use ironmate::chess::Collection;
 use ironmate::game::{PgnFile, Side, TimeControl};
-use ironmate::movegen::{Job, Method};
+use ironmate::movegen::Job;
 use ironmate::tournament::{
     Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
 };
@@ -61,7 +61,9 @@ pub struct ContestArgs {
 impl ContestArgs {
     /// The event among these sides, each as the user wrote it.
     pub fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
-        let contestants = sides.iter().map(|side| self.contestant(side, sides));
+        let field = sides.iter().map(|side| engine_of(side));
+        let field: Vec<_> = field.collect::<Result<_, _>>()?;
+        let contestants = sides.iter().map(|side| self.contestant(side, &field));
         let contestants = contestants.collect::<Result<_, _>>()?;
         let event = RoundRobin::new(contestants, self.games as usize, self.openings()?)?;
         Ok(event.with_max_moves(self.max_moves.into()))
@@ -92,18 +94,9 @@ impl ContestArgs {
         self.settings.seed.unwrap_or(0)
     }
 
-    fn contestant(&self, text: &str, field: &[String]) -> Result<Contestant, Error> {
+    fn contestant(&self, text: &str, field: &[&Engine]) -> Result<Contestant, Error> {
         let refuse = |cause: String| Error::Config(format!("`{text}`: {cause}"));
-        let engine_of = |side: &str| Engine::named(side.split(',').next().unwrap_or(side).trim());
-        let has_methods = |engine: &Engine| engine.name() == Method::engine().name();
-        let engine = engine_of(text)?;
-        let another_has = field
-            .iter()
-            .any(|side| engine_of(side).is_ok_and(has_methods));
-        let config = match !has_methods(engine) && another_has {
-            true => self.settings.config_but_methods(engine)?,
-            false => self.settings.config(engine)?,
-        };
+        let config = self.settings.config_among(engine_of(text)?, field)?;
         let mut side = Contestant::new(config, self.tc.clone());
         let (mut machine, mut cpus) = (side.config.machine().clone(), self.cpus);
         let mut parameters = Vec::new();
@@ -161,6 +154,10 @@ impl ContestArgs {
         }
         Ok(openings)
     }
+}
+
+fn engine_of(side: &str) -> Result<&'static Engine, Error> {
+    Engine::named(side.split(',').next().unwrap_or(side).trim())
 }
 
 fn names(game: &PlayedGame) -> [&str; 2] {

@@ -101,3 +101,18 @@ fn sides_of_one_name_are_told_apart_and_one_side_is_too_few() {
     ironmate("tournament lachex").assert().code(2);
     ironmate("tournament lachex deepblue").assert().code(2);
 }
+
+#[test]
+fn a_generator_goes_to_the_engine_that_has_it() {
+    let quick = "--machine native --tc 1ply --max-moves 5 --generator";
+    let document = json(&mut ironmate(&format!(
+        "tournament {quick} rays --detector magic"
+    )));
+    for side in list(&document, "standings") {
+        let has_generator = side["options"].get("MOVEGEN").is_some();
+        assert_eq!(has_generator, side["engine"] == "lachex");
+    }
+    ironmate(&format!("match spector onno {quick} rays"))
+        .assert()
+        .code(2);
+}
