@@ -66,6 +66,10 @@ impl Console {
         std::mem::take(&mut self.has_news)
     }
 
+    pub(crate) fn mailbox(&self) -> Option<WordAddress> {
+        self.mailbox
+    }
+
     #[inline]
     pub(crate) fn owns(&self, address: WordAddress) -> bool {
         (self.mailbox).is_some_and(|first| address.get().wrapping_sub(first.get()) < MAILBOX_WORDS)

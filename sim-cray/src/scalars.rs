@@ -46,6 +46,11 @@ impl Place {
         Self::within(Self::FIRST_MASK, 65, count)
     }
 
+    /// Its distance in bytes from the start of [`Scalars`].
+    pub const fn offset(self) -> usize {
+        self.0 as usize * size_of::<u64>()
+    }
+
     /// As an operand in the h or j field, A0 reads as 0.
     #[inline(always)]
     pub const fn aj(j: usize) -> Self {
@@ -73,6 +78,7 @@ impl Place {
 
 /// It has a word for every `u8`, so that indexing needs no check.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(transparent)]
 pub(crate) struct Scalars([u64; 256]);
 
 impl Scalars {

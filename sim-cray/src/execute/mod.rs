@@ -155,7 +155,7 @@ pub(crate) fn execute(
         | Op::Gather
         | Op::VStore
         | Op::Scatter => {
-            return transfer::stream(cpu, common, op, x);
+            return stream(cpu, common, op, x);
         }
 
         Op::TestAndSet
@@ -170,9 +170,14 @@ pub(crate) fn execute(
             return shared::execute(cpu, common, op, x);
         }
 
-        _ => return vector::execute(cpu, op, x),
+        _ => return vector::execute_apart(cpu, op, x),
     }
     Effect::Scalar
+}
+
+#[inline(never)]
+fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
+    transfer::stream(cpu, &mut common.memory, op, x, &mut common.stream)
 }
 
 fn constant(cpu: &mut Cpu, register: Place, value: u64) -> Effect {

@@ -4,6 +4,7 @@
 //! and ignores writes instead.
 
 use super::{Common, Effect};
+use crate::cpu::ELEMENTS;
 use crate::isa::Op;
 use crate::{Cpu, FaultKind, Instruction, Memory, WordAddress};
 
@@ -37,96 +38,91 @@ fn scalar_address(cpu: &Cpu, x: Instruction) -> WordAddress {
     WordAddress::new(cpu.aj(x.h()).wrapping_add_signed(x.signed_jkm()))
 }
 
-pub(crate) fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
-    match op {
-        Op::LoadB | Op::StoreB | Op::LoadT | Op::StoreT => block(cpu, common, op, x),
-        _ => vector(cpu, common, op, x),
+/// What takes the addresses of a vector or block transfer. Each word moves as its address is taken.
+pub(crate) trait Port {
+    fn carry(&mut self, addresses: impl ExactSizeIterator<Item = WordAddress>);
+}
+
+impl Port for Vec<WordAddress> {
+    fn carry(&mut self, addresses: impl ExactSizeIterator<Item = WordAddress>) {
+        self.clear();
+        self.extend(addresses);
     }
 }
 
-/// 034 to 037. Register numbers wrap from 77 to 00.
-fn block(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
-    if let Some(address) = plan_stream(cpu, common, 0..cpu.a(x.i()) % 128) {
-        return range_error(address);
-    }
-    let memory = &mut common.memory;
-    for (register, &address) in (x.jk()..).map(|n| n % 64).zip(&common.stream) {
-        match op {
-            Op::LoadB => cpu.set_b(register, read(memory, address) as u32),
-            Op::StoreB => write(memory, address, cpu.b(register).into()),
-            Op::LoadT => cpu.set_t(register, read(memory, address)),
-            _ => write(memory, address, cpu.t(register)),
-        }
-    }
-    Effect::Transfer
-}
-
-/// 176 and 177.
-fn vector(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
-    let outside = if matches!(op, Op::Gather | Op::Scatter) {
-        let indices = cpu.v[x.k()][..cpu.vl].iter();
-        plan_stream(cpu, common, indices.map(|&index| index as u32))
-    } else {
-        let stride = cpu.ak(x.k());
-        plan_stream(
-            cpu,
-            common,
-            (0..cpu.vl as u32).map(|element| element * stride),
-        )
-    };
-    if let Some(address) = outside {
-        return range_error(address);
-    }
-    if matches!(op, Op::VLoad | Op::Gather) {
-        for (element, &address) in cpu.v[x.i()].iter_mut().zip(&common.stream) {
-            *element = read(&common.memory, address);
-        }
-    } else {
-        for (&element, &address) in cpu.v[x.j()].iter().zip(&common.stream) {
-            write(&mut common.memory, address, element);
-        }
-    }
-    Effect::Transfer
-}
-
-/// Lists the addresses at `offsets` from A0, and returns the first that causes a fault.
+/// 034 to 037, 176 and 177. In a block, register numbers wrap from 77 to 00.
 #[inline(always)]
-fn plan_stream(
-    cpu: &Cpu,
-    common: &mut Common,
-    offsets: impl Iterator<Item = u32>,
-) -> Option<WordAddress> {
-    let base = WordAddress::new(cpu.a(0));
-    common.stream.clear();
-    common
-        .stream
-        .extend(offsets.map(|offset| base.offset(offset)));
-    // Finding the highest has no early exit, so the host can do several at once.
-    let size = common.memory.size() as u32;
-    let highest = common
-        .stream
-        .iter()
-        .fold(0, |highest, address| address.get().max(highest));
-    if highest < size || !cpu.modes.range_interrupt {
-        return None;
+pub(crate) fn stream(
+    cpu: &mut Cpu,
+    memory: &mut Memory,
+    op: Op,
+    x: Instruction,
+    port: &mut impl Port,
+) -> Effect {
+    let (i, j, k) = (x.i(), x.j(), x.k());
+    let (words, elements) = (cpu.a(i) as usize % 128, cpu.vl.min(ELEMENTS));
+    let (stride, register) = (cpu.ak(k), |n| (x.jk() + n) % 64);
+    let consecutive = |_: &Cpu, n| n as u32;
+    let strided = |_: &Cpu, n| n as u32 * stride;
+    let indexed = |cpu: &Cpu, n: usize| cpu.v[k][n] as u32;
+    let load_v = |cpu: &mut Cpu, n: usize, word: &mut u64| cpu.v[i][n] = *word;
+    let store_v = |cpu: &mut Cpu, n: usize, word: &mut u64| *word = cpu.v[j][n];
+    let stream = Stream { cpu, memory, port };
+    match op {
+        Op::LoadB => stream.run(words, consecutive, |cpu, n, word| {
+            cpu.set_b(register(n), *word as u32)
+        }),
+        Op::StoreB => stream.run(words, consecutive, |cpu, n, word| {
+            *word = cpu.b(register(n)).into()
+        }),
+        Op::LoadT => stream.run(words, consecutive, |cpu, n, word| {
+            cpu.set_t(register(n), *word)
+        }),
+        Op::StoreT => stream.run(words, consecutive, |cpu, n, word| {
+            *word = cpu.t(register(n))
+        }),
+        Op::VLoad => stream.run(elements, strided, load_v),
+        Op::Gather => stream.run(elements, indexed, load_v),
+        Op::VStore => stream.run(elements, strided, store_v),
+        _ => stream.run(elements, indexed, store_v),
     }
-    common
-        .stream
-        .iter()
-        .copied()
-        .find(|address| address.get() >= size)
+}
+
+struct Stream<'a, P> {
+    cpu: &'a mut Cpu,
+    memory: &'a mut Memory,
+    port: &'a mut P,
+}
+
+impl<P: Port> Stream<'_, P> {
+    /// Does `transfer` with the word at each `offset` from A0.
+    #[inline(always)]
+    fn run(
+        self,
+        length: usize,
+        offset: impl Fn(&Cpu, usize) -> u32,
+        transfer: impl Fn(&mut Cpu, usize, &mut u64),
+    ) -> Effect {
+        let (cpu, words) = (self.cpu, self.memory.words_mut());
+        let base = WordAddress::new(cpu.a(0));
+        if cpu.modes.range_interrupt {
+            let mut addresses = (0..length).map(|n| base.offset(offset(cpu, n)));
+            if let Some(address) = addresses.find(|a| a.get() as usize >= words.len()) {
+                return range_error(address);
+            }
+        }
+        self.port.carry((0..length).map(|n| {
+            let address = base.offset(offset(cpu, n));
+            match words.get_mut(address.get() as usize) {
+                Some(word) => transfer(cpu, n, word),
+                None => transfer(cpu, n, &mut 0),
+            }
+            address
+        }));
+        Effect::Transfer
+    }
 }
 
 fn range_error(address: WordAddress) -> Effect {
     Effect::Fault(FaultKind::OperandRange(address))
-}
-
-fn read(memory: &Memory, address: WordAddress) -> u64 {
-    memory.get(address).unwrap_or(0)
-}
-
-fn write(memory: &mut Memory, address: WordAddress, value: u64) {
-    if let Some(word) = memory.get_mut(address) {
-        *word = value;
-    }
 }

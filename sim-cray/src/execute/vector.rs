@@ -8,6 +8,13 @@ use crate::cpu::ELEMENTS;
 use crate::isa::Op;
 use crate::{Cpu, Instruction};
 
+/// [`execute`], for callers that are better off small.
+#[inline(never)]
+pub(crate) fn execute_apart(cpu: &mut Cpu, op: Op, x: Instruction) -> Effect {
+    execute(cpu, op, x)
+}
+
+#[inline(always)]
 pub(crate) fn execute(cpu: &mut Cpu, op: Op, x: Instruction) -> Effect {
     let (count, mask, last) = (cpu.ak(x.k()), cpu.vm, cpu.vl - 1);
     match op {
@@ -110,6 +117,7 @@ fn note(outcome: Outcome, overflowed: &mut bool) -> u64 {
 }
 
 /// The low two bits of k choose zero, not zero, plus or minus.
+#[inline(always)]
 fn test(cpu: &mut Cpu, x: Instruction) {
     let examined = if x.k() & 2 == 0 { u64::MAX } else { 1 << 63 };
     let elements = cpu.v[x.j()][..cpu.vl].iter();
@@ -120,6 +128,7 @@ fn test(cpu: &mut Cpu, x: Instruction) {
     cpu.vm = passing << (ELEMENTS - cpu.vl);
 }
 
+#[inline(always)]
 fn compress(cpu: &mut Cpu, x: Instruction) {
     test(cpu, x);
     let mut remaining = cpu.vm.reverse_bits();

@@ -30,6 +30,8 @@ pub(crate) enum Action {
     /// Any other instruction on the CPU's own scalar registers.
     Scalar(Op, Instruction),
     Vector(Op, Instruction),
+    /// On the shared registers or semaphores.
+    Shared(Op, Instruction),
     /// Its first reference can come `delay` periods after it issues.
     Transfer {
         op: Op,
@@ -37,7 +39,10 @@ pub(crate) enum Action {
         x: Instruction,
     },
     /// No instruction, but a change of buffer.
-    Fetch(ParcelAddress),
+    Fetch {
+        jumped: bool,
+        p: ParcelAddress,
+    },
     /// An instruction for the plain processor.
     Plain,
 }
@@ -82,15 +87,24 @@ impl Action {
             Op::JumpSMinus => branch(s0, Place::SIGN, true),
             // These change the rules of timing.
             Op::EnableBidirectional | Op::DisableBidirectional => Self::Plain,
-            _ if matches!(class, Class::Shared | Class::Exit) => Self::Plain,
+            _ if class == Class::Exit => Self::Plain,
+            _ if class == Class::Shared => Self::Shared(op, x),
             _ if class.is_transfer() => Self::Transfer { op, delay: 0, x },
             _ if class.is_vector() => Self::Vector(op, x),
             _ => Self::Scalar(op, x),
         }
     }
 
+    /// Whether other CPUs could notice it, whatever the buffers hold.
+    pub fn always_waits_its_turn(self) -> bool {
+        matches!(
+            self,
+            Self::Load { .. } | Self::Store { .. } | Self::Transfer { .. } | Self::Shared(..)
+        )
+    }
+
     /// Whether the fast path issues an instruction for it.
     pub(super) fn issues(self) -> bool {
-        !matches!(self, Self::Fetch(_) | Self::Plain)
+        !matches!(self, Self::Fetch { .. } | Self::Plain)
     }
 }

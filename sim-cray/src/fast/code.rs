@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::action::Action;
 use super::formula::Formula;
+use super::step::Step;
 use crate::isa::Op;
 use crate::scalars::Place;
 use crate::timing::{BLOCK_PARCELS, Block, Decoded, Timing, Version, decoded_table};
@@ -14,10 +15,19 @@ use crate::{Instruction, ParcelAddress};
 /// Blocks at addresses this many apart share a guess.
 const GUESSES: usize = 4096;
 
-/// Formulas, and the action after them.
+/// Where the next instruction is to come from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    /// The current buffer, which holds this.
+    Buffer(Version),
+    /// P has left that buffer, by a jump or by running on.
+    Elsewhere { jumped: bool },
+}
+
+/// Steps, and the action after them.
 #[derive(Clone, Debug)]
 pub(super) struct Stretch {
-    pub formulas: Range<u32>,
+    pub steps: Range<u32>,
     /// The instructions that those stand for.
     pub leading: Range<u32>,
     pub action: Action,
@@ -29,7 +39,7 @@ impl Stretch {
     /// One that ends before it has begun.
     pub fn empty(p: ParcelAddress, action: Action) -> Self {
         Self {
-            formulas: 0..0,
+            steps: 0..0,
             leading: 0..0,
             action,
             last_address: p,
@@ -49,7 +59,7 @@ pub(super) struct Code {
     /// What was last found at each address.
     guesses: Vec<Version>,
     stretches: FxHashMap<(Version, ParcelAddress), Stretch>,
-    pub formulas: Vec<Formula>,
+    pub steps: Vec<Step>,
     leading: Vec<Decoded>,
 }
 
@@ -58,14 +68,17 @@ impl Code {
     pub fn size(&self) -> usize {
         3 * size_of_val(&self.blocks[..])
             + 2 * size_of::<Stretch>() * self.stretches.len()
-            + 2 * size_of_val(&self.formulas[..])
+            + 2 * size_of_val(&self.steps[..])
     }
 
     /// As [`Self::version`], if the block is as it was the last time.
-    #[inline]
+    #[inline(always)]
     pub fn same_version(&self, p: ParcelAddress, block: &Block) -> Option<Version> {
         let guess = *self.guesses.get(guess_for(p))?;
-        (self.blocks.get(guess.0 as usize) == Some(block)).then_some(guess)
+        self.blocks
+            .get(guess.0 as usize)?
+            .is_same(block)
+            .then_some(guess)
     }
 
     /// The number for the contents of the buffer that holds `p`.
@@ -82,18 +95,12 @@ impl Code {
         version
     }
 
-    /// The stretch from `p`, in a buffer that holds `version` or else in another.
-    pub fn stretch(&mut self, version: Option<Version>, p: ParcelAddress) -> Stretch {
-        let Some(version) = version else {
-            let may_straddle = room(p) == 1;
-            return Stretch::empty(
-                p,
-                if may_straddle {
-                    Action::Plain
-                } else {
-                    Action::Fetch(p)
-                },
-            );
+    pub fn stretch(&mut self, source: Source, p: ParcelAddress) -> Stretch {
+        let version = match source {
+            Source::Buffer(version) => version,
+            // The instruction may straddle two buffers.
+            Source::Elsewhere { .. } if room(p) == 1 => return Stretch::empty(p, Action::Plain),
+            Source::Elsewhere { jumped } => return Stretch::empty(p, Action::Fetch { p, jumped }),
         };
         if let Some(stretch) = self.stretches.get(&(version, p)) {
             return stretch.clone();
@@ -105,27 +112,27 @@ impl Code {
 
     fn cut(&mut self, version: Version, mut p: ParcelAddress) -> Stretch {
         let block = &self.blocks[version.0 as usize];
-        let (first_formula, first_leading) = (self.formulas.len(), self.leading.len());
+        let (first_step, first_leading) = (self.steps.len(), self.leading.len());
         let (last, action) = loop {
             let x = Instruction::decode(block.parcel(p), block.parcel(p.offset(1)));
             let decoded = decoded_table()[usize::from(x.first())];
-            let (length, formulas) = (decoded.parcels.into(), Formula::all_of(decoded.op, x));
+            let length = decoded.parcels.into();
             if length > room(p) {
                 break (x, Action::Plain);
             }
             if decoded.op == Op::ReturnJump {
                 let link = Formula::constant(Place::b(0), p.offset(2).get() as i32);
-                self.formulas.push(link);
+                self.steps.push(Step::Formula(link));
             }
-            if formulas.is_empty() || length == room(p) {
+            let Some(steps) = Step::within_stretch(decoded, x).filter(|_| length < room(p)) else {
                 break (x, Action::of(decoded, x));
-            }
-            self.formulas.extend(formulas);
+            };
+            self.steps.extend(steps);
             self.leading.push(decoded);
             p = p.offset(length);
         };
         Stretch {
-            formulas: first_formula as u32..self.formulas.len() as u32,
+            steps: first_step as u32..self.steps.len() as u32,
             leading: first_leading as u32..self.leading.len() as u32,
             action,
             last_address: p,

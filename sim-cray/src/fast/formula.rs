@@ -14,23 +14,23 @@ use crate::isa::Op;
 use crate::scalars::{Place, Scalars};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Formula {
-    result: Place,
-    base: Place,
-    product: [Place; 2],
-    constant: i32,
-    rotation: u8,
-    mask: Place,
-    flip: Place,
+pub(crate) struct Formula {
+    pub result: Place,
+    pub base: Place,
+    pub product: [Place; 2],
+    pub constant: i32,
+    pub rotation: u8,
+    pub mask: Place,
+    pub flip: Place,
 }
 
 impl Formula {
-    /// The formulas for an instruction: none, unless they can do the whole of its work.
-    pub fn all_of(op: Op, x: Instruction) -> Vec<Self> {
+    /// The formulas that do the whole of an instruction's work, if there are such.
+    pub(super) fn all_of(op: Op, x: Instruction) -> Option<Vec<Self>> {
         const SIGN: i32 = 1 << 23;
         let (i, j, k) = (x.i(), x.j(), x.k());
         let (si, sj, sk) = (Place::s(i), Place::sj(j), Place::sk(k));
-        match op {
+        Some(match op {
             Op::SFromSignedA => vec![
                 Self::constant(si, SIGN)
                     .plus(Place::ak(k), Place::ONE)
@@ -41,8 +41,8 @@ impl Formula {
                 Self::copy(si, si).xor(sj),
                 Self::complement(si, sk).and(si).xor(sj),
             ],
-            _ => Self::of(op, x).into_iter().collect(),
-        }
+            _ => vec![Self::of(op, x)?],
+        })
     }
 
     fn of(op: Op, x: Instruction) -> Option<Self> {
@@ -91,7 +91,7 @@ impl Formula {
         r[self.result] = sum.rotate_right(self.rotation.into()) & r[self.mask] ^ r[self.flip];
     }
 
-    pub fn constant(result: Place, constant: i32) -> Self {
+    pub(super) fn constant(result: Place, constant: i32) -> Self {
         Self {
             result,
             base: Place::ZERO,

@@ -12,11 +12,15 @@
 //! that straddles two buffers are left to the plain processor.
 
 mod action;
+mod catalogue;
 mod code;
 mod formula;
 mod graph;
 mod node;
+mod step;
 
 pub(crate) use action::Action;
+pub(crate) use formula::Formula;
 pub(crate) use graph::Graph;
-pub(crate) use node::{Edge, Node, NodeId, Outcome, Tally};
+pub(crate) use node::{Edge, NodeId, Outcome, Tally};
+pub(crate) use step::Step;

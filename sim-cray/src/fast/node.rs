@@ -5,14 +5,14 @@ use crate::timing::{Granted, Timing, Version};
 use crate::{Breakdown, Cause, ParcelAddress};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct NodeId(pub(super) u32);
+pub(crate) struct NodeId(pub u32);
 
 /// A stretch of code, entered with certain reservations. It fills one line of the host's cache.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub(crate) struct Node {
-    pub(super) first_formula: u32,
-    pub(super) formulas: u16,
+    pub(super) first_step: u32,
+    pub(super) steps: u16,
     /// Periods from its entry until its action.
     pub lead: u16,
     pub action: Action,
@@ -29,16 +29,18 @@ const WAITS: [Cause; 4] = [Cause::Operand, Cause::Unit, Cause::Memory, Cause::Br
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Edge {
     pub next: NodeId,
+    /// From this node's action to the next one's.
     pub clocks: u16,
-    instructions: u16,
-    waits: [u16; WAITS.len()],
+    /// These two are from this node's entry to the next one's.
+    pub instructions: u16,
+    pub waits: [u16; WAITS.len()],
 }
 
 impl Edge {
-    pub(super) fn new(next: NodeId, spent: Breakdown, instructions: usize) -> Self {
+    pub(super) fn new(next: NodeId, clocks: u16, spent: Breakdown, instructions: usize) -> Self {
         Self {
             next,
-            clocks: spent.total().get() as u16,
+            clocks,
             instructions: instructions as u16,
             waits: WAITS.map(|cause| spent[cause].get() as u16),
         }
@@ -47,20 +49,21 @@ impl Edge {
 
 /// All that timing has to know of a node's action. The action says which kind it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Outcome(u64);
+#[repr(transparent)]
+pub(crate) struct Outcome(pub u64);
 
 impl Outcome {
-    pub(super) const UNSEEN: Self = Self(u64::MAX);
+    pub const UNSEEN: Self = Self(u64::MAX);
     /// It went on to the next instruction, with nothing to tell.
     pub const NONE: Self = Self(0);
     const FIELD_BITS: u32 = 28;
 
     #[inline(always)]
-    fn pack(tag: u8, first: u64, second: u64) -> Self {
-        Self(u64::from(tag) | first << 8 | second << (8 + Self::FIELD_BITS))
+    const fn pack(tag: u8, first: u64, second: u64) -> Self {
+        Self(tag as u64 | first << 8 | second << (8 + Self::FIELD_BITS))
     }
 
-    pub(super) fn unpack(self) -> (usize, u64, u64) {
+    pub fn unpack(self) -> (usize, u64, u64) {
         let first = (self.0 >> 8) % (1 << Self::FIELD_BITS);
         let second = self.0 >> (8 + Self::FIELD_BITS);
         (usize::from(self.0 as u8), first, second)
@@ -72,7 +75,7 @@ impl Outcome {
     }
 
     #[inline(always)]
-    pub fn reference(delay: u64) -> Self {
+    pub const fn reference(delay: u64) -> Self {
         Self::pack(0, delay, 0)
     }
 
@@ -97,7 +100,8 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
     pub instructions: u32,
-    waits: [u32; WAITS.len()],
+    pub vector_instructions: u32,
+    pub waits: [u32; WAITS.len()],
 }
 
 impl Tally {

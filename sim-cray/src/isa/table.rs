@@ -6,6 +6,7 @@
 /// What an instruction does. The scalar and vector halves of a pair, such as 140 and 141, share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
+#[repr(u8)]
 pub(crate) enum Op {
     Undefined,
     ErrorExit, Pass, SetVl, EnableFloatInterrupt, DisableFloatInterrupt, EnableRangeInterrupt,

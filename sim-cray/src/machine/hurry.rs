@@ -1,309 +1,117 @@
-//! One CPU on the fast path. It takes exactly the turns that the plain processor would.
+//! A turn on the fast path. The CPUs take exactly the turns that plain processors would.
 
-use super::Shared;
-use super::processor::{Event, Processor};
-use crate::execute::{Common, Effect, execute, transfer, vector};
-use crate::fast::{Action, Edge, Graph, Node, NodeId, Outcome, Tally};
-use crate::isa::Op;
-use crate::scalars::Place;
-use crate::timing::Timing;
-use crate::{Cause, Fault, FaultKind, Instruction, ParcelAddress, WordAddress};
+use super::Machine;
+use super::cursor::Stage;
+use super::interpret::Halt;
+use super::processor::Event;
+use super::translate::Translator;
+use super::turn::Turn;
+use crate::Fault;
+use crate::fast::{Graph, Outcome};
 
-/// So near the end of a turn, looking for a node is not worth while.
-const SHORTEST_RUN: u64 = 32;
-
-/// Where a CPU is in the graph. Meanwhile its P, reservations and counts are out of date.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cursor {
-    node: NodeId,
-    /// When it entered that node.
-    clock: u64,
-    is_past_formulas: bool,
-    tally: Tally,
-    /// When the tally has to be paid.
-    due: u64,
-    /// The clock at which [`Processor::began`] was last right.
-    began_at: u64,
-}
-
-impl Cursor {
-    fn take(&mut self, edge: &Edge) {
-        self.node = edge.next;
-        self.clock += u64::from(edge.clocks);
-        self.tally.add(edge);
-        self.is_past_formulas = false;
-    }
-}
-
-/// The graph has to be emptied before the turn can go on.
-pub(super) struct GraphFull;
-
-/// Why a CPU has stopped following the graph.
-#[derive(Clone, Copy)]
-enum Halt {
-    NotItsTurn,
-    /// What comes next is for the plain processor.
-    Declined,
-    NewOutcome(Outcome),
-    /// A fetch, which took so long, has brought in code that may be new.
-    NewCode(ParcelAddress, u64),
-    Fault(FaultKind, Instruction),
-}
-
-impl Processor {
-    /// As [`Self::run`]. Unless the CPU is left waiting for its turn, it is settled.
+impl Machine {
+    /// As `Processor::run`, but translated code may pass the turn on to other CPUs. The one that
+    /// has it last may be left on the graph, showing the scheduler its clock.
     #[inline(always)]
-    pub fn hurry(
-        &mut self,
-        shared: &mut Shared,
-        graph: &mut Graph,
-        until: u64,
-        horizon: u64,
-    ) -> Result<Option<Event>, GraphFull> {
+    pub(super) fn hurry(&mut self, turn: &mut Turn, limit: u64) -> Option<Event> {
         loop {
-            if self.cursor.is_none() {
-                self.enter(graph, until)?;
+            if self.processors[turn.cpu].cursor.stage == Stage::Off {
+                if self.graph.is_full() {
+                    self.forget_graph();
+                }
+                self.processors[turn.cpu].enter(&mut self.graph, turn.until);
             }
-            let outcome = match self.follow(shared, graph, until, horizon) {
-                Halt::NotItsTurn => return Ok(Some(Event::NotItsTurn)),
+            let halt = self.follow(turn, limit);
+            let (processor, graph) = (&mut self.processors[turn.cpu], &mut self.graph);
+            let outcome = match halt {
+                Halt::NotItsTurn => {
+                    processor.timing.show_clock(processor.cursor.now);
+                    return Some(Event::NotItsTurn);
+                }
+                Halt::Signalled => {
+                    let cursor = &mut processor.cursor;
+                    cursor.take(&graph.learn(cursor.node, Outcome::NONE));
+                    processor.timing.show_clock(cursor.entered(graph));
+                    return Some(Event::Signalled);
+                }
                 Halt::Fault(kind, instruction) => {
-                    self.settle(graph);
-                    let (cpu, p) = (self.number, self.cpu.p);
-                    return Ok(Some(Event::Fault(Fault {
+                    processor.settle(graph);
+                    let (cpu, p) = (turn.cpu, processor.cpu.p);
+                    return Some(Event::Fault(Fault {
                         cpu,
                         p,
                         instruction,
                         kind,
-                    })));
+                    }));
                 }
                 Halt::NewOutcome(outcome) => Some(outcome),
                 Halt::NewCode(p, delay) => {
-                    Some(Outcome::fetch(delay, graph.version(p, &mut self.buffers)))
+                    let version = graph.version(p, &mut processor.buffers);
+                    Some(Outcome::fetch(delay, version))
                 }
                 Halt::Declined => None,
             };
-            if let (Some(outcome), Some(cursor)) = (outcome, &mut self.cursor) {
+            if let Some(outcome) = outcome {
+                let cursor = &mut processor.cursor;
+                self.translator.note_new_edge(cursor.node);
                 cursor.take(&graph.learn(cursor.node, outcome));
                 if !graph.is_full() {
                     continue;
                 }
             }
-            self.settle(graph);
+            processor.settle(graph);
             // A turn never ends between a fetch and its instruction.
-            if self.began >= until {
-                return Ok(None);
+            if processor.began >= turn.until {
+                return None;
             }
-            let event = self.step(shared, horizon);
-            if event.is_some() || self.timing.now() >= until {
-                return Ok(event);
+            let event = processor.step(&mut self.shared, turn.horizon);
+            if event.is_some() || processor.timing.now() >= turn.until {
+                return event;
             }
-        }
-    }
-
-    #[inline(never)]
-    fn enter(&mut self, graph: &mut Graph, until: u64) -> Result<(), GraphFull> {
-        let (p, now) = (self.cpu.p, self.timing.now());
-        if graph.is_full() {
-            return Err(GraphFull);
-        }
-        if now >= Timing::MEMORY && now + SHORTEST_RUN < until && self.buffers.is_at(p) {
-            let code = graph.version(p, &mut self.buffers);
-            self.cursor = Some(Cursor {
-                node: graph.enter(p, code, &self.timing, self.cpu.modes.bidirectional),
-                clock: now,
-                is_past_formulas: false,
-                tally: Tally::default(),
-                due: now + Tally::SPAN,
-                began_at: now,
-            });
-        }
-        Ok(())
-    }
-
-    /// Brings P, the reservations and the counts up to date, and leaves the graph.
-    #[inline(never)]
-    pub fn settle(&mut self, graph: &Graph) {
-        let Some(cursor) = self.cursor.take() else {
-            return;
-        };
-        cursor.tally.pay(&mut self.timing, cursor.clock);
-        self.instructions += u64::from(cursor.tally.instructions);
-        self.cpu.p = graph.restore(cursor.node, cursor.clock, &mut self.timing);
-        if cursor.is_past_formulas {
-            let instructions;
-            (self.cpu.p, instructions) = graph.time_formulas(cursor.node, &mut self.timing);
-            self.instructions += instructions;
-        }
-        if self.timing.now() != cursor.began_at {
-            self.began = self.timing.now();
-        }
-        if cursor.is_past_formulas {
-            graph.time_hold(cursor.node, &mut self.timing);
         }
     }
 
     /// Goes from node to node for as long as the way is known.
-    #[inline(never)]
-    fn follow(&mut self, shared: &mut Shared, graph: &Graph, until: u64, horizon: u64) -> Halt {
-        let Some(cursor) = &self.cursor else {
-            return Halt::Declined;
-        };
-        let Cursor {
-            node: mut id,
-            mut clock,
-            mut tally,
-            mut is_past_formulas,
+    #[inline(always)]
+    fn follow(&mut self, turn: &mut Turn, limit: u64) -> Halt {
+        let Self {
+            processors,
+            shared,
+            graph,
+            translator,
             ..
-        } = *cursor;
-        let until = until.min(cursor.due);
-        let halt = loop {
-            let node = graph.node(id);
-            let now = clock + u64::from(node.lead);
-            if !is_past_formulas {
-                if now >= until {
-                    break Halt::Declined;
-                }
-                graph.apply_formulas(node, &mut self.cpu.scalars);
-                is_past_formulas = true;
-            }
-            let outcome = match self.act(node, now, horizon, shared, graph) {
+        } = self;
+        if processors[turn.cpu].cursor.stage == Stage::Off {
+            return Halt::Declined;
+        }
+        loop {
+            let acted = translator.run(processors, shared, graph, turn, limit);
+            let processor = &mut processors[turn.cpu];
+            translator.note_step(&processor.cursor, graph);
+            let outcome = match acted.unwrap_or_else(|| processor.interpret(shared, graph, turn)) {
                 Ok(outcome) => outcome,
-                Err(halt) => {
-                    self.timing.show_clock(now);
-                    break halt;
-                }
+                Err(halt) => return halt,
             };
-            let Some(edge) = graph.edge(id, node, outcome) else {
-                break Halt::NewOutcome(outcome);
-            };
-            (id, clock, is_past_formulas) = (edge.next, clock + u64::from(edge.clocks), false);
-            tally.add(edge);
-        };
-        if let Some(cursor) = &mut self.cursor {
-            (cursor.node, cursor.clock) = (id, clock);
-            (cursor.tally, cursor.is_past_formulas) = (tally, is_past_formulas);
+            match graph.edge(processor.cursor.node, outcome) {
+                Some(edge) => processor.cursor.take(edge),
+                None => return Halt::NewOutcome(outcome),
+            }
         }
-        halt
     }
 
-    /// Carries out a node's action at `now`. A reference that is out of the ordinary is declined.
-    #[inline(always)]
-    fn act(
-        &mut self,
-        node: &Node,
-        now: u64,
-        horizon: u64,
-        shared: &mut Shared,
-        graph: &Graph,
-    ) -> Result<Outcome, Halt> {
-        let scalars = &mut self.cpu.scalars;
-        let turn = if now < horizon {
-            Ok(())
-        } else {
-            Err(Halt::NotItsTurn)
-        };
-        let address_of = |index: Place, offset| {
-            WordAddress::new((scalars[index] as u32).wrapping_add_signed(offset))
-        };
-        Ok(match node.action {
-            Action::Load {
-                to,
-                mask,
-                index,
-                offset,
-            } => {
-                turn?;
-                let address = address_of(index, offset);
-                let word = shared.common.memory.get(address).ok_or(Halt::Declined)?;
-                scalars[to] = word & scalars[mask];
-                Outcome::reference(shared.banks.book_scalar(address, now) - now)
-            }
-            Action::Store {
-                from,
-                index,
-                offset,
-            } => {
-                turn?;
-                let address = address_of(index, offset);
-                match shared.common.memory.get_mut(address) {
-                    Some(word) if !shared.console.owns(address) => *word = scalars[from],
-                    _ => return Err(Halt::Declined),
-                }
-                Outcome::reference(shared.banks.book_scalar(address, now) - now)
-            }
-            Action::Branch {
-                tested,
-                mask,
-                if_any,
-                target,
-            } => match (scalars[tested] & scalars[mask] != 0) == if_any {
-                true => self.jump(target),
-                false => Outcome::NONE,
-            },
-            Action::Return(link) => {
-                let target = ParcelAddress::new(scalars[link] as u32);
-                self.jump(target)
-            }
-            Action::Scalar(op, x) => {
-                unless_fault(self.execute_scalar(&mut shared.common, op, x, now), x)?;
-                Outcome::NONE
-            }
-            Action::Vector(op, x) => {
-                unless_fault(vector::execute(&mut self.cpu, op, x), x)?;
-                self.vector_instructions += 1;
-                Outcome::vector(self.cpu.vl)
-            }
-            Action::Transfer { op, delay, x } => {
-                turn?;
-                unless_fault(
-                    transfer::stream(&mut self.cpu, &mut shared.common, op, x),
-                    x,
-                )?;
-                self.vector_instructions += u64::from(x.first() >= 0o140000);
-                let (addresses, earliest) = (&shared.common.stream, now + u64::from(delay));
-                Outcome::transfer(
-                    shared.banks.book_stream(self.number, addresses, earliest),
-                    now,
-                )
-            }
-            Action::Fetch(p) => {
-                if turn.is_err() && self.buffers.would_fill(p) {
-                    turn?;
-                }
-                let delay = self.change_buffer(p, now, shared);
-                let version = graph.same_version(p, &mut self.buffers);
-                Outcome::fetch(delay, version.ok_or(Halt::NewCode(p, delay))?)
-            }
-            Action::Plain => return Err(Halt::Declined),
-        })
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, target: ParcelAddress) -> Outcome {
-        self.buffers.note_jump(target);
-        Outcome::jump(target)
-    }
-
-    #[inline(never)]
-    fn execute_scalar(&mut self, common: &mut Common, op: Op, x: Instruction, now: u64) -> Effect {
-        execute(&mut self.cpu, common, op, x, now)
-    }
-
-    #[inline(never)]
-    fn change_buffer(&mut self, p: ParcelAddress, now: u64, shared: &Shared) -> u64 {
-        let delay = (self.buffers).turn_to(p, &shared.common.memory, &self.timing.times);
-        self.timing.account(Cause::Fetch, delay);
-        if let Some(cursor) = &mut self.cursor {
-            (self.began, cursor.began_at) = (now, now + delay);
+    pub(super) fn settle(&mut self) {
+        for processor in &mut self.processors {
+            processor.settle(&self.graph);
         }
-        delay
     }
-}
 
-#[inline(always)]
-fn unless_fault(effect: Effect, x: Instruction) -> Result<(), Halt> {
-    match effect {
-        Effect::Fault(kind) => Err(Halt::Fault(kind, x)),
-        _ => Ok(()),
+    #[cold]
+    fn forget_graph(&mut self) {
+        self.settle();
+        for processor in &mut self.processors {
+            processor.buffers.forget_versions();
+        }
+        self.graph = Graph::new(&self.model);
+        self.translator = Translator::new();
     }
 }

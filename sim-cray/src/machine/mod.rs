@@ -1,10 +1,15 @@
 //! A whole X-MP: up to four CPUs, one memory, the shared registers and our console.
 
+mod cursor;
 mod hurry;
+mod interpret;
 mod processor;
 mod schedule;
+mod translate;
+mod turn;
 
 use processor::{Processor, State};
+use translate::Translator;
 
 use crate::execute::Common;
 use crate::fast::Graph;
@@ -51,6 +56,7 @@ pub struct Machine {
     processors: Vec<Processor>,
     shared: Shared,
     graph: Graph,
+    translator: Translator,
     /// The CPUs that wait for semaphores, in order of arrival.
     queue: Vec<usize>,
     /// The time at the last stop. Single CPUs may be a little ahead or behind.
@@ -82,6 +88,7 @@ impl Machine {
                 registers_free: 0,
             },
             graph: Graph::new(&model),
+            translator: Translator::new(),
             queue: Vec::new(),
             clock: 0,
             fault: None,

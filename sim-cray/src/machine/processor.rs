@@ -1,7 +1,7 @@
 //! One CPU at work: fetch, hold, execute, issue.
 
 use super::Shared;
-use super::hurry::Cursor;
+use super::cursor::Cursor;
 use crate::execute::{Effect, execute};
 use crate::isa::Class;
 use crate::model::Key;
@@ -72,13 +72,12 @@ pub(super) struct Processor {
     pub vector_instructions: u64,
     /// When the instruction in hand could first have issued.
     pub began: u64,
-    /// Set only during a run, while it is on the fast path.
-    pub cursor: Option<Cursor>,
+    pub cursor: Cursor,
     /// The last fetch across buffers: P, the instruction count and the parcels. If that
     /// instruction has to be tried again, it must not pay for the fetch again.
     held: Option<(ParcelAddress, u64, [u16; 2])>,
     /// Whether the semaphore that it waited for has been set on its behalf.
-    handed_semaphore: bool,
+    pub handed_semaphore: bool,
     /// The instruction count and the clocks spent, as far as a trace has accounted for them.
     traced: (u64, Breakdown),
     table: &'static DecodedTable,
@@ -95,7 +94,7 @@ impl Processor {
             instructions: 0,
             vector_instructions: 0,
             began: 0,
-            cursor: None,
+            cursor: Cursor::default(),
             held: None,
             handed_semaphore: false,
             traced: Default::default(),
@@ -242,9 +241,10 @@ impl Processor {
             }
             Effect::Transfer => {
                 self.vector_instructions += u64::from(decoded.class.is_vector());
-                let addresses = &shared.common.stream;
+                let addresses = shared.common.stream.iter().copied();
                 let earliest = timing.stream_begins(decoded.class, x);
-                let granted = shared.banks.book_stream(self.number, addresses, earliest);
+                let granted =
+                    (shared.banks).book_stream(self.number, addresses, timing.now(), earliest);
                 timing.issue_transfer(decoded, x, granted);
                 (p.offset(1), None)
             }

@@ -6,93 +6,49 @@
 //!
 //! A CPU that waits for a semaphore or the console is out of the schedule until it is woken.
 
-use super::hurry::GraphFull;
 use super::processor::{Event, Processor, Report, State};
+use super::turn::{Queue, Turn};
 use super::{Machine, Shared};
 use crate::cluster::semaphore_bit;
 use crate::console::Request;
-use crate::fast::Graph;
 use crate::model::Key;
 use crate::{Fault, FaultKind, Stop, Traced, WordAddress};
 
-/// How far a CPU may get ahead, lest a loop on registers alone starve the others.
-const GREATEST_LEAD: u64 = 256;
-
-/// The CPU to run next.
-#[derive(Clone, Copy)]
-struct Turn {
-    cpu: usize,
-    /// Before this clock period no other CPU can act.
-    horizon: u64,
-}
-
-/// Orders CPUs by clock and then by number, with those that cannot run last.
-#[inline(always)]
-fn rank(processor: &Processor) -> u64 {
-    match processor.state {
-        State::Running => processor.timing.now() << 2 | processor.number as u64,
-        _ => u64::MAX,
-    }
-}
-
 impl Machine {
     pub(super) fn run_plain(&mut self, limit: u64, report: &mut impl Report) -> Stop {
-        self.run_until(limit, |machine, Turn { cpu, horizon }, until| {
-            machine.processors[cpu].run(&mut machine.shared, until, horizon, report)
+        self.run_until(limit, |machine, turn| {
+            machine.processors[turn.cpu].run(&mut machine.shared, turn.until, turn.horizon, report)
         })
     }
 
     pub(super) fn run_fast(&mut self, limit: u64) -> Stop {
-        let stop = self.run_until(limit, |machine, Turn { cpu, horizon }, until| {
-            loop {
-                let Self { shared, graph, .. } = machine;
-                match machine.processors[cpu].hurry(shared, graph, until, horizon) {
-                    Ok(event) => return event,
-                    Err(GraphFull) => machine.forget_graph(),
-                }
-            }
-        });
+        let stop = self.run_until(limit, |machine, turn| machine.hurry(turn, limit));
         self.settle();
         stop
     }
 
-    fn settle(&mut self) {
-        for processor in &mut self.processors {
-            processor.settle(&self.graph);
-        }
-    }
-
-    #[cold]
-    fn forget_graph(&mut self) {
-        self.settle();
-        for processor in &mut self.processors {
-            processor.buffers.forget_versions();
-        }
-        self.graph = Graph::new(&self.model);
-    }
-
+    /// The event that `take_turn` returns is for the CPU that has the turn by then.
     #[inline(always)]
     fn run_until(
         &mut self,
         limit: u64,
-        mut take_turn: impl FnMut(&mut Self, Turn, u64) -> Option<Event>,
+        mut take_turn: impl FnMut(&mut Self, &mut Turn) -> Option<Event>,
     ) -> Stop {
         if let Some(fault) = self.resume() {
             return Stop::Fault(fault);
         }
         loop {
-            let Some(Turn { cpu, horizon }) = self.next_turn() else {
+            let Some(mut turn) = self.next_turn(limit) else {
                 return self.standstill();
             };
-            if self.processors[cpu].timing.now() >= limit {
-                self.catch_up_with(cpu);
+            if turn.begins >= limit {
+                self.catch_up_with(turn.cpu);
                 return Stop::Limit;
             }
-            let until = limit.min(horizon + GREATEST_LEAD);
-            match take_turn(self, Turn { cpu, horizon }, until) {
+            match take_turn(self, &mut turn) {
                 None | Some(Event::NotItsTurn) => {}
                 Some(event) => {
-                    if let Some(stop) = self.handle(cpu, event) {
+                    if let Some(stop) = self.handle(turn.cpu, event) {
                         return stop;
                     }
                 }
@@ -123,7 +79,7 @@ impl Machine {
         if let Some(fault) = self.resume() {
             return Some(Stop::Fault(fault));
         }
-        while let Some(Turn { cpu, horizon }) = self.next_turn() {
+        while let Some(Turn { cpu, horizon, .. }) = self.next_turn(u64::MAX) {
             let stop = match step(&mut self.processors[cpu], &mut self.shared, horizon) {
                 Some(Event::NotItsTurn) => continue,
                 Some(event) => self.handle(cpu, event),
@@ -132,7 +88,7 @@ impl Machine {
             if stop.is_some() {
                 return stop;
             }
-            let Some(next) = self.next_turn() else {
+            let Some(next) = self.next_turn(u64::MAX) else {
                 break;
             };
             self.catch_up_with(next.cpu);
@@ -151,17 +107,8 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn next_turn(&self) -> Option<Turn> {
-        let (mut first, mut second) = (u64::MAX, u64::MAX);
-        for rank in self.processors.iter().map(rank) {
-            second = second.min(first.max(rank));
-            first = first.min(rank);
-        }
-        let cpu = first & 3;
-        (first != u64::MAX).then(|| Turn {
-            cpu: cpu as usize,
-            horizon: (second - cpu).div_ceil(4),
-        })
+    fn next_turn(&self, limit: u64) -> Option<Turn> {
+        Queue::of(&self.processors).turn(limit)
     }
 
     #[inline(never)]

@@ -17,25 +17,27 @@ const PAGE_CLOCKS: u64 = 64;
 
 /// Bookings for 64 clock periods, one to a bit.
 #[derive(Clone, Debug)]
-struct Page {
-    number: u64,
+#[repr(C)]
+pub(crate) struct Page {
     /// When each bank cannot start a cycle, as that would overlap one that is booked.
     banks: [u64; MAX_BANKS],
     paths: [[u64; SECTIONS]; MAX_CPUS],
 }
 
 impl Page {
-    const fn blank(number: u64) -> Self {
+    fn blank() -> Self {
         Self {
-            number,
             banks: [0; MAX_BANKS],
             paths: [[0; SECTIONS]; MAX_CPUS],
         }
     }
 }
 
+/// The starts that a bank's cycle rules out: on the page before its own, on that, and on the next.
+pub(crate) type Shadow = [u64; 3];
+
 /// When the banks accepted a stream of references.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Granted {
     pub length: usize,
     pub first: u64,
@@ -43,31 +45,37 @@ pub(crate) struct Granted {
     pub steady: u64,
 }
 
-/// A diary of bookings, whose pages are reused in rotation.
+/// A diary of bookings. Instructions come to it in order of issue, so old pages can be torn out.
 #[derive(Clone, Debug)]
 pub(crate) struct Banks {
-    pages: Box<[Page]>,
-    bank_mask: usize,
+    /// The window, a page on each side of it, and as many more as streams have reached.
+    pub pages: Vec<Page>,
+    /// The first period of the window, which is that of the second page.
+    pub origin: u64,
+    pub bank_mask: usize,
+    /// For a cycle that starts at each bit of a page.
+    pub shadows: [Shadow; PAGE_CLOCKS as usize],
     section_shift: u32,
-    /// The periods in a bank's cycle.
-    busy: u64,
-    /// For a cycle that starts at each bit of a page, the starts that it rules out on that page.
-    shadows: [u64; PAGE_CLOCKS as usize],
     /// The starts that rule out nothing on any other page.
     interior: u64,
 }
 
 impl Banks {
+    /// The periods in the window: few enough for its pages to stay in the host's cache.
+    pub const WINDOW: u64 = 16 * PAGE_CLOCKS;
+    const FEWEST_PAGES: usize = (Self::WINDOW / PAGE_CLOCKS) as usize + 2;
+
     pub fn new(model: &Model) -> Self {
         let busy = model.get(Key::BankBusy);
-        // Enough for every port of every CPU to queue a whole vector at one bank.
-        let pages = (4 * MAX_CPUS * busy as usize).next_power_of_two();
+        let pages_away = [1, 0, -1].map(|pages| pages * PAGE_CLOCKS as i64);
         Self {
-            pages: vec![Page::blank(0); pages].into(),
+            pages: vec![Page::blank(); Self::FEWEST_PAGES],
+            origin: 0,
             bank_mask: model.get(Key::Banks) as usize - 1,
+            shadows: std::array::from_fn(|start| {
+                pages_away.map(|away| shadow(start as i64 + away, busy))
+            }),
             section_shift: model.get(Key::SectionRun).ilog2(),
-            busy,
-            shadows: std::array::from_fn(|start| shadow(start as i64, busy)),
             interior: u64::MAX << (busy - 1) & u64::MAX >> (busy - 1),
         }
     }
@@ -75,89 +83,92 @@ impl Banks {
     /// Returns when the bank accepts it. The CPU's ports are idle, so its paths are free.
     #[inline(always)]
     pub fn book_scalar(&mut self, address: WordAddress, mut clock: u64) -> u64 {
-        let bank = self.bank(address);
-        while self.page(clock).banks[bank] >> (clock % PAGE_CLOCKS) & 1 != 0 {
+        self.move_window_to(clock);
+        let bank = address.get() as usize & self.bank_mask & (MAX_BANKS - 1);
+        loop {
+            let start = clock % PAGE_CLOCKS;
+            let shadow = self.shadows[start as usize];
+            let pages = pages_around(&mut self.pages, clock - self.origin);
+            if pages[1].banks[bank] >> start & 1 == 0 {
+                for (page, shadow) in pages.iter_mut().zip(shadow) {
+                    page.banks[bank] |= shadow;
+                }
+                return clock;
+            }
             clock += 1;
         }
-        self.page(clock).banks[bank] |= self.shadows[(clock % PAGE_CLOCKS) as usize];
-        if self.interior >> (clock % PAGE_CLOCKS) & 1 == 0 {
-            self.spill(bank, clock);
-        }
-        clock
     }
 
-    /// Books references in order, at most one to a period.
-    #[inline(never)]
-    pub fn book_stream(&mut self, cpu: usize, addresses: &[WordAddress], earliest: u64) -> Granted {
-        let length = addresses.len();
-        let (head, tail) = addresses.split_at(length.min(1));
-        let after_first = self.book_elements(cpu, head, earliest);
-        Granted {
-            length,
-            first: after_first - head.len() as u64,
-            steady: self.book_elements(cpu, tail, after_first) - length as u64,
-        }
-    }
-
-    /// Returns the period after the last one booked. A conflict takes no branch on the host.
+    /// Books the references of an instruction in order, at most one to a period.
     #[inline(always)]
-    fn book_elements(&mut self, cpu: usize, mut addresses: &[WordAddress], mut clock: u64) -> u64 {
-        while !addresses.is_empty() {
-            let (index, page_start) = (self.turn_to(clock), clock - clock % PAGE_CLOCKS);
-            let mut to_come = u64::MAX << (clock % PAGE_CLOCKS);
-            while let Some((&address, rest)) = addresses.split_first() {
-                let (bank, page) = (self.bank(address), &mut self.pages[index]);
-                let path = &mut page.paths[cpu % MAX_CPUS][(bank >> self.section_shift) % SECTIONS];
-                let free = !(page.banks[bank] | *path) & to_come;
-                if free == 0 {
-                    clock = page_start + PAGE_CLOCKS;
-                    break;
+    pub fn book_stream(
+        &mut self,
+        cpu: usize,
+        mut addresses: impl ExactSizeIterator<Item = WordAddress>,
+        issued: u64,
+        earliest: u64,
+    ) -> Granted {
+        self.move_window_to(issued);
+        let (length, mut first, mut clock) = (addresses.len(), u64::MAX, earliest);
+        let (bank_mask, section_shift) = (self.bank_mask % MAX_BANKS, self.section_shift);
+        let interior = self.interior;
+        let mut waiting = addresses.next();
+        while waiting.is_some() {
+            let [before, page, after] = pages_around(&mut self.pages, clock - self.origin);
+            let paths = &mut page.paths[cpu % MAX_CPUS];
+            let mut bit = 1 << (clock % PAGE_CLOCKS);
+            while let (Some(address), 1..) = (waiting, bit) {
+                let bank = address.get() as usize & bank_mask;
+                let path = &mut paths[(bank >> section_shift) % SECTIONS];
+                if (page.banks[bank] | *path) & bit == 0 {
+                    let shadow = &self.shadows[(clock % PAGE_CLOCKS) as usize];
+                    *path |= bit;
+                    page.banks[bank] |= shadow[1];
+                    if bit & interior == 0 {
+                        before.banks[bank] |= shadow[0];
+                        after.banks[bank] |= shadow[2];
+                    }
+                    (waiting, first) = (addresses.next(), first.min(clock));
                 }
-                let (bit, start) = (free & free.wrapping_neg(), free.trailing_zeros());
-                *path |= bit;
-                page.banks[bank] |= self.shadows[start as usize];
-                (addresses, to_come) = (rest, free ^ free.wrapping_neg());
-                clock = page_start + u64::from(start) + 1;
-                if bit & self.interior == 0 {
-                    self.spill(bank, clock - 1);
-                }
+                (bit, clock) = (bit << 1, clock + 1);
             }
         }
-        clock
-    }
-
-    /// Enters a cycle that starts near the edge of its page on the page beside that.
-    #[inline(never)]
-    fn spill(&mut self, bank: usize, clock: u64) {
-        let beside = match clock % PAGE_CLOCKS < PAGE_CLOCKS / 2 {
-            true => clock.saturating_sub(PAGE_CLOCKS),
-            false => clock + PAGE_CLOCKS,
-        };
-        let start = clock as i64 - (beside - beside % PAGE_CLOCKS) as i64;
-        self.page(beside).banks[bank % MAX_BANKS] |= shadow(start, self.busy);
-    }
-
-    #[inline(always)]
-    fn bank(&self, address: WordAddress) -> usize {
-        (address.get() as usize & self.bank_mask) % MAX_BANKS
-    }
-
-    #[inline(always)]
-    fn page(&mut self, clock: u64) -> &mut Page {
-        let index = self.turn_to(clock);
-        &mut self.pages[index]
-    }
-
-    /// Finds the page for a period, wiping it if it was last used for others.
-    #[inline(always)]
-    fn turn_to(&mut self, clock: u64) -> usize {
-        let number = clock / PAGE_CLOCKS;
-        let index = number as usize & (self.pages.len() - 1);
-        if self.pages[index].number != number {
-            self.pages[index] = Page::blank(number);
+        Granted {
+            length,
+            first: first.min(clock),
+            steady: clock - length as u64,
         }
-        index
     }
+
+    #[inline(always)]
+    fn move_window_to(&mut self, issued: u64) {
+        if issued - self.origin >= Self::WINDOW {
+            self.tear_out((issued - self.origin) / PAGE_CLOCKS);
+        }
+    }
+
+    #[inline(never)]
+    fn tear_out(&mut self, pages: u64) {
+        self.origin += pages * PAGE_CLOCKS;
+        let torn = pages.min(self.pages.len() as u64) as usize;
+        self.pages.drain(..torn);
+        lengthen(&mut self.pages, Self::FEWEST_PAGES);
+    }
+}
+
+/// The page for a period so far into the window or beyond it, between its neighbours.
+#[inline(always)]
+fn pages_around(pages: &mut Vec<Page>, clocks: u64) -> &mut [Page; 3] {
+    let before = (clocks / PAGE_CLOCKS) as usize;
+    if pages.len() < before + 3 {
+        lengthen(pages, before + 3);
+    }
+    (pages[before..].first_chunk_mut()).expect("the diary has been made long enough")
+}
+
+#[inline(never)]
+fn lengthen(pages: &mut Vec<Page>, length: usize) {
+    pages.resize_with(length.max(pages.len()), Page::blank);
 }
 
 /// The bits of a page that are less than `busy` from bit `start`, which may be off the page.

@@ -20,6 +20,12 @@ const NO_BLOCK: u32 = 1 << 31;
 pub(crate) struct Block([u64; BLOCK_WORDS]);
 
 impl Block {
+    /// As `==`, without the call and the early exits, which cost the host more than they save.
+    #[inline(always)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.0.iter().zip(&other.0)).fold(0, |differences, (a, b)| differences | a ^ b) == 0
+    }
+
     #[inline(always)]
     pub fn parcel(&self, p: ParcelAddress) -> u16 {
         p.parcel_of(self.0[p.word().get() as usize % BLOCK_WORDS])

@@ -16,7 +16,7 @@ mod snapshot;
 mod streams;
 mod work;
 
-pub(crate) use banks::{Banks, Granted};
+pub(crate) use banks::{Banks, Granted, Page, Shadow};
 pub use breakdown::{Breakdown, Cause};
 pub(crate) use buffers::{BLOCK_PARCELS, Block, Buffers, Version, same_block};
 pub use cost::{Cost, Unit};

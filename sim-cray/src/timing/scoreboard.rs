@@ -31,7 +31,7 @@ impl Hold {
 
     /// The same hold, counted from `origin`.
     pub fn since(self, origin: u64) -> u32 {
-        (self.0 - origin * Self::SCALE) as u32
+        self.0.wrapping_sub(origin * Self::SCALE) as u32
     }
 
     /// The inverse of [`Self::since`].

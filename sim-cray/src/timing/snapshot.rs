@@ -7,7 +7,18 @@ use crate::model::Key;
 
 /// One reservation or arrival that can still hold an instruction up: which, and when.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Pending(u32, u32);
+pub(crate) struct Pending(u32);
+
+impl Pending {
+    /// No model can reserve anything for so long that `when` needs more than 24 bits.
+    fn new(number: usize, when: u32) -> Self {
+        Self(when << 8 | number as u32)
+    }
+
+    fn parts(self) -> (usize, u32) {
+        (usize::from(self.0 as u8), self.0 >> 8)
+    }
+}
 
 impl Timing {
     /// Nothing that came free this long ago matters. A snapshot needs the clock to be past it.
@@ -16,19 +27,24 @@ impl Timing {
     /// Replaces the contents of `pending` with a snapshot.
     pub fn snapshot(&self, pending: &mut Vec<Pending>) {
         let origin = self.now - Self::MEMORY;
-        pending.clear();
-        for (number, slot) in (0..).zip(Slot::ALL) {
+        let holds = Slot::ALL.into_iter().map(|slot| {
             let hold = self.board[slot];
-            if hold.until() + self.lingering(slot) > self.now && slot != Slot::DISCARD {
-                pending.push(Pending(number, hold.since(origin)));
-            }
-        }
+            let matters = hold.until() + self.lingering(slot) > self.now && slot != Slot::DISCARD;
+            (matters, hold.since(origin))
+        });
         let arrivals = self.arrivals.iter().flat_map(|a| [a.first, a.steady]);
-        for (number, clock) in (Slot::ALL.len() as u32..).zip(arrivals) {
-            if clock > self.now {
-                pending.push(Pending(number, (clock - origin) as u32));
-            }
-        }
+        let arrivals = arrivals.map(|clock| (clock > self.now, clock.wrapping_sub(origin) as u32));
+        // Each is written whether it matters or not, since the host could not predict which do.
+        let (mut all, mut count) = ([Pending(0); 128], 0);
+        holds
+            .chain(arrivals)
+            .enumerate()
+            .for_each(|(number, (matters, when))| {
+                all[count] = Pending::new(number, when);
+                count += usize::from(matters);
+            });
+        pending.clear();
+        pending.extend(&all[..count]);
     }
 
     /// Sets the clock and the reservations, leaving the breakdown as it is.
@@ -37,9 +53,9 @@ impl Timing {
         self.now = now;
         self.board.clear();
         self.arrivals = Default::default();
-        for &Pending(number, when) in pending {
-            let Some(number) = (number as usize).checked_sub(Slot::ALL.len()) else {
-                self.board[Slot::ALL[number as usize]] = Hold::after(origin, when);
+        for (number, when) in pending.iter().map(|pending| pending.parts()) {
+            let Some(number) = number.checked_sub(Slot::ALL.len()) else {
+                self.board[Slot::ALL[number]] = Hold::after(origin, when);
                 continue;
             };
             let arrival = &mut self.arrivals[number / 2];

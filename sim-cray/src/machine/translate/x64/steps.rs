@@ -1,0 +1,120 @@
+//! Code for the work of a node before its action.
+
+use std::mem::offset_of;
+
+use dynasmrt::DynasmApi;
+
+use super::emitter::{Emitter, VL, emit, emit_on, field};
+use super::vectors::element;
+use crate::Instruction;
+use crate::address::ADDRESS_MASK;
+use crate::cpu::ELEMENTS;
+use crate::fast::{Formula, Step};
+use crate::isa::Op;
+use crate::machine::processor::Processor;
+use crate::scalars::Place;
+
+const VM: i32 = field(offset_of!(Processor, cpu.vm));
+const LAST_ELEMENT: i32 = ELEMENTS as i32 - 1;
+
+impl Emitter {
+    /// Each step leaves its result in `rax`, where the next may find it.
+    pub(super) fn steps(&mut self, steps: &[Step]) {
+        let mut in_rax = None;
+        for step in steps {
+            in_rax = match step {
+                Step::Formula(formula) => {
+                    self.formula(formula, in_rax);
+                    Some(formula.result)
+                }
+                &Step::Other(op, x) => self.other(op, x),
+            };
+            if let Some(result) = in_rax {
+                emit_on!(self, result; mov @, rax);
+            }
+        }
+    }
+
+    /// Leaves out the parts that do nothing.
+    fn formula(&mut self, formula: &Formula, in_rax: Option<Place>) {
+        match formula.base {
+            Place::ZERO if formula.constant >= 0 => emit!(self; mov eax, formula.constant),
+            Place::ZERO => emit!(self; mov rax, formula.constant),
+            base if Some(base) == in_rax => {}
+            base => emit_on!(self, base; mov rax, @),
+        }
+        if formula.base != Place::ZERO && formula.constant != 0 {
+            emit!(self; add rax, formula.constant);
+        }
+        match formula.product {
+            [Place::ZERO, _] => {}
+            [term, Place::ONE] => emit_on!(self, term; add rax, @),
+            [term, Place::ONES] => emit_on!(self, term; sub rax, @),
+            [term, times] => {
+                emit_on!(self, term; mov rcx, @);
+                emit_on!(self, times; imul rcx, @);
+                emit!(self; add rax, rcx);
+            }
+        }
+        if formula.rotation != 0 {
+            emit!(self; ror rax, formula.rotation as i8);
+        }
+        self.mask(formula.mask);
+        if formula.flip != Place::ZERO {
+            emit_on!(self, formula.flip; xor rax, @);
+        }
+    }
+
+    pub(super) fn mask(&mut self, mask: Place) {
+        match mask {
+            Place::ONES => {}
+            Place::ADDRESS_BITS => emit!(self; and eax, ADDRESS_MASK as i32),
+            _ => emit_on!(self, mask; and rax, @),
+        }
+    }
+
+    /// Returns the register that its result is for, if that is a scalar one.
+    fn other(&mut self, op: Op, x: Instruction) -> Option<Place> {
+        let (s_i, s_j, a_k) = (Place::s(x.i()), Place::sj(x.j()), Place::ak(x.k()));
+        match op {
+            Op::Population => emit_on!(self, s_j; popcnt rax, @),
+            Op::LeadingZeros => emit_on!(self, s_j; lzcnt rax, @),
+            Op::DoubleShiftLeft | Op::DoubleShiftRight => {
+                emit_on!(self, a_k; mov ecx, @);
+                emit_on!(self, s_i; mov rax, @);
+                emit_on!(self, s_j; mov rdx, @);
+                match op {
+                    Op::DoubleShiftLeft => emit!(self; shld rax, rdx, cl; shl rdx, cl),
+                    _ => emit!(self; shrd rax, rdx, cl; shr rdx, cl),
+                }
+                // The host has shifted by the count modulo 64.
+                emit!(self
+                    ; test cl, 64
+                    ; cmovnz rax, rdx
+                    ; xor edx, edx
+                    ; cmp ecx, 127
+                    ; cmova rax, rdx
+                );
+            }
+            Op::SetVl => {
+                emit_on!(self, a_k; mov eax, @);
+                emit!(self; dec eax; and eax, LAST_ELEMENT; inc eax; mov [scalars + VL], rax);
+            }
+            Op::SetVm => {
+                emit_on!(self, s_j; mov rax, @);
+                emit!(self; mov [scalars + VM], rax);
+            }
+            Op::ReadVm => emit!(self; mov rax, [scalars + VM]),
+            Op::ReadElement => {
+                emit_on!(self, a_k; mov eax, @);
+                emit!(self; and eax, LAST_ELEMENT; mov rax, [scalars + rax * 8 + element(x.j(), 0)]);
+            }
+            _ => unreachable!("{op:?} is not a step"),
+        }
+        match op {
+            Op::Population | Op::LeadingZeros => Some(Place::a(x.i())),
+            Op::SetVl | Op::SetVm => None,
+            _ => Some(s_i),
+        }
+    }
+}
