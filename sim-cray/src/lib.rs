@@ -18,6 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Parts of the fast path serve only its translation into x86-64 code.
+#![cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
+
 // The instruction set, and programs as text and as files.
 mod assembler;
 mod disassembler;

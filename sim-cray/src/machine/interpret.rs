@@ -7,7 +7,6 @@ use super::turn::Turn;
 use crate::execute::{Common, Effect, execute, transfer, vector};
 use crate::fast::{Action, Graph, Outcome, Step};
 use crate::isa::Op;
-use crate::model::Key;
 use crate::scalars::Place;
 use crate::timing::{Banks, Granted};
 use crate::{Cause, FaultKind, Instruction, ParcelAddress, WordAddress};
@@ -114,7 +113,7 @@ impl Processor {
     fn signal(&mut self, shared: &mut Shared, op: Op, x: Instruction) -> Halt {
         let now = self.cursor.now;
         if self.handed_semaphore
-            || now < shared.registers_free
+            || now < shared.registers_free(now)
             || matches!(
                 self.execute_scalar(&mut shared.common, op, x),
                 Effect::Blocked
@@ -122,7 +121,7 @@ impl Processor {
         {
             return Halt::Declined;
         }
-        shared.registers_free = now + self.timing.times.get(Key::SharedAccess);
+        shared.use_registers(&self.timing, now);
         Halt::Signalled
     }
 

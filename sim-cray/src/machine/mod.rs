@@ -8,14 +8,17 @@ mod schedule;
 mod translate;
 mod turn;
 
+use std::ops::Range;
+
 use processor::{Processor, State};
 use translate::Translator;
+use turn::Interleave;
 
 use crate::execute::Common;
 use crate::fast::Graph;
 use crate::image::MAILBOX_WORDS;
 use crate::model::Key;
-use crate::timing::Banks;
+use crate::timing::{Banks, Timing};
 use crate::{
     Breakdown, Cause, Clocks, Cluster, Console, Cpu, Fault, Image, Memory, Model, Observer,
     ParcelAddress, Segment, Stop, Time,
@@ -46,8 +49,22 @@ struct Shared {
     common: Common,
     banks: Banks,
     console: Console,
-    /// When the shared registers can next be used.
-    registers_free: u64,
+    /// When the shared registers were last kept from other CPUs.
+    registers_busy: Range<u64>,
+}
+
+impl Shared {
+    /// When the shared registers can be used, from `now` on.
+    fn registers_free(&self, now: u64) -> u64 {
+        match self.registers_busy.contains(&now) {
+            true => self.registers_busy.end,
+            false => now,
+        }
+    }
+
+    fn use_registers(&mut self, timing: &Timing, now: u64) {
+        self.registers_busy = now..now + timing.times.get(Key::SharedAccess);
+    }
 }
 
 /// A simulated X-MP. Methods that take a CPU or cluster number panic if there is no such thing.
@@ -57,6 +74,7 @@ pub struct Machine {
     shared: Shared,
     graph: Graph,
     translator: Translator,
+    interleave: Interleave,
     /// The CPUs that wait for semaphores, in order of arrival.
     queue: Vec<usize>,
     /// The time at the last stop. Single CPUs may be a little ahead or behind.
@@ -75,7 +93,9 @@ impl Machine {
             return Err(MachineError::CpuCount(cpus));
         }
         let processor = |number| Processor::new(number, &model, ParcelAddress::default());
+        let interleave = Interleave::new(&model, cpus);
         Ok(Self {
+            interleave,
             processors: (0..cpus).map(processor).collect(),
             shared: Shared {
                 common: Common {
@@ -83,9 +103,9 @@ impl Machine {
                     clusters: Default::default(),
                     stream: Vec::new(),
                 },
-                banks: Banks::new(&model),
+                banks: Banks::new(&model, interleave.clocks()),
                 console: Console::default(),
-                registers_free: 0,
+                registers_busy: 0..0,
             },
             graph: Graph::new(&model),
             translator: Translator::new(),
@@ -124,7 +144,7 @@ impl Machine {
     /// Runs until [`Self::elapsed`] reaches `limit`, or there is another reason to stop. Running
     /// in slices gives the same results and times as one run.
     pub fn run(&mut self, limit: Time) -> Stop {
-        self.run_fast(self.model.clocks_in(limit))
+        self.run_fast(self.end_of_run(limit))
     }
 
     /// As [`Self::run`], telling `observer` of each instruction. It does without the fast path.
@@ -134,7 +154,12 @@ impl Machine {
 
     /// Not generic, so that the interpreter is compiled once, and with this crate's settings.
     fn run_reporting(&mut self, limit: Time, mut observer: &mut dyn Observer) -> Stop {
-        self.run_plain(self.model.clocks_in(limit), &mut observer)
+        self.run_plain(self.end_of_run(limit), &mut observer)
+    }
+
+    /// A run that ended in the middle of a slot would leave the CPUs at odds about the time.
+    fn end_of_run(&self, limit: Time) -> u64 {
+        self.interleave.round_up(self.model.clocks_in(limit))
     }
 
     /// As [`Self::run`], but lets time pass to the limit in place of [`Stop::AwaitingInput`].

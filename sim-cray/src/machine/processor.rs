@@ -254,7 +254,7 @@ impl Processor {
             }
             Effect::Shared | Effect::Blocked => {
                 self.handed_semaphore = false;
-                shared.registers_free = timing.now() + timing.times.get(Key::SharedAccess);
+                shared.use_registers(timing, timing.now());
                 timing.issue_scalar(decoded, 1);
                 (p.offset(1), Some(Event::Signalled))
             }
@@ -316,8 +316,8 @@ impl Processor {
     #[inline(always)]
     fn takes_turn(&mut self, decoded: &Decoded, shared: &Shared, horizon: u64) -> bool {
         if decoded.class == Class::Shared && self.timing.now() < horizon {
-            self.timing
-                .wait_until(shared.registers_free, Cause::Semaphore);
+            let free = shared.registers_free(self.timing.now());
+            self.timing.wait_until(free, Cause::Semaphore);
         }
         self.timing.now() < horizon
     }

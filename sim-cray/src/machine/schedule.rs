@@ -2,7 +2,8 @@
 //!
 //! Whatever one CPU does that another could notice happens in order of clock period, and then of
 //! CPU number. Work on a CPU's own registers needs no order, so the earliest CPU runs on until it
-//! comes to such an instruction at a time when another CPU might still get in first.
+//! comes to such an instruction at a time when another CPU might still get in first. The parameter
+//! `interleave` makes that order coarser.
 //!
 //! A CPU that waits for a semaphore or the console is out of the schedule until it is woken.
 
@@ -42,7 +43,7 @@ impl Machine {
                 return self.standstill();
             };
             if turn.begins >= limit {
-                self.catch_up_with(turn.cpu);
+                self.clock = self.clock.max(turn.begins);
                 return Stop::Limit;
             }
             match take_turn(self, &mut turn) {
@@ -91,7 +92,7 @@ impl Machine {
             let Some(next) = self.next_turn(u64::MAX) else {
                 break;
             };
-            self.catch_up_with(next.cpu);
+            self.clock = self.clock.max(next.begins);
             return None;
         }
         Some(self.standstill())
@@ -108,7 +109,7 @@ impl Machine {
 
     #[inline(always)]
     fn next_turn(&self, limit: u64) -> Option<Turn> {
-        Queue::of(&self.processors).turn(limit)
+        Queue::of(&self.processors, self.interleave).turn(limit)
     }
 
     #[inline(never)]

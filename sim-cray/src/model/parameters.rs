@@ -204,4 +204,8 @@ parameters! {
         "one CPU's use of the shared registers keeps the others out this long";
     HandOver "hand_over" = 1 "CP", TIME, Estimated,
         "from clearing a semaphore until a waiting CPU goes on";
+
+    // Not of the hardware.
+    Interleave "interleave" = 1 "CP", PowerOfTwo(1, 1024), Estimated,
+        "the simulator runs each CPU this long in turn; 1 is the exact order, and more is quicker";
 }

@@ -45,7 +45,7 @@ pub(crate) struct Granted {
     pub steady: u64,
 }
 
-/// A diary of bookings. Instructions come to it in order of issue, so old pages can be torn out.
+/// A diary of bookings. Instructions come to it slot by slot, so old pages can be torn out.
 #[derive(Clone, Debug)]
 pub(crate) struct Banks {
     /// The window, a page on each side of it, and as many more as streams have reached.
@@ -56,6 +56,8 @@ pub(crate) struct Banks {
     /// For a cycle that starts at each bit of a page.
     pub shadows: [Shadow; PAGE_CLOCKS as usize],
     section_shift: u32,
+    /// The window moves by multiples of so many periods.
+    pace: u64,
     /// The starts that rule out nothing on any other page.
     interior: u64,
 }
@@ -65,7 +67,8 @@ impl Banks {
     pub const WINDOW: u64 = 16 * PAGE_CLOCKS;
     const FEWEST_PAGES: usize = (Self::WINDOW / PAGE_CLOCKS) as usize + 2;
 
-    pub fn new(model: &Model) -> Self {
+    /// Within each `slot` of periods, no longer than the window, they may come in any order.
+    pub fn new(model: &Model, slot: u64) -> Self {
         let busy = model.get(Key::BankBusy);
         let pages_away = [1, 0, -1].map(|pages| pages * PAGE_CLOCKS as i64);
         Self {
@@ -76,6 +79,7 @@ impl Banks {
                 pages_away.map(|away| shadow(start as i64 + away, busy))
             }),
             section_shift: model.get(Key::SectionRun).ilog2(),
+            pace: slot.max(PAGE_CLOCKS),
             interior: u64::MAX << (busy - 1) & u64::MAX >> (busy - 1),
         }
     }
@@ -143,12 +147,13 @@ impl Banks {
     #[inline(always)]
     fn move_window_to(&mut self, issued: u64) {
         if issued - self.origin >= Self::WINDOW {
-            self.tear_out((issued - self.origin) / PAGE_CLOCKS);
+            self.tear_out(issued - self.origin);
         }
     }
 
     #[inline(never)]
-    fn tear_out(&mut self, pages: u64) {
+    fn tear_out(&mut self, clocks: u64) {
+        let pages = (clocks - clocks % self.pace) / PAGE_CLOCKS;
         self.origin += pages * PAGE_CLOCKS;
         let torn = pages.min(self.pages.len() as u64) as usize;
         self.pages.drain(..torn);

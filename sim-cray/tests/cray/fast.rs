@@ -16,6 +16,7 @@ const CHOSEN: &[&str] = &[
     "SM01 1,TS|S1 5,0|5,0 S2|SM01 0",
     "VL A3",
     "A3 5|VL A3",
+    "A3 7|VL A3|V3 S7+V2|V2 V3\\V1",
     "CMR",
     "DBM",
     "EBM",
@@ -76,6 +77,8 @@ fn settings() -> impl Strategy<Value = &'static str> {
         "banks=4 bank_busy=32",
         "chaining=off ports=1 index_hold=9 branch_hold=0",
         "second_logical=on ports=2 shared_access=5 branch_hold=100 transmit=7",
+        "interleave=32 shared_access=9",
+        "interleave=1024 banks=16",
     ])
 }
 
@@ -104,14 +107,18 @@ fn observe(machine: &mut Machine, limit: Time) -> (Stop, Vec<Executed>) {
     (stop, seen)
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
         rng_seed: RngSeed::Fixed(1985),
         failure_persistence: None,
         max_shrink_iters: 200,
         ..ProptestConfig::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn a_run_ends_as_stepping_does(program in program(), settings in settings(), cpus in 1..=4_usize) {
@@ -146,6 +153,68 @@ proptest! {
                 prop_assert_eq!(fast.run(limit), observe(&mut plain, limit).0);
             }
             prop_assert_eq!(state(&mut fast), state(&mut plain));
+        }
+    }
+}
+
+/// Any instruction but a jump, an exit or one that changes a mode.
+fn straight_instruction() -> impl Strategy<Value = String> {
+    let first_parcel = prop_oneof![
+        1 => 0o002000..0o002010_u16,
+        1 => 0o003000..0o003100_u16,
+        12 => 0o020000..0o040000_u16,
+        24 => 0o040000..0o100000_u16,
+        8 => 0o100000..0o140000_u16,
+        16 => 0o140000..0o160000_u16,
+        6 => 0o174000..=u16::MAX,
+    ];
+    (first_parcel, 0..128_u16)
+        .prop_map(|(first, next)| Instruction::decode(first, next))
+        .prop_filter("defined", |instruction| instruction.is_defined())
+        .prop_map(|instruction| instruction.to_string())
+        .prop_filter("not a wait", |text| !text.ends_with("TS"))
+}
+
+/// Gives every register a new value. Half of the A registers are small enough for shift counts.
+fn scramble(machine: &mut Machine, length: usize, mut seed: u64) {
+    let mut random = || {
+        seed = seed.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+        seed ^ seed >> 29
+    };
+    let cpu = machine.cpu_mut(0);
+    for n in 0..8 {
+        cpu.set_a(n, random() as u32 >> [0, 24][random() as usize >> 9 & 1]);
+        cpu.set_s(n, random() >> [0, 40][random() as usize >> 9 & 1]);
+        cpu.v_mut(n).fill_with(&mut random);
+    }
+    for n in 0..64 {
+        cpu.set_b(n, random() as u32);
+        cpu.set_t(n, random());
+    }
+    cpu.set_vm(random());
+    cpu.set_vl(length);
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    /// A loop left to itself soon works on little but zeros. This one has run long enough to be
+    /// translated, and then it is given fresh operands every pass or two.
+    #[test]
+    fn translated_code_computes_as_the_plain_processor_does(
+        body in vec(straight_instruction(), 1..8),
+        length in prop_oneof![1..=17_usize, 1..=64_usize],
+        seed in any::<u64>(),
+    ) {
+        let program = cal(&format!("DRI|J TOP|ALIGN|TOP: {}|J TOP", body.join("|")));
+        let [mut fast, mut plain] = [(); 2].map(|()| boot(&program, "", 1));
+        for slice in 0..40 {
+            let nanos = if slice < 4 { 100_000 } else { 400 + 20 * slice };
+            let limit = plain.elapsed() + Time::from_nanos(nanos);
+            scramble(&mut fast, length, seed ^ slice);
+            scramble(&mut plain, length, seed ^ slice);
+            prop_assert_eq!(fast.run(limit), observe(&mut plain, limit).0);
+            prop_assert!(state(&mut fast) == state(&mut plain), "in slice {}", slice);
         }
     }
 }
