@@ -19,7 +19,10 @@
 //! ```
 
 // Parts of the fast path serve only its translation into x86-64 code.
-#![cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
+#![cfg_attr(
+    not(all(target_arch = "x86_64", unix)),
+    allow(dead_code, unused_imports)
+)]
 
 // The instruction set, and programs as text and as files.
 mod assembler;

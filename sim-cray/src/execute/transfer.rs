@@ -67,20 +67,16 @@ pub(crate) fn stream(
     let indexed = |cpu: &Cpu, n: usize| cpu.v[k][n] as u32;
     let load_v = |cpu: &mut Cpu, n: usize, word: &mut u64| cpu.v[i][n] = *word;
     let store_v = |cpu: &mut Cpu, n: usize, word: &mut u64| *word = cpu.v[j][n];
+    let load_b = |cpu: &mut Cpu, n, word: &mut u64| cpu.set_b(register(n), *word as u32);
+    let store_b = |cpu: &mut Cpu, n, word: &mut u64| *word = cpu.b(register(n)).into();
+    let load_t = |cpu: &mut Cpu, n, word: &mut u64| cpu.set_t(register(n), *word);
+    let store_t = |cpu: &mut Cpu, n, word: &mut u64| *word = cpu.t(register(n));
     let stream = Stream { cpu, memory, port };
     match op {
-        Op::LoadB => stream.run(words, consecutive, |cpu, n, word| {
-            cpu.set_b(register(n), *word as u32)
-        }),
-        Op::StoreB => stream.run(words, consecutive, |cpu, n, word| {
-            *word = cpu.b(register(n)).into()
-        }),
-        Op::LoadT => stream.run(words, consecutive, |cpu, n, word| {
-            cpu.set_t(register(n), *word)
-        }),
-        Op::StoreT => stream.run(words, consecutive, |cpu, n, word| {
-            *word = cpu.t(register(n))
-        }),
+        Op::LoadB => stream.run(words, consecutive, load_b),
+        Op::StoreB => stream.run(words, consecutive, store_b),
+        Op::LoadT => stream.run(words, consecutive, load_t),
+        Op::StoreT => stream.run(words, consecutive, store_t),
         Op::VLoad => stream.run(elements, strided, load_v),
         Op::Gather => stream.run(elements, indexed, load_v),
         Op::VStore => stream.run(elements, strided, store_v),

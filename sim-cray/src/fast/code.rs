@@ -95,6 +95,7 @@ impl Code {
         version
     }
 
+    /// The stretch from `p`.
     pub fn stretch(&mut self, source: Source, p: ParcelAddress) -> Stretch {
         let version = match source {
             Source::Buffer(version) => version,

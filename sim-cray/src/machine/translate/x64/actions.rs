@@ -72,7 +72,7 @@ impl Emitter {
                 let wait = self.exit_label(stop(Exit::NotItsTurn));
                 emit!(self
                     ; mov rdx, rax
-                    ; cmp rdx, BYTE calls::NOT_ITS_TURN.0 as i32
+                    ; cmp rdx, calls::NOT_ITS_TURN.0 as i32
                     ; je =>wait
                 );
             }
@@ -115,7 +115,7 @@ impl Emitter {
             Action::Scalar(op, x) => self.steps(&Step::all_of(op, x).unwrap_or_default()),
             Action::Vector(op, x) => {
                 let (length, ..) = outcome.unpack();
-                emit!(self; cmp DWORD [scalars + VL], BYTE length as i32; jne =>otherwise);
+                emit!(self; cmp DWORD [scalars + VL], length as i32; jne =>otherwise);
                 self.vector(op, x, length);
             }
             Action::Shared(..) | Action::Plain => self.jump(otherwise),

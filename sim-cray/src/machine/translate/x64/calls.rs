@@ -10,7 +10,7 @@ use crate::machine::interpret::{Acted, Halt};
 use crate::machine::processor::Processor;
 use crate::{Instruction, ParcelAddress};
 
-/// No edge has either of these outcomes, and they fit in short instructions.
+/// No edge has either of these outcomes; and each fits in an instruction.
 pub(super) const HALTED: Outcome = Outcome(u64::MAX - 1);
 pub(super) const NOT_ITS_TURN: Outcome = Outcome(u64::MAX - 2);
 

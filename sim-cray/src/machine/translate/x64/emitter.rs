@@ -216,7 +216,7 @@ impl Emitter {
 
     pub fn take(&mut self, edge: &Edge) {
         match i8::try_from(edge.clocks) {
-            Ok(few) => emit!(self; add now, BYTE few.into()),
+            Ok(few) => emit!(self; add now, BYTE few),
             Err(_) => emit!(self; add now, edge.clocks.into()),
         }
         self.count(offset_of!(Tally, instructions), edge.instructions);
@@ -230,7 +230,8 @@ impl Emitter {
         let field = field as i8;
         match i8::try_from(amount) {
             Ok(0) => {}
-            Ok(small) => emit!(self; add DWORD [BYTE tally + field], BYTE small.into()),
+            // The same with a one-byte constant, a form that the assembler never chooses.
+            Ok(small) => emit!(self; .u8 0x83, 0x45; .i8 field, small),
             Err(_) => emit!(self; add DWORD [BYTE tally + field], amount.into()),
         }
     }
