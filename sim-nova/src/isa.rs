@@ -2,6 +2,8 @@
 //!
 //! As in Data General's manuals, bit 0 is the most significant.
 
+use std::ops::Range;
+
 use crate::address::Address;
 
 /// Declares an instruction field: its place in the word, and its values in numeric order with
@@ -95,15 +97,15 @@ pub(crate) const SOURCE_SHIFT: u32 = 13;
 pub(crate) const AC_SHIFT: u32 = 11;
 /// The number of words that an instruction can address without a base.
 pub(crate) const PAGE_ZERO_WORDS: u16 = 0o400;
+/// The first half count up, and the rest down.
+pub(crate) const AUTO_INDEX_WORDS: Range<u16> = 0o20..0o40;
 
 /// What is added to the word at `address` when it is fetched as an indirect address.
 #[inline(always)]
 pub(crate) fn auto_index_step(address: Address) -> Option<i16> {
-    match address.value() {
-        0o20..=0o27 => Some(1),
-        0o30..=0o37 => Some(-1),
-        _ => None,
-    }
+    let Range { start, end } = AUTO_INDEX_WORDS;
+    let counts_up = address.value() < start.midpoint(end);
+    (AUTO_INDEX_WORDS.contains(&address.value())).then_some(if counts_up { 1 } else { -1 })
 }
 
 /// Input-output instructions with names of their own, which take no operand.
@@ -198,6 +200,20 @@ impl Instruction {
     #[inline(always)]
     pub fn displacement(self) -> i16 {
         i16::from(self.0 as i8)
+    }
+
+    /// The address that a memory reference at `at` names, unless it is relative to an accumulator.
+    pub fn fixed_address(self, at: Address) -> Option<Address> {
+        match Mode::of(self.0) {
+            Mode::PageZero => Some(Address::new(self.page_zero_address())),
+            Mode::Relative => Some(at.offset(self.displacement())),
+            Mode::Ac2 | Mode::Ac3 => None,
+        }
+    }
+
+    /// Whether it is `JMP` or `JSR`.
+    pub fn jumps(self) -> bool {
+        matches!(self.class(), Class::Control(Control::Jmp | Control::Jsr))
     }
 
     #[inline(always)]

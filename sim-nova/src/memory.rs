@@ -81,6 +81,7 @@ impl From<Address> for Cell {
 
 /// It has room for any 16-bit index, so that none needs checking.
 #[derive(Clone)]
+#[repr(transparent)]
 pub(crate) struct Cells([u16; 1 << 16]);
 
 impl Cells {

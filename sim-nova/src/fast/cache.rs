@@ -8,18 +8,11 @@
 
 use super::op::Op;
 use super::path;
+use super::roles::{Role, Roles};
+use super::translate::Translator;
 use crate::address::{Address, MEMORY_WORDS};
 use crate::memory::Cells;
 use crate::timing::Timing;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Data,
-    /// Some op may depend on its value.
-    Code,
-    /// No op may.
-    Variable,
-}
 
 /// An op's place in the cache.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +27,8 @@ pub(crate) struct Cache {
     /// At most one for each address.
     ops: Vec<Op>,
     slots: Box<[Slot; MEMORY_WORDS]>,
-    roles: Box<[Role; MEMORY_WORDS]>,
+    pub(super) roles: Box<Roles>,
+    pub(super) translator: Translator,
 }
 
 impl Cache {
@@ -42,7 +36,8 @@ impl Cache {
         Self {
             ops: Vec::new(),
             slots: Box::new([Slot::NONE; _]),
-            roles: Box::new([Role::Data; _]),
+            roles: Roles::new(),
+            translator: Translator::default(),
         }
     }
 
@@ -64,34 +59,32 @@ impl Cache {
     #[cold]
     pub(super) fn make_variable(&mut self, address: Address) {
         self.note_deposit(address);
-        self.roles[address.index()] = Role::Variable;
+        self.roles.set(address, Role::Variable);
     }
 
     fn clear(&mut self) {
         for op in self.ops.drain(..) {
             self.slots[op.address.index()] = Slot::NONE;
         }
-        for role in self.roles.iter_mut() {
-            *role = if *role == Role::Code {
-                Role::Data
-            } else {
-                *role
-            };
-        }
+        self.roles.forget_code();
+        self.translator = Translator::default();
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ops.len()
     }
 
     /// The word at `address`, if an op may depend on it.
     pub(super) fn constant(&mut self, address: Address, cells: &Cells) -> Option<u16> {
-        let role = &mut self.roles[address.index()];
-        (*role != Role::Variable).then(|| {
-            *role = Role::Code;
+        (self.roles.of(address) != Role::Variable).then(|| {
+            self.roles.set(address, Role::Code);
             cells[address.into()]
         })
     }
 
     #[inline(always)]
     pub(super) fn is_code(&self, address: Address) -> bool {
-        self.roles[address.index()] == Role::Code
+        self.roles.of(address) == Role::Code
     }
 
     #[inline(always)]

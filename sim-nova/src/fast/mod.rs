@@ -3,7 +3,8 @@
 //! The path from an address is decoded into an [`op::Op`]: up to four actions, with their operands
 //! resolved and their times summed. Jumps to fixed addresses need no action, and some pairs of
 //! instructions share one. An op's handler is compiled for that very sequence of actions, and ends
-//! by calling the handler of the next op.
+//! by calling the handler of the next op. Once the ops have been busy for a while, the code that they
+//! came from is [translated](translate) into the host's own.
 //!
 //! Whatever is rare is declined before it has any effect, and left to the plain processor:
 //! input-output, a second indirect level, divide overflow, a store into decoded code, and an op
@@ -19,12 +20,14 @@ mod handler;
 mod op;
 mod path;
 mod reference;
+mod roles;
+mod translate;
 
 pub(crate) use cache::Cache;
 
 use crate::address::Address;
 use crate::cpu::Registers;
-use crate::memory::{Cell, Memory};
+use crate::memory::{Cell, Cells, Memory};
 use crate::time::Time;
 use crate::timing::Timing;
 use action::CARRY;
@@ -40,6 +43,29 @@ pub(crate) fn run(
     span: Time,
 ) -> Spent {
     let Memory { cells, cache } = memory;
+    let Some(translated) = cache.translator.run(registers, cells, &cache.roles, span) else {
+        return Spent::default();
+    };
+    let root = registers.pc;
+    let interpreted = interpret(registers, cells, cache, timing, span - translated.time);
+    let ops = cache.len();
+    if (cache.translator).note_work(root, interpreted.instructions, ops) {
+        cache.translator.translate(cells, &cache.roles, timing);
+    }
+    Spent {
+        time: translated.time + interpreted.time,
+        instructions: translated.instructions + interpreted.instructions,
+    }
+}
+
+#[inline]
+fn interpret(
+    registers: &mut Registers,
+    cells: &mut Cells,
+    cache: &mut Cache,
+    timing: &Timing,
+    span: Time,
+) -> Spent {
     *cells.accumulators() = registers.ac;
     let full = Fuel::to_last(span);
     let mut fuel = full;

@@ -15,13 +15,13 @@ const MOST_INSTRUCTIONS: u64 = 12;
 
 /// A point on a path, and what it took to get there.
 #[derive(Clone, Copy)]
-struct Point {
-    address: Address,
-    spent: Spent,
+pub(super) struct Point {
+    pub address: Address,
+    pub spent: Spent,
 }
 
 impl Point {
-    fn after(mut self, decoded: &Decoded) -> Self {
+    pub fn after(mut self, decoded: &Decoded) -> Self {
         self.address = decoded.next;
         self.spent.add(decoded.time);
         self

@@ -18,10 +18,8 @@ pub(super) fn decode(
     constant: impl FnMut(Address) -> Option<u16>,
 ) -> Decoded {
     let reference = Reference::new(instruction, at, timing);
-    let address = match Mode::of(instruction.0) {
-        Mode::PageZero => Address::new(instruction.page_zero_address()),
-        Mode::Relative => at.offset(instruction.displacement()),
-        index @ (Mode::Ac2 | Mode::Ac3) => return reference.indexed(Cell::ac(index as usize)),
+    let Some(address) = instruction.fixed_address(at) else {
+        return reference.indexed(Cell::ac(Mode::of(instruction.0) as usize));
     };
     if instruction.is_indirect() {
         reference.through(address, constant)
@@ -66,11 +64,6 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn jumps(&self) -> bool {
-        let class = self.instruction.class();
-        matches!(class, Class::Control(Control::Jmp | Control::Jsr))
-    }
-
     fn direct(mut self, address: Address) -> Decoded {
         let (ac, time) = (self.operands.from, self.time);
         self.operands.constant = address.value();
@@ -91,7 +84,11 @@ impl<'a> Reference<'a> {
             _ => (self.addressed::<Fixed>(), Some(address)),
         };
         Decoded {
-            next: if self.jumps() { address } else { self.next },
+            next: if self.instruction.jumps() {
+                address
+            } else {
+                self.next
+            },
             variable,
             ..decoded
         }
@@ -111,7 +108,7 @@ impl<'a> Reference<'a> {
             };
             decoded.variable = Some(location);
             decoded
-        } else if self.jumps()
+        } else if self.instruction.jumps()
             && let Some(target) = constant(location).filter(|word| word & CHAIN == 0)
         {
             self.direct(Address::new(target))

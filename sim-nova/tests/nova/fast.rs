@@ -10,6 +10,9 @@ const CLOCK_HANDLER: [u16; 3] = [0o60114, 0o60177, 0o2000];
 const HANDLER_AT: u16 = 0o40000;
 /// `SUB 0,0`, `COM 0,0`, `DOAS 0,RTC` and `INTEN`: interrupts at 1,000 Hz.
 const START_CLOCK: [u16; 4] = [0o102400, 0o100000, 0o61114, 0o60177];
+const EDGES: [u16; 4] = [0, 1, 0o100000, 0o177777];
+/// Long enough for a loop of a few thousand words to be translated.
+const WARM_UP: Time = Time::from_millis(400);
 
 /// A named model, or one whose every time is different, so that none can stand in for another.
 fn model() -> impl Strategy<Value = Model> {
@@ -132,6 +135,13 @@ fn step_until(machine: &mut Machine, limit: Time) -> Stop {
     Stop::Limit
 }
 
+/// Goes on for `span`, beside a copy that takes single steps.
+fn agree_for(fast: &mut Machine, span: Time) {
+    let (mut plain, limit) = (fast.clone(), fast.elapsed() + span);
+    assert_eq!(fast.idle_until(limit), step_until(&mut plain, limit));
+    assert!(state(fast) == state(&plain), "{fast:?} is not {plain:?}");
+}
+
 /// Runs to `HALT` both ways, and gives the accumulators.
 fn agreed_result(source: &str) -> [u16; 4] {
     let (mut fast, mut plain) = (supernova(source), supernova(source));
@@ -143,7 +153,6 @@ fn agreed_result(source: &str) -> [u16; 4] {
 
 #[test]
 fn every_arithmetic_instruction_agrees() {
-    const EDGES: [u16; 4] = [0, 1, 0o100000, 0o177777];
     let mut fast = supernova("JMP .+1\n0\nHALT\nHALT");
     let mut plain = fast.clone();
     for word in 0o100000..=u16::MAX {
@@ -159,6 +168,67 @@ fn every_arithmetic_instruction_agrees() {
             assert_eq!(fast.registers(), plain.registers(), "{word:06o}");
             assert_eq!(fast.elapsed(), plain.elapsed(), "{word:06o}");
         }
+    }
+}
+
+#[test]
+fn every_arithmetic_instruction_agrees_once_translated() {
+    // The accumulators and carry come from words 50 to 54, and what becomes of them is logged.
+    let trial = |word: u16| {
+        format!(
+            "LDA 0,54\nMOVR 0,0\nLDA 0,50\nLDA 1,51\nLDA 2,52\nLDA 3,53\n{word:o}\nSTA 0,@20
+             STA 0,@20\nSTA 1,@20\nSTA 2,@20\nSTA 3,@20\nMOVR 0,0\nSTA 0,@20\n"
+        )
+    };
+    for first in (0o100000..=u16::MAX).step_by(256) {
+        let trials: String = (first..=first + 255).map(trial).collect();
+        let mut fast = supernova(&format!(
+            "TOP: LDA 0,55\nSTA 0,20\n{trials}JMP @56\n.LOC 55\n40000\nTOP"
+        ));
+        fast.idle_until(WARM_UP);
+        for turn in 0..8 {
+            let mut inputs = EDGES.to_vec();
+            inputs.rotate_left(turn % 4);
+            inputs.push(u16::from(turn >= 4));
+            for (address, word) in (0o50..).zip(inputs) {
+                fast.write(Address::new(address), word);
+            }
+            agree_for(&mut fast, Time::from_millis(12));
+        }
+    }
+}
+
+#[test]
+fn translated_code_gives_way_to_what_is_rare() {
+    // Only the last turn has the word that is picked from the table.
+    for (usual, last, work) in [
+        ("SPARE", "NEXT", "STA 0,0,2"),
+        ("SPARE", "NEXT", "DSZ 0,2"),
+        ("SPARE", "NEXT", "STA 2,60\nSTA 0,@60"),
+        ("SPARE", "NEXT-1", "STA 2,20\nISZ @20"),
+        ("SPARE", "@WHERE", "STA 2,60\nLDA 1,@60"),
+        ("SPARE", "@WHERE", "STA 2,30\nLDA 1,@30"),
+        ("SPARE", "CHAIN", "LDA 1,@0,2"),
+        ("SPARE", "20", "LDA 1,@0,2"),
+        ("SPARE", "37", "LDA 1,@0,2"),
+        ("NEXT", "NEXT+1", "JSR 0,2"),
+        ("177777", "1", "MUL\nLDA 0,WHERE\nDIV"),
+    ] {
+        agreed_result(&format!(
+            "TURN:  LDA 2,USUAL
+                    LDA 0,LEFT
+                    MOVZR# 0,0,SNR
+                    LDA 2,LAST
+                    LDA 0,OTHER
+                    {work}
+            NEXT:   INC 1,1
+                    INC 3,3
+                    DSZ LEFT
+                    JMP TURN
+                    HALT
+            USUAL:  {usual}\nLAST: {last}\nLEFT: 5000.\nOTHER: NEG 1,1
+            CHAIN:  @WHERE\nWHERE: LEFT\n0\nSPARE: 0\n0"
+        ));
     }
 }
 
@@ -270,6 +340,18 @@ proptest! {
             prop_assert_eq!(fast.elapsed(), plain.elapsed());
         }
         prop_assert_eq!(state(&fast), state(&plain));
+    }
+
+    /// Restarts keep the guest in its own code for long enough to have it translated.
+    #[test]
+    fn translated_runs_agree_with_steps(model in model(), tape in guest(), slices in slices()) {
+        let mut fast = Machine::new(model);
+        fast.load(&tape);
+        for slice in slices.iter().cycle().take(200) {
+            let patch = slice.patch.filter(|_| fast.instructions() % 64 == 0);
+            Slice { patch, restart: true, ..*slice }.prepare(&mut fast, &tape);
+            agree_for(&mut fast, slice.length.min(Time::from_micros(400)));
+        }
     }
 
     #[test]
