@@ -204,6 +204,7 @@ fn translated_code_gives_way_to_what_is_rare() {
     for (usual, last, work) in [
         ("SPARE", "NEXT", "STA 0,0,2"),
         ("SPARE", "NEXT", "DSZ 0,2"),
+        ("SPARE", "0", "MOV# 2,2,SNR\nSTA 0,NEXT"),
         ("SPARE", "NEXT", "STA 2,60\nSTA 0,@60"),
         ("SPARE", "NEXT-1", "STA 2,20\nISZ @20"),
         ("SPARE", "@WHERE", "STA 2,60\nLDA 1,@60"),
