@@ -13,6 +13,7 @@ mod programs;
 mod reader;
 mod replay;
 mod session;
+mod spector;
 mod support;
 mod tournament;
 mod tune;

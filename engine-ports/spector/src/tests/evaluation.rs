@@ -24,13 +24,17 @@ fn term(name: &str, men: &str) -> i32 {
 
 /// A term, a position, and one much like it that the term finds worse for White.
 #[rustfmt::skip]
-const PAIRS: [[&str; 3]; 29] = [
+const PAIRS: [[&str; 3]; 34] = [
     ["MATERIAL", "4k3/p7/8/8/8/8/PP6/4K3", "4k3/p7/8/8/8/8/P7/4K3"],
     ["KING-TROPISM", "6k1/5ppp/8/7Q/8/8/8/RR4K1", "6k1/5ppp/8/8/8/8/Q7/RR4K1"],
     ["KING-TROPISM", "6k1/5ppp/8/6N1/8/8/Q7/RR4K1", "6k1/5ppp/8/8/8/8/QN6/RR4K1"],
+    ["KING-TROPISM", "6k1/5ppp/8/7R/8/8/Q7/R5K1", "6k1/5ppp/8/8/8/8/Q7/RR4K1"],
+    ["KING-TROPISM", "6k1/5ppp/8/7B/8/8/Q7/RR4K1", "6k1/5ppp/8/8/8/8/QB6/RR4K1"],
     ["PAWN-SHIELD", "qrr3k1/8/8/8/8/8/5PPP/6K1", "qrr3k1/8/8/8/8/6P1/5P1P/6K1"],
     ["PAWN-SHIELD", "qrr3k1/8/8/8/8/6P1/5P1P/6K1", "qrr3k1/8/8/8/6P1/8/5P1P/6K1"],
     ["MULTIPLE-ATTACKS", "6k1/5ppp/8/8/7Q/3B4/8/RR4K1", "6k1/5ppp/8/8/7Q/4B3/8/RR4K1"],
+    ["MULTIPLE-ATTACKS", "6k1/5ppp/8/6N1/7Q/3B4/8/RR4K1", "6k1/5ppp/8/N7/7Q/3B4/8/RR4K1"],
+    ["MULTIPLE-ATTACKS", "4n1k1/5ppp/8/8/7Q/3B4/8/RR4K1", "5nk1/5ppp/8/8/7Q/3B4/8/RR4K1"],
     ["CENTRALISATION", "7k/p7/8/8/3K4/8/P7/8", "7k/p7/8/8/8/8/P7/3K4"],
     ["KING-PAWN-TROPISM", "7k/p7/8/8/8/8/P7/1K6", "7k/p7/8/8/8/8/P7/6K1"],
     ["PAWN-STRUCTURE", "4k3/ppp5/8/8/8/8/PP6/4K3", "4k3/ppp5/8/8/8/8/P1P5/4K3"],
@@ -53,6 +57,7 @@ const PAIRS: [[&str; 3]; 29] = [
     ["PINNED-MEN", "3rk3/8/8/8/8/8/4N3/4K3", "4rk2/8/8/8/8/8/4N3/4K3"],
     ["PINNED-MEN", "4rk2/8/8/8/8/4P3/4N3/4K3", "4rk2/8/8/8/8/4P3/3N4/4K3"],
     ["HANGING-MEN", "r3k3/8/8/8/N7/1P6/8/4K3", "r3k3/8/8/8/N7/2P5/8/4K3"],
+    ["HANGING-MEN", "r3k3/8/8/8/P7/1P6/8/4K3", "r3k3/8/8/8/P7/2P5/8/4K3"],
     ["HANGING-MEN", "4k3/8/1p6/8/N7/1P6/8/4K3", "4k3/8/8/1p6/N7/1P6/8/4K3"],
 ];
 

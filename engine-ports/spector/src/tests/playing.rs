@@ -91,6 +91,22 @@ fn a_mate_keeps_its_distance_through_the_table() {
 }
 
 #[test]
+fn each_iteration_begins_with_the_best_move_of_the_last() {
+    let printed = ask(&format!("{}GO DEPTH 3\n", position(START)));
+    for iteration in lines(&printed, "ITER") {
+        let just_after = format!("NODES {}", field(iteration, "NODES") + 1);
+        assert!(iteration.contains(&format!("PV {}", &best("", START, &just_after)[..4])));
+    }
+}
+
+#[test]
+fn the_root_scouts_and_so_scores_a_better_move_twice() {
+    let found = best("", START, "DEPTH 1");
+    assert_eq!(field(&found, "NODES"), 20);
+    assert!(field(&found, "LEAVES") > 1 + 20, "{found}");
+}
+
+#[test]
 fn a_finished_game_has_no_best_move() {
     let mated = best("", "R5k1/5ppp/8/8/8/8/8/4K3 b - -", "DEPTH 3");
     assert!(mated.starts_with("NONE DEPTH 0 SCORE -15000"), "{mated}");

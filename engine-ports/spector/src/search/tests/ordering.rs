@@ -1,7 +1,9 @@
+use ironmate_protocol::cray::INFINITY;
 use ironmate_testing::{KIWIPETE, START, games, seeded};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::Memory;
 use crate::moves::Move;
 use crate::search::Searcher;
 use crate::tests::{find, legal_moves, name, play, searcher_at};
@@ -63,6 +65,18 @@ fn a_best_reply_belongs_to_its_move_and_its_ply() {
     assert!(is_first_after("G1F3"));
     assert!(!is_first_after("G1H3"));
     assert!(!is_first_after("A2A3 A7A6 G1F3"));
+}
+
+#[test]
+fn a_reply_that_is_best_is_learnt_without_a_cut_off() {
+    let mut searcher = searcher_at(START);
+    searcher.set_furthest_horizon(2);
+    play(&mut searcher, "E2E4");
+    let memory = Memory::default();
+    searcher.search(&memory, 1, -INFINITY, INFINITY);
+    let best = searcher.table.probe(&memory, searcher.board.key()).best();
+    assert_ne!(best, Move::NONE);
+    assert_eq!(searcher.replies.recall(&searcher.board), best);
 }
 
 proptest! {

@@ -1,5 +1,5 @@
 use ironmate_machine::cray::Int;
-use ironmate_protocol::cray::{DRAW, INFINITY};
+use ironmate_protocol::cray::{DRAW, INFINITY, MATE};
 use ironmate_testing::{KIWIPETE, START, field, games, lines, position, seeded};
 use proptest::prelude::*;
 
@@ -8,6 +8,7 @@ use crate::moves::Move;
 use crate::search::Searcher;
 use crate::search::tree::Turn;
 use crate::tests::{ask, find, legal_moves, play, searcher_at};
+use crate::transposition::Finding;
 
 fn nodes(searcher: &Searcher) -> i64 {
     searcher.limits.statistics.nodes.0
@@ -101,6 +102,50 @@ fn the_null_move_recurs_but_not_at_once() {
     assert!(nodes_to_fail_high(START, &["A2A3", "A7A6", "pass"], 4) > 0);
     // Black passes, and passes again after each of those 19 moves.
     assert_eq!(nodes_to_fail_high(START, &["A2A3"], 8), 19);
+}
+
+/// Only a scout's node may pass, so below a wide window a null move shows that there are scouts.
+#[test]
+fn a_node_of_the_principal_variation_scouts_its_later_moves() {
+    let [with, without] = [true, false].map(|null_move| {
+        let mut searcher = searcher_at(START);
+        searcher.options.null_move = null_move;
+        searcher.set_furthest_horizon(4);
+        play(&mut searcher, "E2E4");
+        searcher.search(&Memory::default(), 4, -INFINITY, INFINITY);
+        nodes(&searcher)
+    });
+    assert!(with < without, "{with} {without}");
+}
+
+#[test]
+fn a_single_reply_is_extended_below_the_root() {
+    let nodes_after_check = |fen| {
+        let mut searcher = searcher_at(fen);
+        searcher.set_furthest_horizon(4);
+        play(&mut searcher, "A1A8");
+        searcher.search(&Memory::default(), 1, -INFINITY, INFINITY);
+        nodes(&searcher)
+    };
+    assert!(nodes_after_check("6k1/5pp1/7p/8/8/8/8/R3K3 w - -") > 10);
+    assert_eq!(nodes_after_check("6k1/6p1/7p/8/8/8/8/R3K3 w - -"), 2);
+}
+
+#[test]
+fn the_table_keeps_a_mate_as_a_distance_from_its_position() {
+    let moved = |score| Finding::new(Move::NONE, score, 1, 4, -INFINITY, INFINITY).score(6);
+    assert_eq!(
+        [MATE - 7, 7 - MATE, 300].map(moved),
+        [MATE - 9, 9 - MATE, 300]
+    );
+}
+
+#[test]
+fn a_capture_that_leaves_no_mating_material_ends_the_line() {
+    let mut searcher = searcher_at("4k3/8/8/8/8/8/4r3/4K2n w - -");
+    assert!(!searcher.is_drawn());
+    play(&mut searcher, "E1E2");
+    assert!(searcher.is_drawn());
 }
 
 #[test]
