@@ -2,7 +2,7 @@
 
 use super::Claim;
 use super::inputs::{Change, Direction, Times};
-use crate::{Engine, Error, Family, Machine};
+use crate::{Config, Engine, Error, Family, Machine};
 
 /// Runs that vary one input are shorter by this factor, and are held against one as short.
 const PROBE_DIVISOR: u64 = 10;
@@ -13,6 +13,7 @@ pub(super) struct Setup {
     pub engine: &'static Engine,
     pub machine: Machine,
     pub cpus: usize,
+    pub options: Vec<(String, u16)>,
     pub is_optimised: bool,
     pub nodes: u64,
 }
@@ -24,7 +25,7 @@ impl PartialEq for Setup {
             (names, s.cpus, s.is_optimised, s.nodes)
         };
         let values = |s: &Self| s.machine.parameters().into_iter().map(|p| p.value);
-        key(self) == key(other) && values(self).eq(values(other))
+        key(self) == key(other) && self.options == other.options && values(self).eq(values(other))
     }
 }
 
@@ -45,6 +46,8 @@ pub(super) struct Design {
     /// The first reading, as short as a probe.
     pub brief: Setup,
     pub probes: Vec<Probe>,
+    /// The first reading with the engine's default options, if the claim sets any.
+    pub with_defaults: Option<Setup>,
 }
 
 impl Design {
@@ -77,7 +80,7 @@ impl Design {
 
     /// The runs of full length.
     pub(super) fn full_runs(&self) -> impl Iterator<Item = &Setup> {
-        self.readings.iter().chain(&self.corners)
+        (self.readings.iter().chain(&self.corners)).chain(&self.with_defaults)
     }
 
     pub(super) fn short_runs(&self) -> impl Iterator<Item = &Setup> {
@@ -119,7 +122,11 @@ impl Subject<'_> {
         if most > fewest {
             readings.push(self.setup(most, nodes, &[])?);
         }
-        let changes = Change::all(&self.model);
+        let mut changes = Change::all(&self.model);
+        if self.claim.mips.is_some() {
+            // No timing moves a count of instructions.
+            changes.retain(|&change| change == Change::NoOptimiser);
+        }
         let corner = |cpus, direction| {
             let mut changes = changes.clone();
             changes.retain(|change| change.direction() == direction);
@@ -139,7 +146,12 @@ impl Subject<'_> {
             });
         }
         probes.retain(|probe| probe.varied != probe.reference);
+        let with_defaults = Setup {
+            options: Vec::new(),
+            ..readings[0].clone()
+        };
         Ok(Design {
+            with_defaults: Some(with_defaults).filter(|setup| *setup != readings[0]),
             readings,
             corners: [
                 corner(fewest, Direction::Slower)?,
@@ -158,10 +170,12 @@ impl Subject<'_> {
         for (name, value) in &self.claim.set {
             machine.set(name, value)?;
         }
+        let config = self.claim.with_options(Config::new(self.engine))?;
         Ok(Setup {
             engine: self.engine,
             machine,
             cpus,
+            options: config.options().to_vec(),
             is_optimised: !changes.contains(&Change::NoOptimiser),
             nodes,
         })

@@ -16,6 +16,8 @@ pub struct Evidence {
     pub readings: Vec<Arc<Run>>,
     /// Every uncertain input at its slow end, and every one at its fast end.
     pub corners: [Arc<Run>; 2],
+    /// The headline run with the engine's default options, if the claim sets any.
+    pub with_defaults: Option<Arc<Run>>,
     /// The inputs one at a time, the one that moves the result most first.
     pub sensitivities: Vec<Sensitivity>,
 }
@@ -24,6 +26,8 @@ pub struct Evidence {
 enum Figure {
     Rate(f64),
     Shares([f64; 3]),
+    /// Instructions a node, on another machine.
+    Instructions(f64),
 }
 
 /// How far one input moves a result.
@@ -42,7 +46,8 @@ pub struct Sensitivity {
 pub struct Effect {
     /// What was done to the input.
     pub change: String,
-    /// What that multiplied the rate by, or else the share that moved most.
+    /// What that multiplied the rate by; or the instructions a node, or the share that moved most,
+    /// if the claim is about those.
     pub factor: f64,
     /// The run without the change.
     pub reference: Arc<Run>,
@@ -89,12 +94,14 @@ impl Budget {
 impl Evidence {
     pub(super) fn new(claim: &Claim, design: &Design, run_of: impl Fn(&Setup) -> Arc<Run>) -> Self {
         let mut evidence = Self {
-            figure: match claim.shares {
-                Some(shares) => Figure::Shares(shares.fractions()),
-                None => Figure::Rate(claim.nps().unwrap_or_default()),
+            figure: match (claim.shares, claim.instructions_per_node()) {
+                (Some(shares), _) => Figure::Shares(shares.fractions()),
+                (_, Some(allowed)) => Figure::Instructions(allowed),
+                _ => Figure::Rate(claim.nps().unwrap_or_default()),
             },
             readings: design.readings.iter().map(&run_of).collect(),
             corners: design.corners.each_ref().map(&run_of),
+            with_defaults: design.with_defaults.as_ref().map(&run_of),
             sensitivities: Vec::new(),
         };
         if let [one, all] = &design.readings[..] {
@@ -104,6 +111,14 @@ impl Evidence {
         let (full, brief) = (&design.readings[0], &design.brief);
         let change = format!("{} nodes, not {}", brief.nodes, full.nodes);
         evidence.add_effect("search length", change, run_of(full), run_of(brief));
+        if let Some(varied) = evidence.with_defaults.clone() {
+            evidence.add_effect(
+                "engine options",
+                "the defaults".into(),
+                run_of(full),
+                varied,
+            );
+        }
         for probe in &design.probes {
             let (input, change) = (probe.change.input(), probe.change.description().into());
             let (reference, varied) = (run_of(&probe.reference), run_of(&probe.varied));
@@ -123,6 +138,9 @@ impl Evidence {
     ) {
         let factor = match self.figure {
             Figure::Rate(_) => varied.nps() / reference.nps(),
+            Figure::Instructions(_) => {
+                varied.instructions_per_node() / reference.instructions_per_node()
+            }
             Figure::Shares(_) => (varied.shares().into_iter().zip(reference.shares()))
                 .map(|(after, before)| after / before)
                 .filter(|factor| factor.is_normal())
@@ -159,6 +177,16 @@ impl Evidence {
         extremes(self.full_runs().map(Run::nps)).unwrap_or_default()
     }
 
+    /// The fewest and most instructions a node in the full runs.
+    pub fn instruction_range(&self) -> [f64; 2] {
+        extremes(self.full_runs().map(Run::instructions_per_node)).unwrap_or_default()
+    }
+
+    /// Whether the runs were on a stand-in, so that only their instructions are compared.
+    pub fn is_across_machines(&self) -> bool {
+        matches!(self.figure, Figure::Instructions(_))
+    }
+
     /// The fractions of a run's time in each of [`Group::ALL`](crate::profile::Group::ALL), if the
     /// claim is about those.
     pub fn shares_of(&self, run: &Run) -> Option<[f64; 3]> {
@@ -177,6 +205,9 @@ impl Evidence {
         match self.figure {
             Figure::Rate(nps) => Judgement::of_rate(nps, reading.nps(), self.range()[1]),
             Figure::Shares(shares) => Judgement::of_shares(shares, reading.shares()),
+            Figure::Instructions(allowed) => {
+                Judgement::of_instructions(allowed, reading.instructions_per_node())
+            }
         }
     }
 

@@ -188,10 +188,23 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), (&'static str, String)>
         require(are_sane(&shares.parts()), "shares", advice)?;
         require(claim.rate.is_none(), "shares", "cannot go with `rate`")?;
     }
+    if let Some(mips) = claim.mips {
+        require(are_sane(&[mips]), "mips", advice)?;
+        require(claim.rate.is_some(), "mips", "needs a `rate`")?;
+        require(claim.processors.is_some(), "mips", "needs `processors`")?;
+    }
 
     let blame = |field| move |error: Error| (field, error.to_string());
     let engine = claim.engine.as_deref().map(Engine::named).transpose();
     let engine = engine.map_err(blame("engine"))?;
+    match engine {
+        _ if claim.options.is_empty() => {}
+        None => require(false, "options", "needs an `engine`")?,
+        Some(engine) => {
+            let boot = |config: Config| config.boot();
+            (claim.with_options(Config::new(engine)).and_then(boot)).map_err(blame("options"))?;
+        }
+    }
     let Some(model) = &claim.model else {
         return require(claim.set.is_empty(), "set", "needs a `model`");
     };

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::Config;
+use crate::{Config, Error};
 pub use evidence::{Budget, Effect, Evidence, Sensitivity};
 pub use file::{from_bytes, read};
 pub use inputs::{ESTIMATED_FACTOR, RECALLED_FACTOR};
@@ -45,6 +45,13 @@ pub struct Claim {
     /// Parameters in which the machine is known to differ from the model. They are never varied.
     #[serde(default, deserialize_with = "file::settings")]
     pub set: BTreeMap<String, String>,
+    /// The engine's options that make it the program as documented.
+    #[serde(default, deserialize_with = "file::settings")]
+    pub options: BTreeMap<String, String>,
+    /// Millions of instructions a second, for a machine that has no model. `model` is then only a
+    /// stand-in, and the claim is compared across machines, by instructions a node.
+    #[serde(default, deserialize_with = "file::number")]
+    pub mips: Option<f64>,
     /// The processors in use, if the source says.
     #[serde(default, deserialize_with = "file::number")]
     pub processors: Option<usize>,
@@ -126,6 +133,21 @@ impl Claim {
     /// Nodes a second, if the figure is a rate.
     pub fn nps(&self) -> Option<f64> {
         self.rate.map(|rate| rate.nodes / rate.seconds)
+    }
+
+    /// The instructions that the figure allows a node, if it is compared across machines.
+    pub fn instructions_per_node(&self) -> Option<f64> {
+        Some(self.mips? * 1e6 / self.nps()?)
+    }
+
+    /// Gives an engine the claim's options, which it judges when it boots.
+    fn with_options(&self, config: Config) -> Result<Config, Error> {
+        self.options
+            .iter()
+            .try_fold(config, |config, (name, value)| {
+                let cause = |_| Error::Config(format!("option {name} takes a whole number"));
+                config.with_option(name, value.parse().map_err(cause)?)
+            })
     }
 
     /// Whether this is its id, in either case.

@@ -121,6 +121,12 @@ impl Run {
         self.totals().nps()
     }
 
+    /// All the instructions over all the nodes.
+    pub fn instructions_per_node(&self) -> f64 {
+        let totals = self.totals();
+        totals.usage.instructions as f64 / totals.nodes as f64
+    }
+
     /// The rate in one stage of the game, with those of its slowest and fastest positions.
     pub fn nps_in(&self, phase: Phase) -> Option<(f64, [f64; 2])> {
         let samples = self.samples.iter().filter(|sample| sample.phase == phase);

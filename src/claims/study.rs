@@ -174,7 +174,10 @@ impl Study {
                 }
             };
             images.insert(key, config.clone());
-            let config = config.without_book().with_machine(setup.machine.clone())?;
+            let mut config = config.without_book().with_machine(setup.machine.clone())?;
+            for (name, value) in &setup.options {
+                config = config.with_option(name, (*value).into())?;
+            }
             configs.push(config.with_cpus(setup.cpus)?);
         }
         Ok(configs)

@@ -60,7 +60,8 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Judgement {
-    /// The first, which is not asked of a split of time: hardware sets no limit to that.
+    /// The first, which is not asked of a split of time, as hardware sets no limit to that, nor
+    /// of a machine that has no model.
     pub attainable: Option<Attainable>,
     /// The second: does the reconstruction come within [`TOLERANCE`] of the figure?
     pub is_reproduced: bool,
@@ -86,6 +87,14 @@ impl Judgement {
         Self {
             attainable: None,
             is_reproduced: (documented.iter().zip(simulated)).all(|(&d, s)| is_near(d, s)),
+        }
+    }
+
+    /// Judges a count of instructions against that of another machine.
+    pub(super) fn of_instructions(documented: f64, simulated: f64) -> Self {
+        Self {
+            attainable: None,
+            is_reproduced: is_near(documented, simulated),
         }
     }
 

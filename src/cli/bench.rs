@@ -227,6 +227,7 @@ fn notes(runs: &[Run], positions: usize) -> String {
         noted.push(&claim.id);
         let caveat = match claim.processors {
             None => "; how many CPUs it used is not recorded".to_owned(),
+            Some(_) if claim.mips.is_some() => "; this is a comparison across machines".to_owned(),
             Some(_) => format!("; this run is on {}", machine_label(&run.config)),
         };
         let Claim {

@@ -169,7 +169,7 @@ fn names_stay_text_in_the_page_the_chart_and_the_csv() {
 fn the_built_in_claims_are_tested_where_they_can_be() {
     let can_run = |claim: &&Claim| claim.engine.is_some() && claim.model.is_some();
     let ids: Vec<_> = Claim::all().iter().filter(can_run).map(|c| &c.id).collect();
-    assert_eq!(ids, ["O1", "O2", "O3", "O4", "L1", "L2", "L4"]);
+    assert_eq!(ids, ["O1", "O2", "O3", "O4", "L1", "L2", "L4", "S1"]);
 
     let document = json(ironmate("claims O2 O4 --nodes 100").args(["--fen", FEN]));
     let [early, late] = [0, 1].map(|index| &document["claims"][index]);
@@ -183,6 +183,49 @@ fn the_built_in_claims_are_tested_where_they_can_be() {
             .map(|rung| number(&rung["cpus"]))
             .eq([1.0, 2.0, 4.0, 8.0])
     );
+}
+
+#[test]
+fn a_machine_with_no_model_is_compared_by_instructions() {
+    let folder = TempDir::new().unwrap();
+    let [html, svg] = ["p.html", "p.svg"].map(|name| folder.path().join(name));
+    let mut command = ironmate("claims S1 --nodes 300 --fen");
+    command
+        .arg(FEN)
+        .arg("--html")
+        .arg(&html)
+        .arg("--svg")
+        .arg(&svg);
+    let document = json(&mut command);
+    let found = &document["claims"][0];
+    let instructions = |whose| number(&found[format!("{whose}_instructions_per_node")]);
+    assert_eq!(instructions("documented").round(), 3_667.0);
+    assert!(instructions("simulated") < instructions("high"));
+    assert_eq!(found["comparison"], "across machines");
+    assert!(found["attainable"].is_null() && found["ratio"].is_null());
+    let is_near = (1.0 / 1.5..=1.5).contains(&(instructions("simulated") / 3_667.0));
+    assert_eq!(
+        found["verdict"],
+        if is_near { "consistent" } else { "undecided" }
+    );
+
+    let repeat = found["command"].as_str().unwrap();
+    assert!(
+        repeat.ends_with("--option COUNT=1 --option SCAN=1"),
+        "{repeat}"
+    );
+    let again = json(ironmate(repeat.strip_prefix("ironmate ").unwrap()).args(["--fen", FEN]));
+    assert_eq!(
+        number(&again["runs"][0]["instructions_per_node"]),
+        instructions("simulated")
+    );
+    for output in [html, svg] {
+        assert!(
+            fs::read_to_string(output)
+                .unwrap()
+                .contains(", across machines")
+        );
+    }
 }
 
 #[test]
@@ -224,6 +267,17 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
             second(json!({ "year": "c. 1980" })),
             "c. 1980",
             "a whole number",
+        ),
+        (second(json!({ "mips": 0 })), "mips", "takes numbers"),
+        (
+            second(json!({ "mips": 1, "processors": null })),
+            "mips",
+            "needs `processors`",
+        ),
+        (
+            second(json!({ "options": { "SCAN": 1 } })),
+            "options",
+            "SCAN",
         ),
         (second(json!({ "processors": 0 })), ": 0", "cannot be 0"),
         (

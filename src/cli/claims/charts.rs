@@ -1,6 +1,8 @@
 //! The pictures.
 
-use ironmate::claims::{Claim, Evidence, Results, SpeedUp};
+use std::sync::Arc;
+
+use ironmate::claims::{Claim, Evidence, Results, Run, SpeedUp};
 use ironmate::profile::Group;
 use ironmate::report::{Axis, Chart, Colour, Mark, Shape};
 
@@ -13,7 +15,7 @@ const SIMULATED: Colour = Colour::BLUE;
 /// Each documented rate, against ours and its range.
 pub fn rates(results: &Results) -> Chart {
     let rates = || tested(results).filter_map(|(c, evidence)| Some((c, c.nps()?, evidence)));
-    let values = rates().flat_map(|(_, nps, evidence)| [nps].into_iter().chain(evidence.range()));
+    let values = rates().flat_map(|(claim, nps, e)| [nps].into_iter().chain(range(claim, e)));
     let title = "Nodes a second: documented, and simulated on our reconstructions";
     let mut chart = Chart::new(title, Axis::log(values));
     chart.key(Shape::Diamond, DOCUMENTED, "documented");
@@ -23,10 +25,25 @@ pub fn rates(results: &Results) -> Chart {
         let meaning = "on all CPUs, where the count is unknown";
         chart.key(Shape::Ring, SIMULATED, meaning);
     }
+    if rates().any(|(_, _, evidence)| evidence.is_across_machines()) {
+        let meaning = "across machines: our instructions at the documented MIPS";
+        chart.key(Shape::Square, SIMULATED, meaning);
+    }
     for (claim, nps, evidence) in rates() {
-        let [low, high] = evidence.range();
-        let readings = (evidence.readings.iter().zip([Shape::Dot, Shape::Ring]))
-            .map(|(run, shape)| Mark::Point(run.nps(), shape, SIMULATED));
+        let [low, high] = range(claim, evidence);
+        let point = |(run, shape): (&Arc<Run>, Shape)| match claim.mips {
+            Some(mips) => Mark::Point(
+                rate_at(mips, run.instructions_per_node()),
+                Shape::Square,
+                SIMULATED,
+            ),
+            None => Mark::Point(run.nps(), shape, SIMULATED),
+        };
+        let readings = evidence
+            .readings
+            .iter()
+            .zip([Shape::Dot, Shape::Ring])
+            .map(point);
         let marks = ([Mark::Range(low, high, SIMULATED)].into_iter())
             .chain(readings)
             .chain([Mark::Point(nps, Shape::Diamond, DOCUMENTED)]);
@@ -36,10 +53,21 @@ pub fn rates(results: &Results) -> Chart {
     chart
 }
 
+fn range(claim: &Claim, evidence: &Evidence) -> [f64; 2] {
+    let [fewest, most] = evidence.instruction_range();
+    let at = |mips| [rate_at(mips, most), rate_at(mips, fewest)];
+    claim.mips.map_or(evidence.range(), at)
+}
+
+fn rate_at(mips: f64, instructions_per_node: f64) -> f64 {
+    mips * 1e6 / instructions_per_node
+}
+
 /// What each input alone multiplies the result by.
 pub fn sensitivity(claim: &Claim, evidence: &Evidence) -> Chart {
     let factors = evidence.sensitivities.iter().flat_map(|s| s.factors());
     let title = match claim.rate {
+        Some(_) if claim.mips.is_some() => "What each input alone does to the instructions a node",
         Some(_) => "What each input alone does to the rate",
         None => "What each input alone does to the share that it moves most",
     };

@@ -134,6 +134,7 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
     let run = evidence.map(Evidence::headline);
     let of_rate = evidence.filter(|_| claim.rate.is_some());
     let nps = of_rate.map(|evidence| evidence.headline().nps());
+    let comparable_nps = claim.nps().filter(|_| claim.mips.is_none());
     let share_ranges = evidence.and_then(Evidence::share_ranges);
     let mut by_rate: Vec<_> = (run
         .iter()
@@ -149,7 +150,7 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
             "simulated_nps": nps,
             "low_nps": of_rate.map(|evidence| evidence.range()[0]),
             "high_nps": of_rate.map(|evidence| evidence.range()[1]),
-            "ratio": nps.zip(claim.nps()).map(|(ours, theirs)| ours / theirs),
+            "ratio": nps.zip(comparable_nps).map(|(ours, theirs)| ours / theirs),
             "reason": finding.evidence.as_ref().err(),
         }),
         claim_fields(claim),
@@ -175,7 +176,22 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
             "slow_run": evidence.and_then(|e| index_of(results, &e.corners[0])),
             "fast_run": evidence.and_then(|e| index_of(results, &e.corners[1])),
         }),
+        comparison(claim, evidence),
     ]))
+}
+
+/// The fields of a comparison across machines.
+fn comparison(claim: &Claim, evidence: Option<&Evidence>) -> Value {
+    let evidence = evidence.filter(|evidence| evidence.is_across_machines());
+    let range = evidence.map(Evidence::instruction_range);
+    json!({
+        "comparison": evidence.map(|_| "across machines"),
+        "documented_mips": claim.mips,
+        "documented_instructions_per_node": claim.instructions_per_node(),
+        "simulated_instructions_per_node": evidence.map(|e| e.headline().instructions_per_node()),
+        "low_instructions_per_node": range.map(|[low, _]| low),
+        "high_instructions_per_node": range.map(|[_, high]| high),
+    })
 }
 
 fn readings(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<Value> {
@@ -189,7 +205,13 @@ fn readings(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<Value>
                 "leaves_per_s": totals.rate_of(totals.leaves),
                 "generated_per_s": totals.rate_of(totals.generated),
             }),
-            budget("allowed", claim.nps().map(|nps| Budget::at(run, nps))),
+            match claim.instructions_per_node() {
+                Some(allowed) => merge([
+                    budget("allowed", None),
+                    json!({ "allowed_instructions_per_node": allowed }),
+                ]),
+                None => budget("allowed", claim.nps().map(|nps| Budget::at(run, nps))),
+            },
             budget("used", Some(Budget::at(run, totals.nps()))),
             shares("simulated", evidence.shares_of(run)),
         ];

@@ -1,5 +1,6 @@
 //! `ironmate claims`
 
+mod across;
 mod charts;
 mod data;
 mod sections;

@@ -11,7 +11,7 @@ use ironmate::report::Page;
 
 use super::sheet::{Row, Sheet};
 use super::words::{self, approximate, between, yes_or_no};
-use super::{charts, tested};
+use super::{across, charts, tested};
 use crate::cli::output::machine_label;
 use crate::cli::table::{counted, grouped, position_label};
 
@@ -33,7 +33,9 @@ pub fn rule(sheet: &mut impl Sheet) {
     );
     let reproduced = format!(
         "Does ours run at about that rate? Yes, if it is within a factor of {TOLERANCE} either \
-         way. A split of time is asked only this, of every share."
+         way. A split of time is asked only this, of every share. A figure from a machine that \
+         has no model is asked only this too, of its instructions a node: that is a comparison \
+         across machines."
     );
     let verdict = "Consistent, if it is reproduced. If not, the first answer decides: attainable \
                    (yes), undecided (open or not asked) or implausible (no). Where a source does \
@@ -48,7 +50,7 @@ pub fn rule(sheet: &mut impl Sheet) {
 
 pub fn summary(sheet: &mut impl Sheet, results: &Results) {
     let mut rows = Vec::new();
-    for (claim, evidence) in tested(results) {
+    for (claim, evidence) in tested(results).filter(|(_, e)| !e.is_across_machines()) {
         for run in &evidence.readings {
             let [documented, simulated, range] = match (claim.shares, evidence.shares_of(run)) {
                 (Some(theirs), Some(ours)) => {
@@ -80,6 +82,7 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
         let answers = ["Attainable", "Reproduced", "Verdict"];
         sheet.table(&[&figures[..], &answers].concat(), &rows);
     }
+    across::summary(sheet, results);
 }
 
 pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Result<(), Error> {
@@ -105,7 +108,7 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
         ("Simulated", simulated),
     ];
     facts.extend(claim.note.clone().map(|note| ("Note", note)));
-    facts.extend(answers(claim, evidence));
+    facts.extend(across::answers(claim, evidence).unwrap_or_else(|| answers(claim, evidence)));
     if let Some(most) = evidence.sensitivities.first() {
         let factors = words::factors(most.factors());
         facts.push(("Moved most by", format!("{} ({factors})", most.input)));
@@ -118,6 +121,7 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
     sheet.facts(&facts);
     claim.url.iter().for_each(|url| sheet.link(url));
     match claim.nps() {
+        Some(_) if evidence.is_across_machines() => across::counts(sheet, evidence),
         Some(nps) => rates(sheet, nps, evidence),
         None => time_split(sheet, claim, evidence),
     }

@@ -59,11 +59,24 @@ pub fn verdict(evidence: &Evidence) -> String {
     let verdict = evidence.judgement().verdict();
     let holds = |run: &Run| evidence.judgement_of(run).verdict() == verdict;
     match &evidence.readings[..] {
+        _ if evidence.is_across_machines() => format!("{}, across machines", verdict.name()),
         [run, other] | [other, run] if !holds(other) => {
             format!("{} on {}", verdict.name(), cpus(run))
         }
         _ => verdict.name().to_owned(),
     }
+}
+
+/// The engine's options as `NAME=VALUE`, but for the book, which no run uses.
+pub fn options(run: &Run) -> Vec<String> {
+    let options = run
+        .config
+        .options()
+        .iter()
+        .filter(|(name, _)| name != "BOOK");
+    options
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect()
 }
 
 /// The command that measures what a claim is about.
@@ -87,6 +100,9 @@ pub fn command(run: &Run) -> Result<String, Error> {
     let fields = config_fields(config)?;
     for (name, value) in fields["set"].as_object().into_iter().flatten() {
         command += &format!(" --set {name}={}", value.as_str().unwrap_or_default());
+    }
+    for option in options(run) {
+        command += &format!(" --option {option}");
     }
     if !run.is_optimised {
         command += " --no-optimise";

@@ -1,0 +1,82 @@
+//! What the reports say of a figure whose machine has no model.
+
+use ironmate::claims::{Claim, Evidence, Results, Run};
+
+use super::sheet::{Row, Sheet};
+use super::tested;
+use super::words::{self, approximate, between, yes_or_no};
+use crate::cli::output::machine_label;
+
+/// How the claim is compared and with what answer, if it is compared across machines.
+pub fn answers(claim: &Claim, evidence: &Evidence) -> Option<Vec<(&'static str, String)>> {
+    let (mips, allowed) = claim.mips.zip(claim.instructions_per_node())?;
+    let used = evidence.headline().instructions_per_node();
+    let compared = format!(
+        "This is a comparison across machines. The {} has no model, so no rate is tested. At \
+         {mips} million instructions a second, the figure implies {} of its instructions a node.",
+        claim.machine,
+        approximate(allowed),
+    );
+    let reproduced = format!(
+        "{}: ours takes {} instructions a node on {}, which is {} times as many",
+        yes_or_no(evidence.judgement().is_reproduced),
+        approximate(used),
+        machine_label(&evidence.headline().config),
+        approximate(used / allowed),
+    );
+    Some(vec![("Compared", compared), ("Reproduced?", reproduced)])
+}
+
+/// Our counts with the claim's options, and with the engine's defaults.
+pub fn counts(sheet: &mut impl Sheet, evidence: &Evidence) {
+    let row = |run: &Run| {
+        let options = words::options(run).join(" ");
+        let name = if options.is_empty() {
+            "the defaults".into()
+        } else {
+            options
+        };
+        let machine = machine_label(&run.config);
+        vec![
+            name,
+            machine,
+            approximate(run.instructions_per_node()),
+            approximate(run.nps()),
+        ]
+    };
+    let runs = evidence.readings.iter().chain(&evidence.with_defaults);
+    let rows: Vec<Row> = runs.map(|run| row(run)).collect();
+    sheet.table(
+        &["Options", "Machine", ">Instructions a node", ">Nodes/s"],
+        &rows,
+    );
+}
+
+pub fn summary(sheet: &mut impl Sheet, results: &Results) {
+    let row = |(claim, evidence): (&Claim, &Evidence)| {
+        let (run, judgement) = (evidence.headline(), evidence.judgement());
+        Some(vec![
+            claim.id.clone(),
+            claim.machine.clone(),
+            approximate(claim.instructions_per_node()?),
+            machine_label(&run.config),
+            approximate(run.instructions_per_node()),
+            between(evidence.instruction_range()),
+            yes_or_no(judgement.is_reproduced).into(),
+            judgement.verdict().name().into(),
+        ])
+    };
+    let rows: Vec<Row> = tested(results).filter_map(row).collect();
+    if !rows.is_empty() {
+        sheet.heading("Comparisons across machines, in instructions a node");
+        let figures = [
+            "Claim",
+            "Made for",
+            ">Implied",
+            "Run on",
+            ">Simulated",
+            ">Range",
+        ];
+        sheet.table(&[&figures[..], &["Reproduced", "Verdict"]].concat(), &rows);
+    }
+}
