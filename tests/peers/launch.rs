@@ -9,9 +9,11 @@ use crate::{Outcome, heading, verdict};
 
 const TARGET_SECONDS: f64 = 0.2;
 /// Each program, and the nodes of its short run.
-const ENGINES: [(&str, &str, u64); 2] = [
+const ENGINES: [(&str, &str, u64); 4] = [
     ("Ostrich", env!("CARGO_BIN_EXE_ironmate-ostrich"), 50_000),
     ("Lachex", env!("CARGO_BIN_EXE_ironmate-lachex"), 30_000),
+    ("Spector", env!("CARGO_BIN_EXE_ironmate-spector"), 30_000),
+    ("Onno", env!("CARGO_BIN_EXE_ironmate-onno"), 30_000),
 ];
 const LONGER: u64 = 10;
 

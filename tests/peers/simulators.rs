@@ -44,8 +44,12 @@ pub fn report() -> Outcome {
         let (label, rate) = (format!("X-MP, `{name}.cal`"), kernel_rate(name)?);
         row(&label, rate, "SIMH on `sieve.ab`", yardstick, target);
     }
-    for (label, cpus, target) in [("one CPU", 1, 3.0), ("four CPUs", 4, 1.0)] {
-        let (ours, real) = lachex_rates(cpus)?;
+    for (label, cpus, interleave, target) in [
+        ("one CPU", 1, "1", 3.0),
+        ("four CPUs", 4, "1", 1.0),
+        ("four CPUs, `interleave=1024`", 4, "1024", 1.0),
+    ] {
+        let (ours, real) = lachex_rates(cpus, interleave)?;
         let against = format!("the real machine, {:.0}", real / 1e6);
         row(
             &format!("X-MP, Lachex on {label}"),
@@ -156,8 +160,11 @@ fn kernel_rate(name: &str) -> Outcome<f64> {
 }
 
 /// Ours and the simulated machine's, for one search from power-on.
-fn lachex_rates(cpus: usize) -> Outcome<(f64, f64)> {
+fn lachex_rates(cpus: usize, interleave: &str) -> Outcome<(f64, f64)> {
     let config = Config::new(Engine::named("lachex")?).with_cpus(cpus)?;
+    let mut machine = config.machine().clone();
+    machine.set("interleave", interleave)?;
+    let config = config.with_machine(machine)?;
     let (config, position) = (config.without_book(), Position::from_fen(LACHEX_POSITION)?);
     let (result, seconds) = best(|| {
         let mut lachex = config.boot_at(&position)?;

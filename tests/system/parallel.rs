@@ -47,6 +47,27 @@ fn a_parallel_search_repeats_exactly() {
     }
 }
 
+#[test]
+fn a_looser_interleaving_repeats_and_keeps_within_a_hundredth_of_the_exact_rate() {
+    let exact = on_cpus("lachex", 4);
+    let mut machine = exact.machine().clone();
+    machine.set("interleave", "1024").unwrap();
+    let loose = exact.clone().with_machine(machine).unwrap();
+    let run = |config| -> Vec<_> {
+        let limits = Limits::nodes(15_000);
+        let positions = positions().into_iter().step_by(3);
+        (positions.map(|position| search(config, &position, &limits))).collect()
+    };
+    let rate = |results: &[SearchResult]| {
+        let time: Duration = results.iter().map(|r| r.usage.unwrap().time).sum();
+        results.iter().map(|r| r.nodes).sum::<u64>() as f64 / time.as_secs_f64()
+    };
+    let results = run(&loose);
+    assert_eq!(results, run(&loose));
+    let ratio = rate(&results) / rate(&run(&exact));
+    assert!((0.99..1.01).contains(&ratio), "{ratio}");
+}
+
 /// Without those options, a tree has one value in whatever order it is searched. One session serves
 /// every position, so the helpers have to follow each change of root.
 #[test]
