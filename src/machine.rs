@@ -136,6 +136,21 @@ impl Machine {
         }
     }
 
+    /// The parameters that have been changed from the model's own.
+    pub fn changes(&self) -> impl Iterator<Item = Parameter> {
+        let usual = Self::named(self.name()).map_or(Vec::new(), |usual| usual.parameters());
+        (self.parameters().into_iter().zip(usual))
+            .filter_map(|(now, usual)| (now.value != usual.value).then_some(now))
+    }
+
+    /// The name, with the processors and any changes: `xmp48 x4, banks=16`.
+    pub fn label(&self, cpus: usize) -> String {
+        let count = (cpus > 1).then(|| format!(" x{cpus}"));
+        let changes = (self.changes()).map(|change| format!(", {}={}", change.name, change.value));
+        let name = self.name().to_owned();
+        [name].into_iter().chain(count).chain(changes).collect()
+    }
+
     /// Changes one parameter.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let outcome = match self {

@@ -110,11 +110,6 @@ pub fn nanos(time: Duration) -> u64 {
 /// What is needed to repeat a run.
 pub fn config_fields(config: &Config) -> Result<Value, Error> {
     let machine = config.machine();
-    let usual = Machine::named(machine.name())?.parameters();
-    let changed: Map<_, _> = (machine.parameters().into_iter().zip(usual))
-        .filter(|(parameter, usual)| parameter.value != usual.value)
-        .map(|(parameter, _)| (parameter.name, parameter.value.into()))
-        .collect();
     let options: Map<_, _> = (config.options().iter())
         .map(|(name, value)| (name.clone(), (*value).into()))
         .collect();
@@ -123,10 +118,15 @@ pub fn config_fields(config: &Config) -> Result<Value, Error> {
         "engine": config.engine().name(),
         "machine": machine.name(),
         "cpus": config.cpus(),
-        "set": changed,
+        "set": changes_field(machine),
         "options": options,
         "image": rom.map(|rom| rom.fingerprint()),
     }))
+}
+
+pub fn changes_field(machine: &Machine) -> Map<String, Value> {
+    let changes = machine.changes();
+    (changes.map(|change| (change.name, change.value.into()))).collect()
 }
 
 pub fn limits_field(limits: &Limits) -> Value {
@@ -143,12 +143,8 @@ pub fn usage_fields(usage: Option<Usage>) -> Value {
     })
 }
 
-/// The machine and its processors, such as `xmp48 x4`.
 pub fn machine_label(config: &Config) -> String {
-    match config.cpus() {
-        1 => config.machine().name().to_owned(),
-        cpus => format!("{} x{cpus}", config.machine().name()),
-    }
+    config.machine().label(config.cpus())
 }
 
 /// A line that says what ran.

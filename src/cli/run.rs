@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 
 use super::args::{MachineArgs, parse_time};
 use super::asm::loader;
-use super::output::{merge, print_json, usage_fields};
+use super::output::{changes_field, merge, print_json, usage_fields};
 use super::table::{grouped, seconds};
 use super::{Failure, Outcome, files, warn};
 
@@ -210,7 +210,13 @@ fn document(setup: &Setup, run: &Run, console: &[u8]) -> Value {
         })
         .collect();
     merge([
-        json!({ "machine": setup.machine.name(), "cpus": setup.cpus, "stop": stop, "reason": reason }),
+        json!({
+            "machine": setup.machine.name(),
+            "cpus": setup.cpus,
+            "set": changes_field(&setup.machine),
+            "stop": stop,
+            "reason": reason,
+        }),
         usage_fields(run.usage),
         json!({
             "console": String::from_utf8_lossy(console),

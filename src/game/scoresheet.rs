@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Outcome, Side, TimeControl, pgn};
 use crate::chess::{Move, Position};
-use crate::{Config, Limits, Machine, SearchResult};
+use crate::{Config, Limits, SearchResult};
 
 /// A game's tags, moves and clocks. It displays as PGN.
 #[derive(Clone, Debug)]
@@ -129,14 +129,8 @@ impl Scoresheet {
 /// An engine and its settings, as `match` takes them: `lachex,machine=xmp48,cpus=4,seed=1`.
 fn settings(config: &Config) -> String {
     let (engine, machine) = (config.engine().name(), config.machine());
-    let usual = Machine::named(machine.name()).map_or(Vec::new(), |usual| usual.parameters());
-    let changed = (machine.parameters().into_iter())
-        .filter(|parameter| {
-            !usual
-                .iter()
-                .any(|u| (&u.name, &u.value) == (&parameter.name, &parameter.value))
-        })
-        .map(|parameter| format!(",set.{}={}", parameter.name, parameter.value));
+    let changed =
+        (machine.changes()).map(|parameter| format!(",set.{}={}", parameter.name, parameter.value));
     let options = (config.options().iter())
         .map(|(name, value)| format!(",{}={value}", name.to_ascii_lowercase()));
     let rest: String = changed.chain(options).collect();

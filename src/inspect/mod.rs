@@ -76,7 +76,7 @@ impl Subject {
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
         let (family, map) = (program.family(), program.symbols().cloned());
         let symbols = Symbols::new(family, map, program.assembly());
-        let title = title(program.name(), setup.machine.name(), setup.cpus);
+        let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
         Ok(Self {
             returns_value: program.returns_value(),
             ..Self::new(program.hardware(setup)?, symbols, title)
@@ -93,8 +93,8 @@ impl Subject {
         let (engine, machine) = (config.engine(), config.machine());
         let hardware = config.boot_at(position)?.into_hardware()?;
         let symbols = Symbols::new(engine.family(), Some(config.rom()?.map.clone()), listing);
-        let name = format!("{} (a reconstruction)", engine.title());
-        let title = title(&name, machine.name(), config.cpus());
+        let machine = machine.label(config.cpus());
+        let title = format!("{} (a reconstruction) on {machine}", engine.title());
         Ok(Self::new(hardware, symbols, title))
     }
 
@@ -162,13 +162,6 @@ impl Subject {
             Pause::AwaitingInput => "waiting for a key".to_owned(),
             Pause::Fault { cause, .. } => format!("guest fault: {cause}"),
         }
-    }
-}
-
-fn title(name: &str, machine: &str, cpus: usize) -> String {
-    match cpus {
-        1 => format!("{name} on {machine}"),
-        _ => format!("{name} on {machine} x{cpus}"),
     }
 }
 

@@ -37,10 +37,7 @@ impl Sitting {
     }
 
     fn hardware(&self) -> String {
-        match (self.config.machine().name(), self.config.cpus()) {
-            (machine, 1) => machine.to_owned(),
-            (machine, cpus) => format!("{machine} x{cpus}"),
-        }
+        self.config.machine().label(self.config.cpus())
     }
 }
 

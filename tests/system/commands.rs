@@ -90,6 +90,19 @@ fn the_machine_changes_the_time_and_not_the_search() {
 }
 
 #[test]
+fn results_name_the_parameters_that_were_changed() {
+    let settings = "--cpus 4 --set interleave=256";
+    for command in ["search lachex --depth 1", "bench lachex --nodes 50"] {
+        let text = stdout(&mut ironmate(&format!("{command} {settings}")));
+        assert!(text.contains("xmp48 x4, interleave=256"), "{text}");
+    }
+    for command in ["search lachex --depth 1", "run programs/chain.cal"] {
+        let document = json(&mut ironmate(&format!("{command} {settings}")));
+        assert_eq!(document["set"]["interleave"], "256");
+    }
+}
+
+#[test]
 fn search_scores_a_suite_and_counts_mates_in_moves() {
     for engine in deepening_engines() {
         let command = format!("search {engine} --depth 3 --positions inputs/epd/clean.epd --check");

@@ -36,7 +36,7 @@ pub struct Args {
     /// Also write the charts and tables to a page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Compile Lachex now, instead of booting its built-in image
+    /// Compile the engines now, instead of booting their built-in images
     #[arg(long)]
     recompile: bool,
     #[command(flatten)]
