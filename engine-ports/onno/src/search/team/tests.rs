@@ -146,6 +146,15 @@ fn helpers_search_in_the_owners_latest_window() {
 }
 
 #[test]
+fn a_job_has_the_type_and_depth_of_the_owners_node() {
+    let jobs = with_no_mail(Message::Job, |cpu, ply, owners| {
+        let job = &cpu.nodes[ply];
+        assert_eq!((job.expected, job.depth), (owners.expected, owners.depth));
+    });
+    assert!(jobs > 0);
+}
+
+#[test]
 fn a_cutoff_cancels_the_helpers() {
     let messages = with_no_mail(Message::Cutoff, |cpu, ply, owners| {
         assert_eq!(cpu.nodes[ply].abandoned, owners.is_over());

@@ -12,6 +12,9 @@ use crate::search::trail::PASS;
 use crate::search::{Options, Step};
 use crate::tests::{board, name};
 
+/// After 1. Ra6 Black would be safe if he could pass.
+const ZUGZWANG: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
+
 /// The nodes of some searches, as a share of those that they take with a feature off.
 fn share_of_nodes(depth: Int, turn_off: fn(&mut Options)) -> f64 {
     let total = |change: fn(&mut Options)| -> i64 {
@@ -51,15 +54,28 @@ fn no_pass_is_made_in_check_after_a_pass_at_a_pv_node_or_with_pawns_alone() {
     Rig::alone(pawns).at_each(Step::AfterNullMove, 6, |_| panic!("a pass"));
 }
 
-/// After 1. Ra6 Black would be safe if he could pass.
 #[test]
 fn verification_sees_a_zugzwang_that_the_null_move_hides() {
-    let fen = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
-    let verified = Rig::alone(fen).search(8);
+    let verified = Rig::alone(ZUGZWANG).search(8);
     assert_eq!(verified.root().score, MATE - 3);
     assert_eq!(name(verified.root().best).to_lowercase(), "a1a6");
-    let trusting = Rig::alone(fen).with(|options| options.verification = false);
+    let trusting = Rig::alone(ZUGZWANG).with(|options| options.verification = false);
     assert!(trusting.search(8).root().score < MATE - 3);
+}
+
+#[test]
+fn a_node_that_fails_its_verification_is_searched_after_all() {
+    let (mut failures, mut has_failed) = (0, false);
+    Rig::alone(ZUGZWANG).watch(8, |rig, _| {
+        let (step, node) = (rig.cpus[0].step, rig.cpus[0].node());
+        if has_failed {
+            assert_eq!(step, Step::NextMove);
+            assert_ne!(node.purpose, Purpose::Verification);
+            failures += 1;
+        }
+        has_failed = step == Step::Join && node.purpose == Purpose::Verification && !node.is_over();
+    });
+    assert!(failures > 0);
 }
 
 #[test]

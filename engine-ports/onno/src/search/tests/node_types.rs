@@ -34,15 +34,11 @@ fn check_younger(parent: Expected, wanted: Expected) {
     });
 }
 
-fn check_passes(wanted: Expected, applies: impl Fn(&Cpu) -> bool) {
-    check(Step::NextMove, wanted, |cpu| {
-        applies(cpu).then_some(cpu.node().expected)
-    });
-}
-
 #[test]
 fn rule_1_the_root_is_a_pv_node() {
-    check_passes(Pv, |cpu| cpu.searcher.ply == 0);
+    check(Step::NextMove, Pv, |cpu| {
+        (cpu.searcher.ply == 0).then_some(cpu.node().expected)
+    });
 }
 
 #[test]
@@ -72,7 +68,16 @@ fn rule_6_the_node_after_a_null_move_is_a_cut_node() {
 
 #[test]
 fn rule_7_the_first_node_of_a_verification_is_a_cut_node() {
-    check_passes(Cut, |cpu| cpu.node().purpose == Purpose::Verification);
+    // Only an all node shows the rule at work, and few of those are deep enough to verify.
+    let mut at_all_nodes = 0;
+    let ending = "8/5pk1/4p1p1/3n3p/7P/2r2NP1/R4PK1/8 w - -";
+    Rig::alone(ending).at_each(Step::NextMove, 8, |cpu| {
+        if cpu.node().purpose == Purpose::Verification {
+            assert_eq!(cpu.node().expected, Cut);
+            at_all_nodes += usize::from(cpu.node().given.expected == All);
+        }
+    });
+    assert!(at_all_nodes > 0);
 }
 
 #[test]
@@ -83,9 +88,9 @@ fn rule_8_internal_iterative_deepening_keeps_the_type() {
         rig.master().view.resize(0);
         rig.at_each(Step::NextMove, 5, |cpu| {
             let node = cpu.node();
-            if node.purpose == Purpose::Deepening && node.given.expected == given {
+            if node.purpose != Purpose::Verification && node.given.expected == given {
                 assert_eq!(node.expected, given);
-                passes += 1;
+                passes += usize::from(node.purpose == Purpose::Deepening);
             }
         });
         assert!(passes > 0, "{given:?}");
