@@ -28,14 +28,15 @@ fn search(config: &Config, position: &Position, limits: &Limits) -> SearchResult
 
 #[test]
 fn four_cpus_reach_a_depth_at_least_twice_as_soon_as_one() {
-    for (engine, _) in ENGINES {
+    for (engine, depth) in [("lachex", 4), ("onno", 3), ("onno", 4)] {
+        let limits = Limits::depth(depth);
         let time = |cpus| -> Duration {
             let results = (positions().into_iter())
-                .map(|position| search(&on_cpus(engine, cpus), &position, &Limits::depth(4)));
+                .map(|position| search(&on_cpus(engine, cpus), &position, &limits));
             results.map(|result| result.usage.unwrap().time).sum()
         };
         let speed_up = time(1).div_duration_f64(time(4));
-        assert!(speed_up >= 2.0, "{engine}: {speed_up}");
+        assert!(speed_up >= 2.0, "{engine} to depth {depth}: {speed_up}");
     }
 }
 

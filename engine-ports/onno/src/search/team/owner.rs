@@ -10,9 +10,6 @@ use crate::search::node::Node;
 use crate::search::trail::ROOT_KEY;
 use crate::search::{Common, Nodes, Searcher, Step};
 
-/// The moves of a shallower node take less time to search than to send.
-const MIN_SHARED_DEPTH: Int = 2;
-
 impl Searcher {
     /// Tells the other CPUs that a search begins. Only CPU 0 does this.
     pub(crate) fn brief_helpers(&mut self, post: &Post) {
@@ -41,10 +38,11 @@ impl Searcher {
         }
     }
 
-    /// From now on the node's younger brothers need wait no longer.
+    /// From now on the node's younger brothers need wait no longer. Even one ply from quiescence,
+    /// a move is worth sending to a CPU that would otherwise stand idle.
     #[inline(always)]
     pub(crate) fn eldest_has_returned(&mut self, node: &mut Node) {
-        if self.options.cpus > 1 && node.depth >= MIN_SHARED_DEPTH {
+        if self.options.cpus > 1 {
             self.list_remaining(node);
             node.split.ancestry = self.member.ancestry;
             self.member.open |= bit(self.ply);

@@ -135,7 +135,9 @@ fn helpers_search_in_the_owners_latest_window() {
         }
         assert_eq!(job.alpha, owners.alpha);
         let child = &cpu.nodes[ply + 1];
+        // Quiescence does not record what it was given.
         if job.resume == Step::AfterScout
+            && job.depth > 1
             && job.expected == Expected::Pv
             && ply + 1 < cpu.searcher.ply
         {
