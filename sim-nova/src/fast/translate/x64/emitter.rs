@@ -29,8 +29,8 @@ macro_rules! emit {
 pub(super) use emit;
 
 /// The register that holds an accumulator, with zeros above its sixteen bits.
-pub(super) fn accumulator(number: usize) -> u8 {
-    [Rq::R8, Rq::R9, Rq::R10, Rq::R11][number] as u8
+pub(super) fn accumulator(number: usize) -> Rq {
+    [Rq::R8, Rq::R9, Rq::R10, Rq::R11][number]
 }
 
 const CARRY: i32 = offset_of!(Frame, carry) as i32;
