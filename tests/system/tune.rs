@@ -35,6 +35,7 @@ fn a_bad_file_of_weights_is_refused_by_line_and_never_overwritten() {
         ("pawn.material 1", "two numbers"),
         ("pawn.material 1 99999", "`99999` is not"),
         ("tempo 3 4", "given twice"),
+        ("ironmate-weights 2", "format 2 needs a later version"),
     ] {
         fs::write(&path, format!("tempo 1 2 # the move\n{line}\n")).unwrap();
         let refusal = ironmate(BRIEF).arg("--start").arg(&path).assert().code(2);
@@ -44,6 +45,8 @@ fn a_bad_file_of_weights_is_refused_by_line_and_never_overwritten() {
             "{message}"
         );
     }
+    fs::write(&path, "ironmate-weights 1\n").unwrap();
+    ironmate(BRIEF).arg("--start").arg(&path).assert().code(2);
     fs::write(&path, "tempo 1 2\n").unwrap();
     let mut command = ironmate(BRIEF);
     command.arg("--start").arg(&path).arg("--out").arg(&path);

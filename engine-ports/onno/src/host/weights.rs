@@ -9,6 +9,10 @@ use crate::evaluate::layout::{ENDING_SHIFT, Scores};
 /// No weight is further from zero, which keeps every sum of them within its half of a score.
 pub const WEIGHT_LIMIT: i32 = 2000;
 
+/// The line that names the format. A text without one is of this version.
+const FORMAT: &str = "ironmate-weights";
+const VERSION: &str = "1";
+
 /// What each feature of the evaluation is worth, in the opening and in the ending.
 ///
 /// As text, each has a line: its name and those two numbers of centipawns. `#` begins a comment.
@@ -45,6 +49,7 @@ pub fn tuned_scores() -> Scores {
 
 impl fmt::Display for Weights {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{FORMAT} {VERSION}")?;
         writeln!(out, "{:<24} {:>7} {:>7}", "# feature", "opening", "ending")?;
         (self.iter()).try_for_each(|(name, [opening, ending])| {
             writeln!(out, "{name:<24} {opening:>7} {ending:>7}")
@@ -73,6 +78,10 @@ impl FromStr for Weights {
             let content = text.split('#').next().unwrap_or_default();
             read_line(content, &mut given).map_err(|cause| WeightsError { line, cause })?;
         }
+        if given.iter().all(Option::is_none) {
+            let cause = "there is no weight in it".into();
+            return Err(WeightsError { line: 1, cause });
+        }
         Ok(Self(
             given.iter().map(|pair| pair.unwrap_or([0, 0])).collect(),
         ))
@@ -81,7 +90,8 @@ impl FromStr for Weights {
 
 fn read_line(line: &str, given: &mut [Option<Pair>]) -> Result<(), String> {
     let (name, opening, ending) = match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [] => return Ok(()),
+        [] | [FORMAT, VERSION] => return Ok(()),
+        [FORMAT, other] => return Err(format!("format {other} needs a later version of Ironmate")),
         [name, opening, ending] => (name, opening, ending),
         _ => return Err("expected a feature and two numbers".into()),
     };
