@@ -349,7 +349,7 @@ proptest! {
         let mut fast = Machine::new(model);
         fast.load(&tape);
         for slice in slices.iter().cycle().take(200) {
-            let patch = slice.patch.filter(|_| fast.instructions() % 64 == 0);
+            let patch = slice.patch.filter(|_| fast.instructions().is_multiple_of(64));
             Slice { patch, restart: true, ..*slice }.prepare(&mut fast, &tape);
             agree_for(&mut fast, slice.length.min(Time::from_micros(400)));
         }
