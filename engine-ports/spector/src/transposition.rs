@@ -17,7 +17,7 @@ const MAY_BE_LOWER: u64 = 1 << 41;
 /// Any odd number with its bits well mixed.
 const SALT_STEP: u64 = 0x2545_f491_4f6c_dd1d;
 
-/// The memory of the table: for each entry, a lock and a [`Finding`].
+/// The memory of the table: for each entry, a lock and a `Finding`.
 #[derive(Debug, Default)]
 pub struct Memory {
     words: SharedTable<{ 2 << MAX_INDEX_BITS }>,
