@@ -6,7 +6,7 @@ use std::path::Path;
 
 pub use ironmate_onno::tune::{Fit, Outcome, Settings, Stage, Weights, WeightsError, tune};
 
-use crate::chess::{InputError, decode_characters};
+use crate::chess::{InputError, decode};
 
 /// Far more than the weights and any comments on them take.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -26,5 +26,5 @@ pub fn read_weights(path: &Path) -> Result<Weights, InputError> {
         ));
     }
     let located = |error: WeightsError| InputError::new(&name, Some(error.line), error.cause);
-    decode_characters(&bytes).parse().map_err(located)
+    decode(&bytes).parse().map_err(located)
 }

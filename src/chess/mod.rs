@@ -29,4 +29,4 @@ pub use moves::{Move, MoveError};
 pub use period::{Phase, period_games, period_sample};
 pub use pgn::{Game, MAX_GAME_PLIES, MAX_VARIATION_DEPTH};
 pub use position::Position;
-pub(crate) use text::decode_characters;
+pub(crate) use text::{decode, decode_characters};

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes a file, with `\n` for every line end and a blank for every other kind of space.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let decoded = decode_characters(bytes);
     let mut text = String::with_capacity(decoded.len());
     let mut after_return = false;

@@ -27,6 +27,23 @@ fn the_seed_decides_the_weights_and_their_file_can_be_started_from() {
 }
 
 #[test]
+fn weights_are_read_whatever_ends_their_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights.txt");
+    let echo = |line_end| {
+        let lines = ["# Mine", "pawn.material 81 111", "pawn.files-bg 5 1"];
+        fs::write(&path, lines.join(line_end)).unwrap();
+        let mut command = ironmate("tune --games 5 --generations 0 --match-games 0 --out -");
+        stdout(command.arg("--start").arg(&path))
+    };
+    let clean = echo("\n");
+    assert!(clean.contains("81     111"), "{clean}");
+    for line_end in ["\r", "\u{85}", "\u{2028}"] {
+        assert_eq!(echo(line_end), clean, "{line_end:?}");
+    }
+}
+
+#[test]
 fn a_bad_file_of_weights_is_refused_by_line_and_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("weights.txt");
