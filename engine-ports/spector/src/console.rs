@@ -115,7 +115,7 @@ impl Console {
         } else if setting.takes(request, &LBR, 0, 1) {
             searcher.options.best_replies = is_on;
         } else if setting.takes(request, &NULL, 0, 1) {
-            // This and the next two change scores, so the table's no longer hold.
+            // This and the next two change scores, which spoils those in the table.
             searcher.options.null_move = is_on;
             searcher.table.forget();
         } else if setting.takes(request, &EXTEND, 0, 1) {

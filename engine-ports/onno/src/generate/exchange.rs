@@ -20,7 +20,7 @@ pub struct Exchange {
     /// What the first side gains, clamped to the window.
     pub value: Int,
     /// How often a square's attackers were looked for, which is nearly all of the work.
-    #[allow(dead_code)]
+    #[allow(dead_code)] // Only the test of what the bounds save reads it.
     pub probes: Int,
 }
 

@@ -28,7 +28,7 @@ pub fn find_factor(slider: Slider, seed: u64) -> u64 {
     ends.min().expect("there is a walk").1
 }
 
-/// Changes a few bits at a time, and keeps any change that works and makes the table no longer.
+/// Changes a few bits at a time, and keeps any change that works and does not lengthen the table.
 /// Returns the highest index and the factor.
 fn walk(judge: &mut Judge, random: &mut Rand64) -> (usize, u64) {
     let (mut highest, mut factor) = loop {
