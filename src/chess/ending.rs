@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use cozy_chess::{BitBoard, Board, Color, Piece};
+use cozy_chess::{BitBoard, Color, Piece};
 
 use super::Position;
+use super::position::is_same_position;
 
 const FIFTY_MOVES: u16 = 100;
 
@@ -75,11 +76,10 @@ impl Position {
             return 1;
         }
         let mut earlier = self.origin().board().clone();
-        let is_same = |board: &Board| usize::from(board.same_position(self.board()));
-        let mut count = is_same(&earlier);
+        let mut count = usize::from(is_same_position(&earlier, self.board()));
         for next in self.history() {
             earlier.play_unchecked(next.to_library(&earlier));
-            count += is_same(&earlier);
+            count += usize::from(is_same_position(&earlier, self.board()));
         }
         count
     }
@@ -128,6 +128,22 @@ mod tests {
             (
                 "4k3/8/8/3p4/8/8/8/4K3 w - d6 0 1",
                 shuffle,
+                Some(Repetition),
+            ),
+            // A bishop or a king beside the pawn cannot take it en passant, nor can a pinned pawn.
+            (
+                "4k3/8/8/3pB3/8/8/8/4K3 w - d6 0 1",
+                shuffle,
+                Some(Repetition),
+            ),
+            (
+                "4k3/8/8/3pK3/8/8/8/8 w - d6 0 1",
+                "Kf5 Kf8 Ke5 Ke8 Kf5 Kf8 Ke5 Ke8",
+                Some(Repetition),
+            ),
+            (
+                "4k3/8/8/K2pP2r/8/8/8/8 w - d6 0 1",
+                "Ka4 Kf8 Ka5 Ke8 Ka4 Kf8 Ka5 Ke8",
                 Some(Repetition),
             ),
         ] {

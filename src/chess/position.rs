@@ -171,12 +171,24 @@ impl Position {
 
     /// The square on which a pawn can be taken en passant.
     pub(crate) fn en_passant(&self) -> Option<Square> {
-        let board = self.board();
-        let side = board.side_to_move();
-        let target = Square::new(board.en_passant()?, Rank::Sixth.relative_to(side));
-        let pawns = board.colored_pieces(side, Piece::Pawn);
-        board
-            .generate_moves_for(pawns, |moves| moves.to.has(target))
-            .then_some(target)
+        legal_en_passant(self.board())
     }
+}
+
+/// Whether two boards are the same position under the rule of repetition. The library's
+/// `same_position` takes any man that can move diagonally to the square for an en passant capturer.
+pub(super) fn is_same_position(one: &Board, other: &Board) -> bool {
+    one.hash_without_ep() == other.hash_without_ep()
+        && Color::ALL.map(|side| one.colors(side)) == Color::ALL.map(|side| other.colors(side))
+        && Piece::ALL.map(|kind| one.pieces(kind)) == Piece::ALL.map(|kind| other.pieces(kind))
+        && legal_en_passant(one) == legal_en_passant(other)
+}
+
+fn legal_en_passant(board: &Board) -> Option<Square> {
+    let side = board.side_to_move();
+    let target = Square::new(board.en_passant()?, Rank::Sixth.relative_to(side));
+    let pawns = board.colored_pieces(side, Piece::Pawn);
+    board
+        .generate_moves_for(pawns, |moves| moves.to.has(target))
+        .then_some(target)
 }

@@ -4,6 +4,7 @@
 //! it is `python3`. A missing program is a failure.
 
 mod dgnova;
+mod draws;
 mod playing;
 mod python_chess;
 mod simh;
