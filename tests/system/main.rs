@@ -2,6 +2,7 @@
 
 mod claims;
 mod commands;
+mod draws;
 mod engines;
 mod inspect;
 mod matches;

@@ -13,6 +13,7 @@
 
 pub mod chess;
 pub mod console;
+pub mod draws;
 pub mod host;
 pub mod setup;
 

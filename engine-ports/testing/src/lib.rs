@@ -12,13 +12,17 @@
 
 mod checks;
 mod dialogue;
+mod draws;
 mod oracle;
+mod referee;
 
 use proptest::test_runner::{Config, RngSeed};
 
 pub use checks::{check_legal_moves, check_perft, check_refusals, perft_suite};
 pub use dialogue::{field, lines, position, read_request};
+pub use draws::{check_draw_scores, check_known_draws};
 pub use oracle::{Game, games, oracle_moves, reversed};
+pub use referee::{Referee, drawish_games};
 
 /// The initial position.
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";

@@ -14,6 +14,7 @@ use crate::generate::{Detector, Generator};
 use crate::moves::MAX_PLY;
 use crate::tables::{INC_ROW, INDEX_KEY, LOCK_KEY, TALLY};
 
+pub use ironmate_bitboard::draws::FIFTY_MOVES;
 pub use play::rook_post;
 pub use tally::Tally;
 
@@ -24,8 +25,8 @@ const WHITE_KING: Int = 5;
 /// The squares that a pawn can be captured on en passant.
 pub const EN_PASSANT_RANKS: u64 = RANK_1 >> 16 | RANK_8 << 16;
 
-/// The plies without a capture or a pawn move that draw the game.
-pub const FIFTY_MOVES: Int = 100;
+/// Stands for the ply of a null move when there is none: no repetition reaches back so far.
+const NO_PASS: Int = -FIFTY_MOVES;
 
 /// The lowest number of a man of `side`.
 #[inline(always)]
@@ -33,7 +34,8 @@ pub fn first_man(side: Int) -> Int {
     side * MEN_PER_SIDE + 1
 }
 
-/// The 81-bit BCH signature, laid out as its keys are.
+/// The 81-bit BCH signature, laid out as its keys are. Only the transposition table reads the index,
+/// which also holds the key of a late half-move clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Signature {
     pub lock: u64,
@@ -92,6 +94,8 @@ pub struct Board {
     pub row: Table<Int, 33>,
     /// The locks of the last `FIFTY_MOVES` positions before the root, then of each ply.
     pub history: Table<u64, { (FIFTY_MOVES + MAX_PLY + 2) as usize }>,
+    /// The ply of the position after the null move, or `NO_PASS`.
+    passed_at: Int,
     undo: Table<Undo, { (MAX_PLY + 1) as usize }>,
 }
 

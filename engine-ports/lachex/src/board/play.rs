@@ -1,11 +1,11 @@
 //! Making moves and taking them back. `ply` is that of the position before the move.
 
+use ironmate_bitboard::draws::{LATE_CLOCK, SHORTEST_CYCLE, clock_key};
 use ironmate_machine::cray::{Int, Lanes};
 
-use super::{Board, EN_PASSANT_RANKS, FIFTY_MOVES, NO_MAN};
-use crate::chess::{
-    MISSING, PAWN, RANK_1, RANK_8, beside, bit, count, first, opponent, pawn_step, place,
-};
+use super::{Board, EN_PASSANT_RANKS, FIFTY_MOVES, NO_MAN, NO_PASS};
+use crate::chess::{MISSING, PAWN, RANK_1, RANK_8, bit, count, first, opponent, pawn_step, place};
+use crate::generate::can_take_en_passant;
 use crate::moves::{CASTLING, DOUBLE_STEP, EN_PASSANT, Move, PLAIN};
 use crate::tables::{BLACK_TO_MOVE, INC_ROW, INDEX_KEY, LOCK_KEY, TALLY};
 
@@ -33,7 +33,7 @@ impl Board {
             self.lift(victim, victim_piece, to);
             clock = 0;
         }
-        self.state.clock = clock;
+        self.set_clock(clock);
 
         let path = bit(from) | bit(to);
         self.carry(man, piece, from, to);
@@ -73,19 +73,22 @@ impl Board {
         }
     }
 
-    /// Makes the null move. No repetition reaches back past it.
+    /// Makes the null move, of which a line has one at most. It counts towards the fifty moves,
+    /// but no repetition reaches back past it.
     pub fn pass(&mut self, ply: Int) {
         self.undo[ply].state = self.state;
         self.lose_rights(0);
         self.state.signature.toggle(BLACK_TO_MOVE);
         self.state.own = self.enemy();
-        self.state.clock = 0;
+        self.set_clock(self.state.clock + 1);
+        self.passed_at = ply + 1;
         self.side = opponent(self.side);
         self.history[FIFTY_MOVES + 1 + ply] = self.state.signature.lock;
     }
 
     /// Undoes [`Board::pass`].
     pub fn take_back_pass(&mut self, ply: Int) {
+        self.passed_at = NO_PASS;
         self.state = self.undo[ply].state;
         self.side = opponent(self.side);
     }
@@ -93,7 +96,7 @@ impl Board {
     /// Makes a legal move of the game: the position after it is the new root.
     pub fn commit(&mut self, chosen: Move) {
         self.play(chosen, 0);
-        self.state.clock = self.state.clock.min(FIFTY_MOVES);
+        self.set_clock(self.state.clock.min(FIFTY_MOVES));
         for age in 0..=FIFTY_MOVES {
             self.history[age] = self.history[age + 1];
         }
@@ -102,13 +105,28 @@ impl Board {
     /// Whether this position, at `ply`, has arisen before in the search or the game.
     #[inline(always)]
     pub fn is_repetition(&self, ply: Int) -> bool {
-        let clock = self.state.clock;
-        if clock < 4 {
+        let reach = self.state.clock.min(ply - self.passed_at);
+        if reach < SHORTEST_CYCLE {
             return false;
         }
-        let candidates = Lanes::new((clock.min(FIFTY_MOVES) as u64 >> 1) as Int - 1);
-        let earlier = candidates.load_strided(&self.history, FIFTY_MOVES + ply - 4, -2);
+        let candidates = Lanes::new((reach.min(FIFTY_MOVES) as u64 >> 1) as Int - 1);
+        let latest = FIFTY_MOVES + ply - SHORTEST_CYCLE;
+        let earlier = candidates.load_strided(&self.history, latest, -2);
         (earlier ^ self.state.signature.lock).zero_mask() != 0
+    }
+
+    /// Changes the half-move clock, which goes up by one at most.
+    #[inline(always)]
+    fn set_clock(&mut self, clock: Int) {
+        if self.state.clock >= LATE_CLOCK - 1 {
+            self.change_clock_key(clock);
+        }
+        self.state.clock = clock;
+    }
+
+    #[inline(never)]
+    fn change_clock_key(&mut self, clock: Int) {
+        self.state.signature.index ^= clock_key(self.state.clock) ^ clock_key(clock);
     }
 
     /// The part of moving a man to an empty square that is not in the state.
@@ -148,9 +166,8 @@ impl Board {
     pub(super) fn open_en_passant(&mut self, square: Int, ply: Int) {
         self.set_rights(self.state.rights | bit(square));
         // The signature records every double step, but the rule of repetition only those that
-        // can be punished.
-        let pawn = square - pawn_step(self.side);
-        if beside(bit(pawn)) & self.bitboards[PAWN + self.side] != 0 {
+        // allow a legal capture.
+        if can_take_en_passant(self, square) {
             self.history[FIFTY_MOVES + ply] = self.state.signature.lock;
         }
     }

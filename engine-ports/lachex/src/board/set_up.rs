@@ -1,10 +1,11 @@
 //! Setting up a position, and numbering its men.
 
+use ironmate_bitboard::draws::clock_key;
 use ironmate_bitboard::setup::{KIND_OF, side_to_move};
 use ironmate_machine::cray::{Int, Lanes, Table};
 use ironmate_protocol::cray::{EMPTY, NO_SQUARE, Setup};
 
-use super::{Board, FIFTY_MOVES, MEN_PER_SIDE, State, Tally, WHITE_KING, first_man};
+use super::{Board, FIFTY_MOVES, MEN_PER_SIDE, NO_PASS, State, Tally, WHITE_KING, first_man};
 use crate::chess::{BLACK, KING, MISSING, PAWN, WHITE, bit, file_of};
 use crate::tables::BLACK_TO_MOVE;
 
@@ -40,6 +41,7 @@ impl Board {
     pub fn clear(&mut self) {
         self.state = State::default();
         self.state.tally = Tally::EMPTY;
+        self.passed_at = NO_PASS;
         Lanes::new(13).splat(0_u64).store(&mut self.bitboards, 0);
         Lanes::new(64).splat(0_i32).store(&mut self.man, 0);
         for man in 0..=2 * MEN_PER_SIDE {
@@ -61,6 +63,7 @@ impl Board {
             self.state.own |= self.bitboards[KIND_OF[kind] + side];
         }
         self.state.clock = clock;
+        self.state.signature.index ^= clock_key(clock);
         self.set_rights(rights);
         self.history[FIFTY_MOVES] = self.state.signature.lock;
     }

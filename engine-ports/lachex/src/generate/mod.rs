@@ -22,7 +22,9 @@ mod sets;
 use ironmate_machine::cray::Int;
 
 use crate::board::{Board, first_man};
-use crate::chess::{KING, KNIGHT, PAWN, QUEEN, bit, count, first, opponent, pawn_attacks, place};
+use crate::chess::{
+    KING, KNIGHT, PAWN, QUEEN, bit, count, first, opponent, pawn_attacks, pawn_step, place,
+};
 use crate::moves::{CASTLING, Move, MoveList, PLAIN};
 use crate::tables::{INC, INC_ROW, OUT_OF_REACH, STEPS};
 
@@ -152,6 +154,24 @@ pub fn can_make(board: &Board, wanted: Move, checkers: u64) -> bool {
         let castles = wanted.kind() == CASTLING && piece == KING + board.side;
         castles && checkers == 0 && can_castle(board, wanted)
     }
+}
+
+/// Whether the pawn that has just stepped over `square` can legally be taken there.
+#[inline(always)]
+pub fn can_take_en_passant(board: &Board, square: Int) -> bool {
+    let enemy = opponent(board.side);
+    let mut takers = board.bitboards[PAWN + board.side] & pawn_attacks(bit(square), enemy);
+    while takers != 0 {
+        let from = first(takers);
+        takers ^= bit(from);
+        let victim = square - pawn_step(board.side);
+        let occupied = board.state.occupied ^ bit(from) ^ bit(square) ^ bit(victim);
+        let checkers = inc::attackers(board, enemy, board.king(board.side), occupied);
+        if checkers & !bit(board.man[victim] - first_man(enemy)) == 0 {
+            return true;
+        }
+    }
+    false
 }
 
 /// The squares on which a man other than the king could end a check.

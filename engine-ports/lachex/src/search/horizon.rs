@@ -1,7 +1,7 @@
 //! The selective search below the horizon: captures, promotions, castling and some checks.
 
 use ironmate_machine::cray::Int;
-use ironmate_protocol::cray::mated_at;
+use ironmate_protocol::cray::{DRAW, mated_at};
 
 use super::order::{is_losing, sort_captures};
 use super::{Common, NO_SCORE, Searcher};
@@ -145,7 +145,11 @@ impl Searcher {
         let mut score = NO_SCORE;
         if checkers != ILLEGAL {
             self.count_node(common, tried, ply);
-            score = -self.quiesce(common, ply + 1, below + 1, -beta, -alpha, checkers);
+            score = if self.is_drawn(ply + 1) {
+                DRAW
+            } else {
+                -self.quiesce(common, ply + 1, below + 1, -beta, -alpha, checkers)
+            };
         }
         self.board.take_back(tried, ply);
         score

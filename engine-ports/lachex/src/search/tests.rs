@@ -1,5 +1,7 @@
 //! The described features of the search, one by one.
 
+mod draws;
+
 use ironmate_machine::cray::Int;
 use ironmate_machine::host::transcript;
 use ironmate_protocol::cray::{Go, INFINITY, is_mate};

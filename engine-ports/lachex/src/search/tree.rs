@@ -4,6 +4,7 @@
 //! `alpha` and `beta` is exact, and any other is a bound. Once the search is stopped, scores mean
 //! nothing.
 
+use ironmate_bitboard::draws::{SHORTEST_CYCLE, fifty_moves_in_reach};
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{DRAW, MATE_BOUND, mated_at};
 
@@ -77,14 +78,16 @@ impl Searcher {
         let known = common
             .table
             .probe(&self.extent, &self.board.state.signature);
-        if known.depth() >= depth {
+        // The entry may be older than the game's last moves. The replies to a root move are always
+        // searched, so that one which repeats a position is seen.
+        if known.depth() >= depth && ply > 1 {
             let score = known.score(ply);
             if known.settles(score, alpha, beta) {
                 return score;
             }
         }
         let mut best_move = known.best();
-        if depth > 1 && checkers == 0 && self.may_pass(beta) {
+        if depth > 1 && checkers == 0 && self.may_pass(depth, beta) {
             let score = self.score_null_move(common, ply, depth, beta);
             if self.limits.stopped {
                 return alpha;
@@ -143,7 +146,7 @@ impl Searcher {
     /// Whether to try the null move. It is not recursive, and a side with no more than pawns and
     /// one minor piece is too often better off for passing.
     #[inline(always)]
-    fn may_pass(&self, beta: Int) -> bool {
+    fn may_pass(&self, depth: Int, beta: Int) -> bool {
         let board = &self.board;
         let minors = board.bitboards[KNIGHT + board.side] | board.bitboards[BISHOP + board.side];
         let majors = board.bitboards[ROOK + board.side] | board.bitboards[QUEEN + board.side];
@@ -152,6 +155,7 @@ impl Searcher {
             && beta > -MATE_BOUND
             && estimate(board) + NULL_MARGIN >= beta
             && (majors != 0 || count(minors) > 1)
+            && !fifty_moves_in_reach(board.state.clock, depth)
     }
 
     /// Whether passing keeps the score at `beta` or above, as a bound.
@@ -174,8 +178,10 @@ impl Searcher {
 
     /// Whether the position is drawn by repetition or the fifty-move rule, which mate overrides.
     #[inline(always)]
-    fn is_drawn(&mut self, ply: Int) -> bool {
-        if self.board.state.clock >= FIFTY_MOVES {
+    pub(super) fn is_drawn(&mut self, ply: Int) -> bool {
+        if self.board.state.clock < SHORTEST_CYCLE {
+            false
+        } else if self.board.state.clock >= FIFTY_MOVES {
             !self.is_mated(ply)
         } else {
             self.board.is_repetition(ply)

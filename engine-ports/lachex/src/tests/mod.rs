@@ -18,7 +18,7 @@ use crate::moves::Move;
 use crate::search::Searcher;
 
 /// What a fresh engine prints in answer to `requests`.
-fn ask(requests: &str) -> String {
+pub fn ask(requests: &str) -> String {
     transcript(requests, || crate::main(&Common::default()))
 }
 

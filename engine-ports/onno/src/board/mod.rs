@@ -4,18 +4,17 @@ mod play;
 mod set_up;
 
 use ironmate_bitboard::chess::{
-    BISHOP, BLACK, KING, KNIGHT, MISSING, PAWN, WHITE, bit, count, first, opponent, place,
+    BISHOP, BLACK, KING, KNIGHT, MISSING, PAWN, WHITE, bit, first, opponent, place,
 };
+use ironmate_bitboard::draws::{clock_key, lacks_mating_material};
 use ironmate_machine::cray::{Int, Table};
 
 use crate::moves::{EN_PASSANT, Move};
 use crate::tables::KEYS;
 
+pub use ironmate_bitboard::draws::FIFTY_MOVES;
 pub use play::{Undo, passed_pawn_square};
 pub use set_up::{SNAPSHOT_WORDS, Snapshot};
-
-/// The plies without a capture or a pawn move that draw the game.
-pub const FIFTY_MOVES: Int = 100;
 
 /// What is quicker to save before a move than to work back to afterwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +71,12 @@ impl Board {
         self.state.key
     }
 
+    /// The key for the transposition table, which tells late half-move clocks apart.
+    #[inline(always)]
+    pub fn table_key(&self) -> u64 {
+        self.state.key ^ clock_key(self.state.clock)
+    }
+
     #[inline(always)]
     pub fn clock(&self) -> Int {
         self.state.clock
@@ -88,11 +93,16 @@ impl Board {
         self.state.own != self.sets[KING + self.side] | self.sets[PAWN + self.side]
     }
 
-    /// Whether the kings are alone, or have one knight or bishop between them.
+    /// Whether neither side has the men to mate with.
     #[inline(always)]
     pub fn is_dead(&self) -> bool {
-        let men = count(self.state.occupied);
-        men <= 3 && men == 2 + count(self.both(KNIGHT) | self.both(BISHOP))
+        // One pawn settles it, and nearly always does.
+        self.sets[PAWN + WHITE] == 0
+            && lacks_mating_material(
+                self.state.occupied ^ self.both(KING),
+                self.both(KNIGHT),
+                self.both(BISHOP),
+            )
     }
 
     /// The piece that a move would capture, or `MISSING`.

@@ -1,6 +1,7 @@
 //! The shallow searches that come before a deep one, to spare it or to guide it: the null move and
 //! its verification, internal iterative deepening, and bad pruning.
 
+use ironmate_bitboard::draws::fifty_moves_in_reach;
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{MATE_BOUND, is_mate};
 
@@ -35,6 +36,7 @@ impl Searcher {
             && self.last_move() != PASS
             && !is_mate(node.given.beta)
             && self.board.has_officers()
+            && !fifty_moves_in_reach(self.board.clock(), node.given.depth)
             && self.evaluate() >= node.given.beta
     }
 
@@ -115,6 +117,7 @@ impl Searcher {
             && !node.in_check
             && !self.board.in_check()
             && !is_mate(node.alpha)
+            && !fifty_moves_in_reach(self.board.clock(), node.depth - 1)
             && !self.scout_is_known(node, common)
     }
 
@@ -126,7 +129,9 @@ impl Searcher {
             beta: -node.alpha,
             ply: self.ply + 1,
         };
-        let known = common.table.probe(&self.view, self.board.key(), &scout);
+        let known = common
+            .table
+            .probe(&self.view, self.board.table_key(), &scout);
         known.answers(&scout)
     }
 

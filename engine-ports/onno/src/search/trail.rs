@@ -1,5 +1,6 @@
 //! The way from the game's past to the board: making moves, taking them back, and draws by rule.
 
+use ironmate_bitboard::draws::SHORTEST_CYCLE;
 use ironmate_machine::cray::{Int, Lanes, Table};
 
 use super::order::list_start;
@@ -137,7 +138,7 @@ impl Searcher {
     #[inline(always)]
     pub(super) fn is_drawn(&mut self) -> bool {
         let clock = self.board.clock();
-        if clock < 4 {
+        if clock < SHORTEST_CYCLE {
             return self.board.is_dead();
         }
         if clock >= FIFTY_MOVES {
@@ -145,7 +146,8 @@ impl Searcher {
             return !self.board.in_check() || self.list_legal(self.ply) != list_start(self.ply);
         }
         let lanes = Lanes::new((clock >> 1) - 1);
-        let earlier = lanes.load_strided(&self.trail.keys, ROOT_KEY + self.ply - 4, -2);
+        let earlier =
+            lanes.load_strided(&self.trail.keys, ROOT_KEY + self.ply - SHORTEST_CYCLE, -2);
         (earlier ^ self.marked_key()).zero_mask() != 0 || self.board.is_dead()
     }
 }

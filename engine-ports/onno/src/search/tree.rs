@@ -6,12 +6,8 @@ use ironmate_protocol::cray::{DRAW, mated_at};
 use super::node::{Expected, Node, Purpose};
 use super::team::Post;
 use super::{Common, MAX_PLY, Searcher, Step};
-use crate::board::FIFTY_MOVES;
 use crate::moves::Move;
 use crate::transposition::{Bound, Finding, Question};
-
-/// The table knows nothing of the half-move clock, so its scores are not used once that is here.
-const CLOCK_NEARLY_OUT: Int = FIFTY_MOVES - 10;
 
 impl Searcher {
     #[inline(always)]
@@ -32,11 +28,10 @@ impl Searcher {
             beta: self.call.beta,
             ply: self.ply,
         };
-        let known = common.table.probe(&self.view, self.board.key(), &question);
-        if known.answers(&question)
-            && self.call.expected != Expected::Pv
-            && self.board.clock() < CLOCK_NEARLY_OUT
-        {
+        let known = common
+            .table
+            .probe(&self.view, self.board.table_key(), &question);
+        if known.answers(&question) && self.call.expected != Expected::Pv {
             return self.give_back(known.score(self.ply));
         }
         node.given = self.call;
@@ -212,7 +207,9 @@ impl Searcher {
             best
         };
         let finding = Finding::new(kept, score, bound, node.given.depth, self.ply);
-        common.table.store(&self.view, self.board.key(), finding);
+        common
+            .table
+            .store(&self.view, self.board.table_key(), finding);
         self.give_back(score)
     }
 }

@@ -146,6 +146,7 @@ fn piece_terms(position: &Position, side: Side) -> Int {
 
 /// Whether `side` faces too little force to be mated in the middle of the board: at most two rooks
 /// and a minor piece.
+#[inline(always)]
 fn in_ending(position: &Position, side: Side) -> bool {
     position.armies.of(side.opponent()).officer_material - (2 * ROOK_VALUE + MINOR_VALUE) <= 0
 }

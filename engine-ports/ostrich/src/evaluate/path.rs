@@ -25,6 +25,7 @@ pub struct Root {
 }
 
 /// Rewards the side that is ahead for even exchanges since the root. The score is White's.
+#[inline(always)]
 pub fn material_ratio(position: &Position, root: &Root) -> Int {
     let lead = position.material_balance();
     if lead == 0 {

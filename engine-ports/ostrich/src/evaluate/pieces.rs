@@ -21,6 +21,7 @@ const PAWN_TWO_BEFORE_KING: Int = 7;
 const OFFICER_IN_SECTOR: Int = 3;
 
 /// White's material less Black's. A lead of a lone minor piece cannot win, and counts for nothing.
+#[inline(always)]
 pub fn material(position: &Position) -> Int {
     let balance = position.material_balance();
     let leader = position.armies.of(Side::of(balance));

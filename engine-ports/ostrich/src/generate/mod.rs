@@ -116,6 +116,17 @@ fn promoting_pushes(position: &Position, pinned: Men, list: &mut MoveList) {
     }
 }
 
+/// Whether the side to move has a legal capture on the square that a pawn has just passed.
+pub fn can_take_en_passant(position: &Position) -> bool {
+    let army = position.ours();
+    let pinned = threats::pinned(position, position.side);
+    let mut captors = position.our_cover(position.en_passant).among(army.pawns);
+    while captors.any() && !is_safe_en_passant(position, pinned, army.squares[captors.first()]) {
+        captors = captors.rest();
+    }
+    captors.any()
+}
+
 fn en_passant(position: &Position, pinned: Men, list: &mut MoveList) {
     let army = position.ours();
     let mut captors = position.our_cover(position.en_passant).among(army.pawns);

@@ -1,7 +1,7 @@
 //! Shannon's type B search: one pass of alpha-beta over the few most plausible moves.
 
 use ironmate_machine::nova::Int;
-use ironmate_protocol::nova::{DRAW, INFINITY, MATE, mated_at};
+use ironmate_protocol::nova::{DRAW, INFINITY, MATE};
 
 use super::Program;
 use super::levels::FAN_OUTS;
@@ -157,13 +157,15 @@ impl Program {
     /// material to show for them than its best move so far gives it. If the rest of the static
     /// score does not make up for that, the line is not followed.
     fn is_gamma_cut(&mut self) -> bool {
-        let ancestor = self.searcher.position.ply - GAMMA_SPAN;
+        let ply = self.searcher.position.ply;
+        let ancestor = ply - GAMMA_SPAN;
         if !self.gamma || ancestor < 0 || self.searcher.position.in_check() {
             return false;
         }
         let best = self.best_so_far[ancestor];
         best.score != -INFINITY
             && -self.material_lead() < best.material
+            && !(self.searcher.position).fifty_moves_in_reach(self.level.d_min - ply)
             && -self.searcher.leaf(-best.score - 1, -best.score) <= best.score
     }
 
@@ -173,10 +175,13 @@ impl Program {
         position.side.signed(position.material_balance())
     }
 
+    /// The score of a leaf. Only a king in check, or a bare one, is likely to have no move.
     #[inline(never)]
     fn static_score(&mut self, alpha: Int, beta: Int) -> Int {
-        if self.searcher.selective && self.searcher.is_mated() {
-            mated_at(self.searcher.position.ply)
+        let position = &self.searcher.position;
+        let may_be_over = position.in_check() || position.ours().material == 0;
+        if self.searcher.selective && may_be_over && self.searcher.has_no_moves() {
+            self.searcher.score_without_moves()
         } else {
             self.searcher.leaf(alpha, beta)
         }

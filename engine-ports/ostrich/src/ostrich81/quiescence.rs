@@ -45,7 +45,12 @@ impl Program {
                 continue;
             }
             self.descend(candidate);
-            let score = -self.quiesce(-beta, -alpha, beyond + 1);
+            // Only an answer to a check can be quiet, and so repeat or be the fiftieth move.
+            let score = if in_check && self.searcher.is_drawn() {
+                DRAW.min(beta)
+            } else {
+                -self.quiesce(-beta, -alpha, beyond + 1)
+            };
             self.searcher.position.unmake();
             if score - alpha > 0 {
                 alpha = score;

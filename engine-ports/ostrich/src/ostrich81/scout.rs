@@ -87,7 +87,12 @@ impl Program {
     /// The material that a last move before the horizon must win to reach `goal`, if positive.
     #[inline(never)]
     fn shortfall(&mut self, depth: Int, goal: Int) -> Int {
-        if depth != 1 || !self.searcher.selective || self.searcher.position.in_check() {
+        let position = &self.searcher.position;
+        if depth != 1
+            || !self.searcher.selective
+            || position.in_check()
+            || position.fifty_moves_in_reach(1)
+        {
             return 0;
         }
         let enough = goal - ONE_MOVE_SWING;

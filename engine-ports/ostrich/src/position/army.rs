@@ -5,7 +5,10 @@ use ironmate_machine::nova::{Int, Table};
 use super::signature::Signature;
 use crate::geometry::{NOWHERE, Square, file, rank, sector};
 use crate::moves::Move;
-use crate::pieces::{KING_SLOT, Men, PAWN, PAWN_VALUE, Piece, Side, Slot, slides, value};
+use crate::pieces::{BISHOP, KING_SLOT, Men, PAWN, PAWN_VALUE, Piece, Side, Slot, slides, value};
+
+/// The dark squares and the light, as two bits.
+pub const BOTH_COLOURS: Int = 3;
 
 /// One side's piece list, and the sums that are kept with it.
 ///
@@ -44,6 +47,22 @@ impl Army {
     /// What the cheapest of some men is worth.
     pub fn cheapest(&self, men: Men) -> Int {
         value(self.pieces[men.first()])
+    }
+
+    /// The colours of the squares that the officers can ever attack, as bits of [`BOTH_COLOURS`].
+    #[inline(never)]
+    pub fn colours_covered(&self) -> Int {
+        let mut colours = 0;
+        let mut officers = self.officers;
+        while officers.any() {
+            let slot = officers.first();
+            if self.pieces[slot].abs() != BISHOP {
+                return BOTH_COLOURS;
+            }
+            colours |= 1 + ((file(self.squares[slot]) + rank(self.squares[slot])) & 1);
+            officers = officers.rest();
+        }
+        colours
     }
 
     /// Leaves only a king.

@@ -3,6 +3,7 @@
 use ironmate_machine::nova::{Int, Table};
 
 use super::Position;
+use crate::generate::can_take_en_passant;
 use crate::geometry::{NOWHERE, ONE_RANK, Square};
 use crate::moves::Move;
 use crate::pieces::{EMPTY, KING, PAWN, Piece, ROOK, Side};
@@ -119,12 +120,24 @@ impl Position {
         }
     }
 
-    /// Notes the square that a pawn has passed, if a pawn of `captor` attacks it.
+    /// Notes the square that a pawn has passed, if `captor` can legally take it there. A right that
+    /// cannot be used does not make a position differ from its repetitions.
     pub fn offer_en_passant(&mut self, captor: Side, passed: Square) {
         let pawns = self.armies.of(captor).pawns;
         if self.maps.cover(captor, passed).among(pawns).any() {
-            self.en_passant = passed;
+            self.confirm_en_passant(captor, passed);
         }
+    }
+
+    #[inline(never)]
+    fn confirm_en_passant(&mut self, captor: Side, passed: Square) {
+        let side = self.side;
+        self.side = captor;
+        self.en_passant = passed;
+        if !can_take_en_passant(self) {
+            self.en_passant = NOWHERE;
+        }
+        self.side = side;
     }
 
     /// Strikes off the enemy on `square`. Where his captor is about to land, lines stay closed.

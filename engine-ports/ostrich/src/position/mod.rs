@@ -7,7 +7,7 @@ pub mod signature;
 
 use ironmate_machine::nova::{Int, Table};
 
-use self::army::{Armies, Army};
+use self::army::{Armies, Army, BOTH_COLOURS};
 use self::history::History;
 use crate::generate::maps::Maps;
 use crate::geometry::Square;
@@ -56,7 +56,7 @@ pub struct Position {
     /// The side to move.
     pub side: Side,
     pub castling: Int,
-    /// The square that a pawn has just passed, if an enemy pawn attacks it. Otherwise negative.
+    /// The square that a pawn has just passed, if it can be taken there. Otherwise negative.
     pub en_passant: Square,
     /// Plies since the last capture or pawn move.
     pub quiet_plies: Int,
@@ -102,6 +102,7 @@ impl Position {
     }
 
     /// The move that led here from the root.
+    #[inline(always)]
     pub fn last(&self) -> &Made {
         &self.line[self.ply - 1]
     }
@@ -111,10 +112,26 @@ impl Position {
         self.armies.white.material - self.armies.black.material
     }
 
-    /// Whether no mate is possible: the kings are alone, or have one minor piece between them.
+    /// Whether no mate is possible: the kings have no company but one knight, or bishops on squares
+    /// of one colour.
+    #[inline(always)]
     pub fn is_dead(&self) -> bool {
-        let material = self.armies.white.material + self.armies.black.material;
-        material == 0 || material == MINOR_VALUE
+        self.armies.white.pawns.is_empty()
+            && self.armies.black.pawns.is_empty()
+            && self.officers_cannot_mate()
+    }
+
+    #[inline(never)]
+    fn officers_cannot_mate(&self) -> bool {
+        let white = &self.armies.white;
+        let black = &self.armies.black;
+        let material = white.material + black.material;
+        material == MINOR_VALUE || white.colours_covered() | black.colours_covered() != BOTH_COLOURS
+    }
+
+    /// Whether the fifty-move rule can end a line within `depth` plies. Pruning would miss that draw.
+    pub fn fifty_moves_in_reach(&self, depth: Int) -> bool {
+        self.quiet_plies + depth - FIFTY_MOVES >= 0
     }
 
     /// Builds the piece lists and the maps from the board, and makes this the root.

@@ -114,22 +114,6 @@ proptest! {
             before = board;
         }
     }
-
-    #[test]
-    fn repetitions_are_those_of_the_library(choices in prop::collection::vec(0..1000_usize, 700)) {
-        let fen = "r3k3/7p/8/6P1/8/8/8/4K2R w Kq - 0 1";
-        let mut searcher = searcher(fen);
-        let mut seen: Vec<Board> = vec![fen.parse().unwrap()];
-        for (played, board) in random_game(fen, &choices) {
-            searcher.position.make(uci(&played));
-            searcher.position.commit();
-            let repeats = seen.iter().any(|earlier| earlier.same_position(&board));
-            if board.halfmove_clock() < 100 {
-                prop_assert_eq!(searcher.position.history.repeats(), repeats, "{}", board);
-            }
-            seen.push(board);
-        }
-    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Native tests. An independent chess library is the oracle for the rules.
 
+mod draws;
 mod evaluation;
 mod generation;
 mod play;

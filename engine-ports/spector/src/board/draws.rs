@@ -1,14 +1,10 @@
 //! The record of the game, and the draws that need no move list.
 
-use ironmate_bitboard::chess::{BISHOP, BLACK, KING, KNIGHT, LIGHT_SQUARES, WHITE};
-use ironmate_machine::cray::Int;
+use ironmate_bitboard::chess::{BISHOP, BLACK, KING, KNIGHT, WHITE};
+use ironmate_bitboard::draws::{FIFTY_MOVES, SHORTEST_CYCLE, lacks_mating_material};
 
 use super::Board;
-use crate::bits::is_several;
 use crate::moves::Move;
-
-/// In plies.
-pub const FIFTY_MOVES: Int = 100;
 
 impl Board {
     /// Makes a move of the game, whose result becomes the root. A game may be of any length.
@@ -30,7 +26,7 @@ impl Board {
     /// Whether the position has been seen before, in the game or since the root.
     #[inline(always)]
     pub fn is_repetition(&self) -> bool {
-        let mut age = 4;
+        let mut age = SHORTEST_CYCLE;
         while age <= self.state.reversible {
             if self.keys[FIFTY_MOVES + self.ply - age] == self.key() {
                 return true;
@@ -45,11 +41,7 @@ impl Board {
     pub fn lacks_mating_material(&self) -> bool {
         let others = self.occupied ^ self.pieces[KING + WHITE] ^ self.pieces[KING + BLACK];
         let bishops = self.pieces[BISHOP + WHITE] | self.pieces[BISHOP + BLACK];
-        if others == bishops {
-            bishops & LIGHT_SQUARES == 0 || bishops & !LIGHT_SQUARES == 0
-        } else {
-            !is_several(others)
-                && others == self.pieces[KNIGHT + WHITE] | self.pieces[KNIGHT + BLACK]
-        }
+        let knights = self.pieces[KNIGHT + WHITE] | self.pieces[KNIGHT + BLACK];
+        lacks_mating_material(others, knights, bishops)
     }
 }

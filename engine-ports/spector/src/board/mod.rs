@@ -6,13 +6,14 @@ mod play;
 mod set_up;
 
 use ironmate_bitboard::chess::{PAWN, RANK_1, RANK_8, bit, opponent};
+use ironmate_bitboard::draws::clock_key;
 use ironmate_machine::cray::{Int, Table};
 
 use crate::bits::Scan;
 use crate::moves::{EN_PASSANT, Move, PLIES};
 
 pub use attacks::{Attacks, bishop_attacks, rook_attacks};
-pub use draws::FIFTY_MOVES;
+pub use ironmate_bitboard::draws::FIFTY_MOVES;
 
 /// By side, the rank where its officers start.
 pub static HOME_RANK: Table<u64, 2> = Table([RANK_1, RANK_8]);
@@ -24,7 +25,7 @@ pub struct State {
     signature: u64,
     /// The rooks that may still castle.
     pub castlers: u64,
-    /// The square that a pawn has just passed over, if an enemy pawn attacks it.
+    /// The square that a pawn has just passed over, if an enemy pawn may take it there.
     pub passed: u64,
     /// The bishops, rooks and queens of both sides.
     pub sliders: u64,
@@ -75,6 +76,12 @@ impl Board {
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.state.signature ^ self.state.castlers ^ self.state.passed
+    }
+
+    /// The key for the transposition table, which tells late half-move clocks apart.
+    #[inline(always)]
+    pub fn table_key(&self) -> u64 {
+        self.key() ^ clock_key(self.state.clock)
     }
 
     #[inline(always)]

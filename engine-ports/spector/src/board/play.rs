@@ -5,6 +5,7 @@ use ironmate_machine::cray::Int;
 
 use super::{Board, HOME_RANK};
 use crate::bits::Scan;
+use crate::generate::has_safe_en_passant;
 use crate::moves::{CASTLING, EN_PASSANT, Move, PLAIN};
 use crate::tables::{KEY, VALUE};
 
@@ -134,9 +135,12 @@ impl Board {
         PAWN + side
     }
 
+    /// Grants the right to take en passant only if it can be used, so that positions which are
+    /// the same by the rules have the same key.
     #[inline(always)]
     pub(super) fn offer_en_passant(&mut self, passed: Int, taker: Int) {
-        if self.attacks.to[passed] & self.pieces[PAWN + taker] != 0 {
+        let pawns = self.attacks.to[passed] & self.pieces[PAWN + taker];
+        if pawns != 0 && has_safe_en_passant(self, taker, pawns, passed) {
             self.state.passed = bit(passed);
         }
     }

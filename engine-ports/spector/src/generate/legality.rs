@@ -1,7 +1,8 @@
 //! Pins, and the moves that have rules of their own.
 
 use ironmate_bitboard::chess::{
-    BACK_RANKS, BISHOP, PAWN, QUEEN, RANK_1, RANK_8, ROOK, bit, forward, opponent, pawn_step, place,
+    BACK_RANKS, BISHOP, KING, PAWN, QUEEN, RANK_1, RANK_8, ROOK, bit, forward, opponent, pawn_step,
+    place,
 };
 use ironmate_machine::cray::{Int, Table};
 
@@ -75,19 +76,34 @@ pub fn castling_squares(board: &Board) -> u64 {
     squares
 }
 
-/// Whether a pawn that attacks the passed square may take there. Two men leave their squares, which
-/// is more than a pin can tell of, so the king's lines are traced afresh.
+/// Whether a pawn that attacks the passed square may take there.
 #[inline(never)]
 pub fn may_take_en_passant(board: &Board, from: Int, to: Int) -> bool {
-    let enemy = opponent(board.side);
-    let king = board.state.king;
     let victim = bit(to - pawn_step(board.side));
-    let occupied = board.occupied ^ bit(from) ^ bit(to) ^ victim;
+    board.state.checkers & !board.state.sliders & !victim == 0
+        && has_safe_en_passant(board, board.side, bit(from), to)
+}
+
+/// Whether one of these `pawns` of `side` can take en passant on `to` and leave no slider checking
+/// its king. Two men leave their squares, which is more than a pin can tell of, so the king's lines
+/// are traced afresh. The victim need not have arrived yet.
+#[inline(never)]
+pub fn has_safe_en_passant(board: &Board, side: Int, mut pawns: u64, to: Int) -> bool {
+    let enemy = opponent(side);
+    let king = board.scan.first(board.pieces[KING + side]);
     let queens = board.pieces[QUEEN + enemy];
-    let checkers = board.state.checkers & !board.state.sliders & !victim
-        | rook_attacks(board.scan, king, occupied) & (board.pieces[ROOK + enemy] | queens)
-        | bishop_attacks(board.scan, king, occupied) & (board.pieces[BISHOP + enemy] | queens);
-    checkers == 0
+    while pawns != 0 {
+        let from = bit(board.scan.first(pawns));
+        pawns ^= from;
+        let occupied = board.occupied & !(from | bit(to - pawn_step(side))) | bit(to);
+        let checkers = rook_attacks(board.scan, king, occupied)
+            & (board.pieces[ROOK + enemy] | queens)
+            | bishop_attacks(board.scan, king, occupied) & (board.pieces[BISHOP + enemy] | queens);
+        if checkers == 0 {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether a move from some other position is legal in this one, which is not a check.

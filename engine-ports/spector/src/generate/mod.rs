@@ -17,7 +17,7 @@ use crate::board::Board;
 use crate::moves::{Move, MoveList};
 
 pub use exchange::loses_material;
-pub use legality::{is_legal, pinned_men};
+pub use legality::{has_safe_en_passant, is_legal, pinned_men};
 
 /// What one step of merit in a victim counts for, against any difference between captors.
 const VICTIM_MERIT: Int = 16;

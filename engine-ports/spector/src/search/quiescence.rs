@@ -2,7 +2,7 @@
 
 use ironmate_bitboard::chess::{BLACK, WHITE};
 use ironmate_machine::cray::Int;
-use ironmate_protocol::cray::mated_at;
+use ironmate_protocol::cray::{DRAW, mated_at};
 
 use super::Searcher;
 use super::order::is_doubtful;
@@ -56,7 +56,13 @@ impl Searcher {
                 break;
             }
             self.make(tried);
-            best = best.max(-self.quiesce(beyond + 1, -beta, -alpha.max(best)));
+            // Only a quiet answer to a check leaves the half-move clock running.
+            let score = if self.board.state.clock != 0 && self.is_drawn() {
+                DRAW
+            } else {
+                -self.quiesce(beyond + 1, -beta, -alpha.max(best))
+            };
+            best = best.max(score);
             self.board.take_back(tried);
             if best >= beta {
                 break;

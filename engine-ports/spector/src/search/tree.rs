@@ -3,6 +3,7 @@
 //! A score strictly between `alpha` and `beta` is exact, and any other is a bound. Once the search
 //! is stopped, scores mean nothing and no move is made.
 
+use ironmate_bitboard::draws::fifty_moves_in_reach;
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{DRAW, INFINITY, is_mate, mated_at};
 
@@ -38,7 +39,7 @@ impl Searcher {
         if alpha >= -mated_at(ply + 1) {
             return alpha;
         }
-        let known = self.table.probe(memory, self.board.key());
+        let known = self.table.probe(memory, self.board.table_key());
         // A node of the principal variation is always searched, so that its line is whole.
         if beta == alpha + 1 {
             if known.depth() >= depth && known.decides(known.score(ply), beta) {
@@ -145,6 +146,7 @@ impl Searcher {
             && board.path[board.ply - 1] != Move::NONE
             && board.state.force[board.side] >= NULL_FORCE
             && !is_mate(beta)
+            && !fifty_moves_in_reach(board.state.clock, depth)
             && self.standing(beta - 1, beta) >= beta
     }
 
@@ -159,7 +161,7 @@ impl Searcher {
     #[inline(always)]
     fn remember(&self, memory: &Memory, finding: Finding) {
         if !self.limits.stopped {
-            self.table.store(memory, self.board.key(), finding);
+            self.table.store(memory, self.board.table_key(), finding);
         }
     }
 

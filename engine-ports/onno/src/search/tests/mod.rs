@@ -1,5 +1,6 @@
 //! Tests that drive the search's loop a step at a time, on one CPU or on several in turn.
 
+mod draws;
 mod features;
 mod minimax;
 mod node_types;
