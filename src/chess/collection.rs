@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use thiserror::Error;
 
-use super::{Game, Move, Position, epd, pgn, text};
+use super::{Game, Move, Position, Source, epd, text};
 
-/// The largest file that is read: room for about 300,000 games.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The most repairs that are listed. Every game or line that is cut or passed over is named.
 const MAX_WARNINGS: usize = 100;
 
 /// A position, and what its file says about it.
@@ -66,6 +63,7 @@ pub struct InputError {
     name: String,
     line: Option<usize>,
     cause: String,
+    is_skippable: bool,
 }
 
 impl InputError {
@@ -74,7 +72,18 @@ impl InputError {
             name: name.to_owned(),
             line,
             cause: cause.to_string(),
+            is_skippable: false,
         }
+    }
+
+    pub(super) fn skippable(mut self) -> Self {
+        self.is_skippable = true;
+        self
+    }
+
+    /// Whether the fault is in one game or line, which [`ReadOptions::skip_bad`] would pass over.
+    pub fn is_skippable(&self) -> bool {
+        self.is_skippable
     }
 
     /// The line at fault, counted from 1.
@@ -98,10 +107,32 @@ impl fmt::Display for Warning {
     }
 }
 
-/// An error that does not yet know its file.
-pub(super) struct Problem {
+/// Which parts of a file to read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Pass over a damaged game or line with a warning, instead of refusing the file.
+    pub skip_bad: bool,
+    /// Read only the game of this number, or those with this in their [titles](Game::title).
+    pub game: Option<String>,
+}
+
+/// An error or a warning that does not yet know its file.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
     pub(super) line: usize,
     pub(super) cause: String,
+}
+
+impl Problem {
+    pub(super) fn new(line: usize, cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        Self { line, cause }
+    }
+
+    pub(super) fn in_file(self, name: &str) -> InputError {
+        InputError::new(name, Some(self.line), self.cause)
+    }
 }
 
 /// Gathers warnings while a file is read.
@@ -111,6 +142,8 @@ pub(super) struct Notes {
     warning_count: usize,
     first_text_line: usize,
     text_lines: usize,
+    /// Why the first game or line that was passed over could not be read.
+    pub(super) first_passed_over: Option<Problem>,
 }
 
 impl Notes {
@@ -121,6 +154,19 @@ impl Notes {
         }
     }
 
+    pub(super) fn cut(&mut self, problem: Problem) {
+        self.warnings.push((problem.line, problem.cause));
+    }
+
+    pub(super) fn pass_over(&mut self, problem: Problem) {
+        (self.warnings).push((problem.line, format!("skipped: {}", problem.cause)));
+        self.first_passed_over.get_or_insert(problem);
+    }
+
+    pub(super) fn skip_text_of(&mut self, other: &Self) {
+        (self.first_text_line, self.text_lines) = (other.first_text_line, other.text_lines);
+    }
+
     pub(super) fn skip_text(&mut self, line: usize) {
         if self.text_lines == 0 {
             self.first_text_line = line;
@@ -128,7 +174,7 @@ impl Notes {
         self.text_lines += 1;
     }
 
-    fn into_warnings(mut self, name: &str) -> Vec<Warning> {
+    pub(super) fn into_warnings(mut self, name: &str) -> Vec<Warning> {
         if let Some(&(line, _)) = self.warnings.last()
             && self.warning_count > MAX_WARNINGS
         {
@@ -151,64 +197,20 @@ impl Notes {
 /// Positions to work on. Those of games are made as they are asked for, so a large file stays small.
 #[derive(Clone, Debug, Default)]
 pub struct Collection {
-    records: Vec<Record>,
-    games: Vec<Game>,
-    warnings: Vec<Warning>,
+    pub(super) records: Vec<Record>,
+    pub(super) games: Vec<Game>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl Collection {
     /// Reads a file, or standard input if the path is `-`.
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        if path == Path::new("-") {
-            return Self::from_reader("standard input", io::stdin().lock());
-        }
-        let name = path.display().to_string();
-        let failed = |error| InputError::new(&name, None, error);
-        let file = File::open(path).map_err(failed)?;
-        check_size(&name, file.metadata().map_err(failed)?.len())?;
-        Self::from_reader(&name, file)
-    }
-
-    fn from_reader(name: &str, reader: impl Read) -> Result<Self, InputError> {
-        let mut bytes = Vec::new();
-        (reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| InputError::new(name, None, error))?;
-        Self::from_bytes(name, &bytes)
+        Source::read(path)?.collection(&ReadOptions::default())
     }
 
     /// Reads the contents of a file that messages will call `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, InputError> {
-        check_size(name, bytes.len() as u64)?;
-        if let [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] = bytes {
-            return Err(InputError::new(
-                name,
-                None,
-                "it is compressed: unpack it first",
-            ));
-        }
-        let text = text::decode(bytes);
-        let is_epd = text
-            .lines()
-            .find(|line| pgn::begins_with_tag(line) || epd::holds_position(line))
-            .is_some_and(|line| !pgn::begins_with_tag(line));
-
-        let mut notes = Notes::default();
-        let mut collection = Self::default();
-        let located = |problem: Problem| InputError::new(name, Some(problem.line), problem.cause);
-        if is_epd {
-            collection.records = epd::read(&text, &mut notes).map_err(located)?;
-        } else {
-            collection.games = pgn::read(&text, &mut notes).map_err(located)?;
-        }
-        if collection.is_empty() {
-            return Err(InputError::new(
-                name,
-                None,
-                "no position and no game was found",
-            ));
-        }
-        collection.warnings = notes.into_warnings(name);
-        Ok(collection)
+        Source::from_bytes(name, bytes)?.collection(&ReadOptions::default())
     }
 
     /// Reads one line that must be a FEN or an EPD record, such as an argument called `name`.
@@ -260,15 +262,4 @@ impl FromIterator<Record> for Collection {
             ..Self::default()
         }
     }
-}
-
-fn check_size(name: &str, bytes: u64) -> Result<(), InputError> {
-    if bytes > MAX_FILE_BYTES {
-        let cause = format!(
-            "it is larger than the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        );
-        return Err(InputError::new(name, None, cause));
-    }
-    Ok(())
 }

@@ -5,11 +5,15 @@ use super::text::{excerpt, is_quote};
 use super::{Position, Record, fen};
 
 /// Reads every position of a file, passing over titles and comments.
-pub(super) fn read(text: &str, notes: &mut Notes) -> Result<Vec<Record>, Problem> {
+pub(super) fn read(text: &str, skip_bad: bool, notes: &mut Notes) -> Result<Vec<Record>, Problem> {
     let mut records = Vec::new();
     for (line, content) in (1..).zip(text.lines()) {
         if holds_position(content) {
-            records.push(read_line(content, line, notes)?);
+            match read_line(content, line, notes) {
+                Ok(record) => records.push(record),
+                Err(problem) if skip_bad => notes.pass_over(problem),
+                Err(problem) => return Err(problem),
+            }
         } else if !is_comment(content) && content.split(' ').any(is_board) {
             notes.warn(
                 line,
@@ -28,7 +32,10 @@ pub(super) fn holds_position(line: &str) -> bool {
 }
 
 fn is_board(word: &str) -> bool {
-    word.matches('/').count() >= 4 && !word.contains("://")
+    let is_foreign = |letter: char| letter.is_alphabetic() && !"pnbrqkPNBRQK".contains(letter);
+    let is_address =
+        word.contains(is_foreign) && (word.starts_with('/') || word.contains(['.', ':']));
+    word.matches('/').count() >= 4 && !is_address
 }
 
 fn is_comment(line: &str) -> bool {
@@ -55,7 +62,16 @@ fn unquote(text: &str) -> String {
 }
 
 fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Record, String> {
-    let mut clauses = split_clauses(text)?;
+    // Some programs escape a quote in a string, and to others a backslash is like any character.
+    let (mut clauses, comment) =
+        split_clauses(text, true).or_else(|_| split_clauses(text, false))?;
+    let is_test = |clause: &str| matches!(clause.split_whitespace().next(), Some("bm" | "am"));
+    if comment.split(';').skip(1).any(is_test) {
+        warnings.push(format!(
+            "`{}` is a comment, with the moves in it",
+            excerpt(comment)
+        ));
+    }
     let first = &mut clauses[0];
     let counters = first.iter().skip(4).take(2);
     let counters = counters.take_while(|word| !word.starts_with(char::is_alphabetic));
@@ -111,7 +127,7 @@ fn apply(record: &mut Record, opcode: &str, operands: &[&str]) -> Result<(), Str
     };
     let perft_depth = opcode.strip_prefix('d').and_then(|n| n.parse().ok());
     match (opcode, perft_depth) {
-        ("id", _) => record.id = Some(operands.join(" ")),
+        ("id", _) => record.id = Some(operands.join(" ").replace("\\\"", "\"")),
         ("bm", _) => record.best_moves.extend(moves(&record.position)?),
         ("am", _) => record.avoid_moves.extend(moves(&record.position)?),
         (_, Some(depth)) => {
@@ -124,29 +140,60 @@ fn apply(record: &mut Record, opcode: &str, operands: &[&str]) -> Result<(), Str
     Ok(())
 }
 
-/// Splits a line at semicolons and then into words. A quoted string is one word.
-fn split_clauses(text: &str) -> Result<Vec<Vec<&str>>, String> {
-    let mut clauses = Vec::new();
-    let mut words = Vec::new();
+/// The words of an operation, or of the position and the first operation.
+type Clause<'a> = Vec<&'a str>;
+
+/// Splits a line at semicolons and then into words, and returns any comment that ends it. A quoted
+/// string is one word.
+fn split_clauses(text: &str, has_escapes: bool) -> Result<(Vec<Clause<'_>>, &str), String> {
+    let (mut clauses, mut words) = (Vec::new(), Vec::new());
+    let (mut opcode, mut after_string) = (None::<&str>, false);
     let mut rest = text.trim_start();
-    while !rest.is_empty() && !rest.starts_with("//") && !rest.starts_with('#') {
+    while !rest.is_empty() && !begins_comment(rest, opcode) {
         if let Some(after) = rest.strip_prefix(';') {
             clauses.push(std::mem::take(&mut words));
-            rest = after;
+            (rest, opcode, after_string) = (after, None, false);
         } else if let Some(after) = rest.strip_prefix(is_quote) {
-            let (string, after) = after
-                .split_once(is_quote)
-                .ok_or("a quote is never closed")?;
+            let (string, after) =
+                split_string(after, has_escapes).ok_or("a quote is never closed")?;
             words.push(string);
-            rest = after;
+            (rest, after_string) = (after, true);
         } else {
             let end = rest.find(|c| c == ' ' || c == ';' || is_quote(c));
             let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+            let lacks_semicolon = after_string || matches!(opcode, Some("bm" | "am"));
+            if lacks_semicolon && matches!(word, "bm" | "am" | "id") {
+                clauses.push(std::mem::take(&mut words));
+                opcode = None;
+            }
+            let is_past_position = !clauses.is_empty() || words.len() >= 4;
+            if is_past_position && word.starts_with(char::is_alphabetic) {
+                opcode.get_or_insert(word);
+            }
             words.push(word);
-            rest = after;
+            (rest, after_string) = (after, false);
         }
         rest = rest.trim_start();
     }
     clauses.push(words);
-    Ok(clauses)
+    Ok((clauses, rest))
+}
+
+/// Whether `rest` is a comment. Within an operation, as in `id #12;`, its sign may be an operand.
+fn begins_comment(rest: &str, opcode: Option<&str>) -> bool {
+    let is_operand = |opcode: &str| opcode.eq_ignore_ascii_case("id") || rest.contains(';');
+    (rest.starts_with('#') || rest.starts_with("//")) && !opcode.is_some_and(is_operand)
+}
+
+/// A string whose opening quote has been read, and what follows its closing one.
+fn split_string(text: &str, has_escapes: bool) -> Option<(&str, &str)> {
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
+        if is_quote(character) {
+            return Some((&text[..at], characters.as_str()));
+        } else if character == '\\' && has_escapes {
+            characters.next();
+        }
+    }
+    None
 }

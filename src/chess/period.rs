@@ -3,7 +3,7 @@
 use cozy_chess::{Color, Piece};
 use serde::Serialize;
 
-use super::{Collection, Position, Record};
+use super::{Collection, Position, ReadOptions, Record, Source};
 
 const LAST_MOVE_OF_OPENING: u16 = 12;
 /// A queen and a minor piece, or a rook and two.
@@ -59,8 +59,14 @@ impl Phase {
 /// Five tournament games of Ostrich, Lachex and Spector, from 1974 to 1994, as the Chess
 /// Programming Wiki records them.
 pub fn period_games() -> Collection {
+    let games = period_source().collection(&ReadOptions::default());
+    games.expect("the built-in games are legal")
+}
+
+/// The PGN of the [`period_games`].
+pub fn period_source() -> Source {
     let text = include_bytes!("../data/period-games.pgn");
-    Collection::from_bytes("period-games.pgn", text).expect("the built-in games are legal")
+    Source::from_bytes("period-games.pgn", text).expect("the built-in games are text")
 }
 
 /// From each period game, the middle position of each [`Phase`] that it reaches. Positions just

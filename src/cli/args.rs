@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use ironmate::chess::{Collection, Position, Record};
-use ironmate::game::Existing;
+use ironmate::chess::{Collection, Position, ReadOptions, Record, Source};
+use ironmate::game::{Existing, option_value};
 use ironmate::movegen::{Job, Method};
 pub use ironmate::parse_time;
 use ironmate::{Batch, Config, Engine, Error, Limits, Machine, rom};
@@ -46,14 +46,7 @@ pub fn parse_assignment(text: &str) -> Result<(String, String), String> {
 
 pub fn parse_option(text: &str) -> Result<(String, u64), String> {
     let (name, value) = parse_assignment(text)?;
-    let value = match value.to_ascii_lowercase().as_str() {
-        "on" | "true" => 1,
-        "off" | "false" => 0,
-        number => number
-            .parse()
-            .map_err(|_| "the value must be a whole number, on or off")?,
-    };
-    Ok((name, value))
+    Ok((name, option_value(&value)?))
 }
 
 /// A machine model and changes to it.
@@ -121,8 +114,13 @@ impl SettingsArgs {
 
     /// The same, without compiling the engine even if that is asked for.
     pub fn built_in_config(&self, engine: &'static Engine) -> Result<Config, Error> {
+        self.applied_to(Config::new(engine))
+    }
+
+    /// `config`, with only those changes that the flags ask for.
+    pub fn applied_to(&self, config: Config) -> Result<Config, Error> {
         let mut methods = self.generator.iter().chain(&self.detector);
-        methods.try_fold(self.plain_config(engine)?, |config, method| {
+        methods.try_fold(self.plain_config(config)?, |config, method| {
             method.apply_to(config)
         })
     }
@@ -140,7 +138,7 @@ impl SettingsArgs {
         };
         let methods = self.generator.into_iter().chain(self.detector);
         let mut own = methods.filter(|method| !is_for_another(method));
-        let plain = self.plain_config(engine)?;
+        let plain = self.plain_config(Config::new(engine))?;
         self.recompiled(own.try_fold(plain, |config, method| method.apply_to(config))?)
     }
 
@@ -152,9 +150,9 @@ impl SettingsArgs {
         Ok(config.with_rom(build.rom))
     }
 
-    fn plain_config(&self, engine: &'static Engine) -> Result<Config, Error> {
-        let machine = self.machine.or(engine.family().default_machine())?;
-        let mut config = Config::new(engine).with_machine(machine)?;
+    fn plain_config(&self, config: Config) -> Result<Config, Error> {
+        let machine = self.machine.or(config.machine().clone())?;
+        let mut config = config.with_machine(machine)?;
         if let Some(bits) = self.hash {
             config = config.with_option("HASH", bits)?;
         }
@@ -199,17 +197,49 @@ impl EngineArgs {
     }
 }
 
+/// What to do about damage in a file of positions or games.
+#[derive(clap::Args)]
+pub struct DamageArgs {
+    /// Pass over each damaged game or line of the file, with a warning that names it
+    #[arg(long)]
+    skip_bad: bool,
+}
+
+impl DamageArgs {
+    /// The options for reading a whole file, or only the `game` that the user picked.
+    pub fn options(&self, game: Option<&str>) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.skip_bad, options.game) = (self.skip_bad, game.map(Into::into));
+        options
+    }
+
+    /// Reads `source` with those options, and prints any warnings.
+    pub fn read(&self, source: &Source, game: Option<&str>) -> Result<Collection, Failure> {
+        Ok(with_warnings(source.collection(&self.options(game))?))
+    }
+}
+
+/// Prints the warnings of a collection.
+pub fn with_warnings(collection: Collection) -> Collection {
+    collection.warnings().iter().for_each(warn);
+    collection
+}
+
 /// The positions to work on.
 #[derive(clap::Args)]
-#[group(multiple = false)]
 #[command(next_help_heading = "Positions")]
 pub struct PositionsArgs {
     /// One position
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["positions", "game"])]
     fen: Option<String>,
     /// A file of FEN lines, EPD or PGN, or - for standard input
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
+    /// Only the file's game of this number, or those with this in their players, event, site or date
+    #[arg(long, value_name = "WHICH", requires = "positions")]
+    game: Option<String>,
+    #[command(flatten)]
+    damage: DamageArgs,
 }
 
 impl PositionsArgs {
@@ -220,13 +250,11 @@ impl PositionsArgs {
 
     /// Reads the positions named, or else makes the `default` ones, and prints any warnings.
     pub fn or(&self, default: fn() -> Collection) -> Result<Collection, Failure> {
-        let collection = match (&self.fen, &self.positions) {
-            (Some(fen), _) => Collection::from_line("--fen", fen)?,
-            (_, Some(path)) => Collection::read(path)?,
-            _ => default(),
-        };
-        collection.warnings().iter().for_each(warn);
-        Ok(collection)
+        match (&self.fen, &self.positions) {
+            (Some(fen), _) => Ok(with_warnings(Collection::from_line("--fen", fen)?)),
+            (_, Some(path)) => self.damage.read(&Source::read(path)?, self.game.as_deref()),
+            _ => Ok(default()),
+        }
     }
 }
 

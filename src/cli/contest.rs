@@ -5,16 +5,15 @@ use std::sync::Mutex;
 
 use clap::value_parser;
 use indicatif::FormattedDuration;
-use ironmate::chess::Collection;
-use ironmate::game::{PgnFile, Side, TimeControl};
-use ironmate::movegen::Job;
+use ironmate::chess::Source;
+use ironmate::game::{PgnFile, Settings, Side, TimeControl};
 use ironmate::tournament::{
     Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
 };
-use ironmate::{Engine, Error, Machine};
+use ironmate::{Engine, Error};
 use serde_json::{Value, json};
 
-use super::args::{JobsArgs, PgnArgs, SettingsArgs, parse_assignment, parse_option};
+use super::args::{DamageArgs, JobsArgs, PgnArgs, SettingsArgs};
 use super::output::{FormatArgs, config_fields, merge, nanos};
 use super::table::counted;
 use super::{Failure, Outcome, files, warn};
@@ -46,6 +45,8 @@ pub struct ContestArgs {
     #[arg(long, requires = "openings")]
     shuffle: bool,
     #[command(flatten)]
+    damage: DamageArgs,
+    #[command(flatten)]
     pgn: PgnArgs,
     /// Novas, or CPUs of the X-MP, for each side that does not say
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
@@ -61,9 +62,10 @@ pub struct ContestArgs {
 impl ContestArgs {
     /// The event among these sides, each as the user wrote it.
     pub fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
-        let field = sides.iter().map(|side| engine_of(side));
-        let field: Vec<_> = field.collect::<Result<_, _>>()?;
-        let contestants = sides.iter().map(|side| self.contestant(side, &field));
+        let sides = sides.iter().map(|side| Settings::parse(side));
+        let sides: Vec<_> = sides.collect::<Result<_, _>>()?;
+        let field: Vec<_> = sides.iter().map(Settings::engine).collect();
+        let contestants = sides.into_iter().map(|side| self.contestant(side, &field));
         let contestants = contestants.collect::<Result<_, _>>()?;
         let event = RoundRobin::new(contestants, self.games as usize, self.openings()?)?;
         Ok(event.with_max_moves(self.max_moves.into()))
@@ -94,38 +96,14 @@ impl ContestArgs {
         self.settings.seed.unwrap_or(0)
     }
 
-    fn contestant(&self, text: &str, field: &[&Engine]) -> Result<Contestant, Error> {
-        let refuse = |cause: String| Error::Config(format!("`{text}`: {cause}"));
-        let config = self.settings.config_among(engine_of(text)?, field)?;
-        let mut side = Contestant::new(config, self.tc.clone());
-        let (mut machine, mut cpus) = (side.config.machine().clone(), self.cpus);
-        let mut parameters = Vec::new();
-        for part in text.split(',').skip(1) {
-            let (key, value) = parse_assignment(part).map_err(refuse)?;
-            match key.to_lowercase().as_str() {
-                "machine" => machine = Machine::named(&value)?,
-                "cpus" => {
-                    cpus = value
-                        .parse()
-                        .map_err(|_| refuse("cpus needs a number".into()))?;
-                }
-                "tc" => side.control = value.parse()?,
-                "generator" => {
-                    side.config = Job::Generator.method(&value)?.apply_to(side.config)?;
-                }
-                "detector" => side.config = Job::Detector.method(&value)?.apply_to(side.config)?,
-                "name" => side.name = value,
-                key if key.starts_with("set.") => parameters.push((key[4..].to_owned(), value)),
-                _ => {
-                    let (name, value) = parse_option(part).map_err(refuse)?;
-                    side.config = side.config.with_option(&name, value)?;
-                }
-            }
-        }
-        for (name, value) in parameters {
-            machine.set(&name, &value)?;
-        }
-        side.config = side.config.with_machine(machine)?.with_cpus(cpus)?;
+    fn contestant(&self, mut own: Settings, field: &[&Engine]) -> Result<Contestant, Error> {
+        let control = own
+            .remove("tc")
+            .map_or(Ok(self.tc.clone()), |text| text.parse())?;
+        let name = own.remove("name");
+        let config = self.settings.config_among(own.engine(), field)?;
+        let mut side = Contestant::new(own.apply_to(config, self.cpus)?, control);
+        side.name = name.unwrap_or(side.name);
         Ok(side)
     }
 
@@ -133,8 +111,7 @@ impl ContestArgs {
         let openings = match &self.openings {
             None => Openings::from_book(self.plies.unwrap_or(BOOK_PLIES), self.seed()),
             Some(path) => {
-                let collection = Collection::read(path)?;
-                collection.warnings().iter().for_each(warn);
+                let collection = self.damage.read(&Source::read(path)?, None)?;
                 Openings::from_collection(
                     &collection,
                     self.plies,
@@ -154,10 +131,6 @@ impl ContestArgs {
         }
         Ok(openings)
     }
-}
-
-fn engine_of(side: &str) -> Result<&'static Engine, Error> {
-    Engine::named(side.split(',').next().unwrap_or(side).trim())
 }
 
 fn names(game: &PlayedGame) -> [&str; 2] {

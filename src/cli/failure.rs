@@ -43,7 +43,10 @@ impl From<Error> for Failure {
 
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
-        Self::Input(error.to_string())
+        Self::Input(match error.is_skippable() {
+            true => format!("{error}; --skip-bad passes over it and reads the rest"),
+            false => error.to_string(),
+        })
     }
 }
 

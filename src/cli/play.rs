@@ -6,14 +6,18 @@ use std::path::PathBuf;
 
 use ironmate::chess::Collection;
 use ironmate::game::{Side, TimeControl, fresh_seed};
-use ironmate::play::{PlayError, Setup};
+use ironmate::play::{PlayError, SavedGame, Setup};
+use ironmate::{Config, Engine, rom};
 
-use super::args::{EngineArgs, PgnArgs};
+use super::args::{DamageArgs, PgnArgs, SettingsArgs, engine_parser, with_warnings};
 use super::output::print;
-use super::{Failure, Outcome, warn};
+use super::{Failure, Outcome, files, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The engine to play [default: that of the game resumed]
+    #[arg(value_parser = engine_parser(), ignore_case = true, required_unless_present = "resume")]
+    engine: Option<&'static Engine>,
     /// Play White [default: the side to move]
     #[arg(long, conflicts_with = "black")]
     white: bool,
@@ -29,9 +33,14 @@ pub struct Args {
     /// Start from this position
     #[arg(long, conflicts_with = "resume")]
     fen: Option<String>,
-    /// Take up the last game of this PGN file
+    /// Take up the last unfinished game saved in this PGN file, with its opponent and clocks
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Take up the game of this number instead, or one with this in its players, event, site or date
+    #[arg(long, value_name = "WHICH", requires = "resume")]
+    game: Option<String>,
+    #[command(flatten)]
+    damage: DamageArgs,
     #[command(flatten)]
     pgn: PgnArgs,
     /// Your name, for the PGN
@@ -40,8 +49,11 @@ pub struct Args {
     /// Print plain lines, as when there is no terminal
     #[arg(long)]
     plain: bool,
+    /// Share the search among so many Novas, or CPUs of the X-MP [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Machine")]
+    cpus: Option<usize>,
     #[command(flatten)]
-    engine: EngineArgs,
+    settings: SettingsArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -61,23 +73,25 @@ pub fn run(args: &Args) -> Outcome {
 
 impl Args {
     fn setup(&self) -> Result<Setup, Failure> {
-        let mut config = self.engine.config()?;
-        if config.option("SEED").is_none() {
-            config = config.with_seed(fresh_seed());
-        }
-        let mut setup = Setup::new(config);
+        let options = self.damage.options(self.game.as_deref());
+        let saved = self
+            .resume
+            .as_ref()
+            .map(|path| SavedGame::read(path, &options));
+        let saved = saved.transpose()?;
+        saved.iter().flat_map(SavedGame::warnings).for_each(warn);
+        let mut setup = self.opponent(saved.as_ref())?;
         setup.speed = (self.speed).unwrap_or(if io::stdin().is_terminal() {
             setup.speed
         } else {
             0
         });
         setup.control = self.tc.clone();
-        setup.side = (self.white.then_some(Side::White)).or(self.black.then_some(Side::Black));
+        setup.side = self.side();
         setup.name = self.name.clone();
-        setup.resume = self.resume.clone();
+        setup.resume = saved;
         if let Some(fen) = &self.fen {
-            let collection = Collection::from_line("--fen", fen)?;
-            collection.warnings().iter().for_each(warn);
+            let collection = with_warnings(Collection::from_line("--fen", fen)?);
             setup.start = collection
                 .records()
                 .next()
@@ -87,6 +101,40 @@ impl Args {
         setup.file = self.pgn.destination(&[])?;
         Ok(setup)
     }
+
+    fn side(&self) -> Option<Side> {
+        (self.white.then_some(Side::White)).or(self.black.then_some(Side::Black))
+    }
+
+    /// A game against the engine named or the one recorded, with any changes that the flags make.
+    fn opponent(&self, saved: Option<&SavedGame>) -> Result<Setup, Failure> {
+        let file = self.resume.clone().unwrap_or_default();
+        let recorded = saved.map_or(Ok(None), |saved| saved.opponent(self.engine, self.side()));
+        let recorded = recorded
+            .map_err(|error| files::failure(&file, format!("the game's engine: {error}")))?;
+        let was_optimised = recorded.is_none() || saved.is_none_or(SavedGame::is_optimised);
+        let config = recorded.or(self.engine.map(Config::new)).ok_or_else(|| {
+            files::failure(
+                &file,
+                "the game names no engine: give one, as in `play ostrich --resume FILE`",
+            )
+        })?;
+
+        // The new machine and the new number of processors are judged together.
+        let cpus = self.cpus.unwrap_or(config.cpus());
+        let mut config = (self.settings.applied_to(config.with_cpus(1)?)?).with_cpus(cpus)?;
+        if config.option("SEED").is_none() {
+            config = config.with_seed(fresh_seed());
+        }
+        let is_optimised = !self.settings.no_optimise && (was_optimised || self.settings.recompile);
+        if self.settings.recompile || !is_optimised {
+            let build = rom::build(config.engine(), is_optimised)?;
+            config = config.with_rom(build.rom);
+        }
+        let mut setup = Setup::new(config);
+        setup.is_optimised = is_optimised;
+        Ok(setup)
+    }
 }
 
 impl From<PlayError> for Failure {
@@ -94,6 +142,7 @@ impl From<PlayError> for Failure {
         match error {
             PlayError::Engine(error) => error.into(),
             PlayError::File(error) => error.into(),
+            PlayError::Input(error) => error.into(),
             other => Self::Input(other.to_string()),
         }
     }

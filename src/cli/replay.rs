@@ -4,18 +4,18 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use ironmate::chess::{Collection, Game, period_games};
+use ironmate::chess::{Collection, Game, Source, period_source};
 use ironmate::game::Side;
 use ironmate::replay::{Comparison, TOURNAMENT_TIME, Turn, sides_played_by};
 use ironmate::{Engine, Limits};
 use serde_json::{Value, json};
 
-use super::args::{EngineArgs, JobsArgs, LimitsArgs};
+use super::args::{DamageArgs, EngineArgs, JobsArgs, LimitsArgs};
 use super::output::{
     FormatArgs, Report, config_fields, heading, limits_field, merge, print, usage_fields,
 };
 use super::table::{Table, grouped, seconds};
-use super::{Failure, Outcome, files, warn};
+use super::{Failure, Outcome, files};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Sides {
@@ -47,6 +47,8 @@ pub struct Args {
     /// List the games, and search nothing
     #[arg(long, conflicts_with_all = ["json", "csv"], help_heading = "Games")]
     list: bool,
+    #[command(flatten, next_help_heading = "Games")]
+    damage: DamageArgs,
     #[command(flatten)]
     limits: LimitsArgs,
     #[command(flatten)]
@@ -55,18 +57,15 @@ pub struct Args {
     jobs: JobsArgs,
 }
 
-/// A game, and its number in the file.
-type Numbered<'a> = (usize, &'a Game);
-
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
     let config = args.engine.config()?;
     let collection = args.collection()?;
     if args.list {
-        let titles = (1..).zip(collection.games()).map(|game| title(game) + "\n");
+        let titles = collection.games().iter().map(|game| game.title() + "\n");
         return print(titles.collect::<String>().as_bytes());
     }
-    let games = args.choose_games(&collection, config.engine())?;
+    let games = args.choose_games(&collection, config.engine());
     let turns = || {
         games
             .iter()
@@ -86,8 +85,8 @@ pub fn run(args: &Args) -> Outcome {
     })?;
 
     let mut text = heading(&config);
-    for of_game in compared.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
-        text += &format!("\n{}\n\n{}", title(of_game[0].0), table(of_game));
+    for of_game in compared.chunk_by(|(a, _), (b, _)| a.number() == b.number()) {
+        text += &format!("\n{}\n\n{}", of_game[0].0.title(), table(of_game));
     }
     let all = || compared.iter().map(|(_, comparison)| comparison);
     let agreed = all().filter(|comparison| comparison.agrees()).count();
@@ -120,45 +119,29 @@ pub fn run(args: &Args) -> Outcome {
 impl Args {
     fn collection(&self) -> Result<Collection, Failure> {
         let Some(path) = &self.file else {
-            return Ok(period_games());
+            return self.damage.read(&period_source(), self.game.as_deref());
         };
-        let collection = Collection::read(path)?;
-        collection.warnings().iter().for_each(warn);
+        let collection = (self.damage).read(&Source::read(path)?, self.game.as_deref())?;
         match collection.games() {
             [] => Err(files::failure(path, "it holds positions, and no game")),
             _ => Ok(collection),
         }
     }
 
-    fn choose_games<'a>(
-        &self,
-        collection: &'a Collection,
-        engine: &Engine,
-    ) -> Result<Vec<Numbered<'a>>, Failure> {
-        let all = || (1..).zip(collection.games());
-        let Some(wanted) = self.game.as_deref().map(str::to_lowercase) else {
-            let is_own = |(_, game): &Numbered| !sides_played_by(engine, game).is_empty();
-            let only_own = self.file.is_none() && all().any(|game| is_own(&game));
-            return Ok(all().filter(|game| !only_own || is_own(game)).collect());
-        };
-        let games: Vec<_> = match all().find(|(number, _)| number.to_string() == wanted) {
-            Some(game) => vec![game],
-            None => (all().filter(|&game| title(game).to_lowercase().contains(&wanted))).collect(),
-        };
-        match games.is_empty() {
-            true => Err(Failure::Input(format!(
-                "error: no game fits `{wanted}`; --list shows them"
-            ))),
-            false => Ok(games),
-        }
+    /// All that were read, but of the period games only the program's own unless some were picked.
+    fn choose_games<'a>(&self, collection: &'a Collection, engine: &Engine) -> Vec<&'a Game> {
+        let all = || collection.games().iter();
+        let is_own = |game: &Game| !sides_played_by(engine, game).is_empty();
+        let only_own = self.file.is_none() && self.game.is_none() && all().any(is_own);
+        all().filter(|game| !only_own || is_own(game)).collect()
     }
 
     fn turns<'a>(
         &self,
-        game: Numbered<'a>,
+        game: &'a Game,
         engine: &Engine,
-    ) -> impl Iterator<Item = (Numbered<'a>, Turn)> + Send {
-        let sides = match (self.side, sides_played_by(engine, game.1)) {
+    ) -> impl Iterator<Item = (&'a Game, Turn)> + Send {
+        let sides = match (self.side, sides_played_by(engine, game)) {
             (Some(Sides::White), _) => vec![Side::White],
             (Some(Sides::Black), _) => vec![Side::Black],
             (None, own) if !own.is_empty() => own,
@@ -169,7 +152,7 @@ impl Args {
             sides.contains(&Side::to_move(&turn.position))
                 && (self.moves.is_empty() || self.moves.iter().any(|n| n.contains(&number)))
         };
-        Turn::all(game.1)
+        Turn::all(game)
             .filter(is_wanted)
             .map(move |turn| (game, turn))
     }
@@ -183,27 +166,16 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u16>, String> {
     }
 }
 
-fn title((number, game): Numbered) -> String {
-    let [white, black] = ["White", "Black"].map(|side| game.tag(side).unwrap_or("?"));
-    let known = ["Event", "Site", "Date"]
-        .into_iter()
-        .filter_map(|tag| game.tag(tag));
-    let occasion: String = (known.filter(|value| !value.starts_with('?')))
-        .map(|value| format!(", {value}"))
-        .collect();
-    format!("Game {number}: {white}-{black} {}{occasion}", game.result())
-}
-
 fn share(part: usize, whole: usize) -> String {
     let percent = (100 * part + whole / 2).checked_div(whole);
     let percent = percent.map_or(String::new(), |percent| format!(" ({percent}%)"));
     format!("{part} of {whole}{percent}")
 }
 
-fn row(((number, _), comparison): &(Numbered, Comparison)) -> Value {
+fn row((game, comparison): &(&Game, Comparison)) -> Value {
     let Comparison { turn, search, .. } = comparison;
     let fields = json!({
-        "game": number,
+        "game": game.number(),
         "move": turn.position.move_label(),
         "fen": turn.position.fen(),
         "played": turn.played,
@@ -219,7 +191,7 @@ fn row(((number, _), comparison): &(Numbered, Comparison)) -> Value {
     merge([fields, usage_fields(search.usage)])
 }
 
-fn table(compared: &[(Numbered, Comparison)]) -> Table {
+fn table(compared: &[(&Game, Comparison)]) -> Table {
     let mut table = Table::new(&[
         "Move",
         "Played",

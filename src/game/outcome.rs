@@ -48,6 +48,8 @@ pub enum Termination {
     Rules(Ending),
     /// A player gave up.
     Resignation,
+    /// The players agreed to a draw, as a game that was resumed says.
+    Agreement,
     /// An engine overstepped its time.
     Time,
     /// It reached the most moves allowed.
@@ -62,7 +64,7 @@ impl Termination {
     /// The value of PGN's `Termination` tag.
     pub(super) fn tag(&self) -> &'static str {
         match self {
-            Self::Rules(_) | Self::Resignation => "normal",
+            Self::Rules(_) | Self::Resignation | Self::Agreement => "normal",
             Self::Time => "time forfeit",
             Self::MoveLimit => "adjudication",
             Self::IllegalMove(_) => "rules infraction",
@@ -76,6 +78,7 @@ impl fmt::Display for Termination {
         match self {
             Self::Rules(ending) => ending.fmt(formatter),
             Self::Resignation => formatter.pad("resignation"),
+            Self::Agreement => formatter.pad("agreement"),
             Self::Time => formatter.pad("time forfeit"),
             Self::MoveLimit => formatter.pad("the move limit"),
             Self::IllegalMove(message) | Self::Fault(message) => formatter.pad(message),

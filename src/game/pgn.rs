@@ -3,10 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::scoresheet::Note;
 use super::{Outcome, Scoresheet, Side, Termination, TimeControl};
 use crate::SearchResult;
-use crate::chess::{Game, Position};
+use crate::chess::{Game, MainLine, Position, Section};
 
 const MAX_COLUMNS: usize = 79;
 /// The standard tags that come before `Result`, and what each says when it is not known.
@@ -30,6 +29,9 @@ const DERIVED: [&str; 9] = [
     "FEN",
     "Ironmate",
 ];
+
+/// The tags that change as a game goes on.
+pub(super) const PROGRESS_TAGS: [&str; 3] = ["Result", "Termination", "PlyCount"];
 
 /// What an engine thought of its move, with the score for White.
 pub(super) fn opinion(result: &SearchResult, side: Side) -> String {
@@ -67,18 +69,65 @@ fn clock_in(comment: &str) -> Option<Duration> {
     Some(Duration::from_millis(millis.round() as u64))
 }
 
-/// Keeps any text to one line, and within the quotes of a tag.
-fn escaped(value: &str) -> String {
-    let one_line = value.replace(|c: char| c.is_control() || c.is_whitespace(), " ");
-    one_line.replace('\\', "\\\\").replace('"', "\\\"")
+/// Whether a comment, with its braces, has nothing but what [`comment`] writes.
+pub(super) fn is_move_note(comment: &str) -> bool {
+    let Some(inside) = comment
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+    else {
+        return false;
+    };
+    let commands = inside.trim().trim_start_matches("book").trim_start();
+    commands.split_inclusive(']').all(|command| {
+        let name = command.split_whitespace().next();
+        matches!(name, Some("[%eval" | "[%emt" | "[%clk")) && command.ends_with(']')
+    })
+}
+
+/// Undoes any wrapping of a comment, and any padding inside its braces.
+pub(super) fn one_line(text: &str) -> String {
+    let words = Vec::from_iter(text.split_whitespace());
+    words.join(" ").replace("{ ", "{").replace(" }", "}")
+}
+
+/// A tag, with any text kept to one line and within the quotes.
+pub(super) fn tag_pair(name: &str, value: &str) -> String {
+    let value = value.replace(|c: char| c.is_control() || c.is_whitespace(), " ");
+    let value = value.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("[{name} \"{value}\"]")
+}
+
+/// Fills lines with `pieces`, going on from `column` of a line that has been begun.
+pub(super) fn wrapped(pieces: &[String], mut column: usize) -> String {
+    let mut text = String::new();
+    for piece in pieces {
+        if column > 0 {
+            let fits = column + 1 + piece.len() <= MAX_COLUMNS;
+            text.push(if fits { ' ' } else { '\n' });
+            column = if fits { column + 1 } else { 0 };
+        }
+        text += piece;
+        column += piece.len();
+    }
+    text
+}
+
+/// The result of a game, which is over if either its tag or its movetext says so.
+pub(crate) fn result_of(section: &Section) -> String {
+    let result = section.result();
+    if result == "*" {
+        section.declared_result()
+    } else {
+        result
+    }
 }
 
 impl Scoresheet {
-    fn result(&self) -> &'static str {
+    pub(super) fn result(&self) -> &'static str {
         self.outcome.as_ref().map_or("*", Outcome::result)
     }
 
-    fn all_tags(&self) -> Vec<(&str, String)> {
+    pub(super) fn all_tags(&self) -> Vec<(&str, String)> {
         let roster = ROSTER.map(|(name, unknown)| (name, self.tag(name).unwrap_or(unknown).into()));
         let mut tags = Vec::from(roster);
         tags.push(("Result", self.result().into()));
@@ -108,12 +157,31 @@ impl Scoresheet {
         tags
     }
 
-    /// A move is never parted from its comment, so no line begins with a bracket like a tag's.
-    fn movetext(&self) -> String {
+    /// The comments that say how the game ended. Each fits a line, so that every line of a game is
+    /// whole in itself.
+    pub(super) fn verdict(&self) -> Vec<String> {
+        let reason = self.outcome.as_ref().map(Outcome::to_string);
+        let reason = reason.unwrap_or_default().replace(['{', '}'], "");
+        let mut comments: Vec<String> = Vec::new();
+        for word in reason.split_whitespace() {
+            match comments.last_mut() {
+                Some(last) if last.len() + 1 + word.len() <= MAX_COLUMNS => {
+                    last.insert_str(last.len() - 1, &format!(" {word}"));
+                }
+                _ => comments.push(format!("{{{word}}}")),
+            }
+        }
+        comments
+    }
+
+    /// The movetext after so many plies, in pieces that each stay on one line. A move is never parted
+    /// from its comment, so no line begins with a bracket like a tag's. Black's move needs no number
+    /// if it directly `follows_move` of White's.
+    pub(super) fn movetext_from(&self, plies: usize, follows_move: bool) -> Vec<String> {
         let mut pieces = Vec::new();
-        let mut position = self.position.origin();
-        let mut needs_number = true;
-        for (&played, note) in self.position.history().iter().zip(&self.notes) {
+        let mut position = self.position.truncated(plies);
+        let mut needs_number = !follows_move;
+        for (&played, note) in self.position.history().iter().zip(&self.notes).skip(plies) {
             let mut piece = position.san(played);
             if needs_number || position.white_to_move() {
                 piece = format!("{} {piece}", position.move_label());
@@ -125,96 +193,72 @@ impl Scoresheet {
             pieces.push(piece);
             position.play(played).expect("the history is legal");
         }
-        if let Some(outcome) = &self.outcome {
-            let reason = format!("{{{}}}", outcome.to_string().replace(['{', '}'], ""));
-            match reason.len() <= MAX_COLUMNS {
-                true => pieces.push(reason),
-                false => pieces.extend(reason.split_whitespace().map(str::to_owned)),
-            }
-        }
+        pieces.extend(self.verdict());
         pieces.push(self.result().to_owned());
-
-        let mut lines: Vec<String> = Vec::new();
-        for piece in pieces {
-            match lines.last_mut() {
-                Some(line) if line.len() + 1 + piece.len() <= MAX_COLUMNS => {
-                    *line = format!("{line} {piece}");
-                }
-                _ => lines.push(piece),
-            }
-        }
-        lines.join("\n")
+        pieces
     }
 
-    /// Takes up the game that was read from the end of `text`, under `control`, or else its own,
-    /// or else `usual`. Also says whether all of `text` is on the sheet, as it is of a game that was
-    /// saved from one: only then are the comments kept, and the clocks that they give.
-    pub(crate) fn resume(
-        game: &Game,
-        text: &str,
-        control: Option<TimeControl>,
-        usual: TimeControl,
-    ) -> (Self, bool) {
+    /// Takes up a game with this `result`, under its own control or else the `usual` one. A draw that
+    /// is not on the board may be played on.
+    pub(crate) fn resume(game: &Game, result: &str, usual: TimeControl) -> Self {
         let own = game.tag("WhiteTimeControl").or(game.tag("TimeControl"));
-        let own = own.and_then(|text| text.parse().ok());
-        let control = control.or(own.clone()).unwrap_or(usual);
-        let keeps_clocks = own.as_ref() == Some(&control);
-        let mut plain = Self::new(game.last_position(), [control.clone(), control]);
+        let control = own.and_then(|text| text.parse().ok()).unwrap_or(usual);
+        let mut sheet = Self::new(game.last_position(), [control.clone(), control]);
         for (name, value) in game.tags() {
-            if !DERIVED.iter().any(|tag| tag.eq_ignore_ascii_case(name)) {
-                plain.set_tag(name, value);
+            let is_name = name
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '_');
+            if is_name && !DERIVED.iter().any(|tag| tag.eq_ignore_ascii_case(name)) {
+                sheet.set_tag(name, value);
             }
         }
-        if plain.outcome.is_none() && matches!(game.result(), "1-0" | "0-1") {
-            plain.end(Outcome {
-                winner: Some(Side::BOTH[usize::from(game.result() == "0-1")]),
-                termination: match game.tag("Termination") {
-                    Some("time forfeit") => Termination::Time,
-                    _ => Termination::Resignation,
-                },
-            });
+        if matches!(result, "1-0" | "0-1") {
+            let winner = Side::BOTH[usize::from(result == "0-1")];
+            sheet.end_as_recorded(Some(winner), game.tag("Termination"));
         }
+        sheet
+    }
 
-        let text = text.replace("\r\n", "\n");
-        let (_, movetext) = text.split_once("\n\n").unwrap_or_default();
-        let mut noted = plain.clone();
-        for (note, comment) in noted.notes.iter_mut().zip(comments(movetext)) {
-            *note = Note {
-                comment: comment.to_owned(),
-                clock: clock_in(comment).filter(|_| keeps_clocks),
+    /// Brings back the clocks and notes of a resumed game that `play` wrote, and a draw.
+    pub(crate) fn restore(&mut self, section: &Section, line: &MainLine) {
+        for comment in &section.comments {
+            let plies = line.plies.partition_point(|ply| ply.start < comment.start);
+            let Some(note) = plies.checked_sub(1).map(|ply| &mut self.notes[ply]) else {
+                continue;
             };
-        }
-        match game.tag("Ironmate").is_some() && noted.movetext() == movetext.trim_end() {
-            true => (noted, true),
-            false => (plain, false),
-        }
-    }
-}
-
-/// For each move in text that [`Scoresheet::movetext`] wrote, its comment or nothing.
-fn comments(movetext: &str) -> Vec<&str> {
-    let mut comments = Vec::new();
-    for stretch in movetext.split('}') {
-        let (words, comment) = stretch.split_once('{').unwrap_or((stretch, ""));
-        let is_move = |word: &&str| word.starts_with(char::is_alphabetic);
-        let moves = words.split_whitespace().filter(is_move).count();
-        let is_on_move = comment.starts_with("[%") || comment.starts_with("book");
-        comments.extend((1..=moves).map(|n| {
-            if n == moves && is_on_move {
-                comment
-            } else {
-                ""
+            let text = one_line(comment.text);
+            note.clock = note.clock.or(clock_in(&text));
+            if is_move_note(&text) {
+                note.comment = text.trim_matches(['{', '}']).to_owned();
             }
-        }));
+        }
+        if result_of(section) == "1/2-1/2" {
+            self.end_as_recorded(None, section.tag("Termination"));
+        }
     }
-    comments
+
+    fn end_as_recorded(&mut self, winner: Option<Side>, tag: Option<&str>) {
+        let termination = match (tag, winner) {
+            (Some("time forfeit"), _) => Termination::Time,
+            (_, Some(_)) => Termination::Resignation,
+            (_, None) => Termination::Agreement,
+        };
+        self.outcome.get_or_insert(Outcome {
+            winner,
+            termination,
+        });
+    }
 }
 
 impl fmt::Display for Scoresheet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in self.all_tags() {
-            writeln!(formatter, "[{name} \"{}\"]", escaped(&value))?;
+            writeln!(formatter, "{}", tag_pair(name, &value))?;
         }
-        writeln!(formatter, "\n{}\n", self.movetext())
+        writeln!(
+            formatter,
+            "\n{}\n",
+            wrapped(&self.movetext_from(0, false), 0)
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Outcome, Side, TimeControl, pgn};
+use super::{Outcome, Settings, Side, TimeControl, pgn, settings};
 use crate::chess::{Move, Position};
 use crate::{Config, Limits, SearchResult};
 
@@ -55,18 +55,41 @@ impl Scoresheet {
     }
 
     pub(crate) fn set_tag(&mut self, name: &str, value: impl ToString) {
-        self.tags.retain(|(tag, _)| tag != name);
+        self.remove_tag(name);
         self.tags.push((name.to_owned(), value.to_string()));
     }
 
-    /// Names a side's player, who is a person if there is no `config`.
+    pub(crate) fn remove_tag(&mut self, name: &str) {
+        self.tags.retain(|(tag, _)| tag != name);
+    }
+
+    /// Names a side's player, who is a person if there is no `config`. An engine that already has the
+    /// seat with those settings keeps its tags as they are.
     pub(crate) fn seat(&mut self, side: Side, name: &str, config: Option<&Config>) {
         let [player, kind, engine] = ["", "Type", "Engine"].map(|tag| format!("{side}{tag}"));
+        let line = config.map(settings::describe);
+        let [seated, wanted] =
+            [self.tag(&engine), line.as_deref()].map(|line| Settings::parse(line?).ok());
+        if seated
+            .zip(wanted)
+            .is_some_and(|(seated, wanted)| seated.is_like(&wanted))
+        {
+            return;
+        }
         self.set_tag(&player, name);
         self.set_tag(&kind, config.map_or("human", |_| "program"));
-        self.tags.retain(|(tag, _)| *tag != engine);
-        if let Some(config) = config {
-            self.set_tag(&engine, settings(config));
+        match line {
+            Some(line) => self.set_tag(&engine, line),
+            None => self.remove_tag(&engine),
+        }
+    }
+
+    /// Gives both sides another control, and full clocks if it is not the one that they had.
+    pub(crate) fn set_control(&mut self, control: TimeControl) {
+        let controls = [control.clone(), control];
+        if self.controls != controls {
+            self.controls = controls;
+            self.notes.iter_mut().for_each(|note| note.clock = None);
         }
     }
 
@@ -124,21 +147,6 @@ impl Scoresheet {
     pub(crate) fn end(&mut self, outcome: Outcome) {
         self.outcome = Some(outcome);
     }
-}
-
-/// An engine and its settings, as `match` takes them: `lachex,machine=xmp48,cpus=4,seed=1`.
-fn settings(config: &Config) -> String {
-    let (engine, machine) = (config.engine().name(), config.machine());
-    let changed =
-        (machine.changes()).map(|parameter| format!(",set.{}={}", parameter.name, parameter.value));
-    let options = (config.options().iter())
-        .map(|(name, value)| format!(",{}={value}", name.to_ascii_lowercase()));
-    let rest: String = changed.chain(options).collect();
-    format!(
-        "{engine},machine={},cpus={}{rest}",
-        machine.name(),
-        config.cpus()
-    )
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::{Sitting, is_same_file};
-use crate::chess::MoveError;
-use crate::game::{Existing, Outcome, PgnFile, Side, Termination};
+use crate::chess::{MoveError, Source};
+use crate::game::{Existing, FileError, Outcome, PgnFile, Side, Termination};
 
 pub(super) const HELP: &str =
     "e4, Nf3, e2e4, 0-0 | undo switch now flip moves fen save FILE resign quit";
@@ -40,7 +40,7 @@ impl Sitting {
                 Some(format!("You have {}.", self.person))
             }
             "undo" => Some(self.undo()),
-            "save" => Some(self.save(rest.trim())),
+            "save" => self.save(rest.trim()),
             _ if self.mover().is_none() => Some("The game is over: undo, save or quit.".into()),
             "resign" => {
                 self.end(Outcome {
@@ -88,18 +88,30 @@ impl Sitting {
         format!("Back at move {}.", self.sheet.position().move_number())
     }
 
-    fn save(&mut self, name: &str) -> String {
-        let current = self.file.as_ref().map(|file| file.path().to_owned());
-        let (path, existing) = match current {
-            Some(path) if name.is_empty() || is_same_file(&path, Path::new(name)) => {
-                (path, Existing::Overwrite)
+    fn save(&mut self, name: &str) -> Option<String> {
+        let saved = |path: &Path| format!("Saved in {}, now and after every move.", path.display());
+        let named = Path::new(name);
+        match self.file.as_ref().map(|file| file.path().to_owned()) {
+            Some(path) if name.is_empty() || is_same_file(&path, named) => {
+                self.save_or_tell().then(|| saved(&path))
             }
-            _ if name.is_empty() => return "Name a file, as in `save game.pgn`.".into(),
-            _ => (name.into(), Existing::Refuse),
+            _ if name.is_empty() => Some("Name a file, as in `save game.pgn`.".into()),
+            _ => Some(match self.open(named).and_then(|file| self.save_in(file)) {
+                Ok(()) => saved(named),
+                Err(error) => format!("Not saved: {error}"),
+            }),
+        }
+    }
+
+    /// Opens a file that is new, or that this game was saved in before.
+    fn open(&self, path: &Path) -> Result<PgnFile, FileError> {
+        let holds_game = || {
+            let known = self.transcript.as_ref().zip(Source::read(path).ok());
+            known.is_some_and(|(transcript, source)| transcript.is_in(source.text()))
         };
-        match PgnFile::open(&path, existing).and_then(|file| self.save_in(file)) {
-            Ok(()) => format!("Saved in {}, now and after every move.", path.display()),
-            Err(error) => format!("Not saved: {error}"),
+        match PgnFile::open(path, Existing::Refuse) {
+            Err(FileError::Exists(_)) if holds_game() => Ok(PgnFile::holding_game(path)),
+            opened => opened,
         }
     }
 }

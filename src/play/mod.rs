@@ -3,19 +3,22 @@
 mod board;
 mod commands;
 mod lines;
+mod saved;
 mod screen;
 mod sitting;
 mod terminal;
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use thiserror::Error;
 
-use crate::chess::{Collection, Game, InputError, Position, decode_characters};
-use crate::game::{Existing, FileError, PgnFile, Scoresheet, Side, TimeControl};
+use crate::chess::{InputError, Position};
+use crate::game::{Existing, FileError, ID_TAG, PgnFile, Scoresheet, Side, TimeControl, fresh_id};
 use crate::thinker::PERIOD_SPEED;
 use crate::{Config, Error};
+use saved::OPTIMISER_TAG;
+pub use saved::SavedGame;
 pub use sitting::Sitting;
 
 const USUAL_CONTROL: &str = "5m+3s";
@@ -44,6 +47,8 @@ pub enum PlayError {
 pub struct Setup {
     /// The engine.
     pub config: Config,
+    /// Whether its image was compiled with the optimiser, which the game records.
+    pub is_optimised: bool,
     /// A percentage of period speed, or 0 for no waiting. It changes no move.
     pub speed: u32,
     /// Both sides' time. Unless given, it is that of the game resumed, or `5m+3s`.
@@ -54,9 +59,9 @@ pub struct Setup {
     pub name: Option<String>,
     /// Where a new game begins.
     pub start: Position,
-    /// A PGN file, whose last game is to be taken up instead. If the game was saved from here and
-    /// there is no other `file`, it goes on being saved there.
-    pub resume: Option<PathBuf>,
+    /// A game to take up instead. If `play` saved it and there is no other `file`, it goes on being
+    /// saved where it is.
+    pub resume: Option<SavedGame>,
     /// Where to save the game after every move.
     pub file: Option<(PathBuf, Existing)>,
 }
@@ -66,6 +71,7 @@ impl Setup {
     pub fn new(config: Config) -> Self {
         Self {
             config,
+            is_optimised: true,
             speed: PERIOD_SPEED,
             control: None,
             side: None,
@@ -78,49 +84,61 @@ impl Setup {
 
     /// Boots the engine and sets out the game.
     pub fn begin(self) -> Result<Sitting, PlayError> {
-        let usual: TimeControl = USUAL_CONTROL.parse()?;
-        let (mut side, mut name, mut file) = (self.side, self.name, self.file);
-        let mut sheet = if let Some(path) = self.resume {
-            let (game, text) = last_game(&path)?;
-            let (sheet, is_whole) = Scoresheet::resume(&game, &text, self.control, usual);
-            let is_person = |side: &Side| game.tag(&format!("{side}Type")) == Some("human");
-            let person = Side::BOTH.into_iter().find(is_person);
-            side = side.or(person);
-            name = name.or(person.and_then(|side| game.tag(&side.to_string()).map(Into::into)));
-            let is_elsewhere = |(other, _): &(PathBuf, _)| !is_same_file(other, &path);
-            if is_whole && !file.as_ref().is_some_and(is_elsewhere) {
-                file = Some((path, Existing::Overwrite));
+        let sheet = self.scoresheet()?;
+        let person = self.resume.as_ref().and_then(SavedGame::person);
+        let side = (self.side.or(person)).unwrap_or(Side::to_move(sheet.position()));
+        let known_name = person.and_then(|side| sheet.tag(&side.to_string()));
+        let name = (self.name.as_deref().or(known_name))
+            .unwrap_or("Player")
+            .to_owned();
+        let (home, transcript, title) = (self.resume).map_or((None, None, None), |saved| {
+            (saved.home, saved.transcript, saved.title)
+        });
+        let mut sitting = Sitting::new(self.config, self.speed, sheet, transcript, side, name)?;
+        sitting.news.splice(..0, title);
+
+        let is_home = |path: &Path| home.as_ref().is_some_and(|home| is_same_file(home, path));
+        match (self.file.filter(|(path, _)| !is_home(path)), &home) {
+            (Some((path, existing)), _) => sitting.save_in(PgnFile::open(&path, existing)?)?,
+            (None, Some(home)) => {
+                sitting.file = Some(PgnFile::holding_game(home));
+                sitting.save_or_tell();
             }
-            sheet
-        } else {
-            let control = self.control.unwrap_or(usual);
-            let mut sheet = Scoresheet::new(&self.start, [control.clone(), control]);
-            let now = humantime::format_rfc3339(std::time::SystemTime::now()).to_string();
-            sheet.set_tag("Event", "Ironmate game");
-            sheet.set_tag("Date", now[..10].replace('-', "."));
-            sheet
-        };
-        let is_simulated = self.config.machine().family().is_some();
-        sheet.set_tag("ClockMode", if is_simulated { "simulated" } else { "host" });
-        let side = side.unwrap_or(Side::to_move(sheet.position()));
-        let name = name.unwrap_or("Player".into());
-        let mut sitting = Sitting::new(self.config, self.speed, sheet, side, name)?;
-        if let Some((path, existing)) = file {
-            sitting.save_in(PgnFile::open(&path, existing)?)?;
+            (None, None) => {}
         }
         Ok(sitting)
     }
-}
 
-/// The last game of a file, and the file's text if it can be read twice.
-fn last_game(path: &Path) -> Result<(Game, String), PlayError> {
-    let collection = Collection::read(path)?;
-    let no_game = || Error::Config(format!("{} holds positions, and no game", path.display()));
-    let game = collection.games().last().ok_or_else(no_game)?.clone();
-    let bytes = path.is_file().then(|| fs::read(path).ok()).flatten();
-    Ok((game, decode_characters(&bytes.unwrap_or_default())))
+    fn scoresheet(&self) -> Result<Scoresheet, Error> {
+        let mut sheet = match &self.resume {
+            Some(saved) => saved.sheet.clone(),
+            None => {
+                let usual: TimeControl = USUAL_CONTROL.parse()?;
+                let mut sheet = Scoresheet::new(&self.start, [usual.clone(), usual]);
+                let now = humantime::format_rfc3339(std::time::SystemTime::now()).to_string();
+                sheet.set_tag("Event", "Ironmate game");
+                sheet.set_tag("Date", now[..10].replace('-', "."));
+                sheet
+            }
+        };
+        if let Some(control) = &self.control {
+            sheet.set_control(control.clone());
+        }
+        if (self.resume.as_ref()).is_none_or(|saved| saved.transcript.is_none()) {
+            sheet.set_tag(ID_TAG, fresh_id());
+        }
+        let is_simulated = self.config.machine().family().is_some();
+        sheet.set_tag("ClockMode", if is_simulated { "simulated" } else { "host" });
+        match self.is_optimised {
+            true => sheet.remove_tag(OPTIMISER_TAG),
+            false => sheet.set_tag(OPTIMISER_TAG, "off"),
+        }
+        Ok(sheet)
+    }
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+    // The comparison opens both, and opening a pipe would wait for its other end.
+    let are_files = one.is_file() && other.is_file();
+    one == other || are_files && same_file::is_same_file(one, other).unwrap_or(false)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::PlayError;
 use crate::chess::Move;
-use crate::game::{FileError, Outcome, PgnFile, Scoresheet, Side, player_name};
+use crate::game::{FileError, Outcome, PgnFile, Scoresheet, Side, Transcript, player_name};
 use crate::thinker::{Glimpse, Report, Task, Thinker, Ticket};
 use crate::{Config, Error, SearchResult};
 
@@ -14,6 +14,8 @@ use crate::{Config, Error, SearchResult};
 pub struct Sitting {
     pub(super) config: Config,
     pub(super) sheet: Scoresheet,
+    /// The game as it was last saved or read.
+    pub(super) transcript: Option<Transcript>,
     pub(super) person: Side,
     /// The side at the bottom of the board.
     pub(super) viewpoint: Side,
@@ -49,6 +51,7 @@ impl Sitting {
         config: Config,
         speed: u32,
         sheet: Scoresheet,
+        transcript: Option<Transcript>,
         person: Side,
         name: String,
     ) -> Result<Self, Error> {
@@ -58,6 +61,7 @@ impl Sitting {
             thinker: Thinker::start(&config, listener)?,
             config,
             sheet,
+            transcript,
             person,
             viewpoint: person,
             thought: Thought::default(),
@@ -76,10 +80,17 @@ impl Sitting {
         Ok(sitting)
     }
 
-    /// The game as PGN, if it has changed since it was last saved.
+    /// The game as PGN, if it has changed since it was last saved or has gone from its file since.
     pub fn unsaved_game(&self) -> Option<String> {
         let has_moves = !self.sheet.position().history().is_empty();
-        (has_moves && !self.is_saved).then(|| self.sheet.to_string())
+        let has_gone = |(file, transcript): (&PgnFile, _)| !file.still_holds(transcript);
+        let saved_as = self.file.as_ref().zip(self.transcript.as_ref());
+        (has_moves && (!self.is_saved || saved_as.is_some_and(has_gone))).then(|| {
+            match &self.transcript {
+                Some(transcript) => transcript.updated(&self.sheet).to_string(),
+                None => self.sheet.to_string(),
+            }
+        })
     }
 
     pub(super) fn is_engine_thinking(&self) -> bool {
@@ -103,9 +114,21 @@ impl Sitting {
 
     /// Saves the game in this file now, and after every move.
     pub(super) fn save_in(&mut self, mut file: PgnFile) -> Result<(), FileError> {
-        file.replace(&self.sheet.to_string())?;
+        let transcript = (self.transcript).get_or_insert_with(|| Transcript::new(&self.sheet));
+        file.save(transcript, &self.sheet)?;
         (self.file, self.is_saved) = (Some(file), true);
         Ok(())
+    }
+
+    /// Saves the game in its file, if it has one. A failure is news, and the game goes on.
+    pub(super) fn save_or_tell(&mut self) -> bool {
+        let target = self.file.as_mut().zip(self.transcript.as_mut());
+        let saved = target.map(|(file, transcript)| file.save(transcript, &self.sheet));
+        self.is_saved = matches!(saved, Some(Ok(())));
+        if let Some(Err(error)) = saved {
+            self.news.push(format!("Not saved: {error}"));
+        }
+        self.is_saved
     }
 
     pub(super) fn take_seat(&mut self, side: Side) {
@@ -127,11 +150,7 @@ impl Sitting {
 
     /// Follows any change to the game: saves it, gives up a search, and starts one if it is due.
     pub(super) fn begin_turn(&mut self) {
-        let saved = (self.file.as_mut()).map(|file| file.replace(&self.sheet.to_string()));
-        self.is_saved = matches!(saved, Some(Ok(())));
-        if let Some(Err(error)) = saved {
-            self.news.push(format!("Not saved: {error}"));
-        }
+        self.save_or_tell();
         if let Some(outcome) = self.sheet.outcome() {
             self.news.push(format!("{} {outcome}.", outcome.result()));
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ironmate_book::cray::Cursor;
 
 use crate::Error;
-use crate::chess::{Collection, Move, Position};
+use crate::chess::{Collection, Game, Move, Position};
 
 /// The book's lines are drawn at random, and one that has been used is put back this often.
 const REDRAWS: usize = 200;
@@ -40,8 +40,12 @@ impl Openings {
                 .map(|game| game.last_position().truncated(plies.unwrap_or(usize::MAX)))
                 .collect(),
         };
-        for (number, position) in (1..).zip(&positions) {
+        for (index, position) in positions.iter().enumerate() {
             if let Some(ending) = position.ending() {
+                let number = collection
+                    .games()
+                    .get(index)
+                    .map_or(index + 1, Game::number);
                 let cause = format!("opening {number} is already over, by {ending}");
                 return Err(Error::Config(cause));
             }

@@ -78,27 +78,26 @@ impl RoundRobin {
     }
 
     /// Plays every game. As each ends it is written to `file` and shown to `on_game`; when all have
-    /// ended, the file is put in the order of the rounds.
+    /// ended, they are put in the order of their rounds there.
     pub fn play(
         &self,
         batch: Batch,
         file: Option<PgnFile>,
         on_game: impl Fn(&PlayedGame) + Sync,
     ) -> Result<CrossTable, MatchError> {
-        let desk = Mutex::new((file, CrossTable::new(self.contestants.len())));
-        let texts = batch.map((1..).zip(self.fixtures()), |(round, fixture)| {
+        let desk = Mutex::new((file, Vec::new(), CrossTable::new(self.contestants.len())));
+        batch.map((1..).zip(self.fixtures()), |(round, fixture)| {
             let game = self.play_game(round, &fixture)?;
             let text = game.sheet.to_string();
-            let (file, table) = &mut *desk.lock().expect("no game has panicked");
+            let (file, rounds, table) = &mut *desk.lock().expect("no game has panicked");
             file.as_mut().map(|file| file.append(&text)).transpose()?;
+            rounds.push(round);
             table.add(&game);
             on_game(&game);
-            Ok::<_, MatchError>(text)
+            Ok::<_, MatchError>(())
         })?;
-        let (file, table) = desk.into_inner().expect("no game has panicked");
-        if let Some(mut file) = file.filter(|file| file.is_regular() && batch.threads() > 1) {
-            file.replace(&texts.concat())?;
-        }
+        let (file, rounds, table) = desk.into_inner().expect("no game has panicked");
+        file.map(|file| file.sort(&rounds)).transpose()?;
         Ok(table)
     }
 

@@ -1,4 +1,4 @@
-//! python-chess drives the engines through UCI, and reads the games of a match.
+//! python-chess drives the engines through UCI, and reads the games of a match and of an export.
 
 use std::{env, fs};
 
@@ -39,4 +39,13 @@ fn python_chess_agrees_with_a_matchs_results_and_clocks() {
         .assert()
         .success()
         .stdout("12\n");
+}
+
+#[test]
+fn python_chess_finds_the_same_positions_in_an_export_of_odd_games() {
+    python(include_str!("exports.py"))
+        .arg(IRONMATE)
+        .assert()
+        .success()
+        .stdout("120\n");
 }

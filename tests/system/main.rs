@@ -1,6 +1,7 @@
 //! Tests of the whole system, through the library and the command.
 
 mod claims;
+mod collections;
 mod commands;
 mod draws;
 mod engines;
@@ -13,6 +14,8 @@ mod play;
 mod programs;
 mod reader;
 mod replay;
+#[cfg(unix)]
+mod saving;
 mod session;
 mod spector;
 mod support;

@@ -195,7 +195,6 @@ fn damage_is_refused_with_its_line() {
         ),
         ("1. e4\n(1. d4 *\n[Event \"b\"]\n1. d4 *", 2, "never closed"),
         ("1. e4 e5 1-0\n2. Qh5", 2, "Qh5"),
-        ("1. e4 -- 2. d4", 1, "--"),
         ("1. Nf3 a6 2. d4 a5\n3. Nd2", 2, "more than one"),
         ("[Variant \"Atomic\"]\n1. e4", 1, "Atomic"),
         ("[Event \"a\"]\n[Site \"b]\n1. e4", 2, "not a tag"),
