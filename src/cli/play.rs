@@ -15,7 +15,7 @@ use super::{Failure, Outcome, files, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The engine to play [default: that of the game resumed]
+    /// The engine to play [default: that of the game resumed, or else the first]
     #[arg(value_parser = engine_parser(), ignore_case = true, required_unless_present = "resume")]
     engine: Option<&'static Engine>,
     /// Play White [default: the side to move]
@@ -113,12 +113,8 @@ impl Args {
         let recorded = recorded
             .map_err(|error| files::failure(&file, format!("the game's engine: {error}")))?;
         let was_optimised = recorded.is_none() || saved.is_none_or(SavedGame::is_optimised);
-        let config = recorded.or(self.engine.map(Config::new)).ok_or_else(|| {
-            files::failure(
-                &file,
-                "the game names no engine: give one, as in `play ostrich --resume FILE`",
-            )
-        })?;
+        let engine = self.engine.unwrap_or(&Engine::all()[0]);
+        let config = recorded.unwrap_or_else(|| Config::new(engine));
 
         // The new machine and the new number of processors are judged together.
         let cpus = self.cpus.unwrap_or(config.cpus());

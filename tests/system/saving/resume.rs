@@ -141,7 +141,7 @@ fn two_who_resume_one_game_both_keep_their_moves() {
 }
 
 #[test]
-fn a_copy_saved_elsewhere_has_the_notes_and_a_strangers_game_needs_an_engine() {
+fn a_copy_saved_elsewhere_has_the_notes_and_a_strangers_game_is_left_alone() {
     let noted = released_game().replace("2. d4", "{bold} 2. d4");
     let library = Library::new(&noted);
     library.run("play --resume lib.pgn --pgn copy.pgn", "Nc3\n", 0);
@@ -150,9 +150,7 @@ fn a_copy_saved_elsewhere_has_the_notes_and_a_strangers_game_needs_an_engine() {
     assert!(copy.contains("{bold} 2. d4") && copy.contains("3. Nc3"));
 
     library.replace("1. e4 e5 *");
-    assert!(
-        library
-            .run("play --resume lib.pgn", "", 2)
-            .contains("names no engine")
-    );
+    let shown = library.run("play --resume lib.pgn --tc 1ply", "Nf3\n", 0);
+    assert!(shown.contains("Ostrich 81 plays 2..."), "{shown}");
+    assert_eq!(library.text(), "1. e4 e5 *");
 }
