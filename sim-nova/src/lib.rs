@@ -51,7 +51,9 @@ mod network;
 mod observer;
 
 pub use address::{Address, MEMORY_WORDS};
-pub use assembler::{Assembly, AssemblyError, ListingLine, assemble};
+pub use assembler::{
+    Assembly, AssemblyError, Diagnostic, ListingLine, NameMatching, assemble, assemble_with,
+};
 pub use console::Console;
 pub use cpu::Registers;
 pub use disassembler::{disassemble, disassemble_word};

@@ -2,18 +2,64 @@
 
 use crate::address::Address;
 
-/// The first error in a source. It displays as the cause alone, to follow `file:line:`.
+/// The errors of a source. It displays as the cause of the first, to follow `file:line:`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", diagnostics[0])]
+pub struct AssemblyError {
+    /// Never empty.
+    diagnostics: Vec<Diagnostic>,
+    is_truncated: bool,
+}
+
+impl AssemblyError {
+    /// The most errors that are reported.
+    pub const MAX_DIAGNOSTICS: usize = 100;
+
+    /// Gives nothing if there are no errors.
+    pub(super) fn new(mut diagnostics: Vec<Diagnostic>) -> Option<Self> {
+        diagnostics.sort_by_key(Diagnostic::line);
+        diagnostics.dedup_by_key(|diagnostic| diagnostic.line);
+        let is_truncated = diagnostics.len() > Self::MAX_DIAGNOSTICS;
+        diagnostics.truncate(Self::MAX_DIAGNOSTICS);
+        (!diagnostics.is_empty()).then_some(Self {
+            diagnostics,
+            is_truncated,
+        })
+    }
+
+    /// The number of the first line at fault, from 1.
+    pub fn line(&self) -> usize {
+        self.diagnostics[0].line
+    }
+
+    /// One error for each line at fault, in order. Those that only follow from another are left out.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether the source has more errors than [`Self::MAX_DIAGNOSTICS`].
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
+    }
+}
+
+/// The error of one line. It displays as the cause alone.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
-pub struct AssemblyError {
+pub struct Diagnostic {
     pub(super) line: usize,
     pub(super) cause: Cause,
 }
 
-impl AssemblyError {
-    /// The number of the line at fault, from 1.
+impl Diagnostic {
+    /// The number of the line, from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// Whether [`NameMatching::FiveCharacters`](super::NameMatching) would accept the name at fault.
+    pub fn is_five_character_match(&self) -> bool {
+        matches!(self.cause, Cause::Abbreviated(..))
     }
 }
 
@@ -41,6 +87,8 @@ pub(super) enum Cause {
     UnknownDirective(String),
     #[error("`{0}` is not defined")]
     Undefined(String),
+    #[error("`{0}` is not defined, and matches `{1}` only in its first five characters")]
+    Abbreviated(String, String),
     #[error("`{0}` is not defined, and both `{1}` and `{2}` match its first five characters")]
     Ambiguous(String, String, String),
     #[error(
@@ -57,6 +105,12 @@ pub(super) enum Cause {
     Redefined(String, usize),
     #[error("`{0}` belongs to the assembler and cannot be a label")]
     Reserved(String),
+    #[error("expected {expected}, but `{name}` is {found}")]
+    WrongKind {
+        expected: &'static str,
+        name: String,
+        found: &'static str,
+    },
     #[error("{what} is {value:o}, but must be from {least:o} to {most:o} (octal)")]
     Range {
         what: &'static str,
@@ -82,4 +136,15 @@ pub(super) enum Cause {
     StrayEndc,
     #[error("this condition has no .ENDC")]
     OpenCondition,
+}
+
+impl Cause {
+    /// Whether words in the wrong place could be the reason for it.
+    pub fn depends_on_placement(&self) -> bool {
+        use Cause::*;
+        matches!(
+            self,
+            OutOfReach(..) | Overlap(..) | BeyondMemory | BeyondPageZero
+        )
+    }
 }

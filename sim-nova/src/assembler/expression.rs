@@ -1,10 +1,11 @@
-//! Operands. Arithmetic is on 16 bits, and operators apply strictly from left to right.
+//! Operands. Arithmetic is on 16 bits, in two's complement, and operators apply strictly from left
+//! to right.
 
 use std::ops::RangeInclusive;
 
 use super::error::Cause;
 use super::lexer::Token;
-use super::symbols::Symbols;
+use super::symbols::{Meaning, Symbols};
 
 const MAX_NESTING: usize = 64;
 
@@ -69,9 +70,26 @@ impl<'a> Operands<'a> {
         };
         let tokens = self.tokens;
         self.tokens = &tokens[..end];
+        self.refuse("an accumulator", &[Meaning::Skip, Meaning::Device])?;
         let ac = self.within("an accumulator", 0..=3)?;
         self.tokens = &tokens[end - self.tokens.len()..];
         Ok(ac)
+    }
+
+    /// Fails if the next operand is a lone name with one of these meanings. Its number might fit,
+    /// as that of `SZC` does in `MOVL# 0,SZC`, but would not be what was meant.
+    pub fn refuse(&self, expected: &'static str, meanings: &[Meaning]) -> Result<(), Cause> {
+        let ([Token::Name(name)] | [Token::Name(name), Token::Mark(','), ..]) = *self.tokens else {
+            return Ok(());
+        };
+        match self.symbols.meaning(name) {
+            Some(meaning) if meanings.contains(&meaning) => Err(Cause::WrongKind {
+                expected,
+                name: self.symbols.text(name),
+                found: meaning.description(),
+            }),
+            _ => Ok(()),
+        }
     }
 
     fn take(&mut self) -> Option<Token<'a>> {
@@ -97,7 +115,8 @@ impl<'a> Operands<'a> {
                 '+' => left.wrapping_add(right),
                 '-' => left.wrapping_sub(right),
                 '*' => left.wrapping_mul(right),
-                '/' => left.checked_div(right).ok_or(Cause::DivisionByZero)?,
+                '/' if right == 0 => return Err(Cause::DivisionByZero),
+                '/' => (left.cast_signed().wrapping_div(right.cast_signed())).cast_unsigned(),
                 '&' => left & right,
                 _ => left | right,
             };

@@ -3,8 +3,8 @@
 use super::error::Cause;
 use super::expression::Operands;
 use super::lexer::{Line, Token};
-use super::symbols::Builtin;
-use crate::address::Address;
+use super::symbols::{Builtin, Meaning};
+use crate::address::{Address, MEMORY_WORDS};
 use crate::isa::{
     self, AC_SHIFT, Carry, Control, Function, Mode, PAGE_ZERO_WORDS, Pulse, SOURCE_SHIFT, Shift,
     Test, Transfer,
@@ -120,6 +120,10 @@ impl Operands<'_> {
         match self.symbols.builtin(*name) {
             // A program may call a routine SUB, and have a word that points to it.
             _ if !has_operands && self.symbols.is_in_source(*name) => Ok(None),
+            // In `JMP *+2`, the `*` is other assemblers' name for `.`, and no product.
+            Some(Builtin::Instruction(..)) if rest.first() == Some(&Token::Mark('*')) => {
+                Err(Cause::Expected("an operand; the current address is `.`"))
+            }
             Some(Builtin::Instruction(format, bits)) if has_operands || rest.is_empty() => {
                 self.tokens = rest;
                 Ok(Some((format, bits)))
@@ -146,25 +150,37 @@ impl Operands<'_> {
             Format::Alc => {
                 self.accumulator()? << SOURCE_SHIFT
                     | self.accumulator()? << AC_SHIFT
-                    | self.optional("a skip", 7)?
+                    | self.skip()?
             }
             Format::Device => self.device()?,
             Format::AcDevice => self.accumulator()? << AC_SHIFT | self.device()?,
         })
     }
 
+    fn skip(&mut self) -> Result<u16, Cause> {
+        self.refuse("a skip", &[Meaning::Device, Meaning::HidingLabel])?;
+        self.optional("a skip", 7)
+    }
+
     fn device(&mut self) -> Result<u16, Cause> {
+        self.refuse("a device code", &[Meaning::Skip, Meaning::HidingLabel])?;
         self.within("a device code", 0..=0o77)
     }
 
     fn reference(&mut self) -> Result<u16, Cause> {
+        // With an index, a device code may well be the offset into a table.
+        if self.tokens.len() == 1 {
+            self.refuse("an address", &[Meaning::Skip, Meaning::Device])?;
+        }
         let address = self.value("an address")?;
+        self.refuse("an index", &[Meaning::Skip, Meaning::Device])?;
         let (mode, displacement) = match Mode::ALL[usize::from(self.optional("an index", 3)?)] {
             Mode::PageZero if address < PAGE_ZERO_WORDS => return Ok(address),
             Mode::PageZero => {
-                let distance = i8::try_from(address.wrapping_sub(self.here) as i16);
+                let distance = i8::try_from(address.wrapping_sub(self.here) as i16).ok();
+                let distance = distance.filter(|_| usize::from(address) < MEMORY_WORDS);
                 let out_of_reach = Cause::OutOfReach(address, Address::new(self.here));
-                (Mode::Relative, distance.map_err(|_| out_of_reach)?)
+                (Mode::Relative, distance.ok_or(out_of_reach)?)
             }
             mode => {
                 let signed = address as i16;

@@ -2,7 +2,7 @@
 
 use super::directive::Directive;
 use super::error::Cause;
-use super::symbols::{Builtin, Name, Symbols};
+use super::symbols::{Builtin, Definition, Name, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -30,6 +30,16 @@ pub(super) struct Line<'a> {
     pub text: Vec<Vec<Token<'a>>>,
     /// Held back, because the line may never be assembled.
     pub error: Option<Cause>,
+}
+
+impl Line<'_> {
+    /// The name that it defines with `=`.
+    pub fn equated(&self) -> Option<Name> {
+        self.tokens.windows(2).find_map(|pair| match *pair {
+            [Token::Name(name), Token::Mark('=')] => Some(name),
+            _ => None,
+        })
+    }
 }
 
 /// The lines that say anything.
@@ -87,13 +97,13 @@ impl<'a> Lexer<'a, '_> {
                 (Token::Mark('#'), _) => line.no_load = true,
                 (Token::Gap, []) => {}
                 (Token::Mark(':'), &[Token::Name(label)]) => {
-                    self.symbols.expect_definition(label);
+                    self.symbols.expect_definition(label, Definition::Label);
                     line.labels.push(label);
                     line.tokens.clear();
                 }
                 (Token::Mark(':'), _) => return Err(Cause::Misplaced(':')),
                 (Token::Mark('='), &[.., Token::Name(name)]) => {
-                    self.symbols.expect_definition(name);
+                    self.symbols.expect_definition(name, Definition::Equate);
                     line.tokens.push(token);
                 }
                 (Token::Name(name), []) => {

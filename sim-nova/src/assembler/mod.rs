@@ -9,11 +9,12 @@ mod expression;
 mod instruction;
 mod lexer;
 mod pass;
+mod recovery;
 mod symbols;
 
 use std::collections::BTreeMap;
 
-pub use error::AssemblyError;
+pub use error::{AssemblyError, Diagnostic};
 
 use crate::address::Address;
 use crate::tape::Tape;
@@ -22,6 +23,17 @@ use symbols::Symbols;
 
 /// Each pass resolves one more link in a chain of names defined by later names.
 const MAX_PASSES: usize = 100;
+
+/// How a name is matched with its definition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NameMatching {
+    /// Every character counts.
+    #[default]
+    Exact,
+    /// A name with no exact definition takes the one that shares its first five characters, which
+    /// were all that Data General's assembler read.
+    FiveCharacters,
+}
 
 /// An assembled program.
 #[derive(Clone, Debug)]
@@ -70,22 +82,31 @@ impl Assembly {
     }
 }
 
-/// Assembles a program, or reports its first error.
+/// Assembles a program, or reports its errors.
 pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
-    let mut symbols = Symbols::new();
+    assemble_with(source, NameMatching::Exact)
+}
+
+/// As [`assemble`], with a choice of how names are matched.
+pub fn assemble_with(source: &str, matching: NameMatching) -> Result<Assembly, AssemblyError> {
+    let mut symbols = Symbols::new(matching);
     let lines = lexer::lex(source, &mut symbols);
     symbols.match_abbreviations();
     let mut passes = 0;
-    let (listing, start) = loop {
+    let (listing, start, errors) = loop {
         let before = symbols.values();
-        let outcome = Pass::new(&mut symbols).run(&lines);
+        let (listing, start, mut errors) = Pass::new(&mut symbols).run(&lines);
         passes += 1;
         match symbols.unsettled_since(&before) {
-            None => break outcome?,
-            Some(error) if passes == MAX_PASSES => return Err(error),
+            None => break (listing, start, errors),
+            Some(error) if passes == MAX_PASSES => {
+                errors.add_unsettled(error);
+                break (listing, start, errors);
+            }
             Some(_) => {}
         }
     };
+    errors.into_result()?;
     let words = listing.iter().flat_map(|line| {
         let addresses = (line.address.value()..).map(Address::new);
         addresses.zip(line.words.iter().copied())

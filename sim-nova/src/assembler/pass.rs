@@ -2,14 +2,24 @@
 
 use super::ListingLine;
 use super::directive::{Directive, Parity, Section};
-use super::error::{AssemblyError, Cause};
+use super::error::Cause;
 use super::expression::Operands;
 use super::lexer::{Line, Token};
+use super::recovery::Errors;
 use super::symbols::{Builtin, Definition, Symbols};
 use crate::address::{Address, MEMORY_WORDS};
 use crate::isa::PAGE_ZERO_WORDS;
 
 const LAST_ADDRESS: u16 = MEMORY_WORDS as u16 - 1;
+
+/// What came of a condition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Holds,
+    Fails,
+    /// It has an error. Its lines are skipped, and the names that they define are not missed.
+    Unknown,
+}
 
 pub(super) struct Pass<'a> {
     symbols: &'a mut Symbols,
@@ -23,12 +33,13 @@ pub(super) struct Pass<'a> {
     /// Whether a text of even length is followed by a zero word.
     always_ends_text: bool,
     /// The line of each open condition, and whether its lines are assembled.
-    conditions: Vec<(usize, bool)>,
+    conditions: Vec<(usize, Verdict)>,
     ended: bool,
     start: Option<Address>,
     /// For each address, the line that filled it.
     owners: Vec<Option<usize>>,
     listing: Vec<ListingLine>,
+    errors: Errors,
 }
 
 impl<'a> Pass<'a> {
@@ -47,45 +58,27 @@ impl<'a> Pass<'a> {
             start: None,
             owners: vec![None; MEMORY_WORDS],
             listing: Vec::new(),
+            errors: Errors::default(),
         }
     }
 
-    /// Gives the listing and the start address. An error does not stop the pass, since it may only
-    /// be for want of a value that a later line supplies.
-    pub fn run(
-        mut self,
-        lines: &[Line<'_>],
-    ) -> Result<(Vec<ListingLine>, Option<Address>), AssemblyError> {
-        let mut errors = Vec::new();
+    /// Gives the listing, the start address and the errors. An error does not stop the pass, and
+    /// may only be for want of a value that a later line supplies.
+    pub fn run(mut self, lines: &[Line<'_>]) -> (Vec<ListingLine>, Option<Address>, Errors) {
         for line in lines {
-            if let Err(cause) = self.line(line) {
-                errors.push(AssemblyError {
-                    line: line.number,
-                    cause,
-                });
-            }
+            self.line(line);
             if self.ended {
                 break;
             }
         }
         self.symbols.end_pass();
-        if let Some(&(line, _)) = self.conditions.last() {
-            errors.push(AssemblyError {
-                line,
-                cause: Cause::OpenCondition,
-            });
+        for &(line, _) in &self.conditions {
+            self.errors.add(line, Cause::OpenCondition);
         }
-        // A name without a value is usually the result of some other error.
-        match errors
-            .into_iter()
-            .min_by_key(|error| matches!(error.cause, Cause::NoValue(_)))
-        {
-            Some(error) => Err(error),
-            None => Ok((self.listing, self.start)),
-        }
+        (self.listing, self.start, self.errors)
     }
 
-    fn line(&mut self, line: &Line<'_>) -> Result<(), Cause> {
+    fn line(&mut self, line: &Line<'_>) {
         let directive = match line.tokens.first() {
             Some(&Token::Name(name)) => match self.symbols.builtin(name) {
                 Some(Builtin::Directive(directive)) => Some(directive),
@@ -93,22 +86,64 @@ impl<'a> Pass<'a> {
             },
             _ => None,
         };
-        if self.conditions.last().is_some_and(|&(_, holds)| !holds) {
-            match directive {
-                Some(Directive::If(_)) => self.conditions.push((line.number, false)),
-                Some(Directive::EndIf) => _ = self.conditions.pop(),
-                _ => {}
-            }
-            return Ok(());
+        if let Some(&(_, verdict @ (Verdict::Fails | Verdict::Unknown))) = self.conditions.last() {
+            return self.skip(line, directive, verdict);
         }
         for &label in &line.labels {
-            self.symbols
-                .define(label, self.location as u16, Definition::Label, line.number)?;
+            let here = self.location as u16;
+            if let Err(cause) = (self.symbols).define(label, here, Definition::Label, line.number) {
+                self.errors
+                    .note_failed_definition(self.symbols.text(label), &cause);
+                self.errors.add(line.number, cause);
+            }
         }
+        if let Err(cause) = self.statement(line, directive) {
+            self.recover(line, directive, &cause);
+            self.errors.add(line.number, cause);
+        }
+    }
+
+    fn skip(&mut self, line: &Line<'_>, directive: Option<Directive>, verdict: Verdict) {
+        match directive {
+            Some(Directive::If(_)) => self.conditions.push((line.number, verdict)),
+            Some(Directive::EndIf) => _ = self.conditions.pop(),
+            _ => {}
+        }
+        if verdict == Verdict::Unknown {
+            for name in line.labels.iter().copied().chain(line.equated()) {
+                self.errors.lose(self.symbols.text(name));
+            }
+        }
+    }
+
+    /// Keeps a faulty statement from making errors of later ones.
+    fn recover(&mut self, line: &Line<'_>, directive: Option<Directive>, cause: &Cause) {
+        if let Some(name) = line.equated() {
+            self.errors
+                .note_failed_definition(self.symbols.text(name), cause);
+        }
+        match (directive, line.tokens.as_slice()) {
+            (Some(Directive::Location), _) | (None, [Token::Here, Token::Mark('='), ..]) => {
+                self.errors.location_lost = true;
+            }
+            (Some(Directive::Radix), _) => self.errors.radix_lost = true,
+            (Some(Directive::If(_)), _) => self.conditions.push((line.number, Verdict::Unknown)),
+            (Some(Directive::EndIf), _) => _ = self.conditions.pop(),
+            (Some(Directive::End), _) => self.ended = true,
+            _ => {}
+        }
+    }
+
+    fn statement(&mut self, line: &Line<'_>, directive: Option<Directive>) -> Result<(), Cause> {
         if let Some(cause) = &line.error {
             return Err(cause.clone());
         }
         match (directive, line.tokens.as_slice()) {
+            (Some(_), _) | (None, [Token::Here, Token::Mark('='), ..])
+                if (line.indirect || line.no_load) && directive != Some(Directive::Define) =>
+            {
+                Err(Cause::Misplaced(if line.indirect { '@' } else { '#' }))
+            }
             (Some(directive), tokens) => self.directive(directive, &tokens[1..], line),
             (None, []) => Ok(()),
             (None, [Token::Here, Token::Mark('='), rest @ ..]) => self.set_location(rest),
@@ -142,6 +177,7 @@ impl<'a> Pass<'a> {
                 let radix = operands.within("a radix", 2..=10)?;
                 operands.finish()?;
                 self.radix = radix.into();
+                self.errors.radix_lost = false;
             }
             Directive::Text(parity) => {
                 self.text(parity, line)?;
@@ -158,6 +194,10 @@ impl<'a> Pass<'a> {
                 self.leave_section();
                 self.section = Some(section);
                 self.location = self.resume[section as usize].unwrap_or(section.origin());
+                // Later assemblers took a 1 here for shared code. It is never an address.
+                if !tokens.is_empty() {
+                    self.sole(tokens, "a section's mode", 1)?;
+                }
             }
             Directive::External => {
                 for token in tokens {
@@ -167,12 +207,12 @@ impl<'a> Pass<'a> {
                 }
             }
             Directive::If(condition) => {
-                let value = self.sole(tokens, "a value to test", u16::MAX);
-                let holds = value
-                    .as_ref()
-                    .is_ok_and(|&value| condition.holds(value as i16));
-                self.conditions.push((line.number, holds));
-                value?;
+                let value = self.sole(tokens, "a value to test", u16::MAX)?;
+                let verdict = match condition.holds(value.cast_signed()) {
+                    true => Verdict::Holds,
+                    false => Verdict::Fails,
+                };
+                self.conditions.push((line.number, verdict));
             }
             Directive::EndIf => _ = self.conditions.pop().ok_or(Cause::StrayEndc)?,
             Directive::End => {
@@ -272,6 +312,7 @@ impl<'a> Pass<'a> {
                 return Err(Cause::Overlap(Address::new(location as u16), owner));
             }
         }
+        self.errors.note_good_placement();
         self.listing.push(ListingLine {
             line: line.number,
             address: Address::new(first as u16),

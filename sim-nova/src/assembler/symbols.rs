@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::NameMatching;
 use super::directive::Directive;
-use super::error::{AssemblyError, Cause};
+use super::error::{Cause, Diagnostic};
 use super::instruction::{Format, mnemonics};
 use crate::isa::{Skip, code};
 
@@ -22,7 +23,25 @@ pub(super) struct Name(usize);
 pub(super) enum Builtin {
     Instruction(Format, u16),
     Directive(Directive),
-    Constant(u16),
+    Constant(Meaning, u16),
+}
+
+/// What the name of a skip or of a device stands for in a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Skip,
+    Device,
+    HidingLabel,
+}
+
+impl Meaning {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Skip => "the name of a skip",
+            Self::Device => "the name of a device",
+            Self::HidingLabel => "a label here, which hides the assembler's own name",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +64,8 @@ enum Fallback {
 struct Symbol {
     text: String,
     builtin: Option<Builtin>,
-    in_source: bool,
+    /// How the source defines it, somewhere.
+    in_source: Option<Definition>,
     external: bool,
     fallback: Fallback,
     /// From this pass if the definition has been reached, and otherwise from the last.
@@ -60,11 +80,15 @@ struct Symbol {
 pub(super) struct Symbols {
     names: HashMap<String, Name>,
     symbols: Vec<Symbol>,
+    matching: NameMatching,
 }
 
 impl Symbols {
-    pub fn new() -> Self {
-        let mut symbols = Self::default();
+    pub fn new(matching: NameMatching) -> Self {
+        let mut symbols = Self {
+            matching,
+            ..Self::default()
+        };
         let mut add = |text: &str, builtin| {
             let name = symbols.intern(text);
             symbols.symbols[name.0].builtin = Some(builtin);
@@ -73,10 +97,10 @@ impl Symbols {
             add(&text, Builtin::Instruction(format, word));
         }
         for skip in &Skip::ALL[1..] {
-            add(skip.text(), Builtin::Constant(skip.bits()));
+            add(skip.text(), Builtin::Constant(Meaning::Skip, skip.bits()));
         }
         for (text, device) in code::NAMES {
-            add(text, Builtin::Constant(device.into()));
+            add(text, Builtin::Constant(Meaning::Device, device.into()));
         }
         symbols
     }
@@ -106,12 +130,21 @@ impl Symbols {
     }
 
     /// Notes that the source has a definition of `name` somewhere.
-    pub fn expect_definition(&mut self, name: Name) {
-        self.symbols[name.0].in_source = true;
+    pub fn expect_definition(&mut self, name: Name, how: Definition) {
+        self.symbols[name.0].in_source = Some(how);
     }
 
     pub fn is_in_source(&self, name: Name) -> bool {
-        self.symbols[name.0].in_source
+        self.symbols[name.0].in_source.is_some()
+    }
+
+    pub fn meaning(&self, name: Name) -> Option<Meaning> {
+        let symbol = &self.symbols[name.0];
+        match (symbol.builtin?, symbol.in_source) {
+            (Builtin::Constant(meaning, _), None) => Some(meaning),
+            (Builtin::Constant(..), Some(Definition::Label)) => Some(Meaning::HidingLabel),
+            _ => None,
+        }
     }
 
     pub fn declare_external(&mut self, name: Name) {
@@ -121,7 +154,8 @@ impl Symbols {
     /// Pairs each name with the defined names that share its first five characters.
     pub fn match_abbreviations(&mut self) {
         let mut matches = HashMap::<String, Fallback>::new();
-        for (index, symbol) in self.symbols.iter().enumerate().filter(|(_, s)| s.in_source) {
+        let numbered = self.symbols.iter().enumerate();
+        for (index, symbol) in numbered.filter(|(_, symbol)| symbol.in_source.is_some()) {
             let found = matches
                 .entry(abbreviation(&symbol.text).to_owned())
                 .or_default();
@@ -141,18 +175,23 @@ impl Symbols {
 
     pub fn value(&self, name: Name) -> Result<u16, Cause> {
         let symbol = &self.symbols[name.0];
-        if symbol.in_source {
+        if symbol.in_source.is_some() {
             return symbol.value.ok_or_else(|| Cause::NoValue(self.text(name)));
         }
         match (symbol.builtin, symbol.fallback) {
-            (Some(Builtin::Constant(value) | Builtin::Instruction(_, value)), _) => Ok(value),
-            (_, Fallback::Unique(other)) => self.value(other),
+            (Some(Builtin::Constant(_, value) | Builtin::Instruction(_, value)), _) => Ok(value),
+            (_, Fallback::Unique(other)) if self.matching == NameMatching::FiveCharacters => {
+                self.value(other)
+            }
+            _ if symbol.external => Err(Cause::External(self.text(name))),
+            (_, Fallback::Unique(other)) => {
+                Err(Cause::Abbreviated(self.text(name), self.text(other)))
+            }
             (_, Fallback::Ambiguous(one, other)) => Err(Cause::Ambiguous(
                 self.text(name),
                 self.text(one),
                 self.text(other),
             )),
-            _ if symbol.external => Err(Cause::External(self.text(name))),
             _ => Err(Cause::Undefined(self.text(name))),
         }
     }
@@ -205,14 +244,14 @@ impl Symbols {
     }
 
     /// A complaint about the first symbol whose value is not what it was.
-    pub fn unsettled_since(&self, values: &[Option<u16>]) -> Option<AssemblyError> {
+    pub fn unsettled_since(&self, values: &[Option<u16>]) -> Option<Diagnostic> {
         let (symbol, _) = self
             .symbols
             .iter()
             .zip(values)
             .find(|(now, then)| now.value != **then)?;
         let line = symbol.line;
-        Some(AssemblyError {
+        Some(Diagnostic {
             line,
             cause: Cause::Unsettled(symbol.text.clone()),
         })

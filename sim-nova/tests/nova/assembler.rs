@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use sim_nova::{Address, assemble, disassemble_word};
+use sim_nova::{Address, AssemblyError, NameMatching, assemble, assemble_with, disassemble_word};
 
 fn words(source: &str) -> Vec<u16> {
     crate::program(source)
@@ -84,13 +84,68 @@ fn names_may_be_used_before_they_are_defined() {
     );
 }
 
+/// The words are those of DOMAC, Regnecentralen's assembler for Data General's language.
 #[test]
-fn names_count_in_full_and_otherwise_by_five_characters() {
+fn division_is_signed_and_rounds_towards_zero() {
+    assert_eq!(
+        words("-6/2\n-7/2\n177776/2\n100000/2\n7/-2"),
+        [0o177775, 0o177775, 0o177777, 0o140000, 0o177775]
+    );
+    assert_eq!(words("-6/-2\n100000/-1"), [3, 0o100000]);
+}
+
+#[test]
+fn names_count_in_full_unless_five_characters_are_asked_for() {
     assert_eq!(
         words("COUNTER1: COUNTER2\nCOUNTER2: COUNTER1"),
         [0o401, 0o400]
     );
-    assert_eq!(words("BUFFER: PRINTLINE\nPRINT: BUFFE"), [0o401, 0o400]);
+    let source = "BUFFER: PRINTLINE\nPRINT: BUFFE";
+    let error = assemble(source).unwrap_err();
+    assert_eq!(error.diagnostics().len(), 2);
+    assert!(error.diagnostics()[1].is_five_character_match());
+    assert!(
+        error.to_string().contains("matches `PRINT` only"),
+        "{error}"
+    );
+    let period = assemble_with(source, NameMatching::FiveCharacters).unwrap();
+    assert!(period.tape().words().map(|(_, word)| word).eq([1, 0]));
+}
+
+#[test]
+fn the_names_of_devices_and_skips_serve_where_they_make_sense() {
+    assert_eq!(
+        words("PTR: LDA 0,PTR\nLDA 0,TTI,2\nTTO\nLPT=57\nNIOS LPT\nNIOS-1"),
+        [0o020400, 0o021010, 0o11, 0o060157, 0o060077]
+    );
+}
+
+#[test]
+fn every_faulty_line_is_reported_and_no_sound_one() {
+    for (source, lines) in [
+        ("JMP X\nLDA 4,0\nHALT\n19\n[\nJMP X", &[1, 2, 4, 5, 6][..]),
+        ("B\nA=19\nB=A+1\nLDA 0,B\n.BLK A\nLDA 5,0", &[2, 6]),
+        ("A=[\nA\n.DUSR R=JMP 0,4\nR", &[1, 3]),
+        ("A=B\nB=A\nA\nB\nHALT 1", &[1, 5]),
+        ("LOOP LDA 0,0\nJMP LOOP", &[1]),
+        ("DIV: 0\nDIV+1\nA: 0\nA: B\nB: 0", &[1, 4]),
+        ("1\n2\n.LOC 0\n3\n4\n5\n.LOC 0\n6", &[4, 8]),
+        (".LOC 77777\n1\n2\n3\n4", &[3]),
+        (".LOC 1000\nJMP A\n.LOC NOWHERE\n.BLK 400\nA: 0", &[3]),
+        (".RDX 16\n0A\n.RDX 8\n9", &[1, 4]),
+        (".IFE X\nA: 0\nN=1\n.ENDC\nA\nN\n.ENDC", &[1, 7]),
+        (".IFE [\n.ENDC\n.END [\nnot source", &[1, 3]),
+        (".IFE A\nA: 0\n.ENDC", &[1]),
+        ("LDA 4,0\n.BLK A+1\nA: 0", &[1, 3]),
+    ] {
+        let error = assemble(source).unwrap_err();
+        let found: Vec<_> = error.diagnostics().iter().map(|d| d.line()).collect();
+        assert_eq!(found, lines, "{source}\n{error:?}");
+        assert!(!error.is_truncated());
+    }
+    let error = assemble(&"JMP NOWHERE\n".repeat(101)).unwrap_err();
+    assert_eq!(error.diagnostics().len(), AssemblyError::MAX_DIAGNOSTICS);
+    assert!(error.is_truncated());
 }
 
 #[test]
@@ -139,6 +194,23 @@ fn errors_name_the_line_and_the_cause() {
         ("A\nA=B", 2, "`B` is not defined"),
         (".BLK A+1\nA: 0", 2, "does not settle"),
         (".BLK N\n.IFE .\nA: 0\n.ENDC\nA\nN=1", 5, "`A` has no value"),
+        ("MOVL# 0,SZC", 1, "`SZC` is the name of a skip"),
+        (
+            "LDA 0,PTR",
+            1,
+            "an address, but `PTR` is the name of a device",
+        ),
+        ("LDA 0,5,SNC", 1, "expected an index"),
+        ("SKPDN SZR", 1, "expected a device code"),
+        ("PTR: 0\nDIAS 0,PTR", 2, "`PTR` is a label here"),
+        ("0\nSKP: MOV 0,0,SKP", 2, "`SKP` is a label here"),
+        ("JMP *+2", 1, "the current address is `.`"),
+        ("LDA 0,-1", 1, "address 177777 is neither"),
+        (".NREL 1000", 1, "a section's mode is 1000"),
+        (".LOC @400", 1, "`@` has no meaning"),
+        ("A: 0\n.END @A", 2, "`@` has no meaning"),
+        (".BLK #5", 1, "`#` has no meaning"),
+        (".EXTN PRINTX\nPRINT: PRINTX", 2, "no linker"),
         ("DIV: 0", 1, "cannot be a label"),
         (".IFE 0\n1", 1, "no .ENDC"),
         (&nested, 1, "nested"),
