@@ -49,7 +49,7 @@ mod observer;
 mod time;
 
 pub use address::{ParcelAddress, WordAddress};
-pub use assembler::{Assembly, AssemblyError, ListingLine, Symbol, assemble};
+pub use assembler::{Assembly, AssemblyError, Diagnostic, ListingLine, Symbol, assemble};
 pub use cluster::Cluster;
 pub use console::Console;
 pub use cpu::Cpu;

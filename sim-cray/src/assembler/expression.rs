@@ -10,6 +10,7 @@ pub(super) const MAX_DEPTH: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
     Plain,
+    Float,
     Word,
     Parcel,
 }
@@ -139,6 +140,8 @@ fn plain(word: u64) -> Term {
 
 fn unary(operator: Unary, value: Value) -> Value {
     match (operator, value.kind) {
+        (Unary::Negate, Kind::Float) if value.number == 0 => value,
+        (Unary::Negate, Kind::Float) => Value::new(value.number ^ i64::MIN, Kind::Float),
         (Unary::Negate, _) => Value::new(value.number.wrapping_neg(), Kind::Plain),
         (Unary::Complement, _) => Value::new(!value.number, Kind::Plain),
         (Unary::ToWord, Kind::Parcel) => Value::new(value.number >> 2, Kind::Word),
@@ -149,6 +152,9 @@ fn unary(operator: Unary, value: Value) -> Value {
 
 fn binary(operator: char, left: Value, right: Value) -> Result<Value, Problem> {
     let number = match operator {
+        _ if left.kind == Kind::Float || right.kind == Kind::Float => {
+            return Err(Problem::FloatArithmetic);
+        }
         '+' => left.number.wrapping_add(right.number),
         '-' => left.number.wrapping_sub(right.number),
         '*' => left.number.wrapping_mul(right.number),
@@ -226,7 +232,8 @@ impl<'t, 's> Parser<'t, 's> {
             return Err(Problem::TooDeep);
         }
         if let Some(word) = self.float()? {
-            self.terms.push(plain(word));
+            let value = Value::new(word.cast_signed(), Kind::Float);
+            self.terms.push(Term::Known(value));
             return Ok(());
         }
         for (prefix, operator) in [

@@ -1,13 +1,16 @@
 //! The first pass: obeys directives, gives every label its address and every piece its place.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
+use super::comment::{self, Term};
+use super::error::Errors;
 use super::expression::{self, Expression, Kind, Scope, Value};
 use super::line::{self, Fields, excerpt};
 use super::output::{Content, Output, Piece};
 use super::statement::Statement;
-use super::symbols::Symbols;
-use super::{Assembly, AssemblyError, Problem, at};
+use super::symbols::{self, Symbols};
+use super::{Assembly, AssemblyError, Problem};
 use crate::image::MAILBOX_WORDS;
 use crate::{Image, ParcelAddress, WordAddress};
 
@@ -30,13 +33,20 @@ pub(super) struct Layout {
     position: u64,
     /// The end of the highest thing placed or reserved.
     high_water: u64,
-    radix: u32,
+    /// Each radix that `BASE` has set, and `BASE *` has not taken back.
+    radixes: Vec<u32>,
     line: usize,
     /// Literals with no place yet, and the line that first used each.
     literals: BTreeMap<Expression, usize>,
     start: Option<(String, usize)>,
     entries: Vec<(String, usize)>,
-    ended: bool,
+    /// Labels on lines of their own, since the last statement.
+    lone_labels: Vec<String>,
+    /// Comments that are errors if the name in them turns out to be defined.
+    doubtful_comments: Vec<(String, usize, Problem)>,
+    /// The comment of `END`, and its line.
+    end: Option<(String, usize)>,
+    errors: Errors,
 }
 
 impl Layout {
@@ -46,29 +56,91 @@ impl Layout {
             pieces: Vec::new(),
             position: DEFAULT_ORIGIN,
             high_water: 0,
-            radix: 10,
+            radixes: Vec::new(),
             line: 0,
             literals: BTreeMap::new(),
             start: None,
             entries: Vec::new(),
-            ended: false,
+            lone_labels: Vec::new(),
+            doubtful_comments: Vec::new(),
+            end: None,
+            errors: Errors::default(),
         }
     }
 
-    pub fn add_line(&mut self, number: usize, text: &str) -> Result<(), Problem> {
+    /// Breaks off when there are too many errors.
+    pub fn add_line(&mut self, number: usize, text: &str) -> ControlFlow<()> {
         self.line = number;
-        let Fields {
-            label,
-            result,
-            operand,
-        } = &Fields::split(text)?;
+        let outcome = Fields::split(text).and_then(|fields| {
+            let outcome = self.statement(&fields);
+            if !fields.result.is_empty() {
+                self.lone_labels.clear();
+            }
+            self.check_comment(&fields).and(outcome)
+        });
+        if let Err(problem) = outcome {
+            self.errors.add(number, problem);
+            self.recover(text);
+        }
+        match self.errors.is_full() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    /// Keeps a faulty line from making errors of later ones.
+    fn recover(&mut self, text: &str) {
+        let words = text.split_whitespace().take(2);
+        let words: Vec<_> = words.map(str::to_ascii_uppercase).collect();
+        // The first word may be a label even if it is indented, or ends in a colon.
+        if let Some(first) = words.first() {
+            self.errors.lose(line::split_name(first).0);
+        }
+        if words.iter().any(|word| word == "ORG") {
+            self.errors.lose_position();
+        }
+    }
+
+    fn check_comment(&mut self, fields: &Fields) -> Result<(), Problem> {
+        let problem = || Problem::SplitOperand(excerpt(fields.comment.trim()));
+        match comment::continuation(fields) {
+            Some(Term::Name(name)) => self.doubtful_comments.push((name, self.line, problem())),
+            Some(Term::Register | Term::Constant) => return Err(problem()),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, fields: &Fields) -> Result<(), Problem> {
+        let (label, result, operand) = (&fields.label, &fields.result, &fields.operand);
+        if label.is_empty() && result.is_empty() {
+            return Ok(());
+        }
+        // The rest is read as if there were no END, since it may define names used before.
+        if self.end.take().is_some() {
+            self.errors.add(self.line, Problem::AfterEnd);
+        }
+        let number = self.line;
         match result.as_str() {
-            "" if label.is_empty() => Ok(()),
-            _ if self.ended => Err(Problem::AfterEnd),
             "" if line::takes_no_operand(label) => Err(Problem::ReservedName(label.clone())),
+            "" => {
+                self.label(label, Kind::Parcel)?;
+                self.lone_labels.push(label.clone());
+                Ok(())
+            }
+            "END" => {
+                let comment = fields.comment.split(';').next().unwrap_or_default();
+                self.end = Some((comment.trim().to_ascii_uppercase(), number));
+                self.label(label, Kind::Parcel)
+            }
             "=" | "SET" if label.is_empty() => Err(usage("a definition", "a name in column 1")),
             "=" => {
                 let expression = Expression::parse_all(operand, self.scope())?;
+                if let Err(Problem::Undefined(name)) = expression.evaluate(&self.symbols)
+                    && self.errors.is_lost(&name)
+                {
+                    return Err(Problem::Undefined(name));
+                }
                 self.note_literals(&expression);
                 self.symbols.equate(label, expression, number)
             }
@@ -90,24 +162,27 @@ impl Layout {
 
     fn control_or_instruction(&mut self, result: &str, operand: &str) -> Result<(), Problem> {
         match result {
-            "" | "IDENT" | "ABS" | "EXT" => {}
+            "IDENT" | "ABS" | "EXT" => {}
             _ if line::is_listing_control(result) => {}
-            "END" => self.ended = true,
             "START" | "ENTRY" if operand.is_empty() => {
                 return Err(usage("an entry point", "a name"));
             }
-            "START" => self.start = Some((operand.to_owned(), self.line)),
+            "START" => {
+                if let Some((_, line)) = self.start.replace((operand.to_owned(), self.line)) {
+                    let name = "START".to_owned();
+                    return Err(Problem::Redefined { name, line });
+                }
+            }
             "ENTRY" => {
                 let names = operand.split(',').map(|name| (name.to_owned(), self.line));
                 self.entries.extend(names);
             }
-            "BASE" => {
-                self.radix = match operand {
-                    "O" => 8,
-                    "D" | "*" => 10,
-                    _ => return Err(usage("BASE", "O or D")),
-                }
-            }
+            "BASE" => match operand {
+                "O" => self.radixes.push(8),
+                "D" => self.radixes.push(10),
+                "*" => _ = self.radixes.pop(),
+                _ => return Err(usage("BASE", "O, D or *")),
+            },
             "MACRO" | "OPDEF" | "DUP" | "ECHO" | "INCLUDE" | "COMMON" | "BLOCK" | "SECTION"
             | "IFA" | "IFC" | "IFE" | "MICRO" | "QUAL" | "LOC" => {
                 return Err(Problem::Unsupported(result.to_owned()));
@@ -130,7 +205,7 @@ impl Layout {
 
     fn data(&mut self, label: &str, operand: &str, long_strings: bool) -> Result<(), Problem> {
         self.align(WORD, 0)?;
-        self.label(label, Kind::Word)?;
+        self.label_data(label)?;
         self.for_each_item(operand, |layout, text| {
             if long_strings && let Some((words, rest)) = expression::string(text)? {
                 for word in words {
@@ -182,7 +257,7 @@ impl Layout {
         if self.position < DIRECT_REACH && self.position + size + pool > DIRECT_REACH {
             self.place_literals()?;
         }
-        self.label(label, Kind::Word)?;
+        self.label_data(label)?;
         self.advance(size)
     }
 
@@ -205,6 +280,15 @@ impl Layout {
             self.place(PARCEL, Content::Filler(filler))?;
         }
         self.advance(self.position.next_multiple_of(boundary) - self.position)
+    }
+
+    /// A label on a line of its own belongs to the data below it, and so counts words.
+    fn label_data(&mut self, name: &str) -> Result<(), Problem> {
+        let address = Value::new((self.position / WORD) as i64, Kind::Word);
+        for label in &self.lone_labels {
+            self.symbols.move_label(label, address);
+        }
+        self.label(name, Kind::Word)
     }
 
     fn label(&mut self, name: &str, kind: Kind) -> Result<(), Problem> {
@@ -232,12 +316,12 @@ impl Layout {
     }
 
     fn advance(&mut self, bits: u64) -> Result<(), Problem> {
+        if self.position + bits > MEMORY_END {
+            return Err(Problem::TooLarge);
+        }
         self.position += bits;
         self.high_water = self.high_water.max(self.position);
-        match self.position {
-            ..=MEMORY_END => Ok(()),
-            _ => Err(Problem::TooLarge),
-        }
+        Ok(())
     }
 
     fn note_literals(&mut self, expression: &Expression) {
@@ -270,7 +354,7 @@ impl Layout {
     fn scope(&self) -> Scope<'_> {
         Scope {
             symbols: &self.symbols,
-            radix: self.radix,
+            radix: self.radixes.last().copied().unwrap_or(10),
             here: self.position.div_ceil(PARCEL) as i64,
         }
     }
@@ -280,21 +364,49 @@ impl Layout {
     }
 
     pub fn finish(mut self) -> Result<Assembly, AssemblyError> {
-        self.place_literals().map_err(at(self.line))?;
-        self.symbols.resolve()?;
-        let output = Output::build(&self.pieces, &self.symbols)?;
+        // Of a source that was not read to its end, no name can be called undefined.
+        let (image, output) = match self.errors.is_full() {
+            true => (None, Output::default()),
+            false => self.second_pass(),
+        };
+        self.errors.into_result()?;
         Ok(Assembly {
-            image: Image::from_parts(output.segments(), self.start_address()?, self.console()?),
+            image: image.expect("there is an image unless there are errors"),
             listing: output.listing(&self.pieces),
             symbols: self.symbols.into_public(),
         })
     }
 
-    /// The START directive, the symbol START, the first ENTRY, or else the first instruction.
-    fn start_address(&self) -> Result<ParcelAddress, AssemblyError> {
-        for (name, line) in &self.entries {
-            self.symbols.value(name).map_err(at(*line))?;
+    fn second_pass(&mut self) -> (Option<Image>, Output) {
+        if let Err(problem) = self.place_literals() {
+            self.errors.add(self.line, problem);
+            self.errors.lose(symbols::LITERAL);
         }
+        self.symbols.resolve(&mut self.errors);
+        for (name, line, problem) in std::mem::take(&mut self.doubtful_comments) {
+            if self.symbols.line_of(&name).is_some() {
+                self.errors.add(line, problem);
+            }
+        }
+        let output = Output::build(&self.pieces, &self.symbols, &mut self.errors);
+        for (name, line) in &self.entries {
+            if let Err(problem) = self.symbols.value(name) {
+                self.errors.add(*line, problem);
+            }
+        }
+        let (start, console) = (self.start_address(), self.console());
+        let start = start.map_err(|(line, problem)| self.errors.add(line, problem));
+        let console = console.map_err(|(line, problem)| self.errors.add(line, problem));
+        let image = (start
+            .ok()
+            .zip(console.ok())
+            .filter(|_| self.errors.is_empty()))
+        .map(|(start, console)| Image::from_parts(output.segments(), start, console));
+        (image, output)
+    }
+
+    /// The START directive, the symbol START, the first ENTRY, or else the first instruction.
+    fn start_address(&self) -> Result<ParcelAddress, (usize, Problem)> {
         let symbol = self
             .symbols
             .line_of("START")
@@ -305,16 +417,26 @@ impl Layout {
             .or(symbol.as_ref())
             .or(self.entries.first());
         let parcel = if let Some((name, line)) = named {
-            let value = self.symbols.value(name).map_err(at(*line))?;
-            within(value.as_parcel(), 0, CODE_END / PARCEL - 1).map_err(at(*line))?
+            let value = self.symbols.value(name);
+            let parcel =
+                value.and_then(|value| within(value.as_parcel(), 0, CODE_END / PARCEL - 1));
+            parcel.map_err(|problem| (*line, problem))?
         } else {
             let first = self.pieces.iter().find(|piece| piece.is_instruction());
             first.map_or(DEFAULT_ORIGIN, |piece| piece.position) / PARCEL
         };
+        // Other assemblers take the start address from END.
+        if let Some((name, line)) = &self.end
+            && let Some(label) = self.symbols.get(name)
+            && label.kind == Kind::Parcel
+            && label.number != parcel as i64
+        {
+            return Err((*line, Problem::StartAfterEnd(name.clone())));
+        }
         Ok(ParcelAddress::new(parcel as u32))
     }
 
-    fn console(&self) -> Result<Option<WordAddress>, AssemblyError> {
+    fn console(&self) -> Result<Option<WordAddress>, (usize, Problem)> {
         const NAME: &str = "CONSOLE";
         let Some((
             Value {
@@ -327,7 +449,7 @@ impl Layout {
             return Ok(None);
         };
         let last = MEMORY_END / WORD - u64::from(MAILBOX_WORDS);
-        let word = within(number, 0, last).map_err(at(line))?;
+        let word = within(number, 0, last).map_err(|problem| (line, problem))?;
         Ok(Some(WordAddress::new(word as u32)))
     }
 }

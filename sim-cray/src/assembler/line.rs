@@ -4,28 +4,31 @@ use super::Problem;
 
 /// The fields of a line, in upper case outside strings. Any may be empty.
 #[derive(Debug, Default)]
-pub(super) struct Fields {
+pub(super) struct Fields<'t> {
     pub label: String,
     pub result: String,
     pub operand: String,
+    /// All the rest as it was written, with the blanks before it.
+    pub comment: &'t str,
 }
 
-impl Fields {
-    pub fn split(line: &str) -> Result<Self, Problem> {
+impl<'t> Fields<'t> {
+    pub fn split(line: &'t str) -> Result<Self, Problem> {
         if line.trim_start().starts_with('*') && !starts_with_store(line) {
             return Ok(Self::default());
         }
         let (label, rest) = field(line)?;
         let (result, rest) = field(rest.trim_start())?;
         // What follows these is free text, which may well hold a lone quote.
-        let operand = match takes_no_operand(&result) || is_listing_control(&result) {
-            true => String::new(),
-            false => field(rest.trim_start())?.0,
+        let (operand, comment) = match takes_no_operand(&result) || is_listing_control(&result) {
+            true => (String::new(), rest),
+            false => field(rest.trim_start())?,
         };
         Ok(Self {
             label,
             result,
             operand,
+            comment,
         })
     }
 }

@@ -3,6 +3,8 @@
 //! It reads the source once, laying out each statement and binding the symbols known so far, and
 //! then fills in the forward references. A constant that is not yet known gets the long encoding.
 
+mod comment;
+mod error;
 mod expression;
 mod layout;
 mod line;
@@ -14,11 +16,13 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::{Image, Instruction, ParcelAddress, WordAddress};
+use error::Problem;
+pub use error::{AssemblyError, Diagnostic};
 
 /// Assembles one CAL module.
 ///
 /// # Errors
-/// The first fault in the source, with its line.
+/// The faults in the source, each with its line.
 pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
     // Editors add a byte-order mark, and old tools a closing control-Z.
     let source = source.trim_start_matches('\u{feff}');
@@ -26,7 +30,9 @@ pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
     let mut layout = layout::Layout::new();
     let lines = source.lines().flat_map(|line| line.split('\r'));
     for (number, text) in (1..).zip(lines) {
-        layout.add_line(number, text).map_err(at(number))?;
+        if layout.add_line(number, text).is_break() {
+            break;
+        }
     }
     layout.finish()
 }
@@ -91,85 +97,17 @@ pub struct ListingLine {
     pub parcels: Vec<u16>,
 }
 
-/// A fault in CAL source. It displays as the cause alone.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{problem}")]
-pub struct AssemblyError {
-    line: usize,
-    problem: Problem,
-}
-
-impl AssemblyError {
-    /// The line number, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Problem {
-    #[error("the X-MP has no instruction `{0}`")]
-    NoSuchInstruction(String),
-    #[error("`{0}` is a directive that this assembler does not have")]
-    Unsupported(String),
-    #[error("`{0}` is not a valid expression")]
-    BadExpression(String),
-    #[error("`{0}` is not a valid number, or needs more than 64 bits")]
-    BadNumber(String),
-    #[error("`{0}` is not a valid name; only a label may start in column 1")]
-    BadName(String),
-    #[error("`{0}` is a register or an instruction; only a label may start in column 1")]
-    ReservedName(String),
-    #[error("a string has no closing quote")]
-    OpenString,
-    #[error("a string must be ASCII, and at most 8 characters outside DATA")]
-    BadString,
-    #[error("an expression is nested more than {} deep", expression::MAX_DEPTH)]
-    TooDeep,
-    #[error("`{0}` is not defined")]
-    Undefined(String),
-    #[error("`{0}` must be defined before this line")]
-    NotYetDefined(String),
-    #[error("`{name}` is already defined on line {line}")]
-    Redefined { name: String, line: usize },
-    #[error("`{0}` depends on itself, or on over {max} later definitions in a chain", max = symbols::MAX_CHAIN)]
-    Circular(String),
-    #[error("division by zero")]
-    DivisionByZero,
-    #[error("an expression mixes word and parcel addresses; convert with W. or P.")]
-    MixedAddresses,
-    #[error("a word address is needed, and this is a parcel address; convert with W.")]
-    ParcelForWord,
-    #[error("{value} is out of range here ({least} to {greatest})")]
-    OutOfRange {
-        value: i64,
-        least: i64,
-        greatest: i64,
-    },
-    #[error("{directive} needs {needs}")]
-    Usage {
-        directive: &'static str,
-        needs: &'static str,
-    },
-    #[error("the program passes the last address (4 M words for code, 16 M for data)")]
-    TooLarge,
-    #[error("word {0} (octal) is assembled twice")]
-    Overlap(WordAddress),
-    #[error("text after END; a file holds one module")]
-    AfterEnd,
-}
-
-fn at(line: usize) -> impl Fn(Problem) -> AssemblyError {
-    move |problem| AssemblyError { line, problem }
-}
-
 impl FromStr for Instruction {
     type Err = AssemblyError;
 
     /// Reads one instruction with no label and no symbols, such as `S1 100,A2`.
     fn from_str(text: &str) -> Result<Self, AssemblyError> {
         let parse = || {
-            let fields = line::Fields::split(&format!(" {text}"))?;
+            let line = format!(" {text}");
+            let fields = line::Fields::split(&line)?;
+            if comment::continuation(&fields).is_some() {
+                return Err(Problem::SplitOperand(line::excerpt(fields.comment.trim())));
+            }
             let symbols = symbols::Symbols::default();
             let scope = expression::Scope {
                 symbols: &symbols,
@@ -178,6 +116,6 @@ impl FromStr for Instruction {
             };
             statement::Statement::parse(&fields.result, &fields.operand, scope)?.encode(&symbols)
         };
-        parse().map_err(at(1))
+        parse().map_err(|problem| AssemblyError::single(1, problem))
     }
 }

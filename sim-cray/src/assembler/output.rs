@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::error::Errors;
 use super::expression::Expression;
 use super::statement::Statement;
 use super::symbols::Symbols;
-use super::{AssemblyError, ListingLine, Problem, at};
+use super::{ListingLine, Problem};
 use crate::{ParcelAddress, Segment, WordAddress};
 
 /// From 1 to 64 bits of the program. Its position counts bits from the top of word 0.
@@ -71,13 +72,22 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub fn build(pieces: &[Piece], symbols: &Symbols) -> Result<Self, AssemblyError> {
+    pub fn build(pieces: &[Piece], symbols: &Symbols, errors: &mut Errors) -> Self {
         let mut output = Self::default();
+        // A run of pieces that overlap others is one mistake.
+        let mut end_of_overlap = None;
         for piece in pieces {
-            let bits = piece.bits(symbols).map_err(at(piece.line))?;
-            output.write(piece, bits).map_err(at(piece.line))?;
+            let bits = piece.bits(symbols).unwrap_or_else(|problem| {
+                errors.add(piece.line, problem);
+                0
+            });
+            if let Err(problem) = output.write(piece, bits)
+                && end_of_overlap.replace(piece.end()) != Some(piece.position)
+            {
+                errors.add(piece.line, problem);
+            }
         }
-        Ok(output)
+        output
     }
 
     fn write(&mut self, piece: &Piece, bits: u64) -> Result<(), Problem> {

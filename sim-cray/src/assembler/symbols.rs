@@ -1,15 +1,19 @@
 //! The symbol table, with the addresses of literals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::error::Errors;
 use super::expression::{Expression, Kind, Value};
 use super::line::check_name;
-use super::{AssemblyError, Problem, Symbol, at};
+use super::{Problem, Symbol};
 use crate::address::ADDRESS_MASK;
 use crate::{ParcelAddress, WordAddress};
 
 /// How many `=` definitions may wait on one another.
 pub(super) const MAX_CHAIN: usize = 100;
+
+/// What a literal with no address yet is called.
+pub(super) const LITERAL: &str = "a literal";
 
 struct Entry {
     /// Absent while the definition waits for a later one.
@@ -43,6 +47,13 @@ impl Symbols {
         self.insert(name, Some(value), line, false)
     }
 
+    /// Changes the value of a label that has just been defined.
+    pub fn move_label(&mut self, name: &str, address: Value) {
+        if let Some(entry) = self.entries.get_mut(name) {
+            entry.value = Some(address);
+        }
+    }
+
     /// `name SET value`
     pub fn set(&mut self, name: &str, value: Value, line: usize) -> Result<(), Problem> {
         self.insert(name, Some(value), line, true)
@@ -57,8 +68,9 @@ impl Symbols {
     ) -> Result<(), Problem> {
         match expression.evaluate(self) {
             Err(Problem::Undefined(_)) => {
+                self.insert(name, None, line, false)?;
                 self.deferred.push((name.to_owned(), expression));
-                self.insert(name, None, line, false)
+                Ok(())
             }
             value => self.define(name, value?, line),
         }
@@ -92,7 +104,7 @@ impl Symbols {
 
     pub fn literal_address(&self, literal: &Expression) -> Result<Value, Problem> {
         let address = self.literals.get(literal);
-        let address = address.ok_or_else(|| Problem::Undefined("a literal".to_owned()))?;
+        let address = address.ok_or_else(|| Problem::Undefined(LITERAL.to_owned()))?;
         Ok(Value::new(*address, Kind::Word))
     }
 
@@ -101,25 +113,39 @@ impl Symbols {
     }
 
     /// Gives values to the definitions that were waiting.
-    pub fn resolve(&mut self) -> Result<(), AssemblyError> {
+    pub fn resolve(&mut self, errors: &mut Errors) {
+        let mut waits_for = BTreeMap::new();
         for _ in 0..MAX_CHAIN {
             for (name, expression) in std::mem::take(&mut self.deferred) {
                 match expression.evaluate(self) {
-                    Err(Problem::Undefined(other)) if self.entries.contains_key(&other) => {
+                    Ok(value) => {
+                        let entry = self.entries.entry(name);
+                        entry.and_modify(|entry| entry.value = Some(value));
+                    }
+                    Err(Problem::Undefined(other))
+                        if self.entries.contains_key(&other) && !errors.is_lost(&other) =>
+                    {
+                        waits_for.insert(name.clone(), other);
                         self.deferred.push((name, expression));
                     }
-                    value => {
-                        let value = value.map_err(at(self.entries[&name].line))?;
-                        self.entries
-                            .entry(name)
-                            .and_modify(|e| e.value = Some(value));
+                    Err(problem) => {
+                        errors.add(self.entries[&name].line, problem);
+                        errors.lose(&name);
                     }
                 }
             }
         }
-        match self.deferred.pop() {
-            Some((name, _)) => Err(at(self.entries[&name].line)(Problem::Circular(name))),
-            None => Ok(()),
+        // A circle is reported once, and not again for each name that depends on it.
+        for (name, _) in self.deferred.iter().rev() {
+            let (mut chain, mut link) = (BTreeSet::new(), name);
+            while !errors.is_lost(link) && chain.insert(link) {
+                link =
+                    (waits_for.get(link).filter(|next| self.get(next).is_none())).unwrap_or(link);
+            }
+            if !errors.is_lost(link) {
+                errors.add(self.entries[link].line, Problem::Circular(link.clone()));
+            }
+            chain.into_iter().for_each(|link| errors.lose(link));
         }
     }
 

@@ -1,6 +1,8 @@
 //! CAL source, images and disassembly.
 
-use sim_cray::{Image, Instruction, ParcelAddress, Symbol, WordAddress, assemble, disassemble};
+use sim_cray::{
+    AssemblyError, Image, Instruction, ParcelAddress, Symbol, WordAddress, assemble, disassemble,
+};
 
 use crate::{cal, run_to_exit};
 
@@ -139,6 +141,115 @@ fn data_directives_make_the_documented_words() {
 }
 
 #[test]
+fn a_float_is_negated_by_its_sign_and_a_base_is_taken_back() {
+    assert_eq!(
+        words("X: = 1.5|CON -X,-(1.5),-(0.)"),
+        [0xc001_c000 << 32, 0xc001_c000 << 32, 0]
+    );
+    assert_eq!(words("BASE O|BASE D|BASE *|CON 17|BASE *|CON 17"), [15, 17]);
+}
+
+#[test]
+fn a_label_on_a_line_of_its_own_belongs_to_what_follows() {
+    let assembly = assemble("MAIN\n A1 TABLE\n EX\nTABLE\n* Data\n CON 5\n END MAIN").unwrap();
+    assert_eq!(run_to_exit(&assembly, "", 1).cpu(0).a(1), 0o201);
+    let main = Symbol::Parcel(ParcelAddress::new(0o1000));
+    assert_eq!(assembly.symbol("MAIN"), Some(main));
+}
+
+#[test]
+fn a_comment_that_reads_as_the_rest_of_the_operand_is_refused() {
+    let program = |line: &str| assemble(&format!("{line}\nN = 3\nX CON 0"));
+    for line in [
+        " S1 S2 + S3",
+        " s1 s2 +s3 ; sum",
+        " S1 S2 - S3 the difference",
+        " S1\tS2\t+ S3 the sum",
+        " S1 S2   &   #S3",
+        " S1 S2 *F S3",
+        " V1 V2    * V3",
+        " V1 V2!V3 &VM",
+        " S1 S1 < 3",
+        " A1 A2 + 1",
+        " A1 N     * 2       words",
+        " A1 2 * N",
+        " A1 5 + (N-1) + O'17",
+        " A1 'A'R + 1",
+        " S1 X ,A1",
+        " S1 X, A1",
+        " X, A1 S1",
+        " SM01 1 ,TS",
+        " S1 S2 S3",
+        " CON 1 2 3",
+        " CON 1 , 2",
+        " BSS 2 * N",
+        "M = N + 1",
+    ] {
+        let error = program(line).expect_err(line);
+        assert!(error.to_string().contains("rest of the operand"), "{error}");
+        assert_eq!((error.line(), error.diagnostics().len()), (1, 1), "{line}");
+    }
+    for line in [
+        " S1 S2 ; + S3",
+        " S1 S2 copy it",
+        " S1 S2 S1 gets S2",
+        " S1 S2     S2",
+        " S1 S2 (a copy)",
+        " A1 5 - the count",
+        " A1 5 * five",
+        " A1 5 -- 5 of them",
+        " A1 64 64 elements",
+        " A1 A2       * A1 is a copy",
+        " A1 3        - N as it was",
+        " S1 -1       -1 means none",
+        " S0 S1-S2    < 0 if less",
+        " S1 X,       A1 is not used",
+        " J 0 -> again",
+        " A1 1 // one",
+        " A1 1 /* é */",
+        " CON 5       5",
+        " EX + 1",
+    ] {
+        assert!(program(line).is_ok(), "{line}");
+    }
+}
+
+#[test]
+fn every_faulty_line_is_reported_and_no_sound_one() {
+    for (source, lines) in [
+        (
+            " J X\n S1 S2*S3\n EX\n CON 1/0\n S1 S2 + S3\n J X",
+            &[1, 2, 4, 5, 6][..],
+        ),
+        (" A1 M\nN = 1/0\nM = N+1\nX BSS M\n S1 X,0\n A8 1", &[2, 6]),
+        ("Z = X\nX = Y\nY = X\n A1 Z\n A1 Y", &[3]),
+        ("M = N\nN = NOWHERE\n A1 M", &[2]),
+        (
+            "X CON 'AB\n S1 X,0\nL: PASS\n J L\n K PASS\n J K",
+            &[1, 3, 5],
+        ),
+        (
+            " CON 1,2,3\n ORG O'200\n CON 4\n CON 5\n ORG O'200\n CON 6",
+            &[3, 6],
+        ),
+        (" CON 1,2\n ORG O'200\n ORG NOWHERE\n CON 3", &[3]),
+        (" J X\n BSS 16777216\nX S1 =5,0\n A8 1", &[2, 4]),
+        (" J X\n END\nX PASS\n EX", &[3]),
+        (" ENTRY X\n START Y\n EX", &[1, 2]),
+    ] {
+        let error = assemble(source).unwrap_err();
+        let found: Vec<_> = error.diagnostics().iter().map(|d| d.line()).collect();
+        assert_eq!(found, lines, "{source}\n{error:?}");
+        assert!(!error.is_truncated());
+    }
+    for line in [" J NOWHERE\n", " A8 1\n"] {
+        let error = assemble(&line.repeat(1000)).unwrap_err();
+        assert_eq!(error.diagnostics().len(), AssemblyError::MAX_DIAGNOSTICS);
+        assert!(error.is_truncated());
+    }
+}
+
+#[test]
 fn labels_are_word_or_parcel_addresses() {
     let assembly = cal("ORG O'201|PASS|CODE: A1 7|WORD: BSS 0|S1 =O'777,0|EX|P: = P.WORD|W: = W.P");
     assert_eq!(
@@ -197,6 +308,10 @@ fn errors_name_the_line_and_the_cause() {
         ("X = Y\nY = X", 2, "depends on itself"),
         (" BSS 16777216", 1, "last address"),
         (" END\n PASS", 2, "after END"),
+        (" CON 1.5+2.5", 1, "floating-point"),
+        (" CON HALF*2\nHALF = 0.5", 1, "floating-point"),
+        (" ERR\nMAIN EX\n END MAIN", 3, "write `START MAIN`"),
+        (" START X\n START Y\nX EX\nY EX", 2, "already defined"),
         (" MACRO", 1, "does not have"),
         (&deep, 1, "nested"),
     ] {

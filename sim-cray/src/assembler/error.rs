@@ -1,0 +1,180 @@
+//! What can be wrong with a source, and which errors only follow from others.
+
+use std::collections::BTreeSet;
+
+use super::{expression, symbols};
+use crate::WordAddress;
+
+/// The errors of a CAL source. It displays as the cause of the first.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", diagnostics[0])]
+pub struct AssemblyError {
+    /// Never empty.
+    diagnostics: Vec<Diagnostic>,
+    is_truncated: bool,
+}
+
+impl AssemblyError {
+    /// The most errors that are reported. Once there are more, the source is read no further.
+    pub const MAX_DIAGNOSTICS: usize = 100;
+
+    pub(super) fn single(line: usize, problem: Problem) -> Self {
+        Self {
+            diagnostics: vec![Diagnostic { line, problem }],
+            is_truncated: false,
+        }
+    }
+
+    /// The number of the first line at fault, from 1.
+    pub fn line(&self) -> usize {
+        self.diagnostics[0].line
+    }
+
+    /// One error for each line at fault, in order. Those that only follow from another are left out.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether the source has more errors than [`Self::MAX_DIAGNOSTICS`].
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
+    }
+}
+
+/// The error of one line. It displays as the cause alone.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{problem}")]
+pub struct Diagnostic {
+    line: usize,
+    problem: Problem,
+}
+
+impl Diagnostic {
+    /// The line number, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+/// The errors found so far.
+#[derive(Default)]
+pub(super) struct Errors {
+    found: Vec<Diagnostic>,
+    /// Names whose definition is at fault.
+    lost: BTreeSet<String>,
+    /// Whether an error has left the addresses after it meaningless.
+    position_lost: bool,
+}
+
+impl Errors {
+    /// Records an error, unless it follows from an earlier one.
+    pub fn add(&mut self, line: usize, problem: Problem) {
+        let is_consequence = match &problem {
+            Problem::Undefined(name) | Problem::NotYetDefined(name) => self.is_lost(name),
+            Problem::Overlap(_) | Problem::TooLarge => self.position_lost,
+            _ => false,
+        };
+        self.position_lost |= problem == Problem::TooLarge;
+        if !is_consequence {
+            self.found.push(Diagnostic { line, problem });
+        }
+    }
+
+    /// Notes that an error, which has been added, has cost `name` its definition.
+    pub fn lose(&mut self, name: &str) {
+        self.lost.insert(name.to_owned());
+    }
+
+    pub fn is_lost(&self, name: &str) -> bool {
+        self.lost.contains(name)
+    }
+
+    /// Notes that an error, which has been added, has cost the program its place.
+    pub fn lose_position(&mut self) {
+        self.position_lost = true;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.found.len() > AssemblyError::MAX_DIAGNOSTICS
+    }
+
+    pub fn into_result(self) -> Result<(), AssemblyError> {
+        let mut diagnostics = self.found;
+        diagnostics.sort_by_key(Diagnostic::line);
+        diagnostics.dedup_by_key(|diagnostic| diagnostic.line);
+        let is_truncated = diagnostics.len() > AssemblyError::MAX_DIAGNOSTICS;
+        diagnostics.truncate(AssemblyError::MAX_DIAGNOSTICS);
+        match diagnostics.is_empty() {
+            true => Ok(()),
+            false => Err(AssemblyError {
+                diagnostics,
+                is_truncated,
+            }),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Problem {
+    #[error("the X-MP has no instruction `{0}`")]
+    NoSuchInstruction(String),
+    #[error("`{0}` is a directive that this assembler does not have")]
+    Unsupported(String),
+    #[error("`{0}` is not a valid expression")]
+    BadExpression(String),
+    #[error("`{0}` is not a valid number, or needs more than 64 bits")]
+    BadNumber(String),
+    #[error("`{0}` is not a valid name; only a label may start in column 1")]
+    BadName(String),
+    #[error("`{0}` is a register or an instruction; only a label may start in column 1")]
+    ReservedName(String),
+    #[error("a string has no closing quote")]
+    OpenString,
+    #[error("a string must be ASCII, and at most 8 characters outside DATA")]
+    BadString,
+    #[error("an expression is nested more than {} deep", expression::MAX_DEPTH)]
+    TooDeep,
+    #[error("`{0}` is not defined")]
+    Undefined(String),
+    #[error("`{0}` must be defined before this line")]
+    NotYetDefined(String),
+    #[error("`{name}` is already defined on line {line}")]
+    Redefined { name: String, line: usize },
+    #[error("`{0}` depends on itself, or on over {max} later definitions in a chain", max = symbols::MAX_CHAIN)]
+    Circular(String),
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("an expression mixes word and parcel addresses; convert with W. or P.")]
+    MixedAddresses,
+    #[error("the assembler does no arithmetic on floating-point numbers")]
+    FloatArithmetic,
+    #[error(
+        "the comment `{0}` reads as the rest of the operand; take out the blanks, or begin the comment with `;`"
+    )]
+    SplitOperand(String),
+    #[error("END takes no operand, so the program would not start at `{0}`; write `START {0}`")]
+    StartAfterEnd(String),
+    #[error("a word address is needed, and this is a parcel address; convert with W.")]
+    ParcelForWord,
+    #[error("{value} is out of range here ({least} to {greatest})")]
+    OutOfRange {
+        value: i64,
+        least: i64,
+        greatest: i64,
+    },
+    #[error("{directive} needs {needs}")]
+    Usage {
+        directive: &'static str,
+        needs: &'static str,
+    },
+    #[error("the program passes the last address (4 M words for code, 16 M for data)")]
+    TooLarge,
+    #[error("word {0} (octal) is assembled twice")]
+    Overlap(WordAddress),
+    #[error("text after END; a file holds one module")]
+    AfterEnd,
+}
