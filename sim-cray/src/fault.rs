@@ -45,6 +45,13 @@ pub enum FaultKind {
     /// A load or store past the end of memory.
     #[error("word {0} (octal) is outside memory")]
     OperandRange(WordAddress),
+    /// A vector or block load of a word that an unfinished store is to write. It is looked for
+    /// only after [`crate::Machine::check_memory_order`].
+    #[error("the load may overtake an unfinished store to word {0} (octal); put CMR between them")]
+    LoadOvertakesStore(WordAddress),
+    /// Likewise, a store to a word that an unfinished load is to read.
+    #[error("the store may overtake an unfinished load of word {0} (octal); put CMR between them")]
+    StoreOvertakesLoad(WordAddress),
     /// Floating-point overflow after `EFI`.
     #[error("floating-point overflow")]
     FloatingPoint,

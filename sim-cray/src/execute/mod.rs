@@ -1,7 +1,7 @@
 //! What instructions do. What they cost is in `timing`.
 //!
 //! Each instruction takes full effect as it issues. So a vector load never overtakes an earlier
-//! store, as it can on the real machine when a program leaves out `CMR`.
+//! store, as it can on the real machine when a program leaves out `CMR`: see `machine::hazard`.
 
 pub(crate) mod float;
 mod shared;

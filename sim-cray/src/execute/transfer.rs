@@ -84,6 +84,22 @@ pub(crate) fn stream(
     }
 }
 
+/// The addresses that [`stream`] would use, in order.
+#[inline(always)]
+pub(crate) fn addresses(cpu: &Cpu, op: Op, x: Instruction, addresses: &mut Vec<WordAddress>) {
+    let (base, elements) = (WordAddress::new(cpu.a(0)), cpu.vl.min(ELEMENTS));
+    addresses.clear();
+    let (length, stride) = match op {
+        Op::Gather | Op::Scatter => {
+            let indices = cpu.v[x.k()][..elements].iter();
+            return addresses.extend(indices.map(|&index| base.offset(index as u32)));
+        }
+        Op::VLoad | Op::VStore => (elements as u32, cpu.ak(x.k())),
+        _ => (cpu.a(x.i()) % 128, 1),
+    };
+    addresses.extend((0..length).map(|n| base.offset(n * stride)));
+}
+
 struct Stream<'a, P> {
     cpu: &'a mut Cpu,
     memory: &'a mut Memory,

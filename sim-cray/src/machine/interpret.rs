@@ -8,7 +8,7 @@ use crate::execute::{Common, Effect, execute, transfer, vector};
 use crate::fast::{Action, Graph, Outcome, Step};
 use crate::isa::Op;
 use crate::scalars::Place;
-use crate::timing::{Banks, Granted};
+use crate::timing::{Banks, Granted, decoded_table};
 use crate::{Cause, FaultKind, Instruction, ParcelAddress, WordAddress};
 
 /// Why a CPU has stopped following the graph.
@@ -128,6 +128,12 @@ impl Processor {
     /// [`Action::Transfer`], in this CPU's turn.
     #[inline(always)]
     pub fn transfer(&mut self, shared: &mut Shared, op: Op, x: Instruction, delay: u16) -> Acted {
+        let decoded = || &decoded_table()[usize::from(x.first())];
+        if let Some(hazards) = &mut self.hazards {
+            let begins = self.cursor.now + u64::from(delay);
+            (hazards.check(&self.cpu, decoded(), x, begins))
+                .map_err(|kind| Halt::Fault(kind, x))?;
+        }
         let mut booking = Booking {
             banks: &mut shared.banks,
             cpu: self.number,
@@ -140,6 +146,9 @@ impl Processor {
             transfer::stream(&mut self.cpu, memory, op, x, &mut booking),
             x,
         )?;
+        if let Some(hazards) = &mut self.hazards {
+            hazards.record(decoded(), booking.granted, &self.timing.times);
+        }
         self.vector_instructions += u64::from(x.first() >= 0o140000);
         Ok(Outcome::transfer(booking.granted, booking.issued))
     }

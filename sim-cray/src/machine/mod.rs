@@ -1,6 +1,7 @@
 //! A whole X-MP: up to four CPUs, one memory, the shared registers and our console.
 
 mod cursor;
+mod hazard;
 mod hurry;
 mod interpret;
 mod processor;
@@ -116,8 +117,8 @@ impl Machine {
         })
     }
 
-    /// Starts afresh with a program: only the console's queues are kept. Every CPU begins at the
-    /// start address, in cluster 1, with its number in A1.
+    /// Starts afresh with a program: only the console's queues and the choice of checks are kept.
+    /// Every CPU begins at the start address, in cluster 1, with its number in A1.
     ///
     /// # Errors
     /// If the image does not fit in memory. The machine is then unchanged.
@@ -135,10 +136,20 @@ impl Machine {
         for processor in &mut fresh.processors {
             processor.cpu.p = image.start();
         }
+        fresh.check_memory_order(self.processors[0].hazards.is_some());
         fresh.shared.console = std::mem::take(&mut self.shared.console);
         fresh.shared.console.attach(image.console());
         *self = fresh;
         Ok(())
+    }
+
+    /// Makes it a fault for a vector or block transfer to share a word with an unfinished one in the
+    /// other direction, which the real machine might let it overtake. It is off to begin with, and
+    /// changes no time.
+    pub fn check_memory_order(&mut self, is_on: bool) {
+        for processor in &mut self.processors {
+            processor.hazards = is_on.then(Box::default);
+        }
     }
 
     /// Runs until [`Self::elapsed`] reaches `limit`, or there is another reason to stop. Running

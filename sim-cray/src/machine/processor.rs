@@ -2,6 +2,7 @@
 
 use super::Shared;
 use super::cursor::Cursor;
+use super::hazard::Hazards;
 use crate::execute::{Effect, execute};
 use crate::isa::Class;
 use crate::model::Key;
@@ -81,6 +82,8 @@ pub(super) struct Processor {
     /// The instruction count and the clocks spent, as far as a trace has accounted for them.
     traced: (u64, Breakdown),
     table: &'static DecodedTable,
+    /// Present if the order of transfers is checked.
+    pub hazards: Option<Box<Hazards>>,
 }
 
 impl Processor {
@@ -99,6 +102,7 @@ impl Processor {
             handed_semaphore: false,
             traced: Default::default(),
             table: decoded_table(),
+            hazards: None,
         }
     }
 
@@ -202,6 +206,13 @@ impl Processor {
         if !self.hold(decoded, x, shared, horizon) {
             return Some(Event::NotItsTurn);
         }
+        if decoded.class.is_transfer()
+            && let Some(hazards) = &mut self.hazards
+            && let begins = self.timing.stream_begins(decoded.class, x)
+            && let Err(kind) = hazards.check(&self.cpu, decoded, x, begins)
+        {
+            return Some(self.fail(p, x, kind));
+        }
 
         let effect = execute(
             &mut self.cpu,
@@ -245,6 +256,9 @@ impl Processor {
                 let earliest = timing.stream_begins(decoded.class, x);
                 let granted =
                     (shared.banks).book_stream(self.number, addresses, timing.now(), earliest);
+                if let Some(hazards) = &mut self.hazards {
+                    hazards.record(decoded, granted, &timing.times);
+                }
                 timing.issue_transfer(decoded, x, granted);
                 (p.offset(1), None)
             }

@@ -24,6 +24,7 @@ pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};
 use scoreboard::{Hold, Scoreboard, Slot};
 pub(crate) use snapshot::Pending;
 use streams::Arrival;
+pub(crate) use streams::is_load;
 pub use work::{Resource, Work};
 
 use crate::isa::Class;
@@ -51,7 +52,7 @@ impl Times {
     }
 
     #[inline(always)]
-    fn latency(&self, class: Class) -> u64 {
+    pub fn latency(&self, class: Class) -> u64 {
         self.latencies[class as usize].into()
     }
 

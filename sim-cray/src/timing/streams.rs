@@ -4,7 +4,7 @@
 //! that bank conflicts put into a load pass down the chain in total, not element by element.
 
 use super::scoreboard::{Hold, Slot};
-use super::{Cause, Decoded, Granted, Timing};
+use super::{Cause, Decoded, Granted, Times, Timing};
 use crate::Instruction;
 use crate::isa::{Class, Op};
 use crate::model::Key;
@@ -56,13 +56,26 @@ pub(super) fn vector_operands(class: Class, x: Instruction) -> Option<[usize; 2]
     }
 }
 
-fn is_load(class: Class) -> bool {
+pub(crate) fn is_load(class: Class) -> bool {
     matches!(class, Class::VectorLoad | Class::Gather | Class::BlockLoad)
 }
 
 /// 034 and 035 move B registers; 036 and 037, T.
 fn moves_b(x: Instruction) -> bool {
     x.h() < 6
+}
+
+impl Times {
+    /// For how long a transfer keeps its port after its last reference.
+    #[inline(always)]
+    pub fn port_release(&self, class: Class, length: u64) -> u64 {
+        self.get(match class {
+            _ if length == 0 => Key::EmptyBlock,
+            Class::Gather | Class::Scatter => Key::IndexedPort,
+            _ if is_load(class) => Key::LoadPort,
+            _ => Key::StorePort,
+        })
+    }
 }
 
 impl Timing {
@@ -201,12 +214,7 @@ impl Timing {
 
         let after = |clocks| Hold::new(end + clocks, Cause::Memory);
         let is_indexed = matches!(class, Class::Gather | Class::Scatter);
-        let port_free = after(self.times.get(match class {
-            _ if length == 0 => Key::EmptyBlock,
-            _ if is_indexed => Key::IndexedPort,
-            _ if is_load(class) => Key::LoadPort,
-            _ => Key::StorePort,
-        }));
+        let port_free = after(self.times.port_release(class, length));
         let port = self.port(class, x);
         self.board[port] = port_free;
         self.board.extend(Slot::SCALAR_PATH, port_free);

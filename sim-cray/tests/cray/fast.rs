@@ -70,7 +70,7 @@ fn program() -> impl Strategy<Value = Assembly> {
     })
 }
 
-fn settings() -> impl Strategy<Value = &'static str> {
+pub fn settings() -> impl Strategy<Value = &'static str> {
     select(&[
         "",
         "",
@@ -82,7 +82,7 @@ fn settings() -> impl Strategy<Value = &'static str> {
     ])
 }
 
-fn state(machine: &mut Machine) -> impl PartialEq + std::fmt::Debug + use<> {
+pub fn state(machine: &mut Machine) -> impl PartialEq + std::fmt::Debug + use<> {
     let cpus = (0..machine.cpus()).map(|n| (machine.cpu(n).clone(), machine.breakdown(n)));
     let counts = [
         machine.clocks().get(),
@@ -107,7 +107,7 @@ fn observe(machine: &mut Machine, limit: Time) -> (Stop, Vec<Executed>) {
     (stop, seen)
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1985),

@@ -5,6 +5,7 @@ mod console;
 mod fast;
 mod faults;
 mod hardware;
+mod hazards;
 mod multiprocessor;
 mod properties;
 mod timing;
