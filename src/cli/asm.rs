@@ -1,12 +1,13 @@
 //! `ironmate asm`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ironmate::Machine;
-use ironmate::program::{Format, Loader};
+use ironmate::program::Format;
 
-use super::files::{self, failure};
-use super::{Failure, Outcome, warn};
+use super::files::{self, Kind, OverwriteArgs, failure};
+use super::load::LoadArgs;
+use super::{Outcome, warn};
 
 #[derive(clap::Args)]
 #[command(
@@ -27,61 +28,46 @@ pub struct Args {
     /// The machine [default: supernova, but xmp48 for .cal or if `main` returns i64]
     #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
     machine: Option<Machine>,
-    /// Compile guest Rust without the optimiser
-    #[arg(long)]
-    no_optimise: bool,
-    /// Let an i32 wrap at the Cray's 24 bits, instead of stopping with a guest fault
-    #[arg(long)]
-    no_overflow_checks: bool,
+    #[command(flatten)]
+    load: LoadArgs,
+    #[command(flatten)]
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let mut loader = loader(args.machine.as_ref(), !args.no_optimise)?;
-    loader.check_overflow = !args.no_overflow_checks;
-    let program = loader.read(&args.source)?;
+    let program = (args.load.loader(args.machine.as_ref())?).read(&args.source)?;
     let Some(assembly) = program.assembly() else {
         let cause = "this is assembled already; `ironmate disasm` turns it into source";
         return Err(failure(&args.source, cause));
     };
-    let binary = Format::Binary(program.family());
-    let beside_source = args.source.with_extension(binary.extension());
+    let family = program.family();
+    let beside_source = (args.source).with_extension(Format::Binary(family).extension());
     let wants_text = args.assembly.is_some() || args.listing.is_some();
-    let output = (args.output.as_deref()).or((!wants_text).then_some(&beside_source));
-
-    let mut outputs: Vec<(&Path, Vec<u8>)> = Vec::new();
-    outputs.extend(output.map(|path| (path, program.to_bytes())));
-    outputs.extend((args.assembly.as_deref()).map(|path| (path, assembly.into())));
-    outputs
-        .extend((args.listing.as_deref()).and_then(|path| Some((path, program.listing()?.into()))));
-
-    let paths: Vec<_> = outputs.iter().map(|(path, _)| *path).collect();
-    files::check_outputs(&[&args.source], &paths)?;
-    if let Some(path) = output
+    let binary = (args.output.as_deref()).or((!wants_text).then_some(&beside_source));
+    if let Some(path) = binary
         && let Some(Format::Rust | Format::Assembly(_)) = Format::of_path(path)
     {
+        files::check_outputs(&[&args.source], &[path])?;
         let cause = "a tape or image will not be given a source's name; --assembly writes text";
         return Err(failure(path, cause));
     }
-    let outputs: Vec<_> = (outputs.iter().map(|(path, bytes)| (*path, &bytes[..]))).collect();
-    files::write_all(&outputs)?;
-    for (path, bytes) in outputs.iter().filter(|(path, _)| !files::is_stdout(path)) {
-        warn(&format_args!(
-            "wrote {} ({} bytes)",
-            path.display(),
-            bytes.len()
-        ));
+    let wanted = [
+        (binary, Kind::Binary(family)),
+        (args.assembly.as_deref(), Kind::Assembly(family)),
+        (args.listing.as_deref(), Kind::Listing),
+    ];
+    let [binary, text, listing] = args.overwrite.check(&[&args.source], wanted)?;
+
+    let outputs: [Option<(_, Vec<u8>)>; 3] = [
+        binary.map(|output| (output, program.to_bytes())),
+        text.map(|output| (output, assembly.into())),
+        listing.and_then(|output| Some((output, program.listing()?.into()))),
+    ];
+    let outputs = outputs.iter().flatten();
+    files::write_all(outputs.clone().map(|(output, bytes)| (output, &bytes[..])))?;
+    for (output, bytes) in outputs.filter(|(output, _)| !files::is_stdout(output.path())) {
+        let (path, size) = (output.path().display(), bytes.len());
+        warn(&format_args!("wrote {path} ({size} bytes)"));
     }
     Ok(())
-}
-
-/// A loader for the machine that the user named, if any.
-pub fn loader(machine: Option<&Machine>, optimise: bool) -> Result<Loader, Failure> {
-    let native = || {
-        let cause = "only the engines are built natively; a program file needs a simulated machine";
-        Failure::Input(format!("error: {cause}"))
-    };
-    let mut loader = Loader::default();
-    loader.family = (machine.map(|machine| machine.family().ok_or_else(native))).transpose()?;
-    loader.optimise = optimise;
-    Ok(loader)
 }

@@ -1,5 +1,6 @@
 //! `ironmate build`
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -9,7 +10,7 @@ use ironmate::rom::{self, FileNames};
 use serde_json::json;
 
 use super::args::{JobsArgs, engine_parser};
-use super::files::write_all;
+use super::files::{Kind, Output, OverwriteArgs, failure, write_all};
 use super::output::{FormatArgs, Report};
 use super::table::{Table, grouped};
 use super::{Failure, Outcome};
@@ -32,9 +33,31 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
+    overwrite: OverwriteArgs,
+    #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
     jobs: JobsArgs,
+}
+
+impl Args {
+    /// Makes the folder, and checks each file that may be written there.
+    fn outputs(&self, engines: &[&Engine]) -> Result<Vec<Output>, Failure> {
+        fs::create_dir_all(&self.out).map_err(|error| failure(&self.out, error))?;
+        let mut outputs = Vec::new();
+        for engine in engines {
+            let (names, family) = (FileNames::of(engine), engine.family());
+            let [image, map, listing] =
+                [names.image, names.map, names.listing].map(|name| self.out.join(name));
+            let wanted = [
+                (Some(&*image), Kind::Binary(family)),
+                (Some(&*map), Kind::Map),
+                (self.listings.then_some(&*listing), Kind::Assembly(family)),
+            ];
+            outputs.extend(self.overwrite.check(&[], wanted)?.into_iter().flatten());
+        }
+        Ok(outputs)
+    }
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -47,6 +70,10 @@ pub fn run(args: &Args) -> Outcome {
                 .filter(|e| named.iter().any(|n| n.name() == e.name())),
         ),
     };
+    let outputs = match args.check {
+        true => Vec::new(),
+        false => args.outputs(&engines)?,
+    };
     let builds = args.jobs.run(engines.len(), |batch| {
         batch.map(engines.iter(), |engine| {
             rom::build(engine, !args.no_optimise)
@@ -54,7 +81,7 @@ pub fn run(args: &Args) -> Outcome {
     })?;
 
     let mut table = Table::new(&["File", ">Bytes", "State"]);
-    let (mut rows, mut stale) = (Vec::new(), Vec::new());
+    let (mut rows, mut stale) = (Vec::new(), BTreeMap::new());
     for (engine, build) in engines.iter().zip(builds) {
         let names = FileNames::of(engine);
         let map = build.rom.map.to_string();
@@ -66,7 +93,7 @@ pub fn run(args: &Args) -> Outcome {
             let state = if fs::read(&path).is_ok_and(|old| old == contents) {
                 "unchanged"
             } else {
-                stale.push((path, contents));
+                stale.insert(path, contents);
                 if args.check { "stale" } else { "written" }
             };
             rows.push(
@@ -75,13 +102,9 @@ pub fn run(args: &Args) -> Outcome {
             table.push([file, grouped(bytes), state.to_owned()]);
         }
     }
-    if !args.check {
-        fs::create_dir_all(&args.out)
-            .map_err(|error| Failure::Input(format!("{}: {error}", args.out.display())))?;
-        write_all(&Vec::from_iter(
-            stale.iter().map(|(path, bytes)| (&**path, &**bytes)),
-        ))?;
-    }
+    write_all(
+        (outputs.iter()).filter_map(|output| Some((output, &stale.get(output.path())?[..]))),
+    )?;
     let report = Report {
         text: table.to_string(),
         document: json!({ "files": rows }),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use ironmate::Machine;
 
 use super::Outcome;
-use super::asm::loader;
-use super::files::{self, STDOUT, failure};
+use super::files::{Kind, OverwriteArgs, STDOUT, failure};
+use super::load::LoadArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,12 +18,19 @@ pub struct Args {
     /// The machine [default: it follows from the file]
     #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
     machine: Option<Machine>,
+    #[command(flatten)]
+    load: LoadArgs,
+    #[command(flatten)]
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let program = loader(args.machine.as_ref(), true)?.read(&args.file)?;
+    let program = args.load.loader(args.machine.as_ref())?.read(&args.file)?;
     let text = program.disassembly();
     let text = text.ok_or_else(|| failure(&args.file, "only its own loader can read this tape"))?;
-    files::check_outputs(&[&args.file], &[&args.output])?;
-    files::write_all(&[(&args.output, text.as_bytes())])
+    let kind = Kind::Disassembly(program.family());
+    (args
+        .overwrite
+        .check_one(&[&args.file], &args.output, kind)?)
+    .write(text.as_bytes())
 }

@@ -4,6 +4,7 @@ mod args;
 mod contest;
 mod failure;
 mod files;
+mod load;
 mod output;
 mod subject;
 mod table;

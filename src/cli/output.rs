@@ -1,9 +1,10 @@
 //! Printing a result as text, JSON or CSV.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use ironmate::{Config, Error, Limits, Machine, Usage};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{Failure, Outcome};
@@ -46,21 +47,40 @@ impl FormatArgs {
     }
 }
 
-/// Prints the JSON document of a command that began its work at `start`.
-pub fn print_json(document: Value, host: Value, start: Instant) -> Outcome {
+/// Prints the JSON document of a command that began its work at `start`. The document has the
+/// fields that stand between `version` and `host`.
+pub fn print_json(document: impl Serialize, host: Value, start: Instant) -> Outcome {
+    #[derive(Serialize)]
+    struct Envelope<D> {
+        schema: u32,
+        version: &'static str,
+        #[serde(flatten)]
+        document: D,
+        host: Value,
+    }
+
     let wall_ms = start.elapsed().as_millis() as u64;
-    let document = merge([
-        json!({ "schema": 1, "version": env!("CARGO_PKG_VERSION") }),
+    let envelope = Envelope {
+        schema: 1,
+        version: env!("CARGO_PKG_VERSION"),
         document,
-        json!({ "host": merge([json!({ "wall_ms": wall_ms }), host]) }),
-    ]);
-    print(format!("{document:#}\n").as_bytes())
+        host: merge([json!({ "wall_ms": wall_ms }), host]),
+    };
+    print_with(|stdout| {
+        serde_json::to_writer_pretty(&mut *stdout, &envelope)?;
+        writeln!(stdout)
+    })
 }
 
 /// Writes to standard output. A reader that has seen enough, as `head` does, is no failure.
 pub fn print(bytes: &[u8]) -> Outcome {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    print_with(|stdout| stdout.write_all(bytes))
+}
+
+/// The same, for what is too long to hold in memory.
+pub fn print_with(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    match fill(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(error)),
         _ => Ok(()),
     }

@@ -11,10 +11,11 @@ use ironmate::program::{self, Ending, Keyboard, Program, Run, Setup, Start};
 use serde_json::{Map, Value, json};
 
 use super::args::{MachineArgs, parse_time};
-use super::asm::loader;
+use super::files::{Kind, Output, OverwriteArgs};
+use super::load::LoadArgs;
 use super::output::{changes_field, merge, print_json, usage_fields};
 use super::table::{grouped, seconds};
-use super::{Failure, Outcome, files, warn};
+use super::{Failure, Outcome, warn};
 
 /// The wait for a silent pipe is as long as the limit, within these bounds.
 const SHORTEST_WAIT: Duration = Duration::from_secs(3);
@@ -38,14 +39,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Compile without the optimiser
-    #[arg(long, help_heading = "Guest Rust")]
-    no_optimise: bool,
-    /// Let an i32 wrap at the Cray's 24 bits, instead of stopping with a guest fault
-    #[arg(long, help_heading = "Guest Rust", conflicts_with = "check")]
-    no_overflow_checks: bool,
+    #[command(flatten)]
+    load: LoadArgs,
     /// Interpret the program, and exit with status 1 at a 24-bit overflow or an access out of bounds
-    #[arg(long, help_heading = "Guest Rust")]
+    #[arg(long, help_heading = "Program", conflicts_with_all = ["no_checks", "no_overflow_checks"])]
     #[arg(conflicts_with_all = ["boot", "start", "cpus", "parameters", "switches", "baud", "reader", "punch"])]
     check: bool,
 
@@ -68,6 +65,8 @@ pub struct Args {
     /// Save what is punched
     #[arg(long, value_name = "FILE", help_heading = "Nova")]
     punch: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: OverwriteArgs,
 
     /// Run the program on so many CPUs of the X-MP, or Novas in a network
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
@@ -84,6 +83,7 @@ pub fn parse_switches(text: &str) -> Result<u16, &'static str> {
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
     let program = args.program()?;
+    let punch = args.punch(&program)?;
     let setup = args.setup(&program)?;
     let mut keyboard = args.keyboard();
     let mut paper = Paper {
@@ -101,31 +101,39 @@ pub fn run(args: &Args) -> Outcome {
     } else if paper.is_mid_line && io::stdout().is_terminal() {
         warn(&"");
     }
-    if let Some(punch) = &args.punch {
-        files::write_all(&[(punch, &run.punched)])?;
+    match punch {
+        Some(punch) if run.punched.is_empty() && punch.would_replace_unasked() => {
+            let path = punch.path().display();
+            warn(&format_args!(
+                "warning: nothing was punched, so {path} is left as it was"
+            ));
+        }
+        Some(punch) => punch.write(&run.punched)?,
+        None => {}
     }
     args.conclude(&run, &keyboard)
 }
 
 impl Args {
     fn program(&self) -> Result<Program, Failure> {
-        let mut loader = loader(self.machine.machine.as_ref(), !self.no_optimise)?;
-        loader.check_overflow = !self.no_overflow_checks;
+        let loader = self.load.loader(self.machine.machine.as_ref())?;
         Ok(match (&self.file, &self.boot) {
             (Some(file), _) => loader.read(file)?,
             (_, tape) => loader.read_for_boot(tape.as_ref().expect("clap requires one of them"))?,
         })
     }
 
-    fn setup(&self, program: &Program) -> Result<Setup, Failure> {
-        if let Some(punch) = &self.punch {
-            if program.family() != Family::Nova {
-                return Err(Failure::Input("error: an X-MP has no paper tape".into()));
-            }
-            let inputs = [&self.file, &self.boot, &self.reader].map(Option::as_deref);
-            let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
-            files::check_outputs(&inputs, &[punch])?;
+    fn punch(&self, program: &Program) -> Result<Option<Output>, Failure> {
+        if self.punch.is_some() && program.family() != Family::Nova {
+            return Err(Failure::Input("error: an X-MP has no paper tape".into()));
         }
+        let inputs = [&self.file, &self.boot, &self.reader].map(Option::as_deref);
+        let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
+        let [punch] = (self.overwrite).check(&inputs, [(self.punch.as_deref(), Kind::Punched)])?;
+        Ok(punch)
+    }
+
+    fn setup(&self, program: &Program) -> Result<Setup, Failure> {
         let mut setup = Setup::new(self.machine.or(program.family().default_machine())?);
         let until_interrupted = io::stdin().is_terminal().then_some(Duration::MAX);
         setup.limit = self.limit.or(until_interrupted).unwrap_or(setup.limit);

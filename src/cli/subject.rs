@@ -8,7 +8,7 @@ use ironmate::program::{Setup, Start};
 use ironmate::{Engine, rom};
 
 use super::args::SettingsArgs;
-use super::asm::loader;
+use super::load::ProgramArgs;
 use super::run::parse_switches;
 use super::{Failure, files, warn};
 
@@ -29,6 +29,8 @@ pub struct SubjectArgs {
     /// The engine's position [default: the initial one]
     #[arg(long, help_heading = "Engine")]
     fen: Option<String>,
+    #[command(flatten)]
+    program: ProgramArgs,
     #[command(flatten)]
     pub settings: SettingsArgs,
 }
@@ -62,6 +64,9 @@ impl SubjectArgs {
     fn boot(&self, engine: &'static Engine) -> Result<Subject, Failure> {
         if self.start.is_some() || self.switches.is_some() {
             return misuse("--start and --switches are for program files");
+        }
+        if self.program != ProgramArgs::default() {
+            return misuse("the options under Program in the help are for program files");
         }
         let position = match &self.fen {
             Some(fen) => Collection::from_line("--fen", fen)?.records().next(),
@@ -97,7 +102,7 @@ impl SubjectArgs {
             return misuse("a program file takes no position and none of an engine's options");
         }
         let machine = &self.settings.machine;
-        let loader = loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
+        let loader = (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
         let program = loader.read(&self.name)?;
         let mut setup = Setup::new(machine.or(program.family().default_machine())?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{ValueEnum, value_parser};
-use ironmate::inspect::{Row, Tally, Trace, Window};
+use ironmate::inspect::{Form, Row, Tally, Trace, Window};
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+use super::files::{self, Kind, OverwriteArgs};
 use super::output::print_json;
 use super::subject::{SubjectArgs, located};
-use super::{Failure, Outcome, files, warn};
+use super::{Failure, Outcome, warn};
 
 /// What an engine is asked unless something else is typed.
 const USUAL_REQUEST: &str = "GO DEPTH 3";
@@ -66,14 +68,21 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["format", "output", "scale"], help_heading = "Output")]
     json: bool,
     #[command(flatten)]
+    overwrite: OverwriteArgs,
+    #[command(flatten)]
     subject: SubjectArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
-    let output = args.output.as_deref().unwrap_or(Path::new(files::STDOUT));
-    files::check_outputs(&[args.subject.path()], &[output])?;
-    let format = args.format.unwrap_or_else(|| format_of(output));
+    let path = args.output.as_deref().unwrap_or(Path::new(files::STDOUT));
+    let format = args.format.unwrap_or_else(|| format_of(path));
+    let (form, kind) = match format {
+        Format::Text => (Form::Text(args.scale), Kind::TextTrace),
+        Format::Svg => (Form::Svg, Kind::SvgTrace),
+        Format::Chrome => (Form::Chrome, Kind::ChromeTrace),
+    };
+    let output = (args.overwrite).check_one(&[args.subject.path()], path, kind)?;
 
     let mut subject = args.subject.load()?;
     if args.typed.is_empty() && args.subject.engine().is_some() {
@@ -84,15 +93,10 @@ pub fn run(args: &Args) -> Outcome {
     let trace = trace.map_err(|error| located("error", &error))?;
 
     if args.json {
-        print_json(document(&trace), json!({}), start)?;
+        print_json(Document::of(&trace), json!({}), start)?;
     } else {
-        let timeline = match format {
-            Format::Text => trace.text(args.scale),
-            Format::Svg => trace.svg(),
-            Format::Chrome => trace.chrome(),
-        };
-        files::write_all(&[(output, timeline.as_bytes())])?;
-        if format != Format::Text || !files::is_stdout(output) {
+        output.write_with(|writer| write!(writer, "{}", trace.display(form)))?;
+        if format != Format::Text || !files::is_stdout(path) {
             trace.cut().iter().for_each(warn);
         }
     }
@@ -123,22 +127,41 @@ fn format_of(path: &Path) -> Format {
     }
 }
 
-fn document(trace: &Trace) -> Value {
-    let breakdown = |tally: &Tally| -> Map<_, _> {
-        let causes = tally.causes.iter();
-        (causes.map(|(phase, &ticks)| (phase.name().to_owned(), ticks.into()))).collect()
-    };
-    let total = |tally: &Tally| {
-        let (instructions, ticks) = (tally.instructions, tally.ticks());
-        json!({ "instructions": instructions, "ticks": ticks, "breakdown": breakdown(tally) })
-    };
-    let row = |row: &Row| {
+/// The rows are turned into JSON one at a time, as they are written.
+#[derive(Serialize)]
+struct Document<'a> {
+    title: &'a str,
+    tick_ps: u64,
+    cut: bool,
+    totals: Option<Vec<Value>>,
+    #[serde(serialize_with = "serialize_rows")]
+    rows: &'a [Row],
+}
+
+impl<'a> Document<'a> {
+    fn of(trace: &'a Trace) -> Self {
+        let total = |tally: &Tally| {
+            let (instructions, ticks) = (tally.instructions, tally.ticks());
+            json!({ "instructions": instructions, "ticks": ticks, "breakdown": breakdown(tally) })
+        };
+        Self {
+            title: trace.title(),
+            tick_ps: trace.tick_picos(),
+            cut: trace.cut().is_some(),
+            totals: trace.whole().map(|cpus| cpus.iter().map(total).collect()),
+            rows: trace.rows(),
+        }
+    }
+}
+
+fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(rows.iter().map(|row| {
         let (source, text) = row.source().unzip();
         json!({
             "cpu": row.cpu,
-            "address": row.address,
-            "label": row.label,
-            "instruction": row.text,
+            "address": *row.address,
+            "label": *row.label,
+            "instruction": *row.text,
             "line": row.line,
             "source": source,
             "source_text": text,
@@ -150,12 +173,10 @@ fn document(trace: &Trace) -> Value {
             "reserved_until": row.reserved.map(|(_, until)| until),
             "breakdown": breakdown(&Tally::of([row])),
         })
-    };
-    json!({
-        "title": trace.title(),
-        "tick_ps": trace.tick_picos(),
-        "cut": trace.cut().is_some(),
-        "totals": trace.whole().map(|cpus| cpus.iter().map(total).collect::<Vec<_>>()),
-        "rows": trace.rows().iter().map(row).collect::<Vec<_>>(),
-    })
+    }))
+}
+
+fn breakdown(tally: &Tally) -> Map<String, Value> {
+    let causes = tally.causes.iter();
+    (causes.map(|(phase, &ticks)| (phase.name().to_owned(), ticks.into()))).collect()
 }

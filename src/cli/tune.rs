@@ -8,9 +8,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ironmate::tune::{self, Fit, Settings, Stage, Weights};
 use serde_json::{Value, json};
 
+use super::Outcome;
+use super::files::{self, Kind, OverwriteArgs};
 use super::output::{FormatArgs, Report};
 use super::table::{Table, counted, grouped};
-use super::{Outcome, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,14 +41,15 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: OverwriteArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let began = Instant::now();
-    if let Some(path) = &args.out {
-        files::check_outputs(args.start.as_deref().as_slice(), &[path])?;
-    }
+    let wanted = [(args.out.as_deref(), Kind::Weights)];
+    let [out] = (args.overwrite).check(args.start.as_deref().as_slice(), wanted)?;
     let start = match &args.start {
         Some(path) => tune::read_weights(path)?,
         None => Weights::guess(),
@@ -60,9 +62,9 @@ pub fn run(args: &Args) -> Outcome {
         match_games: args.match_games,
     };
     let outcome = tune_with_progress(&start, &settings);
-    if let Some(path) = &args.out {
-        files::write_all(&[(path, outcome.weights.to_string().as_bytes())])?;
-        if files::is_stdout(path) {
+    if let Some(out) = out {
+        out.write(outcome.weights.to_string().as_bytes())?;
+        if files::is_stdout(out.path()) {
             return Ok(());
         }
     }

@@ -7,6 +7,7 @@ use sim_cray::Symbol;
 
 use super::isa::{Code, Isa};
 use crate::Family;
+use crate::program::reassemble_nova;
 
 /// A line of Rust, as the compiler quotes it above its instructions.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +109,7 @@ type Made = (usize, u32, Code);
 type Assembled = (Vec<Made>, BTreeMap<String, Name>);
 
 fn assemble_nova(source: &str, lines: &[&str]) -> Option<Assembled> {
-    let assembly = sim_nova::assemble(source).ok()?;
+    let assembly = reassemble_nova(source)?;
     let made = assembly.listing().iter().filter_map(|line| {
         let [word] = line.words[..] else { return None };
         Some((line.line, line.address.value().into(), [word, 0]))

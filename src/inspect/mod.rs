@@ -39,7 +39,7 @@ pub(crate) use listing::addresses_of_lines;
 pub(crate) use probe::Hardware;
 use probe::{Pause, Probe};
 use symbols::Symbols;
-pub use trace::{Phase, Row, Span, Tally, Trace, Window};
+pub use trace::{Form, Phase, Row, Span, Tally, Trace, Window};
 
 /// Why a trace or a command of the debugger failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -160,7 +160,17 @@ impl Subject {
             }
             Pause::Exited => "exited".to_owned(),
             Pause::AwaitingInput => "waiting for a key".to_owned(),
-            Pause::Fault { cause, .. } => format!("guest fault: {cause}"),
+            &Pause::Fault {
+                cpu,
+                address,
+                ref cause,
+            } => {
+                let code = (self.probe.code(cpu, address)).filter(|_| !self.symbols.is_compiled());
+                match code.and_then(|code| self.symbols.statement(address, code)) {
+                    Some(statement) => format!("guest fault: line {}: {cause}", statement.line),
+                    None => format!("guest fault: {cause}"),
+                }
+            }
         }
     }
 }

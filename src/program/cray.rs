@@ -26,6 +26,7 @@ impl<'a> Cray<'a> {
         let mut machine = Machine::new(model.clone(), setup.cpus)
             .map_err(|error| ProgramError::Setup(error.to_string()))?;
         machine.load(image).map_err(|error| program.error(error))?;
+        machine.check_memory_order(program.checks);
         if let Some(start) = setup.start.map(address).transpose()? {
             (0..setup.cpus).for_each(|cpu| machine.cpu_mut(cpu).set_p(start));
         }

@@ -1,6 +1,6 @@
 //! Why a program cannot be loaded or run. What a guest does wrong is no error, but an `Ending`.
 
-use std::io;
+use std::{fmt, io};
 
 use ironmate_compiler::CompileError;
 use thiserror::Error;
@@ -19,6 +19,9 @@ pub enum ProgramError {
         /// What is wrong.
         cause: String,
     },
+    /// A source does not assemble.
+    #[error("{0}")]
+    Source(SourceErrors),
     /// Guest Rust does not compile.
     #[error("{}{}", located(.error), .note.map(|note| format!("\nnote: {note}")).unwrap_or_default())]
     Compile {
@@ -36,6 +39,28 @@ pub enum ProgramError {
     /// What the guest prints cannot be written.
     #[error("error: the output cannot be written: {0}")]
     Output(#[source] io::Error),
+}
+
+/// The errors of a source file. It displays as a line of `file:line: cause` for each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceErrors {
+    /// The file's name.
+    pub name: String,
+    /// Each line at fault, from 1 and in order, with what is wrong there.
+    pub errors: Vec<(usize, String)>,
+    /// Whether there were too many errors to list.
+    pub is_truncated: bool,
+}
+
+impl fmt::Display for SourceErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, count) = (&self.name, self.errors.len());
+        let errors = (self.errors.iter()).map(|(line, cause)| format!("{name}:{line}: {cause}"));
+        let more = format!("{name}: there are more errors; at most {count} are shown");
+        let lines: Vec<_> = errors.chain(self.is_truncated.then_some(more)).collect();
+        f.write_str(&lines.join("\n"))
+    }
 }
 
 impl ProgramError {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::reassemble_nova;
 use crate::Family;
 
 /// For each line number, the address and contents of every word or instruction that it made.
@@ -10,7 +11,7 @@ type Rows = BTreeMap<usize, Vec<String>>;
 /// The listing of a source, if it assembles.
 pub(super) fn of(family: Family, source: &str) -> Option<String> {
     let mut rows = match family {
-        Family::Nova => nova_rows(&sim_nova::assemble(source).ok()?),
+        Family::Nova => nova_rows(&reassemble_nova(source)?),
         Family::Cray => cray_rows(&sim_cray::assemble(source).ok()?),
     };
     let width = rows.values().flatten().map(String::len).max().unwrap_or(0);

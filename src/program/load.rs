@@ -5,12 +5,10 @@ use std::path::Path;
 use sim_cray::Image;
 use sim_nova::Tape;
 
+use super::assembly::assemble;
 use super::file::{read, source_text};
 use super::{Code, Format, Program, ProgramError, Result, rust};
 use crate::Family;
-
-/// This allows 512 characters for each word of memory.
-const MAX_NOVA_SOURCE_BYTES: usize = 16 << 20;
 
 /// Compiles, assembles or just reads a program, as its file requires.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +20,12 @@ pub struct Loader {
     pub optimise: bool,
     /// Whether an `i32` that outgrows the Cray's 24 bits is a guest fault. It is unless turned off.
     pub check_overflow: bool,
+    /// Whether the program is checked as it runs, for vector transfers that lack a `CMR` between
+    /// them. It is unless turned off.
+    pub checks: bool,
+    /// Whether a name in Nova assembly may match its definition by the first five characters alone,
+    /// as in period source. It may not unless turned on.
+    pub five_character_names: bool,
 }
 
 impl Default for Loader {
@@ -30,6 +34,8 @@ impl Default for Loader {
             family: None,
             optimise: true,
             check_overflow: true,
+            checks: true,
+            five_character_names: false,
         }
     }
 }
@@ -59,7 +65,7 @@ impl Loader {
             Format::Assembly(family) => {
                 self.require(name, family)?;
                 let source = text()?;
-                (assemble(name, family, &source)?, Some(source), None)
+                (assemble(name, family, &source, *self)?, Some(source), None)
             }
             Format::Binary(family) => {
                 let code = read_binary(name, family, bytes)?;
@@ -73,6 +79,7 @@ impl Loader {
             code,
             assembly,
             rust,
+            checks: self.checks,
         })
     }
 
@@ -98,6 +105,7 @@ impl Loader {
             code,
             assembly: None,
             rust: None,
+            checks: self.checks,
         })
     }
 
@@ -113,31 +121,6 @@ pub(super) fn mismatch(name: &str, family: Family, asked: &str) -> ProgramError 
     let usual = family.default_machine().name();
     let cause = format!("this is a {family} program, and cannot run on {asked}; try {usual}");
     ProgramError::in_file(name, cause)
-}
-
-fn assemble(name: &str, family: Family, source: &str) -> Result<Code> {
-    let code = match family {
-        Family::Nova if source.len() > MAX_NOVA_SOURCE_BYTES => {
-            let cause = format!(
-                "the source is larger than {} MiB",
-                MAX_NOVA_SOURCE_BYTES >> 20
-            );
-            Err(ProgramError::in_file(name, cause))
-        }
-        Family::Nova => sim_nova::assemble(source)
-            .map(|assembly| Code::Tape(assembly.into_tape()))
-            .map_err(|error| ProgramError::at_line(name, error.line(), error)),
-        Family::Cray => sim_cray::assemble(source)
-            .map(|assembly| Code::Image(assembly.image().clone()))
-            .map_err(|error| ProgramError::at_line(name, error.line(), error)),
-    }?;
-    if code.is_empty() {
-        return Err(ProgramError::in_file(
-            name,
-            "the source has no instructions or data",
-        ));
-    }
-    Ok(code)
 }
 
 fn read_binary(name: &str, family: Family, bytes: &[u8]) -> Result<Code> {

@@ -22,6 +22,7 @@
 //! ```
 
 // From a file to a program, and back to text.
+mod assembly;
 mod error;
 mod file;
 mod listing;
@@ -41,7 +42,8 @@ use sim_nova::Tape;
 
 use crate::Family;
 use crate::rom::SymbolMap;
-pub use error::ProgramError;
+pub(crate) use assembly::reassemble_nova;
+pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES, read};
 pub use keyboard::Keyboard;
 pub use load::Loader;
@@ -60,6 +62,8 @@ pub struct Program {
     /// What it was assembled from.
     assembly: Option<String>,
     rust: Option<rust::Origin>,
+    /// Whether it is checked as it runs.
+    checks: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -3,11 +3,12 @@
 use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
+use super::assembly::line_at;
 use super::cray::Cray;
 use super::keyboard::Lack;
 use super::load::mismatch;
 use super::nova::Novas;
-use super::{Code, Keyboard, Program, ProgramError, Result, Setup};
+use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup};
 use crate::inspect::Hardware;
 use crate::rom::SymbolKind;
 use crate::{Machine, Usage};
@@ -148,7 +149,12 @@ impl Program {
         let routine = address.and_then(|at| self.symbols()?.find(SymbolKind::Routine, at));
         let place = routine.map(|routine| format!(", in {}", routine.name));
         let (name, place) = (&self.name, place.unwrap_or_default());
-        Ending::Fault(format!("{name}: guest fault: {cause}{place}"))
+        let line = match (self.format, self.assembly(), address) {
+            (Format::Assembly(family), Some(source), Some(at)) => line_at(family, source, at),
+            _ => None,
+        };
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        Ending::Fault(format!("{name}{line}: guest fault: {cause}{place}"))
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: files::OverwriteArgs,
+    #[command(flatten)]
     jobs: JobsArgs,
 }
 
@@ -67,15 +69,18 @@ pub fn run(args: &Args) -> Outcome {
     }
     let inputs = [args.claims.as_deref(), args.positions.file()];
     let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
-    let outputs: Vec<&Path> = (args.html.iter().chain(&args.svg).map(Path::new)).collect();
-    files::check_outputs(&inputs, &outputs)?;
+    let wanted = [
+        (args.html.as_deref(), files::Kind::ClaimsPage),
+        (args.svg.as_deref(), files::Kind::ClaimsChart),
+    ];
+    let outputs = args.overwrite.check(&inputs, wanted)?;
     let positions = args.positions.or(period_sample)?;
     let study = Study::new(claims, positions.records(), args.nodes)?;
     let study = study.with_recompilation(args.recompile);
     let results = args.jobs.run(study.searches(), |batch| study.run(batch))?;
 
     // The results took minutes, so they are printed even if a file then cannot be written.
-    if !outputs.iter().any(|path| files::is_stdout(path)) {
+    if !(outputs.iter().flatten()).any(|output| files::is_stdout(output.path())) {
         let report = Report {
             text: sheet::text(&results)?,
             document: data::document(&results)?,
@@ -86,9 +91,8 @@ pub fn run(args: &Args) -> Outcome {
     }
     let (page, chart) = (sheet::html(&results)?, charts::rates(&results));
     let chart = chart.standalone(SVG_WIDTH);
-    let wanted = [(&args.html, page.as_bytes()), (&args.svg, chart.as_bytes())];
-    let wanted = wanted.map(|(path, contents)| Some((path.as_deref()?, contents)));
-    files::write_all(&wanted.into_iter().flatten().collect::<Vec<_>>())?;
+    let contents = outputs.iter().zip([page.as_bytes(), chart.as_bytes()]);
+    files::write_all(contents.filter_map(|(output, bytes)| Some((output.as_ref()?, bytes))))?;
     if args.check { check(&results) } else { Ok(()) }
 }
 

@@ -36,6 +36,8 @@ pub struct Args {
     /// Also write the charts and tables to a page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: files::OverwriteArgs,
     /// Compile the engines now, instead of booting their built-in images
     #[arg(long)]
     recompile: bool,
@@ -63,12 +65,11 @@ struct Findings {
 
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
-    if let Some(path) = &args.html {
-        files::check_outputs(args.positions.file().as_slice(), &[path])?;
-    }
+    let wanted = [(args.html.as_deref(), files::Kind::MovegenPage)];
+    let [page] = (args.overwrite).check(args.positions.file().as_slice(), wanted)?;
     let findings = args.measure()?;
-    if let Some(path) = &args.html {
-        files::write_all(&[(path, html::page(&findings).as_bytes())])?;
+    if let Some(page) = page {
+        page.write(html::page(&findings).as_bytes())?;
     }
     if !args.html.as_deref().is_some_and(files::is_stdout) {
         let report = Report {

@@ -3,7 +3,9 @@
 //! Viewers need the slices of a track never to overlap in part. So a unit's track shows its
 //! reservations, and the scalar units, which are never reserved, have no track.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::fmt::{self, Write};
+use std::iter;
 
 use serde_json::{Value, json};
 use sim_cray::Resource;
@@ -45,84 +47,109 @@ struct Slice<'a> {
     row: Option<&'a Row>,
 }
 
+impl Row {
+    /// Its slices, each with its track. That of its routine is for this instruction alone.
+    fn slices(&self) -> impl Iterator<Item = (Track, Slice<'_>)> {
+        let instruction = |start, end| Slice {
+            name: &self.text,
+            category: "instruction",
+            start,
+            end,
+            row: Some(self),
+        };
+        let plain = |name, category, start, end| Slice {
+            name,
+            category,
+            start,
+            end,
+            row: None,
+        };
+        let spans = self.spans.iter().filter(|span| span.phase.occupies_cpu());
+        let next = spans
+            .clone()
+            .next_back()
+            .map_or(self.issued, |span| span.end);
+        let issue = spans.map(move |span| match span.phase.is_wait() {
+            true => plain(span.phase.name(), "wait", span.start, span.end),
+            false => instruction(span.start, span.end),
+        });
+        let unit = (self.reserved)
+            .map(|(resource, until)| (Track::Unit(resource), instruction(self.issued, until)));
+        let routine = (!self.routine.is_empty()).then(|| {
+            (
+                Track::Routine,
+                plain(&self.routine, "routine", self.start(), next),
+            )
+        });
+        (issue.map(|slice| (Track::Issue, slice)).chain(unit)).chain(routine)
+    }
+}
+
 impl Trace {
-    /// The timeline as Chrome trace JSON, an event to a line.
-    pub fn chrome(&self) -> String {
-        let mut events = Vec::new();
-        for (&(cpu, track), slices) in &self.tracks() {
-            // Perfetto keeps process 0 for the kernel.
-            let (pid, tid) = (cpu + 1, 100 * (cpu + 1) + track.id());
-            let mut describe = |name: &str, args: Value| {
-                let event =
-                    json!({ "ph": "M", "name": name, "pid": pid, "tid": tid, "args": args });
-                events.push(event.to_string());
-            };
-            if track == Track::Issue {
-                describe("process_name", json!({ "name": format!("CPU {cpu}") }));
-            }
-            describe("thread_name", json!({ "name": track.name(self.family) }));
-            describe("thread_sort_index", json!({ "sort_index": tid }));
-            events.extend(slices.iter().map(|slice| self.event(slice, pid, tid)));
-        }
+    pub(super) fn write_chrome(&self, out: &mut dyn Write) -> fmt::Result {
         let about = json!({
             "schema": 1,
             "title": self.title,
             "cut": self.cut().is_some(),
             "summary": self.summary().join("\n"),
         });
-        let events = events.join(",\n");
-        format!(
-            "{{\"displayTimeUnit\":\"ns\",\"otherData\":{about},\"traceEvents\":[\n{events}\n]}}\n"
-        )
+        writeln!(
+            out,
+            r#"{{"displayTimeUnit":"ns","otherData":{about},"traceEvents":["#
+        )?;
+        let mut separator = "";
+        let mut write =
+            |event: Value| write!(out, "{}{event}", std::mem::replace(&mut separator, ",\n"));
+        for (cpu, track) in self.tracks() {
+            // Perfetto keeps process 0 for the kernel.
+            let (pid, tid) = (cpu + 1, 100 * (cpu + 1) + track.id());
+            let mut describe = |name: &str, args: Value| {
+                write(json!({ "ph": "M", "name": name, "pid": pid, "tid": tid, "args": args }))
+            };
+            if track == Track::Issue {
+                describe("process_name", json!({ "name": format!("CPU {cpu}") }))?;
+            }
+            describe("thread_name", json!({ "name": track.name(self.family) }))?;
+            describe("thread_sort_index", json!({ "sort_index": tid }))?;
+            for slice in self.slices(cpu, track) {
+                write(self.event(&slice, pid, tid))?;
+            }
+        }
+        writeln!(out, "\n]}}")
     }
 
-    fn tracks(&self) -> BTreeMap<(usize, Track), Vec<Slice<'_>>> {
-        let mut tracks = BTreeMap::<_, Vec<Slice>>::new();
+    /// The tracks that have anything on them, each with its CPU.
+    fn tracks(&self) -> BTreeSet<(usize, Track)> {
+        let mut tracks = BTreeSet::new();
         for row in &self.rows {
-            let instruction = |start, end| Slice {
-                name: &row.text,
-                category: "instruction",
-                start,
-                end,
-                row: Some(row),
-            };
-            let plain = |name, category, start, end| Slice {
-                name,
-                category,
-                start,
-                end,
-                row: None,
-            };
-            let mut next = row.issued;
-            for span in row.spans.iter().filter(|span| span.phase.occupies_cpu()) {
-                let issue = tracks.entry((row.cpu, Track::Issue)).or_default();
-                issue.push(match span.phase.is_wait() {
-                    true => plain(span.phase.name(), "wait", span.start, span.end),
-                    false => instruction(span.start, span.end),
-                });
-                next = span.end;
-            }
-            if let Some((resource, until)) = row.reserved {
-                let unit = tracks.entry((row.cpu, Track::Unit(resource))).or_default();
-                unit.push(instruction(row.issued, until));
-            }
-            if !row.routine.is_empty() {
-                let routines = tracks.entry((row.cpu, Track::Routine)).or_default();
-                match routines.last_mut() {
-                    Some(last) if last.name == row.routine => last.end = next,
-                    _ => routines.push(plain(&row.routine, "routine", row.start(), next)),
-                }
-            }
+            tracks.extend(row.slices().map(|(track, _)| (row.cpu, track)));
         }
         tracks
     }
 
+    /// The slices of one track, where a stay in a routine is a single slice.
+    fn slices(&self, cpu: usize, track: Track) -> impl Iterator<Item = Slice<'_>> {
+        let rows = self.rows.iter().filter(move |row| row.cpu == cpu);
+        let mut slices = (rows.flat_map(Row::slices))
+            .filter_map(move |(on, slice)| (on == track).then_some(slice))
+            .peekable();
+        iter::from_fn(move || {
+            let mut slice = slices.next()?;
+            while track == Track::Routine
+                && let Some(more) = slices.next_if(|more| more.name == slice.name)
+            {
+                slice.end = more.end;
+            }
+            Some(slice)
+        })
+    }
+
     /// Viewers count whole nanoseconds. Rounding both ends, and not the length, keeps slices apart.
-    fn event(&self, slice: &Slice, pid: usize, tid: usize) -> String {
+    fn event(&self, slice: &Slice, pid: usize, tid: usize) -> Value {
         let [start, end] = [slice.start, slice.end].map(|tick| tick * self.tick_picos / 1000);
         let mut args = json!({ self.unit(): slice.end - slice.start });
         if let Some(row) = slice.row {
-            args["address"] = row.address.as_str().into();
+            args["address"] = (*row.address).into();
             if let Some((place, text)) = row.source() {
                 args["source"] = format!("{place}  {text}").into();
             }
@@ -131,7 +158,7 @@ impl Trace {
                 args["chained"] = row.chain_start.is_some().into();
             }
         }
-        let event = json!({
+        json!({
             "ph": "X",
             "name": slice.name,
             "cat": slice.category,
@@ -140,7 +167,6 @@ impl Trace {
             "ts": start as f64 / 1e3,
             "dur": (end - start) as f64 / 1e3,
             "args": args,
-        });
-        event.to_string()
+        })
     }
 }

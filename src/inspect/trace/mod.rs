@@ -6,6 +6,10 @@ mod row;
 mod svg;
 mod text;
 
+use std::collections::BTreeSet;
+use std::fmt;
+use std::num::NonZeroU64;
+
 pub(super) use record::Recorder;
 pub use row::{Phase, Row, Span, Tally};
 
@@ -39,6 +43,19 @@ impl Default for Window {
     }
 }
 
+/// A way to show a timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// In 100 columns. Each panel has the finest scale that fits, unless this gives the ticks to a
+    /// column.
+    Text(Option<NonZeroU64>),
+    /// An SVG document, on one axis, with no script and nothing to fetch.
+    Svg,
+    /// Chrome trace JSON, an event to a line.
+    Chrome,
+}
+
 /// A recorded stretch of a run.
 #[derive(Clone, Debug)]
 pub struct Trace {
@@ -64,6 +81,30 @@ impl Trace {
     /// The instructions, in the order in which they were executed.
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// The timeline, made as it is written, so that a long one is never all in memory.
+    pub fn display(&self, form: Form) -> impl fmt::Display {
+        fmt::from_fn(move |out| match form {
+            Form::Text(scale) => self.write_text(out, scale),
+            Form::Svg => self.write_svg(out),
+            Form::Chrome => self.write_chrome(out),
+        })
+    }
+
+    /// The timeline as [`Form::Text`].
+    pub fn text(&self, scale: Option<NonZeroU64>) -> String {
+        self.display(Form::Text(scale)).to_string()
+    }
+
+    /// The timeline as [`Form::Svg`].
+    pub fn svg(&self) -> String {
+        self.display(Form::Svg).to_string()
+    }
+
+    /// The timeline as [`Form::Chrome`].
+    pub fn chrome(&self) -> String {
+        self.display(Form::Chrome).to_string()
     }
 
     /// The length of a tick.
@@ -128,10 +169,19 @@ impl Trace {
         lines
     }
 
+    /// The most characters that a column has in any row.
+    fn widest(&self, cell: &dyn Fn(&Row) -> String) -> usize {
+        let widths = self.rows.iter().map(|row| cell(row).chars().count());
+        widths.max().unwrap_or(0)
+    }
+
     /// The phases that occur, in order.
-    fn phases(&self) -> std::collections::BTreeSet<Phase> {
+    fn phases(&self) -> BTreeSet<Phase> {
         let spans = self.rows.iter().flat_map(|row| &row.spans);
-        spans.map(|span| span.phase).collect()
+        // Collecting would first make a list of them all.
+        let mut phases = BTreeSet::new();
+        phases.extend(spans.map(|span| span.phase));
+        phases
     }
 }
 

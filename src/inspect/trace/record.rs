@@ -1,8 +1,11 @@
 //! Finding the window in a run, and recording it.
 
-use super::row::{began, spans};
+use std::collections::HashMap;
+
+use super::row::{Site, began, spans};
 use super::{Row, Tally, Trace, Window};
 use crate::inspect::calls::Calls;
+use crate::inspect::isa::Code;
 use crate::inspect::listing::Name;
 use crate::inspect::probe::{Pause, Timing, Visit};
 use crate::inspect::{InspectError, Result, Subject, usage};
@@ -10,6 +13,9 @@ use crate::rom::SymbolKind;
 
 /// After the last row, so many more instructions are counted in the hope of a total.
 const MOST_COUNTED: u64 = 200_000;
+
+/// Code that never repeats would otherwise be held twice.
+const MOST_SITES: usize = 1 << 15;
 
 /// Turns steps into a trace.
 pub(in crate::inspect) struct Recorder {
@@ -19,6 +25,8 @@ pub(in crate::inspect) struct Recorder {
     /// When the window began, and when its first row did.
     opened: Option<u64>,
     origin: Option<u64>,
+    /// For each instruction met, what its rows have in common.
+    sites: HashMap<(u32, Code), Site>,
 }
 
 impl Recorder {
@@ -40,6 +48,7 @@ impl Recorder {
             counted: 0,
             opened: None,
             origin: None,
+            sites: HashMap::new(),
         }
     }
 
@@ -49,8 +58,13 @@ impl Recorder {
         self.counted += 1;
         if self.counted > self.trace.skipped && self.trace.rows.len() < self.max {
             let origin = *self.origin.get_or_insert(began(timing));
-            let row = Row::new(visit, timing, origin, &subject.symbols);
-            self.trace.rows.push(row);
+            let Visit { cpu, address, code } = visit;
+            if self.sites.len() == MOST_SITES {
+                self.sites.clear();
+            }
+            let site = (self.sites.entry((address, code)))
+                .or_insert_with(|| Site::new(address, code, &subject.symbols));
+            self.trace.rows.push(Row::new(site, cpu, timing, origin));
         }
     }
 

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use sim_cray::{Cause, Resource, Traced};
 
+use crate::inspect::isa::Code;
 use crate::inspect::listing::RustLine;
-use crate::inspect::probe::{Timing, Visit};
+use crate::inspect::probe::Timing;
 use crate::inspect::symbols::Symbols;
 
 /// What an instruction is doing.
@@ -69,13 +70,13 @@ pub struct Row {
     /// The CPU's number.
     pub cpu: usize,
     /// Its address, as listings show it.
-    pub address: String,
+    pub address: Rc<str>,
     /// Its label, or nothing.
-    pub label: String,
+    pub label: Rc<str>,
     /// The routine that holds it, or nothing.
-    pub routine: String,
+    pub routine: Rc<str>,
     /// The instruction, as it was written.
-    pub text: String,
+    pub text: Rc<str>,
     /// Its line of Rust, or else of assembly.
     pub line: Option<usize>,
     pub(super) rust: Option<Rc<RustLine>>,
@@ -90,29 +91,39 @@ pub struct Row {
     /// The unit or port that it had to itself from its issue, and until when.
     pub reserved: Option<(Resource, u64)>,
     /// Its phases, in order, with no gaps or overlaps.
-    pub spans: Vec<Span>,
+    pub spans: Box<[Span]>,
 }
 
-impl Row {
-    /// What happened before `origin` is left out.
-    pub(super) fn new(visit: Visit, timing: &Timing, origin: u64, symbols: &Symbols) -> Self {
-        let Visit { cpu, address, code } = visit;
+/// What is the same each time that an instruction is executed. Its rows share the text.
+pub(super) struct Site(Row);
+
+impl Site {
+    pub fn new(address: u32, code: Code, symbols: &Symbols) -> Self {
         let statement = symbols.statement(address, code);
         let rust = statement.and_then(|statement| statement.rust.clone());
-        let since = |tick: u64| tick.saturating_sub(origin);
-        let mut row = Self {
-            cpu,
-            address: symbols.isa.address(address),
-            label: symbols.label(address).unwrap_or_default().to_owned(),
-            routine: symbols.routine(address).unwrap_or_default().0.to_owned(),
-            text: symbols.text(address, code),
+        Self(Row {
+            address: symbols.isa.address(address).into(),
+            label: symbols.label(address).map(Rc::from).unwrap_or_default(),
+            routine: symbols.routine(address).unwrap_or_default().0.into(),
+            text: symbols.text(address, code).into(),
             line: match symbols.is_compiled() {
                 true => rust.as_ref().map(|line| line.number),
                 false => statement.map(|statement| statement.line),
             },
             rust,
-            spans: spans(timing, origin),
-            ..Self::default()
+            ..Row::default()
+        })
+    }
+}
+
+impl Row {
+    /// What happened before `origin` is left out.
+    pub(super) fn new(site: &Site, cpu: usize, timing: &Timing, origin: u64) -> Self {
+        let since = |tick: u64| tick.saturating_sub(origin);
+        let mut row = Self {
+            cpu,
+            spans: spans(timing, origin)[..].into(),
+            ..site.0.clone()
         };
         match *timing {
             Timing::Nova {

@@ -1,5 +1,7 @@
 //! A timeline as a picture that stands alone, for slides.
 
+use std::fmt::{self, Write};
+
 use sim_cray::Cause;
 
 use super::{Phase, Row, Span, Trace, round_step};
@@ -34,9 +36,8 @@ fn look(phase: Phase) -> (String, usize) {
     }
 }
 
-/// Elements so far. Vertical places are lines of text, and horizontal ones pixels.
-#[derive(Default)]
-struct Drawing(Vec<String>);
+/// Writes elements. Vertical places are lines of text, and horizontal ones pixels.
+struct Drawing<'a>(&'a mut dyn Write);
 
 fn middle(line: usize) -> usize {
     MARGIN + line * LINE + LINE / 2
@@ -46,145 +47,157 @@ fn characters(count: usize) -> f64 {
     count as f64 * CHARACTER
 }
 
-impl Drawing {
-    fn text(&mut self, x: f64, line: usize, class: &str, text: &str) {
-        let (y, text) = (middle(line) + 4, escape(text));
-        if !text.is_empty() {
-            (self.0).push(format!(
-                r#"<text x="{x:.1}" y="{y}" class="{class}">{text}</text>"#
-            ));
+impl Drawing<'_> {
+    fn text(&mut self, x: f64, line: usize, class: &str, text: &str) -> fmt::Result {
+        if text.is_empty() {
+            return Ok(());
         }
+        let (y, text) = (middle(line) + 4, escape(text));
+        writeln!(
+            self.0,
+            r#"<text x="{x:.1}" y="{y}" class="{class}">{text}</text>"#
+        )
     }
 
-    fn bar(&mut self, [left, right]: [f64; 2], line: usize, phase: Phase, hint: &str) {
+    fn bar(
+        &mut self,
+        [left, right]: [f64; 2],
+        line: usize,
+        phase: Phase,
+        hint: &str,
+    ) -> fmt::Result {
         let (colour, height) = look(phase);
         let (y, width, hint) = (
             middle(line) - height / 2,
             (right - left).max(0.6),
             escape(hint),
         );
-        self.0.push(format!(
+        writeln!(
+            self.0,
             r#"<rect x="{left:.1}" y="{y}" width="{width:.1}" height="{height}" fill="{colour}"><title>{hint}</title></rect>"#
-        ));
+        )
     }
 
-    fn chain_mark(&mut self, x: f64, line: usize) {
+    fn chain_mark(&mut self, x: f64, line: usize) -> fmt::Result {
         let top = middle(line) - 8;
-        (self.0).push(format!(
+        writeln!(
+            self.0,
             r##"<path d="M{x:.1} {top}l5 8-5 8-5-8z" fill="#cf222e" stroke="#fff"/>"##
-        ));
+        )
     }
 
-    fn stripe(&mut self, line: usize) {
+    fn stripe(&mut self, line: usize) -> fmt::Result {
         let y = middle(line) - LINE / 2;
-        (self.0).push(format!(
+        writeln!(
+            self.0,
             r##"<rect y="{y}" width="{WIDTH}" height="{LINE}" fill="#f3f5f7"/>"##
-        ));
+        )
     }
 
-    fn rule(&mut self, x: f64, first: usize, last: usize) {
+    fn rule(&mut self, x: f64, first: usize, last: usize) -> fmt::Result {
         let (top, bottom) = (middle(first) - LINE / 2, middle(last) + LINE / 2);
-        (self.0).push(format!(
+        writeln!(
+            self.0,
             r##"<path d="M{x:.1} {top}V{bottom}" stroke="#d1d9e0"/>"##
-        ));
+        )
     }
 }
 
 impl Trace {
-    /// The timeline as an SVG document, on one axis, with no script and nothing to fetch.
-    pub fn svg(&self) -> String {
-        let mut drawing = Drawing::default();
-        let end_of_rows = FIRST_ROW + self.rows.len();
-        (FIRST_ROW..end_of_rows)
-            .step_by(2)
-            .for_each(|line| drawing.stripe(line));
-        drawing.text(MARGIN as f64, 0, "title", &clipped(&self.title, 130));
-        self.draw_key(&mut drawing);
-        let left = self.draw_columns(&mut drawing);
-        self.draw_bars(&mut drawing, left);
-        let summary = self.summary();
-        for (line, text) in (end_of_rows + 1..).zip(&summary) {
-            drawing.text(MARGIN as f64, line, "", &clipped(text, 170));
-        }
+    pub(super) fn write_svg(&self, out: &mut dyn Write) -> fmt::Result {
+        let (end_of_rows, summary) = (FIRST_ROW + self.rows.len(), self.summary());
         let height = middle(end_of_rows + summary.len() + 1);
-        format!(
+        writeln!(
+            out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
              viewBox=\"0 0 {WIDTH} {height}\" role=\"img\">\n<title>{}</title>\n\
-             <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}\n</svg>\n",
+             <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>",
             escape(&self.title),
-            drawing.0.join("\n")
-        )
+        )?;
+        let mut drawing = Drawing(out);
+        for line in (FIRST_ROW..end_of_rows).step_by(2) {
+            drawing.stripe(line)?;
+        }
+        drawing.text(MARGIN as f64, 0, "title", &clipped(&self.title, 130))?;
+        self.draw_key(&mut drawing)?;
+        let left = self.draw_columns(&mut drawing)?;
+        self.draw_bars(&mut drawing, left)?;
+        for (line, text) in (end_of_rows + 1..).zip(&summary) {
+            drawing.text(MARGIN as f64, line, "", &clipped(text, 170))?;
+        }
+        writeln!(out, "</svg>")
     }
 
-    fn draw_key(&self, drawing: &mut Drawing) {
+    fn draw_key(&self, drawing: &mut Drawing) -> fmt::Result {
         let mut x = MARGIN as f64;
         for phase in self.phases() {
             let is_held = phase.is_wait() && phase != Phase::Overhead;
             let name = format!("{}{}", phase.name(), if is_held { " wait" } else { "" });
-            drawing.bar([x, x + 14.0], 1, phase, &name);
-            drawing.text(x + 18.0, 1, "", &name);
+            drawing.bar([x, x + 14.0], 1, phase, &name)?;
+            drawing.text(x + 18.0, 1, "", &name)?;
             x += 27.0 + characters(name.len());
         }
         if self.rows.iter().any(|row| row.chain_start.is_some()) {
-            drawing.chain_mark(x + 7.0, 1);
-            drawing.text(x + 18.0, 1, "", "chain starts");
+            drawing.chain_mark(x + 7.0, 1)?;
+            drawing.text(x + 18.0, 1, "", "chain starts")?;
         }
+        Ok(())
     }
 
     /// Gives the place where they end.
-    fn draw_columns(&self, drawing: &mut Drawing) -> f64 {
+    fn draw_columns(&self, drawing: &mut Drawing) -> Result<f64, fmt::Error> {
         let mut x = MARGIN as f64;
         let mut column = |heading: &str, class, most, cell: &dyn Fn(&Row) -> String| {
-            let cells: Vec<_> = (self.rows.iter().map(|row| clipped(&cell(row), most))).collect();
-            let widest = cells.iter().map(|cell| cell.chars().count()).max();
-            if let Some(widest @ 1..) = widest {
-                drawing.text(x, FIRST_ROW - 1, "head", heading);
-                (FIRST_ROW..)
-                    .zip(&cells)
-                    .for_each(|(line, cell)| drawing.text(x, line, class, cell));
+            if let widest @ 1.. = self.widest(cell).min(most) {
+                drawing.text(x, FIRST_ROW - 1, "head", heading)?;
+                for (line, row) in (FIRST_ROW..).zip(&self.rows) {
+                    drawing.text(x, line, class, &clipped(&cell(row), most))?;
+                }
                 x += characters(widest.max(heading.len()) + 1);
             }
+            Ok(())
         };
         if self.cpus > 1 {
-            column("CPU", "", 3, &|row| row.cpu.to_string());
+            column("CPU", "", 3, &|row| row.cpu.to_string())?;
         }
         column("Source", "faint", 46, &|row| match row.source() {
             Some((place, text)) => format!("{place} {text}"),
             None => row
                 .line
                 .map_or(String::new(), |line| format!("line {line}")),
-        });
-        column("Address", "faint", 9, &|row| row.address.clone());
-        column("Label", "", 8, &|row| row.label.clone());
-        column("Instruction", "", 22, &|row| row.text.clone());
+        })?;
+        column("Address", "faint", 9, &|row| row.address.to_string())?;
+        column("Label", "", 8, &|row| row.label.to_string())?;
+        column("Instruction", "", 22, &|row| row.text.to_string())?;
         column("VL", "faint", 3, &|row| {
             row.elements.map_or(String::new(), |n| n.to_string())
-        });
-        x + CHARACTER
+        })?;
+        Ok(x + CHARACTER)
     }
 
-    fn draw_bars(&self, drawing: &mut Drawing, left: f64) {
+    fn draw_bars(&self, drawing: &mut Drawing, left: f64) -> fmt::Result {
         let ticks = self.rows.iter().map(Row::end).max().unwrap_or(0).max(1);
         let right = (WIDTH - MARGIN) as f64;
         let x = |tick: u64| left + (right - left) * tick as f64 / ticks as f64;
         for tick in (0..=ticks).step_by(round_step(ticks.div_ceil(8)) as usize) {
-            drawing.rule(x(tick), FIRST_ROW - 1, FIRST_ROW + self.rows.len() - 1);
+            drawing.rule(x(tick), FIRST_ROW - 1, FIRST_ROW + self.rows.len() - 1)?;
             let number = match tick {
                 0 => format!("0 {}", self.unit()),
                 _ => tick.to_string(),
             };
             if x(tick) + characters(number.len()) < right {
-                drawing.text(x(tick) + 3.0, FIRST_ROW - 1, "faint", &number);
+                drawing.text(x(tick) + 3.0, FIRST_ROW - 1, "faint", &number)?;
             }
         }
         for (line, row) in (FIRST_ROW..).zip(&self.rows) {
             for &Span { phase, start, end } in &row.spans {
                 let hint = format!("{}: {} {}", phase.name(), end - start, self.unit());
-                drawing.bar([x(start), x(end)], line, phase, &hint);
+                drawing.bar([x(start), x(end)], line, phase, &hint)?;
             }
             if let Some(tick) = row.chain_start {
-                drawing.chain_mark(x(tick), line);
+                drawing.chain_mark(x(tick), line)?;
             }
         }
+        Ok(())
     }
 }

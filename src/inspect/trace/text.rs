@@ -1,6 +1,7 @@
 //! A timeline in characters: a row for each instruction, and a column for one or more ticks.
 
 use std::collections::BTreeSet;
+use std::fmt::{self, Write};
 use std::num::NonZeroU64;
 
 use sim_cray::Cause;
@@ -25,14 +26,16 @@ fn letter(phase: Phase) -> char {
     }
 }
 
-struct Column {
+type Cell<'a> = Box<dyn Fn(&Row) -> String + 'a>;
+
+struct Column<'a> {
     heading: &'static str,
     is_number: bool,
     width: usize,
-    cells: Vec<String>,
+    cell: Cell<'a>,
 }
 
-impl Column {
+impl Column<'_> {
     fn pad(&self, text: &str) -> String {
         let (text, width) = (clipped(text, self.width), self.width);
         match self.is_number {
@@ -121,16 +124,15 @@ impl Axis {
 }
 
 impl Trace {
-    /// The timeline, in 100 columns. Each panel has the finest scale that fits, unless `scale`
-    /// gives the ticks to a column.
-    pub fn text(&self, scale: Option<NonZeroU64>) -> String {
+    pub(super) fn write_text(&self, out: &mut dyn Write, scale: Option<NonZeroU64>) -> fmt::Result {
         let files = self.files();
         let columns = self.columns(&files);
         let margin: usize = columns.iter().map(|column| column.width + 1).sum();
         let room = WIDTH.saturating_sub(margin).max(RULER_STEP as usize) as u64;
         let headings: String = columns.iter().map(|c| c.pad(c.heading)).collect();
 
-        let mut lines = vec![self.title.clone()];
+        let mut line = |text: &str| writeln!(out, "{}", clipped(text.trim_end(), WIDTH));
+        line(&self.title)?;
         let mut first = 0;
         while first < self.rows.len() {
             let rows = self.panel(first, room, scale);
@@ -139,23 +141,22 @@ impl Trace {
                 (1, Family::Cray) => "clock",
                 _ => self.unit(),
             };
-            lines.push(String::new());
-            lines.push(format!("{:margin$}{} {unit} a column", "", axis.scale));
-            lines.push(format!("{headings}{}", axis.ruler()));
-            for (index, row) in (first..).zip(rows) {
-                let cells: String = columns.iter().map(|c| c.pad(&c.cells[index])).collect();
-                lines.push(cells + &axis.draw(row, self.family));
+            line("")?;
+            line(&format!("{:margin$}{} {unit} a column", "", axis.scale))?;
+            line(&format!("{headings}{}", axis.ruler()))?;
+            for row in rows {
+                let cells: String = columns.iter().map(|c| c.pad(&(c.cell)(row))).collect();
+                line(&(cells + &axis.draw(row, self.family)))?;
             }
             first += rows.len();
         }
         for block in [self.key(), self.sources(&files), self.sums()] {
             if !block.is_empty() {
-                lines.push(String::new());
-                lines.extend(block);
+                line("")?;
+                block.iter().try_for_each(|text| line(text))?;
             }
         }
-        let finish = |line: &String| clipped(line.trim_end(), WIDTH) + "\n";
-        lines.iter().map(finish).collect()
+        Ok(())
     }
 
     /// The rows of the panel that starts with row `first`.
@@ -169,15 +170,14 @@ impl Trace {
         &rest[..rest.iter().take_while(fits).count().max(1)]
     }
 
-    fn columns(&self, files: &[&str]) -> Vec<Column> {
-        let column = |heading: &'static str, is_number, most, cell: &dyn Fn(&Row) -> String| {
-            let cells: Vec<String> = self.rows.iter().map(cell).collect();
-            let widest = cells.iter().map(|cell| cell.chars().count()).max()?;
+    fn columns<'a>(&self, files: &'a [&str]) -> Vec<Column<'a>> {
+        let column = |heading: &'static str, is_number, most, cell: Cell<'a>| {
+            let widest = self.widest(&cell);
             (widest > 0).then(|| Column {
                 heading,
                 is_number,
                 width: widest.min(most).max(heading.len()),
-                cells,
+                cell,
             })
         };
         let (time, address) = match self.family {
@@ -186,14 +186,19 @@ impl Trace {
         };
         let elements = |row: &Row| row.elements.map_or(String::new(), |n| n.to_string());
         [
-            column("CPU", true, 3, &|row| row.cpu.to_string()).filter(|_| self.cpus > 1),
-            column(time, true, 20, &|row| row.issued.to_string()),
-            column(address, true, 9, &|row| row.address.clone()),
-            column("Label", false, 8, &|row| row.label.clone()),
-            column("Instruction", false, 18, &|row| row.text.clone()),
-            column("Line", true, 8, &|row| line_key(row, files)),
-            column("VL", true, 3, &elements),
-            column("Wait", true, 12, &wait),
+            column("CPU", true, 3, Box::new(|row| row.cpu.to_string())).filter(|_| self.cpus > 1),
+            column(time, true, 20, Box::new(|row| row.issued.to_string())),
+            column(address, true, 9, Box::new(|row| row.address.to_string())),
+            column("Label", false, 8, Box::new(|row| row.label.to_string())),
+            column(
+                "Instruction",
+                false,
+                18,
+                Box::new(|row| row.text.to_string()),
+            ),
+            column("Line", true, 8, Box::new(|row| line_key(row, files))),
+            column("VL", true, 3, Box::new(elements)),
+            column("Wait", true, 12, Box::new(wait)),
         ]
         .into_iter()
         .flatten()
@@ -209,8 +214,10 @@ impl Trace {
     }
 
     fn sources(&self, files: &[&str]) -> Vec<String> {
+        let mut seen = BTreeSet::new();
         let quoted = self.rows.iter().filter_map(|row| {
-            let (line, (place, text)) = (row.rust.as_ref()?, row.source()?);
+            let line = row.rust.as_ref().filter(|line| seen.insert(*line))?;
+            let (place, text) = row.source()?;
             let order = (
                 files.iter().position(|file| *file == line.file),
                 line.number,

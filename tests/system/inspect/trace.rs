@@ -108,7 +108,7 @@ fn a_recursive_routine_is_followed_to_its_own_return() {
             let rows = trace.rows();
             let entries = rows.iter().filter(|row| row.address == rows[0].address);
             assert_eq!(entries.count(), calls_within, "{machine}");
-            assert!(rows.iter().all(|row| row.routine == "fibonacci"));
+            assert!(rows.iter().all(|row| &*row.routine == "fibonacci"));
             assert!(trace.text(None).contains("f.rs:3  if n < 2 {"));
         }
         assert!(

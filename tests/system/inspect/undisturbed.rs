@@ -3,7 +3,7 @@
 use ironmate::chess::Position;
 use ironmate::inspect::{Subject, Tally, Trace, Window};
 use ironmate::profile::Profile;
-use ironmate::program::Keyboard;
+use ironmate::program::{Keyboard, Loader, Setup};
 use ironmate::{Batch, Limits};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -129,7 +129,12 @@ proptest! {
 
     #[test]
     fn any_timeline_adds_up_fits_the_page_and_nests(source in cal_program(), cpus in 1..=4_usize) {
-        let (program, setup) = load("any.cal", &source, "xmp48", cpus);
+        // Its transfers are in no safe order.
+        let mut loader = Loader::default();
+        loader.checks = false;
+        let program = loader.load("any.cal", source.as_bytes()).unwrap();
+        let mut setup = Setup::new(program.family().default_machine());
+        setup.cpus = cpus;
         let run = program.run(&setup, &mut Keyboard::script(&b""[..]), &mut Vec::new()).unwrap();
         let mut window = Window::default();
         window.max = 10_000;

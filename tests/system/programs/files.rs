@@ -144,9 +144,9 @@ fn bad_files_are_named_with_the_line_and_the_cause() {
 
 #[test]
 fn nothing_is_overwritten_or_left_behind_by_a_refusal() {
-    let folder = Folder::new()
-        .with("old.ab", "old")
-        .with("bad.sr", "JMP NOWHERE");
+    let folder = Folder::new().with("bad.sr", "JMP NOWHERE");
+    folder.run("asm primes.rs -o old.ab").ok();
+    let old = folder.read("old.ab");
     let before = folder.names();
     for (command, message) in [
         ("asm echo.sr -o ./echo.sr", "is an input"),
@@ -165,7 +165,7 @@ fn nothing_is_overwritten_or_left_behind_by_a_refusal() {
     }
     assert_eq!(folder.names(), before);
     assert_eq!(folder.read("echo.sr"), ECHO_SR.as_bytes());
-    assert_eq!(folder.read("old.ab"), b"old");
+    assert_eq!(folder.read("old.ab"), old);
 }
 
 #[cfg(unix)]

@@ -2,7 +2,9 @@
 
 mod files;
 mod keyboard;
+mod outputs;
 mod run;
+mod slips;
 
 use std::fs;
 use std::process::{Output, Stdio};

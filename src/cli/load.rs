@@ -1,0 +1,59 @@
+//! The arguments that say how a program file is loaded.
+
+use ironmate::Machine;
+use ironmate::program::Loader;
+
+use super::Failure;
+
+/// The heading of these arguments in the help.
+const HEADING: &str = "Program";
+
+/// How to load a program file.
+#[derive(clap::Args)]
+pub struct LoadArgs {
+    /// Compile guest Rust without the optimiser
+    #[arg(long, help_heading = HEADING)]
+    no_optimise: bool,
+    #[command(flatten)]
+    program: ProgramArgs,
+}
+
+impl LoadArgs {
+    /// A loader for the machine that the user named, if any.
+    pub fn loader(&self, machine: Option<&Machine>) -> Result<Loader, Failure> {
+        self.program.loader(machine, !self.no_optimise)
+    }
+}
+
+/// The part that engines do not have. A command that also takes an engine has `--no-optimise`
+/// among the engine's settings.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct ProgramArgs {
+    /// Do not check the program as it runs
+    #[arg(long, help_heading = HEADING)]
+    no_checks: bool,
+    /// Let an i32 wrap at the Cray's 24 bits, instead of stopping with a guest fault
+    #[arg(long, help_heading = HEADING)]
+    no_overflow_checks: bool,
+    /// Let a name in Nova assembly match by its first five characters, as period source may need
+    #[arg(long, help_heading = HEADING)]
+    five_char_names: bool,
+}
+
+impl ProgramArgs {
+    /// As [`LoadArgs::loader`].
+    pub fn loader(&self, machine: Option<&Machine>, optimise: bool) -> Result<Loader, Failure> {
+        let native = || {
+            let cause =
+                "only the engines are built natively; a program file needs a simulated machine";
+            Failure::Input(format!("error: {cause}"))
+        };
+        let mut loader = Loader::default();
+        loader.family = (machine.map(|machine| machine.family().ok_or_else(native))).transpose()?;
+        loader.optimise = optimise;
+        loader.checks = !self.no_checks;
+        loader.check_overflow = !self.no_overflow_checks;
+        loader.five_character_names = self.five_char_names;
+        Ok(loader)
+    }
+}
