@@ -71,7 +71,8 @@ impl SymbolMap {
         Self(symbols.iter().map(convert).collect())
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    /// Reads the text of a `.map` file.
+    pub fn parse(text: &str) -> Result<Self, String> {
         let mut lines = (1..).zip(text.lines());
         if lines.next() != Some((1, HEADER)) {
             return Err(format!("its map does not begin `{HEADER}`"));

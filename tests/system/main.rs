@@ -13,6 +13,7 @@ mod parallel;
 mod play;
 mod programs;
 mod reader;
+mod released;
 mod replay;
 #[cfg(unix)]
 mod saving;
