@@ -43,6 +43,15 @@ impl Folder {
         self.with(name, contents)
     }
 
+    /// Runs the command after the shell has set `limits`.
+    #[cfg(unix)]
+    fn run_limited(&self, limits: &str, arguments: &str) -> super::Said {
+        let script = format!("{limits}; exec \"$0\" {arguments}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_ironmate")]);
+        shell.current_dir(&self.0).output().unwrap().into()
+    }
+
     #[track_caller]
     fn assert_kept(&self, command: &str, name: &str) {
         let (before, names) = (self.read(name), self.names());
@@ -165,9 +174,25 @@ fn a_failed_write_leaves_the_old_file() {
     let folder = folder();
     folder.run("asm echo.sr --listing out").ok();
     let (before, names) = (folder.read("out"), folder.names());
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" asm primes.rs --listing out";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_ironmate")]);
-    super::Said::from(shell.current_dir(&folder.0).output().unwrap()).ends(2, "out: ");
+    let limits = "trap '' XFSZ; ulimit -f 1";
+    (folder.run_limited(limits, "asm primes.rs --listing out")).ends(2, "out: ");
     assert_eq!((folder.read("out"), folder.names()), (before, names));
+}
+
+/// A tenth of the longest trace, in a tenth of 300 MB and a little for the command itself.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_trace_is_written_in_little_memory() {
+    let count = "A: INC 0,0,SZR\nJMP A\nHALT";
+    let folder = Folder::new().with_nova("count.sr", count);
+    for (form, row) in [
+        ("--json", "\"instruction\": \"JMP A\""),
+        ("--format text", " JMP A "),
+        ("--format svg", ">JMP A<"),
+        ("--format chrome", "\"name\":\"JMP A\""),
+    ] {
+        let arguments = format!("trace count.sr --max 50000 {form}");
+        let said = folder.run_limited("ulimit -d 35000", &arguments).ok();
+        assert_eq!(said.stdout.matches(row).count(), 25_000, "{form}");
+    }
 }
