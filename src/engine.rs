@@ -1,6 +1,7 @@
 //! The registry of engines. Adding one takes its crate and a line here.
 
 use ironmate_protocol::host::{self, Description};
+use ironmate_protocol::{cray, nova};
 
 use crate::{Error, Family};
 
@@ -53,6 +54,14 @@ impl Engine {
     /// The most processors that can share its search.
     pub fn max_cpus(&self) -> usize {
         self.0.max_cpus
+    }
+
+    /// The most best moves that one search can rank.
+    pub fn max_lines(&self) -> u16 {
+        match self.0.family {
+            host::Family::Nova => nova::MAX_LINES as u16,
+            host::Family::Cray => cray::MAX_LINES as u16,
+        }
     }
 
     /// What its crate says of it.

@@ -51,6 +51,7 @@ pub use engine::Engine;
 pub use error::Error;
 pub use machine::{Family, Machine, Parameter};
 pub use session::{
-    Clock, Evaluation, Iteration, Limits, Progress, Score, SearchResult, Session, Term, Usage,
+    Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
+    Session, Status, Term, Usage,
 };
 pub use time::parse_time;

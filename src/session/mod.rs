@@ -19,7 +19,8 @@ use crate::{Config, Error, Machine};
 pub(crate) use computer::Processor;
 use computer::{Computer, Pause};
 pub use search::{
-    Clock, Evaluation, Iteration, Limits, Progress, Score, SearchResult, Term, Usage,
+    Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
+    Status, Term, Usage,
 };
 pub(crate) use stepping::Step;
 
@@ -38,12 +39,15 @@ pub struct Session {
     line: String,
     usage_at_line: Option<Usage>,
     search: Option<Search>,
+    /// Whether the last search was on a guess at the opponent's move.
+    has_pondered: bool,
     pub(crate) profiler: Option<Profiler>,
 }
 
 /// A search in progress.
 struct Search {
     usage_at_start: Option<Usage>,
+    is_pondering: bool,
     iterations: Vec<Iteration>,
 }
 
@@ -60,6 +64,7 @@ impl Session {
             line: String::new(),
             usage_at_line: None,
             search: None,
+            has_pondered: false,
             profiler: None,
         };
         if config.cpus() > 1 {
@@ -94,19 +99,24 @@ impl Session {
 
     /// Starts a new game, and plays through the position's history.
     pub fn set_position(&mut self, position: &Position) -> Result<(), Error> {
+        self.replay(position, false)
+    }
+
+    fn replay(&mut self, position: &Position, keeps_tables: bool) -> Result<(), Error> {
         let origin = position.origin();
-        self.request(&wire::set_up(&origin))?;
+        let keep = if keeps_tables { " KEEP" } else { "" };
+        self.request(&(wire::set_up(&origin) + keep))?;
         self.position = origin;
         position.history().iter().try_for_each(|&m| self.play(m))
     }
 
-    /// Goes to a position. If it comes later in the same game, the engine keeps what it has learnt.
+    /// Goes to a position. The engine keeps what it has learnt if that comes later in the same
+    /// game, or if it has only pondered on the wrong move.
     pub fn follow(&mut self, position: &Position) -> Result<(), Error> {
+        let is_same_game = position.origin() == self.position.origin();
         match position.history().strip_prefix(self.position.history()) {
-            Some(since) if position.origin() == self.position.origin() => {
-                since.iter().try_for_each(|&next| self.play(next))
-            }
-            _ => self.set_position(position),
+            Some(since) if is_same_game => since.iter().try_for_each(|&next| self.play(next)),
+            _ => self.replay(position, is_same_game && self.has_pondered),
         }
     }
 
@@ -150,16 +160,25 @@ impl Session {
 
     /// Searches the position, without playing the move found.
     pub fn search(&mut self, limits: &Limits) -> Result<SearchResult, Error> {
+        self.search_with(limits, &SearchOptions::default())
+    }
+
+    /// As [`search`](Self::search), with options.
+    pub fn search_with(
+        &mut self,
+        limits: &Limits,
+        options: &SearchOptions,
+    ) -> Result<SearchResult, Error> {
         let own_time = limits.time.or(limits.clock.map(|clock| clock.remaining));
         let limit = self.config.limit().unwrap_or(match own_time {
             Some(time) => time.saturating_add(self.computer.patience()),
             None => self.config.default_limit(),
         });
-        self.start_search(limits)?;
+        self.start_search_with(limits, options)?;
         let deadline = self.elapsed().saturating_add(limit);
         loop {
             match self.advance(deadline.saturating_sub(self.elapsed()))? {
-                Progress::Iteration(_) => {}
+                Progress::Iteration(_) | Progress::Status(_) => {}
                 Progress::Thinking => return Err(Error::Limit(limit)),
                 Progress::Finished(result) => return Ok(result),
             }
@@ -168,14 +187,31 @@ impl Session {
 
     /// Orders a search, which is timed from the key that ends the order.
     pub fn start_search(&mut self, limits: &Limits) -> Result<(), Error> {
+        self.start_search_with(limits, &SearchOptions::default())
+    }
+
+    /// As [`start_search`](Self::start_search), with options.
+    pub fn start_search_with(
+        &mut self,
+        limits: &Limits,
+        options: &SearchOptions,
+    ) -> Result<(), Error> {
         self.require_no_search()?;
-        let order = wire::go(limits, self.computer.tick_picos());
+        let mut only = options.root_moves.iter();
+        if let Some(illegal) = only.find(|&&only| !self.position.is_legal(only)) {
+            return Err(Error::Config(format!(
+                "{illegal} cannot be searched: it is not legal"
+            )));
+        }
+        let order = wire::go(limits, options, self.computer.tick_picos());
         self.computer.type_bytes(order.as_bytes());
         if self.computer.usage().is_some() {
             self.run_until_idle()?;
         }
+        self.has_pondered = options.ponders;
         self.search = Some(Search {
             usage_at_start: self.computer.usage(),
+            is_pondering: options.ponders,
             iterations: Vec::new(),
         });
         self.computer.type_bytes(b"\r");
@@ -191,6 +227,9 @@ impl Session {
             return Ok(Progress::Thinking);
         };
         let usage = (self.usage_at_line.zip(usage_at_start)).map(|(now, start)| now - start);
+        if let Some(status) = wire::status(&line) {
+            return Ok(Progress::Status(Status { usage, ..status }));
+        }
         if let Some(search) = &mut self.search
             && let Some(iteration) = wire::iteration(&line)
             && search.iterations.len() < MAX_REPLY_LINES
@@ -221,6 +260,15 @@ impl Session {
     /// already, the key does no harm.
     pub fn stop_search(&mut self) {
         self.computer.type_bytes(b"\r");
+    }
+
+    /// Tells a search that ponders that its time limits hold. The time that it has had counts.
+    pub fn ponder_hit(&mut self) {
+        if let Some(search) = &mut self.search
+            && std::mem::take(&mut search.is_pondering)
+        {
+            self.computer.type_bytes(b" ");
+        }
     }
 
     /// Ends the conversation, and gives up the machine with the engine waiting for a request.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
+pub use ironmate_protocol::cray::Basis;
 use ironmate_protocol::cray::{MATE, is_mate};
 use serde::Serialize;
 
@@ -21,6 +22,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// A tournament clock, from which the guest allots its own time.
     pub clock: Option<Clock>,
+    /// Makes it a search for a mate in at most so many moves, which no pruning can hide.
+    pub mate: Option<u16>,
 }
 
 impl Limits {
@@ -55,6 +58,28 @@ impl Limits {
             ..Self::default()
         }
     }
+
+    /// Until a mate in at most so many moves is found, or there is known to be none.
+    pub fn mate(moves: u16) -> Self {
+        Self {
+            mate: Some(moves),
+            ..Self::default()
+        }
+    }
+}
+
+/// What a search considers and reports, beyond what a game needs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchOptions {
+    /// The only moves to consider, unless there are none. They must be legal.
+    pub root_moves: Vec<Move>,
+    /// How many of the best moves to rank, if more than one.
+    pub lines: u16,
+    /// Whether time limits wait for [`Session::ponder_hit`](crate::Session::ponder_hit).
+    pub ponders: bool,
+    /// Whether to report between iterations too: each [`Status`], and unfinished iterations.
+    pub shows_status: bool,
 }
 
 /// One side's tournament clock.
@@ -136,11 +161,25 @@ impl Sub for Usage {
 pub struct Iteration {
     /// The depth just searched.
     pub depth: u16,
+    /// 1 for the best line. If several were asked for, the others follow it in order.
+    pub rank: u16,
     /// The score at that depth.
     pub score: Score,
     /// Nodes since the search began.
     pub nodes: u64,
     /// The line that the engine expects.
+    pub variation: Vec<Move>,
+    /// What has been spent since the search began, on a simulator.
+    pub usage: Option<Usage>,
+}
+
+/// A report that has no score. The first comes before any move is searched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Status {
+    /// Nodes since the search began.
+    pub nodes: u64,
+    /// In the first, the move that the engine has ready, or a line from its book.
     pub variation: Vec<Move>,
     /// What has been spent since the search began, on a simulator.
     pub usage: Option<Usage>,
@@ -154,6 +193,8 @@ pub struct SearchResult {
     pub best: Option<Move>,
     /// Its score.
     pub score: Score,
+    /// What that rests on, which may be no search of the move at all.
+    pub basis: Basis,
     /// The last depth finished.
     pub depth: u16,
     /// Legal moves made, quiescence included.
@@ -187,6 +228,8 @@ pub enum Progress {
     Thinking,
     /// The engine made a report, and goes on.
     Iteration(Iteration),
+    /// The same, but with no score.
+    Status(Status),
     /// The search is over.
     Finished(SearchResult),
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use cozy_chess::{Color, Square};
 
-use super::{Evaluation, Iteration, Limits, Score, SearchResult, Term};
+use super::{
+    Basis, Evaluation, Iteration, Limits, Score, SearchOptions, SearchResult, Status, Term,
+};
 use crate::chess::{Move, Position};
 
 const MAX_SMALL_NUMBER: u16 = 9_999;
@@ -38,7 +40,7 @@ pub(super) fn set_up(position: &Position) -> String {
     format!("POS {squares} {side} {castling} {en_passant} {clock} {number}").to_ascii_uppercase()
 }
 
-pub(super) fn go(limits: &Limits, tick_picos: u64) -> String {
+pub(super) fn go(limits: &Limits, options: &SearchOptions, tick_picos: u64) -> String {
     let ticks = |time: Duration| {
         let ticks = time.as_nanos() * 1000 / u128::from(tick_picos);
         u64::try_from(ticks).unwrap_or(MAX_COUNT)
@@ -58,6 +60,8 @@ pub(super) fn go(limits: &Limits, tick_picos: u64) -> String {
             "MOVES",
             clock.and_then(|clock| clock.moves_to_go).map(small),
         ),
+        ("MATE", limits.mate.map(small)),
+        ("LINES", (options.lines > 1).then(|| small(options.lines))),
     ];
     let mut request = "GO".to_owned();
     for (keyword, value) in fields {
@@ -65,7 +69,19 @@ pub(super) fn go(limits: &Limits, tick_picos: u64) -> String {
             let _ = write!(request, " {keyword} {}", value.min(MAX_COUNT));
         }
     }
-    request
+    let flags = [
+        (" PONDER", options.ponders),
+        (" STATUS", options.shows_status),
+        (" ONLY", !options.root_moves.is_empty()),
+    ];
+    request.extend(
+        flags
+            .iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(flag, _)| *flag),
+    );
+    request.extend(options.root_moves.iter().map(|only| format!(" {only}")));
+    request.to_ascii_uppercase()
 }
 
 /// The ticks on a tournament clock that the guest may plan with.
@@ -120,8 +136,12 @@ pub(super) fn evaluation(lines: &[String]) -> Option<Evaluation> {
 
 pub(super) fn iteration(line: &str) -> Option<Iteration> {
     let mut words = Words::of(line);
-    words.keyword("ITER")?;
     Some(Iteration {
+        rank: match words.0.next()? {
+            "ITER" | "PART" => 1,
+            "ALT" => words.0.next()?.parse().ok()?,
+            _ => return None,
+        },
         depth: words.field("DEPTH")?,
         score: Score(words.field("SCORE")?),
         nodes: words.field("NODES")?,
@@ -130,7 +150,23 @@ pub(super) fn iteration(line: &str) -> Option<Iteration> {
     })
 }
 
+pub(super) fn status(line: &str) -> Option<Status> {
+    let mut words = Words::of(line);
+    words.keyword("STATUS")?;
+    Some(Status {
+        nodes: words.field("NODES")?,
+        variation: words.moves("PV")?,
+        usage: None,
+    })
+}
+
 pub(super) fn best(line: &str) -> Option<SearchResult> {
+    let basis = match line.split_whitespace().next_back()? {
+        "BOOK" => Basis::Book,
+        "STATIC" => Basis::Static,
+        "BOUND" => Basis::LowerBound,
+        _ => Basis::Exact,
+    };
     let mut words = Words::of(line);
     Some(SearchResult {
         best: match words.field::<String>("BEST")?.as_str() {
@@ -139,10 +175,11 @@ pub(super) fn best(line: &str) -> Option<SearchResult> {
         },
         depth: words.field("DEPTH")?,
         score: Score(words.field("SCORE")?),
+        basis,
         nodes: words.field("NODES")?,
         leaves: words.field("LEAVES")?,
         generated: words.field("GENERATED")?,
-        from_book: words.keyword("BOOK").is_some(),
+        from_book: basis == Basis::Book,
         iterations: Vec::new(),
         usage: None,
     })

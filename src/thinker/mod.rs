@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::chess::Position;
-use crate::{Config, Error, Iteration, Limits, SearchResult};
+use crate::{Config, Error, Iteration, Limits, SearchOptions, SearchResult, Status};
 pub(crate) use glimpse::Glimpse;
 use worker::Worker;
 
@@ -22,6 +22,7 @@ pub(crate) const PERIOD_SPEED: u32 = 100;
 pub(crate) struct Task {
     pub position: Position,
     pub limits: Limits,
+    pub options: SearchOptions,
     /// A percentage of period speed, or 0 for no waiting.
     pub speed: u32,
     /// Whether the limits' times are the wall clock's, and so must be scaled for the guest.
@@ -38,6 +39,7 @@ impl Task {
         Self {
             position: position.clone(),
             limits,
+            options: SearchOptions::default(),
             speed,
             in_wall_time: false,
             is_analysis: false,
@@ -66,11 +68,13 @@ enum Order {
     Reboot(Box<Config>),
     Search(Ticket, Box<Task>),
     Stop,
+    PonderHit,
     Follow(Box<Position>),
     Confirm(Sender<Result<(), Error>>),
 }
 
-/// The handle of the thread, which ends when this is dropped. Any order stops a search in progress.
+/// The handle of the thread, which ends when this is dropped. Any order but a ponder hit stops a
+/// search in progress.
 pub(crate) struct Thinker {
     orders: Sender<Order>,
     last_ticket: Ticket,
@@ -82,8 +86,22 @@ impl Thinker {
         config: &Config,
         listener: impl Fn(Ticket, Report) + Send + 'static,
     ) -> Result<Self, Error> {
+        Self::start_with_status(config, listener, |_, _| {})
+    }
+
+    /// The same, for a caller whose tasks ask for each [`Status`].
+    pub fn start_with_status(
+        config: &Config,
+        listener: impl Fn(Ticket, Report) + Send + 'static,
+        status_listener: impl Fn(Ticket, Status) + Send + 'static,
+    ) -> Result<Self, Error> {
         let (orders, inbox) = mpsc::channel();
-        let worker = Worker::new(config.clone(), inbox, Box::new(listener));
+        let worker = Worker::new(
+            config.clone(),
+            inbox,
+            Box::new(listener),
+            Box::new(status_listener),
+        );
         thread::spawn(|| worker.run());
         let thinker = Self {
             orders,
@@ -119,6 +137,11 @@ impl Thinker {
     /// Presses a key at the guest's console, and ends the pacing.
     pub fn stop(&self) {
         self.send(Order::Stop);
+    }
+
+    /// Lets the time limits of a search that ponders take hold.
+    pub fn ponder_hit(&self) {
+        self.send(Order::PonderHit);
     }
 
     fn send(&self, order: Order) {

@@ -6,15 +6,20 @@ use std::time::{Duration, Instant};
 use super::glimpse::Probe;
 use super::{Order, PERIOD_SPEED, Report, Task, Ticket};
 use crate::chess::Position;
-use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session};
+use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session, Status};
 
 const TIME_BETWEEN_GLIMPSES: Duration = Duration::from_millis(100);
 /// Less than this behind the pace may be only a hiccup of the host.
 const TOLERATED_LAG: Duration = Duration::from_millis(100);
 /// The host time that it takes to tell how fast the host is.
 const SAMPLE_TIME: Duration = Duration::from_millis(5);
+/// A search is not stopped before it has had so many slices, or a busy host, whose deadline may pass
+/// before the guest has begun, would leave it no time to look at the board.
+const LEAST_SLICES: u32 = 20;
 /// A guest that searches on for so many slices after it has been stopped has run wild.
 const MAX_SLICES_TO_STOP: u32 = 4_000;
+
+type Listener<T> = Box<dyn Fn(Ticket, T) + Send>;
 
 pub(super) struct Worker {
     config: Config,
@@ -24,7 +29,8 @@ pub(super) struct Worker {
     inbox: Receiver<Order>,
     /// The order that stopped the search in progress.
     interruption: Option<Order>,
-    listener: Box<dyn Fn(Ticket, Report) + Send>,
+    listener: Listener<Report>,
+    status_listener: Listener<Status>,
 }
 
 /// How much the host has simulated of late, and how long it took.
@@ -56,7 +62,8 @@ impl Worker {
     pub fn new(
         config: Config,
         inbox: Receiver<Order>,
-        listener: Box<dyn Fn(Ticket, Report) + Send>,
+        listener: Listener<Report>,
+        status_listener: Listener<Status>,
     ) -> Self {
         Self {
             config,
@@ -65,6 +72,7 @@ impl Worker {
             inbox,
             interruption: None,
             listener,
+            status_listener,
         }
     }
 
@@ -90,7 +98,7 @@ impl Worker {
                         outcome.map_or_else(Report::Failed, Report::Finished),
                     );
                 }
-                Order::Stop => {}
+                Order::Stop | Order::PonderHit => {}
             }
         }
     }
@@ -117,7 +125,7 @@ impl Worker {
         if shuts_book {
             session.set_option("BOOK", 0)?;
         }
-        session.start_search(&self.guest_limits(task)?)?;
+        session.start_search_with(&self.guest_limits(task)?, &task.options)?;
         let result = self.keep_pace(session, ticket, task)?;
         if shuts_book {
             session.set_option("BOOK", 1)?;
@@ -139,9 +147,7 @@ impl Worker {
         while slices_since_stop < MAX_SLICES_TO_STOP {
             let progress = self.throughput.advance(session, slice)?;
             let used = session.elapsed() - start;
-            if self.interruption.is_some() {
-                slices_since_stop += 1;
-            } else {
+            if self.interruption.is_none() {
                 let due = pace.map_or(Duration::ZERO, |pace| used.div_f64(pace));
                 self.wait_for_order(session, due.saturating_sub(task.began.elapsed()));
                 if pace.is_some()
@@ -153,11 +159,18 @@ impl Worker {
                     (self.listener)(ticket, Report::Lagging((rate * 100.0) as u32));
                 }
             }
+            if self.interruption.is_some() && used >= slice * LEAST_SLICES {
+                if slices_since_stop == 0 {
+                    session.stop_search();
+                }
+                slices_since_stop += 1;
+            }
             match (progress, &probe) {
                 (Progress::Finished(result), _) => return Ok(result),
                 (Progress::Iteration(report), _) => {
                     (self.listener)(ticket, Report::Iteration(report));
                 }
+                (Progress::Status(status), _) => (self.status_listener)(ticket, status),
                 (_, Some(probe)) if Instant::now() >= next_glimpse => {
                     next_glimpse = Instant::now() + TIME_BETWEEN_GLIMPSES;
                     (self.listener)(ticket, Report::Glimpses(used, probe.look(session)));
@@ -169,11 +182,11 @@ impl Worker {
     }
 
     fn wait_for_order(&mut self, session: &mut Session, time: Duration) {
-        self.interruption = match self.inbox.recv_timeout(time) {
-            Err(RecvTimeoutError::Timeout) => return,
-            order => Some(order.unwrap_or(Order::Stop)),
-        };
-        session.stop_search();
+        match self.inbox.recv_timeout(time) {
+            Err(RecvTimeoutError::Timeout) => {}
+            Ok(Order::PonderHit) => session.ponder_hit(),
+            order => self.interruption = Some(order.unwrap_or(Order::Stop)),
+        }
     }
 
     /// The simulated seconds that are wanted in a second. A native build keeps its own time.

@@ -14,6 +14,7 @@ pub(super) enum Command {
     /// The position and any warnings, or what is wrong with it.
     Position(Result<(Box<Position>, Vec<String>), String>),
     Go(Go),
+    PonderHit,
     Stop,
     Quit,
 }
@@ -40,8 +41,8 @@ impl Command {
                 "ucinewgame" => Self::NewGame,
                 "position" => Self::Position(position(rest)),
                 "go" => Self::Go(Go::parse(rest)),
-                // Pondering is not offered. A client that tries it gets the move found so far.
-                "stop" | "ponderhit" => Self::Stop,
+                "ponderhit" => Self::PonderHit,
+                "stop" => Self::Stop,
                 "quit" => Self::Quit,
                 _ => return None,
             })

@@ -1,7 +1,9 @@
 //! The limits of `go`, and the wall-clock deadlines that follow from them.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
+use crate::chess::{Move, Position};
 use crate::game::Side;
 use crate::{Clock, Limits};
 
@@ -12,7 +14,7 @@ const LEAST_WAIT: Duration = Duration::from_millis(50);
 /// A longer time is taken as this, which leaves room to scale it.
 const MAX_MILLIS: i64 = 1 << 40;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Go {
     clocks: [Option<Duration>; 2],
     increments: [Duration; 2],
@@ -20,11 +22,14 @@ pub(super) struct Go {
     move_time: Option<Duration>,
     depth: Option<u16>,
     nodes: Option<u64>,
+    pub mate: Option<u16>,
     is_infinite: bool,
-    pub restricts_moves: bool,
+    pub ponders: bool,
+    /// The moves after `searchmoves`, legal or not.
+    pub root_moves: Option<Vec<Move>>,
 }
 
-/// When to act, counted from `go`.
+/// When to act, counted from `go`, or from `ponderhit` if it ponders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Deadlines {
     /// Press a key, unless the guest has stopped by its own clock.
@@ -52,10 +57,16 @@ impl Go {
                 "movestogo" => go.moves_to_go = small.filter(|_| number > Some(0)),
                 "movetime" => go.move_time = time,
                 "depth" => go.depth = small,
-                "mate" => go.depth = go.depth.or(small.map(|moves| 2 * moves)),
+                "mate" => go.mate = small,
                 "nodes" => go.nodes = number.map(|n| n.max(1) as u64),
-                "infinite" | "ponder" => go.is_infinite = true,
-                "searchmoves" => go.restricts_moves = true,
+                "infinite" => go.is_infinite = true,
+                "ponder" => go.ponders = true,
+                "searchmoves" => {
+                    let moves = words[index + 1..]
+                        .iter()
+                        .map_while(|text| text.parse().ok());
+                    go.root_moves = Some(moves.collect());
+                }
                 _ => {}
             }
         }
@@ -67,15 +78,27 @@ impl Go {
         self.is_infinite || self.limits(Side::White, Duration::ZERO) == Limits::default()
     }
 
+    /// The position to give the guest. A guest takes any repetition for a draw, which would hide a
+    /// mate that passes through an earlier position, so a search for one is told the game's past
+    /// only if that could make a third repetition.
+    pub fn root(&self, game: &Position) -> Position {
+        if self.mate.is_some() && !has_repetition(game) {
+            game.without_history()
+        } else {
+            game.clone()
+        }
+    }
+
     /// The limits, in wall time. A side whose clock is left out goes by the other's.
     pub fn limits(&self, side: Side, overhead: Duration) -> Limits {
         if self.is_infinite {
-            return Limits::default();
+            return self.mate.map(Limits::mate).unwrap_or_default();
         }
         let clock = self.clocks[side as usize].or(self.clocks[!side as usize]);
         Limits {
             depth: self.depth,
             nodes: self.nodes,
+            mate: self.mate,
             time: (self.move_time).map(|time| time.saturating_sub(overhead).max(time / 2)),
             clock: clock.map(|remaining| Clock {
                 remaining: remaining.saturating_sub(overhead),
@@ -107,6 +130,18 @@ impl Go {
     }
 }
 
+/// Whether the men have stood alike twice, with the same side to move, since the last capture or
+/// pawn move.
+fn has_repetition(game: &Position) -> bool {
+    let plies = game.history().len();
+    let start = plies.saturating_sub(game.halfmove_clock().into());
+    let mut position = game.truncated(start);
+    let key = |position: &Position| position.fen().split(' ').take(2).collect::<String>();
+    let mut seen = HashSet::from([key(&position)]);
+    let mut later = game.history()[start..].iter();
+    later.any(|&next| position.play(next).is_ok() && !seen.insert(key(&position)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -127,6 +162,6 @@ mod tests {
         );
         assert_eq!(deadlines("btime -50 wtime 1e30"), Some([0, 50]));
         assert_eq!(deadlines("depth 3 nodes 100"), None);
-        assert_eq!(deadlines("ponder btime 1000"), None);
+        assert_eq!(deadlines("infinite btime 1000"), None);
     }
 }

@@ -7,6 +7,7 @@ mod command;
 mod go;
 mod info;
 mod options;
+mod search;
 mod server;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -17,6 +18,7 @@ use std::thread;
 use crate::thinker::Thinker;
 use crate::{Config, Engine, Error};
 use command::Command;
+use options::Options;
 use server::{Event, Server};
 
 /// Ample for the longest game.
@@ -33,13 +35,16 @@ pub fn serve(
     output: impl Write,
 ) -> Result<(), Error> {
     let (events, inbox) = mpsc::channel();
-    let reports = events.clone();
-    let thinker = Thinker::start(config, move |ticket, report| {
-        let _ = reports.send(Event::Report(ticket, report));
-    })?;
+    let (reports, statuses) = (events.clone(), events.clone());
+    let options = Options::new(config, speed);
+    let thinker = Thinker::start_with_status(
+        &options.config,
+        move |ticket, report| drop(reports.send(Event::Report(ticket, report))),
+        move |ticket, status| drop(statuses.send(Event::Status(ticket, status))),
+    )?;
     thread::spawn(move || read_commands(BufReader::new(input), &events));
     // A client that has stopped listening is no failure of the engine.
-    let _ = Server::new(config, speed, thinker, output).run(&inbox);
+    let _ = Server::new(options, thinker, output).run(&inbox);
     Ok(())
 }
 

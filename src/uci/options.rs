@@ -1,102 +1,283 @@
 //! The options that a client may set.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use ironmate_protocol::host::{EngineOption, HASH_ENTRY_BYTES, OptionKind};
+
+use crate::game::fresh_seed;
 use crate::{Config, Error, Machine};
 
-const SEEDS: RangeInclusive<u64> = 0..=9_999;
-const SPEEDS: RangeInclusive<u64> = 0..=1_000_000;
-const OVERHEADS: RangeInclusive<u64> = 0..=10_000;
+/// The value of `Seed` that leaves it unset. Many GUIs send every option, changed or not.
+const NO_SEED: i64 = -1;
+const SEEDS: RangeInclusive<i64> = NO_SEED..=9_999;
+const SPEEDS: RangeInclusive<i64> = 0..=1_000_000;
+const OVERHEADS: RangeInclusive<i64> = 0..=10_000;
+const ENTRIES_PER_MEGABYTE: u64 = (1 << 20) / HASH_ENTRY_BYTES;
 
 pub(super) struct Options {
     pub config: Config,
     pub speed: u32,
     pub overhead: Duration,
-    /// Whether each new game takes a seed of its own.
-    pub varies_seed: bool,
+    /// `MultiPV`.
+    pub lines: u16,
+    /// `UCI_AnalyseMode`.
+    pub is_analysing: bool,
+    /// The client's seed, which holds for every game.
+    seed: Option<u16>,
+    /// Whether each game takes a seed of its own, if the client has set none.
+    varies_seed: bool,
+    /// The default of `Threads` and `CPUs`, which are two names for one setting.
+    default_cpus: usize,
+    /// The one of those that has been given another value since the last search.
+    cpus_set_by: Option<String>,
 }
+
+/// All that a client can change about the machine as it boots.
+#[derive(PartialEq)]
+pub(super) struct BootSettings(&'static str, usize, Vec<(String, u16)>);
 
 impl Options {
     pub fn new(config: &Config, speed: u32) -> Self {
-        Self {
+        let mut options = Self {
             config: config.clone(),
             speed: speed.min(*SPEEDS.end() as u32),
             overhead: Duration::from_millis(30),
-            varies_seed: false,
-        }
+            lines: 1,
+            is_analysing: false,
+            seed: config.option("SEED"),
+            varies_seed: true,
+            default_cpus: config.cpus(),
+            cpus_set_by: None,
+        };
+        options.reseed();
+        options
     }
 
     /// The `option` lines, with the present values as their defaults.
     pub fn declarations(&self) -> Vec<String> {
         let (config, engine) = (&self.config, self.config.engine());
-        let check = |name, on: bool| format!("option name {name} type check default {on}");
-        let spin = |name, value: u64, range: RangeInclusive<u64>| {
-            let (min, max) = range.into_inner();
-            format!("option name {name} type spin default {value} min {min} max {max}")
-        };
-        let machines: String = (Machine::all().iter())
-            .filter(|machine| machine.family().is_none_or(|of| of == engine.family()))
-            .map(|machine| format!(" var {}", machine.name()))
-            .collect();
-        let machine = config.machine().name();
-        let mut lines = vec![format!(
-            "option name Machine type combo default {machine}{machines}"
-        )];
+        let mut lines = Vec::new();
         if engine.max_cpus() > 1 {
-            lines.push(spin(
-                "CPUs",
-                config.cpus() as u64,
-                1..=engine.max_cpus() as u64,
-            ));
+            let cpus = |name| spin(name, config.cpus(), 1..=engine.max_cpus() as i64);
+            lines.extend(config.machine().family().map(|_| cpus("Threads")));
+            lines.push(cpus("CPUs"));
         }
+        if let Some(most) = engine.description().max_hash_bits {
+            let bits = config.option("HASH").unwrap_or(most);
+            lines.push(spin("Hash", megabytes(bits), 0..=megabytes(most)));
+        }
+        let machines = Machine::all();
+        let machines = (machines.iter())
+            .filter(|machine| machine.family().is_none_or(|of| of == engine.family()))
+            .map(Machine::name);
         lines.extend([
+            spin("MultiPV", self.lines, 1..=engine.max_lines().into()),
+            check("Ponder", false),
+            check("UCI_AnalyseMode", self.is_analysing),
+            combo("Machine", config.machine().name(), machines),
             check("OwnBook", config.option("BOOK") != Some(0)),
-            spin("Seed", config.option("SEED").unwrap_or(0).into(), SEEDS),
+            spin("Seed", self.seed.map_or(NO_SEED, i64::from), SEEDS),
             check("Vary Seed", self.varies_seed),
-            spin("Speed", self.speed.into(), SPEEDS),
-            spin("Move Overhead", self.overhead.as_millis() as u64, OVERHEADS),
+            spin("Speed", self.speed, SPEEDS),
+            spin("Move Overhead", self.overhead.as_millis(), OVERHEADS),
         ]);
+        lines.extend(engine.description().options.iter().map(|option| {
+            let value = config.option(option.name).unwrap_or(option.default);
+            match option.kind {
+                OptionKind::Switch => check(option.name, value != 0),
+                OptionKind::Number(max) => spin(option.name, value, 0..=max.into()),
+                OptionKind::Choice(choices) => combo(
+                    option.name,
+                    choices[usize::from(value)],
+                    choices.iter().copied(),
+                ),
+            }
+        }));
         lines
     }
 
-    /// Sets an option, unless it is unknown, and says whether that takes a fresh machine.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<bool, Error> {
-        let refuse = |wanted| Error::Config(format!("{name} must be {wanted}, not `{value}`"));
-        let switch =
-            || (value.to_lowercase().parse::<bool>()).map_err(|_| refuse("true or false".into()));
-        let number = |range: RangeInclusive<u64>| {
-            let number = value.parse().ok().filter(|number| range.contains(number));
-            number.ok_or_else(|| refuse(format!("from {} to {}", range.start(), range.end())))
-        };
-        let (config, before) = (self.config.clone(), self.identity());
+    /// Sets an option, unless it is unknown. Gives a note if the value had to be lowered.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<Option<String>, Error> {
+        let (engine, mut value) = (self.config.engine(), Value::new(name, text));
         match name.to_lowercase().as_str() {
+            "threads" => self.set_cpus(name, value.held_to(1..=engine.max_cpus() as i64)?)?,
+            "cpus" => self.set_cpus(name, value.number(1..=engine.max_cpus() as i64)?)?,
+            "hash" => self.set_hash(&mut value)?,
+            "multipv" => self.lines = value.held_to(1..=engine.max_lines().into())? as u16,
+            // It only tells an engine that `go ponder` may come.
+            "ponder" => _ = value.switch()?,
+            "uci_analysemode" => self.is_analysing = value.switch()?,
             // Naming the same machine again must not undo changes to its parameters.
-            "machine" if value.eq_ignore_ascii_case(config.machine().name()) => {}
-            "machine" => self.config = config.with_machine(Machine::named(value)?)?,
-            "cpus" => {
-                let most = config.engine().max_cpus() as u64;
-                self.config = config.with_cpus(number(1..=most)? as usize)?;
+            "machine" if text.eq_ignore_ascii_case(self.config.machine().name()) => {}
+            "machine" => self.config = self.config.clone().with_machine(Machine::named(text)?)?,
+            "ownbook" => self.set_guest_option("BOOK", value.switch()?.into(), 1)?,
+            "seed" => self.set_seeding(value.number(SEEDS)?.try_into().ok(), self.varies_seed),
+            "vary seed" => self.set_seeding(self.seed, value.switch()?),
+            "speed" => self.speed = value.number(SPEEDS)? as u32,
+            "move overhead" => {
+                self.overhead = Duration::from_millis(value.number(OVERHEADS)? as u64);
             }
-            "ownbook" => self.config = config.with_option("BOOK", switch()?.into())?,
-            "seed" => self.config = config.with_seed(number(SEEDS)?),
-            "vary seed" => self.varies_seed = switch()?,
-            "speed" => self.speed = number(SPEEDS)? as u32,
-            "move overhead" => self.overhead = Duration::from_millis(number(OVERHEADS)?),
-            _ => {}
+            _ => {
+                let mut own = engine.description().options.iter();
+                if let Some(option) = own.find(|option| option.name.eq_ignore_ascii_case(name)) {
+                    self.set_guest_option(option.name, value.of(option)?, option.default)?;
+                }
+            }
         }
-        Ok(self.identity() != before)
+        Ok(value.note)
     }
 
-    /// All that a client can change about the machine as it boots.
-    fn identity(&self) -> (&'static str, usize, u16, u16) {
+    /// Chooses the seed for a new game, and gives it if it is a fresh one.
+    pub fn reseed(&mut self) -> Option<u64> {
+        let fresh = (self.seed.is_none() && self.varies_seed).then(four_digit_seed);
+        let seed = fresh.unwrap_or(self.seed.unwrap_or(0).into());
+        self.config = self.config.clone().with_seed(seed);
+        fresh
+    }
+
+    /// Marks the end of a run of `setoption`s.
+    pub fn note_search(&mut self) {
+        self.cpus_set_by = None;
+    }
+
+    pub fn boot_settings(&self) -> BootSettings {
         let config = &self.config;
-        let (book, seed) = (config.option("BOOK"), config.option("SEED"));
-        (
+        BootSettings(
             config.machine().name(),
             config.cpus(),
-            book.unwrap_or(1),
-            seed.unwrap_or(0),
+            config.options().to_vec(),
         )
+    }
+
+    /// A GUI that sends every option must not undo one name's value by the other's default.
+    fn set_cpus(&mut self, name: &str, cpus: i64) -> Result<(), Error> {
+        let is_default = cpus as usize == self.default_cpus;
+        let is_other = |setter: &String| !setter.eq_ignore_ascii_case(name);
+        if !(is_default && self.cpus_set_by.as_ref().is_some_and(is_other)) {
+            self.config = self.config.clone().with_cpus(cpus as usize)?;
+            self.cpus_set_by = (!is_default).then(|| name.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Takes the largest table that fits in so many megabytes and in the machine.
+    fn set_hash(&mut self, value: &mut Value) -> Result<(), Error> {
+        let Some(most) = self.config.engine().description().max_hash_bits else {
+            return Ok(());
+        };
+        let size = value.held_to(0..=megabytes(most))?;
+        // A table of under a megabyte is declared as one, and sending that back must not grow it.
+        if size == megabytes(self.config.option("HASH").unwrap_or(most)) {
+            return Ok(());
+        }
+        let bits = (size as u64 * ENTRIES_PER_MEGABYTE).checked_ilog2();
+        self.set_guest_option("HASH", bits.unwrap_or(0) as u16, most)
+    }
+
+    fn set_seeding(&mut self, seed: Option<u16>, varies_seed: bool) {
+        if (seed, varies_seed) != (self.seed, self.varies_seed) {
+            (self.seed, self.varies_seed) = (seed, varies_seed);
+            self.reseed();
+        }
+    }
+
+    /// Leaves the settings alone if the option has that value, so that no reboot follows.
+    fn set_guest_option(&mut self, name: &str, value: u16, default: u16) -> Result<(), Error> {
+        if self.config.option(name).unwrap_or(default) != value {
+            self.config = self.config.clone().with_option(name, value.into())?;
+        }
+        Ok(())
+    }
+}
+
+/// A seed that takes the guest as long to read as any other, so that it cannot shift the timing of
+/// several processors and change a search that is out of the book.
+fn four_digit_seed() -> u64 {
+    1_000 + fresh_seed() % 9_000
+}
+
+/// The size of the table for a value of `HASH`, rounded up.
+fn megabytes(hash_bits: u16) -> i64 {
+    let entries: u64 = if hash_bits == 0 { 0 } else { 1 << hash_bits };
+    entries.div_ceil(ENTRIES_PER_MEGABYTE) as i64
+}
+
+fn check(name: &str, is_on: bool) -> String {
+    format!("option name {name} type check default {is_on}")
+}
+
+fn spin(name: &str, value: impl Display, range: RangeInclusive<i64>) -> String {
+    let (min, max) = range.into_inner();
+    format!("option name {name} type spin default {value} min {min} max {max}")
+}
+
+fn combo<'a>(name: &str, value: &str, choices: impl Iterator<Item = &'a str>) -> String {
+    let choices: String = choices.map(|choice| format!(" var {choice}")).collect();
+    format!("option name {name} type combo default {value}{choices}")
+}
+
+/// The value of a `setoption`, to be read as its option needs.
+struct Value<'a> {
+    name: &'a str,
+    text: &'a str,
+    /// What the client should know of how it was read.
+    note: Option<String>,
+}
+
+impl<'a> Value<'a> {
+    fn new(name: &'a str, text: &'a str) -> Self {
+        let note = None;
+        Self { name, text, note }
+    }
+
+    fn switch(&self) -> Result<bool, Error> {
+        (self.text.to_lowercase().parse()).map_err(|_| self.refusal("true or false"))
+    }
+
+    fn number(&self, range: RangeInclusive<i64>) -> Result<i64, Error> {
+        let number = self.text.parse().ok().filter(|n| range.contains(n));
+        number.ok_or_else(|| self.refusal(&format!("from {} to {}", range.start(), range.end())))
+    }
+
+    /// As [`Self::number`], but one that is too great becomes the greatest. A client often has one
+    /// setting for all its engines.
+    fn held_to(&mut self, range: RangeInclusive<i64>) -> Result<i64, Error> {
+        let most = *range.end();
+        if self
+            .text
+            .parse()
+            .is_ok_and(|number: i128| number > most.into())
+        {
+            self.note = Some(format!(
+                "{} is held to its greatest value, {most}",
+                self.name
+            ));
+            return Ok(most);
+        }
+        self.number(range)
+    }
+
+    /// A value of an engine's own option: in UCI's form, or the number that `--option` takes.
+    fn of(&self, option: &EngineOption) -> Result<u16, Error> {
+        let number = self.number(0..=option.max().into());
+        let number = number.map(|number| number as u16);
+        match option.kind {
+            OptionKind::Number(_) => number,
+            OptionKind::Switch => number.or_else(|_| self.switch().map(u16::from)),
+            OptionKind::Choice(choices) => number.or_else(|_| {
+                let place = (choices.iter()).position(|name| name.eq_ignore_ascii_case(self.text));
+                let refusal = || self.refusal(&format!("one of {}", choices.join(", ")));
+                place.map(|place| place as u16).ok_or_else(refusal)
+            }),
+        }
+    }
+
+    fn refusal(&self, wanted: &str) -> Error {
+        Error::Config(format!(
+            "{} must be {wanted}, not `{}`",
+            self.name, self.text
+        ))
     }
 }

@@ -8,20 +8,18 @@ use std::time::{Duration, Instant};
 
 use super::command::Command;
 use super::go::Go;
-use super::info::Info;
 use super::options::Options;
-use crate::Config;
-use crate::chess::Position;
-use crate::game::{Side, fresh_seed, player_name};
+use super::search::{Due, Search};
+use crate::chess::{Move, Position};
+use crate::game::{Side, player_name};
 use crate::thinker::{Report, Task, Thinker, Ticket};
-
-/// How long the guest has to answer `stop` before its last report is taken instead.
-const PATIENCE: Duration = Duration::from_millis(500);
+use crate::{SearchOptions, Status};
 
 pub(super) enum Event {
     Command(Command),
     EndOfInput,
     Report(Ticket, Report),
+    Status(Ticket, Status),
 }
 
 pub(super) struct Server<W> {
@@ -37,22 +35,11 @@ pub(super) struct Server<W> {
     has_lagged: bool,
 }
 
-/// A `go` that has not had its `bestmove`.
-struct Search {
-    /// None once there is nothing more to hear from the guest.
-    ticket: Option<Ticket>,
-    began: Instant,
-    stop_at: Option<Instant>,
-    answer_at: Option<Instant>,
-    awaits_stop: bool,
-    latest: Option<Info>,
-}
-
 impl<W: Write> Server<W> {
-    pub fn new(config: &Config, speed: u32, thinker: Thinker, output: W) -> Self {
+    pub fn new(options: Options, thinker: Thinker, output: W) -> Self {
         Self {
             output,
-            options: Options::new(config, speed),
+            options,
             thinker,
             position: Some(Position::initial()),
             search: None,
@@ -64,12 +51,12 @@ impl<W: Write> Server<W> {
 
     pub fn run(mut self, events: &Receiver<Event>) -> io::Result<()> {
         while !self.is_closing || self.search.is_some() {
-            let search = self.search.as_ref();
-            let deadline = search.and_then(|search| search.stop_at.or(search.answer_at));
+            let deadline = self.search.as_ref().and_then(Search::next_deadline);
             let wait = deadline.map(|at| at.saturating_duration_since(Instant::now()));
             match events.recv_timeout(wait.unwrap_or(Duration::MAX)) {
                 Ok(Event::Command(command)) => self.receive(command)?,
                 Ok(Event::Report(ticket, report)) => self.hear(ticket, report)?,
+                Ok(Event::Status(ticket, status)) => self.hear_status(ticket, &status)?,
                 Ok(Event::EndOfInput) => self.is_closing = true,
                 Err(RecvTimeoutError::Timeout) => self.meet_deadline()?,
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -83,6 +70,7 @@ impl<W: Write> Server<W> {
         match command {
             Command::IsReady | Command::Quit => return self.obey(command),
             Command::Stop => self.stop(),
+            Command::PonderHit => self.ponder_hit(),
             _ => {}
         }
         if !self.is_closing {
@@ -101,13 +89,12 @@ impl<W: Write> Server<W> {
                 }
                 continue;
             };
-            let is_stop_next = matches!(self.backlog.front(), Some(Command::Stop));
-            if is_stop_next {
-                self.backlog.pop_front();
+            let is_urgent = |next: &mut Command| matches!(next, Command::Stop | Command::PonderHit);
+            if let Some(command) = self.backlog.pop_front_if(is_urgent) {
+                self.obey(command)?;
+            } else if search.is_held() && self.is_closing {
                 self.stop();
-            } else if search.awaits_stop && self.is_closing {
-                self.stop();
-            } else if search.ticket.is_none() && !search.awaits_stop {
+            } else if search.ticket.is_none() && !search.is_held() {
                 self.answer()?;
             } else {
                 return Ok(());
@@ -126,11 +113,7 @@ impl<W: Write> Server<W> {
                 }
                 self.say("readyok")?;
             }
-            Command::SetOption { name, value } => match self.options.set(&name, &value) {
-                Ok(true) => self.thinker.reboot(&self.options.config),
-                Ok(false) => {}
-                Err(error) => self.remark(error)?,
-            },
+            Command::SetOption { name, value } => self.set_option(&name, &value)?,
             Command::NewGame => self.begin_game()?,
             Command::Position(Ok((position, warnings))) => {
                 self.thinker.follow(&position);
@@ -143,8 +126,9 @@ impl<W: Write> Server<W> {
                 self.position = None;
                 self.remark(format!("position refused: {cause}"))?;
             }
-            Command::Go(go) => self.go(go)?,
-            Command::Stop => {}
+            Command::Go(go) => self.go(&go)?,
+            Command::Stop => self.stop(),
+            Command::PonderHit => self.ponder_hit(),
             Command::Quit => {
                 self.is_closing = true;
                 self.backlog.clear();
@@ -162,62 +146,87 @@ impl<W: Write> Server<W> {
         self.say("uciok")
     }
 
+    fn set_option(&mut self, name: &str, value: &str) -> io::Result<()> {
+        let before = self.options.boot_settings();
+        let outcome = self.options.set(name, value);
+        if self.options.boot_settings() != before {
+            self.thinker.reboot(&self.options.config);
+        }
+        match outcome {
+            Ok(None) => Ok(()),
+            Ok(Some(note)) => self.remark(note),
+            Err(error) => self.remark(error),
+        }
+    }
+
     fn begin_game(&mut self) -> io::Result<()> {
-        if self.options.varies_seed {
-            let seed = fresh_seed();
-            self.options.config = self.options.config.clone().with_seed(seed);
+        if let Some(seed) = self.options.reseed() {
             self.remark(format!("this game's seed is {seed}"))?;
         }
         self.thinker.reboot(&self.options.config);
         Ok(())
     }
 
-    fn go(&mut self, go: Go) -> io::Result<()> {
-        let mut search = Search {
-            ticket: None,
-            began: Instant::now(),
-            stop_at: None,
-            answer_at: None,
-            awaits_stop: go.is_endless(),
-            latest: None,
+    fn go(&mut self, go: &Go) -> io::Result<()> {
+        let began = Instant::now();
+        self.options.note_search();
+        let Some(position) = self.position.as_ref().map(|game| go.root(game)) else {
+            self.search = Some(Search::new(go, None, self.options.lines, began));
+            return self.remark("there is no position to search, since the last was refused");
         };
-        if let Some(position) = &self.position {
-            let (side, overhead) = (Side::to_move(position), self.options.overhead);
-            let deadlines = go.deadlines(side, overhead);
-            search.stop_at = deadlines.map(|deadlines| search.began + deadlines.stop);
-            search.answer_at = deadlines.map(|deadlines| search.began + deadlines.answer);
-            let speed = deadlines.map_or(0, |_| self.options.speed);
-            search.ticket = Some(self.thinker.search(Task {
-                in_wall_time: deadlines.is_some(),
-                is_analysis: go.is_endless(),
-                ..Task::new(position, go.limits(side, overhead), speed)
-            }));
-        }
+        let (side, overhead) = (Side::to_move(&position), self.options.overhead);
+        let deadlines = go.deadlines(side, overhead);
+        let speed = deadlines.map_or(0, |_| self.options.speed);
+        let options = SearchOptions {
+            root_moves: self.root_moves(go, &position)?,
+            lines: self.options.lines,
+            ponders: go.ponders,
+            shows_status: true,
+        };
+        let mut search = Search::new(go, deadlines, options.lines, began);
+        search.ticket = Some(self.thinker.search(Task {
+            options,
+            in_wall_time: deadlines.is_some(),
+            is_analysis: self.options.is_analysing || (go.is_endless() && !go.ponders),
+            ..Task::new(&position, go.limits(side, overhead), speed)
+        }));
         self.search = Some(search);
-        if go.restricts_moves {
-            self.remark("searchmoves is ignored: the engine searches every move")?;
-        }
         Ok(())
     }
 
+    /// The legal moves among those of `searchmoves`.
+    fn root_moves(&mut self, go: &Go, position: &Position) -> io::Result<Vec<Move>> {
+        let Some(named) = &go.root_moves else {
+            return Ok(Vec::new());
+        };
+        if let Some(illegal) = named.iter().find(|&&named| !position.is_legal(named)) {
+            self.remark(format!("searchmoves: {illegal} is not legal"))?;
+        }
+        let mut moves = position.legal_moves();
+        moves.retain(|legal| named.contains(legal));
+        if moves.is_empty() {
+            self.remark("searchmoves names no legal move, so every move is searched")?;
+        }
+        Ok(moves)
+    }
+
+    /// The search that a report is about and its root, unless it has been answered.
+    fn search_for(&mut self, ticket: Ticket) -> Option<(&mut Search, &Position)> {
+        let search = (self.search.as_mut()).filter(|search| search.ticket == Some(ticket));
+        search.zip(self.position.as_ref())
+    }
+
     fn hear(&mut self, ticket: Ticket, report: Report) -> io::Result<()> {
-        let current = (self.search.as_mut()).filter(|search| search.ticket == Some(ticket));
-        let (Some(search), Some(root)) = (current, &self.position) else {
+        let Some((search, root)) = self.search_for(ticket) else {
             return Ok(());
         };
-        let wall_time = search.began.elapsed();
         match report {
             Report::Iteration(iteration) => {
-                let info = Info::of_iteration(&iteration, root, wall_time);
-                let line = info.to_string();
-                if info.best().is_some() {
-                    search.latest = Some(info);
-                }
-                self.say(line)
+                let info = search.hear_iteration(&iteration, root, Instant::now());
+                self.say(info)
             }
             Report::Finished(result) => {
-                search.latest = Some(Info::of_result(&result, root, wall_time));
-                search.ticket = None;
+                search.finish(&result, Instant::now());
                 Ok(())
             }
             Report::Failed(error) => {
@@ -234,40 +243,42 @@ impl<W: Write> Server<W> {
         }
     }
 
+    fn hear_status(&mut self, ticket: Ticket, status: &Status) -> io::Result<()> {
+        let current = self.search_for(ticket);
+        let info =
+            current.and_then(|(search, root)| search.hear_status(status, root, Instant::now()));
+        info.map_or(Ok(()), |info| self.say(info))
+    }
+
     fn stop(&mut self) {
         if let Some(search) = &mut self.search {
             self.thinker.stop();
-            let latest = Instant::now() + PATIENCE;
-            search.answer_at = Some(search.answer_at.map_or(latest, |at| at.min(latest)));
-            (search.stop_at, search.awaits_stop) = (None, false);
+            search.stop(Instant::now());
+        }
+    }
+
+    fn ponder_hit(&mut self) {
+        if let Some(search) = &mut self.search {
+            self.thinker.ponder_hit();
+            search.ponder_hit(Instant::now());
         }
     }
 
     fn meet_deadline(&mut self) -> io::Result<()> {
-        match &self.search {
-            Some(search) if search.stop_at.is_some() => self.stop(),
-            _ => {
+        match self.search.as_ref().map(Search::due) {
+            Some(Due::Stop) => self.stop(),
+            Some(Due::Answer) => {
                 self.remark("the host is too slow to wait for the engine's last word")?;
                 self.answer()?;
             }
+            None => {}
         }
         Ok(())
     }
 
     fn answer(&mut self) -> io::Result<()> {
-        let latest = self.search.take().and_then(|search| search.latest);
-        let Some(root) = &self.position else {
-            self.remark("there is no position to search, since the last was refused")?;
-            return self.say("bestmove 0000");
-        };
-        let is_the_engines = latest.is_some();
-        let info = latest.unwrap_or_else(|| Info::unsearched(root));
-        if !is_the_engines {
-            self.remark("the engine has named no move, so this is only the first that is legal")?;
-        }
-        self.say(&info)?;
-        let best = info.best().map_or("0000".into(), |best| best.to_string());
-        self.say(format!("bestmove {best}"))
+        let lines = self.search.take().map(|search| search.answer());
+        lines.iter().flatten().try_for_each(|line| self.say(line))
     }
 
     fn remark(&mut self, text: impl Display) -> io::Result<()> {

@@ -26,6 +26,18 @@ fn python_chess_plays_whole_games_through_uci() {
 }
 
 #[test]
+fn python_chess_analyses_ponders_and_sets_options() {
+    for engine in Engine::all() {
+        python(include_str!("uci_analysis.py"))
+            .args([IRONMATE, engine.name()])
+            .assert()
+            .success()
+            .stdout("finished\n")
+            .stderr("");
+    }
+}
+
+#[test]
 fn python_chess_agrees_with_a_matchs_results_and_clocks() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("match.pgn");

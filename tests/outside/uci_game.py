@@ -25,6 +25,8 @@ with (
         engine = white if board.turn else black
         answer = engine.play(board, limit, info=chess.engine.INFO_ALL)
         missing = {"depth", "score", "nodes", "time", "pv"} - set(answer.info)
+        if answer.info.get("depth") == 0:
+            missing.discard("score")  # a move from the book has none
         if missing or answer.info["pv"][0] != answer.move:
             sys.exit(f"{board.fen()}: {answer}")
         board.push(answer.move)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ironmate::chess::{Position, period_sample};
 use ironmate::rom::{Rom, SymbolMap};
-use ironmate::{Clock, Config, Engine, Error, Limits, Machine, Progress, Session};
+use ironmate::{Clock, Config, Engine, Error, Limits, Machine, Progress, SearchOptions, Session};
 use ironmate_compiler::{Options, Package, Target, compile};
 
 use crate::support::{by_family, config, deepening_engines, native};
@@ -116,6 +116,53 @@ fn a_search_can_be_stopped_and_the_engine_goes_on() {
         session.stop_search();
         session.play(result.best.unwrap()).unwrap();
         assert!(session.search(&Limits::depth(1)).unwrap().best.is_some());
+    }
+}
+
+#[test]
+fn a_time_limit_waits_for_the_ponder_hit() {
+    let simulated = |config: &Config| config.machine().family().is_some();
+    let deepens = |config: &Config| config.engine().name() != "ostrich75";
+    for config in every_config().into_iter().filter(simulated).filter(deepens) {
+        let time = Duration::from_millis(by_family(config.engine().name(), 500, 5));
+        let mut options = SearchOptions::default();
+        options.ponders = true;
+        for end in [Session::ponder_hit, Session::stop_search] {
+            let mut session = in_middle_game(&config);
+            session
+                .start_search_with(&Limits::time(time), &options)
+                .unwrap();
+            let has_finished_by = |session: &mut Session, deadline: Duration| loop {
+                match session
+                    .advance(deadline.saturating_sub(session.elapsed()))
+                    .unwrap()
+                {
+                    Progress::Finished(_) => break true,
+                    Progress::Thinking => break false,
+                    _ => {}
+                }
+            };
+            let start = session.elapsed();
+            assert!(!has_finished_by(&mut session, start + 4 * time));
+            end(&mut session);
+            assert!(has_finished_by(&mut session, start + 7 * time));
+            assert!(session.search(&Limits::depth(1)).unwrap().best.is_some());
+        }
+    }
+}
+
+#[test]
+fn asking_for_status_changes_no_search() {
+    let mut options = SearchOptions::default();
+    options.shows_status = true;
+    for engine in Engine::all() {
+        let session = || in_middle_game(&native(&Config::new(engine)));
+        let plain = session().search(&Limits::depth(4)).unwrap();
+        let shown = session().search_with(&Limits::depth(4), &options).unwrap();
+        assert_eq!(
+            (shown.best, shown.score, shown.nodes),
+            (plain.best, plain.score, plain.nodes)
+        );
     }
 }
 

@@ -1,10 +1,10 @@
 //! The parts of a command loop that are the same in every engine: options, and the book.
 
-use ironmate_book::cray::Cursor;
+use ironmate_book::cray::{BookMove, Cursor};
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{
-    BOOK, DRAW, EMPTY, Name, Refusal, Request, SEED, Statistics, begin_best, end_best, print_move,
-    refuse, reply_ok,
+    BOOK, Basis, Count, DRAW, EMPTY, Go, Name, Refusal, Request, SEED, Statistics, begin_best,
+    begin_status, end_best, end_line, print_move, refuse, reply_ok,
 };
 
 /// The largest number that a request can carry.
@@ -74,15 +74,31 @@ impl Opening {
     }
 
     /// Gives the whole answer to `GO` if the book has a move, and says whether it did.
-    pub fn answer(&self) -> bool {
+    pub fn answer(&self, go: &Go) -> bool {
         if self.ignored || !self.cursor.has_moves() {
             return false;
         }
         let known = self.cursor.choose(self.seed);
+        if go.shows_status {
+            self.show_line(known);
+        }
         begin_best();
         print_move(known.from(), known.to(), EMPTY);
-        end_best(0, DRAW, &Statistics::default(), true);
+        end_best(0, DRAW, &Statistics::default(), Basis::Book);
         reply_ok();
         true
+    }
+
+    /// Reports a move with the book's reply, for the host to ponder on.
+    fn show_line(&self, known: BookMove) {
+        begin_status(&Count::default());
+        print_move(known.from(), known.to(), EMPTY);
+        let mut after = self.cursor;
+        after.follow(known.from(), known.to());
+        if after.has_moves() {
+            let reply = after.choose(self.seed);
+            print_move(reply.from(), reply.to(), EMPTY);
+        }
+        end_line();
     }
 }

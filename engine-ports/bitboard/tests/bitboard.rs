@@ -78,7 +78,7 @@ fn ask(requests: &str) -> String {
                     opening.set_option(&mut setting, &request);
                     setting.reply();
                 }
-                _ => _ = opening.answer(),
+                _ => _ = opening.answer(&request.go),
             }
         }
     })

@@ -5,9 +5,9 @@ use ironmate_bitboard::setup::{king_can_be_taken, protocol_kind};
 use ironmate_machine::cray::{Int, Table, print};
 use ironmate_protocol::cray::letters::{A, B, C, E, G, I, K, L, M, N, O, P, R, S, T, U, V};
 use ironmate_protocol::cray::{
-    CPUS, Command, Count, EMPTY, HASH, Name, Refusal, Request, begin_best, begin_moves, end_best,
-    end_line, end_term, print_move as print_squares, print_no_move, print_perft, print_total,
-    refuse, reply_ok,
+    Analysis, CPUS, Command, Count, EMPTY, HASH, Name, PackedMove, Refusal, Request, begin_best,
+    begin_moves, end_best, end_line, end_term, print_move as print_squares, print_no_move,
+    print_perft, print_total, refuse, reply_ok,
 };
 
 use crate::chess::WHITE;
@@ -29,6 +29,7 @@ const MAX_CPUS: Int = 16;
 struct Console {
     request: Request,
     root: Root,
+    analysis: Analysis,
     opening: Opening,
 }
 
@@ -76,7 +77,9 @@ impl Console {
             return;
         }
         searcher.board.set_up(&self.request.setup);
-        common.table.forget(&mut searcher.extent);
+        if !self.request.keeps_tables {
+            common.table.forget(&mut searcher.extent);
+        }
         self.opening.begin(in_book);
         reply_ok();
     }
@@ -121,7 +124,11 @@ impl Console {
     }
 
     fn go(&mut self, searcher: &mut Searcher, common: &Common) {
-        if self.opening.answer() {
+        if self.request.asks_for_analysis() {
+            searcher.analyse(common, &mut self.analysis, &self.request);
+            return;
+        }
+        if self.opening.answer(&self.request.go) {
             return;
         }
         let root = &mut self.root;
@@ -132,7 +139,7 @@ impl Console {
         } else {
             print_move(root.moves[0]);
         }
-        end_best(root.depth, root.score, &searcher.statistics(), false);
+        end_best(root.depth, root.score, &searcher.statistics(), root.basis);
         reply_ok();
     }
 }
@@ -155,6 +162,10 @@ pub fn promotion_of(chosen: Move) -> Int {
     } else {
         EMPTY
     }
+}
+
+pub fn pack(chosen: Move) -> PackedMove {
+    PackedMove::new(chosen.from(), chosen.to(), promotion_of(chosen))
 }
 
 pub fn print_move(chosen: Move) {

@@ -5,8 +5,9 @@ use ironmate_bitboard::setup::protocol_kind;
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::letters::{A, B, D, E, F, I, L, N, R, S, U, V, Y};
 use ironmate_protocol::cray::{
-    CPUS, Command, Count, EMPTY, HASH, Name, Refusal, Request, begin_best, begin_moves, end_best,
-    end_line, print_move as print_squares, print_no_move, print_perft, refuse, reply_ok,
+    Analysis, CPUS, Command, Count, EMPTY, HASH, Name, PackedMove, Refusal, Request, begin_best,
+    begin_moves, end_best, end_line, print_move as print_squares, print_no_move, print_perft,
+    refuse, reply_ok,
 };
 
 use crate::moves::Move;
@@ -25,6 +26,7 @@ struct Console {
     request: Request,
     opening: Opening,
     outcome: Outcome,
+    analysis: Analysis,
 }
 
 /// Answers requests for ever.
@@ -55,7 +57,11 @@ pub fn serve(searcher: &mut Searcher, nodes: &mut Nodes, common: &Common) {
 
 impl Console {
     fn start_game(&mut self, searcher: &mut Searcher, in_book: bool) {
+        let view = searcher.view;
         if searcher.start_game(&self.request.setup) {
+            if self.request.keeps_tables {
+                searcher.view = view;
+            }
             self.opening.begin(in_book);
             reply_ok();
         } else {
@@ -97,7 +103,11 @@ impl Console {
     }
 
     fn go(&mut self, searcher: &mut Searcher, nodes: &mut Nodes, common: &Common) {
-        if self.opening.answer() {
+        if self.request.asks_for_analysis() {
+            searcher.analyse(nodes, common, &mut self.analysis, &self.request);
+            return;
+        }
+        if self.opening.answer(&self.request.go) {
             return;
         }
         let outcome = &mut self.outcome;
@@ -108,7 +118,12 @@ impl Console {
         } else {
             print_move(outcome.best);
         }
-        end_best(outcome.depth, outcome.score, &outcome.statistics, false);
+        end_best(
+            outcome.depth,
+            outcome.score,
+            &outcome.statistics,
+            outcome.basis,
+        );
         reply_ok();
     }
 }
@@ -140,6 +155,10 @@ pub fn promotion_of(chosen: Move) -> Int {
     } else {
         EMPTY
     }
+}
+
+pub fn pack(chosen: Move) -> PackedMove {
+    PackedMove::new(chosen.from(), chosen.to(), promotion_of(chosen))
 }
 
 pub fn print_move(chosen: Move) {

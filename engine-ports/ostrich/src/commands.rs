@@ -3,8 +3,9 @@
 use ironmate_machine::nova::{Int, Table, print};
 use ironmate_protocol::nova::letters::{C, E, L, S, T};
 use ironmate_protocol::nova::{
-    Count, Name, Refusal, Request, Setup, begin_best, begin_iteration, begin_moves, end_best,
-    end_line, end_term, print_move, print_no_move, print_perft, print_total, refuse, reply_ok,
+    Count, Name, PackedMove, Refusal, Request, Setup, begin_best, begin_iteration, begin_moves,
+    begin_partial, end_best, end_line, end_term, print_move, print_no_move, print_perft,
+    print_total, refuse, reply_ok,
 };
 
 use crate::evaluate::OPENING_PLIES;
@@ -19,7 +20,7 @@ use crate::moves::Move;
 use crate::pieces::{EMPTY, KING, Side};
 use crate::position::FIFTY_MOVES;
 use crate::search::Searcher;
-use crate::search::line::{LINE_LENGTH, Verdict};
+use crate::search::line::{LINE_LENGTH, Line, Verdict};
 
 /// The option that turns selectivity off (0) or on (1).
 pub static SELECT: Name = Table([S, E, L, E, C, T, 0, 0]);
@@ -192,18 +193,28 @@ impl Searcher {
     #[inline(never)]
     pub fn report_iteration(&self, verdict: &Verdict) {
         begin_iteration(verdict.depth, verdict.score, &self.limits.statistics);
-        for place in 0..LINE_LENGTH {
-            if verdict.line.moves[place] == Move::NONE {
-                break;
-            }
-            show(verdict.line.moves[place]);
+        show_line(&verdict.line);
+    }
+
+    /// Prints the verdict as the best so far of a search to `depth`, if `GO` asked for that.
+    #[inline(never)]
+    pub fn report_partial(&self, depth: Int) {
+        if self.limits.shows_status {
+            begin_partial(depth, self.verdict.score, &self.limits.statistics);
+            show_line(&self.verdict.line);
         }
-        end_line();
+    }
+
+    /// Prints the move that a root just opened has ready, if `GO` asked for that.
+    pub fn announce(&self) {
+        if self.list.top != 0 {
+            self.limits.announce(pack(self.verdict.line.first()));
+        }
     }
 
     /// Ends the answer to `GO` with the verdict.
     #[inline(never)]
-    pub fn report_best(&self, from_book: bool) {
+    pub fn report_best(&self) {
         let verdict = &self.verdict;
         begin_best();
         if verdict.line.first() == Move::NONE {
@@ -215,7 +226,7 @@ impl Searcher {
             verdict.depth,
             verdict.score,
             &self.limits.statistics,
-            from_book,
+            verdict.basis,
         );
         reply_ok();
     }
@@ -230,6 +241,22 @@ pub fn set_switch(switch: &mut bool, value: Int) {
         *switch = value == 1;
         reply_ok();
     }
+}
+
+pub fn pack(chosen: Move) -> PackedMove {
+    PackedMove::new(chosen.origin(), chosen.target(), chosen.promotion())
+}
+
+/// Prints the moves of a line, and ends the reply that they are in.
+#[inline(never)]
+pub fn show_line(line: &Line) {
+    for place in 0..LINE_LENGTH {
+        if line.moves[place] == Move::NONE {
+            break;
+        }
+        show(line.moves[place]);
+    }
+    end_line();
 }
 
 #[inline(never)]

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use ironmate_protocol::host::{Description, Family, Line, Step, Variables};
+use ironmate_protocol::host::{Description, EngineOption, Family, Line, Step, Variables};
 
 use crate::moves::Move;
+use crate::ostrich75::LEVEL_COUNT;
 use crate::position::MAX_PLY;
 
 const BENCH_TIME: Duration = Duration::from_secs(180);
@@ -15,6 +16,11 @@ pub static OSTRICH_81: Description = Description {
     title: "Ostrich 81",
     family: Family::Nova,
     max_cpus: 8,
+    max_hash_bits: None,
+    options: &[
+        EngineOption::switch("SELECT", true),
+        EngineOption::choice("METHOD", &["splitting", "unsynchronised"]),
+    ],
     bench_cpus: &[1],
     bench_time: BENCH_TIME,
     entry: "ironmate_ostrich::ostrich81::main",
@@ -30,6 +36,13 @@ pub static OSTRICH_75: Description = Description {
     title: "Ostrich 75",
     family: Family::Nova,
     max_cpus: 1,
+    max_hash_bits: None,
+    options: &[
+        EngineOption::switch("SELECT", true),
+        EngineOption::switch("GAMMA", true),
+        EngineOption::number("LEVEL", LEVEL_COUNT as u16),
+        EngineOption::number("DMAX", MAX_PLY as u16),
+    ],
     bench_cpus: &[],
     bench_time: BENCH_TIME,
     entry: "ironmate_ostrich::ostrich75::main",

@@ -12,6 +12,13 @@ pub const TICK_SHIFT: Int = 16;
 
 /// Nodes between looks at the clock and the keyboard.
 const POLL_INTERVAL: Int = 64;
+/// Nodes between `STATUS` lines: about half a second's.
+const STATUS_INTERVAL: Int = 16_384;
+
+/// The most lines that an [`Analysis`] keeps.
+pub const MAX_LINES: usize = 256;
+/// The moves that it keeps of each.
+const VARIATION_PLIES: usize = 32;
 
 fn print_int(value: Int) {
     print_number(value as i64);

@@ -16,6 +16,10 @@ pub struct Description {
     pub family: Family,
     /// The most processors that can share its search.
     pub max_cpus: usize,
+    /// The greatest value of `HASH`, which is its default, if it has a transposition table.
+    pub max_hash_bits: Option<u16>,
+    /// Its own options, beyond those that the protocol shares.
+    pub options: &'static [EngineOption],
     /// The numbers of processors that a plain `bench` runs it on, if any.
     pub bench_cpus: &'static [usize],
     /// The simulated time that `bench` and `profile` give it for each position.
@@ -31,6 +35,69 @@ pub struct Description {
     /// Reads from one processor's memory what it is searching.
     pub current_line: fn(&Variables) -> Option<Line>,
 }
+
+/// An option that `SET` takes.
+#[derive(Clone, Copy, Debug)]
+pub struct EngineOption {
+    /// Its name, in capitals.
+    pub name: &'static str,
+    /// What its values mean.
+    pub kind: OptionKind,
+    /// Its value until it is set.
+    pub default: u16,
+}
+
+/// The values of an [`EngineOption`].
+#[derive(Clone, Copy, Debug)]
+pub enum OptionKind {
+    /// 0 for off and 1 for on.
+    Switch,
+    /// A number from 0 to this.
+    Number(u16),
+    /// The place of one of these names, from 0.
+    Choice(&'static [&'static str]),
+}
+
+impl EngineOption {
+    /// An option that is on or off.
+    pub const fn switch(name: &'static str, is_on: bool) -> Self {
+        Self {
+            name,
+            kind: OptionKind::Switch,
+            default: is_on as u16,
+        }
+    }
+
+    /// An option from 0, which is its default, to `max`.
+    pub const fn number(name: &'static str, max: u16) -> Self {
+        Self {
+            name,
+            kind: OptionKind::Number(max),
+            default: 0,
+        }
+    }
+
+    /// An option whose default is the first of its choices.
+    pub const fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
+        Self {
+            name,
+            kind: OptionKind::Choice(choices),
+            default: 0,
+        }
+    }
+
+    /// Its greatest value.
+    pub fn max(&self) -> u16 {
+        match self.kind {
+            OptionKind::Switch => 1,
+            OptionKind::Number(max) => max,
+            OptionKind::Choice(choices) => choices.len() as u16 - 1,
+        }
+    }
+}
+
+/// The size of an entry in a transposition table: two of the Cray's words.
+pub const HASH_ENTRY_BYTES: u64 = 16;
 
 /// Machines with one instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

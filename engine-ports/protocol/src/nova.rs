@@ -9,6 +9,13 @@ pub use guest::*;
 
 /// Nodes between looks at the clock and the keyboard.
 const POLL_INTERVAL: Int = 4;
+/// Nodes between `STATUS` lines: about half a second's.
+const STATUS_INTERVAL: Int = 128;
+
+/// The most lines that an [`Analysis`] keeps.
+pub const MAX_LINES: usize = 32;
+/// The moves that it keeps of each.
+const VARIATION_PLIES: usize = 8;
 
 const BASE: Int = 10_000;
 

@@ -206,7 +206,7 @@ macro_rules! protocol_tests {
                     end_line();
                     begin_best();
                     print_no_move();
-                    end_best(0, DRAW, &statistics, true);
+                    end_best(0, DRAW, &statistics, Basis::Book);
                 });
                 assert_eq!(
                     printed,
@@ -220,7 +220,7 @@ macro_rules! protocol_tests {
 
                 #[test]
                 fn every_line_gets_one_answer(
-                    line in "(POS |MOVE |SET |PERFT |GO DEPTH 1 )?[!-~][\\x00-\\x09 -\\x7f]{0,90}"
+                    line in "(POS |MOVE |SET |PERFT |GO DEPTH 1 |GO DEPTH 1 ONLY )?[!-~][\\x00-\\x09 -\\x7f]{0,90}"
                 ) {
                     let printed = transcript(&format!("{line}\n"), engine);
                     prop_assert_eq!(printed.matches("OK\n").count() + printed.matches("ERR ").count(), 1);

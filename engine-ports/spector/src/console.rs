@@ -5,8 +5,9 @@ use ironmate_bitboard::setup::{KIND_OF, king_can_be_taken, protocol_kind};
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::letters::{A, B, C, D, E, G, I, K, L, M, N, O, R, S, T, U, X};
 use ironmate_protocol::cray::{
-    CPUS, Command, Count, HASH, Name, Refusal, Request, begin_best, begin_moves, end_best,
-    end_line, print_move as print_squares, print_no_move, print_perft, refuse, reply_ok,
+    Analysis, CPUS, Command, Count, HASH, Name, PackedMove, Refusal, Request, begin_best,
+    begin_moves, end_best, end_line, print_move as print_squares, print_no_move, print_perft,
+    refuse, reply_ok,
 };
 
 use crate::bits::{Census, Scan};
@@ -29,6 +30,7 @@ pub struct Console {
     request: Request,
     opening: Opening,
     root: Root,
+    analysis: Analysis,
     searcher: Searcher,
 }
 
@@ -64,7 +66,9 @@ impl Console {
             return;
         }
         self.searcher.board.set_up(&self.request.setup);
-        self.searcher.table.forget();
+        if !self.request.keeps_tables {
+            self.searcher.table.forget();
+        }
         self.opening.begin(in_book);
         reply_ok();
     }
@@ -131,10 +135,15 @@ impl Console {
     }
 
     fn go(&mut self, memory: &Memory) {
-        if self.opening.answer() {
+        let root = &mut self.root;
+        if self.request.asks_for_analysis() {
+            self.searcher
+                .analyse(memory, root, &mut self.analysis, &self.request);
             return;
         }
-        let root = &mut self.root;
+        if self.opening.answer(&self.request.go) {
+            return;
+        }
         self.searcher.think(memory, root, &self.request.go);
         begin_best();
         if root.best() == Move::NONE {
@@ -143,7 +152,7 @@ impl Console {
             print_move(root.best());
         }
         let statistics = self.searcher.limits.statistics;
-        end_best(root.depth, root.score, &statistics, false);
+        end_best(root.depth, root.score, &statistics, root.basis);
         reply_ok();
     }
 }
@@ -161,6 +170,14 @@ pub fn find_move(searcher: &mut Searcher, request: &Request) -> Move {
         }
     }
     Move::NONE
+}
+
+pub fn pack(chosen: Move) -> PackedMove {
+    PackedMove::new(
+        chosen.from(),
+        chosen.to(),
+        protocol_kind(chosen.promotion()),
+    )
 }
 
 pub fn print_move(shown: Move) {

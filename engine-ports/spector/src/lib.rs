@@ -28,7 +28,7 @@ mod transposition;
 use std::time::Duration;
 
 use ironmate_machine::cray::{Int, cpu_number};
-use ironmate_protocol::host::{Description, Family};
+use ironmate_protocol::host::{Description, EngineOption, Family};
 
 pub use transposition::Memory;
 
@@ -40,6 +40,16 @@ pub static DESCRIPTION: Description = Description {
     title: "Spector",
     family: Family::Cray,
     max_cpus: 1,
+    max_hash_bits: Some(transposition::MAX_INDEX_BITS as u16),
+    options: &[
+        EngineOption::switch("SCAN", false),
+        EngineOption::switch("COUNT", false),
+        EngineOption::switch("NULL", true),
+        EngineOption::switch("EXTEND", true),
+        EngineOption::switch("KILLERS", true),
+        EngineOption::switch("LBR", true),
+        EngineOption::switch("MARGINS", true),
+    ],
     bench_cpus: &[1],
     bench_time: Duration::from_millis(150),
     entry: "ironmate_spector::main",

@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use ironmate_bitboard::host::occupied;
 use ironmate_machine::host::GeneratedWords;
-use ironmate_protocol::host::{Description, Family, Line, Step, Variables};
+use ironmate_protocol::host::{Description, EngineOption, Family, Line, Step, Variables};
 
 use crate::console::promotion_of;
 use crate::moves::Move;
 use crate::tables;
+use crate::transposition::MAX_INDEX_BITS;
 
 /// Lachex, for the registry of engines.
 pub static DESCRIPTION: Description = Description {
@@ -20,6 +21,17 @@ pub static DESCRIPTION: Description = Description {
     title: "Lachex",
     family: Family::Cray,
     max_cpus: 4,
+    max_hash_bits: Some(MAX_INDEX_BITS as u16),
+    options: &[
+        EngineOption::switch("PRUNE", true),
+        EngineOption::switch("BIAS", true),
+        EngineOption::switch("SPLIT", true),
+        EngineOption::choice(
+            "MOVEGEN",
+            &["packed", "mailbox", "bitboards", "rays", "fill", "inc"],
+        ),
+        EngineOption::choice("ATTACK", &["gather", "loop", "rays"]),
+    ],
     bench_cpus: &[1, 4],
     bench_time: Duration::from_millis(150),
     entry: "ironmate_lachex::main",

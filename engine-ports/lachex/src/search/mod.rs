@@ -1,6 +1,7 @@
 //! The search: `root` deepens, `tree` is full width, `horizon` is selective, and `parallel` shares a
-//! node among the CPUs.
+//! node among the CPUs. `analysis` takes the place of `root` for a GUI's questions.
 
+mod analysis;
 mod bias;
 mod horizon;
 mod order;

@@ -2,17 +2,17 @@
 
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::{
-    DRAW, Go, INFINITY, MATE, begin_iteration, end_line, is_mate, mated_at,
+    Basis, DRAW, Go, INFINITY, MATE, begin_iteration, begin_partial, end_line, is_mate, mated_at,
 };
 
 use super::bias::bias;
 use super::order::insert;
 use super::{Common, Searcher};
-use crate::console::print_move;
+use crate::console::{pack, print_move};
 use crate::generate::{ILLEGAL, can_make, checks_after_move};
 use crate::moves::{MAX_PLY, MOVES_PER_PLY, Move};
 
-const MAX_ITERATION: Int = MAX_PLY - 4;
+pub(super) const MAX_ITERATION: Int = MAX_PLY - 4;
 /// How far a move's score is at first expected to lie from the last one.
 const ASPIRATION: Int = 35;
 
@@ -23,6 +23,7 @@ pub struct Root {
     pub depth: Int,
     /// The score of the first move, without its bias.
     pub score: Int,
+    pub basis: Basis,
     pub count: Int,
     /// The best first.
     pub moves: Table<Move, { MOVES_PER_PLY as usize }>,
@@ -30,7 +31,7 @@ pub struct Root {
 
 impl Root {
     /// Makes `chosen` the first move, and keeps the others in their order.
-    fn promote(&mut self, chosen: Move, score: Int) {
+    fn promote(&mut self, chosen: Move, score: Int, basis: Basis) {
         let mut displaced = chosen;
         for index in 0..self.count {
             let here = self.moves[index];
@@ -41,6 +42,7 @@ impl Root {
             displaced = here;
         }
         self.score = score;
+        self.basis = basis;
     }
 }
 
@@ -52,19 +54,18 @@ impl Searcher {
         root.count = self.list_legal_moves(0);
         self.count_generated(0, root.count);
         if root.count == 0 {
-            root.score = if checks_after_move(&self.board) == 0 {
-                DRAW
-            } else {
-                mated_at(0)
-            };
+            root.score = self.score_without_moves();
+            root.basis = Basis::Exact;
             return;
         }
+        self.limits.announce(pack(Move(self.moves[0])));
         self.order.forget();
         self.brief_helpers(common);
         self.score_each_move(common, root);
         while !self.limits.stopped {
             root.depth += 1;
-            self.report(common, root);
+            begin_iteration(root.depth, root.score, &self.statistics());
+            self.print_variation(common, root.moves[0], root.depth);
             let forced = root.count == 1 && !go.clock.is_zero();
             let proved = go.depth == 0 && MATE - root.score.abs() <= root.depth;
             if forced
@@ -74,13 +75,27 @@ impl Searcher {
             {
                 break;
             }
+            let favourite = root.moves[0];
             self.iterate(common, root, root.depth + 1);
+            if self.limits.stopped && go.shows_status && root.moves[0] != favourite {
+                self.report_change(common, root);
+            }
+        }
+    }
+
+    /// The score of checkmate or stalemate at the root.
+    pub(super) fn score_without_moves(&self) -> Int {
+        if checks_after_move(&self.board) == 0 {
+            DRAW
+        } else {
+            mated_at(0)
         }
     }
 
     /// The first iteration, which gives every move its true score and sorts them.
     fn score_each_move(&mut self, common: &Common, root: &mut Root) {
         root.score = self.evaluator.evaluate(&self.board);
+        root.basis = Basis::Static;
         let mut best_word = 0;
         for index in 0..root.count {
             let candidate = Move(self.moves[index]);
@@ -93,6 +108,7 @@ impl Searcher {
             if word > best_word {
                 best_word = word;
                 root.score = score;
+                root.basis = Basis::Exact;
             }
         }
         for index in 0..root.count {
@@ -128,7 +144,7 @@ impl Searcher {
             }
             // Without the time to score it, the scout's word for it is the best there is.
             if self.limits.stopped && challenger != root.moves[0] {
-                root.promote(challenger, floor + 1);
+                root.promote(challenger, floor + 1, Basis::LowerBound);
             }
         }
     }
@@ -159,10 +175,11 @@ impl Searcher {
                 alpha = (score - width).max(floor);
                 continue;
             }
-            root.promote(candidate, score);
             if score < beta {
+                root.promote(candidate, score, Basis::Exact);
                 return;
             }
+            root.promote(candidate, score, Basis::LowerBound);
             beta = (score + width).min(INFINITY);
         }
     }
@@ -176,10 +193,26 @@ impl Searcher {
         }
     }
 
-    /// Prints an iteration's result, with as much of its variation as the table still holds.
-    fn report(&mut self, common: &Common, root: &Root) {
-        begin_iteration(root.depth, root.score, &self.statistics());
-        let mut next = root.moves[0];
+    /// Reports the move that an unfinished iteration has preferred, unless its score is a bound.
+    fn report_change(&mut self, common: &Common, root: &Root) {
+        if root.basis == Basis::Exact {
+            begin_partial(root.depth + 1, root.score, &self.statistics());
+            self.print_variation(common, root.moves[0], root.depth + 1);
+        }
+    }
+
+    #[inline(never)]
+    fn print_variation(&mut self, common: &Common, first: Move, depth: Int) {
+        for ply in 0..self.trace_variation(common, first, depth) {
+            print_move(self.path[ply]);
+        }
+        end_line();
+    }
+
+    /// Puts in the path as much of a move's variation as the table holds, and returns its length.
+    #[inline(never)]
+    pub(super) fn trace_variation(&mut self, common: &Common, first: Move, depth: Int) -> Int {
+        let mut next = first;
         let mut ply = 0;
         loop {
             self.board.play(next, ply);
@@ -187,22 +220,21 @@ impl Searcher {
             ply += 1;
             let checkers = checks_after_move(&self.board);
             if checkers == ILLEGAL {
-                break;
+                self.retrace(ply);
+                return ply - 1;
             }
-            print_move(next);
             next = common
                 .table
                 .probe(&self.extent, &self.board.state.signature)
                 .best();
-            if ply == root.depth
+            if ply == depth
                 || self.board.is_repetition(ply)
                 || !can_make(&self.board, next, checkers)
             {
-                break;
+                self.retrace(ply);
+                return ply;
             }
         }
-        end_line();
-        self.retrace(ply);
     }
 
     /// Takes back the first `plies` moves of the path.

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use ironmate_protocol::host::{Description, Family, Line, Step, Variables};
+use ironmate_protocol::host::{Description, EngineOption, Family, Line, Step, Variables};
 
 use crate::console::promotion_of;
 use crate::moves::Move;
 use crate::search::MAX_CPUS;
+use crate::transposition::MAX_INDEX_BITS;
 
 /// Onno, for the registry of engines.
 pub static DESCRIPTION: Description = Description {
@@ -14,6 +15,14 @@ pub static DESCRIPTION: Description = Description {
     title: "Onno",
     family: Family::Cray,
     max_cpus: MAX_CPUS as usize,
+    max_hash_bits: Some(MAX_INDEX_BITS as u16),
+    options: &[
+        EngineOption::switch("NULL", true),
+        EngineOption::switch("VERIFY", true),
+        EngineOption::switch("BAD", true),
+        EngineOption::switch("IID", true),
+        EngineOption::switch("SEE", true),
+    ],
     bench_cpus: &[1, 4],
     bench_time: Duration::from_millis(150),
     entry: "ironmate_onno::main",

@@ -5,6 +5,7 @@
 //! So every node between the root and the board can be reached at any time, which is what lets
 //! `team` give their moves away, and cut them short by changing where they resume.
 
+mod analysis;
 mod line;
 mod node;
 mod order;

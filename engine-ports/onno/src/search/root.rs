@@ -2,15 +2,15 @@
 
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{
-    DRAW, Go, INFINITY, MATE, Statistics, begin_iteration, end_line, mated_at,
+    Basis, DRAW, Go, INFINITY, MATE, Statistics, begin_iteration, begin_partial, end_line, mated_at,
 };
 
 use super::node::{Expected, Node, Purpose};
 use super::{Common, MAX_PLY, Nodes, Searcher, Step};
-use crate::console::print_move;
+use crate::console::{pack, print_move};
 use crate::moves::Move;
 
-const LAST_ITERATION: Int = MAX_PLY - 4;
+pub(super) const LAST_ITERATION: Int = MAX_PLY - 4;
 
 /// What a search has found so far.
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub struct Outcome {
     /// `Move::NONE` only if there is no legal move.
     pub best: Move,
     pub score: Int,
+    pub basis: Basis,
     /// The last iteration finished.
     pub depth: Int,
     /// The work of all the CPUs.
@@ -29,15 +30,13 @@ impl Searcher {
     pub fn think(&mut self, nodes: &mut Nodes, common: &Common, go: &Go, outcome: &mut Outcome) {
         let count = self.begin_search(&mut nodes[0], common, go);
         *outcome = Outcome::default();
+        outcome.score = self.score_unsearched(count);
         if count == 0 {
-            outcome.score = if self.board.in_check() {
-                mated_at(0)
-            } else {
-                DRAW
-            };
+            outcome.basis = Basis::Exact;
             return;
         }
-        outcome.score = self.evaluate();
+        outcome.best = Move::unpack(self.moves[0]);
+        self.limits.announce(pack(outcome.best));
         loop {
             self.begin_iteration(&mut nodes[0], count, outcome.depth + 1);
             self.run(nodes, common, Step::NextMove);
@@ -65,6 +64,17 @@ impl Searcher {
         count
     }
 
+    /// The score of a root with `count` moves, as it stands.
+    pub(super) fn score_unsearched(&mut self, count: Int) -> Int {
+        if count != 0 {
+            self.evaluate()
+        } else if self.board.in_check() {
+            mated_at(0)
+        } else {
+            DRAW
+        }
+    }
+
     pub(super) fn begin_iteration(&mut self, root: &mut Node, count: Int, depth: Int) {
         root.given.alpha = -INFINITY;
         root.given.beta = INFINITY;
@@ -87,16 +97,21 @@ impl Searcher {
 
     /// An iteration that was cut short still counts for the moves that it did finish.
     fn note_progress(&self, root: &Node, outcome: &mut Outcome) {
+        let favourite = outcome.best;
         outcome.best = Move::unpack(self.moves[0]);
         outcome.statistics = self.limits.statistics;
         if root.best != Move::NONE {
             outcome.score = root.score;
+            outcome.basis = Basis::Exact;
         }
-        if root.abandoned {
+        if !root.abandoned {
+            outcome.depth = root.depth;
+            begin_iteration(root.depth, outcome.score, &outcome.statistics);
+        } else if self.limits.shows_status && outcome.best != favourite {
+            begin_partial(root.depth, outcome.score, &outcome.statistics);
+        } else {
             return;
         }
-        outcome.depth = root.depth;
-        begin_iteration(outcome.depth, outcome.score, &outcome.statistics);
         let mut index = 0;
         while self.lines.moves[0][index] != Move::NONE {
             print_move(self.lines.moves[0][index]);

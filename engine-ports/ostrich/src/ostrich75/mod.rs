@@ -1,6 +1,7 @@
 //! Ostrich as described in 1975: one selective pass, shaped by parameters that follow the clock.
 
 mod levels;
+mod root;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -8,10 +9,12 @@ mod tree;
 use ironmate_machine::nova::{Int, Table};
 use ironmate_protocol::nova::letters::{A, D, E, G, L, M, V, X};
 use ironmate_protocol::nova::{
-    BOOK, CPUS, Command, Count, Go, Name, Refusal, Request, SEED, refuse, reply_ok,
+    BOOK, Basis, CPUS, Command, Count, Go, Name, Refusal, Request, SEED, refuse, reply_ok,
 };
 
-use self::levels::{LEVEL_COUNT, LEVELS, Level, Pace, level_for_depth, level_for_nodes};
+pub(crate) use self::levels::LEVEL_COUNT;
+use self::levels::{LEVELS, Level, Pace, level_for_depth, level_for_nodes};
+use self::root::Variety;
 use self::tree::BestSoFar;
 use crate::commands::{SELECT, set_switch};
 use crate::moves::Move;
@@ -23,6 +26,10 @@ pub const RECURSION_LIMIT: Int = 2 * (MAX_PLY as Int + 1);
 
 /// The greatest Dmin that can be asked for.
 const MAX_DEPTH: Int = 20;
+
+/// From this Dmin a pass takes minutes to score its first move. A host that asks for `STATUS` first
+/// gets a pass at the lowest level, which stands until then.
+const PREVIEW_DEPTH: Int = 6;
 
 /// The option that turns the gamma algorithm off (0) or on (1).
 static GAMMA: Name = Table([G, A, M, M, A, 0, 0, 0]);
@@ -41,6 +48,7 @@ struct Program {
     /// At each ply, the last quiet move that was best.
     killers: Table<Move, POSITIONS>,
     pace: Pace,
+    variety: Variety,
     fixed_level: Int,
     fixed_d_max: Int,
 }
@@ -53,6 +61,8 @@ pub fn main() {
     let mut program = Program::default();
     program.searcher.start();
     program.gamma = true;
+    program.variety.is_wanted = true;
+    program.variety.is_from_start = true;
     loop {
         program.obey(command, &request);
         command = request.read();
@@ -64,7 +74,10 @@ impl Program {
         match command {
             Command::New | Command::Position => {
                 if self.searcher.answer_position(&request.setup) {
-                    self.pace.forget();
+                    if !request.keeps_tables {
+                        self.pace.forget();
+                    }
+                    self.variety.is_from_start = command == Command::New;
                 }
             }
             Command::Move => {
@@ -74,6 +87,7 @@ impl Program {
             Command::Perft => self.searcher.answer_perft(request.value),
             Command::Evaluate => self.searcher.answer_evaluate(),
             Command::Set => self.set_option(request),
+            Command::Go if request.asks_for_analysis() => self.analyse(request),
             Command::Go => self.choose_move(&request.go),
         }
     }
@@ -88,8 +102,10 @@ impl Program {
             set_number(&mut self.fixed_level, value, LEVEL_COUNT);
         } else if request.sets(&DMAX) {
             set_number(&mut self.fixed_d_max, value, MAX_PLY as Int);
-        } else if request.sets(&BOOK) || request.sets(&SEED) {
-            // There is no book, but a host need not know that.
+        } else if request.sets(&BOOK) {
+            set_switch(&mut self.variety.is_wanted, value);
+        } else if request.sets(&SEED) {
+            self.variety.seed = value;
             reply_ok();
         } else if !request.sets(&CPUS) {
             refuse(Refusal::UnknownOption);
@@ -107,26 +123,77 @@ impl Program {
             allowed = go.ticks;
         }
         let level = self.choose_level(go, &allowed);
-        self.shape_tree(level, go);
+        self.open_search();
+        self.searcher.announce();
+        let choices = self.searcher.list.top;
+        if choices != 0 {
+            if go.shows_status && LEVELS[level].d_min.max(depth_asked(go)) >= PREVIEW_DEPTH {
+                self.level = LEVELS[0];
+                self.make_pass();
+            }
+            let preview = self.searcher.verdict;
+            if preview.basis == Basis::Exact {
+                self.open_search();
+            }
+            self.shape_tree(level, go);
+            self.make_pass();
+            if self.searcher.verdict.basis == Basis::Static && preview.basis == Basis::Exact {
+                self.searcher.verdict = preview;
+            }
+        }
+        let limits = &mut self.searcher.limits;
+        // A forced move says nothing about the pace, nor does a search that was stopped early.
+        let was_cut_short = limits.stopped && allowed.excess_over(&limits.elapsed) > 0;
+        if choices > 1 && !allowed.is_zero() && !was_cut_short {
+            limits.poll();
+            self.pace.learn(level, &allowed, &limits.elapsed);
+        }
+        self.searcher.report_best();
+    }
+
+    #[inline(never)]
+    fn open_search(&mut self) {
         for ply in 0..POSITIONS as Int {
             self.killers[ply] = Move::NONE;
         }
         self.searcher.open_root();
-        let choices = self.searcher.list.top;
-        if choices != 0 {
-            self.search_root();
-            if !self.searcher.limits.stopped {
-                self.searcher.verdict.depth = self.level.d_min;
-                self.searcher.report_iteration(&self.searcher.verdict);
-            }
+    }
+
+    /// Searches the tree that `self.level` shapes, and reports it if it is finished.
+    #[inline(never)]
+    fn make_pass(&mut self) {
+        self.search_root();
+        if !self.searcher.limits.stopped {
+            self.searcher.verdict.depth = self.level.d_min;
+            self.searcher.report_iteration(&self.searcher.verdict);
         }
-        // A forced move says nothing about the pace.
-        if choices > 1 && !allowed.is_zero() {
-            self.searcher.limits.poll();
-            self.pace
-                .learn(level, &allowed, &self.searcher.limits.elapsed);
+    }
+
+    /// Answers a `GO` that asks for analysis, by a pass for each Dmin in turn.
+    #[inline(never)]
+    fn analyse(&mut self, request: &Request) {
+        self.searcher.limits.start(&request.go);
+        let selective = self.searcher.prepare_analysis(request);
+        let gamma = self.gamma;
+        self.gamma = gamma && !self.searcher.exhaustive;
+        self.open_search();
+        let mut max_depth = MAX_DEPTH;
+        if self.fixed_level != 0 && request.go.depth == 0 && !self.searcher.exhaustive {
+            max_depth = LEVELS[self.fixed_level - 1].d_min;
         }
-        self.searcher.report_best(false);
+        self.searcher.offer_root_moves(request, max_depth);
+        while self.searcher.analysis.next_move(&mut self.searcher.limits) {
+            let pass = Go {
+                depth: self.searcher.analysis.depth(),
+                ..Go::default()
+            };
+            self.shape_tree(self.choose_level(&pass, &pass.ticks), &pass);
+            let candidate = self.searcher.list.at(self.searcher.analysis.candidate());
+            let score = self.score_alone(candidate, self.searcher.analysis.floor());
+            self.searcher.rank(candidate, score);
+        }
+        self.gamma = gamma;
+        self.searcher.end_analysis(selective);
     }
 
     /// The highest level that every limit allows.
@@ -150,15 +217,23 @@ impl Program {
     /// Takes a level's parameters. A depth that is the only limit is Dmin, whatever the level says.
     fn shape_tree(&mut self, level: Int, go: &Go) {
         self.level = LEVELS[level];
-        let only_depth = go.nodes.is_zero() && go.ticks.is_zero() && go.clock.is_zero();
-        if go.depth != 0 && only_depth {
+        if depth_asked(go) != 0 {
             let extra = go.depth.min(MAX_DEPTH) - self.level.d_min;
             self.level.d_min += extra;
             self.level.d_max += extra;
         }
-        if self.fixed_d_max != 0 {
+        if self.fixed_d_max != 0 && !self.searcher.exhaustive {
             self.level.d_max = self.fixed_d_max;
         }
+    }
+}
+
+/// The depth of a `GO` that has no other limit, or else 0.
+fn depth_asked(go: &Go) -> Int {
+    if go.nodes.is_zero() && go.ticks.is_zero() && go.clock.is_zero() {
+        go.depth
+    } else {
+        0
     }
 }
 

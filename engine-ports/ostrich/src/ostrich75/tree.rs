@@ -22,7 +22,7 @@ const RE_ORDERING_DEPTH: Int = 4;
 pub struct BestSoFar {
     /// The mover's lead in material just after it.
     material: Int,
-    score: Int,
+    pub score: Int,
 }
 
 /// Which moves of a position are searched.
@@ -35,19 +35,9 @@ enum Scope {
 }
 
 impl Program {
-    /// Searches the root, whose moves are listed, and leaves the result as the verdict.
-    pub(super) fn search_root(&mut self) {
-        if self.searcher.selective {
-            self.re_order(0);
-            self.searcher.list.select_best(0);
-            self.searcher.verdict.line.set(self.searcher.list.at(0));
-        }
-        self.search_moves(0, -INFINITY, INFINITY);
-    }
-
     /// The score of the present position, kept within the window.
     #[inline(always)]
-    fn score_position(&mut self, mut alpha: Int, beta: Int) -> Int {
+    pub(super) fn score_position(&mut self, mut alpha: Int, beta: Int) -> Int {
         let ply = self.searcher.position.ply;
         self.searcher.lines[ply].clear();
         if self.searcher.limits.stopped || self.searcher.is_drawn() {
@@ -97,23 +87,20 @@ impl Program {
     }
 
     #[inline(never)]
-    fn note_best(&mut self, best: Move, score: Int, material: Int) {
+    pub(super) fn note_best(&mut self, best: Move, score: Int, material: Int) {
         let ply = self.searcher.position.ply;
         self.best_so_far[ply] = BestSoFar { material, score };
         if is_quiet(&self.searcher.position, best) {
             self.killers[ply] = best;
         }
         self.searcher.extend_line(best);
-        if ply == 0 {
-            self.searcher.adopt_line(score);
-        }
     }
 
     /// Where the moves to be searched end. Every answer to a check is, lest it be taken for mate.
     #[inline(never)]
-    fn end_of_fan_out(&self, first: Int) -> Int {
+    pub(super) fn end_of_fan_out(&self, first: Int) -> Int {
         let searcher = &self.searcher;
-        if !searcher.selective || searcher.position.in_check() {
+        if !searcher.selective || searcher.exhaustive || searcher.position.in_check() {
             return searcher.list.top;
         }
         let fan_out = self.level.fan_outs[searcher.position.ply.min(FAN_OUTS - 1)];
@@ -170,7 +157,7 @@ impl Program {
     }
 
     /// The material of the side to move, less the other's.
-    fn material_lead(&self) -> Int {
+    pub(super) fn material_lead(&self) -> Int {
         let position = &self.searcher.position;
         position.side.signed(position.material_balance())
     }
@@ -217,7 +204,7 @@ impl Program {
     /// Near the root each move is made, and its merit corrected by what the position then shows:
     /// the static score, the men that it leaves en prise on either side, and mate.
     #[inline(never)]
-    fn re_order(&mut self, first: Int) {
+    pub(super) fn re_order(&mut self, first: Int) {
         let searcher = &mut self.searcher;
         let before = searcher.leaf(-INFINITY, INFINITY);
         for index in first..searcher.list.top {

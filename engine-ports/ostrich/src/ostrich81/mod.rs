@@ -10,12 +10,14 @@ use ironmate_book::nova::Cursor;
 use ironmate_machine::nova::{Int, Table};
 use ironmate_protocol::nova::letters::{D, E, H, M, O, T};
 use ironmate_protocol::nova::{
-    BOOK, CPUS, Command, Go, Name, Refusal, Request, SEED, refuse, reply_ok,
+    BOOK, Basis, CPUS, Command, Count, Go, INFINITY, Name, Refusal, Request, SEED, begin_status,
+    refuse, reply_ok,
 };
 
 use self::picker::Ply;
+use self::principal::MAX_DEPTH;
 use self::team::{Team, has_console};
-use crate::commands::{SELECT, set_switch};
+use crate::commands::{SELECT, set_switch, show_line};
 use crate::evaluate::OPENING_PLIES;
 use crate::moves::Move;
 use crate::pieces::EMPTY;
@@ -83,6 +85,7 @@ impl Program {
             Command::Perft => self.searcher.answer_perft(request.value),
             Command::Evaluate => self.searcher.answer_evaluate(),
             Command::Set => self.set_option(request),
+            Command::Go if request.asks_for_analysis() => self.analyse(request),
             Command::Go => self.choose_move(&request.go),
         }
     }
@@ -115,16 +118,39 @@ impl Program {
 
     fn choose_move(&mut self, go: &Go) {
         self.searcher.limits.start(go);
-        let from_book = self.uses_book && self.consult_book();
-        if !from_book {
-            if self.team.is_alone() {
-                self.open_search();
-                self.deepen(Int::MAX);
+        if !(self.uses_book && self.consult_book()) {
+            self.open_together();
+            self.searcher.announce();
+            if self.team.is_searching && self.team.unsynchronised {
+                self.lead_unsynchronised(go.depth);
             } else {
-                self.lead_search(go.depth);
+                self.deepen(Int::MAX);
             }
+            self.team.is_searching = false;
         }
-        self.searcher.report_best(from_book);
+        self.searcher.report_best();
+    }
+
+    /// Answers a `GO` that asks for analysis. Several machines split the tree below each root move.
+    #[inline(never)]
+    fn analyse(&mut self, request: &Request) {
+        self.searcher.limits.start(&request.go);
+        let selective = self.searcher.prepare_analysis(request);
+        let unsynchronised = self.team.unsynchronised;
+        self.team.unsynchronised = false;
+        self.open_together();
+        self.searcher.offer_root_moves(request, MAX_DEPTH);
+        while self.searcher.analysis.next_move(&mut self.searcher.limits) {
+            let analysis = &self.searcher.analysis;
+            let candidate = self.searcher.list.at(analysis.candidate());
+            let floor = analysis.floor();
+            self.horizon = analysis.depth();
+            let score = self.score_move(candidate, self.horizon, floor, INFINITY);
+            self.searcher.rank(candidate, score);
+        }
+        self.team.is_searching = false;
+        self.team.unsynchronised = unsynchronised;
+        self.searcher.end_analysis(selective);
     }
 
     /// Makes the book's move the verdict, if it has one.
@@ -133,11 +159,32 @@ impl Program {
             return false;
         }
         let choice = self.book.choose(self.seed);
-        let searcher = &mut self.searcher;
-        let chosen = searcher.find_move(choice.from(), choice.to(), EMPTY);
-        searcher.verdict.depth = 0;
-        searcher.verdict.score = 0;
-        searcher.verdict.line.set(chosen);
-        chosen != Move::NONE
+        let chosen = self.searcher.find_move(choice.from(), choice.to(), EMPTY);
+        if chosen == Move::NONE {
+            return false;
+        }
+        let verdict = &mut self.searcher.verdict;
+        verdict.depth = 0;
+        verdict.score = 0;
+        verdict.basis = Basis::Book;
+        verdict.line.set(chosen);
+        if self.searcher.limits.shows_status {
+            self.show_book_line(chosen);
+        }
+        true
+    }
+
+    /// Reports a move with the book's reply, for the host to ponder on.
+    fn show_book_line(&mut self, chosen: Move) {
+        let line = &mut self.searcher.verdict.line;
+        let mut after = self.book;
+        after.follow(chosen.origin(), chosen.target());
+        if after.has_moves() {
+            let reply = after.choose(self.seed);
+            line.moves[1] = Move::new(reply.from(), reply.to());
+            line.moves[2] = Move::NONE;
+        }
+        begin_status(&Count::default());
+        show_line(line);
     }
 }

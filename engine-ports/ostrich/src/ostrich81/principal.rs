@@ -44,8 +44,12 @@ impl Program {
     pub(super) fn deepen(&mut self, last_depth: Int) {
         while self.searcher.verdict.depth != last_depth && self.may_deepen() {
             let depth = self.searcher.verdict.depth + 1;
+            let favourite = self.searcher.verdict.line.first();
             self.search_root(depth, -INFINITY);
             if self.searcher.limits.stopped {
+                if self.searcher.verdict.line.first() != favourite {
+                    self.searcher.report_partial(depth);
+                }
                 return;
             }
             self.searcher.verdict.depth = depth;

@@ -90,6 +90,7 @@ impl Program {
         let position = &self.searcher.position;
         if depth != 1
             || !self.searcher.selective
+            || self.searcher.exhaustive
             || position.in_check()
             || position.fifty_moves_in_reach(1)
         {

@@ -1,6 +1,7 @@
 //! A principal variation.
 
 use ironmate_machine::nova::{Int, Table};
+use ironmate_protocol::nova::Basis;
 
 use crate::moves::Move;
 
@@ -34,5 +35,6 @@ impl Line {
 pub struct Verdict {
     pub depth: Int,
     pub score: Int,
+    pub basis: Basis,
     pub line: Line,
 }

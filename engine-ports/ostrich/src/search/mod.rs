@@ -1,10 +1,11 @@
 //! What both programs' searches share: the game, the move list, the limits and the best lines.
 
+mod analysis;
 pub mod line;
 pub mod plausibility;
 
 use ironmate_machine::nova::{Int, Table};
-use ironmate_protocol::nova::{DRAW, Limits, mated_at};
+use ironmate_protocol::nova::{Analysis, Basis, DRAW, Limits, mated_at};
 
 use self::line::{LINE_LENGTH, Line, Verdict};
 use self::plausibility::{glance_at_quiet, rate_tactical, study_quiet};
@@ -19,6 +20,8 @@ use crate::position::{FIFTY_MOVES, POSITIONS, Position};
 pub struct Searcher {
     /// Whether the search picks among moves and varies its depth. If not, it is plain alpha-beta.
     pub selective: bool,
+    /// Whether no move may be left out within the depth, as in a search for mate.
+    pub exhaustive: bool,
     pub position: Position,
     pub list: MoveList,
     pub evaluator: Evaluator,
@@ -27,6 +30,7 @@ pub struct Searcher {
     pub verdict: Verdict,
     /// The best line from each position on the present path.
     pub lines: Table<Line, POSITIONS>,
+    pub analysis: Analysis,
 }
 
 impl Searcher {
@@ -39,10 +43,12 @@ impl Searcher {
         self.verdict.depth = 0;
         if self.list.top == 0 {
             self.verdict.score = self.score_without_moves();
+            self.verdict.basis = Basis::Exact;
             self.verdict.line.clear();
         } else {
             self.list.sort(0);
             self.verdict.score = self.evaluator.score(&self.position);
+            self.verdict.basis = Basis::Static;
             self.verdict.line.set(self.list.at(0));
         }
     }
@@ -164,6 +170,7 @@ impl Searcher {
     /// Takes the line just found from the root as the best known.
     pub fn adopt_line(&mut self, score: Int) {
         self.verdict.score = score;
+        self.verdict.basis = Basis::Exact;
         self.verdict.line = self.lines[0];
     }
 }

@@ -1,13 +1,19 @@
 //! What a search counts, and when it must stop.
 
-use super::target::{Int, char_waiting};
-use super::{Count, POLL_INTERVAL, Stopwatch};
+use super::moves::PackedMove;
+use super::reply::{begin_status, end_line};
+use super::target::{Int, char_waiting, get_char};
+use super::{Count, POLL_INTERVAL, STATUS_INTERVAL, Stopwatch};
 
 /// The moves that a clock is spread over when it has to last the whole game.
 const MOVES_IN_SUDDEN_DEATH: Int = 30;
 const MAX_MOVES_PLANNED: Int = 100;
 
-/// The limits that `GO` gave. Zero means that one was left out.
+/// The key that says that the opponent has played the move pondered on. If the search is over by
+/// then, it is harmless at the start of the next request.
+const PONDER_HIT: Int = b' ' as Int;
+
+/// What `GO` asked for. Zero means that a number was left out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Go {
     /// Plies of full-width search, up to 9,999. An engine may stop at a lower maximum of its own.
@@ -22,6 +28,14 @@ pub struct Go {
     pub increment: Count,
     /// Moves until the next time control.
     pub moves_to_go: Int,
+    /// The most moves that a mate may take, if the search is for one.
+    pub mate: Int,
+    /// How many of the best moves to report.
+    pub lines: Int,
+    /// Whether it is the opponent's time, so that no time limit holds until the ponder hit.
+    pub ponders: bool,
+    /// Whether to report between iterations too.
+    pub shows_status: bool,
 }
 
 /// The three things that a "node" has been taken to mean.
@@ -59,6 +73,12 @@ pub struct Limits {
     pub allotted: Count,
     /// The ticks used, as of the last poll.
     pub elapsed: Count,
+    /// Whether `GO` asked for reports between iterations.
+    pub shows_status: bool,
+    /// The count of nodes at which the next `STATUS` line is due.
+    status_due: Count,
+    ponders: bool,
+    was_interrupted: bool,
     max_depth: Int,
     max_nodes: Count,
     max_ticks: Count,
@@ -72,6 +92,9 @@ impl Limits {
     pub fn start(&mut self, go: &Go) {
         self.start_helping();
         self.watches_keyboard = true;
+        self.ponders = go.ponders;
+        self.shows_status = go.shows_status;
+        self.status_due.add(STATUS_INTERVAL);
         self.max_depth = go.depth;
         self.max_nodes = go.nodes;
         self.max_ticks = go.ticks;
@@ -127,12 +150,37 @@ impl Limits {
     #[inline(never)]
     pub fn poll(&mut self) {
         self.elapsed.add(self.stopwatch.lap());
+        if self.watches_keyboard && char_waiting() {
+            self.notice_key();
+        }
         let out_of_time =
             !self.max_ticks.is_zero() && self.max_ticks.excess_over(&self.elapsed) == 0;
-        if out_of_time || (self.watches_keyboard && char_waiting()) {
+        if self.was_interrupted || (out_of_time && !self.ponders) {
             self.stopped = true;
         }
+        if self.shows_status && self.status_due.excess_over(&self.statistics.nodes) == 0 {
+            self.status_due = self.statistics.nodes;
+            begin_status(&self.status_due);
+            end_line();
+            self.status_due.add(STATUS_INTERVAL);
+        }
         self.plan_next_poll();
+    }
+
+    /// Any key stops the search, but for a ponder hit. Only that one has to be read to be known.
+    fn notice_key(&mut self) {
+        self.was_interrupted = !self.ponders || get_char() != PONDER_HIT;
+        self.ponders = false;
+    }
+
+    /// Reports the move that the engine would play if it were stopped now, before any search.
+    #[inline(never)]
+    pub fn announce(&self, first: PackedMove) {
+        if self.shows_status {
+            begin_status(&Count::default());
+            first.print();
+            end_line();
+        }
     }
 
     fn plan_next_poll(&mut self) {
@@ -156,7 +204,7 @@ impl Limits {
         twice.add_count(&self.elapsed);
         !self.stopped
             && (self.max_depth == 0 || depth < self.max_depth)
-            && (self.allotted.is_zero() || self.allotted.excess_over(&twice) > 0)
+            && (self.ponders || self.allotted.is_zero() || self.allotted.excess_over(&twice) > 0)
     }
 }
 

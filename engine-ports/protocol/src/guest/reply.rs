@@ -20,6 +20,20 @@ pub enum Refusal {
     BadValue,
 }
 
+/// What the score of the best move rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Basis {
+    /// The search was stopped before it had scored any move, so this is the root's static score.
+    #[default]
+    Static,
+    /// A search of the move, or the rules if there is no move.
+    Exact,
+    /// A search that was stopped when it knew only that the move is at least this good.
+    LowerBound,
+    /// Nothing: the move is from the book.
+    Book,
+}
+
 /// Ends the answer to a request that was carried out.
 #[inline(never)]
 pub fn reply_ok() {
@@ -99,7 +113,35 @@ pub fn print_total(score: Int) {
 #[inline(never)]
 pub fn begin_iteration(depth: Int, score: Int, statistics: &Statistics) {
     print("ITER");
+    begin_variation(depth, score, statistics);
+}
+
+/// The same for the line of this `rank`, from 2, in an iteration that has several.
+pub(super) fn begin_alternative(rank: Int, depth: Int, score: Int, statistics: &Statistics) {
+    print("ALT");
+    print_value(rank);
+    begin_variation(depth, score, statistics);
+}
+
+/// The same for the best line of an unfinished iteration, if `GO` asked for `STATUS`.
+#[inline(never)]
+pub fn begin_partial(depth: Int, score: Int, statistics: &Statistics) {
+    print("PART");
+    begin_variation(depth, score, statistics);
+}
+
+#[inline(never)]
+fn begin_variation(depth: Int, score: Int, statistics: &Statistics) {
     print_progress(depth, score, statistics);
+    print(" PV");
+}
+
+/// Begins a report that has no score, if `GO` asked for `STATUS`. Follow it with [`print_move`] for
+/// each move of a line that has not been searched, if there is one, and [`end_line`].
+#[inline(never)]
+pub fn begin_status(nodes: &Count) {
+    print("STATUS NODES ");
+    nodes.print();
     print(" PV");
 }
 
@@ -116,14 +158,17 @@ pub fn print_no_move() {
 
 /// Ends the line that [`begin_best`] began.
 #[inline(never)]
-pub fn end_best(depth: Int, score: Int, statistics: &Statistics, from_book: bool) {
+pub fn end_best(depth: Int, score: Int, statistics: &Statistics, basis: Basis) {
     print_progress(depth, score, statistics);
     print(" LEAVES ");
     statistics.leaves.print();
     print(" GENERATED ");
     statistics.generated.print();
-    if from_book {
-        print(" BOOK");
+    match basis {
+        Basis::Static => print(" STATIC"),
+        Basis::Exact => {}
+        Basis::LowerBound => print(" BOUND"),
+        Basis::Book => print(" BOOK"),
     }
     end_line();
 }

@@ -2,8 +2,9 @@
 
 use super::Count;
 use super::limits::Go;
+use super::moves::{PackedMove, RootFilter};
 use super::name::Name;
-use super::name::letters::{A, B, C, D, E, F, G, H, I, K, L, M, N, O, P, R, S, T, V, W};
+use super::name::letters::{A, B, C, D, E, F, G, H, I, K, L, M, N, O, P, R, S, T, U, V, W, Y};
 use super::reply::{Refusal, refuse};
 use super::scanner::Scanner;
 use super::setup::{EMPTY, KNIGHT, NO_SQUARE, QUEEN, Setup};
@@ -25,6 +26,12 @@ static NODES: Name = Table([N, O, D, E, S, 0, 0, 0]);
 static TICKS: Name = Table([T, I, C, K, S, 0, 0, 0]);
 static CLOCK: Name = Table([C, L, O, C, K, 0, 0, 0]);
 static INC: Name = Table([I, N, C, 0, 0, 0, 0, 0]);
+static MATE: Name = Table([M, A, T, E, 0, 0, 0, 0]);
+static LINES: Name = Table([L, I, N, E, S, 0, 0, 0]);
+static PONDER: Name = Table([P, O, N, D, E, R, 0, 0]);
+static STATUS: Name = Table([S, T, A, T, U, S, 0, 0]);
+static KEEP: Name = Table([K, E, E, P, 0, 0, 0, 0]);
+static ONLY: Name = Table([O, N, L, Y, 0, 0, 0, 0]);
 
 /// What the host asks for. The engine ends its answer with `reply_ok` or `refuse`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +70,9 @@ pub struct Request {
     scanner: Scanner,
     /// The position to start from.
     pub setup: Setup,
+    /// Whether the same game is being started again, so that what has been learnt in it holds.
+    pub keeps_tables: bool,
+    pub(super) only: RootFilter,
 }
 
 impl Request {
@@ -87,6 +97,11 @@ impl Request {
         self.scanner.word_is(name)
     }
 
+    /// Whether a [`Command::Go`] is for an [`Analysis`](super::Analysis) to answer.
+    pub fn asks_for_analysis(&self) -> bool {
+        self.go.mate != 0 || self.go.lines > 1 || !self.only.is_empty()
+    }
+
     fn parse(&mut self) -> Command {
         self.scanner.word();
         if self.scanner.word_is(&MOVE) {
@@ -97,9 +112,11 @@ impl Request {
             Command::Go
         } else if self.scanner.word_is(&NEW) {
             self.setup.set_initial();
+            self.parse_keep();
             Command::New
         } else if self.scanner.word_is(&POS) {
             self.parse_position();
+            self.parse_keep();
             Command::Position
         } else if self.scanner.word_is(&PERFT) {
             self.value = self.scanner.small_number();
@@ -149,8 +166,18 @@ impl Request {
         self.setup.move_number = self.scanner.small_number();
     }
 
+    #[inline(never)]
+    fn parse_keep(&mut self) {
+        self.keeps_tables = !self.scanner.at_end();
+        if self.keeps_tables {
+            self.scanner.word();
+            self.scanner.require(self.scanner.word_is(&KEEP));
+        }
+    }
+
     fn parse_limits(&mut self) {
         self.go = Go::default();
+        self.only.clear();
         while !self.scanner.at_end() {
             self.scanner.word();
             if self.scanner.word_is(&DEPTH) {
@@ -163,9 +190,31 @@ impl Request {
                 read_limit(&mut self.scanner, &mut self.go.clock);
             } else if self.scanner.word_is(&INC) {
                 self.scanner.count(&mut self.go.increment);
-            } else {
-                self.scanner.require(self.scanner.word_is(&MOVES));
+            } else if self.scanner.word_is(&MOVES) {
                 self.go.moves_to_go = self.scanner.small_number();
+            } else if self.scanner.word_is(&MATE) {
+                self.go.mate = self.scanner.small_number().max(1);
+            } else if self.scanner.word_is(&LINES) {
+                self.go.lines = self.scanner.small_number();
+            } else if self.scanner.word_is(&PONDER) {
+                self.go.ponders = true;
+            } else if self.scanner.word_is(&STATUS) {
+                self.go.shows_status = true;
+            } else {
+                self.scanner.require(self.scanner.word_is(&ONLY));
+                self.parse_root_moves();
+            }
+        }
+    }
+
+    /// Reads one move or more, to the end of the line.
+    fn parse_root_moves(&mut self) {
+        loop {
+            self.parse_move();
+            let allowed = PackedMove::new(self.from, self.to, self.promotion);
+            self.scanner.require(self.only.add(allowed));
+            if self.scanner.at_end() {
+                return;
             }
         }
     }

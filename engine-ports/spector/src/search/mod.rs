@@ -1,6 +1,7 @@
 //! The search: `root` deepens, `tree` is the principal variation search, and `quiescence` follows
-//! captures past its horizon.
+//! captures past its horizon. `analysis` takes the place of `root` for a GUI's questions.
 
+mod analysis;
 mod extension;
 mod line;
 mod order;

@@ -1,17 +1,19 @@
 //! Iterative deepening.
 
 use ironmate_machine::cray::{Int, Table};
-use ironmate_protocol::cray::{Go, INFINITY, MATE, begin_iteration, end_line};
+use ironmate_protocol::cray::{
+    Basis, Go, INFINITY, MATE, begin_iteration, begin_partial, end_line,
+};
 
 use super::Searcher;
 use super::tree::Turn;
-use crate::console::print_move;
+use crate::console::{pack, print_move};
 use crate::generate::list_all;
 use crate::moves::{MAX_PLY, Move, ROOM};
 use crate::transposition::Memory;
 
 /// The horizon stays this far short of `MAX_PLY`, to leave room for quiescence.
-const LAST_HORIZON: Int = MAX_PLY - 12;
+pub(super) const LAST_HORIZON: Int = MAX_PLY - 12;
 /// The most plies that extensions add to a line, and never more than the iteration's depth.
 const MOST_EXTENDED: Int = 8;
 
@@ -21,9 +23,10 @@ pub struct Root {
     /// The last iteration finished.
     pub depth: Int,
     pub score: Int,
-    count: Int,
+    pub basis: Basis,
+    pub(super) count: Int,
     /// The legal moves, those that have been best most lately first.
-    moves: Table<Move, { ROOM as usize }>,
+    pub(super) moves: Table<Move, { ROOM as usize }>,
 }
 
 impl Root {
@@ -48,22 +51,26 @@ impl Root {
 impl Searcher {
     /// Searches the position within the limits of `go`, reporting each iteration.
     pub fn think(&mut self, memory: &Memory, root: &mut Root, go: &Go) {
-        self.limits.start(go);
-        self.forget_killers();
-        self.replies.forget();
-        self.list_root(root);
+        self.begin_search(root, go);
         if root.count == 0 {
-            root.score = self.score_without_moves();
             return;
         }
-        root.score = self.evaluate();
+        self.limits.announce(pack(root.best()));
         loop {
+            let favourite = root.best();
             self.iterate(memory, root, root.depth + 1);
+            // A copy, since counts whose address is taken cannot live in registers.
+            let statistics = self.limits.statistics;
             if self.limits.stopped {
+                if go.shows_status && root.best() != favourite {
+                    begin_partial(root.depth + 1, root.score, &statistics);
+                    self.print_variation();
+                }
                 return;
             }
             root.depth += 1;
-            self.report(root);
+            begin_iteration(root.depth, root.score, &statistics);
+            self.print_variation();
             let is_forced = root.count == 1 && !go.clock.is_zero();
             let is_settled = go.depth == 0 && MATE - root.score.abs() <= root.depth;
             if is_forced
@@ -76,13 +83,25 @@ impl Searcher {
         }
     }
 
-    fn list_root(&mut self, root: &mut Root) {
+    /// Lists the root's moves, and scores it as it stands.
+    #[inline(never)]
+    pub(super) fn begin_search(&mut self, root: &mut Root, go: &Go) {
+        self.limits.start(go);
+        self.forget_killers();
+        self.replies.forget();
         let start = list_all(&self.board, &mut self.list);
         self.count_generated(start);
         root.depth = 0;
         root.count = self.list.end - start;
         for index in 0..root.count {
             root.moves[index] = self.list.take_best(start + index, self.list.end);
+        }
+        if root.count == 0 {
+            root.score = self.score_without_moves();
+            root.basis = Basis::Exact;
+        } else {
+            root.score = self.evaluate();
+            root.basis = Basis::Static;
         }
     }
 
@@ -106,6 +125,7 @@ impl Searcher {
             if score > alpha {
                 alpha = score;
                 root.score = score;
+                root.basis = Basis::Exact;
                 root.bring_to_front(index);
                 self.lines.prefix(0, tried);
             }
@@ -121,10 +141,8 @@ impl Searcher {
         self.furthest_horizon = (depth + allowance).min(LAST_HORIZON);
     }
 
-    fn report(&self, root: &Root) {
-        // A copy, since counts whose address is taken cannot live in registers.
-        let statistics = self.limits.statistics;
-        begin_iteration(root.depth, root.score, &statistics);
+    #[inline(never)]
+    fn print_variation(&self) {
         let mut ply = 0;
         while self.lines.principal(ply) != Move::NONE {
             print_move(self.lines.principal(ply));

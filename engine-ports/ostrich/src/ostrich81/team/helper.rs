@@ -55,6 +55,7 @@ impl Program {
         position.survey();
         self.searcher.evaluator.opening_ends = briefing.opening_ends;
         self.searcher.selective = briefing.selective;
+        self.searcher.exhaustive = briefing.exhaustive;
         self.team.machines = briefing.machines;
         self.open_search();
     }

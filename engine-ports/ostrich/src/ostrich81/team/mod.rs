@@ -26,13 +26,14 @@ const MAX_MACHINES: usize = 8;
 /// The length of a table indexed by machine number.
 const BY_MACHINE: usize = MAX_MACHINES + 1;
 
-const BRIEFING_WORDS: Int = 12;
+const BRIEFING_WORDS: Int = 13;
 
 /// All that a helper needs to know of the root, besides the board and the history's signatures.
 #[derive(Clone, Copy, Default)]
 struct Briefing {
     machines: Int,
     selective: bool,
+    exhaustive: bool,
     side: Side,
     castling: Int,
     en_passant: Int,
@@ -78,7 +79,7 @@ impl Team {
         }
     }
 
-    pub fn is_alone(&self) -> bool {
+    fn is_alone(&self) -> bool {
         self.machines == 1
     }
 
@@ -106,20 +107,16 @@ impl Team {
 }
 
 impl Program {
-    /// Searches the root with the helpers. A `last_depth` of 0 means no limit.
+    /// Opens the root, on the helpers too if there are any.
     #[inline(never)]
-    pub(super) fn lead_search(&mut self, last_depth: Int) {
-        self.brief_helpers();
-        // Lists the men in the order that the helpers will.
-        self.searcher.position.survey();
-        self.open_search();
-        self.team.is_searching = true;
-        if self.team.unsynchronised {
-            self.lead_unsynchronised(last_depth);
-        } else {
-            self.deepen(Int::MAX);
+    pub(super) fn open_together(&mut self) {
+        self.team.is_searching = !self.team.is_alone();
+        if self.team.is_searching {
+            self.brief_helpers();
+            // Lists the men in the order that the helpers will.
+            self.searcher.position.survey();
         }
-        self.team.is_searching = false;
+        self.open_search();
     }
 
     fn brief_helpers(&mut self) {
@@ -127,6 +124,7 @@ impl Program {
         self.team.briefing[0] = Briefing {
             machines: self.team.machines,
             selective: self.searcher.selective,
+            exhaustive: self.searcher.exhaustive,
             side: position.side,
             castling: position.castling,
             en_passant: position.en_passant,

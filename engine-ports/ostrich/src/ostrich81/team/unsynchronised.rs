@@ -65,7 +65,7 @@ impl Tallies {
 
 impl Program {
     /// Leads the search to `last_depth`, or until a limit if that is 0.
-    pub(super) fn lead_unsynchronised(&mut self, last_depth: Int) {
+    pub(in crate::ostrich81) fn lead_unsynchronised(&mut self, last_depth: Int) {
         let last_depth = if last_depth == 0 {
             MAX_DEPTH
         } else {

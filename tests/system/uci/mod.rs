@@ -7,13 +7,18 @@ use std::{fs, thread};
 
 use assert_cmd::Command;
 use ironmate::chess::Position;
-use ironmate::{Config, Engine, uci};
+use ironmate::{Config, Engine, Limits, Progress, SearchOptions, uci};
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::support::{answering, config, data, impostor, ironmate, seeded, stdout};
+use crate::support::{
+    answering, config, data, deepening_engines, impostor, ironmate, seeded, stdout,
+};
 
 const QUIET: &str = "position fen r4rk1/pp3ppp/2n1p3/3p4/3P4/2P2N2/PP3PPP/R4RK1 w - - 2 17";
+
+mod analysis;
+mod options;
 
 struct Client {
     commands: PipeWriter,
@@ -43,8 +48,13 @@ impl Client {
 
     /// The `info` line before the `bestmove` that these commands lead to.
     fn verdict(&mut self, lines: &str) -> String {
+        self.search(lines).into_iter().nth_back(1).unwrap()
+    }
+
+    /// The replies up to the `bestmove` that these commands lead to.
+    fn search(&mut self, lines: &str) -> Vec<String> {
         self.send(lines);
-        self.until("bestmove").into_iter().nth_back(1).unwrap()
+        self.until("bestmove")
     }
 
     fn close(self) -> Vec<String> {
@@ -56,6 +66,23 @@ impl Client {
 fn field(line: &str, name: &str) -> u64 {
     let mut words = line.split(' ').skip_while(|word| *word != name);
     words.nth(1).expect(line).parse().unwrap()
+}
+
+/// The move of the `bestmove` that ends these replies.
+fn best(replies: &[String]) -> &str {
+    replies.last().unwrap().split(' ').nth(1).unwrap()
+}
+
+/// Each engine on one processor, and on several if it can use them.
+fn every_config() -> impl Iterator<Item = Config> {
+    Engine::all().iter().flat_map(|engine| {
+        let several = Config::new(engine).with_cpus(engine.max_cpus().max(2));
+        [Config::new(engine)].into_iter().chain(several)
+    })
+}
+
+fn fault(name: &str) -> String {
+    fs::read_to_string(data(&format!("faults/uci/{name}.uci"))).unwrap()
 }
 
 fn position_of(command: &str) -> Option<Position> {
@@ -120,6 +147,7 @@ fn every_transcript_has_its_stated_outcome() {
         assert_eq!(starting("bestmove ").count(), searched.len(), "{context}");
         let expected = case["bestmoves"].as_array().unwrap();
         for ((best, expected), position) in starting("bestmove ").zip(expected).zip(searched) {
+            let best = best.split(' ').next().unwrap();
             let is_right = match expected.as_str().unwrap() {
                 "legal" | "optional" => position.unwrap().is_legal(best.parse().unwrap()),
                 "none" => best == "0000",
@@ -177,7 +205,7 @@ fn options_reach_the_machine_and_bad_values_are_named() {
         0
     );
     client.send("go infinite");
-    assert!(field(&client.until("info depth")[0], "nodes") >= 20);
+    assert!(field(client.until("info depth").last().unwrap(), "nodes") >= 20);
     client.verdict("stop");
     assert_eq!(field(&client.verdict("go depth 1"), "nodes"), 0);
     let bookless = client.verdict("setoption name OwnBook value false\ngo depth 1");
@@ -211,14 +239,112 @@ fn the_deadline_holds_against_a_guest_that_never_finishes() {
     client.send("stop");
     assert_eq!(client.until("bestmove").last().unwrap(), "bestmove g1f3");
 
-    let mut client = Client::new(impostor("lachex", &answering(spin)));
-    client.send("go wtime 100 btime 100");
-    let replies = client.until("bestmove");
-    assert!(replies.concat().contains("has named no move"));
-    let best = replies.last().unwrap()["bestmove ".len()..]
-        .parse()
-        .unwrap();
-    assert!(Position::initial().is_legal(best));
+    let early = r#"print("STATUS NODES 0 PV H2H4\n");"#;
+    let mut client = Client::new(impostor("lachex", &answering(&format!("{early} {spin}"))));
+    let replies = client.search("go wtime 100 btime 100");
+    assert_eq!(best(&replies), "h2h4");
+    assert!(!replies.concat().contains("score"));
+}
+
+#[test]
+fn the_host_never_moves_for_a_guest_that_names_no_move() {
+    let mut client = Client::new(impostor("lachex", &answering("loop { char_waiting(); }")));
+    let replies = client.search("go wtime 100 btime 100");
+    assert!(replies.concat().contains("gave no answer"), "{replies:?}");
+    assert_eq!(best(&replies), "0000");
+}
+
+#[test]
+fn with_no_time_at_all_the_move_is_one_that_the_guest_chose() {
+    let position = "position fen 6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
+    let eight = config("ostrich").with_cpus(8).unwrap();
+    assert_eq!(
+        best(&Client::new(eight).search(&format!("{position}\ngo movetime 100"))),
+        "a1a8"
+    );
+    for config in every_config() {
+        let mut session = config.boot_at(&position_of(QUIET).unwrap()).unwrap();
+        let mut options = SearchOptions::default();
+        options.shows_status = true;
+        session
+            .start_search_with(&Limits::default(), &options)
+            .unwrap();
+        let Progress::Status(first) = session.advance(Duration::from_secs(9)).unwrap() else {
+            panic!("{} named no move first", config.engine().name());
+        };
+        assert!(first.nodes == 0 && session.position().is_legal(first.variation[0]));
+
+        let replies = Client::new(config).search(&format!("{QUIET}\ngo wtime 0 btime 0"));
+        assert!(session.position().is_legal(best(&replies).parse().unwrap()));
+    }
+}
+
+#[test]
+fn a_move_that_was_not_searched_has_no_score() {
+    for name in deepening_engines() {
+        let mut client = Client::new(config(name));
+        let replies = client.search(&fault("analyse_book"));
+        assert!(!replies.concat().contains("score"), "{replies:?}");
+        assert!(replies.last().unwrap().contains(" ponder "));
+        let analysed = client.verdict("setoption name UCI_AnalyseMode value true\ngo depth 3");
+        assert!(analysed.starts_with("info depth 3 score cp"), "{analysed}");
+    }
+    for config in every_config() {
+        let replies = Client::new(config).search(&format!("{QUIET}\ngo nodes 1"));
+        assert!(!replies.concat().contains("score"), "{replies:?}");
+    }
+}
+
+#[test]
+fn a_deep_ostrich_75_shows_progress_and_the_score_of_its_own_move() {
+    let mut client = Client::new(config("ostrich75"));
+    client.send(&fault("ostrich75_silent"));
+    let nodes = [(); 2].map(|()| field(client.until("info nodes").last().unwrap(), "nodes"));
+    assert!(nodes[0] < nodes[1]);
+    let replies = client.search("stop");
+    assert!(best(&replies).ends_with("g5"));
+    assert!(
+        field(&replies[replies.len() - 2], "cp") > 800,
+        "{replies:?}"
+    );
+}
+
+#[test]
+fn a_search_that_ponders_ignores_its_clock_until_the_hit() {
+    for config in every_config() {
+        let mut client = Client::new(config);
+        let ponder = format!("{QUIET}\ngo ponder wtime 300 btime 300");
+        client.send(&format!("setoption name Speed value 0\n{ponder}"));
+        let mut replies = client.until("info depth");
+        client.send("isready");
+        replies.extend(client.until("readyok"));
+        assert!(!replies.iter().any(|line| line.starts_with("bestmove")));
+        assert_ne!(best(&client.search("ponderhit")), "0000");
+        assert_ne!(best(&client.search(&format!("{ponder}\nstop"))), "0000");
+        // The hit does not end a search that has more to do.
+        let replies = client.search("go ponder depth 3\nponderhit");
+        assert_eq!(field(&replies[replies.len() - 2], "depth"), 3);
+        assert!(replies.last().unwrap().contains(" ponder "));
+    }
+}
+
+#[test]
+fn a_ponder_miss_keeps_the_table() {
+    for engine in ["lachex", "spector", "onno"] {
+        let nodes_after = |go: &str| {
+            let mut client = Client::new(config(engine));
+            client.search(&format!("{QUIET} moves f1e1\ngo depth 4"));
+            client.search(&format!("{QUIET} moves f1e1 h7h6\n{go}"));
+            field(
+                &client.verdict(&format!("{QUIET} moves f1e1 f8e8\ngo depth 3")),
+                "nodes",
+            )
+        };
+        assert!(
+            nodes_after("go ponder depth 1\nstop") < nodes_after("go depth 1"),
+            "{engine}"
+        );
+    }
 }
 
 proptest! {
@@ -227,7 +353,7 @@ proptest! {
     #[test]
     fn whatever_is_sent_each_go_has_one_bestmove(
         lines in prop::collection::vec(
-            "(go|position|setoption|stop|isready|ucinewgame)( (startpos|fen|moves|e2e4|e1g1|name|value|Speed|CPUs|Machine|native|wtime|movetime|depth|nodes|mate|movestogo|-1|0|2|1e99|nan|8/8/8/8/8/8/8/K6k|w|-|é)){0,6}",
+            "(go|position|setoption|stop|isready|ucinewgame|ponderhit)( (startpos|fen|moves|e2e4|e1g1|name|value|Speed|CPUs|Machine|native|wtime|movetime|depth|nodes|mate|ponder|searchmoves|MultiPV|Threads|movestogo|-1|0|2|1e99|nan|8/8/8/8/8/8/8/K6k|w|-|é)){0,6}",
             0..12,
         )
     ) {
