@@ -29,10 +29,10 @@ impl LoadArgs {
 /// among the engine's settings.
 #[derive(clap::Args, Default, PartialEq)]
 pub struct ProgramArgs {
-    /// Do not check the program as it runs
+    /// Do not check the program as it runs: the bare code, for timing
     #[arg(long, help_heading = HEADING)]
     no_checks: bool,
-    /// Let an i32 wrap at the Cray's 24 bits, instead of stopping with a guest fault
+    /// Let integers wrap, an i32 at the Cray's 24 bits, but keep the other checks
     #[arg(long, help_heading = HEADING)]
     no_overflow_checks: bool,
     /// Let a name in Nova assembly match by its first five characters, as period source may need

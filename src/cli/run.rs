@@ -41,7 +41,7 @@ pub struct Args {
 
     #[command(flatten)]
     load: LoadArgs,
-    /// Interpret the program, and exit with status 1 at a 24-bit overflow or an access out of bounds
+    /// Interpret the program, and at a failed check show its line and values, with status 1
     #[arg(long, help_heading = "Program", conflicts_with_all = ["no_checks", "no_overflow_checks"])]
     #[arg(conflicts_with_all = ["boot", "start", "cpus", "parameters", "switches", "baud", "reader", "punch"])]
     check: bool,

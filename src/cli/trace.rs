@@ -165,6 +165,7 @@ fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S
             "line": row.line,
             "source": source,
             "source_text": text,
+            "check": row.is_check,
             "issued": row.issued,
             "finished": row.finished,
             "chain_start": row.chain_start,

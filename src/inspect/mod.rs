@@ -32,7 +32,6 @@ use std::time::Duration;
 
 use crate::chess::Position;
 use crate::program::{Program, ProgramError, Setup};
-use crate::rom::SymbolKind;
 use crate::{Config, Error, Family};
 pub use debug::{Debugger, Script};
 pub(crate) use listing::addresses_of_lines;
@@ -75,7 +74,13 @@ impl Subject {
     /// A program, about to execute its first instruction.
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
         let (family, map) = (program.family(), program.symbols().cloned());
-        let symbols = Symbols::new(family, map, program.assembly());
+        let mut symbols = Symbols::new(family, map, program.assembly());
+        symbols.checks = program.check_addresses();
+        symbols.traps = (program
+            .traps()
+            .iter()
+            .map(|trap| (trap.address, trap.to_string())))
+        .collect();
         let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
         Ok(Self {
             returns_value: program.returns_value(),
@@ -132,12 +137,12 @@ impl Subject {
         self.probe.instructions()
     }
 
-    /// A Nova's trap is a `HALT`, and an X-MP's an `ERR`: the symbol map knows what they mean.
+    /// A Nova's trap is a `HALT`, and an X-MP's an `ERR`.
     fn classify(&self, pause: Pause) -> Pause {
         let (Pause::Halted { address } | Pause::Fault { address, .. }) = pause else {
             return pause;
         };
-        let Some(trap) = self.symbols.covering(SymbolKind::Trap, address) else {
+        let Some(trap) = self.symbols.traps.get(&address) else {
             return pause;
         };
         Pause::Fault {
@@ -146,7 +151,7 @@ impl Subject {
                 _ => 0,
             },
             address,
-            cause: trap.name.clone(),
+            cause: trap.clone(),
         }
     }
 

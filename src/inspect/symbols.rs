@@ -1,6 +1,6 @@
 //! Names for addresses, and addresses for names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::calls::Calls;
@@ -28,6 +28,10 @@ pub(super) struct Symbols {
     data_labels: BTreeMap<u32, String>,
     /// The words of variables that live in B and T registers, and never reach their addresses.
     pub residents: BTreeMap<u32, Register>,
+    /// What each trap means.
+    pub traps: BTreeMap<u32, String>,
+    /// The instructions that serve only run-time checks.
+    pub checks: BTreeSet<u32>,
 }
 
 impl Symbols {
@@ -35,8 +39,13 @@ impl Symbols {
     pub fn new(family: Family, map: Option<SymbolMap>, assembly: Option<&str>) -> Self {
         let isa = Isa { family };
         let listing = assembly.map(|text| Listing::new(isa, text, map.is_some()));
+        let traps = map.iter().flat_map(|map| map.of_kind(SymbolKind::Trap));
         let mut symbols = Self {
             isa,
+            traps: traps
+                .map(|trap| (trap.address, trap.name.clone()))
+                .collect(),
+            checks: BTreeSet::new(),
             map,
             listing: listing.unwrap_or_default(),
             code_labels: BTreeMap::new(),

@@ -1,6 +1,6 @@
-//! Running guest Rust in the compiler's interpreter, which finds what a machine lets pass.
+//! Running guest Rust in the compiler's interpreter, which shows the values behind a fault.
 
-use std::io::Write;
+use std::io::{self, Cursor, Write};
 use std::time::Duration;
 
 use ironmate_compiler::{Ending as Interpreted, Options, Target, interpret};
@@ -8,13 +8,14 @@ use ironmate_compiler::{Ending as Interpreted, Options, Target, interpret};
 use super::error::located;
 use super::keyboard::Lack;
 use super::run::print;
-use super::{Ending, Keyboard, Program, Result, Run};
+use super::{Ending, Keyboard, Program, Result, Run, Setup};
 
 const USUAL_STEPS: u64 = 1_000_000_000;
 
 impl Program {
-    /// Interprets guest Rust, unoptimised and on one CPU. An overflow of 24 bits, too long a shift
-    /// or an access out of bounds is a fault that shows its source line.
+    /// Interprets guest Rust, unoptimised and on one CPU. A failed check is a fault that shows its
+    /// source line and its values. If there is none, the program is then run on its machine too,
+    /// since only that can tell whether the stack overflows.
     ///
     /// The interpreter keeps no time, so `limit` counts an operation as about one instruction. With
     /// none, it stops after a thousand million. It needs all its keys at once, if it needs any.
@@ -35,13 +36,10 @@ impl Program {
         });
         let mut options = Options::new(rust.target);
         options.optimise = false;
-        // The interpreter has its own check, which also shows the value.
-        options.check_overflow = Some(false);
 
         let mut run = interpret(&rust.package, options, "", steps)?;
-        let mut lack = Lack::End;
-        if matches!(run.ending, Interpreted::EndOfInput) {
-            let keys;
+        let (mut keys, mut lack) = (Vec::new(), Lack::End);
+        if matches!(run.ending, Interpreted::EndOfInput) || rust.looks_for_keys {
             (keys, lack) = keyboard.rest()?;
             let input: String = keys.iter().map(|key| char::from(key & 0o177)).collect();
             run = interpret(&rust.package, options, &input, steps)?;
@@ -53,6 +51,11 @@ impl Program {
             Interpreted::Fault(fault) => (Ending::Fault(located(&fault)), None),
             _ => (Ending::Limit, None),
         };
+        let (ending, result) = match ending {
+            Ending::Fault(_) => (ending, result),
+            _ => (self.fault_on_machine(limit, keys)?)
+                .map_or((ending, result), |fault| (fault, None)),
+        };
         Ok(Run {
             ending,
             result,
@@ -60,5 +63,13 @@ impl Program {
             registers: Vec::new(),
             punched: Vec::new(),
         })
+    }
+
+    fn fault_on_machine(&self, limit: Option<Duration>, keys: Vec<u8>) -> Result<Option<Ending>> {
+        let mut setup = Setup::new(self.family().default_machine());
+        setup.limit = limit.unwrap_or(setup.limit);
+        let mut keyboard = Keyboard::script(Cursor::new(keys));
+        let ending = self.run(&setup, &mut keyboard, &mut io::sink())?.ending;
+        Ok(matches!(ending, Ending::Fault(_)).then_some(ending))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use ironmate_compiler::CompileError;
+use ironmate_compiler::{CompileError, Report};
 use thiserror::Error;
 
 /// A failure to load a program or to run it. A fault in a file displays as `file:line: cause`.
@@ -87,8 +87,10 @@ impl From<CompileError> for ProgramError {
     }
 }
 
-/// One line for editors and scripts, then rustc's form for people.
+/// Each error as one line for editors and scripts, then in rustc's form for people.
 pub(super) fn located(error: &CompileError) -> String {
-    let (path, line, cause) = (error.path(), error.line(), error.message());
-    format!("{path}:{line}: {cause}\n{error}")
+    let both = |one: &Report| format!("{}:{}: {}\n{one}", one.path, one.line, one.message);
+    let more = (error.omitted() > 0).then(|| format!("and {} more errors", error.omitted()));
+    let reports: Vec<_> = error.reports().iter().map(both).chain(more).collect();
+    reports.join("\n\n")
 }

@@ -18,10 +18,10 @@ pub struct Loader {
     pub family: Option<Family>,
     /// Whether guest Rust is optimised. It is unless turned off.
     pub optimise: bool,
-    /// Whether an `i32` that outgrows the Cray's 24 bits is a guest fault. It is unless turned off.
+    /// Whether overflow in checked guest Rust is a guest fault. It is unless turned off.
     pub check_overflow: bool,
-    /// Whether the program is checked as it runs, for vector transfers that lack a `CMR` between
-    /// them. It is unless turned off.
+    /// Whether the program is checked as it runs: guest Rust as in rustc's checked builds, and any
+    /// Cray program for a missing `CMR`. It is unless turned off.
     pub checks: bool,
     /// Whether a name in Nova assembly may match its definition by the first five characters alone,
     /// as in period source. It may not unless turned on.
@@ -76,6 +76,7 @@ impl Loader {
         Ok(Program {
             name: name.to_owned(),
             format,
+            traps: code.traps(),
             code,
             assembly,
             rust,
@@ -102,6 +103,7 @@ impl Loader {
         Ok(Program {
             name,
             format: Format::Binary(Family::Nova),
+            traps: code.traps(),
             code,
             assembly: None,
             rust: None,

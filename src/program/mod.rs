@@ -37,6 +37,9 @@ mod nova;
 mod run;
 mod setup;
 
+use std::collections::BTreeSet;
+
+use ironmate_compiler::TrapSite;
 use sim_cray::Image;
 use sim_nova::Tape;
 
@@ -59,6 +62,8 @@ pub struct Program {
     name: String,
     format: Format,
     code: Code,
+    /// Those of compiled guest Rust, in whatever form it came.
+    traps: Vec<TrapSite>,
     /// What it was assembled from.
     assembly: Option<String>,
     rust: Option<rust::Origin>,
@@ -75,6 +80,14 @@ enum Code {
 }
 
 impl Code {
+    fn traps(&self) -> Vec<TrapSite> {
+        match self {
+            Self::Tape(tape) => TrapSite::all_in(tape.words().map(|(_, word)| word.into())),
+            Self::SelfLoading(_) => Vec::new(),
+            Self::Image(image) => TrapSite::all_in(image.words().map(|(_, word)| word)),
+        }
+    }
+
     fn is_empty(&self) -> bool {
         match self {
             Self::Tape(tape) => tape.words().next().is_none(),
@@ -132,6 +145,15 @@ impl Program {
 
     pub(crate) fn symbols(&self) -> Option<&SymbolMap> {
         self.rust.as_ref().map(|rust| &rust.symbols)
+    }
+
+    pub(crate) fn traps(&self) -> &[TrapSite] {
+        &self.traps
+    }
+
+    /// The addresses of the instructions that serve only run-time checks.
+    pub(crate) fn check_addresses(&self) -> BTreeSet<u32> {
+        (self.rust.as_ref()).map_or_else(BTreeSet::new, |rust| rust.checks.clone())
     }
 
     pub(crate) fn returns_value(&self) -> bool {

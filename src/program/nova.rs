@@ -83,6 +83,15 @@ impl<'a> Novas<'a> {
         }
     }
 
+    /// The trap at which a machine of the network, other than the first, has halted.
+    fn trap_elsewhere(&self) -> Option<Ending> {
+        let Hardware::Network(network) = &self.hardware else {
+            return None;
+        };
+        let mut addresses = (network.halted()).map(|machine| machine.registers().pc.offset(-1));
+        addresses.find_map(|address| self.program.trap_at(address.value().into()))
+    }
+
     /// The machine with the console.
     fn first(&mut self) -> &mut Machine {
         &mut self.hardware.machines_mut()[0]
@@ -106,6 +115,9 @@ impl Guest for Novas<'_> {
             Hardware::Lone(machine) => machine.run(deadline.into()),
             Hardware::Network(network) => network.run(deadline.into()),
         };
+        if let Some(trap) = self.trap_elsewhere() {
+            return Pause::Ended(trap);
+        }
         Pause::Ended(match stop {
             Stop::Limit | Stop::Output => return Pause::Deadline,
             Stop::AwaitingInput => return Pause::WantsKey,

@@ -141,8 +141,14 @@ impl Program {
 
     /// The cause of the compiler's trap at `address`, if there is one.
     pub(super) fn trap_at(&self, address: u32) -> Option<Ending> {
-        let trap = self.symbols()?.find(SymbolKind::Trap, address)?;
-        Some(self.fault(&trap.name, None))
+        let trap = self.traps.iter().find(|trap| trap.address == address)?;
+        Some(match &trap.place {
+            Some((file, line)) => {
+                let path = self.rust.as_ref().map_or(file, |_| &self.name);
+                Ending::Fault(format!("{path}:{line}: guest fault: {}", trap.cause))
+            }
+            None => self.fault(&trap.cause, None),
+        })
     }
 
     pub(super) fn fault(&self, cause: &str, address: Option<u32>) -> Ending {

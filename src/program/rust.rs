@@ -1,5 +1,7 @@
 //! Guest Rust in one file: which machine it is for, and compiling it.
 
+use std::collections::BTreeSet;
+
 use ironmate_compiler::{Compiled, Options, Package, Target};
 
 use super::{Loader, ProgramError, Result};
@@ -12,6 +14,8 @@ pub(super) struct Origin {
     pub package: Package,
     pub target: Target,
     pub symbols: SymbolMap,
+    /// The addresses of the instructions that serve only checks.
+    pub checks: BTreeSet<u32>,
     pub returns_value: bool,
     /// Whether it uses `char_waiting`, and so may never wait for the keys that it wants.
     pub looks_for_keys: bool,
@@ -28,14 +32,15 @@ pub(super) fn compile(
         Some(Family::Nova) | None => (Family::Nova, Target::Nova),
     };
     let package = Package::file(name, source);
-    let compile_for = |target, optimise| {
+    let compile_for = |target, optimise, checks| {
         let mut options = Options::new(target);
         options.optimise = optimise;
-        options.check_overflow = Some(loader.check_overflow);
+        options.checks = Some(checks);
+        options.check_overflow = Some(checks && loader.check_overflow);
         ironmate_compiler::compile(&package, options)
     };
-    let compiled = compile_for(target, loader.optimise).map_err(|error| {
-        let (other, note) = match target {
+    let compiled = compile_for(target, loader.optimise, loader.checks).map_err(|error| {
+        let (other, elsewhere) = match target {
             Target::Nova => (
                 Target::Cray,
                 "it compiles for the Cray, with --machine xmp48",
@@ -45,13 +50,20 @@ pub(super) fn compile(
                 "it compiles for the Nova, with --machine supernova",
             ),
         };
-        let note = compile_for(other, false).is_ok().then_some(note);
+        let note = if loader.checks && compile_for(target, loader.optimise, false).is_ok() {
+            Some("it compiles without its run-time checks, with --no-checks")
+        } else {
+            compile_for(other, false, false)
+                .is_ok()
+                .then_some(elsewhere)
+        };
         ProgramError::Compile { error, note }
     })?;
     let origin = Origin {
         package,
         target,
         symbols: SymbolMap::new(&compiled.symbols),
+        checks: compiled.checks.clone(),
         returns_value: compiled.returns_value,
         looks_for_keys: bare_code(source).contains("char_waiting()"),
     };

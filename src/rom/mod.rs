@@ -69,6 +69,15 @@ pub struct Build {
 
 /// Compiles an engine from the sources inside this program. The result is always the same.
 pub fn build(engine: &Engine, optimise: bool) -> Result<Build, Error> {
+    build_with(engine, |options| options.optimise = optimise)
+}
+
+/// Compiles an engine with the run-time checks that a user's program gets.
+pub fn build_checked(engine: &Engine) -> Result<Build, Error> {
+    build_with(engine, |options| options.checks = Some(true))
+}
+
+fn build_with(engine: &Engine, adjust: impl FnOnce(&mut Options)) -> Result<Build, Error> {
     let description = engine.description();
     let own_crate = description.entry.split("::").next().unwrap_or_default();
     let mut package = Package::new(description.entry);
@@ -85,7 +94,7 @@ pub fn build(engine: &Engine, optimise: bool) -> Result<Build, Error> {
         Family::Nova => Target::Nova,
         Family::Cray => Target::Cray,
     });
-    options.optimise = optimise;
+    adjust(&mut options);
     let compiled = compile(&package, options)?;
     Ok(Build {
         rom: Rom {

@@ -87,6 +87,24 @@ fn every_engine_on_its_machine_equals_its_native_build() {
     }
 }
 
+#[test]
+fn every_engine_passes_its_run_time_checks() {
+    for engine in Engine::all() {
+        let checked = Config::new(engine).with_rom(rom::build_checked(engine).unwrap().rom);
+        let (depth, nodes) = by_family(engine.name(), (2, 1_200), (4, 10_000));
+        let limits = [Limits::depth(depth), Limits::nodes(nodes)];
+        check_guest_equals_native(&checked, &limits[1..]);
+
+        let team = checked.with_cpus(engine.max_cpus().min(4)).unwrap();
+        let mut session = team.boot_at(&Position::from_fen(BUSY).unwrap()).unwrap();
+        assert!(session.search(&limits[0]).unwrap().best.is_some());
+        // The opening book, and an oracle's count of paths.
+        session.set_position(&Position::initial()).unwrap();
+        assert!(session.search(&limits[0]).unwrap().best.is_some());
+        assert_eq!(session.perft(3).unwrap(), 8_902);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 

@@ -19,6 +19,7 @@
 
 mod analysis;
 mod backend;
+mod checks;
 mod cray;
 mod diagnostic;
 mod front;
@@ -31,9 +32,11 @@ mod package;
 mod source;
 mod target;
 
-use interpret::Checks;
+use checks::Checks;
+use diagnostic::Diagnostics;
 
-pub use diagnostic::CompileError;
+pub use checks::TrapSite;
+pub use diagnostic::{CompileError, Report};
 pub use interpret::{Ending, Interpreted};
 pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::Package;
@@ -47,8 +50,10 @@ pub struct Options {
     pub target: Target,
     /// Whether to run the optimiser. It is on unless turned off.
     pub optimise: bool,
-    /// Whether an `i32` that outgrows the Cray's 24 bits is a guest fault, or just wraps. With
-    /// `None` it is a fault in a [`Package::file`], and wraps in crates.
+    /// Whether the program is checked as it runs. With `None` a [`Package::file`] is, and crates
+    /// are not.
+    pub checks: Option<bool>,
+    /// Whether overflow is a guest fault, or just wraps. With `None` it goes with the other checks.
     pub check_overflow: Option<bool>,
 }
 
@@ -58,25 +63,62 @@ impl Options {
         Self {
             target,
             optimise: true,
+            checks: None,
             check_overflow: None,
+        }
+    }
+}
+
+/// How to make the IR.
+#[derive(Clone, Copy)]
+struct Build {
+    options: Options,
+    checks: Checks,
+    is_frugal: bool,
+    /// Whether each stage's output is verified, which takes as long again.
+    verifies: bool,
+}
+
+impl Build {
+    fn new(options: Options, is_checked_by_default: bool, verifies: bool) -> Self {
+        let general = options.checks.unwrap_or(is_checked_by_default);
+        let checks = Checks {
+            general,
+            overflow: options.check_overflow.unwrap_or(general),
+            lane_by_lane: false,
+        };
+        Self {
+            options,
+            checks,
+            is_frugal: false,
+            verifies,
         }
     }
 }
 
 /// Compiles and assembles a program. The same input always gives the same output.
 pub fn compile(package: &Package, options: Options) -> Result<Compiled, CompileError> {
-    with_ir(package, options, false, |program, sources| {
-        match options.target {
-            Target::Nova => nova::generate(program, sources),
-            Target::Cray => cray::generate(program, sources),
+    let generate = |mut program: ir::Program, sources: &source::SourceMap| {
+        if !options.optimise {
+            checks::expand(&mut program);
         }
+        let compiled = match options.target {
+            Target::Nova => nova::generate(&program, sources),
+            Target::Cray => cray::generate(&program, sources),
+        };
+        compiled.map_err(|error| Diagnostics::from(error).render(sources))
+    };
+    let mut build = Build::new(options, package.is_lone_file, false);
+    with_ir(package, build, generate)?.or_else(|_| {
+        // The program may yet fit its memory and its V registers, if none is spent on speed.
+        (build.is_frugal, build.checks.lane_by_lane) = (true, true);
+        with_ir(package, build, generate)?
     })
 }
 
 /// Runs a program in the IR interpreter for at most `max_steps` operations, typing `input`.
 ///
-/// With the optimiser off this finds the faults that a guest lets pass: an `i32` that outgrows 24
-/// bits on the Cray, a shift that is too long, and an access outside its variable.
+/// With the optimiser off, crates too are checked by default, and a failed check shows its values.
 ///
 /// ```
 /// use ironmate_compiler::{Ending, Options, Package, Target, interpret};
@@ -92,33 +134,30 @@ pub fn interpret(
     input: &str,
     max_steps: u64,
 ) -> Result<Interpreted, CompileError> {
-    let checks = if options.optimise {
-        Checks::AsAGuest
-    } else {
-        Checks::All
-    };
-    with_ir(package, options, true, |program, sources| {
-        Ok(interpret::run(program, sources, checks, input, max_steps))
+    let build = Build::new(options, package.is_lone_file || !options.optimise, true);
+    with_ir(package, build, |program, sources| {
+        interpret::run(&program, sources, input, max_steps)
     })
 }
 
 /// The IR that a back end would be given, as text for people to read. Its form may change.
 pub fn ir_listing(package: &Package, options: Options) -> Result<String, CompileError> {
-    with_ir(package, options, true, |program, _| Ok(program.to_string()))
+    let build = Build::new(options, package.is_lone_file, true);
+    with_ir(package, build, |program, _| program.to_string())
 }
 
 /// Builds the IR and hands it to `finish`, on a thread with stack enough for any accepted source.
 fn with_ir<T: Send>(
     package: &Package,
-    options: Options,
-    checked: bool,
-    finish: impl FnOnce(&ir::Program, &source::SourceMap) -> diagnostic::Result<T> + Send,
+    build: Build,
+    finish: impl FnOnce(ir::Program, &source::SourceMap) -> T + Send,
 ) -> Result<T, CompileError> {
     let work = || {
         let mut sources = source::SourceMap::default();
-        build_ir(package, options, checked, &mut sources)
-            .and_then(|program| finish(&program, &sources))
-            .map_err(|diagnostic| diagnostic.render(&sources))
+        match build_ir(package, build, &mut sources) {
+            Ok(program) => Ok(finish(program, &sources)),
+            Err(errors) => Err(errors.render(&sources)),
+        }
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(front::STACK_BYTES);
@@ -131,20 +170,22 @@ fn with_ir<T: Send>(
     })
 }
 
-/// If `checked`, each stage's output is verified, which takes as long again.
 fn build_ir(
     package: &Package,
-    options: Options,
-    checked: bool,
+    build: Build,
     sources: &mut source::SourceMap,
-) -> diagnostic::Result<ir::Program> {
-    let mut program = front::translate(package, options, sources)?;
+) -> Result<ir::Program, Diagnostics> {
+    let mut program = front::translate(package, build.options.target, build.checks, sources)?;
+    program.is_frugal = build.is_frugal;
     optimise::prepare(&mut program)?;
-    if checked && let Err(fault) = analysis::verify(&program) {
+    checks::count_recursion(&mut program);
+    if build.verifies
+        && let Err(fault) = analysis::verify(&program)
+    {
         panic!("the IR is faulty as translated: {fault}\n{program}");
     }
-    if options.optimise {
-        optimise::optimise(&mut program, checked);
+    if build.options.optimise {
+        optimise::optimise(&mut program, build.verifies);
     }
     Ok(program)
 }

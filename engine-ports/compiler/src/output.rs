@@ -1,5 +1,7 @@
 //! What a compilation produces.
 
+use std::collections::BTreeSet;
+
 /// A program as assembly text and as something that its machine can load.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -10,6 +12,8 @@ pub struct Compiled {
     pub binary: Vec<u8>,
     /// Where everything is, in order of address within each kind.
     pub symbols: Vec<Symbol>,
+    /// The addresses of the instructions that serve only run-time checks, in the unit of routines.
+    pub checks: BTreeSet<u32>,
     /// Whether `main` leaves a result, in AC0 or S1, when it halts or exits.
     pub returns_value: bool,
 }
@@ -36,7 +40,8 @@ pub struct Symbol {
 pub enum SymbolKind {
     /// Instructions, with any constants that lie among them.
     Routine,
-    /// A `HALT` or `ERR` that ends a faulty run. The name is the cause, such as `division by zero`.
+    /// A `HALT` or `ERR` that ends a faulty run. The name is the cause, such as `division by zero`,
+    /// after `file:line: ` in checked code.
     Trap,
     /// Tables and variables. For what each Cray CPU has its own of, CPU 0's.
     Data,

@@ -12,14 +12,31 @@ pub struct Span {
     pub file: FileId,
     start: u32,
     end: u32,
+    /// Marks an instruction that serves only to check the source here.
+    pub is_check: bool,
 }
 
 impl Span {
+    pub const NOWHERE: Self = Self {
+        file: FileId(0),
+        start: 0,
+        end: 0,
+        is_check: false,
+    };
+
     pub fn new(file: FileId, bytes: Range<usize>) -> Self {
         Self {
             file,
             start: bytes.start as u32,
             end: bytes.end as u32,
+            is_check: false,
+        }
+    }
+
+    pub fn for_check(self) -> Self {
+        Self {
+            is_check: true,
+            ..self
         }
     }
 
@@ -44,6 +61,18 @@ pub struct Line<'a> {
     pub number: usize,
     /// Without its indentation. It may hold any character but a line end.
     pub text: &'a str,
+}
+
+impl Line<'_> {
+    /// The file's own name, and its folder's too if that alone would say nothing. Output uses this,
+    /// so that it is the same wherever the source lies.
+    pub fn file_name(&self) -> String {
+        match self.path.rsplit(['/', '\\']).take(2).collect::<Vec<_>>()[..] {
+            ["mod.rs", folder] => format!("{folder}/mod.rs"),
+            [file, _] => file.to_owned(),
+            _ => self.path.to_owned(),
+        }
+    }
 }
 
 /// Every file that a compilation has read.
@@ -74,11 +103,18 @@ impl SourceMap {
         &self.file(file).text
     }
 
+    pub fn snippet(&self, span: Span) -> &str {
+        &self.text(span.file)[span.bytes()]
+    }
+
+    /// Counted from 1.
+    pub fn line_number(&self, span: Span) -> usize {
+        let starts = &self.file(span.file).line_starts;
+        starts.partition_point(|&start| start <= span.bytes().start)
+    }
+
     pub fn line(&self, span: Span) -> Line<'_> {
-        let file = self.file(span.file);
-        let number = file
-            .line_starts
-            .partition_point(|&start| start <= span.bytes().start);
+        let (file, number) = (self.file(span.file), self.line_number(span));
         let rest = &file.text[file.line_starts[number - 1]..];
         let text = rest.lines().next().unwrap_or_default().trim();
         Line {

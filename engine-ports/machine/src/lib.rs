@@ -2,7 +2,7 @@
 //!
 //! Guest code imports [`nova`] or [`cray`] and nothing else. The guest compiler never reads this
 //! crate: it knows these names and turns them into instructions. rustc builds the same guest code
-//! against the definitions here, where every precondition that a guest leaves unchecked is a panic.
+//! against the definitions here, where breaking any precondition is a panic.
 //!
 //! ```
 //! use ironmate_machine::cray::*;

@@ -3,7 +3,7 @@
 /// Defines `Table` and `Generated` over the `Int` of the calling module.
 macro_rules! define_tables {
     () => {
-        /// An array of `N` elements. Bounds are checked natively, but not on a guest.
+        /// An array of `N` elements. Bounds are checked natively, and in a checked guest.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Table<T, const N: usize>(pub [T; N]);
 

@@ -95,6 +95,12 @@ impl Network {
         self.machines.iter().map(Machine::instructions).sum()
     }
 
+    /// The machines, other than the first, that have halted. A run does not stop for those.
+    pub fn halted(&self) -> impl Iterator<Item = &Machine> {
+        let others = self.machines.iter().zip(&self.stopped).skip(1);
+        others.filter_map(|(machine, stop)| (*stop == Some(Stop::Halt)).then_some(machine))
+    }
+
     /// As [`Machine::run`]. `Halt` and `Output` are the first machine's, and a `Fault` may be any
     /// machine's; another machine that halts stays halted. `AwaitingInput` means that the first
     /// machine is waiting for a key and the others are idle.

@@ -153,6 +153,9 @@ impl Trace {
             if let Some((place, text)) = row.source() {
                 args["source"] = format!("{place}  {text}").into();
             }
+            if row.is_check {
+                args["check"] = true.into();
+            }
             if let Some(elements) = row.elements {
                 args["elements"] = elements.into();
                 args["chained"] = row.chain_start.is_some().into();

@@ -80,6 +80,8 @@ pub struct Row {
     /// Its line of Rust, or else of assembly.
     pub line: Option<usize>,
     pub(super) rust: Option<Rc<RustLine>>,
+    /// Whether it serves only a run-time check of guest Rust.
+    pub is_check: bool,
     /// When it issued.
     pub issued: u64,
     /// When its whole result was there.
@@ -111,6 +113,7 @@ impl Site {
                 false => statement.map(|statement| statement.line),
             },
             rust,
+            is_check: symbols.checks.contains(&address),
             ..Row::default()
         })
     }
@@ -140,6 +143,11 @@ impl Row {
             }
         }
         row
+    }
+
+    /// What marks a check in a table.
+    pub(super) fn check_mark(&self) -> String {
+        if self.is_check { "check" } else { "" }.to_owned()
     }
 
     /// Its line of Rust: `file:line`, and the text.

@@ -169,6 +169,7 @@ impl Trace {
         column("Address", "faint", 9, &|row| row.address.to_string())?;
         column("Label", "", 8, &|row| row.label.to_string())?;
         column("Instruction", "", 22, &|row| row.text.to_string())?;
+        column("For", "faint", 5, &Row::check_mark)?;
         column("VL", "faint", 3, &|row| {
             row.elements.map_or(String::new(), |n| n.to_string())
         })?;

@@ -197,6 +197,7 @@ impl Trace {
                 Box::new(|row| row.text.to_string()),
             ),
             column("Line", true, 8, Box::new(|row| line_key(row, files))),
+            column("For", false, 5, Box::new(Row::check_mark)),
             column("VL", true, 3, Box::new(elements)),
             column("Wait", true, 12, Box::new(wait)),
         ]

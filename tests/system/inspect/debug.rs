@@ -163,7 +163,7 @@ fn a_breakpoint_catches_an_interrupt_and_a_trap_is_named() {
     );
     for machine in ["supernova", "xmp48"] {
         let source = "pub fn main() { put_char(7 / (get_char() - 48)); }";
-        let parts = ["guest fault: division by zero", "=> "];
+        let parts = ["guest fault: a.rs:1: division by zero", "=> "];
         assert_prints(
             subject("a.rs", source, machine, 1),
             "type 0|c|history",

@@ -80,7 +80,11 @@ fn source_reads_the_same_however_it_was_saved() {
         ];
         let mut folder = Folder::new().with(&format!("clean.{extension}"), clean);
         folder.run(&format!("asm clean.{extension}")).ok();
-        let name = format!("SAVED.{}", extension.to_uppercase());
+        // A checked program's tape holds the name of its source.
+        let name = match extension {
+            "rs" => "./clean.rs".to_owned(),
+            _ => format!("SAVED.{}", extension.to_uppercase()),
+        };
         for contents in saved {
             folder = folder.with(&name, contents);
             folder.run(&format!("asm {name} -o saved")).ok();

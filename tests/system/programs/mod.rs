@@ -1,5 +1,6 @@
 //! `run`, `asm` and `disasm`, through the command.
 
+mod checks;
 mod files;
 mod keyboard;
 mod outputs;

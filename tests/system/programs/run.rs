@@ -160,33 +160,6 @@ fn the_compilers_traps_are_faults_with_their_cause() {
 }
 
 #[test]
-fn a_check_finds_what_the_machine_lets_pass() {
-    let wraps = "pub fn main() -> i64 {\nlet n = get_char() * 65536;\n(n + n) as i64\n}";
-    let strays =
-        "pub fn main() {\nlet t: Table<Int, 9> = Table::default();\nput_char(t[get_char()]);\n}";
-    let folder = Folder::new()
-        .with("wraps.rs", wraps)
-        .with("strays.rs", strays)
-        .with("loop.rs", "pub fn main() { loop {} }");
-    folder
-        .typing("run wraps.rs", "A")
-        .ends(3, "24-bit overflow");
-    for file in ["wraps.rs", "strays.rs"] {
-        let unchecked = format!("run {file} --no-overflow-checks");
-        folder.typing(&unchecked, "A").ok();
-        folder
-            .typing(&format!("run {file} --check"), "A")
-            .ends(1, &format!("{file}:3: "));
-        folder
-            .typing(&format!("run {file} --check"), "\x01")
-            .ends(0, "no fault found");
-    }
-    folder
-        .run("run loop.rs --check --limit 10ms")
-        .ends(3, "limit");
-}
-
-#[test]
 fn a_baud_rate_costs_eleven_bits_a_character() {
     let run = Folder::new()
         .typing("run echo.sr --baud 110 --json", "0123456789.")

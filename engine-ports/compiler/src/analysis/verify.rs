@@ -76,6 +76,10 @@ impl Verifier<'_> {
                 self.fits(left, ty)?;
                 self.fits(right, if is_shift { index } else { ty })
             }
+            Op::Checked {
+                to, left, right, ..
+            } => self.all_fit(&[left, right], &[self.scalar(to)?; 2]),
+            Op::Check(check) => self.all_fit(&[check.left, check.right], &[check.ty; 2]),
             Op::AddressOf { to, .. } => self.fits(to, index),
             Op::Load { to, .. } => self.scalar(to).map(drop),
             Op::Store { ty, from, .. } => self.fits(from, ty),
@@ -152,7 +156,7 @@ impl Verifier<'_> {
                 ty, left, right, ..
             } => self.all_fit(&[left, right], &[ty, ty]),
             Terminator::Return(ref values) => self.all_fit(values, &self.function.results),
-            Terminator::Jump(_) | Terminator::Unreachable | Terminator::Overflow => Ok(()),
+            Terminator::Jump(_) | Terminator::Unreachable => Ok(()),
         }
     }
 

@@ -40,17 +40,8 @@ impl<'a> LineComments<'a> {
         if text.len() < line.text.len() {
             text.push_str("...");
         }
-        let file = short_name(line.path);
+        let file = line.file_name();
         Some(printable(&format!("{file}:{}  {text}", line.number)))
-    }
-}
-
-/// The file's own name, and its folder's too if that alone would say nothing.
-fn short_name(path: &str) -> String {
-    match path.rsplit(['/', '\\']).take(2).collect::<Vec<_>>()[..] {
-        ["mod.rs", folder] => format!("{folder}/mod.rs"),
-        [file, _] => file.to_owned(),
-        _ => path.to_owned(),
     }
 }
 
@@ -66,6 +57,7 @@ mod tests {
         let first = comments.before(Span::new(file, 4..5));
         assert_eq!(first.as_deref(), Some("a.rs:2  y = ??;"));
         assert_eq!(comments.before(Span::new(file, 6..7)), None);
-        assert_eq!(short_name("src/board/mod.rs"), "board/mod.rs");
+        let module = Span::new(sources.add("src/board/mod.rs", "x"), 0..1);
+        assert_eq!(sources.line(module).file_name(), "board/mod.rs");
     }
 }

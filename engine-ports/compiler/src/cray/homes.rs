@@ -172,6 +172,7 @@ impl Pushed {
     const STACK: Access = Access {
         within: None,
         region: Region::Unknown,
+        is_in_bounds: true,
     };
 
     fn new(sites: impl Iterator<Item = Site>, span: Span) -> Self {

@@ -1,22 +1,6 @@
 //! The code that the compiler adds to a program.
 
-use super::mir::{File, Reg, Trap};
-
-pub struct TrapName {
-    pub label: &'static str,
-    pub cause: &'static str,
-}
-
-pub fn trap(trap: Trap) -> TrapName {
-    let (label, cause) = match trap {
-        Trap::DivisionByZero => ("$DIVZERO", "division by zero"),
-        Trap::StackOverflow => ("$OVERFLW", "stack overflow"),
-        Trap::Unreachable => ("$NEVER", "unreachable code"),
-        Trap::NoMemoryForCpu => ("$NOROOM", "no memory for this CPU"),
-        Trap::Overflow => ("$BITS24", "24-bit overflow of an i32; use i64"),
-    };
-    TrapName { label, cause }
-}
+use super::mir::{File, Reg};
 
 pub const DIVIDE_LABEL: &str = "$DIVIDE";
 
@@ -59,5 +43,5 @@ $DIVIDE1 S4        S2-S3
 $DIVIDE2 S1        #S1
          J         B00";
 
-/// More than the start-up code, the traps and the routines here can take.
+/// More than the start-up code and the routines here can take.
 pub const WORDS: u32 = 32;

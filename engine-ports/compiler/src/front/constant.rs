@@ -88,6 +88,9 @@ pub fn machine_word(value: i128, ty: Ty, span: Span) -> Result<i64> {
     }
     let error = Diagnostic::new(span, format!("{value} does not fit in {} bits", ty.bits()));
     Err(match ty {
+        Ty::I24 if value == i32::MAX.into() || value == i32::MIN.into() => {
+            error.help("`Int::MIN` and `Int::MAX` are the limits of the Cray's 24-bit registers")
+        }
         Ty::I24 => error.help("an `i32` lives in a 24-bit A register on the Cray; use `i64`"),
         _ => error,
     })
@@ -124,6 +127,9 @@ fn arithmetic(body: &Body, id: ExprId) -> Result<i128> {
         Kind::And(left, right) => Some((of(left)? != 0 && of(right)? != 0).into()),
         Kind::Or(left, right) => Some((of(left)? != 0 || of(right)? != 0).into()),
         Kind::Builtin(Operation::Identity, arguments) => Some(of(&arguments[0])?),
+        Kind::Builtin(Operation::NewLanes, arguments) => {
+            Some(of(&arguments[0])?).filter(|length| (1..=64).contains(length))
+        }
         Kind::Builtin(Operation::Integer(method), arguments) => {
             let values = arguments.iter().map(of).collect::<Result<Words>>()?;
             let receiver = integer_of(&body.expressions[arguments[0]].ty);

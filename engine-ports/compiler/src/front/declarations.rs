@@ -1,6 +1,6 @@
 //! The type, value or signature of each item, worked out when it is first needed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::constant::{self, Words};
@@ -10,20 +10,24 @@ use super::resolve::{Builtin, Definition};
 use super::types::{Enum, Field, Integer, Nominal, Struct, Type};
 use super::{attributes, check};
 use crate::Package;
+use crate::checks::Checks;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::FileId;
 use crate::target::Target;
 
 /// How many types and constants may be defined one in terms of the next.
-const MAX_DEPENDENCY_DEPTH: usize = 128;
+pub const MAX_DEPENDENCY_DEPTH: usize = 128;
 
 pub struct Declarations<'a> {
     pub modules: Modules,
     pub package: &'a Package,
+    pub checks: Checks,
     types: BTreeMap<ItemId, Type>,
     constants: BTreeMap<ItemId, Rc<Constant>>,
     signatures: BTreeMap<ItemId, Rc<Signature>>,
     in_progress: Vec<ItemId>,
+    /// The types and constants whose error has been found.
+    faulty: BTreeSet<ItemId>,
 }
 
 pub struct Constant {
@@ -39,15 +43,23 @@ pub struct Signature {
 }
 
 impl<'a> Declarations<'a> {
-    pub fn new(modules: Modules, package: &'a Package) -> Self {
+    pub fn new(modules: Modules, package: &'a Package, checks: Checks) -> Self {
         Self {
             modules,
             package,
+            checks,
             types: BTreeMap::new(),
             constants: BTreeMap::new(),
             signatures: BTreeMap::new(),
             in_progress: Vec::new(),
+            faulty: BTreeSet::new(),
         }
+    }
+
+    /// Does some work, and records its error if it has one.
+    pub fn recover<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let outcome = work(self);
+        self.modules.errors.recover(outcome)
     }
 
     pub fn target(&self) -> Target {
@@ -147,6 +159,9 @@ impl<'a> Declarations<'a> {
     ) -> Result<T> {
         let item = self.item(id);
         let name = &item.name;
+        if self.faulty.contains(&id) {
+            return Err(Diagnostic::CONSEQUENCE);
+        }
         if self.in_progress.contains(&id) {
             return Err(Diagnostic::new(
                 item.span,
@@ -158,9 +173,12 @@ impl<'a> Declarations<'a> {
             return Err(Diagnostic::new(item.span, message));
         }
         self.in_progress.push(id);
-        let outcome = work_out(self, &item);
+        let outcome = self.recover(|this| work_out(this, &item));
         self.in_progress.pop();
-        outcome
+        if outcome.is_none() {
+            self.faulty.insert(id);
+        }
+        outcome.ok_or(Diagnostic::CONSEQUENCE)
     }
 
     fn parameter_type(&mut self, function: &Item, input: &syn::FnArg) -> Result<Type> {
@@ -188,9 +206,14 @@ impl<'a> Declarations<'a> {
         check_header(item.scope.file, &syntax.attrs, &syntax.generics)?;
         let mut fields = Vec::new();
         let mut words: u32 = 0;
-        for (position, field) in syntax.fields.iter().enumerate() {
-            attributes::check(item.scope.file, &field.attrs)?;
-            let ty = self.stored_type(item.scope, &field.ty)?;
+        let types = syntax.fields.iter().map(|field| {
+            self.recover(|this| {
+                attributes::check(item.scope.file, &field.attrs)?;
+                this.stored_type(item.scope, &field.ty)
+            })
+        });
+        for (position, (field, ty)) in syntax.fields.iter().zip(Vec::from_iter(types)).enumerate() {
+            let ty = ty.ok_or(Diagnostic::CONSEQUENCE)?;
             let name = field
                 .ident
                 .as_ref()

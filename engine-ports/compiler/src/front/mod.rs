@@ -21,26 +21,34 @@ use declarations::Declarations;
 use modules::{Modules, Namespace};
 use resolve::Definition;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::Package;
+use crate::checks::Checks;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::Program;
 use crate::source::SourceMap;
-use crate::{Options, Package};
+use crate::target::Target;
 
 pub use parse::STACK_BYTES;
 
-pub fn translate(package: &Package, options: Options, sources: &mut SourceMap) -> Result<Program> {
-    let modules = Modules::load(package, options.target, sources)?;
+pub fn translate(
+    package: &Package,
+    target: Target,
+    checks: Checks,
+    sources: &mut SourceMap,
+) -> Result<Program, Diagnostics> {
+    let mut modules = Modules::load(package, target, sources)?;
     let Some(Definition::Item(main)) = modules.find(&package.entry, Namespace::Values) else {
         let name = package.entry.trim_start_matches("program::");
-        return Err(
-            Diagnostic::new(modules.start(), format!("there is no function `{name}`"))
-                .help("a guest program starts at `pub fn main()`"),
-        );
+        let error = Diagnostic::new(modules.start(), format!("there is no function `{name}`"));
+        modules
+            .errors
+            .push(error.help("a guest program starts at `pub fn main()`"));
+        return Err(modules.errors);
     };
-    let checks_overflow = options.check_overflow.unwrap_or(package.is_lone_file);
-    lower::program(
-        &mut Declarations::new(modules, package),
-        main,
-        checks_overflow,
-    )
+    let mut declarations = Declarations::new(modules, package, checks);
+    let program = lower::program(&mut declarations, main);
+    match declarations.modules.errors {
+        errors if errors.len() > 0 => Err(errors),
+        _ => Ok(program),
+    }
 }

@@ -18,6 +18,8 @@ pub enum Definition {
     Variant(ItemId, usize),
     Bool,
     Integer(Integer),
+    /// The index type by its own name, whose `MIN` and `MAX` are those of the machine's registers.
+    Int,
     Builtin(Builtin),
 }
 
@@ -45,7 +47,7 @@ pub fn builtins(target: Target) -> impl Iterator<Item = ((Namespace, String), Bi
     let builtin = Definition::Builtin;
     let intrinsic = |intrinsic| builtin(Builtin::Intrinsic(intrinsic));
     let mut names = vec![
-        (Types, "Int", Definition::Integer(Integer::index(target))),
+        (Types, "Int", Definition::Int),
         (
             Types,
             "Widest",
@@ -154,16 +156,19 @@ impl Modules {
     }
 
     /// Refuses any import that leads nowhere.
-    pub fn check_imports(&self) -> Result<()> {
+    pub fn check_imports(&mut self) {
         for (id, module) in self.modules.iter() {
             for Import { path, span, .. } in &module.imports {
                 let found = |namespace| self.follow(id, path, namespace, &mut Trail::new());
-                found(Namespace::Types)
+                if found(Namespace::Types)
                     .or_else(|| found(Namespace::Values))
-                    .ok_or_else(|| self.not_found(*span, path))?;
+                    .is_none()
+                {
+                    let error = self.not_found(*span, path);
+                    self.errors.push(error);
+                }
             }
         }
-        Ok(())
     }
 
     fn follow(

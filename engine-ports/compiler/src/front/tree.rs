@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::declarations::Constant;
 use super::modules::ItemId;
 use super::types::Type;
-use crate::ir::{BinaryOp, Buffer, Condition, Id, IdVec, Intrinsic, LaneTest, Pulse, define_ids};
+use crate::ir::{
+    BinaryOp, Buffer, Cause, Condition, Id, IdVec, Intrinsic, LaneTest, Pulse, define_ids,
+};
 use crate::source::Span;
 
 define_ids! {
@@ -94,6 +96,14 @@ pub enum Kind {
     /// Any receiver is the first argument.
     Builtin(Operation, Vec<ExprId>),
     Print(String),
+    /// `assert!` and its kin.
+    Assert {
+        condition: ExprId,
+        cause: Cause,
+        is_debug: bool,
+    },
+    /// `panic!` and its kin.
+    Panic(Cause),
 
     Let(LocalId, Option<ExprId>),
     Assign {
@@ -151,8 +161,9 @@ pub struct Values {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
-    /// Changes the type and nothing else, as `Lanes::new` does.
+    /// Changes the type and nothing else, as `Device(..)` does.
     Identity,
+    NewLanes,
     Intrinsic(Intrinsic),
     Integer(IntegerMethod),
     Device(DeviceMethod),

@@ -80,6 +80,7 @@ impl Declarations<'_> {
                 return Err(Diagnostic::new(place, "this type takes no arguments"));
             }
             (Definition::Bool, []) => return Ok(Type::Bool),
+            (Definition::Int, []) => return Ok(Type::Integer(Integer::index(self.target()))),
             (Definition::Integer(integer), []) => return Ok(Type::Integer(integer)),
             _ => return Err(Diagnostic::new(place, "this is not a type")),
         };

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::memory::{Memory, Object, Pointer, RUBBISH};
+use super::memory::{Memory, RUBBISH};
 use super::vector::Lanes;
 use super::world::World;
-use super::{Checks, Step, Stop, fault};
+use super::{Step, Stop, fault};
 use crate::ir::{
-    Address, Base, BinaryOp, Block, Function, IdVec, Op, Operand, Program, Reg, SlotId, Terminator,
-    Ty, UnaryOp,
+    Address, Base, BinaryOp, Block, Check, Function, IdVec, Op, Operand, Program, Reg, SlotId,
+    Terminator, Trap, Ty,
 };
 use crate::source::Span;
 
@@ -16,9 +16,8 @@ use crate::source::Span;
 const MOST_REGISTERS: usize = 1 << 22;
 
 #[derive(Clone, Debug)]
-pub enum Value<'p> {
+pub enum Value {
     Scalar(i64),
-    Pointer(Pointer<'p>),
     Vector(Rc<Lanes>),
 }
 
@@ -27,8 +26,8 @@ struct Frame<'p> {
     function: &'p Function,
     block: &'p Block,
     next: usize,
-    registers: IdVec<Reg, Value<'p>>,
-    slots: IdVec<SlotId, Object<'p>>,
+    registers: IdVec<Reg, Value>,
+    slots: IdVec<SlotId, i64>,
     /// Where the slots start.
     stack: usize,
     /// The caller's registers that take the results.
@@ -37,8 +36,7 @@ struct Frame<'p> {
 
 pub struct Machine<'p> {
     program: &'p Program,
-    pub(super) checks: Checks,
-    pub(super) memory: Memory<'p>,
+    pub(super) memory: Memory,
     pub(super) world: World,
     frame: Frame<'p>,
     callers: Vec<Frame<'p>>,
@@ -63,11 +61,10 @@ impl<'p> Frame<'p> {
 }
 
 impl<'p> Machine<'p> {
-    pub fn new(program: &'p Program, checks: Checks, input: &str) -> Self {
+    pub fn new(program: &'p Program, input: &str) -> Self {
         let main = &program.functions[program.entry];
         Self {
             program,
-            checks,
             memory: Memory::new(program),
             world: World::new(program.target, input),
             frame: Frame::new(main, &[], 0),
@@ -117,7 +114,6 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Terminator::Unreachable => return fault("this should never be reached"),
-                Terminator::Overflow => return fault("24-bit overflow of an `i32`"),
             };
             self.frame.block = &self.frame.function.blocks[target];
             self.frame.next = 0;
@@ -128,14 +124,28 @@ impl<'p> Machine<'p> {
     fn execute(&mut self, op: &'p Op) -> Step<()> {
         match *op {
             Op::Copy { to, from } => self.set(to, self.value(from)),
-            Op::Unary { op, to, from } => self.unary(op, to, from)?,
+            Op::Unary { op, to, from } => {
+                let ty = self.type_of(from);
+                self.set(to, Value::Scalar(op.apply(ty, self.read(from.into(), ty))));
+            }
             Op::Binary {
                 op,
                 to,
                 left,
                 right,
             } => self.binary(op, to, left, right)?,
-            Op::AddressOf { to, address } => self.set(to, Value::Pointer(self.locate(address))),
+            Op::Checked {
+                op,
+                to,
+                left,
+                right,
+                trap,
+            } => {
+                self.check_overflow(op, self.type_of(to), [left, right], trap)?;
+                self.binary(op, to, left, right)?;
+            }
+            Op::Check(check) => self.check(check)?,
+            Op::AddressOf { to, address } => self.set(to, Value::Scalar(self.locate(address))),
             Op::Load { to, address, .. } => {
                 let word = *self.memory.word(self.locate(address))?;
                 self.set(to, Value::Scalar(word));
@@ -164,64 +174,49 @@ impl<'p> Machine<'p> {
                 }
             }
             Op::Vector { op, length } => self.vector(op, self.index(length))?,
-            Op::Element { to, vector, lane } => self.element(to, vector, self.index(lane))?,
+            Op::Element { to, vector, lane } => self.element(to, vector, self.index(lane)),
         }
         Ok(())
-    }
-
-    fn unary(&mut self, op: UnaryOp, to: Reg, from: Reg) -> Step<()> {
-        let ty = self.type_of(from);
-        let result = op.apply(ty, self.read(from.into(), ty));
-        match (op, self.type_of(to)) {
-            // A cast to `i32` is meant to drop the top 32 bits, but not the next eight.
-            (UnaryOp::Convert, Ty::I24) => self.set_result(to, (result as i32).into()),
-            _ => self.set_result(to, result),
-        }
     }
 
     fn binary(&mut self, op: BinaryOp, to: Reg, left: Operand, right: Operand) -> Step<()> {
         let ty = self.type_of(to);
-        if let (BinaryOp::Add, Value::Pointer(pointer), Value::Scalar(words))
-        | (BinaryOp::Add, Value::Scalar(words), Value::Pointer(pointer)) =
-            (op, self.value(left), self.value(right))
-        {
-            self.set(to, Value::Pointer(pointer.plus(ty.wrap(words))));
-            return Ok(());
-        }
         let right = match op {
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.shift_count(right, ty)?,
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.index(right),
             _ => self.read(right, ty),
         };
-        match op.apply(ty, self.read(left, ty), right) {
-            // Rust drops the bits that are shifted out of an `i32`, and so may a guest.
-            Some(result) if op == BinaryOp::ShiftLeft && ty == Ty::I24 => {
-                self.set_result(to, (result as i32).into())
-            }
-            Some(result) => self.set_result(to, result),
-            None => fault("division by zero"),
-        }
-    }
-
-    pub(super) fn shift_count(&self, count: Operand, shifted: Ty) -> Step<i64> {
-        let count = self.index(count);
-        let width = shifted.bits().next_power_of_two();
-        if self.checks == Checks::All && !(0..width.into()).contains(&count) {
-            return fault(format!("a value of {width} bits is shifted by {count}"));
-        }
-        Ok(count)
-    }
-
-    fn set_result(&mut self, to: Reg, result: i64) -> Step<()> {
-        if self.checks == Checks::All
-            && self.type_of(to) == Ty::I24
-            && Ty::I24.wrap(result) != result
-        {
-            return fault(format!(
-                "{result} does not fit the 24 bits of an `i32` on the Cray"
-            ));
-        }
+        let Some(result) = op.apply(ty, self.read(left, ty), right) else {
+            return fault("division by zero");
+        };
         self.set(to, Value::Scalar(result));
         Ok(())
+    }
+
+    fn check(&self, check: Check) -> Step<()> {
+        let [left, right] = [check.left, check.right].map(|side| self.read(side, check.ty));
+        if check.condition.holds(check.ty, left, right) {
+            return Ok(());
+        }
+        let describe = |subject| format!("the {subject} is {}", check.ty.number(left));
+        Err(Stop::Trap(
+            check.trap,
+            check.trap.cause.subject().map(describe),
+        ))
+    }
+
+    fn check_overflow(&self, op: BinaryOp, ty: Ty, operands: [Operand; 2], trap: Trap) -> Step<()> {
+        let [left, right] = operands.map(|operand| ty.number(self.read(operand, ty)));
+        let exact = match op {
+            BinaryOp::Add => left.checked_add(right),
+            BinaryOp::Subtract => left.checked_sub(right),
+            BinaryOp::Multiply => left.checked_mul(right),
+            // Rust refuses a remainder if the quotient would overflow.
+            _ => Some(left.checked_div(right).unwrap_or(0)),
+        };
+        match exact {
+            Some(exact) if ty.number(ty.wrap(exact as i64)) == exact => Ok(()),
+            _ => Err(Stop::Trap(trap, Some(format!("{left} {op} {right}")))),
+        }
     }
 
     fn enter(
@@ -257,30 +252,26 @@ impl<'p> Machine<'p> {
         self.frame = caller;
     }
 
-    pub(super) fn locate(&self, address: Address) -> Pointer<'p> {
-        let index = address.index.map_or(Operand::Const(0), Operand::Reg);
-        let (start, object) = match (address.base, self.value(index)) {
-            (Base::Global(id), _) => (self.memory.globals[id].start, Some(self.memory.globals[id])),
-            (Base::Slot(id), _) => (self.frame.slots[id].start, Some(self.frame.slots[id])),
-            (Base::Absolute, Value::Pointer(pointer)) => (0, pointer.object),
-            (Base::Absolute, _) => (0, None),
+    pub(super) fn locate(&self, address: Address) -> i64 {
+        let start = match address.base {
+            Base::Global(id) => self.memory.globals[id],
+            Base::Slot(id) => self.frame.slots[id],
+            Base::Absolute => 0,
         };
-        let sum = start + self.index(index) + i64::from(address.offset);
-        Pointer {
-            address: self.program.target.index_type().wrap(sum),
-            object: object.filter(|_| self.checks == Checks::All),
-        }
+        let index = address.index.map_or(0, |index| self.index(index.into()));
+        let sum = start + index + i64::from(address.offset);
+        self.program.target.index_type().wrap(sum)
     }
 
     fn type_of(&self, reg: Reg) -> Ty {
         self.frame.function.registers[reg]
     }
 
-    pub(super) fn set(&mut self, to: Reg, value: Value<'p>) {
+    pub(super) fn set(&mut self, to: Reg, value: Value) {
         self.frame.registers[to] = value;
     }
 
-    pub(super) fn value(&self, operand: Operand) -> Value<'p> {
+    pub(super) fn value(&self, operand: Operand) -> Value {
         match operand {
             Operand::Reg(reg) => self.frame.registers[reg].clone(),
             Operand::Const(value) => Value::Scalar(value),
@@ -291,7 +282,6 @@ impl<'p> Machine<'p> {
     pub(super) fn read(&self, operand: Operand, ty: Ty) -> i64 {
         ty.wrap(match self.value(operand) {
             Value::Scalar(value) => value,
-            Value::Pointer(pointer) => pointer.address,
             Value::Vector(_) => unreachable!("a vector is never read as a scalar"),
         })
     }

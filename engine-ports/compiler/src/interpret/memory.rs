@@ -6,37 +6,14 @@ use crate::ir::{GlobalId, IdVec, Program, Storage};
 /// What a word holds before it is written, so that relying on it shows.
 pub const RUBBISH: i64 = 0x5a5a_a5a5_5a5a_a5a5;
 
-/// The words of one global or slot.
-#[derive(Clone, Copy, Debug)]
-pub struct Object<'p> {
-    pub name: &'p str,
-    pub start: i64,
-    pub words: u32,
-}
-
-/// An address, and the object that it was derived from if that is known.
-#[derive(Clone, Copy, Debug)]
-pub struct Pointer<'p> {
-    pub address: i64,
-    pub object: Option<Object<'p>>,
-}
-
-impl Pointer<'_> {
-    pub fn plus(self, words: i64) -> Self {
-        Self {
-            address: self.address + words,
-            ..self
-        }
-    }
-}
-
-pub struct Memory<'p> {
+pub struct Memory {
     words: Vec<i64>,
     capacity: usize,
-    pub globals: IdVec<GlobalId, Object<'p>>,
+    /// Where each starts.
+    pub globals: IdVec<GlobalId, i64>,
 }
 
-impl<'p> Memory<'p> {
+impl Memory {
     pub fn new(program: &Program) -> Self {
         Self {
             words: Vec::new(),
@@ -45,26 +22,26 @@ impl<'p> Memory<'p> {
         }
     }
 
-    pub fn add_global(&mut self, name: &'p str, words: u32, storage: &Storage) -> Step<()> {
-        let object = self.allocate(name, words)?;
-        let contents = &mut self.words[object.start as usize..];
+    pub fn add_global(&mut self, name: &str, words: u32, storage: &Storage) -> Step<()> {
+        let start = self.allocate(name, words)?;
+        let contents = &mut self.words[start as usize..];
         match storage {
             Storage::Constant(words) => contents.copy_from_slice(words),
             Storage::Common => contents.fill(0),
             Storage::Private => {}
         }
-        self.globals.push(object);
+        self.globals.push(start);
         Ok(())
     }
 
-    pub fn allocate(&mut self, name: &'p str, words: u32) -> Step<Object<'p>> {
+    /// Returns the address of the first word.
+    pub fn allocate(&mut self, name: &str, words: u32) -> Step<i64> {
         let start = self.top();
         if words as usize > self.capacity - start {
             return fault(format!("memory has no room for `{name}`"));
         }
         self.words.resize(start + words as usize, RUBBISH);
-        let start = start as i64;
-        Ok(Object { name, start, words })
+        Ok(start as i64)
     }
 
     /// The first free address.
@@ -76,16 +53,8 @@ impl<'p> Memory<'p> {
         self.words.truncate(top);
     }
 
-    pub fn word(&mut self, pointer: Pointer<'_>) -> Step<&mut i64> {
-        if let Some(Object { name, start, words }) = pointer.object {
-            let offset = pointer.address - start;
-            if !(0..words.into()).contains(&offset) {
-                return fault(format!(
-                    "word {offset} is outside `{name}`, which has {words} words"
-                ));
-            }
-        }
-        match self.words.get_mut(pointer.address as usize) {
+    pub fn word(&mut self, address: i64) -> Step<&mut i64> {
+        match self.words.get_mut(address as usize) {
             Some(word) => Ok(word),
             None => fault("this access is outside all of the program's data"),
         }

@@ -7,8 +7,8 @@ mod memory;
 mod vector;
 mod world;
 
-use crate::diagnostic::{CompileError, Diagnostic};
-use crate::ir::Program;
+use crate::diagnostic::{CompileError, Diagnostic, Diagnostics};
+use crate::ir::{Program, Trap};
 use crate::source::SourceMap;
 
 /// What a program did in the interpreter.
@@ -37,20 +37,13 @@ pub enum Ending {
     Fault(CompileError),
 }
 
-/// Whether to look for the faults that a guest lets pass.
-///
-/// The optimiser relies on wrapping and loses track of objects, so only its input can be checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Checks {
-    All,
-    AsAGuest,
-}
-
 /// What ends a run early. A fault gets its place from the operation that raised it.
 enum Stop {
     EndOfInput,
     OutOfSteps,
     Fault(String),
+    /// A check has failed, perhaps with a word on the values.
+    Trap(Trap, Option<String>),
 }
 
 type Step<T> = Result<T, Stop>;
@@ -59,20 +52,18 @@ fn fault<T>(message: impl Into<String>) -> Step<T> {
     Err(Stop::Fault(message.into()))
 }
 
-pub fn run(
-    program: &Program,
-    sources: &SourceMap,
-    checks: Checks,
-    input: &str,
-    max_steps: u64,
-) -> Interpreted {
-    let mut machine = machine::Machine::new(program, checks, input);
+pub fn run(program: &Program, sources: &SourceMap, input: &str, max_steps: u64) -> Interpreted {
+    let mut machine = machine::Machine::new(program, input);
+    let fault = |error: Diagnostic| Ending::Fault(Diagnostics::from(error).render(sources));
     let ending = match machine.run(max_steps) {
         Ok(result) => Ending::Returned(result),
         Err(Stop::EndOfInput) => Ending::EndOfInput,
         Err(Stop::OutOfSteps) => Ending::OutOfSteps,
-        Err(Stop::Fault(cause)) => {
-            Ending::Fault(Diagnostic::new(machine.span, cause).render(sources))
+        Err(Stop::Fault(cause)) => fault(Diagnostic::new(machine.span, cause)),
+        Err(Stop::Trap(trap, values)) => {
+            let values = values.map_or(String::new(), |values| format!(" ({values})"));
+            let cause = trap.cause.describe(sources) + &values;
+            fault(Diagnostic::new(trap.place.unwrap_or(machine.span), cause))
         }
     };
     Interpreted {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::machine::{Machine, Value};
 use super::memory::RUBBISH;
-use super::{Checks, Step, fault};
+use super::{Step, fault};
 use crate::ir::{LaneOp, LaneTest, Operand, Reg, Stride, Ty, VectorOp};
 
 const LANES: usize = 64;
@@ -30,7 +30,7 @@ impl Machine<'_> {
                 let start = self.locate(address);
                 let mut words = self.offsets(stride);
                 for word in &mut words[..length] {
-                    *word = *self.memory.word(start.plus(*word))?;
+                    *word = *self.memory.word(start + *word)?;
                 }
                 self.fill(to, length, |lane| words[lane]);
             }
@@ -42,7 +42,7 @@ impl Machine<'_> {
             } => {
                 let (start, words) = (self.locate(address), self.lanes(from));
                 for (offset, word) in self.offsets(stride).into_iter().zip(words).take(length) {
-                    *self.memory.word(start.plus(offset))? = word;
+                    *self.memory.word(start + offset)? = word;
                 }
             }
             VectorOp::Fill { to, from } => {
@@ -59,11 +59,11 @@ impl Machine<'_> {
                 self.fill(to, length, |lane| combine(op, left[lane], right[lane]));
             }
             VectorOp::ShiftLeft { to, from, count } => {
-                let (from, count) = (self.lanes(from), self.shift_count(count, Ty::U64)? & 63);
+                let (from, count) = (self.lanes(from), self.index(count) & 63);
                 self.fill(to, length, |lane| from[lane] << count);
             }
             VectorOp::ShiftRight { to, from, count } => {
-                let (from, count) = (self.lanes(from), self.shift_count(count, Ty::U64)? & 63);
+                let (from, count) = (self.lanes(from), self.index(count) & 63);
                 self.fill(to, length, |lane| (from[lane] as u64 >> count) as i64);
             }
             VectorOp::CountOnes { to, from } => {
@@ -102,12 +102,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn element(&mut self, to: Reg, vector: Reg, lane: i64) -> Step<()> {
-        if self.checks == Checks::All && !(0..LANES as i64).contains(&lane) {
-            return fault(format!("a vector has no lane {lane}"));
-        }
+    pub(super) fn element(&mut self, to: Reg, vector: Reg, lane: i64) {
         self.set(to, Value::Scalar(self.lanes(vector)[lane as usize % LANES]));
-        Ok(())
     }
 
     /// A vector, or a scalar in every lane.

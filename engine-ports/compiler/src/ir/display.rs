@@ -3,8 +3,8 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::{
-    Address, Base, BinaryOp, BlockId, Condition, Function, Id, LaneOp, Op, Operand, Program, Reg,
-    Region, Storage, Stride, Terminator, Ty, UnaryOp, VectorOp,
+    Address, Base, BinaryOp, BlockId, Check, Condition, Function, Id, LaneOp, Op, Operand, Program,
+    Reg, Region, Storage, Stride, Terminator, Ty, UnaryOp, VectorOp,
 };
 
 impl Display for Program {
@@ -70,6 +70,16 @@ impl Program {
             Op::Binary {
                 op, left, right, ..
             } => format!("{left} {op} {right}"),
+            Op::Checked {
+                op, left, right, ..
+            } => format!("checked {left} {op} {right}"),
+            Op::Check(Check {
+                condition,
+                ty,
+                left,
+                right,
+                ..
+            }) => format!("check {ty} {left} {condition} {right}"),
             Op::AddressOf { address, .. } => format!("&{address}"),
             Op::Load {
                 address, region, ..
@@ -158,7 +168,6 @@ impl Display for Terminator {
             Self::Return(results) if results.is_empty() => write!(out, "return"),
             Self::Return(results) => write!(out, "return {}", list(results)),
             Self::Unreachable => write!(out, "unreachable"),
-            Self::Overflow => write!(out, "overflow"),
         }
     }
 }

@@ -115,6 +115,8 @@ impl Op {
     pub fn has_effect(&self) -> bool {
         match self {
             Self::Store { .. }
+            | Self::Check(_)
+            | Self::Checked { .. }
             | Self::Call { .. }
             | Self::Intrinsic { .. }
             | Self::Vector {
@@ -130,6 +132,11 @@ impl Op {
             }
             _ => self.region() == Some(Region::Shared),
         }
+    }
+
+    /// Whether what follows may rely on this for having stopped a faulty run.
+    pub fn is_check(&self) -> bool {
+        matches!(self, Self::Check(_) | Self::Checked { .. })
     }
 
     /// Copies count for nothing, as most of them disappear.

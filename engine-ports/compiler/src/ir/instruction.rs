@@ -1,7 +1,8 @@
 //! Instructions, and the registers that each reads and writes.
 
 use super::{
-    Address, BinaryOp, BlockId, Condition, FunctionId, Reg, Region, Ty, UnaryOp, VectorOp,
+    Address, BinaryOp, BlockId, Check, Condition, FunctionId, Reg, Region, Trap, Ty, UnaryOp,
+    VectorOp,
 };
 use crate::source::Span;
 
@@ -52,6 +53,15 @@ pub enum Op {
         left: Operand,
         right: Operand,
     },
+    /// Arithmetic that traps if its exact result does not fit. No back end sees one.
+    Checked {
+        op: BinaryOp,
+        to: Reg,
+        left: Operand,
+        right: Operand,
+        trap: Trap,
+    },
+    Check(Check),
     AddressOf {
         to: Reg,
         address: Address,
@@ -167,8 +177,6 @@ pub enum Terminator {
     Return(Vec<Operand>),
     /// Never reached, as after the last arm of a `match`.
     Unreachable,
-    /// Cray: a guest fault, because an `i32` has outgrown 24 bits.
-    Overflow,
 }
 
 /// One thing that an instruction reads, for a pass to inspect or replace.
@@ -196,7 +204,9 @@ impl Op {
         match self {
             Self::Copy { from, .. } => vec![Operand(from)],
             Self::Unary { from, .. } => vec![Scalar(from)],
-            Self::Binary { left, right, .. } => vec![Operand(left), Operand(right)],
+            Self::Binary { left, right, .. }
+            | Self::Checked { left, right, .. }
+            | Self::Check(Check { left, right, .. }) => vec![Operand(left), Operand(right)],
             Self::AddressOf { address, .. } | Self::Load { address, .. } => vec![Address(address)],
             Self::Store { from, address, .. } => vec![Operand(from), Address(address)],
             Self::Call { arguments, .. } => arguments.iter_mut().map(Operand).collect(),
@@ -215,10 +225,11 @@ impl Op {
             Self::Copy { to, .. }
             | Self::Unary { to, .. }
             | Self::Binary { to, .. }
+            | Self::Checked { to, .. }
             | Self::AddressOf { to, .. }
             | Self::Load { to, .. }
             | Self::Element { to, .. } => vec![to],
-            Self::Store { .. } => Vec::new(),
+            Self::Store { .. } | Self::Check(_) => Vec::new(),
             Self::Call { results, .. } => results.iter_mut().collect(),
             Self::Intrinsic { result, .. } => result.iter_mut().collect(),
             Self::Vector { op, .. } => op.definitions_mut(),
@@ -245,7 +256,7 @@ impl Terminator {
         match self {
             Self::Branch { left, right, .. } => vec![Input::Operand(left), Input::Operand(right)],
             Self::Return(results) => results.iter_mut().map(Input::Operand).collect(),
-            Self::Jump(_) | Self::Unreachable | Self::Overflow => Vec::new(),
+            Self::Jump(_) | Self::Unreachable => Vec::new(),
         }
     }
 
@@ -259,7 +270,7 @@ impl Terminator {
             Self::Branch {
                 then, otherwise, ..
             } => vec![then, otherwise],
-            Self::Return(_) | Self::Unreachable | Self::Overflow => Vec::new(),
+            Self::Return(_) | Self::Unreachable => Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 //! A word is read with the type that it was written with, except by vector operations. A word that
 //! holds an `I24` may have anything in its top 40 bits, as it does after a vector store.
 
-use super::{GlobalId, Reg, SlotId};
+use super::{GlobalId, IdVec, Reg, SlotId};
 use crate::source::Span;
 
 /// Memory at an address that is fixed when the program is linked.
@@ -79,6 +79,12 @@ impl Address {
             index: Some(pointer),
             ..Self::of(Base::Absolute)
         }
+    }
+
+    /// Whether this is a fixed word of a global, which can be loaded whatever guards the load.
+    pub fn is_within_global(self, globals: &IdVec<GlobalId, Global>) -> bool {
+        matches!((self.base, self.index), (Base::Global(id), None)
+            if (0..globals[id].words).contains(&(self.offset as u32)))
     }
 
     pub fn plus(self, words: i32) -> Self {

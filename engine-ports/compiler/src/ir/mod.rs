@@ -1,22 +1,26 @@
 //! The typed intermediate representation: blocks of three-address instructions.
 //!
 //! It is not SSA: a register may be assigned many times. Everything is measured in words. All
-//! arithmetic wraps at the width of its type. Structs, enums, references and `bool`s are gone,
+//! arithmetic but [`Op::Checked`] wraps at the width of its type. Structs, enums, references and `bool`s are gone,
 //! having become integers and addresses.
 
+mod builder;
 mod display;
 mod edit;
 mod id;
 mod instruction;
 mod memory;
 mod scalar;
+mod trap;
 mod vector;
 
+pub use builder::{Builder, Test};
 pub(crate) use id::define_ids;
 pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, Reg, SlotId};
 pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Pulse, Terminator};
 pub use memory::{Address, Base, Field, Global, Region, Slot, Storage};
 pub use scalar::{BinaryOp, Condition, Ty, UnaryOp};
+pub use trap::{Cause, Check, Trap};
 pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 
 use crate::source::Span;
@@ -32,6 +36,18 @@ pub struct Program {
     pub entry: FunctionId,
     /// The most calls of recursive functions that are ever active at once, if the program says.
     pub recursion_limit: Option<u32>,
+    /// Whether it is to be checked as it runs.
+    pub is_checked: bool,
+    /// Whether the optimiser must not spend memory on speed.
+    pub is_frugal: bool,
+}
+
+impl Program {
+    /// A trap that a back end adds, whether or not the program is checked.
+    pub fn trap(&self, cause: Cause, span: Span) -> Trap {
+        let place = self.is_checked.then_some(span);
+        Trap { cause, place }
+    }
 }
 
 /// What the source asked for about inlining a function.
@@ -61,6 +77,21 @@ pub struct Function {
 
 impl Function {
     pub const ENTRY: BlockId = BlockId::FIRST;
+
+    /// A function with nothing but an empty entry block.
+    pub fn new(name: String, span: Span, inlining: Inlining) -> Self {
+        let entry = Block::ending_in(Terminator::Unreachable, span);
+        Self {
+            name,
+            span,
+            inlining,
+            parameters: Vec::new(),
+            results: Vec::new(),
+            registers: IdVec::default(),
+            slots: IdVec::default(),
+            blocks: [entry].into_iter().collect(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -37,7 +37,7 @@ impl Bounds {
     }
 }
 
-/// The bounds of each register that arithmetic or a branch reads.
+/// The bounds of each register that arithmetic or a comparison reads.
 ///
 /// They are filed by source span, not by position, so as to outlast the rewriting of functions for
 /// the calling convention, which the analysis of ranges would not understand.
@@ -50,7 +50,7 @@ impl OperandBounds {
         for (id, function) in program.functions.iter() {
             for (block_id, block) in function.blocks.iter() {
                 let instructions = block.instructions.iter().map(|inst| match inst.op {
-                    Op::Binary { .. } => (inst.span, inst.op.uses()),
+                    Op::Binary { .. } | Op::Check(_) => (inst.span, inst.op.uses()),
                     _ => (inst.span, Vec::new()),
                 });
                 let readers =

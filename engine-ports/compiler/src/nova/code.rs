@@ -1,7 +1,7 @@
 //! Nova instructions, with addresses that are still symbolic.
 
 use super::runtime::Service;
-use crate::ir::{BlockId, Buffer, FunctionId, GlobalId, Pulse, Reg, define_ids};
+use crate::ir::{BlockId, Buffer, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
 use crate::source::Span;
 
 define_ids! {
@@ -268,6 +268,8 @@ pub enum Instruction {
     Jmp(Place),
     Jsr(Label),
     Io(Io, u8),
+    /// Ends a faulty run.
+    Halt(Trap),
     /// What follows a count that may skip, when nothing depends on that.
     Nothing,
 }
@@ -362,6 +364,7 @@ impl Instruction {
                 Self::Lda(..) | Self::Sta(..) | Self::Jsr(_) => 9,
                 Self::Count { .. } => 10,
                 Self::Io(..) => 17,
+                Self::Halt(_) => 1,
             }
     }
 }

@@ -8,8 +8,8 @@ use super::frame::{Stack, build_frame};
 use crate::analysis::CallGraph;
 use crate::diagnostic::Result;
 use crate::ir::{
-    Address, Base, Block, BlockId, Function, Global, GlobalId, Inst, Op, Operand, Program, Reg,
-    Region, Storage, Terminator, Ty,
+    Address, Base, Cause, Function, Global, GlobalId, Inst, Op, Operand, Program, Reg, Region,
+    Storage, Terminator, Ty,
 };
 
 /// AC0, AC1 and AC2.
@@ -91,7 +91,7 @@ pub fn apply(program: &mut Program, calls: &CallGraph) -> Result<Option<Stack>> 
     let mut stack = None;
     for id in calls.bottom_up() {
         let function = &mut program.functions[id];
-        add_entry_block(function);
+        function.separate_entry();
         pass_extra_arguments(function, &cells);
         if id != program.entry {
             pass_return_address(function);
@@ -99,36 +99,17 @@ pub fn apply(program: &mut Program, calls: &CallGraph) -> Result<Option<Stack>> 
         if calls.is_recursive(id) {
             let stack = stack.get_or_insert_with(|| Stack::new(program, &mut additions));
             let leads_back = |callee| calls.in_same_cycle(id, callee);
+            let overflow = program.trap(Cause::StackOverflow, program.functions[id].span);
             build_frame(
                 &mut program.functions[id],
                 leads_back,
+                overflow,
                 stack,
                 &mut additions,
             )?;
         }
     }
     Ok(stack)
-}
-
-/// Moves all of `block` to a new one, and leaves a jump to that.
-pub fn split_off(function: &mut Function, block: BlockId) -> BlockId {
-    let moved = function.blocks.push(function.blocks[block].clone());
-    function.blocks[block] = Block::ending_in(Terminator::Jump(moved), function.span);
-    moved
-}
-
-/// Gives the function an empty first block, to which nothing jumps.
-fn add_entry_block(function: &mut Function) {
-    let body = split_off(function, Function::ENTRY);
-    let terminators = function
-        .blocks
-        .values_mut()
-        .map(|block| &mut block.terminator);
-    for target in terminators.flat_map(Terminator::successors_mut) {
-        if *target == Function::ENTRY {
-            *target = body;
-        }
-    }
 }
 
 fn pass_extra_arguments(function: &mut Function, cells: &[Cell]) {

@@ -6,12 +6,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::convention::{Additions, Cell, split_off};
+use super::convention::{Additions, Cell};
 use crate::analysis::{ControlFlow, Dominators, Liveness, Loops};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{
-    Address, Base, BinaryOp, Block, BlockId, Condition, Function, FunctionId, GlobalId, IdVec,
-    Inst, Op, Operand, Program, Reg, Region, SlotId, Terminator, Ty,
+    Address, Base, BinaryOp, BlockId, Check, Condition, Function, FunctionId, GlobalId, IdVec,
+    Inst, Op, Operand, Program, Reg, Region, SlotId, Terminator, Trap, Ty,
 };
 use crate::source::Span;
 use crate::target::Target;
@@ -43,12 +43,10 @@ impl Stack {
 type Saved = BTreeMap<Reg, (i32, Region)>;
 
 /// Rewrites a recursive function to keep in a frame whatever another call of it would destroy.
-///
-/// If the stack is checked, an overflow goes to a new block that ends in `Return` of nothing at
-/// all, not even a return address.
 pub fn build_frame(
     function: &mut Function,
     leads_back: impl Fn(FunctionId) -> bool,
+    overflow: Trap,
     stack: &mut Stack,
     additions: &mut Additions,
 ) -> Result<()> {
@@ -115,7 +113,7 @@ pub fn build_frame(
         builder.address_slots(block, &slot_offsets);
         builder.close_frame(block, words as i32);
     }
-    builder.open_frame(start, words as i32);
+    builder.open_frame(start, words as i32, overflow);
     Ok(())
 }
 
@@ -366,25 +364,22 @@ impl Builder<'_> {
         }
     }
 
-    fn open_frame(&mut self, start: BlockId, words: i32) {
+    fn open_frame(&mut self, start: BlockId, words: i32, overflow: Trap) {
         self.span = self.function.span;
+        if self.stack.limit.is_none() {
+            let address = Address::of(Base::Global(self.stack.space)).plus(words);
+            let check = Check {
+                condition: Condition::GreaterOrEqual,
+                ty: Ty::U16,
+                left: self.frame_pointer().into(),
+                right: self.compute(|to| Op::AddressOf { to, address }).into(),
+                trap: overflow,
+            };
+            self.push(Op::Check(check));
+        }
         self.move_frame_pointer(-words);
         let body = self.take_instructions(start);
         self.code.extend(body);
         self.finish(start);
-        if self.stack.limit.is_none() {
-            let checked = split_off(self.function, start);
-            let overflow = Block::ending_in(Terminator::Return(Vec::new()), self.span);
-            let address = Address::of(Base::Global(self.stack.space)).plus(words);
-            self.function.blocks[start].terminator = Terminator::Branch {
-                condition: Condition::Less,
-                ty: Ty::U16,
-                left: self.frame_pointer().into(),
-                right: self.compute(|to| Op::AddressOf { to, address }).into(),
-                then: self.function.blocks.push(overflow),
-                otherwise: checked,
-            };
-            self.finish(start);
-        }
     }
 }

@@ -48,7 +48,7 @@ pub fn generate(program: &Program, sources: &SourceMap) -> Result<Compiled> {
 
     let statements = compile_functions(&program, &runs, &bounds, &near_tables);
     let image = link::link(&program, statements, &near_tables, stack.as_ref())?;
-    let listing = Listing::new(&program, &image, &near_tables, stack.as_ref(), sources);
+    let listing = Listing::new(&program, &image, &near_tables, stack.as_ref(), sources)?;
     let main = &program.functions[program.entry];
     let assembled = sim_nova::assemble(&listing.text).map_err(|error| {
         let line = listing
@@ -65,6 +65,7 @@ pub fn generate(program: &Program, sources: &SourceMap) -> Result<Compiled> {
         binary: assembled.tape().to_bytes(),
         assembly: listing.text,
         symbols: listing.symbols,
+        checks: listing.checks,
         returns_value: !main.results.is_empty(),
     })
 }

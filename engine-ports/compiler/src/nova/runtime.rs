@@ -19,8 +19,6 @@ pub enum Service {
     ShiftRightSigned,
     CountOnes,
     LeadingZeros,
-    StackOverflow,
-    Unreachable,
     Exit,
 }
 
@@ -66,13 +64,6 @@ impl Service {
         }
     }
 
-    pub fn is_trap(self) -> bool {
-        matches!(
-            self,
-            Self::DivisionByZero | Self::StackOverflow | Self::Unreachable
-        )
-    }
-
     /// The name of its symbol, and its code.
     pub fn definition(self) -> (&'static str, Text) {
         let (name, text) = match self {
@@ -99,8 +90,6 @@ impl Service {
             ),
             Self::Exit => ("runtime::exit", include_str!("runtime/exit.sr")),
             Self::DivisionByZero => ("division by zero", ".ZERO:  HALT\n"),
-            Self::StackOverflow => ("stack overflow", ".OVER:  HALT\n"),
-            Self::Unreachable => ("unreachable code", ".LOST:  HALT\n"),
         };
         (name, Text(text))
     }

@@ -5,8 +5,8 @@
 use crate::analysis::CallGraph;
 use crate::ir::{Function, FunctionId, IdVec, Program};
 
-/// A little more than the engines take on the Nova.
-const WORDS_PER_OPERATION: f64 = 2.25;
+/// About what the engines take on the Nova. A program that then does not fit is compiled again.
+const WORDS_PER_OPERATION: f64 = 1.8;
 
 /// The share of memory that is left for the stack and the runtime.
 const RESERVE: usize = 8;
@@ -42,7 +42,10 @@ impl Budget {
             .map(|global| global.words as usize)
             .sum();
         let code: usize = program.functions.values().map(Function::size).sum();
-        let free = memory.saturating_sub(data + memory / RESERVE);
+        let free = match program.is_frugal {
+            true => 0,
+            false => memory.saturating_sub(data + memory / RESERVE),
+        };
         Self {
             is_hot: is_hot.collect(),
             // However large the memory, a program does not grow out of all proportion.

@@ -22,17 +22,17 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
         }
         let preheader = ssa.preheader(found);
         let mut hoisted: Vec<Inst> = Vec::new();
-        for &id in found
-            .blocks
-            .iter()
-            .filter(|&&id| weights[id] > weights[preheader] * LEAST_GAIN)
-        {
-            let always_runs = always_runs(ssa, found, id);
+        let mut follows_check = false;
+        for &id in &found.blocks {
+            let is_hot = weights[id] > weights[preheader] * LEAST_GAIN;
+            let always_runs = is_hot && always_runs(ssa, found, id);
             let types = &mut ssa.function.registers;
             ssa.function.blocks[id].instructions.retain(|inst| {
+                follows_check |= inst.op.is_check();
                 let is_invariant =
                     |op: &Op| op.uses().into_iter().all(|reg| !found.contains(homes[reg]));
-                if hoisted.len() >= MOST_PER_LOOP
+                if !is_hot
+                    || hoisted.len() >= MOST_PER_LOOP
                     || !is_worth_moving(&inst.op)
                     || !is_invariant(&inst.op)
                 {
@@ -44,8 +44,8 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
                     region,
                 } = inst.op
                 {
-                    // An index may be wild until the loop has tested something.
-                    if address.index.is_some() && !always_runs {
+                    // The loop may be testing something first, so as not to load.
+                    if context.may_be_wild(address) && (follows_check || !always_runs) {
                         return true;
                     }
                     let place = Place::word(address, region);

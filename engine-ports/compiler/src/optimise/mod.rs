@@ -26,7 +26,8 @@ mod unroll;
 pub use prepare::prepare;
 
 use crate::analysis::{Effects, Ranges, verify};
-use crate::ir::{Function, FunctionId, Op, Program};
+use crate::checks;
+use crate::ir::{Address, Base, Function, FunctionId, Global, GlobalId, IdVec, Op, Program};
 use crate::target::Target;
 use budget::Budget;
 use ssa::Ssa;
@@ -50,16 +51,17 @@ const STEPS: &[(&str, Step)] = &[
     ("unrolling", unroll::run),
     ("propagating last", propagate),
     ("simplifying last", simplify_all),
+    ("expanding checks", checks::expand),
     ("finishing", finish),
 ];
 
 /// Makes a prepared program faster, and leaves it prepared.
 ///
-/// If `checked`, it verifies the program after each step, and panics at the first that is faulty.
-pub fn optimise(program: &mut Program, checked: bool) {
+/// If it `verifies`, it examines the program after each step, and panics at the first that is faulty.
+pub fn optimise(program: &mut Program, verifies: bool) {
     for (name, step) in STEPS {
         step(program);
-        if checked && let Err(fault) = verify(program) {
+        if verifies && let Err(fault) = verify(program) {
             panic!("the IR is faulty after {name}: {fault}\n{program}");
         }
     }
@@ -85,12 +87,19 @@ struct Context<'p> {
     stage: Stage,
     function: FunctionId,
     effects: &'p Effects,
+    globals: &'p IdVec<GlobalId, Global>,
 }
 
 impl Context<'_> {
     /// Whether an operation is a call that may lead back to this function.
     fn recurses(&self, op: &Op) -> bool {
         matches!(*op, Op::Call { callee, .. } if self.effects.calls.in_same_cycle(self.function, callee))
+    }
+
+    /// Whether an address may lie outside its variable, and so perhaps outside memory.
+    fn may_be_wild(&self, address: Address) -> bool {
+        let is_in_frame = matches!((address.base, address.index), (Base::Slot(_), None));
+        !is_in_frame && !address.is_within_global(self.globals)
     }
 
     /// Whether a variable is cheaper than a word of memory. On the Nova it usually is one.
@@ -152,6 +161,7 @@ fn simplify(program: &mut Program, id: FunctionId, stage: Stage, effects: &Effec
         stage,
         function: id,
         effects,
+        globals: &program.globals,
     };
     let function = &mut program.functions[id];
     tidy::run(function);

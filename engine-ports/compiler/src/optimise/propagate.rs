@@ -1,4 +1,5 @@
-//! Applies what the ranges of the whole program say: constants, fixed addresses, decided branches.
+//! Applies what the ranges of the whole program say: constants, fixed addresses, decided branches
+//! and needless checks.
 //!
 //! This is what turns a `&mut self` that is the same at every call into a fixed address.
 
@@ -20,11 +21,12 @@ pub fn run(program: &mut Program, ranges: &Ranges) {
                 .into_iter()
                 .enumerate()
             {
-                let sequel = improve(
-                    &mut inst.op,
-                    ranges.at(id, at, index),
-                    &mut function.registers,
-                );
+                let facts = ranges.at(id, at, index);
+                if always_passes(&inst.op, facts) {
+                    continue;
+                }
+                drop_overflow_check(&mut inst.op, facts, &function.registers);
+                let sequel = improve(&mut inst.op, facts, &mut function.registers);
                 let span = inst.span;
                 block.instructions.push(inst);
                 block
@@ -33,6 +35,32 @@ pub fn run(program: &mut Program, ranges: &Ranges) {
             }
         }
         fix_parameters(function, ranges.parameters(id));
+    }
+}
+
+fn always_passes(op: &Op, facts: &Facts) -> bool {
+    let Op::Check(check) = op else { return false };
+    let [left, right] = [check.left, check.right].map(|side| facts.range(side, check.ty));
+    left.always(check.condition, right)
+}
+
+fn drop_overflow_check(checked: &mut Op, facts: &Facts, types: &IdVec<Reg, Ty>) {
+    if let Op::Checked {
+        op,
+        to,
+        left,
+        right,
+        ..
+    } = *checked
+        && let ty = types[to]
+        && !(facts.range(left, ty)).may_overflow(op, facts.range(right, ty), ty)
+    {
+        *checked = Op::Binary {
+            op,
+            to,
+            left,
+            right,
+        };
     }
 }
 
@@ -126,9 +154,9 @@ fn decide(terminator: &mut Terminator, facts: &Facts) {
     } = *terminator
     {
         let (left, right) = (facts.range(left, ty), facts.range(right, ty));
-        if left.restricted(condition, right).is_none() {
+        if left.always(condition.negated(), right) {
             *terminator = Terminator::Jump(otherwise);
-        } else if left.restricted(condition.negated(), right).is_none() {
+        } else if left.always(condition, right) {
             *terminator = Terminator::Jump(then);
         }
     }

@@ -168,7 +168,7 @@ impl Knowledge {
                 };
                 Some(if holds { then } else { otherwise })
             }
-            Terminator::Return(_) | Terminator::Unreachable | Terminator::Overflow => None,
+            Terminator::Return(_) | Terminator::Unreachable => None,
         }
     }
 }

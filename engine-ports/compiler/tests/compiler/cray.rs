@@ -11,6 +11,7 @@ const A_MAX: i64 = (1 << 23) - 1;
 fn build(source: &str, optimise: bool) -> Compiled {
     let mut options = Options::new(Target::Cray);
     options.optimise = optimise;
+    options.checks = Some(false);
     options.check_overflow = Some(false);
     compile(&Package::file("test.rs", source), options).unwrap_or_else(|error| panic!("{error}"))
 }

@@ -37,6 +37,7 @@ const WORDS: [i16; 20] = [
 fn try_build(source: &str, optimise: bool) -> Result<Compiled, CompileError> {
     let mut options = Options::new(Target::Nova);
     options.optimise = optimise;
+    options.checks = Some(false);
     compile(&Package::file("test.rs", source), options)
 }
 

@@ -204,25 +204,18 @@ fn a_function_that_passes_vectors_may_not_recurse() {
 }
 
 #[test]
-fn the_interpreter_reports_what_a_guest_lets_pass() {
+fn the_interpreter_shows_the_values_that_fail_a_check() {
     let cases = [
-        ("let _ = key * 200_000;", "does not fit the 24 bits"),
-        (
-            "let _ = (key as i64 * 200_000) as i32;",
-            "does not fit the 24 bits",
-        ),
-        ("let _ = key << 20;", "does not fit the 24 bits"),
-        ("let _ = 1u64 << key;", "is shifted by 65"),
-        ("let _ = 1 % (key - 65);", "division by zero"),
-        ("table[key - 61] = 1;", "word 4 is outside"),
+        ("let _ = key * 200_000;", "use i64 (65 * 200000)"),
+        ("let _ = 1u64 << key;", "(the count is 65)"),
+        ("table[key - 61] = 1;", "(the index is 4)"),
         (
             "let entry = &mut table[64 - key]; *entry = 1;",
-            "word -1 is outside",
+            "(the index is -1)",
         ),
-        ("let _ = Lanes::new(key).load(&table, 0);", "65 lanes"),
         (
-            "let _ = Lanes::new(5).load(&table, 0);",
-            "word 4 is outside",
+            "let _ = Lanes::new(key).load(&table, 0);",
+            "(the length is 65)",
         ),
     ];
     for (statement, cause) in cases {

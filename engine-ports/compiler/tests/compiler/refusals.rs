@@ -227,3 +227,76 @@ fn what_would_silently_differ_from_rustc_is_refused() {
     ];
     check(Nova, IN_MAIN, &cases);
 }
+
+fn lines_of_errors(source: &str) -> Vec<usize> {
+    let error = refusal(Nova, source);
+    error.reports().iter().map(|report| report.line).collect()
+}
+
+/// The lines that end in `// wrong`.
+fn marked_lines(source: &str) -> Vec<usize> {
+    let numbered = (1..).zip(source.lines());
+    numbered
+        .filter_map(|(number, line)| line.ends_with("// wrong").then_some(number))
+        .collect()
+}
+
+#[test]
+fn every_error_is_reported_and_none_of_its_consequences() {
+    let source = "use std::mem; // wrong
+        const A: Int = MISSING; // wrong
+        const B: Int = A + A;
+        struct S { x: f32, // wrong
+            y: Nothing } // wrong
+        fn twice() {}
+        fn twice() {} // wrong
+        trait T {} // wrong
+        fn takes(s: &S) -> Int { s.x }
+        fn typed() {
+            let wide = 70000; // wrong
+            if wide < 3 { put_char(1); }
+            put_char(match get_char() { 0 => 1 }); // wrong
+        }
+        pub fn main() {
+            let n = nowhere(); // wrong
+            n.abs();
+            let (a, b) = 1; // wrong
+            put_char(a + b + B);
+            let m: Int = true; // wrong
+            m = 3; // wrong
+            if 1 { // wrong
+                put_char(false); // wrong
+            }
+            match m {
+                0 => absent(), // wrong
+                _ => break, // wrong
+            }
+        }";
+    assert_eq!(lines_of_errors(source), marked_lines(source));
+}
+
+#[test]
+fn every_syntax_error_is_reported() {
+    let source = "fn one() { let = 3; } // wrong
+        struct S { x Int } // wrong
+        pub fn main() {
+            let a = 1 +; // wrong
+            put_char(a);
+            if a > 0 {
+                put_char(a a); // wrong
+            } else {
+                let b: = 2; // wrong
+            }
+        }";
+    assert_eq!(lines_of_errors(source), marked_lines(source));
+}
+
+#[test]
+fn errors_past_a_hundred_are_counted() {
+    let error = refusal(
+        Nova,
+        &format!("pub fn main() {{\n{}}}", "absent();\n".repeat(130)),
+    );
+    assert_eq!((error.reports().len(), error.omitted()), (100, 30));
+    assert!(error.to_string().ends_with("and 30 more errors"));
+}

@@ -1,17 +1,16 @@
 //! Running a program in every way that the compiler offers.
 
-use ironmate_compiler::{Ending, Options, Package, Target, compile, interpret};
+use ironmate_compiler::{Compiled, Ending, Options, Package, Target, TrapSite, compile, interpret};
 
 const MAX_STEPS: u64 = 50_000_000;
 
-/// What the program prints, optimised and not, with the name of each way of running it.
+/// What the program prints, checked and not, optimised and not, with the name of each way.
 pub fn run_every_way(package: &Package, target: Target, input: &str) -> Vec<(String, String)> {
     let mut runs = Vec::new();
-    let unchecked = (target == Target::Cray).then_some((true, false));
-    for (optimise, check_overflow) in [(false, true), (true, true)].into_iter().chain(unchecked) {
+    for (optimise, checks) in [(false, true), (true, true), (true, false)] {
         let mut options = Options::new(target);
         options.optimise = optimise;
-        options.check_overflow = Some(check_overflow);
+        options.checks = Some(checks);
         let run = interpret(package, options, input, MAX_STEPS).unwrap_or_else(|e| panic!("{e}"));
         assert!(
             matches!(run.ending, Ending::Returned(_)),
@@ -19,39 +18,110 @@ pub fn run_every_way(package: &Package, target: Target, input: &str) -> Vec<(Str
             run.ending
         );
         runs.push((format!("interpreted, {options:?}"), run.console));
-        let printed = match target {
-            Target::Nova => on_a_nova(package, options, input),
-            Target::Cray => on_a_cray(package, options, input),
-        };
-        runs.push((format!("simulated, {options:?}"), printed));
+        let run = simulate(package, options, input);
+        assert!(
+            matches!(run.finish, Finish::Returned(_)),
+            "{:?}",
+            run.finish
+        );
+        runs.push((format!("simulated, {options:?}"), run.console));
     }
     runs
 }
 
-fn on_a_nova(package: &Package, options: Options, input: &str) -> String {
-    use sim_nova::{Machine, Model, Stop, Tape, Time};
-
-    let compiled = compile(package, options).unwrap_or_else(|e| panic!("{e}"));
-    let mut nova = Machine::new(Model::named("supernova").unwrap());
-    nova.load(&Tape::from_bytes(&compiled.binary).unwrap());
-    nova.console().set_baud(None);
-    nova.console()
-        .type_when_idle(input.replace('\n', "\r").as_bytes());
-    assert_eq!(nova.run(Time::from_secs(1000)), Stop::Halt);
-    let printed = nova.console().take_output();
-    String::from_utf8_lossy(&printed).replace("\r\n", "\n")
+pub fn simulate(package: &Package, options: Options, input: &str) -> Run {
+    let compiled = compile(package, options).unwrap_or_else(|error| panic!("{error}"));
+    Loaded::new(options.target, &compiled).run(input.replace('\n', "\r").as_bytes())
 }
 
-fn on_a_cray(package: &Package, options: Options, input: &str) -> String {
-    use sim_cray::{Image, Machine, Model, Stop, Time};
+pub struct Run {
+    pub finish: Finish,
+    /// With `\n` for line ends.
+    pub console: String,
+}
 
-    let compiled = compile(package, options).unwrap_or_else(|e| panic!("{e}"));
-    let mut cray = Machine::new(Model::default(), 1).unwrap();
-    cray.load(&Image::from_bytes(&compiled.binary).unwrap())
-        .unwrap();
-    cray.console()
-        .type_bytes(input.replace('\n', "\r").as_bytes());
-    assert_eq!(cray.run(Time::from_secs(10)), Stop::Exit);
-    let printed = cray.console().take_output();
-    String::from_utf8_lossy(&printed).replace("\r\n", "\n")
+#[derive(Debug, PartialEq, Eq)]
+pub enum Finish {
+    Returned(i64),
+    Trapped(TrapSite),
+    Stopped(String),
+}
+
+impl Run {
+    pub fn trap(self) -> TrapSite {
+        match self.finish {
+            Finish::Trapped(trap) => trap,
+            other => panic!("no trap: {other:?}"),
+        }
+    }
+}
+
+/// A tape or an image, with the traps that it declares.
+pub struct Loaded {
+    binary: Binary,
+    traps: Vec<TrapSite>,
+}
+
+enum Binary {
+    Tape(sim_nova::Tape),
+    Image(sim_cray::Image),
+}
+
+impl Loaded {
+    pub fn new(target: Target, compiled: &Compiled) -> Self {
+        let binary = match target {
+            Target::Nova => Binary::Tape(sim_nova::Tape::from_bytes(&compiled.binary).unwrap()),
+            Target::Cray => Binary::Image(sim_cray::Image::from_bytes(&compiled.binary).unwrap()),
+        };
+        let traps = match &binary {
+            Binary::Tape(tape) => TrapSite::all_in(tape.words().map(|(_, word)| word.into())),
+            Binary::Image(image) => TrapSite::all_in(image.words().map(|(_, word)| word)),
+        };
+        Self { binary, traps }
+    }
+
+    pub fn run(&self, keys: &[u8]) -> Run {
+        let (finish, printed) = match &self.binary {
+            Binary::Tape(tape) => self.on_a_nova(tape, keys),
+            Binary::Image(image) => self.on_a_cray(image, keys),
+        };
+        let console = String::from_utf8_lossy(&printed).replace("\r\n", "\n");
+        Run { finish, console }
+    }
+
+    fn trap_at(&self, address: u32) -> Option<Finish> {
+        let trap = self.traps.iter().find(|trap| trap.address == address);
+        trap.cloned().map(Finish::Trapped)
+    }
+
+    fn on_a_nova(&self, tape: &sim_nova::Tape, keys: &[u8]) -> (Finish, Vec<u8>) {
+        use sim_nova::{Machine, Model, Stop, Time};
+
+        let mut nova = Machine::new(Model::named("supernova").unwrap());
+        nova.load(tape);
+        nova.console().set_baud(None);
+        nova.console().type_when_idle(keys);
+        let finish = match nova.run(Time::from_secs(1000)) {
+            Stop::Halt => (self.trap_at(nova.registers().pc.offset(-1).value().into())).unwrap_or(
+                Finish::Returned(nova.registers().ac[0].cast_signed().into()),
+            ),
+            stop => Finish::Stopped(format!("{stop:?}")),
+        };
+        (finish, nova.console().take_output())
+    }
+
+    fn on_a_cray(&self, image: &sim_cray::Image, keys: &[u8]) -> (Finish, Vec<u8>) {
+        use sim_cray::{Machine, Model, Stop, Time};
+
+        let mut cray = Machine::new(Model::default(), 1).unwrap();
+        cray.load(image).unwrap();
+        cray.check_memory_order(true);
+        cray.console().type_bytes(keys);
+        let finish = match cray.run(Time::from_secs(10)) {
+            Stop::Exit => Finish::Returned(cray.cpu(0).s(1).cast_signed()),
+            Stop::Fault(fault) if let Some(trap) = self.trap_at(fault.p.get()) => trap,
+            stop => Finish::Stopped(format!("{stop:?}")),
+        };
+        (finish, cray.console().take_output())
+    }
 }

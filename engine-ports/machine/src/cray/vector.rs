@@ -116,8 +116,9 @@ impl Lanes {
 
 /// A V register, and the length that it was computed under.
 ///
-/// `+`, `-`, `&`, `|` and `^` take a vector of the same length or a scalar, and wrap. `<<` and
-/// `>>` take one count for all lanes. In a mask, lane 0 is the top bit.
+/// `+`, `-`, `&`, `|` and `^` take a vector of the same length or a scalar. They wrap, but in a
+/// checked guest an `i32` lane that outgrows 24 bits is a fault. `<<` and `>>` take one count for
+/// all lanes. In a mask, lane 0 is the top bit.
 #[derive(Clone, Copy, Debug)]
 pub struct Vector<T = u64> {
     lanes: Lanes,

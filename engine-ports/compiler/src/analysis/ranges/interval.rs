@@ -80,6 +80,11 @@ impl Range {
         (low <= high).then_some(Self { low, high })
     }
 
+    /// Whether `condition` holds against every number of `other`.
+    pub fn always(self, condition: Condition, other: Self) -> bool {
+        self.restricted(condition.negated(), other).is_none()
+    }
+
     /// The smallest mask of low bits outside which each number has only copies of its sign.
     pub fn significant_bits(self) -> i128 {
         let magnitude = self.high.max(!self.low).max(0);
@@ -109,7 +114,28 @@ impl Range {
         result.map_or(Self::of(ty), |range| range.wrapped(ty))
     }
 
-    fn unwrapped(self, op: BinaryOp, other: Self) -> Option<Self> {
+    /// The results of checked arithmetic, unless it always traps.
+    pub(super) fn checked(self, op: BinaryOp, other: Self, ty: Ty) -> Option<Self> {
+        match op {
+            BinaryOp::Divide | BinaryOp::Remainder => Some(self.binary(op, other, ty)),
+            _ => (self.unwrapped(op, other).unwrap_or(Self::of(ty)))
+                .restricted(Condition::Equal, Self::of(ty)),
+        }
+    }
+
+    /// Whether checked arithmetic on these operands may trap.
+    pub fn may_overflow(self, op: BinaryOp, other: Self, ty: Ty) -> bool {
+        match op {
+            // Only the most negative number, divided by -1, has too large a quotient.
+            BinaryOp::Divide | BinaryOp::Remainder => {
+                self.low == Self::of(ty).low && other.contains(Self::exactly(-1))
+            }
+            _ => !self.unwrapped(op, other).is_some_and(|all| all.fits(ty)),
+        }
+    }
+
+    /// The results of an operation before they wrap, if anything is known of them.
+    pub fn unwrapped(self, op: BinaryOp, other: Self) -> Option<Self> {
         let counts = || Self::new(0, 63).restricted(Condition::Equal, other);
         match op {
             BinaryOp::Add => Some(self.plus(other)),

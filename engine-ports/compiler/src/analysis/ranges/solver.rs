@@ -8,8 +8,8 @@ use super::{Facts, Range, Ranges, Value};
 use crate::analysis::effects::Place;
 use crate::analysis::{CallGraph, ControlFlow, Liveness};
 use crate::ir::{
-    Address, Base, BinaryOp, BlockId, Function, FunctionId, IdVec, Intrinsic, Op, Operand, Program,
-    Reg, Storage, Terminator, Ty,
+    Address, Base, BinaryOp, BlockId, Check, Function, FunctionId, IdVec, Intrinsic, Op, Operand,
+    Program, Reg, Storage, Terminator, Ty,
 };
 
 /// What has been found so far about one function.
@@ -52,6 +52,27 @@ impl State {
 
     fn range(&self, operand: Operand, ty: Ty) -> Range {
         self.value(operand, ty).range(ty)
+    }
+
+    /// Narrows the operands of a check to what passes it. Returns `None` if nothing does.
+    fn assume(&mut self, check: Check, types: &IdVec<Reg, Ty>) -> Option<()> {
+        let [left, right] = [check.left, check.right].map(|side| self.range(side, check.ty));
+        let passing = [
+            (check.left, left.restricted(check.condition, right)?),
+            (
+                check.right,
+                right.restricted(check.condition.swapped(), left)?,
+            ),
+        ];
+        for (side, range) in passing {
+            if let Operand::Reg(reg) = side
+                && matches!(self.values[reg], Value::Number(_))
+                && range.fits(types[reg])
+            {
+                self.values[reg] = Value::Number(range);
+            }
+        }
+        Some(())
     }
 
     fn note_limit(&mut self, reg: Reg, block: BlockId, limit: Range) {
@@ -178,6 +199,17 @@ impl Solver<'_> {
                 left,
                 right,
             } => (to, self.binary(state, op, types[to], left, right)),
+            Op::Checked {
+                op,
+                to,
+                left,
+                right,
+                ..
+            } => {
+                let [left, right] = [left, right].map(|side| state.range(side, types[to]));
+                (to, Value::Number(left.checked(op, right, types[to])?))
+            }
+            Op::Check(check) => return self.states[id].assume(check, types),
             Op::AddressOf { to, address } => (
                 to,
                 self.resolve(state, address)
@@ -364,7 +396,7 @@ impl Solver<'_> {
                 }
             }
             Terminator::Return(ref values) => self.give_back(id, values),
-            Terminator::Unreachable | Terminator::Overflow => {}
+            Terminator::Unreachable => {}
         }
     }
 

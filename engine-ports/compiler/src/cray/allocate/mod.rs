@@ -154,30 +154,25 @@ impl Allocator<'_> {
     }
 
     fn trace(&mut self, trace: &Trace) {
-        let mut live_after = Vec::new();
-        self.liveness
-            .walk_backwards(trace, |_, live| live_after.push(live.clone()));
         self.gather_wishes(&trace.code);
-        for (place, (inst, weight)) in trace.weighted().enumerate() {
-            let (live, ahead) = (
-                live_after.pop().unwrap_or_default(),
-                &trace.code[place + 1..],
-            );
-            (self.span, self.weight) = (inst.span, weight);
+        let weights: Vec<_> = trace.weighted().map(|(_, weight)| weight).collect();
+        self.liveness.walk_forwards(trace, |place, live| {
+            let (inst, ahead) = (&trace.code[place], &trace.code[place + 1..]);
+            (self.span, self.weight) = (inst.span, weights[place]);
             match inst.opcode {
                 Opcode::Branch { .. } | Opcode::Jump(_) => self.leave(inst),
-                Opcode::Call(callee) => self.call(inst, callee, &live),
+                Opcode::Call(callee) => self.call(inst, callee, live),
                 Opcode::Return | Opcode::Exit => self.finish(inst),
                 _ => match inst.as_move() {
-                    Some((to, from)) if from.is_value() => self.copy(to, from, &live, ahead),
-                    _ => self.compute(inst, &live, ahead),
+                    Some((to, from)) if from.is_value() => self.copy(to, from, live, ahead),
+                    _ => self.compute(inst, live, ahead),
                 },
             }
             let fixed = &self.source.fixed;
             self.contents
                 .retain(|held| live.contains(held.value) || fixed.get(held.value).is_some());
             self.save_newborn(&inst.results);
-        }
+        });
     }
 
     fn gather_wishes(&mut self, code: &[Inst]) {

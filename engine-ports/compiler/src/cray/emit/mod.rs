@@ -4,6 +4,7 @@ mod buffers;
 mod cal;
 mod names;
 mod text;
+mod traps;
 
 pub use cal::specimen;
 
@@ -12,9 +13,10 @@ use std::collections::BTreeSet;
 use self::cal::Names;
 use self::names::ProgramNames;
 use self::text::Text;
+use self::traps::Traps;
 use super::link::Linkage;
 use super::memory::{MOST_CPUS, Needs, PrivateBlock};
-use super::mir::{Anchor, Callee, File, Inst, Opcode, Reg, Routine, Target, TraceId, Trap};
+use super::mir::{Anchor, Callee, File, Inst, Opcode, Reg, Routine, Target, TraceId};
 use super::runtime;
 use super::schedule::Timing;
 use crate::backend::LineComments;
@@ -41,9 +43,12 @@ pub fn emit(
         alignments.iter().filter(|&&is_aligned| is_aligned).count() * buffers::PARCELS as usize;
     let most_parcels = 2 * all().flat_map(Routine::instructions).count() + padding;
     let constants = linkage.literals.len() + linkage.residents.constants.len();
+    let mut names = ProgramNames::new(program);
+    let traps = Traps::new(all(), &mut names, sources);
     let needs = Needs {
         code_words: ORIGIN
             + runtime::WORDS
+            + traps.words()
             + CONSOLE_WORDS
             + (most_parcels.div_ceil(4) + constants) as u32,
         scratch_words: linkage.scratch_words,
@@ -55,10 +60,10 @@ pub fn emit(
     let mut writer = Writer {
         linkage,
         block: linkage.memory.private_block(program, &needs)?,
-        names: ProgramNames::new(program),
+        names,
         text: Text::default(),
         symbols: Vec::new(),
-        traps: BTreeSet::new(),
+        check_lines: BTreeSet::new(),
     };
     writer.preamble(all().map(|routine| routine.pushed_words).max().unwrap_or(0));
     writer.start(needs.largest_frame > 0);
@@ -73,6 +78,7 @@ pub fn emit(
             .flat_map(Routine::instructions)
             .any(|inst| inst.opcode == Opcode::Call(Callee::Divide)),
     );
+    writer.traps(traps);
     writer.data();
     writer.assemble()
 }
@@ -84,7 +90,8 @@ struct Writer<'a> {
     text: Text,
     /// Their addresses, and the lengths of routines, are filled in after assembly.
     symbols: Vec<Symbol>,
-    traps: BTreeSet<Trap>,
+    /// The lines of the text whose instructions serve only checks.
+    check_lines: BTreeSet<usize>,
 }
 
 impl Writer<'_> {
@@ -162,17 +169,11 @@ impl Writer<'_> {
     fn start(&mut self, has_stack: bool) {
         self.symbol(SymbolKind::Routine, "runtime::start", "START", 0);
         let text = &mut self.text;
-        text.noted_line(
-            "START",
-            "DRI",
-            "",
-            "a load may be moved above the test that guards it",
-        );
+        text.line("START", "=", "*");
         if self.block.copies < MOST_CPUS {
             text.line("", "A2", &self.block.copies.to_string());
             text.line("", "A0", "A1-A2");
-            text.line("", "JAP", runtime::trap(Trap::NoMemoryForCpu).label);
-            self.traps.insert(Trap::NoMemoryForCpu);
+            text.line("", "JAP", traps::NO_MEMORY);
         }
         text.line("", "A2", "$BLOCK");
         text.noted_line("", "A7", "A1*A2", "A1 is this CPU's number");
@@ -239,14 +240,6 @@ impl Writer<'_> {
                 if let Some(comment) = comments.before(inst.span) {
                     self.text.comment(&comment);
                 }
-                if let Opcode::Branch {
-                    target: Target::Trap(trap),
-                    ..
-                }
-                | Opcode::Jump(Target::Trap(trap)) = inst.opcode
-                {
-                    self.traps.insert(trap);
-                }
                 let (result, operand) = cal::fields(inst, &self.names);
                 self.text.noted_line(
                     &std::mem::take(&mut label),
@@ -254,6 +247,9 @@ impl Writer<'_> {
                     &operand,
                     &self.note(inst),
                 );
+                if inst.span.is_check {
+                    self.check_lines.insert(self.text.lines);
+                }
             }
         }
     }
@@ -296,13 +292,6 @@ impl Writer<'_> {
                 0,
             );
             self.text.verbatim(runtime::DIVIDE);
-        }
-        for trap in std::mem::take(&mut self.traps)
-            .into_iter()
-            .map(runtime::trap)
-        {
-            self.symbol(SymbolKind::Trap, trap.cause, trap.label, 0);
-            self.text.line(trap.label, "ERR", "");
         }
     }
 
@@ -351,10 +340,10 @@ impl Writer<'_> {
 
     fn assemble(mut self) -> Result<Compiled> {
         let entry = &self.linkage.program.functions[self.linkage.program.entry];
-        let assembly = sim_cray::assemble(&self.text.0).map_err(|error| {
+        let assembly = sim_cray::assemble(&self.text.source).map_err(|error| {
             let line = self
                 .text
-                .0
+                .source
                 .lines()
                 .nth(error.line().saturating_sub(1))
                 .unwrap_or_default();
@@ -383,9 +372,14 @@ impl Writer<'_> {
                 next = address;
             }
         }
+        let listing = assembly.listing().iter();
+        let checks = listing.filter(|line| self.check_lines.contains(&line.line));
         Ok(Compiled {
+            checks: checks
+                .filter_map(|line| Some(line.address?.get()))
+                .collect(),
             binary: assembly.image().to_bytes(),
-            assembly: self.text.0,
+            assembly: self.text.source,
             symbols: self.symbols,
             returns_value: !entry.results.is_empty(),
         })

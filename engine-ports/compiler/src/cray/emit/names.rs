@@ -1,10 +1,12 @@
 //! The labels of a program. Those that the compiler invents have a `$`, and so cannot clash.
 
+use std::collections::HashMap;
+
 use super::cal::Names;
 use crate::backend::Labels;
 use crate::cray::mir::{Anchor, Callee, Target, TraceId};
 use crate::cray::runtime;
-use crate::ir::{FunctionId, GlobalId, IdVec, Program};
+use crate::ir::{FunctionId, GlobalId, IdVec, Program, Trap};
 
 const LABEL_WIDTH: usize = 8;
 
@@ -14,6 +16,7 @@ pub struct ProgramNames {
     labels: Labels,
     pub functions: IdVec<FunctionId, String>,
     pub globals: IdVec<GlobalId, String>,
+    pub traps: HashMap<Trap, String>,
     /// Those of the routine in hand.
     traces: IdVec<TraceId, String>,
 }
@@ -32,6 +35,7 @@ impl ProgramNames {
             labels,
             functions,
             globals,
+            traps: HashMap::new(),
             traces: IdVec::default(),
         }
     }
@@ -64,7 +68,7 @@ impl Names for ProgramNames {
     fn target(&self, target: Target) -> &str {
         match target {
             Target::Trace(trace) => &self.traces[trace],
-            Target::Trap(trap) => runtime::trap(trap).label,
+            Target::Trap(trap) => &self.traps[&trap],
         }
     }
 

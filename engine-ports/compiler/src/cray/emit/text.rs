@@ -7,7 +7,11 @@ const COLUMNS: usize = 72;
 const OPERAND_COLUMN: usize = 19;
 
 #[derive(Default)]
-pub struct Text(pub String);
+pub struct Text {
+    pub source: String,
+    /// How many lines it has.
+    pub lines: usize,
+}
 
 impl Text {
     pub fn line(&mut self, label: &str, result: &str, operand: &str) {
@@ -31,19 +35,24 @@ impl Text {
     }
 
     pub fn verbatim(&mut self, lines: &str) {
-        self.0.push_str(lines);
-        self.0.push('\n');
+        self.source.push_str(lines);
+        self.source.push('\n');
+        self.lines += 1 + lines.matches('\n').count();
     }
 
-    /// As many words to a line as fit: small ones in decimal, and bit patterns in hexadecimal.
-    pub fn words(&mut self, mut label: &str, words: &[i64]) {
+    /// Small words in decimal, and bit patterns in hexadecimal.
+    pub fn words(&mut self, label: &str, words: &[i64]) {
+        let spell = |word: &i64| match word.unsigned_abs() < 1 << 24 {
+            true => word.to_string(),
+            false => format!("X'{word:016X}"),
+        };
+        self.constants(label, words.iter().map(spell));
+    }
+
+    /// As many expressions to a line as fit.
+    pub fn constants(&mut self, mut label: &str, words: impl Iterator<Item = String>) {
         let mut list = String::new();
-        for &word in words {
-            let word = if word.unsigned_abs() < 1 << 24 {
-                word.to_string()
-            } else {
-                format!("X'{word:016X}")
-            };
+        for word in words {
             if OPERAND_COLUMN + list.len() + word.len() > COLUMNS {
                 self.line(
                     std::mem::take(&mut label),

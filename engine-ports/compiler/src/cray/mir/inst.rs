@@ -1,7 +1,7 @@
 //! Machine instructions. Each is one line of CAL.
 
 use super::{File, Reg, TraceId};
-use crate::ir::{FunctionId, GlobalId, LaneTest, Region};
+use crate::ir::{FunctionId, GlobalId, LaneTest, Region, Trap};
 use crate::source::Span;
 
 /// A label that the assembler will supply the value of.
@@ -49,12 +49,15 @@ pub struct Access {
     /// What they lie in, if that is known.
     pub within: Option<Anchor>,
     pub region: Region,
+    /// Whether they are sure to lie in memory, so that a load needs no branch to guard it.
+    pub is_in_bounds: bool,
 }
 
 impl Access {
     pub const SCRATCH: Self = Self {
         within: Some(Anchor::Scratch),
         region: Region::Unknown,
+        is_in_bounds: true,
     };
 
     pub fn may_overlap(self, other: Self) -> bool {
@@ -65,16 +68,6 @@ impl Access {
         };
         !apart && self.region.may_overlap(other.region)
     }
-}
-
-/// A guest fault that compiled code looks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Trap {
-    DivisionByZero,
-    StackOverflow,
-    Unreachable,
-    NoMemoryForCpu,
-    Overflow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ mod inst;
 mod liveness;
 mod reg;
 
-pub use inst::{Access, Anchor, Callee, Expression, Inst, Opcode, Target, Trap};
+pub use inst::{Access, Anchor, Callee, Expression, Inst, Opcode, Target};
 pub use liveness::Liveness;
 pub use reg::{File, Reg, RegMap, RegSet};
 

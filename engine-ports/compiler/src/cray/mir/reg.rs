@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use bitvec::vec::BitVec;
+use bitvec::order::Lsb0;
+use bitvec::view::BitView;
 
 use crate::ir::{Id, Ty};
 
@@ -121,43 +122,67 @@ impl fmt::Debug for Reg {
     }
 }
 
-/// A set that grows as it must.
+/// A sparse bit set. Its size follows its members, however many registers the routine has.
 #[derive(Clone, Debug, Default)]
-pub struct RegSet(BitVec<u64>);
+pub struct RegSet(Vec<Chunk>);
+
+/// The members among 64 consecutive registers. Chunks are in order, and none is empty.
+#[derive(Clone, Copy, Debug)]
+struct Chunk {
+    first: usize,
+    bits: u64,
+}
+
+impl Chunk {
+    fn of(reg: Reg) -> Self {
+        Self {
+            first: reg.index() & !63,
+            bits: 1 << (reg.index() % 64),
+        }
+    }
+}
 
 impl RegSet {
+    fn find(&self, chunk: Chunk) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&chunk.first, |own| own.first)
+    }
+
+    fn add(&mut self, chunk: Chunk) {
+        match self.find(chunk) {
+            Ok(place) => self.0[place].bits |= chunk.bits,
+            Err(place) => self.0.insert(place, chunk),
+        }
+    }
+
     pub fn contains(&self, reg: Reg) -> bool {
-        let word = self.0.as_raw_slice().get(reg.index() / 64);
-        word.is_some_and(|word| word >> (reg.index() % 64) & 1 == 1)
+        let chunk = Chunk::of(reg);
+        (self.find(chunk)).is_ok_and(|place| self.0[place].bits & chunk.bits != 0)
     }
 
     pub fn insert(&mut self, reg: Reg) {
-        self.reserve_words(reg.index() / 64 + 1);
-        self.0.as_raw_mut_slice()[reg.index() / 64] |= 1 << (reg.index() % 64);
+        self.add(Chunk::of(reg));
     }
 
     pub fn remove(&mut self, reg: Reg) {
-        if let Some(word) = self.0.as_raw_mut_slice().get_mut(reg.index() / 64) {
-            *word &= !(1 << (reg.index() % 64));
+        let chunk = Chunk::of(reg);
+        if let Ok(place) = self.find(chunk) {
+            self.0[place].bits &= !chunk.bits;
+            if self.0[place].bits == 0 {
+                self.0.remove(place);
+            }
         }
     }
 
     pub fn union_with(&mut self, other: &Self) {
-        let other = other.0.as_raw_slice();
-        self.reserve_words(other.len());
-        for (word, more) in self.0.as_raw_mut_slice().iter_mut().zip(other) {
-            *word |= more;
-        }
+        other.0.iter().for_each(|&chunk| self.add(chunk));
     }
 
+    /// In ascending order.
     pub fn iter(&self) -> impl Iterator<Item = Reg> {
-        self.0.iter_ones().map(Reg::from_index)
-    }
-
-    fn reserve_words(&mut self, words: usize) {
-        if self.0.as_raw_slice().len() < words {
-            self.0.resize(words * 64, false);
-        }
+        self.0.iter().flat_map(|chunk| {
+            let members = chunk.bits.view_bits::<Lsb0>().iter_ones();
+            members.map(|bit| Reg::from_index(chunk.first + bit))
+        })
     }
 }
 

@@ -154,10 +154,10 @@ impl Graph {
     }
 }
 
-/// Whether an instruction can run with any operands. Compiled code has the operand range interrupt
-/// off, so a load can.
+/// Whether an instruction can run with any operands. A load outside memory would be a fault.
 fn is_harmless(inst: &Inst) -> bool {
     !inst.is_vector()
+        && inst.access().is_none_or(|access| access.is_in_bounds)
         && !matches!(
             inst.opcode,
             Opcode::Reciprocal | Opcode::FloatMultiply | Opcode::FloatAdd | Opcode::Element

@@ -25,7 +25,11 @@ pub fn access(address: Address, region: Region) -> Access {
         Base::Global(global) => Some(Anchor::Global(global)),
         Base::Absolute | Base::Slot(_) => None,
     };
-    Access { within, region }
+    Access {
+        within,
+        region,
+        is_in_bounds: false,
+    }
 }
 
 impl Selector<'_, '_> {
@@ -34,7 +38,11 @@ impl Selector<'_, '_> {
             Some(resident) => self.compute(resident.file().served(), Opcode::Copy, &[resident]),
             None => {
                 let place = self.place(address);
-                self.load_from(self.registers[to].file(), place, access(address, region))
+                let access = Access {
+                    is_in_bounds: address.is_within_global(&self.linkage.program.globals),
+                    ..access(address, region)
+                };
+                self.load_from(self.registers[to].file(), place, access)
             }
         };
         self.assign(to, value);

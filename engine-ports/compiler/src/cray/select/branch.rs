@@ -1,8 +1,8 @@
 //! Comparisons and jumps. A branch can only test A0 or S0 for zero or for its sign.
 
 use super::Selector;
-use crate::cray::mir::{File, Opcode, Reg, Target, Trap};
-use crate::ir::{BlockId, Condition, Id, LaneTest, Operand, Terminator, Ty};
+use crate::cray::mir::{File, Opcode, Reg, Target};
+use crate::ir::{BlockId, Cause, Check, Condition, Id, LaneTest, Operand, Terminator, Ty};
 
 impl Selector<'_, '_> {
     /// `next` is the block that follows in the same trace, if one does.
@@ -46,10 +46,8 @@ impl Selector<'_, '_> {
             }
             Terminator::Return(ref results) => return self.epilogue(results),
             Terminator::Unreachable => {
-                return self.emit(Opcode::Jump(Target::Trap(Trap::Unreachable)), &[], &[]);
-            }
-            Terminator::Overflow => {
-                return self.emit(Opcode::Jump(Target::Trap(Trap::Overflow)), &[], &[]);
+                let trap = (self.linkage.program).trap(Cause::Unreachable(None), self.span);
+                return self.emit(Opcode::Jump(Target::Trap(trap)), &[], &[]);
             }
         };
         if next.is_none() {
@@ -65,7 +63,15 @@ impl Selector<'_, '_> {
         );
     }
 
-    pub(super) fn trap_if(&mut self, test: LaneTest, value: Reg, trap: Trap) {
+    pub(super) fn check(&mut self, check: Check) {
+        let (test, value) =
+            self.compare(check.condition.negated(), check.ty, check.left, check.right);
+        self.branch(test, value, Target::Trap(check.trap), 0.0);
+    }
+
+    /// A test that even unchecked code makes.
+    pub(super) fn trap_if(&mut self, test: LaneTest, value: Reg, cause: Cause) {
+        let trap = self.linkage.program.trap(cause, self.span);
         self.branch(test, value, Target::Trap(trap), 0.0);
     }
 

@@ -7,8 +7,9 @@ use super::address::Place;
 use crate::analysis::{ControlFlow, Liveness};
 use crate::cray::link::Linkage;
 use crate::cray::mir::{
-    Access, Anchor, Callee, Expression, File, Fixed, Inst, Opcode, Reg, Routine, TraceId, Trap,
+    Access, Anchor, Callee, Expression, File, Fixed, Inst, Opcode, Reg, Routine, TraceId,
 };
+use crate::ir::Cause;
 use crate::ir::{self, BlockId, FunctionId, Intrinsic, LaneTest, Op, Operand, Region, Ty};
 
 const VECTOR_WORDS: u32 = 64;
@@ -95,7 +96,7 @@ impl Selector<'_, '_> {
                 Fixed::Immediate(Expression::at(Anchor::StackFloor, 0)),
             );
             let room = self.a(Opcode::Subtract, &[height, floor]);
-            self.trap_if(LaneTest::Negative, room, Trap::StackOverflow);
+            self.trap_if(LaneTest::Negative, room, Cause::StackOverflow);
         }
     }
 
@@ -212,6 +213,7 @@ impl Selector<'_, '_> {
         let access = Access {
             within: Some(Anchor::Console),
             region: Region::Shared,
+            is_in_bounds: true,
         };
         let console = |word| Place {
             displacement: Expression::at(Anchor::Console, word),
@@ -246,6 +248,7 @@ impl Selector<'_, '_> {
                 let access = Access {
                     within: Some(Anchor::CpuNumber),
                     region: Region::Constant,
+                    is_in_bounds: true,
                 };
                 self.load_from(
                     File::A,

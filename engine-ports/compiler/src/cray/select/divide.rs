@@ -1,8 +1,8 @@
 //! Division, which the machine has only as a floating reciprocal.
 
 use super::Selector;
-use crate::cray::mir::{Callee, File, Opcode, Reg, Trap};
-use crate::ir::{self, BinaryOp, LaneTest, Operand, Ty};
+use crate::cray::mir::{Callee, File, Opcode, Reg};
+use crate::ir::{self, BinaryOp, Cause, LaneTest, Operand, Ty};
 
 const EXPONENT_BIAS: i64 = 0o40000;
 
@@ -35,7 +35,7 @@ impl Selector<'_, '_> {
         }
         if (divisors.low..=divisors.high).contains(&0) {
             let divisor = self.operand(right, file);
-            self.trap_if(LaneTest::Zero, divisor, Trap::DivisionByZero);
+            self.trap_if(LaneTest::Zero, divisor, Cause::DivisionByZero);
         }
         let value = match (power, ty) {
             (Some(power @ 1..), _) => self.divide_by_shifting(op, ty, left, power),

@@ -128,6 +128,8 @@ impl Selector<'_, '_> {
                 left,
                 right,
             } => self.binary(op, to, left, right),
+            Op::Checked { .. } => unreachable!("checked arithmetic has been expanded"),
+            Op::Check(check) => self.check(check),
             Op::AddressOf { to, address } => {
                 let address = self.address_value(address);
                 self.assign(to, address);
@@ -265,6 +267,7 @@ impl Selector<'_, '_> {
             let access = Access {
                 within: Some(Anchor::Literals),
                 region: Region::Constant,
+                is_in_bounds: true,
             };
             let literal = self.linkage.literal(value);
             self.s(Opcode::Load(literal, access), &[])

@@ -150,13 +150,7 @@ fn chance_of_then(function: &Function, flow: &ControlFlow, loops: &Loops, block:
             .any(|inst| matches!(inst.op, Op::Call { .. }));
         let is_skippable = matches!(target.terminator, Terminator::Jump(join) if join == then || join == otherwise);
         let rules = [
-            (
-                matches!(
-                    target.terminator,
-                    Terminator::Unreachable | Terminator::Overflow
-                ),
-                0.01,
-            ),
+            (target.terminator == Terminator::Unreachable, 0.01),
             (
                 loops
                     .innermost(block)

@@ -7,6 +7,7 @@ use crate::front::modules::{ItemId, Namespace, Syntax};
 use crate::front::resolve::{Builtin, Definition};
 use crate::front::tree::{ExprId, Kind, Operation};
 use crate::front::types::Type;
+use crate::ir::Condition;
 use crate::source::Span;
 
 /// The written arguments of one call.
@@ -122,13 +123,19 @@ impl Checker<'_, '_> {
             .get_ident()
             .map(ToString::to_string)
             .unwrap_or_default();
+        let is_debug = name.starts_with("debug_");
         let rewrite = match name.as_str() {
             "matches" => return self.matches_macro(call),
-            "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => return Ok(self.unit(span)),
-            "print" | "println" | "eprintln" => "call `print(\"text\\n\")` and `print_number(n)`",
-            "assert" | "assert_eq" | "assert_ne" | "panic" | "unreachable" => {
-                "use `debug_assert!`, which only the native build checks"
+            "assert" | "debug_assert" => return self.assertion(call, None, is_debug),
+            "assert_eq" | "debug_assert_eq" => {
+                return self.assertion(call, Some(Condition::Equal), is_debug);
             }
+            "assert_ne" | "debug_assert_ne" => {
+                return self.assertion(call, Some(Condition::NotEqual), is_debug);
+            }
+            "panic" | "todo" | "unimplemented" => return self.panic(call, false),
+            "unreachable" => return self.panic(call, true),
+            "print" | "println" | "eprintln" => "call `print(\"text\\n\")` and `print_number(n)`",
             "vec" => "write `Table([..])`",
             _ => "write out what it expands to",
         };
@@ -173,7 +180,7 @@ impl Checker<'_, '_> {
             }
             (Type::Lanes, "new") => {
                 let count = self.arguments(arguments, &[self.index_type()])?;
-                Ok(self.add(Kind::Builtin(Operation::Identity, count), owner, span))
+                Ok(self.add(Kind::Builtin(Operation::NewLanes, count), owner, span))
             }
             _ => Err(no_member(&owner, name, span)),
         }

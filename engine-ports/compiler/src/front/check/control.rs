@@ -13,7 +13,7 @@ use crate::source::Span;
 pub struct Exits {
     all: IdVec<Label, Exit>,
     /// Those around the expression being checked, innermost last.
-    enclosing: Vec<Label>,
+    pub enclosing: Vec<Label>,
 }
 
 struct Exit {
@@ -32,13 +32,17 @@ impl Checker<'_, '_> {
             for (position, statement) in block.stmts.iter().enumerate() {
                 let (id, has_semicolon) = match statement {
                     syn::Stmt::Item(_) => continue,
-                    syn::Stmt::Local(local) => (this.let_statement(local)?, true),
+                    syn::Stmt::Local(local) => (this.declaration(local), true),
                     syn::Stmt::Expr(value, semicolon) => {
-                        (this.expression(value)?, semicolon.is_some())
+                        let id = this.recovering(&Type::Never, |this| this.expression(value));
+                        (id, semicolon.is_some())
                     }
                     syn::Stmt::Macro(call) => {
-                        attributes::check(this.scope.file, &call.attrs)?;
-                        (this.macro_call(&call.mac)?, call.semi_token.is_some())
+                        let id = this.recovering(&Type::Never, |this| {
+                            attributes::check(this.scope.file, &call.attrs)?;
+                            this.macro_call(&call.mac)
+                        });
+                        (id, call.semi_token.is_some())
                     }
                 };
                 if !has_semicolon && position + 1 == block.stmts.len() {
@@ -80,9 +84,21 @@ impl Checker<'_, '_> {
             }
         }
         if !items.is_empty() {
-            self.scope = self.declarations.modules.enter_block(self.scope, items)?;
+            self.scope = self.declarations.modules.enter_block(self.scope, items);
         }
         Ok(())
+    }
+
+    /// After an error, a variable can still be checked if its type was written and is sound.
+    fn declaration(&mut self, syntax: &syn::Local) -> ExprId {
+        let errors = self.error_count();
+        let id = self.recovering(&Type::Unit, |this| this.let_statement(syntax));
+        let is_typed = matches!(syntax.pat, syn::Pat::Type(_))
+            && matches!(self.expressions[id].kind, Kind::Let(..));
+        if self.error_count() > errors && !is_typed {
+            self.poison(&syntax.pat);
+        }
+        id
     }
 
     fn let_statement(&mut self, syntax: &syn::Local) -> Result<ExprId> {

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use syn::Expr as E;
 
 use super::Checker;
+use crate::analysis::Range;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::front::attributes;
+use crate::front::declarations::MAX_DEPENDENCY_DEPTH;
 use crate::front::modules::{ItemId, Namespace, Syntax};
 use crate::front::resolve::{Builtin, Definition};
 use crate::front::tree::{ExprId, Kind};
@@ -102,6 +104,9 @@ impl Checker<'_, '_> {
         if let Some(name) = path.get_ident()
             && let Some(local) = self.variable(name)
         {
+            if self.poisoned.contains(&local) {
+                return Err(Diagnostic::CONSEQUENCE);
+            }
             return Ok(self.add(Kind::Local(local), self.locals[local].ty.clone(), span));
         }
         match self
@@ -119,6 +124,15 @@ impl Checker<'_, '_> {
                 self.index_type(),
                 span,
             )),
+            (owner, Some(limit)) if matches!(&*limit, "MIN" | "MAX") && self.is_int(owner) => {
+                let range = Range::of(self.declarations.target().index_type());
+                let value = if limit == "MIN" {
+                    range.low
+                } else {
+                    range.high
+                };
+                Ok(self.add(Kind::Literal(value), self.index_type(), span))
+            }
             (owner, Some(member)) => {
                 let owner = self
                     .declarations
@@ -127,6 +141,28 @@ impl Checker<'_, '_> {
             }
             _ => Err(functions_as_values(span)),
         }
+    }
+
+    /// Whether a type is written as `Int`, or as an alias of that.
+    fn is_int(&self, owner: Definition) -> bool {
+        let modules = &self.declarations.modules;
+        let aliased = |definition: &Definition| {
+            let Definition::Item(item) = *definition else {
+                return None;
+            };
+            let item = &modules.items[item];
+            let Syntax::Alias(alias) = &*item.syntax else {
+                return None;
+            };
+            let syn::Type::Path(ty) = &*alias.ty else {
+                return None;
+            };
+            modules
+                .resolve_whole(item.scope, &ty.path, Namespace::Types)
+                .ok()
+        };
+        let mut names = std::iter::successors(Some(owner), aliased).take(MAX_DEPENDENCY_DEPTH);
+        names.any(|name| name == Definition::Int)
     }
 
     fn item_value(&mut self, item: ItemId, span: Span) -> Result<ExprId> {

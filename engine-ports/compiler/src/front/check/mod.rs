@@ -2,6 +2,7 @@
 //!
 //! Types and mutability are checked. Borrows, moves and the privacy of fields are left to rustc.
 
+mod assertion;
 mod builtin;
 mod call;
 mod control;
@@ -10,6 +11,9 @@ mod infer;
 mod operator;
 mod pattern;
 mod place;
+mod recovery;
+
+use std::collections::BTreeSet;
 
 use infer::Inference;
 use syn::spanned::Spanned;
@@ -67,11 +71,16 @@ struct Checker<'a, 'p> {
     /// The variables in scope, innermost last.
     visible: Vec<LocalId>,
     exits: control::Exits,
+    /// The variables whose type is unknown because of an error.
+    poisoned: BTreeSet<LocalId>,
+    /// How many errors the program had before this body.
+    earlier_errors: usize,
 }
 
 impl<'a, 'p> Checker<'a, 'p> {
     fn new(declarations: &'a mut Declarations<'p>, scope: Scope, result: Type) -> Self {
         Self {
+            earlier_errors: declarations.modules.errors.len(),
             declarations,
             scope,
             result,
@@ -80,11 +89,15 @@ impl<'a, 'p> Checker<'a, 'p> {
             locals: IdVec::default(),
             visible: Vec::new(),
             exits: control::Exits::default(),
+            poisoned: BTreeSet::new(),
         }
     }
 
     fn finish(mut self, parameters: Vec<LocalId>, root: ExprId) -> Result<Body> {
         let root = self.coerce(root, &self.result.clone())?;
+        if self.error_count() > self.earlier_errors {
+            return Err(Diagnostic::CONSEQUENCE);
+        }
         let locals = self
             .locals
             .values_mut()
@@ -109,6 +122,25 @@ impl<'a, 'p> Checker<'a, 'p> {
 
     fn span(&self, syntax: &impl Spanned) -> Span {
         parse::span(self.scope.file, syntax)
+    }
+
+    /// The first token of an expression, which is where rustc says that it panics.
+    fn start_of(&self, mut syntax: &syn::Expr) -> Span {
+        use syn::Expr as E;
+        loop {
+            syntax = match syntax {
+                E::Binary(syn::ExprBinary { left: first, .. })
+                | E::MethodCall(syn::ExprMethodCall {
+                    receiver: first, ..
+                })
+                | E::Field(syn::ExprField { base: first, .. })
+                | E::Index(syn::ExprIndex { expr: first, .. })
+                | E::Cast(syn::ExprCast { expr: first, .. })
+                | E::Call(syn::ExprCall { func: first, .. }) => first,
+                E::Paren(inner) => return self.span(&inner.paren_token.span.open()),
+                _ => return self.span(syntax),
+            }
+        }
     }
 
     fn add(&mut self, kind: Kind, ty: Type, span: Span) -> ExprId {
@@ -159,8 +191,10 @@ impl<'a, 'p> Checker<'a, 'p> {
     }
 
     fn expect(&mut self, syntax: &syn::Expr, ty: &Type) -> Result<ExprId> {
-        let id = self.expression(syntax)?;
-        self.coerce(id, ty)
+        Ok(self.recovering(ty, |this| {
+            let id = this.expression(syntax)?;
+            this.coerce(id, ty)
+        }))
     }
 
     /// Gives an expression the wanted type, by one of Rust's implicit conversions if need be.

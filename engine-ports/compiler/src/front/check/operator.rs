@@ -51,7 +51,7 @@ impl Checker<'_, '_> {
             _ => self.operand(&syntax.left)?,
         };
         let right = self.operand(&syntax.right)?;
-        let span = self.span_of(left).to(self.span_of(right));
+        let span = self.start_of(&syntax.left).to(self.span_of(right));
         let (kind, ty) = match operator {
             Operator::Arithmetic(op) => (
                 Kind::Binary(op, left, right),
@@ -69,11 +69,7 @@ impl Checker<'_, '_> {
                     Type::Unit,
                 )
             }
-            Operator::Compare(condition) => {
-                let right = self.coerce(right, &self.type_of(left))?;
-                self.check_comparable(condition, left, span)?;
-                (Kind::Compare(condition, left, right), Type::Bool)
-            }
+            Operator::Compare(condition) => return self.compare(condition, left, right, span),
             Operator::ShortCircuit(kind) => (
                 kind(
                     self.coerce(left, &Type::Bool)?,
@@ -83,6 +79,18 @@ impl Checker<'_, '_> {
             ),
         };
         Ok(self.add(kind, ty, span))
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        condition: Condition,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Result<ExprId> {
+        let right = self.coerce(right, &self.type_of(left))?;
+        self.check_comparable(condition, left, span)?;
+        Ok(self.add(Kind::Compare(condition, left, right), Type::Bool, span))
     }
 
     /// The type of the result.

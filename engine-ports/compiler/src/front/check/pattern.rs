@@ -35,8 +35,10 @@ impl Checker<'_, '_> {
                 pattern => (pattern, None),
             };
             arms.push(self.arm(subject, pattern, guard, |this| {
-                let body = this.expression(&arm.body)?;
-                this.join(&mut ty, body)
+                Ok(this.recovering(&Type::Never, |this| {
+                    let body = this.expression(&arm.body)?;
+                    this.join(&mut ty, body)
+                }))
             })?);
         }
         Ok(self.add(

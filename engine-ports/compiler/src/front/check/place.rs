@@ -64,7 +64,7 @@ impl Checker<'_, '_> {
     pub(super) fn index(&mut self, syntax: &syn::ExprIndex) -> Result<ExprId> {
         let table = self.operand(&syntax.expr)?;
         let span = self
-            .span_of(table)
+            .start_of(&syntax.expr)
             .to(self.span(&syntax.bracket_token.span.close()));
         let element = self.element_type(table)?;
         let index = self.expression(&syntax.index)?;

@@ -85,6 +85,11 @@ impl Lowerer<'_, '_> {
                 let (from, value) = (self.ty(arguments[0])?, self.scalar(arguments[0])?);
                 Ok(Value::Scalar(self.ir.convert(from, self.ty(id)?, value)))
             }
+            Operation::NewLanes => {
+                let length = self.scalar(arguments[0])?;
+                self.check_length(length);
+                Ok(Value::Scalar(length))
+            }
             Operation::Integer(method) => self.integer_method(method, arguments).map(Value::Scalar),
             Operation::Vector(method) => self.vector_method(id, method, arguments),
             Operation::Intrinsic(intrinsic @ (Intrinsic::Acquire(_) | Intrinsic::Release(_))) => {

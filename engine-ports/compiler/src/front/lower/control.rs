@@ -6,7 +6,7 @@ use super::value::Value;
 use crate::diagnostic::Result;
 use crate::front::tree::{ExprId, ForLoop, Kind, Label};
 use crate::ir::Operand::Const;
-use crate::ir::{BinaryOp, BlockId, Condition, Operand, Terminator};
+use crate::ir::{BinaryOp, BlockId, Condition, Operand, Terminator, Test};
 
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy)]
@@ -32,30 +32,36 @@ impl Lowerer<'_, '_> {
                 this.ir.enter(decided);
                 Ok(())
             }
-            (kind, _) => {
-                let (condition, ty, left, right) = match *kind {
-                    Kind::Compare(condition, left, right) if this.folded(id)?.is_none() => (
-                        condition,
-                        this.ty(left)?,
-                        this.scalar(left)?,
-                        this.scalar(right)?,
-                    ),
-                    _ => (
-                        Condition::NotEqual,
-                        this.index_type(),
-                        this.scalar(id)?,
-                        Const(0),
-                    ),
-                };
-                let condition = if wanted {
-                    condition
-                } else {
-                    condition.negated()
-                };
-                this.ir.unless((condition, ty, left, right), otherwise);
+            _ => {
+                let test = this.comparison(id, wanted)?;
+                this.ir.unless(test, otherwise);
                 Ok(())
             }
         })
+    }
+
+    /// Evaluates a condition as far as one comparison, which holds if the condition is `wanted`.
+    pub(super) fn comparison(&mut self, id: ExprId, wanted: bool) -> Result<Test> {
+        let (condition, ty, left, right) = match self.expr(id).kind {
+            Kind::Compare(condition, left, right) if self.folded(id)?.is_none() => (
+                condition,
+                self.ty(left)?,
+                self.scalar(left)?,
+                self.scalar(right)?,
+            ),
+            _ => (
+                Condition::NotEqual,
+                self.index_type(),
+                self.scalar(id)?,
+                Const(0),
+            ),
+        };
+        let condition = if wanted {
+            condition
+        } else {
+            condition.negated()
+        };
+        Ok((condition, ty, left, right))
     }
 
     /// A condition as 1 or 0.

@@ -6,7 +6,7 @@ use crate::front::constant;
 use crate::front::tree::{ExprId, IntegerMethod, Kind};
 use crate::front::types::{Integer, Type};
 use crate::ir::Operand::Const;
-use crate::ir::{BinaryOp, Condition, Operand, Terminator, Ty, UnaryOp};
+use crate::ir::{BinaryOp, Cause, Condition, Operand, Terminator, Ty, UnaryOp};
 
 impl Lowerer<'_, '_> {
     pub(super) fn negate(&mut self, operand: ExprId) -> Result<Operand> {
@@ -41,19 +41,44 @@ impl Lowerer<'_, '_> {
         Ok(self.checked_cast(from, to, value))
     }
 
-    /// A shift count or an exponent, as the index type. Here alone `as u32` is allowed.
-    pub(super) fn count(&mut self, id: ExprId) -> Result<Operand> {
-        let expr = self.expr(id);
+    /// A shift count or an exponent, in its own type. Here alone `as u32` is allowed.
+    fn wide_count(&mut self, id: ExprId) -> Result<(Ty, Operand)> {
+        let (expr, index) = (self.expr(id), self.index_type());
         if let Ok(count) = constant::scalar(self.body, id) {
-            return constant::machine_word(count, self.index_type(), expr.span).map(Const);
+            return Ok((
+                index,
+                Const(constant::machine_word(count, index, expr.span)?),
+            ));
         }
         match expr.kind {
-            Kind::Cast(operand) if expr.ty == Type::Integer(Integer::U32) => self.count(operand),
-            _ => {
-                let (from, value) = (self.ty(id)?, self.scalar(id)?);
-                Ok(self.ir.convert(from, self.index_type(), value))
+            Kind::Cast(operand) if expr.ty == Type::Integer(Integer::U32) => {
+                let (ty, mut count) = self.wide_count(operand)?;
+                if ty.bits() > 32 && self.checks.general {
+                    count = self
+                        .ir
+                        .binary(BinaryOp::And, ty, count, Const(u32::MAX.into()));
+                }
+                Ok((ty, count))
             }
+            _ => Ok((self.ty(id)?, self.scalar(id)?)),
         }
+    }
+
+    /// Such a count as the index type, for a method that takes only its low bits.
+    fn count(&mut self, id: ExprId) -> Result<Operand> {
+        let (ty, count) = self.wide_count(id)?;
+        Ok(self.ir.convert(ty, self.index_type(), count))
+    }
+
+    /// The count of `<<` or `>>`, which must be below the width of Rust's type.
+    pub(super) fn shift_count(&mut self, shifted: ExprId, id: ExprId) -> Result<Operand> {
+        let width = match self.expr(shifted).ty {
+            Type::Integer(integer) => integer.bits,
+            _ => Ty::Vector.bits(),
+        };
+        let (ty, count) = self.wide_count(id)?;
+        self.check_below(ty, count, width.into(), Cause::ShiftCount { width });
+        Ok(self.ir.convert(ty, self.index_type(), count))
     }
 
     /// A `u32` is held in fewer bits, which is right only while it stays a small count.
@@ -87,7 +112,7 @@ impl Lowerer<'_, '_> {
             ));
         }
         Ok(match method {
-            M::Abs | M::WrappingAbs => self.abs(ty, value),
+            M::Abs | M::WrappingAbs => self.abs(ty, value, wraps),
             M::Signum => {
                 let at_most_one = self.limit(Condition::Greater, ty, value, Const(1));
                 self.limit(Condition::Less, ty, at_most_one, Const(-1))
@@ -103,11 +128,13 @@ impl Lowerer<'_, '_> {
             }
             M::Clamp => {
                 let (low, high) = (self.scalar(arguments[1])?, self.scalar(arguments[2])?);
+                self.check((Condition::LessOrEqual, ty, low, high), Cause::ClampBounds);
                 let raised = self.limit(Condition::Less, ty, value, low);
                 self.limit(Condition::Greater, ty, raised, high)
             }
             M::Pow => {
-                let exponent = self.count(arguments[1])?;
+                let (from, exponent) = self.wide_count(arguments[1])?;
+                let exponent = self.checked_cast(from, self.index_type(), exponent);
                 self.power(ty, value, exponent)
             }
             M::Wrapping(op @ (BinaryOp::ShiftLeft | BinaryOp::ShiftRight)) => {
@@ -116,7 +143,7 @@ impl Lowerer<'_, '_> {
             }
             M::Wrapping(op) => {
                 let right = self.scalar(arguments[1])?;
-                self.ir.binary(op, ty, value, right)
+                self.wrapping(op, ty, value, right)
             }
             M::WrappingNeg => self.ir.unary(UnaryOp::Negate, ty, ty, value),
             M::RotateLeft | M::RotateRight => {
@@ -129,12 +156,15 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    fn abs(&mut self, ty: Ty, value: Operand) -> Operand {
+    fn abs(&mut self, ty: Ty, value: Operand, wraps: bool) -> Operand {
         let result = self.ir.copy(ty, value);
         let after = self.ir.block();
         self.ir
             .unless((Condition::Less, ty, value, Const(0)), after);
-        let negated = self.checked_negation(ty, value);
+        let negated = match wraps {
+            true => self.ir.unary(UnaryOp::Negate, ty, ty, value),
+            false => self.checked_negation(ty, value),
+        };
         self.ir.assign(result, negated);
         self.ir.enter(after);
         result.into()
@@ -158,7 +188,7 @@ impl Lowerer<'_, '_> {
             (Condition::NotEqual, index, remaining.into(), Const(0)),
             after,
         );
-        let product = self.checked_binary(BinaryOp::Multiply, ty, result.into(), base);
+        let product = self.arithmetic(BinaryOp::Multiply, ty, result.into(), base);
         self.ir.assign(result, product);
         self.ir.update(BinaryOp::Subtract, remaining, Const(1));
         self.ir.terminate(Terminator::Jump(top), after);

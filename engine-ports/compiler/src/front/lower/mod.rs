@@ -1,20 +1,19 @@
 //! Lowering: the typed tree to IR, plainly, leaving every improvement to the optimiser.
 
 mod aggregate;
-mod builder;
 mod call;
+mod checks;
 mod control;
 mod integer;
 mod linkage;
 mod matching;
-mod overflow;
 mod place;
 mod value;
 mod vector;
+mod vector_checks;
 
 use std::collections::BTreeMap;
 
-use builder::Builder;
 use linkage::Linkage;
 use place::{Memory, Place};
 use value::Value;
@@ -25,41 +24,45 @@ use super::resolve::Definition;
 use super::tree::{Body, Expr, ExprId, Kind, Label, LocalId};
 use super::types::{Integer, Shape, Type};
 use super::{attributes, check};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Address, Base, Function, IdVec, Program, Storage, Terminator, Ty};
+use crate::checks::Checks;
+use crate::diagnostic::{Diagnostic, MOST_ERRORS, Result};
+use crate::ir::{Address, Base, Builder, Function, IdVec, Program, Storage, Terminator, Ty};
 use crate::target::Target;
 
-pub fn program(
-    declarations: &mut Declarations,
-    main: ItemId,
-    checks_overflow: bool,
-) -> Result<Program> {
-    check_main(declarations, main)?;
+/// Goes on after each error, which it leaves in the declarations. The program is then not whole.
+pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
+    declarations.recover(|declarations| check_main(declarations, main));
     let mut linkage = Linkage::new(declarations, main);
     let entry = linkage.function(main);
     let mut functions = IdVec::default();
-    let mut judged = 0;
+    let (mut lowered, mut judged) = (0, 0);
     loop {
-        while let Some(item) = linkage.wanted.get(functions.len()).copied() {
-            functions.push(function(declarations, &mut linkage, item, checks_overflow)?);
+        while let Some(&item) = linkage.wanted.get(lowered) {
+            lowered += 1;
+            let found = declarations.recover(|known| function(known, &mut linkage, item));
+            found.map(|function| functions.push(function));
         }
         if !declarations.package.is_lone_file || judged == declarations.modules.items.len() {
             break;
         }
         // Nothing in a lone file is host code, so even what `main` never uses must be in the subset.
-        declarations.modules.check_imports()?;
         for item in declarations.modules.items.ids().skip(judged) {
-            judge(declarations, &mut linkage, item)?;
+            declarations.recover(|known| judge(known, &mut linkage, item));
             judged += 1;
         }
     }
-    Ok(Program {
+    if declarations.package.is_lone_file {
+        declarations.modules.check_imports();
+    }
+    Program {
         target: declarations.target(),
         functions,
         globals: linkage.globals,
         entry,
-        recursion_limit: recursion_limit(declarations, main)?,
-    })
+        recursion_limit: (declarations.recover(|known| recursion_limit(known, main))).flatten(),
+        is_checked: declarations.checks.general,
+        is_frugal: false,
+    }
 }
 
 fn judge(declarations: &mut Declarations, linkage: &mut Linkage, id: ItemId) -> Result<()> {
@@ -122,40 +125,45 @@ fn function(
     declarations: &mut Declarations,
     linkage: &mut Linkage,
     id: ItemId,
-    checks_overflow: bool,
 ) -> Result<Function> {
     let item = declarations.item(id);
     let Syntax::Function(attributes, ..) = &*item.syntax else {
         return Err(wrong_kind(&item, "a function"));
     };
     let body = check::function(declarations, id)?;
+    // The runtime's own code reads past the length that its tables declare.
+    let is_users = item.scope.module != declarations.modules.builtins;
+    let inlining = attributes::inlining(attributes);
     let mut lowerer = Lowerer {
         target: declarations.target(),
-        checks_overflow: checks_overflow && item.scope.module != declarations.modules.builtins,
+        checks: if is_users {
+            declarations.checks
+        } else {
+            Checks::default()
+        },
         declarations,
         linkage,
         body: &body,
-        ir: Builder::new(&item, attributes::inlining(attributes)),
+        ir: Builder::new(Function::new(item.path.clone(), item.span, inlining)),
         variables: BTreeMap::new(),
         promoted: BTreeMap::new(),
         exits: BTreeMap::new(),
         result: Place::Nowhere,
+        errors: Vec::new(),
     };
-    lowerer.receive_result()?;
-    for &parameter in &body.parameters {
-        if id == lowerer.linkage.main {
-            lowerer.receive_common(parameter);
-        } else {
-            lowerer.receive(parameter)?;
-        }
+    if let Err(error) = lowerer.function_body(id) {
+        lowerer.fail(error, false);
     }
-    lowerer.return_value(body.root)?;
-    Ok(lowerer.ir.finish())
+    let Lowerer { ir, errors, .. } = lowerer;
+    for (error, _) in errors {
+        declarations.modules.errors.push(error);
+    }
+    Ok(ir.finish())
 }
 
 struct Lowerer<'a, 'p> {
     target: Target,
-    checks_overflow: bool,
+    checks: Checks,
     declarations: &'a Declarations<'p>,
     linkage: &'a mut Linkage,
     body: &'a Body,
@@ -166,6 +174,8 @@ struct Lowerer<'a, 'p> {
     exits: BTreeMap<Label, control::Exit>,
     /// The caller's memory, if the result is a struct or table.
     result: Place,
+    /// Each with whether it is in a `let`.
+    errors: Vec<(Diagnostic, bool)>,
 }
 
 impl<'a> Lowerer<'a, '_> {
@@ -189,6 +199,27 @@ impl<'a> Lowerer<'a, '_> {
         let outcome = lower(self);
         self.ir.span = outer;
         outcome
+    }
+
+    /// Records an error, unless it repeats what a `let` was told of its variable's type.
+    fn fail(&mut self, error: Diagnostic, is_in_let: bool) {
+        let mut recent = self.errors.iter().rev().take(MOST_ERRORS);
+        let repeats = |(earlier, was_in_let): &_| *was_in_let && error.says_the_same(earlier);
+        if is_in_let || !recent.any(repeats) {
+            self.errors.push((error, is_in_let));
+        }
+    }
+
+    fn function_body(&mut self, id: ItemId) -> Result<()> {
+        self.receive_result()?;
+        for &parameter in &self.body.parameters {
+            if id == self.linkage.main {
+                self.receive_common(parameter);
+            } else {
+                self.receive(parameter)?;
+            }
+        }
+        self.return_value(self.body.root)
     }
 
     fn receive_result(&mut self) -> Result<()> {

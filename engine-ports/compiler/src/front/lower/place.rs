@@ -58,7 +58,7 @@ impl Lowerer<'_, '_> {
         self.at(id, |this| {
             Ok(match &expr.kind {
                 _ if let Some(&constant) = this.promoted.get(&id) => Place::Memory(constant),
-                Kind::Local(local) => this.variables[local],
+                Kind::Local(local) => *this.variables.get(local).ok_or(Diagnostic::CONSEQUENCE)?,
                 Kind::Field(owner, position) => match &this.expr(*owner).ty {
                     ty @ Type::Struct(layout) if ty.shape() == Shape::Aggregate => {
                         let whole = this.memory(*owner)?;
@@ -67,8 +67,9 @@ impl Lowerer<'_, '_> {
                     _ => this.place(*owner)?,
                 },
                 Kind::Index(table, index) => {
-                    let (table, index) = (this.memory(*table)?, this.scalar(*index)?);
-                    Place::Memory(this.element(table, index, expr.ty.words()))
+                    let (whole, index) = (this.memory(*table)?, this.scalar(*index)?);
+                    this.check_index(*table, index);
+                    Place::Memory(this.element(whole, index, expr.ty.words()))
                 }
                 Kind::Deref(reference) => Place::Memory(this.referent(*reference)?),
                 _ if expr.ty.shape() != Shape::Aggregate => Place::Value(this.value(id)?),

@@ -5,7 +5,7 @@ use super::place::Place;
 use crate::diagnostic::Result;
 use crate::front::constant;
 use crate::front::tree::{ExprId, Kind};
-use crate::front::types::{Shape, Type};
+use crate::front::types::{Integer, Shape, Type};
 use crate::ir::{BinaryOp, Operand, Reg};
 
 /// A `u32` may be combined with constants up to this, and still be taken for a small count.
@@ -45,6 +45,15 @@ impl Value {
             Self::Scalar(scalar) => vec![scalar],
             Self::Vector(vector) => vec![vector.register.into(), vector.length],
         }
+    }
+
+    /// The length of the first vector among these.
+    pub fn length_among(values: &[Self]) -> Operand {
+        let mut lengths = values.iter().filter_map(|value| match value {
+            Self::Vector(vector) => Some(vector.length),
+            _ => None,
+        });
+        lengths.next().expect("checked to include a vector")
     }
 
     pub fn scalar(self) -> Operand {
@@ -97,7 +106,7 @@ impl Lowerer<'_, '_> {
         let expr = self.expr(id);
         self.at(id, |this| match (&expr.kind, to) {
             (Kind::Block { statements, tail }, _) => {
-                this.statements(statements)?;
+                this.statements(statements);
                 tail.map_or(Ok(()), |tail| this.evaluate_into(tail, to))
             }
             (Kind::Labelled(label, block), _) => this.labelled(*label, *block, to),
@@ -154,7 +163,7 @@ impl Lowerer<'_, '_> {
             Kind::Binary(op, left, right) => {
                 let values = (
                     self.operand(*left, *right)?,
-                    self.right_operand(*op, *right)?,
+                    self.right_operand(*op, *left, *right)?,
                 );
                 self.combine(*op, *left, values)
             }
@@ -167,7 +176,7 @@ impl Lowerer<'_, '_> {
                 statements,
                 tail: Some(tail),
             } => {
-                self.statements(statements)?;
+                self.statements(statements);
                 self.value(*tail)
             }
             Kind::Block { .. }
@@ -201,10 +210,13 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn statements(&mut self, statements: &[ExprId]) -> Result<()> {
-        statements
-            .iter()
-            .try_for_each(|&statement| self.discard(statement))
+    /// Goes on after an error, to find the next.
+    fn statements(&mut self, statements: &[ExprId]) {
+        for &statement in statements {
+            if let Err(error) = self.discard(statement) {
+                self.fail(error, matches!(self.expr(statement).kind, Kind::Let(..)));
+            }
+        }
     }
 
     fn statement(&mut self, id: ExprId) -> Result<()> {
@@ -214,6 +226,14 @@ impl Lowerer<'_, '_> {
             Kind::Update { op, place, value } => self.update(op, place, value),
             Kind::Print(ref text) => {
                 self.print(text);
+                Ok(())
+            }
+            Kind::Assert { is_debug: true, .. } if !self.checks.general => Ok(()),
+            Kind::Assert {
+                condition, cause, ..
+            } => self.assert(condition, true, cause),
+            Kind::Panic(cause) => {
+                self.panic(cause);
                 Ok(())
             }
             Kind::For(ref looping) => self.for_loop(looping),
@@ -239,22 +259,24 @@ impl Lowerer<'_, '_> {
 
     fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> Result<()> {
         let ty = &self.expr(target).ty;
-        let (right, place) = (self.right_operand(op, value)?, self.place(target)?);
+        let (right, place) = (self.right_operand(op, target, value)?, self.place(target)?);
         let left = self.read(place, ty)?;
         let result = self.combine(op, target, (left, right))?;
         self.write(place, ty, result)
     }
 
-    fn right_operand(&mut self, op: BinaryOp, id: ExprId) -> Result<Value> {
+    fn right_operand(&mut self, op: BinaryOp, left: ExprId, id: ExprId) -> Result<Value> {
         match op {
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.count(id).map(Value::Scalar),
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
+                self.shift_count(left, id).map(Value::Scalar)
+            }
             _ => self.value(id),
         }
     }
 
     fn combine(&mut self, op: BinaryOp, left: ExprId, values: (Value, Value)) -> Result<Value> {
         let (Value::Scalar(first), Value::Scalar(second)) = values else {
-            return Ok(Value::Vector(self.lanewise(op, values)));
+            return Ok(self.vector_operator(op, left, values));
         };
         let is_large = |operand| matches!(operand, Operand::Const(value) if value > LARGEST_COUNT);
         if matches!(op, BinaryOp::Multiply | BinaryOp::ShiftLeft)
@@ -264,6 +286,10 @@ impl Lowerer<'_, '_> {
             self.check_can_grow(left)?;
         }
         let ty = self.ty(left)?;
-        Ok(Value::Scalar(self.checked_binary(op, ty, first, second)))
+        let result = self.arithmetic(op, ty, first, second);
+        if op == BinaryOp::Subtract && self.expr(left).ty == Type::Integer(Integer::U32) {
+            self.check_count_difference(result);
+        }
+        Ok(Value::Scalar(result))
     }
 }

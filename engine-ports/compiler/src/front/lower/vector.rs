@@ -8,7 +8,7 @@ use crate::front::tree::{ExprId, VectorMethod};
 use crate::front::types::{Integer, Type};
 use crate::ir::{BinaryOp, LaneOp, LaneTest, Op, Operand, Reg, Stride, Ty, UnaryOp, VectorOp};
 
-const LOW_24_BITS: i64 = 0xff_ffff;
+pub const LOW_24_BITS: i64 = 0xff_ffff;
 
 impl Lowerer<'_, '_> {
     pub(super) fn move_vector(&mut self, to: Reg, from: VectorValue) {
@@ -23,10 +23,27 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn complement(&mut self, operand: ExprId) -> Result<Value> {
         let values = (self.value(operand)?, Value::Scalar(Operand::Const(-1)));
-        Ok(Value::Vector(self.lanewise(BinaryOp::Xor, values)))
+        Ok(self.vector_operator(BinaryOp::Xor, operand, values))
     }
 
-    /// A binary operator, of whose operands at least one is a vector.
+    /// One of Rust's operators, of whose operands at least one is a vector.
+    pub(super) fn vector_operator(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        values: (Value, Value),
+    ) -> Value {
+        if let (Value::Vector(one), Value::Vector(other)) = values {
+            self.check_same_length(one, other);
+        }
+        self.check_not_empty(Value::length_among(&[values.0, values.1]));
+        if self.is_narrow(left) {
+            self.check_narrow_lanes(op, values);
+        }
+        Value::Vector(self.lanewise(op, values))
+    }
+
+    /// The one instruction for such an operator.
     pub(super) fn lanewise(&mut self, op: BinaryOp, values: (Value, Value)) -> VectorValue {
         let (op, left, right) = match (op, values) {
             (BinaryOp::ShiftLeft, (Value::Vector(vector), Value::Scalar(count))) => {
@@ -82,44 +99,18 @@ impl Lowerer<'_, '_> {
             method,
             V::Mask(_) | V::Indices(_) | V::CountOnes | V::Retype
         ) {
-            self.check_wide(arguments[0])?;
+            self.require_wide(arguments[0])?;
         }
         let (last, rest) = (arguments[arguments.len() - 1], &arguments[1..]);
         let receiver = self.operand(arguments[0], last)?;
+        match (method, receiver) {
+            (V::Lanes, _) => {}
+            (_, Value::Vector(vector)) => self.check_not_empty(vector.length),
+            (_, lanes) => self.check_not_empty(lanes.scalar()),
+        }
         Ok(Value::Vector(match method {
-            V::Load => {
-                let (Memory { address, region }, stride) = self.stream(rest)?;
-                self.vector(receiver.scalar(), |to| VectorOp::Load {
-                    to,
-                    address,
-                    stride,
-                    region,
-                })
-            }
-            V::Gather => {
-                let (Memory { address, region }, _) = self.stream(rest)?;
-                let (stride, length) = (
-                    Stride::Indexed(receiver.vector().register),
-                    receiver.vector().length,
-                );
-                self.vector(length, |to| VectorOp::Load {
-                    to,
-                    address,
-                    stride,
-                    region,
-                })
-            }
-            V::Store => {
-                let (memory, stride) = self.stream(rest)?;
-                return Ok(self.store(receiver.vector(), memory, stride));
-            }
-            V::Scatter => {
-                let (memory, indices) = (self.referent(rest[0])?, self.value(last)?.vector());
-                return Ok(self.store(
-                    receiver.vector(),
-                    memory,
-                    Stride::Indexed(indices.register),
-                ));
+            V::Load | V::Store | V::Gather | V::Scatter => {
+                return self.transfer(method, arguments, receiver);
             }
             V::Splat => {
                 let scalar = self.scalar(last)?;
@@ -128,6 +119,7 @@ impl Lowerer<'_, '_> {
             }
             V::Merge => {
                 let (mask, other) = (self.scalar(rest[0])?, self.value(last)?.vector());
+                self.check_same_length(receiver.vector(), other);
                 let (chosen, otherwise) = (receiver.vector().register.into(), other.register);
                 self.vector(other.length, |to| VectorOp::Merge {
                     to,
@@ -151,7 +143,12 @@ impl Lowerer<'_, '_> {
                     length: self.ir.unary(UnaryOp::CountOnes, Ty::U64, Ty::I24, mask),
                 }
             }
-            V::Retype => receiver.vector(),
+            V::Retype => {
+                if self.is_narrow(id) {
+                    self.check_narrowing(receiver.vector());
+                }
+                receiver.vector()
+            }
             V::Widen => self.lanewise(
                 BinaryOp::And,
                 (receiver, Value::Scalar(Operand::Const(LOW_24_BITS))),
@@ -164,6 +161,7 @@ impl Lowerer<'_, '_> {
             }
             V::Get => {
                 let (vector, lane) = (receiver.vector().register, self.scalar(last)?);
+                self.check_lane(receiver.vector(), lane);
                 let element = self
                     .ir
                     .define(self.ty(id)?, |to| Op::Element { to, vector, lane });
@@ -183,16 +181,56 @@ impl Lowerer<'_, '_> {
         VectorValue { register, length }
     }
 
-    /// The arguments `table`, `start` and `stride`, of which the last two may be left out.
-    fn stream(&mut self, arguments: &[ExprId]) -> Result<(Memory, Stride)> {
-        let table = self.referent(arguments[0])?;
-        let mut optional =
-            |at: usize, default| arguments.get(at).map_or(Ok(default), |&id| self.scalar(id));
-        let (start, step) = (
-            optional(1, Operand::Const(0))?,
-            optional(2, Operand::Const(1))?,
-        );
-        Ok((self.element(table, start, 1), Stride::Step(step)))
+    /// A load, a store, a gather or a scatter. The table follows the receiver.
+    fn transfer(
+        &mut self,
+        method: VectorMethod,
+        arguments: &[ExprId],
+        receiver: Value,
+    ) -> Result<Value> {
+        let (table, length) = (self.referent(arguments[1])?, self.length_of(arguments[1]));
+        if method == VectorMethod::Scatter {
+            let indices = self.value(arguments[2])?.vector();
+            self.check_same_length(receiver.vector(), indices);
+            self.check_indices(
+                length,
+                Operand::Const(0),
+                indices,
+                self.is_narrow(arguments[2]),
+            );
+            return Ok(self.store(receiver.vector(), table, Stride::Indexed(indices.register)));
+        }
+        let mut optional = |at: usize, default| {
+            let argument = arguments.get(at);
+            argument.map_or(Ok(Operand::Const(default)), |&id| self.scalar(id))
+        };
+        let (start, step) = (optional(2, 0)?, optional(3, 1)?);
+        let lanes = match receiver {
+            Value::Vector(vector) => vector.length,
+            _ => receiver.scalar(),
+        };
+        let stride = if method == VectorMethod::Gather {
+            self.check_indices(
+                length,
+                start,
+                receiver.vector(),
+                self.is_narrow(arguments[0]),
+            );
+            Stride::Indexed(receiver.vector().register)
+        } else {
+            self.check_stream(length, lanes, [start, step]);
+            Stride::Step(step)
+        };
+        let first @ Memory { address, region } = self.element(table, start, 1);
+        if method == VectorMethod::Store {
+            return Ok(self.store(receiver.vector(), first, stride));
+        }
+        Ok(Value::Vector(self.vector(lanes, |to| VectorOp::Load {
+            to,
+            address,
+            stride,
+            region,
+        })))
     }
 
     fn store(
@@ -214,7 +252,12 @@ impl Lowerer<'_, '_> {
         Value::Nothing
     }
 
-    fn test(&mut self, test: LaneTest, vector: VectorValue, indices: Option<Reg>) -> Operand {
+    pub(super) fn test(
+        &mut self,
+        test: LaneTest,
+        vector: VectorValue,
+        indices: Option<Reg>,
+    ) -> Operand {
         let op = |mask| VectorOp::Test {
             test,
             from: vector.register,
@@ -230,21 +273,28 @@ impl Lowerer<'_, '_> {
     }
 
     /// Only an S register can stand in for a vector.
-    fn lane_scalar(&mut self, scalar: Operand) -> Operand {
+    pub(super) fn lane_scalar(&mut self, scalar: Operand) -> Operand {
         match scalar.reg().map(|reg| self.ir.function.registers[reg]) {
             Some(Ty::I24) => self.ir.convert(Ty::I24, Ty::I64, scalar),
             _ => scalar,
         }
     }
 
-    fn check_wide(&self, vector: ExprId) -> Result<()> {
-        match &self.expr(vector).ty {
-            Type::Vector(lane) if **lane == Type::Integer(Integer::I32) => Err(Diagnostic::new(
-                self.ir.span,
-                "only the low 24 bits of an `i32` lane mean anything",
-            )
-            .help("call `widen()` first, or keep the table as `u64` or `i64`")),
-            _ => Ok(()),
+    /// Whether an expression is an `i32`, or a vector of them.
+    fn is_narrow(&self, id: ExprId) -> bool {
+        let narrow = Type::Integer(Integer::I32);
+        match &self.expr(id).ty {
+            Type::Vector(lane) => **lane == narrow,
+            scalar => *scalar == narrow,
         }
+    }
+
+    fn require_wide(&self, vector: ExprId) -> Result<()> {
+        if !self.is_narrow(vector) {
+            return Ok(());
+        }
+        let message = "only the low 24 bits of an `i32` lane mean anything";
+        Err(Diagnostic::new(self.ir.span, message)
+            .help("call `widen()` first, or keep the table as `u64` or `i64`"))
     }
 }

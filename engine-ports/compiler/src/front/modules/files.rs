@@ -1,7 +1,7 @@
 //! Finding and reading the file of each module.
 
 use super::{Module, ModuleId, Modules, Namespace};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::front::attributes;
 use crate::front::parse::{self, span};
 use crate::front::resolve::Definition;
@@ -27,10 +27,10 @@ impl Modules {
         path: String,
         parent: Option<ModuleId>,
         sources: &mut SourceMap,
-    ) -> Result<ModuleId> {
+    ) -> Result<ModuleId, Diagnostics> {
         let text = source.files.get(file_path).map_or("", String::as_str);
         let (file, syntax) = parse::file(file_path, text, sources)?;
-        attributes::check(file, &syntax.attrs)?;
+        self.errors.recover(attributes::check(file, &syntax.attrs));
         let module = self.modules.push(Module::new(path, file, parent));
         let (beside, name) = file_path.rsplit_once('/').unwrap_or_default();
         let children = match name {
@@ -52,12 +52,12 @@ impl Modules {
         parent: ModuleId,
         child: syn::ItemMod,
         files: Option<&mut Files>,
-    ) -> Result<()> {
+    ) -> Result<(), Diagnostics> {
         let (file, name) = (self.modules[parent].file, &child.ident);
-        attributes::check(file, &child.attrs)?;
+        self.errors.recover(attributes::check(file, &child.attrs));
         let error = |message: String| Diagnostic::new(span(file, name), message);
         if self.modules.len() > MAX_MODULES {
-            return Err(error(format!("there are more than {MAX_MODULES} modules")));
+            return Err(error(format!("there are more than {MAX_MODULES} modules")).into());
         }
         let path = format!("{}::{name}", self.modules[parent].path);
         let module = if let Some((_, items)) = child.content {
@@ -74,12 +74,10 @@ impl Modules {
             })?;
             self.read(files.source, &file_path, path, Some(parent), files.sources)?
         };
-        self.modules[parent].bind(
-            Namespace::Types,
-            name,
-            Definition::Module(module),
-            &child.vis,
-        )
+        let definition = Definition::Module(module);
+        let bound = self.modules[parent].bind(Namespace::Types, name, definition, &child.vis);
+        self.errors.recover(bound);
+        Ok(())
     }
 }
 

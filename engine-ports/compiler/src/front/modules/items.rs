@@ -4,40 +4,42 @@ use std::rc::Rc;
 
 use super::files::Files;
 use super::{Binding, Import, Item, ItemId, Module, ModuleId, Modules, Namespace, Scope, Syntax};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::front::attributes;
 use crate::front::parse::span;
 use crate::front::resolve::Definition;
 use crate::source::FileId;
 
 impl Modules {
+    /// Fails only if the file of a module cannot be read.
     pub(super) fn declare_all(
         &mut self,
         module: ModuleId,
         items: Vec<syn::Item>,
         mut files: Option<&mut Files>,
-    ) -> Result<()> {
-        items
-            .into_iter()
-            .try_for_each(|item| self.declare(module, item, files.as_deref_mut()))
+    ) -> Result<(), Diagnostics> {
+        for item in items {
+            match item {
+                _ if attributes::is_test_only(item_attributes(&item)) => {}
+                syn::Item::Mod(child) => {
+                    self.declare_module(module, child, files.as_deref_mut())?
+                }
+                _ => {
+                    let declared = self.declare(module, item);
+                    self.errors.recover(declared);
+                }
+            }
+        }
+        Ok(())
     }
 
-    fn declare(
-        &mut self,
-        module: ModuleId,
-        item: syn::Item,
-        files: Option<&mut Files>,
-    ) -> Result<()> {
+    fn declare(&mut self, module: ModuleId, item: syn::Item) -> Result<()> {
         use syn::Item as I;
         let file = self.modules[module].file;
-        if attributes::is_test_only(item_attributes(&item)) {
-            return Ok(());
-        }
         let refused = |name: &syn::Ident, what: &str, rewrite: &str| {
             Syntax::Refused(Diagnostic::outside_subset(span(file, name), what, rewrite))
         };
         let (visibility, name, syntax) = match item {
-            I::Mod(child) => return self.declare_module(module, child, files),
             I::Use(import) => {
                 attributes::check(file, &import.attrs)?;
                 self.modules[module].import(Vec::new(), &import.tree, is_public(&import.vis));
@@ -73,11 +75,12 @@ impl Modules {
             other => {
                 let rewrite = "write it as functions, constants, structs and enums";
                 let what = "macros, unions and `extern` items";
-                return self.refuse(Diagnostic::outside_subset(
+                self.refuse(Diagnostic::outside_subset(
                     span(file, &other),
                     what,
                     rewrite,
                 ));
+                return Ok(());
             }
         };
         let namespaces: &[Namespace] = match &syntax {
@@ -114,7 +117,7 @@ impl Modules {
         })
     }
 
-    pub(super) fn attach_impls(&mut self) -> Result<()> {
+    pub(super) fn attach_impls(&mut self) {
         for (module, block) in std::mem::take(&mut self.unattached) {
             let scope = Scope {
                 module,
@@ -122,18 +125,13 @@ impl Modules {
                 self_type: None,
             };
             match self.impl_target(scope, &block) {
-                Ok(owner) => self.attach(
-                    Scope {
-                        self_type: Some(owner),
-                        ..scope
-                    },
-                    owner,
-                    block,
-                )?,
-                Err(diagnostic) => self.refuse(diagnostic)?,
+                Ok(owner) => {
+                    let self_type = Some(owner);
+                    self.attach(Scope { self_type, ..scope }, owner, block);
+                }
+                Err(diagnostic) => self.refuse(diagnostic),
             }
         }
-        Ok(())
     }
 
     fn impl_target(&self, scope: Scope, block: &syn::ItemImpl) -> Result<ItemId> {
@@ -163,7 +161,7 @@ impl Modules {
         ))
     }
 
-    fn attach(&mut self, scope: Scope, owner: ItemId, block: syn::ItemImpl) -> Result<()> {
+    fn attach(&mut self, scope: Scope, owner: ItemId, block: syn::ItemImpl) {
         for member in block.items {
             let (name, syntax) = match member {
                 syn::ImplItem::Fn(f) if attributes::is_test_only(&f.attrs) => continue,
@@ -179,7 +177,7 @@ impl Modules {
                         span(scope.file, &other),
                         what,
                         rewrite,
-                    ))?;
+                    ));
                     continue;
                 }
             };
@@ -189,18 +187,15 @@ impl Modules {
                 .insert((owner, name.to_string()), item)
                 .is_some()
             {
-                return Err(defined_twice(scope.file, &name));
+                self.errors.push(defined_twice(scope.file, &name));
             }
         }
-        Ok(())
     }
 
     /// In a crate, something nameless that is outside the subset is taken to be host code.
-    fn refuse(&self, diagnostic: Diagnostic) -> Result<()> {
+    fn refuse(&mut self, diagnostic: Diagnostic) {
         if self.has_prelude {
-            Err(diagnostic)
-        } else {
-            Ok(())
+            self.errors.push(diagnostic);
         }
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::parse;
 use super::resolve::{Definition, builtins};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::{IdVec, define_ids};
 use crate::package::Package;
 use crate::source::{FileId, SourceMap, Span};
@@ -37,6 +37,8 @@ pub struct Modules {
     pub has_prelude: bool,
     /// The functions and constants of each type's `impl` blocks.
     pub associated: BTreeMap<(ItemId, String), ItemId>,
+    /// Those that the whole front end has found so far.
+    pub errors: Diagnostics,
     /// `impl` blocks whose type is still to be looked up.
     unattached: Vec<(ModuleId, syn::ItemImpl)>,
 }
@@ -94,7 +96,12 @@ pub enum Syntax {
 }
 
 impl Modules {
-    pub fn load(package: &Package, target: Target, sources: &mut SourceMap) -> Result<Self> {
+    /// Fails if a file cannot be parsed, as its items would be missed. Other errors are kept.
+    pub fn load(
+        package: &Package,
+        target: Target,
+        sources: &mut SourceMap,
+    ) -> Result<Self, Diagnostics> {
         let (file, prelude) = parse::file("runtime.rs", include_str!("../prelude.rs"), sources)?;
         let mut modules = IdVec::default();
         let builtins_id = modules.push(Module::new("runtime".to_owned(), file, None));
@@ -107,6 +114,7 @@ impl Modules {
             builtins: builtins_id,
             has_prelude: package.is_lone_file,
             associated: BTreeMap::new(),
+            errors: Diagnostics::default(),
             unattached: Vec::new(),
         };
         this.declare_all(builtins_id, prelude.items, None)?;
@@ -114,7 +122,7 @@ impl Modules {
             let root = this.read(source, &source.root, source.name.clone(), None, sources)?;
             this.crates.insert(source.name.clone(), root);
         }
-        this.attach_impls()?;
+        this.attach_impls();
         Ok(this)
     }
 
@@ -125,16 +133,18 @@ impl Modules {
     }
 
     /// Declares the items of a block in a function, and returns the scope within the block.
-    pub fn enter_block(&mut self, outer: Scope, items: Vec<syn::Item>) -> Result<Scope> {
+    pub fn enter_block(&mut self, outer: Scope, items: Vec<syn::Item>) -> Scope {
         let path = self.modules[outer.module].path.clone();
         let block = Module {
             is_block: true,
             ..Module::new(path, outer.file, Some(outer.module))
         };
         let module = self.modules.push(block);
-        self.declare_all(module, items, None)?;
-        self.attach_impls()?;
-        Ok(Scope { module, ..outer })
+        if let Err(errors) = self.declare_all(module, items, None) {
+            self.errors.extend(errors);
+        }
+        self.attach_impls();
+        Scope { module, ..outer }
     }
 }
 

@@ -52,6 +52,8 @@ pub struct Image {
     pub code: Placement,
     /// Globals and homes above the code, with their addresses, in order.
     pub data: Vec<(Label, u32)>,
+    /// The word after the last that the program needs from its tape.
+    pub loaded_end: u32,
     /// The word after the stack.
     pub stack_end: u32,
 }
@@ -100,8 +102,15 @@ pub fn link(
         _ => false,
     });
     // What is on the tape comes first.
-    above_code.sort_by_key(|label| !matches!(*label, Label::Global(global) if program.globals[global].storage != Storage::Private));
-    let mut end = code_end;
+    let is_on_tape = |label: Label| match label {
+        Label::Global(global) => {
+            program.globals[global].storage != Storage::Private
+                || stack.is_some_and(|stack| stack.pointer.global == global)
+        }
+        _ => false,
+    };
+    above_code.sort_by_key(|&label| !is_on_tape(label));
+    let (mut end, mut loaded_end) = (code_end, code_end);
     let mut data = Vec::new();
     for label in above_code {
         data.push((label, end as u32));
@@ -109,6 +118,9 @@ pub fn link(
             Label::Global(global) => u64::from(program.globals[global].words),
             _ => 1,
         };
+        if is_on_tape(label) {
+            loaded_end = end;
+        }
     }
     data.extend(space.map(|label| (label, end as u32)));
     let frames = stack.map_or(0, |stack| {
@@ -142,6 +154,7 @@ pub fn link(
         statements,
         code,
         data,
+        loaded_end: loaded_end as u32,
         stack_end,
     })
 }

@@ -1,15 +1,18 @@
 //! Writes a linked program as assembly text, and lists its symbols.
 
 mod syntax;
+mod traps;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::code::{Label, Place, Word};
+use super::code::{Instruction, Label, Place, Word};
 use super::frame::Stack;
 use super::link::{Image, Literal, MEMORY_WORDS, PAGE_WORDS, Route, Tenant};
 use super::reach::NearTables;
+use super::runtime::Service;
 use crate::backend::{LineComments, printable};
-use crate::ir::{GlobalId, Program, Storage};
+use crate::diagnostic::Result;
+use crate::ir::{Cause, GlobalId, Program, Storage, Trap};
 use crate::output::{Symbol, SymbolKind};
 use crate::source::SourceMap;
 use syntax::{Names, octal};
@@ -23,8 +26,12 @@ pub struct Listing<'a> {
     /// The labels of the literals on page zero, and of those in pools.
     shared: BTreeMap<Literal, String>,
     pooled: Vec<String>,
+    /// Each `HALT` that ends a faulty run, with its label and address.
+    traps: Vec<(Trap, String, u32)>,
     pub text: String,
     pub symbols: Vec<Symbol>,
+    /// The addresses of the instructions that serve only checks.
+    pub checks: BTreeSet<u32>,
 }
 
 impl<'a> Listing<'a> {
@@ -34,7 +41,7 @@ impl<'a> Listing<'a> {
         near_tables: &'a NearTables,
         stack: Option<&'a Stack>,
         sources: &SourceMap,
-    ) -> Self {
+    ) -> Result<Self> {
         let mut listing = Self {
             program,
             image,
@@ -45,6 +52,8 @@ impl<'a> Listing<'a> {
             pooled: Vec::new(),
             text: String::new(),
             symbols: Vec::new(),
+            traps: Vec::new(),
+            checks: BTreeSet::new(),
         };
         listing.name_everything();
         listing.comment(&format!(
@@ -63,12 +72,13 @@ impl<'a> Listing<'a> {
             listing.move_to(next, address);
             next = address + listing.data(label, address);
         }
+        listing.trap_table(sources)?;
         listing.text.push('\n');
         listing.line("", ".END", ".GO", "");
         listing
             .symbols
             .sort_by_key(|symbol| (symbol.kind, symbol.address));
-        listing
+        Ok(listing)
     }
 
     /// What has a Rust name chooses first, so that it keeps as much of it as it can.
@@ -266,12 +276,19 @@ impl<'a> Listing<'a> {
             let (name, text) = service.definition();
             self.heading(name);
             self.text += text.0;
-            let kind = if service.is_trap() {
-                SymbolKind::Trap
+            if service == Service::DivisionByZero {
+                let (cause, place) = (Cause::DivisionByZero, None);
+                let label = text.label().to_owned();
+                self.traps.push((Trap { cause, place }, label, address));
             } else {
-                SymbolKind::Routine
-            };
-            self.symbol(kind, name, text.label(), address, text.words());
+                self.symbol(
+                    SymbolKind::Routine,
+                    name,
+                    text.label(),
+                    address,
+                    text.words(),
+                );
+            }
         }
     }
 
@@ -299,7 +316,7 @@ impl<'a> Listing<'a> {
             let Some(statement) = statements.get(position) else {
                 break;
             };
-            let label = statement
+            let mut label = statement
                 .labels
                 .first()
                 .map_or(String::new(), |label| self.names.given[label].clone());
@@ -312,6 +329,17 @@ impl<'a> Listing<'a> {
             }
             if let Some(source) = comments.before(statement.span) {
                 self.comment(&source);
+            }
+            if statement.span.is_check {
+                self.checks.insert(address);
+            }
+            if let Instruction::Halt(trap) = statement.instruction {
+                if label.is_empty() {
+                    label = self.names.unused.after("T");
+                }
+                self.line(&label, "HALT", "", &trap.cause.describe(sources));
+                self.traps.push((trap, label, address));
+                continue;
             }
             let place = statement.instruction.place();
             let (operand, remark) = place

@@ -1,7 +1,7 @@
 //! Comparisons, each of which ends in a skip.
 
 use super::{A, B, Bounds, C, Input, Selector};
-use crate::ir::{BinaryOp, Condition, Op, Operand};
+use crate::ir::{BinaryOp, Check, Condition, Op, Operand};
 use crate::nova::code::Function::{Add, Com, Mov, Sub};
 use crate::nova::code::Skip::{Sez, Snc, Szc, Szr};
 use crate::nova::code::{Alc, Instruction};
@@ -42,6 +42,24 @@ impl Selector<'_> {
             _ => return !self.skip_on(condition.negated(), is_signed, left, right),
         }
         true
+    }
+
+    /// A comparison that skips a `HALT` if it holds.
+    pub(super) fn check(&mut self, check: Check) {
+        let (left, right) = (self.input(check.left), self.input(check.right));
+        let skips_if_true = self.skip_on(check.condition, check.ty.is_signed(), left, right);
+        let step = self.steps.last_mut().expect("a comparison adds a step");
+        for Recipe { code, .. } in &mut step.recipes {
+            if let Some(test) = code.last_mut().filter(|_| !skips_if_true) {
+                *test = test.inverted().expect("a comparison ends in a skip");
+            }
+            code.push(Instruction::Halt(check.trap));
+        }
+    }
+
+    /// Whether the comparison in hand is the block's branch, and not a check within it.
+    fn ends_block(&self) -> bool {
+        self.position == self.function.blocks[self.block].instructions.len()
     }
 
     fn test(&mut self, value: Value, test: Alc) {
@@ -85,7 +103,7 @@ impl Selector<'_> {
         else {
             return None;
         };
-        (to == value && self.dies_here(value)).then(|| {
+        (to == value && self.ends_block() && self.dies_here(value)).then(|| {
             self.position -= 1;
             let word = self.value(left);
             self.position += 1;
@@ -99,6 +117,9 @@ impl Selector<'_> {
 
     /// Lets the instruction that computes `value` test it too.
     fn fold_into_last_step(&mut self, value: Value, question: Question) -> bool {
+        if !self.ends_block() {
+            return false;
+        }
         let is_needed = !self.dies_here(value);
         let Some(step) = self
             .steps

@@ -152,7 +152,7 @@ impl Selector<'_> {
                 }
             }
             Terminator::Return(ref operands) => self.leave(operands),
-            Terminator::Unreachable | Terminator::Overflow => self.unreachable(),
+            Terminator::Unreachable => self.unreachable(),
         };
         PlannedBlock {
             steps: std::mem::take(&mut self.steps),
@@ -180,6 +180,8 @@ impl Selector<'_> {
                 let (left, right) = (self.input(left), self.input(right));
                 self.binary(op, to, left, right);
             }
+            Op::Checked { .. } => unreachable!("checked arithmetic has been expanded"),
+            Op::Check(check) => self.check(check),
             Op::AddressOf { to, address } => self.address_of(to, address),
             Op::Load { to, address, .. } => self.load(to, address, FixedWord::touched_by(op)),
             Op::Store { from, address, .. } => self.store(from, address, FixedWord::touched_by(op)),

@@ -1,7 +1,7 @@
 //! Calls, returns, and input and output.
 
 use super::{A, Selector};
-use crate::ir::{Buffer, FunctionId, Intrinsic, Operand, Pulse};
+use crate::ir::{Buffer, Cause, FunctionId, Intrinsic, Operand, Pulse};
 use crate::nova::code::Function::Sub;
 use crate::nova::code::Skip::Skp;
 use crate::nova::code::{ACCUMULATORS, Flag, Instruction, Io, LINK, Label, Place, Word};
@@ -61,18 +61,8 @@ impl Selector<'_> {
             .map(|&value| Role::read(value).only_in(0))
             .collect();
         let Some(link) = link else {
-            let service = if is_main {
-                Service::Exit
-            } else {
-                Service::StackOverflow
-            };
-            self.perform(
-                None,
-                [Recipe::new(
-                    result,
-                    [Instruction::jump(Label::Runtime(service))],
-                )],
-            );
+            let exit = Instruction::jump(Label::Runtime(Service::Exit));
+            self.perform(None, [Recipe::new(result, [exit])]);
             return Exit::Leave;
         };
         let back = Instruction::Jmp(Place::Indexed(result.len(), Word::number(0)));
@@ -89,13 +79,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn unreachable(&mut self) -> Exit {
-        self.perform(
-            None,
-            [Recipe::new(
-                [],
-                [Instruction::jump(Label::Runtime(Service::Unreachable))],
-            )],
-        );
+        let trap = (self.context.program).trap(Cause::Unreachable(None), self.span);
+        self.perform(None, [Recipe::new([], [Instruction::Halt(trap)])]);
         Exit::Leave
     }
 

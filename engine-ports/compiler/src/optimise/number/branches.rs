@@ -2,12 +2,10 @@
 
 use super::{Expr, Numbering};
 use crate::ir::BinaryOp::{Add, Subtract, Xor};
-use crate::ir::Condition::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+use crate::ir::Condition::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::ir::Operand::{self, Const};
 use crate::ir::UnaryOp::{Convert, Negate, Not};
-use crate::ir::{Terminator, Ty};
-
-type Comparison = (Condition, Ty, Operand, Operand);
+use crate::ir::{Terminator, Test};
 
 impl Numbering<'_> {
     /// A branch that is decided is left comparing constants, for `tidy` to remove.
@@ -23,9 +21,7 @@ impl Numbering<'_> {
         else {
             return;
         };
-        while let Some(simpler) = self.simpler((*condition, *ty, *left, *right)) {
-            (*condition, *ty, *left, *right) = simpler;
-        }
+        (*condition, *ty, *left, *right) = self.simplest((*condition, *ty, *left, *right));
         if let Some(holds) = self.outcome((*condition, *ty, *left, *right)) {
             (*condition, *left, *right) =
                 (if holds { Equal } else { NotEqual }, Const(0), Const(0));
@@ -35,7 +31,14 @@ impl Numbering<'_> {
         known.extend([(*then, *condition), (*otherwise, condition.negated())]);
     }
 
-    fn outcome(&self, (condition, ty, left, right): Comparison) -> Option<bool> {
+    pub(super) fn simplest(&self, mut comparison: Test) -> Test {
+        while let Some(simpler) = self.simpler(comparison) {
+            comparison = simpler;
+        }
+        comparison
+    }
+
+    pub(super) fn outcome(&self, (condition, ty, left, right): Test) -> Option<bool> {
         let implied = |left, right, condition| {
             let known = self.compared.get(&(left, right, ty))?.iter();
             let mut in_force = known.filter(|known| self.dominators.dominates(known.0, self.block));
@@ -49,7 +52,7 @@ impl Numbering<'_> {
         }
     }
 
-    fn simpler(&self, (condition, ty, left, right): Comparison) -> Option<Comparison> {
+    fn simpler(&self, (condition, ty, left, right): Test) -> Option<Test> {
         let value = match (left, right) {
             (Const(_), Operand::Reg(_)) => return Some((condition.swapped(), ty, right, left)),
             (Operand::Reg(_), Const(value)) => value,

@@ -5,6 +5,7 @@
 mod addresses;
 mod algebra;
 mod branches;
+mod checks;
 
 use std::collections::HashMap;
 
@@ -46,6 +47,8 @@ struct Numbering<'a> {
     types: &'a mut IdVec<Reg, Ty>,
     numbers: IdVec<Reg, Number>,
     computed: HashMap<(Expr, Ty), Vec<(BlockId, Reg)>>,
+    /// The results of checked arithmetic, by its operator and operands.
+    checked: HashMap<(BinaryOp, Ty, [Operand; 2]), Vec<(BlockId, Reg)>>,
     /// The comparisons that hold in all that a block dominates.
     compared: HashMap<(Operand, Operand, Ty), Vec<(BlockId, Condition)>>,
     block: BlockId,
@@ -60,6 +63,7 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>) {
         dominators: &ssa.dominators,
         types: &mut ssa.function.registers,
         computed: HashMap::new(),
+        checked: HashMap::new(),
         compared: HashMap::new(),
         block: Function::ENTRY,
         span: ssa.function.span,
@@ -168,6 +172,14 @@ impl Numbering<'_> {
                 self.binary(op, self.types[to], self.current(left), self.current(right)),
             ),
             Op::AddressOf { to, address } => (to, self.address_of(address)),
+            Op::Check(check) => return self.check(check),
+            Op::Checked {
+                op,
+                to,
+                left,
+                right,
+                trap,
+            } => (to, self.checked(op, self.types[to], [left, right], trap)),
             _ => {
                 self.substitute(op.inputs_mut());
                 return self.emit(op);

@@ -1,5 +1,7 @@
 //! What a generated program does, worked out with no help from the compiler.
 
+use std::rc::Rc;
+
 use crate::random::tree::{Access, Arm, Expr, Node, Place, Program, Step, Variable, Verdict};
 use crate::random::types::{Type, Words};
 
@@ -176,7 +178,10 @@ impl Run<'_> {
                 if verdict.get() != Verdict::Failed {
                     verdict.set(Verdict::Sound);
                     match self.value(bold) {
-                        Err(Jump::Failure) => verdict.set(Verdict::Failed),
+                        Err(Jump::Failure) => {
+                            verdict.set(Verdict::Failed);
+                            self.program.mistakes.borrow_mut().push(Rc::clone(node));
+                        }
                         other => return other,
                     }
                     self.has_failed = true;

@@ -7,6 +7,7 @@ mod evaluate;
 mod generate;
 mod machines;
 mod operators;
+mod planted;
 mod print;
 mod tree;
 mod types;
@@ -35,11 +36,15 @@ fn cray_programs_do_what_rust_says() {
     check_all(Target::Cray);
 }
 
-fn check_all(target: Target) {
-    let seeds = std::env::var("SEEDS").map_or(SEEDS, |range| {
+fn seeds() -> Range<u64> {
+    std::env::var("SEEDS").map_or(SEEDS, |range| {
         let (first, end) = range.split_once("..").expect("SEEDS is a range");
         first.parse().unwrap()..end.parse().unwrap()
-    });
+    })
+}
+
+fn check_all(target: Target) {
+    let seeds = seeds();
     let (mut checked, mut failed) = (0, Vec::new());
     for seed in seeds.clone() {
         let size =
@@ -91,12 +96,12 @@ struct Fault {
 }
 
 impl Trial {
-    fn all(target: Target, check_overflow: bool) -> impl Iterator<Item = Self> {
+    fn all(target: Target, checks: bool) -> impl Iterator<Item = Self> {
         machines::WAYS.into_iter().flat_map(move |(name, run)| {
             [false, true].map(|optimise| {
                 let mut options = Options::new(target);
                 options.optimise = optimise;
-                options.check_overflow = Some(check_overflow);
+                options.checks = Some(checks);
                 Self { name, run, options }
             })
         })

@@ -1,6 +1,6 @@
 //! A generated program. `print` turns it into Rust, and `evaluate` says what that Rust does.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::random::types::{Type, Words};
@@ -12,6 +12,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// For each statement that the program can do without, whether it is left in. Outer ones are last.
     pub switches: Vec<Rc<Cell<bool>>>,
+    /// The attempts whose first form has been seen to fail.
+    pub mistakes: RefCell<Vec<Node>>,
     /// Rust that needs no evaluating, as the operators that use it say what it means.
     pub preamble: &'static str,
 }

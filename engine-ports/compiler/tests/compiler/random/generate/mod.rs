@@ -102,6 +102,7 @@ impl Generator {
             statics,
             functions,
             switches: self.switches.clone(),
+            mistakes: Default::default(),
             preamble,
         }
     }

@@ -1,9 +1,8 @@
 //! Writing a function's IR, one instruction after another.
 
-use crate::front::modules::Item;
-use crate::ir::{
-    Address, BinaryOp, Block, BlockId, Condition, Function, IdVec, Inlining, Inst, Op, Operand,
-    Reg, Terminator, Ty, UnaryOp,
+use super::{
+    Address, BinaryOp, Block, BlockId, Check, Condition, Function, Inst, Op, Operand, Reg,
+    Terminator, Trap, Ty, UnaryOp,
 };
 use crate::source::Span;
 
@@ -11,6 +10,8 @@ pub struct Builder {
     pub function: Function,
     /// The source of what is being written.
     pub span: Span,
+    /// Whether what is being written serves only a check.
+    pub is_in_check: bool,
     current: BlockId,
 }
 
@@ -18,24 +19,35 @@ pub struct Builder {
 pub type Test = (Condition, Ty, Operand, Operand);
 
 impl Builder {
-    pub fn new(item: &Item, inlining: Inlining) -> Self {
-        let function = Function {
-            name: item.path.clone(),
-            span: item.span,
-            inlining,
-            parameters: Vec::new(),
-            results: Vec::new(),
-            registers: IdVec::default(),
-            slots: IdVec::default(),
-            blocks: IdVec::default(),
-        };
-        let mut builder = Self {
+    /// Starts writing in the entry block.
+    pub fn new(function: Function) -> Self {
+        Self {
+            span: function.span,
             function,
-            span: item.span,
+            is_in_check: false,
             current: Function::ENTRY,
-        };
-        builder.block();
-        builder
+        }
+    }
+
+    /// Writes a function again, with whatever `replace` emits for each operation, given its place.
+    pub fn rewrite(
+        function: &mut Function,
+        mut replace: impl FnMut(&mut Self, (BlockId, usize), Op),
+    ) {
+        let husk = Function::new(String::new(), function.span, function.inlining);
+        let mut builder = Self::new(std::mem::replace(function, husk));
+        for id in builder.function.blocks.ids() {
+            let empty = Block::ending_in(Terminator::Unreachable, builder.span);
+            let block = std::mem::replace(&mut builder.function.blocks[id], empty);
+            builder.current = id;
+            for (index, inst) in block.instructions.into_iter().enumerate() {
+                builder.span = inst.span;
+                replace(&mut builder, (id, index), inst.op);
+            }
+            builder.span = block.terminator_span;
+            builder.terminate(block.terminator, id);
+        }
+        *function = builder.finish();
     }
 
     pub fn finish(self) -> Function {
@@ -58,11 +70,44 @@ impl Builder {
             .push(Block::ending_in(Terminator::Unreachable, self.span))
     }
 
+    fn marked_span(&self) -> Span {
+        match self.is_in_check {
+            true => self.span.for_check(),
+            false => self.span,
+        }
+    }
+
     pub fn emit(&mut self, op: Op) {
-        self.function.blocks[self.current].instructions.push(Inst {
-            op,
-            span: self.span,
+        let span = self.marked_span();
+        let block = &mut self.function.blocks[self.current];
+        block.instructions.push(Inst { op, span });
+    }
+
+    /// Marks all that `write` emits as part of a check.
+    pub fn as_check<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_in_check, true);
+        let result = write(self);
+        self.is_in_check = outer;
+        result
+    }
+
+    /// Traps unless the test holds.
+    pub fn check(&mut self, (condition, ty, left, right): Test, trap: Trap) {
+        if let (Operand::Const(left), Operand::Const(right)) = (left, right)
+            && condition.holds(ty, left, right)
+        {
+            return;
+        }
+        let op = Op::Check(Check {
+            condition,
+            ty,
+            left,
+            right,
+            trap,
         });
+        let span = self.span.for_check();
+        let block = &mut self.function.blocks[self.current];
+        block.instructions.push(Inst { op, span });
     }
 
     /// Emits the instruction that `op` makes for a fresh register.
@@ -123,8 +168,9 @@ impl Builder {
 
     /// Ends the current block, and goes on writing in `next`.
     pub fn terminate(&mut self, terminator: Terminator, next: BlockId) {
+        let span = self.marked_span();
         let block = &mut self.function.blocks[self.current];
-        (block.terminator, block.terminator_span) = (terminator, self.span);
+        (block.terminator, block.terminator_span) = (terminator, span);
         self.current = next;
     }
 

@@ -1,0 +1,189 @@
+//! The run-time checks of vector code: lengths, the words that lanes reach, and 24-bit lanes.
+
+use super::Lowerer;
+use super::checks::SIGN_OF_24;
+use super::value::{Value, VectorValue};
+use super::vector::LOW_24_BITS;
+use crate::ir::BinaryOp::{self, Add, And, Multiply, Or, ShiftLeft, Subtract, Xor};
+use crate::ir::Condition::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
+use crate::ir::Operand::{self, Const};
+use crate::ir::{Cause, LaneTest, Op, Ty};
+
+impl Lowerer<'_, '_> {
+    /// For `Lanes::new`.
+    pub(super) fn check_length(&mut self, length: Operand) {
+        self.check((Greater, Ty::I24, length, Const(0)), Cause::VectorLength);
+        self.check(
+            (LessOrEqual, Ty::I24, length, Const(64)),
+            Cause::VectorLength,
+        );
+    }
+
+    /// A compressed index may have found nothing, and the hardware reads a length of 0 as 64.
+    pub(super) fn check_not_empty(&mut self, length: Operand) {
+        self.check((Greater, Ty::I24, length, Const(0)), Cause::EmptyVector);
+    }
+
+    pub(super) fn check_same_length(&mut self, one: VectorValue, other: VectorValue) {
+        let test = (Equal, Ty::I24, one.length, other.length);
+        self.check(test, Cause::UnequalLengths);
+    }
+
+    pub(super) fn check_lane(&mut self, vector: VectorValue, lane: Operand) {
+        self.check((GreaterOrEqual, Ty::I24, lane, Const(0)), Cause::Lane);
+        self.check((Less, Ty::I24, lane, vector.length), Cause::Lane);
+    }
+
+    /// The first and the last word of a strided load or store, in a table of `length`.
+    pub(super) fn check_stream(
+        &mut self,
+        length: u32,
+        lanes: Operand,
+        [start, step]: [Operand; 2],
+    ) {
+        if !self.checks.general {
+            return;
+        }
+        let cause = Cause::VectorIndex { length };
+        self.check_below(Ty::I24, start, length.into(), cause);
+        self.as_check(|this| {
+            // A stride of up to 64 words cannot carry the last address out of 24 bits unnoticed.
+            let ty = match step {
+                Const(-64..=64) => Ty::I24,
+                _ => Ty::I64,
+            };
+            let [lanes, start, step] =
+                [lanes, start, step].map(|n| this.ir.convert(Ty::I24, ty, n));
+            let steps = this.ir.binary(Subtract, ty, lanes, Const(1));
+            let distance = this.ir.binary(Multiply, ty, steps, step);
+            let last = this.ir.binary(Add, ty, start, distance);
+            this.check_below(ty, last, length.into(), cause);
+        });
+    }
+
+    /// Each `start + index` of a gather or a scatter, in a table of `length`.
+    pub(super) fn check_indices(
+        &mut self,
+        length: u32,
+        start: Operand,
+        indices: VectorValue,
+        are_narrow: bool,
+    ) {
+        if !self.checks.general {
+            return;
+        }
+        let operands = [Value::Vector(indices), Value::Scalar(start)];
+        let cause = Cause::VectorIndex { length };
+        self.check_lanes(cause, operands, |this, [index, first]| {
+            let index = match start {
+                Const(0) => index,
+                _ => this.on_lanes(Add, index, first),
+            };
+            let last = number(i64::from(length) - 1);
+            if are_narrow {
+                let index = this.on_lanes(And, index, number(LOW_24_BITS));
+                return this.on_lanes(Subtract, last, index);
+            }
+            let room = this.on_lanes(Subtract, last, index);
+            this.on_lanes(Or, index, room)
+        });
+    }
+
+    /// An operator on `i32` lanes, of which only the low 24 bits are kept.
+    pub(super) fn check_narrow_lanes(&mut self, op: BinaryOp, (left, right): (Value, Value)) {
+        match op {
+            _ if !self.checks.overflow => {}
+            Add | Subtract => self.check_lanes(Cause::Truncation, [left, right], |this, [a, b]| {
+                let result = this.on_lanes(op, a, b);
+                let opposed = this.on_lanes(Xor, b, if op == Add { result } else { a });
+                let changed = this.on_lanes(Xor, a, result);
+                let both = this.on_lanes(And, changed, opposed);
+                this.on_lanes(ShiftLeft, both, number(40))
+            }),
+            ShiftLeft => self.check_lanes(Cause::Truncation, [left], |this, [lane]| {
+                // Extend the sign and shift; then the eight bits above the 24 must repeat it.
+                let steps = [
+                    (And, number(LOW_24_BITS)),
+                    (Xor, number(SIGN_OF_24)),
+                    (Add, number(-SIGN_OF_24)),
+                    (ShiftLeft, right),
+                    (Add, number(SIGN_OF_24)),
+                    (And, number(0xff << 24)),
+                ];
+                let apply = |value, (op, operand)| this.on_lanes(op, value, operand);
+                let excess = steps.into_iter().fold(lane, apply);
+                this.on_lanes(Subtract, number(0), excess)
+            }),
+            _ => {}
+        }
+    }
+
+    /// For `as_i32`.
+    pub(super) fn check_narrowing(&mut self, vector: VectorValue) {
+        if self.checks.overflow {
+            self.check_lanes(
+                Cause::Truncation,
+                [Value::Vector(vector)],
+                |this, [lane]| {
+                    let above_least = this.on_lanes(Add, lane, number(SIGN_OF_24));
+                    let below_most = this.on_lanes(Subtract, number(SIGN_OF_24 - 1), lane);
+                    this.on_lanes(Or, above_least, below_most)
+                },
+            );
+        }
+    }
+
+    /// Traps if `margin` is negative in any lane. At least one operand is a vector.
+    fn check_lanes<const N: usize>(
+        &mut self,
+        cause: Cause,
+        operands: [Value; N],
+        margin: impl FnOnce(&mut Self, [Value; N]) -> Value,
+    ) {
+        let trap = self.trap(cause);
+        self.as_check(|this| {
+            if !this.checks.lane_by_lane {
+                let margins = margin(this, operands).vector();
+                let failing = this.test(LaneTest::Negative, margins, None);
+                return this.ir.check((Equal, Ty::U64, failing, Const(0)), trap);
+            }
+            let lane = this.ir.copy(Ty::I24, Value::length_among(&operands));
+            let top = this.ir.block();
+            this.ir.enter(top);
+            this.ir.update(Subtract, lane, Const(1));
+            let elements = operands.map(|operand| this.element_of(operand, lane.into()));
+            let margin = margin(this, elements).scalar();
+            this.ir
+                .check((GreaterOrEqual, Ty::I64, margin, Const(0)), trap);
+            this.ir
+                .unless((LessOrEqual, Ty::I24, lane.into(), Const(0)), top);
+        });
+    }
+
+    /// One lane of a vector, or the scalar that stands for every lane, as an `i64`.
+    fn element_of(&mut self, operand: Value, lane: Operand) -> Value {
+        Value::Scalar(match operand {
+            Value::Vector(VectorValue {
+                register: vector, ..
+            }) => (self
+                .ir
+                .define(Ty::I64, |to| Op::Element { to, vector, lane }))
+            .into(),
+            _ => self.lane_scalar(operand.scalar()),
+        })
+    }
+
+    /// A 64-bit operation on all lanes, or on the one in hand.
+    fn on_lanes(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        match (left, right) {
+            (Value::Scalar(left), Value::Scalar(right)) => {
+                Value::Scalar(self.ir.binary(op, Ty::I64, left, right))
+            }
+            values => Value::Vector(self.lanewise(op, values)),
+        }
+    }
+}
+
+fn number(value: i64) -> Value {
+    Value::Scalar(Const(value))
+}
