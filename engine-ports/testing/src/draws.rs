@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use ironmate_protocol::cray::MATE;
+use proptest::test_runner::TestRunner;
 
-use crate::{Referee, field, lines, position};
+use crate::{Referee, drawish_games, field, lines, position, seeded};
 
 /// The scores that a case allows, for the side to move.
 type Scores = RangeInclusive<i64>;
@@ -46,9 +47,19 @@ const CASES: [(&str, &str, RangeInclusive<u32>, Scores); 19] = [
     ("7k/5Q2/8/8/8/8/PP6/Kr6 w - - 0 1", "", 2..=4, DRAWN),
 ];
 
-/// Panics unless the engine, with these `options` set, gives the right score in each of a list of
-/// positions that test one rule each.
-pub fn check_known_draws(ask: impl Fn(&str) -> String, options: &str) {
+/// Panics unless the engine, with these `options` set, gives the right score in positions that test
+/// one rule each, and finds every draw that can be forced in some seeded random games.
+pub fn check_draw_scores(ask: impl Fn(&str) -> String, options: &str) {
+    check_cases(&ask, options);
+    let searches = (drawish_games(14), 1..=4_u32);
+    let outcome = TestRunner::new(seeded(60)).run(&searches, |(game, depth)| {
+        check_game(&ask, options, &game, depth);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn check_cases(ask: impl Fn(&str) -> String, options: &str) {
     for (fen, moves, depths, expected) in CASES {
         let set_up = Referee::new(fen, moves).requests();
         for depth in depths {
@@ -63,7 +74,7 @@ pub fn check_known_draws(ask: impl Fn(&str) -> String, options: &str) {
 
 /// Panics if a search to `depth`, after any move of `game`, scores a side as worse off when it can
 /// force a draw within that depth. The engine keeps its tables from one search to the next.
-pub fn check_draw_scores(ask: impl Fn(&str) -> String, options: &str, game: &Referee, depth: u32) {
+fn check_game(ask: impl Fn(&str) -> String, options: &str, game: &Referee, depth: u32) {
     let turns = (game.moves.iter()).map(|name| format!("MOVE {name}\nGO DEPTH {depth}\n"));
     let requests = format!(
         "{options}{}{}",

@@ -20,7 +20,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 pub use checks::{check_legal_moves, check_perft, check_refusals, perft_suite};
 pub use dialogue::{field, lines, position, read_request};
-pub use draws::{check_draw_scores, check_known_draws};
+pub use draws::check_draw_scores;
 pub use oracle::{Game, games, oracle_moves, reversed};
 pub use referee::{Referee, drawish_games};
 

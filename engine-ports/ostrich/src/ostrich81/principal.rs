@@ -174,10 +174,15 @@ impl Program {
         alpha
     }
 
-    /// The score that a move must beat to be a challenger. A trifle is not worth a second search.
+    /// The score that a move must beat to be a challenger. A trifle is not worth a second search,
+    /// unless it makes up a draw.
     fn bar(&self, alpha: Int, beta: Int) -> Int {
         if self.searcher.selective && !is_mate(alpha) && beta - alpha > TRIFLE {
-            alpha + TRIFLE
+            if alpha < DRAW {
+                (alpha + TRIFLE).min(DRAW - 1)
+            } else {
+                alpha + TRIFLE
+            }
         } else {
             alpha
         }

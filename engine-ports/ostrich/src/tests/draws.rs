@@ -1,10 +1,10 @@
 //! Draws, against an independent referee.
 
 use ironmate_machine::host::transcript;
-use ironmate_testing::{check_draw_scores, check_known_draws, drawish_games};
+use ironmate_testing::{check_draw_scores, drawish_games};
 use proptest::prelude::*;
 
-use super::support::{BOTH, Engine, best, searcher, seeded, uci};
+use super::support::{BOTH, Engine, best, moves, searcher, seeded, uci};
 use crate::{ostrich75, ostrich81};
 
 /// Each program as it plays, and as plain alpha-beta.
@@ -16,20 +16,9 @@ const SETTINGS: [(Engine, &str); 4] = [
 ];
 
 #[test]
-fn each_rule_gives_its_score_with_and_without_pruning() {
+fn draws_are_scored_by_the_rules_with_and_without_pruning() {
     for (engine, options) in SETTINGS {
-        check_known_draws(|requests| transcript(requests, engine), options);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn a_draw_that_can_be_forced_is_found(game in drawish_games(14), depth in 1..=4_u32) {
-        for (engine, options) in SETTINGS {
-            check_draw_scores(|requests| transcript(requests, engine), options, &game, depth);
-        }
+        check_draw_scores(|requests| transcript(requests, engine), options);
     }
 }
 
@@ -46,6 +35,17 @@ proptest! {
             prop_assert_eq!(searcher.is_drawn(), is_drawn, "{:?}", stage.moves);
         }
     }
+}
+
+#[test]
+fn a_draw_is_preferred_to_a_score_just_below_it() {
+    let game = moves("d2d4 h6h5 c1b2 h5h6 b2c1") + "GO DEPTH 4";
+    let found = best(
+        ostrich81::main,
+        "6n1/8/7k/8/4p3/8/3P4/2B4K w - - 3 200",
+        &game,
+    );
+    assert!(found.score >= 0, "{found:?}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Draws, against an independent referee.
 
 use ironmate_protocol::cray::{DRAW, MATE};
-use ironmate_testing::{check_draw_scores, check_known_draws, drawish_games, seeded};
+use ironmate_testing::{check_draw_scores, drawish_games, seeded};
 use proptest::prelude::*;
 
 use crate::tests::{Engine, ask};
@@ -10,20 +10,9 @@ use crate::transposition::{AT_LEAST, AT_MOST, Entry};
 const EXACT: &str = "SET PRUNE 0\nSET HASH 0\nSET BIAS 0\n";
 
 #[test]
-fn each_rule_gives_its_score_with_and_without_pruning() {
+fn draws_are_scored_by_the_rules_with_and_without_pruning() {
     for options in ["", EXACT] {
-        check_known_draws(ask, options);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn a_draw_that_can_be_forced_is_found(game in drawish_games(14), depth in 1..=4_u32) {
-        for options in ["", EXACT] {
-            check_draw_scores(ask, options, &game, depth);
-        }
+        check_draw_scores(ask, options);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Draws, against an independent referee.
 
 use ironmate_machine::host::transcript;
-use ironmate_testing::{check_draw_scores, check_known_draws, drawish_games, seeded};
+use ironmate_testing::{check_draw_scores, drawish_games, seeded};
 use proptest::prelude::*;
 
 use super::{Rig, with_room};
@@ -15,20 +15,9 @@ fn ask(requests: &str) -> String {
 }
 
 #[test]
-fn each_rule_gives_its_score_with_and_without_pruning() {
+fn draws_are_scored_by_the_rules_with_and_without_pruning() {
     for options in ["", EXACT] {
-        check_known_draws(ask, options);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn a_draw_that_can_be_forced_is_found(game in drawish_games(14), depth in 1..=4_u32) {
-        for options in ["", EXACT] {
-            check_draw_scores(ask, options, &game, depth);
-        }
+        check_draw_scores(ask, options);
     }
 }
 
