@@ -169,7 +169,13 @@ impl Comparison {
         self.calls_of(method).map(point).collect()
     }
 
-    /// The line through those, unless every position has the same number of moves.
+    /// The fewest and the most legal moves of any position. Outside these a line is only a guess.
+    pub fn move_range(&self) -> [usize; 2] {
+        let counts = || self.trials.iter().map(|trial| trial.legal_moves.len());
+        [counts().min(), counts().max()].map(Option::unwrap_or_default)
+    }
+
+    /// The line through a method's [points](Self::points), unless every position has the same number of moves.
     pub fn trend(&self, method: &Method) -> Option<Trend> {
         Trend::through(&self.points(method))
     }
@@ -192,10 +198,10 @@ impl Comparison {
     }
 
     /// Where the best vector generator's line crosses a scalar one's, and where any other's crosses
-    /// the baseline's, between no moves and the most that any of the positions has.
+    /// the baseline's, within the [range that was measured](Self::move_range).
     pub fn crossovers(&self) -> Vec<Crossover> {
-        let most = self.trials.iter().map(|t| t.legal_moves.len()).max();
-        let range = 0.0..=most.unwrap_or(0) as f64;
+        let [fewest, most] = self.move_range();
+        let range = fewest as f64..=most as f64;
         let crossover = |(scalar, vector): (&'static Method, &'static Method)| {
             let (line, scalar_line) = (self.trend(vector)?, self.trend(scalar)?);
             let moves = line.meets(scalar_line).filter(|at| range.contains(at))?;

@@ -198,6 +198,36 @@ fn the_csv_has_a_row_for_each_position_and_generator_and_the_page_is_safe() {
 }
 
 #[test]
+fn crossovers_lie_within_the_numbers_of_moves_that_were_measured() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let document = json(ironmate("movegen --nodes 0 --html").arg(&page));
+    let sample = period_sample();
+    let counts = || {
+        sample
+            .records()
+            .map(|record| record.position.legal_moves().len())
+    };
+    let (fewest, most) = (counts().min().unwrap(), counts().max().unwrap());
+    assert_eq!(
+        [&document["fewest_moves"], &document["most_moves"]],
+        [fewest, most]
+    );
+    let crossovers = document["crossovers"].as_array().unwrap();
+    assert!(!crossovers.is_empty());
+    for at in crossovers {
+        let moves = at["moves"].as_f64().unwrap();
+        assert!((fewest as f64..=most as f64).contains(&moves), "{at}");
+    }
+    // Its line meets two scalar ones, but below the fewest moves of any of these positions.
+    assert!(
+        !fs::read_to_string(page)
+            .unwrap()
+            .contains("packed overtakes")
+    );
+}
+
+#[test]
 fn a_generator_is_chosen_by_name_and_only_for_its_engine() {
     let perft = json(&mut ironmate("perft lachex --depth 2 --generator Rays"));
     assert_eq!(perft["results"][0]["nodes"], 400);

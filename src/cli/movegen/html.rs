@@ -74,12 +74,12 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
     let comparison = &findings.comparison;
     let generators = || comparison.methods_for(Job::Generator);
     let all: Vec<_> = generators().flat_map(|m| comparison.points(m)).collect();
-    let most = all.iter().map(|&(moves, _)| moves).fold(0.0, f64::max);
+    let [fewest, most] = comparison.move_range().map(|moves| moves as f64);
     let trends = generators().filter_map(|method| comparison.trend(method));
     let clocks = all.iter().map(|&(_, clocks)| clocks);
     let mut plot = Plot::new(
         "Clocks of each call, with least-squares lines",
-        Axis::linear(clocks.chain(trends.flat_map(|line| [line.at(0.0), line.at(most)]))),
+        Axis::linear(clocks.chain(trends.flat_map(|line| [line.at(fewest), line.at(most)]))),
         "Legal moves",
         Axis::linear([most, 5.0]),
     );
@@ -93,7 +93,7 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
         let shown: Vec<_> = points.step_by(spacing(findings)).collect();
         plot.series(&label(method), shape, colour, &shown);
         if let Some(line) = comparison.trend(method) {
-            plot.line((0.0, line.at(0.0)), (most, line.at(most)), colour);
+            plot.line((fewest, line.at(fewest)), (most, line.at(most)), colour);
         }
     }
     let best = comparison.best_vector_generator();

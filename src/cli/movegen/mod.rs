@@ -143,19 +143,22 @@ impl Findings {
             let methods = comparison.methods_for(job);
             methods.map(|method| self.total_fields(method)).collect()
         };
+        let [fewest, most] = comparison.move_range();
         let crossovers: Vec<_> = (comparison.crossovers().iter())
             .map(|at| json!({ "moves": at.moves, "below": at.below.name, "above": at.above.name }))
             .collect();
         merge([
             self.settings.clone(),
             json!({
-                "agree": self.faults.is_empty(),
-                "buffers": "cold",
-                "generators": totals(Job::Generator),
-                "detectors": totals(Job::Detector),
-                "crossovers": crossovers,
-                "results": comparison.trials.iter().map(trial_fields).collect::<Vec<_>>(),
-            }),
+                           "agree": self.faults.is_empty(),
+                           "buffers": "cold",
+                           "generators": totals(Job::Generator),
+                           "detectors": totals(Job::Detector),
+                           "fewest_moves": fewest,
+            "most_moves": most,
+                           "crossovers": crossovers,
+                           "results": comparison.trials.iter().map(trial_fields).collect::<Vec<_>>(),
+                       }),
         ])
     }
 

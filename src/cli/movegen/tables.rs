@@ -196,9 +196,10 @@ impl Findings {
             }
         }
         verdicts.extend((comparison.methods.iter()).filter_map(|method| self.multiplying(method)));
+        let [fewest, most] = comparison.move_range();
         verdicts.extend(comparison.crossovers().iter().map(|at| {
             let (below, above, moves) = (at.below.name, at.above.name, at.moves);
-            format!("By fitted lines, {above} overtakes {below} at {moves:.0} moves.")
+            format!("By lines fitted from {fewest} to {most} moves, {above} overtakes {below} at {moves:.0}.")
         }));
         verdicts
     }
