@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::chess::Collection;
+use crate::claims::Claim;
 use crate::{Batch, Config, Engine, Error, Limits, Usage};
 
 /// The engines of the standard benchmark.
@@ -16,6 +17,15 @@ pub fn standard_cpus(config: &Config) -> &'static [usize] {
         counts if !counts.is_empty() && config.machine().family().is_some() => counts,
         _ => &[1],
     }
+}
+
+/// The same on the machine that the engine's documented rate was made for, if that is another.
+pub fn on_documented_machine(config: &Config) -> Option<Config> {
+    let claim = Claim::rates_for(config).next()?;
+    let machine = claim
+        .own_machine()
+        .filter(|_| !claim.is_for(config.machine()))?;
+    config.clone().with_machine(machine).ok()
 }
 
 /// The totals of one engine on one machine over some positions.

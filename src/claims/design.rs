@@ -1,11 +1,12 @@
 //! Which runs a claim calls for.
 
-use super::Claim;
 use super::inputs::{Change, Direction, Times};
-use crate::{Config, Engine, Error, Family, Machine};
+use super::length::DIVISORS;
+use super::{Claim, Length};
+use crate::{Config, Engine, Error, Machine};
 
 /// Runs that vary one input are shorter by this factor, and are held against one as short.
-const PROBE_DIVISOR: u64 = 10;
+const PROBE_DIVISOR: u32 = DIVISORS[0];
 
 /// All that a run depends on, but for the positions.
 #[derive(Clone, Debug)]
@@ -15,14 +16,28 @@ pub(super) struct Setup {
     pub cpus: usize,
     pub options: Vec<(String, u16)>,
     pub is_optimised: bool,
-    pub nodes: u64,
+    pub length: Length,
+}
+
+impl Setup {
+    /// The same with shorter searches, the shortest first, to show whether the result has settled.
+    pub fn shorter(&self) -> [Self; 2] {
+        DIVISORS.map(|divisor| self.shortened(divisor))
+    }
+
+    fn shortened(&self, divisor: u32) -> Self {
+        Self {
+            length: self.length.divided(divisor),
+            ..self.clone()
+        }
+    }
 }
 
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         let key = |s: &Self| {
             let names = (s.engine.name(), s.machine.name());
-            (names, s.cpus, s.is_optimised, s.nodes)
+            (names, s.cpus, s.is_optimised, s.length)
         };
         let values = |s: &Self| s.machine.parameters().into_iter().map(|p| p.value);
         key(self) == key(other) && self.options == other.options && values(self).eq(values(other))
@@ -43,8 +58,6 @@ pub(super) struct Design {
     pub readings: Vec<Setup>,
     /// Every input at its slow end, and every input at its fast end.
     pub corners: [Setup; 2],
-    /// The first reading, as short as a probe.
-    pub brief: Setup,
     pub probes: Vec<Probe>,
     /// The first reading with the engine's default options, if the claim sets any.
     pub with_defaults: Option<Setup>,
@@ -53,7 +66,7 @@ pub(super) struct Design {
 impl Design {
     /// The runs that test a claim, or why there can be none. Nothing in them depends on the
     /// claim's figure.
-    pub(super) fn of(claim: &Claim, nodes: Option<u64>) -> Result<Result<Self, String>, Error> {
+    pub(super) fn of(claim: &Claim, length: Option<Length>) -> Result<Result<Self, String>, Error> {
         let Some(engine) = &claim.engine else {
             return Ok(Err(format!("{} has no reconstruction", claim.program)));
         };
@@ -73,9 +86,9 @@ impl Design {
             claim,
             engine,
             model,
+            length,
         };
-        let nodes = nodes.unwrap_or(usual_nodes(engine.family()));
-        subject.design(fewest, most, nodes).map(Ok)
+        subject.design(fewest, most).map(Ok)
     }
 
     /// The runs of full length.
@@ -83,10 +96,10 @@ impl Design {
         (self.readings.iter().chain(&self.corners)).chain(&self.with_defaults)
     }
 
-    pub(super) fn short_runs(&self) -> impl Iterator<Item = &Setup> {
+    pub(super) fn short_runs(&self) -> impl Iterator<Item = Setup> {
         (self.probes.iter())
-            .flat_map(|probe| [&probe.reference, &probe.varied])
-            .chain([&self.brief])
+            .flat_map(|probe| [probe.reference.clone(), probe.varied.clone()])
+            .chain(self.readings.iter().flat_map(Setup::shorter))
     }
 
     /// Our best guess on 1, 2, 4 and so on, up to the most processors that the claim allows.
@@ -102,25 +115,19 @@ impl Design {
     }
 }
 
-/// As many nodes for each position as let all the built-in claims be tested in a few minutes.
-fn usual_nodes(family: Family) -> u64 {
-    match family {
-        Family::Nova => 20_000,
-        Family::Cray => 10_000,
-    }
-}
-
 struct Subject<'a> {
     claim: &'a Claim,
     engine: &'static Engine,
     model: Machine,
+    /// The length of a full run, if it is not the usual one.
+    length: Option<Length>,
 }
 
 impl Subject<'_> {
-    fn design(&self, fewest: usize, most: usize, nodes: u64) -> Result<Design, Error> {
-        let mut readings = vec![self.setup(fewest, nodes, &[])?];
+    fn design(&self, fewest: usize, most: usize) -> Result<Design, Error> {
+        let mut readings = vec![self.setup(fewest, &[])?];
         if most > fewest {
-            readings.push(self.setup(most, nodes, &[])?);
+            readings.push(self.setup(most, &[])?);
         }
         let mut changes = Change::all(&self.model);
         if self.claim.mips.is_some() {
@@ -130,9 +137,8 @@ impl Subject<'_> {
         let corner = |cpus, direction| {
             let mut changes = changes.clone();
             changes.retain(|change| change.direction() == direction);
-            self.setup(cpus, nodes, &changes)
+            self.setup(cpus, &changes)
         };
-        let few_nodes = nodes.div_ceil(PROBE_DIVISOR);
         let mut probes = Vec::new();
         for &change in &changes {
             let cpus = match change {
@@ -141,8 +147,8 @@ impl Subject<'_> {
             };
             probes.push(Probe {
                 change,
-                reference: self.setup(cpus, few_nodes, &[])?,
-                varied: self.setup(cpus, few_nodes, &[change])?,
+                reference: self.setup(cpus, &[])?.shortened(PROBE_DIVISOR),
+                varied: self.setup(cpus, &[change])?.shortened(PROBE_DIVISOR),
             });
         }
         probes.retain(|probe| probe.varied != probe.reference);
@@ -157,12 +163,11 @@ impl Subject<'_> {
                 corner(fewest, Direction::Slower)?,
                 corner(most, Direction::Faster)?,
             ],
-            brief: self.setup(fewest, few_nodes, &[])?,
             probes,
         })
     }
 
-    fn setup(&self, cpus: usize, nodes: u64, changes: &[Change]) -> Result<Setup, Error> {
+    fn setup(&self, cpus: usize, changes: &[Change]) -> Result<Setup, Error> {
         let mut machine = self.model.clone();
         for change in changes {
             change.apply(&mut machine)?;
@@ -171,13 +176,14 @@ impl Subject<'_> {
             machine.set(name, value)?;
         }
         let config = self.claim.with_options(Config::new(self.engine))?;
+        let usual = Length::usual(self.engine.family(), cpus, self.claim.shares.is_some());
         Ok(Setup {
             engine: self.engine,
             machine,
             cpus,
             options: config.options().to_vec(),
             is_optimised: !changes.contains(&Change::NoOptimiser),
-            nodes,
+            length: self.length.unwrap_or(usual),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::design::{Design, Setup};
 use super::run::{Run, extremes};
-use super::{Claim, Judgement};
+use super::{Attainable, Claim, Judgement, Settling, Verdict};
 
 /// The runs that test a claim.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Evidence {
     figure: Figure,
     /// Our best guess of the inputs, on the stated processors, or else on one and on all. The
     /// first is the headline.
-    pub readings: Vec<Arc<Run>>,
+    pub readings: Vec<Reading>,
     /// Every uncertain input at its slow end, and every one at its fast end.
     pub corners: [Arc<Run>; 2],
     /// The headline run with the engine's default options, if the claim sets any.
@@ -22,12 +22,49 @@ pub struct Evidence {
     pub sensitivities: Vec<Sensitivity>,
 }
 
+/// One way to take a source, measured at three lengths of search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The run of full length.
+    pub run: Arc<Run>,
+    /// The same with searches a sixteenth and a quarter as long.
+    pub shorter: [Arc<Run>; 2],
+    /// Whether the result can stand for that of tournament play.
+    pub settling: Settling,
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Figure {
     Rate(f64),
     Shares([f64; 3]),
     /// Instructions a node, on another machine.
     Instructions(f64),
+}
+
+impl Figure {
+    fn of(claim: &Claim) -> Self {
+        match (claim.shares, claim.instructions_per_node()) {
+            (Some(shares), _) => Self::Shares(shares.fractions()),
+            (_, Some(allowed)) => Self::Instructions(allowed),
+            _ => Self::Rate(claim.nps().unwrap_or_default()),
+        }
+    }
+
+    /// The result of one run as a multiple of another's. Of shares, it is the one that moves most.
+    fn factor(self, reference: &Run, varied: &Run) -> f64 {
+        match self {
+            Self::Rate(_) => varied.nps() / reference.nps(),
+            Self::Instructions(_) => {
+                varied.instructions_per_node() / reference.instructions_per_node()
+            }
+            Self::Shares(_) => (varied.shares().into_iter().zip(reference.shares()))
+                .map(|(after, before)| after / before)
+                .filter(|factor| factor.is_normal())
+                .max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()))
+                .unwrap_or(1.0),
+        }
+    }
 }
 
 /// How far one input moves a result.
@@ -93,13 +130,19 @@ impl Budget {
 
 impl Evidence {
     pub(super) fn new(claim: &Claim, design: &Design, run_of: impl Fn(&Setup) -> Arc<Run>) -> Self {
+        let figure = Figure::of(claim);
+        let reading = |setup: &Setup| {
+            let (run, shorter) = (run_of(setup), setup.shorter().each_ref().map(&run_of));
+            let drifts = shorter.each_ref().map(|short| figure.factor(short, &run));
+            Reading {
+                settling: Settling::of(&run, drifts),
+                run,
+                shorter,
+            }
+        };
         let mut evidence = Self {
-            figure: match (claim.shares, claim.instructions_per_node()) {
-                (Some(shares), _) => Figure::Shares(shares.fractions()),
-                (_, Some(allowed)) => Figure::Instructions(allowed),
-                _ => Figure::Rate(claim.nps().unwrap_or_default()),
-            },
-            readings: design.readings.iter().map(&run_of).collect(),
+            figure,
+            readings: design.readings.iter().map(reading).collect(),
             corners: design.corners.each_ref().map(&run_of),
             with_defaults: design.with_defaults.as_ref().map(&run_of),
             sensitivities: Vec::new(),
@@ -108,9 +151,9 @@ impl Evidence {
             let change = format!("{}, not {}", all.cpus, one.cpus);
             evidence.add_effect("processors", change, run_of(one), run_of(all));
         }
-        let (full, brief) = (&design.readings[0], &design.brief);
-        let change = format!("{} nodes, not {}", brief.nodes, full.nodes);
-        evidence.add_effect("search length", change, run_of(full), run_of(brief));
+        let full = &design.readings[0];
+        let brief = run_of(&full.shorter()[0]);
+        evidence.add_effect("search length", "a sixteenth".into(), run_of(full), brief);
         if let Some(varied) = evidence.with_defaults.clone() {
             evidence.add_effect(
                 "engine options",
@@ -136,20 +179,9 @@ impl Evidence {
         reference: Arc<Run>,
         varied: Arc<Run>,
     ) {
-        let factor = match self.figure {
-            Figure::Rate(_) => varied.nps() / reference.nps(),
-            Figure::Instructions(_) => {
-                varied.instructions_per_node() / reference.instructions_per_node()
-            }
-            Figure::Shares(_) => (varied.shares().into_iter().zip(reference.shares()))
-                .map(|(after, before)| after / before)
-                .filter(|factor| factor.is_normal())
-                .max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()))
-                .unwrap_or(1.0),
-        };
         let effect = Effect {
             change,
-            factor,
+            factor: self.figure.factor(&reference, &varied),
             reference,
             varied,
         };
@@ -164,12 +196,18 @@ impl Evidence {
 
     /// The run whose result is quoted.
     pub fn headline(&self) -> &Run {
-        &self.readings[0]
+        &self.readings[0].run
+    }
+
+    /// The run of full length of each reading.
+    pub fn reading_runs(&self) -> impl Iterator<Item = &Run> {
+        self.readings.iter().map(|reading| reading.run.as_ref())
     }
 
     /// The readings, and then the corners.
     pub fn full_runs(&self) -> impl Iterator<Item = &Run> {
-        self.readings.iter().chain(&self.corners).map(Arc::as_ref)
+        self.reading_runs()
+            .chain(self.corners.iter().map(Arc::as_ref))
     }
 
     /// The lowest and highest rates of the full runs.
@@ -200,20 +238,43 @@ impl Evidence {
         Some([range(0)?, range(1)?, range(2)?])
     }
 
-    /// The rule's answers on one of the readings.
-    pub fn judgement_of(&self, reading: &Run) -> Judgement {
-        match self.figure {
-            Figure::Rate(nps) => Judgement::of_rate(nps, reading.nps(), self.range()[1]),
-            Figure::Shares(shares) => Judgement::of_shares(shares, reading.shares()),
+    /// The rule's answers on one of the readings, unless they would rest on a result that has not
+    /// settled.
+    pub fn judgement_of(&self, reading: &Reading) -> Option<Judgement> {
+        let run = &reading.run;
+        let judgement = match self.figure {
+            Figure::Rate(nps) => Judgement::of_rate(nps, run.nps(), self.range()[1]),
+            Figure::Shares(shares) => Judgement::of_shares(shares, run.shares()),
             Figure::Instructions(allowed) => {
-                Judgement::of_instructions(allowed, reading.instructions_per_node())
+                Judgement::of_instructions(allowed, run.instructions_per_node())
             }
-        }
+        };
+        let is_settled = |reading: &Reading| reading.settling.is_settled();
+        // "No" is said of the top of the range, which moves with the fastest reading.
+        let stands = match judgement.attainable {
+            Some(Attainable::No) => self.readings.iter().all(is_settled),
+            _ => is_settled(reading),
+        };
+        stands.then_some(judgement)
     }
 
     /// The rule's answers on the claim: to each question, the best of any reading.
-    pub fn judgement(&self) -> Judgement {
-        let each = self.readings.iter().map(|run| self.judgement_of(run));
-        each.fold(self.judgement_of(self.headline()), Judgement::or)
+    pub fn judgement(&self) -> Option<Judgement> {
+        let each = self
+            .readings
+            .iter()
+            .map(|reading| self.judgement_of(reading));
+        Judgement::best_of(&each.collect::<Vec<_>>())
+    }
+
+    /// The finding on one of the readings, in a word.
+    pub fn verdict_of(&self, reading: &Reading) -> Verdict {
+        (self.judgement_of(reading)).map_or(Verdict::Unsettled, Judgement::verdict)
+    }
+
+    /// The finding on the claim, in a word.
+    pub fn verdict(&self) -> Verdict {
+        self.judgement()
+            .map_or(Verdict::Unsettled, Judgement::verdict)
     }
 }

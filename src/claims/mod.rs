@@ -7,6 +7,7 @@ mod design;
 mod evidence;
 mod file;
 mod inputs;
+mod length;
 mod run;
 mod study;
 mod verdict;
@@ -16,10 +17,11 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::{Config, Error};
-pub use evidence::{Budget, Effect, Evidence, Sensitivity};
+use crate::{Config, Error, Machine};
+pub use evidence::{Budget, Effect, Evidence, Reading, Sensitivity};
 pub use file::{from_bytes, read};
 pub use inputs::{ESTIMATED_FACTOR, RECALLED_FACTOR};
+pub use length::{FEWEST_NODES, Length, SETTLED_WITHIN, Settling, TOURNAMENT_MOVE};
 pub use run::{Run, Sample, Totals};
 pub use study::{Finding, Results, SpeedUp, Study};
 pub use verdict::{Attainable, HEADROOM, Judgement, TOLERANCE, Verdict};
@@ -128,6 +130,22 @@ impl Claim {
                 && claim.engine.as_deref() == Some(config.engine().name())
                 && claim.processors.is_none_or(|count| count == config.cpus())
         })
+    }
+
+    /// Our model of the machine that the figure was made for, unless it has none but a stand-in.
+    pub fn own_machine(&self) -> Option<Machine> {
+        let mut machine =
+            Machine::named(self.model.as_ref().filter(|_| self.mips.is_none())?).ok()?;
+        for (name, value) in &self.set {
+            machine.set(name, value).ok()?;
+        }
+        Some(machine)
+    }
+
+    /// Whether the figure was made for this machine, with these parameters.
+    pub fn is_for(&self, machine: &Machine) -> bool {
+        (self.own_machine())
+            .is_some_and(|own| own.name() == machine.name() && own.changes().eq(machine.changes()))
     }
 
     /// Nodes a second, if the figure is a rate.

@@ -3,9 +3,10 @@
 use std::iter::Sum;
 use std::time::Duration;
 
+use super::Length;
 use crate::chess::{Phase, Position};
 use crate::profile::Profiler;
-use crate::{Config, Error, Limits, Usage};
+use crate::{Config, Error, Usage};
 
 /// The counts of one search, or of several together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,14 +63,14 @@ impl Sample {
     pub(super) fn measure(
         config: &Config,
         position: &Position,
-        nodes: u64,
+        length: Length,
         is_profiled: bool,
     ) -> Result<Self, Error> {
         let mut session = config.boot_at(position)?;
         if is_profiled {
             session.profiler = Some(Profiler::new(&config.rom()?.map, config.cpus()));
         }
-        let result = session.search(&Limits::nodes(nodes))?;
+        let result = session.search(&length.limits())?;
         let time_of = |depth| {
             Some(
                 result
@@ -104,8 +105,8 @@ pub struct Run {
     pub config: Config,
     /// Whether the compiler's optimiser was on.
     pub is_optimised: bool,
-    /// The nodes at which each search stopped.
-    pub node_limit: u64,
+    /// Where each search stopped.
+    pub length: Length,
     /// The searches, in the order of the positions.
     pub samples: Vec<Sample>,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::design::{Design, Setup};
-use super::{Claim, Evidence, Run, Sample, Verdict};
+use super::{Claim, Evidence, Length, Run, Sample, Verdict};
 use crate::chess::Record;
 use crate::{Batch, Config, Error, rom};
 
@@ -34,7 +34,7 @@ pub struct Finding {
 impl Finding {
     /// The finding in a word.
     pub fn verdict(&self) -> Verdict {
-        (self.evidence.as_ref()).map_or(Verdict::Untested, |e| e.judgement().verdict())
+        (self.evidence.as_ref()).map_or(Verdict::Untested, Evidence::verdict)
     }
 }
 
@@ -65,12 +65,12 @@ pub struct Results {
 }
 
 impl Study {
-    /// Plans searches of `nodes` nodes, or else of the usual number. Positions with no legal move
+    /// Plans searches of this length, or else of the usual ones. Positions with no legal move
     /// have no rate, and are left out.
     pub fn new(
         claims: impl IntoIterator<Item = Claim>,
         positions: impl IntoIterator<Item = Record>,
-        nodes: Option<u64>,
+        length: Option<Length>,
     ) -> Result<Self, Error> {
         let has_move = |record: &Record| !record.position.legal_moves().is_empty();
         let mut study = Self {
@@ -84,10 +84,10 @@ impl Study {
             return Err(Error::Config("no position has a move to search".into()));
         }
         for claim in claims {
-            let design = Design::of(&claim, nodes)?;
+            let design = Design::of(&claim, length)?;
             if let Ok(design) = &design {
-                for setup in design.full_runs().chain(design.short_runs()) {
-                    study.require(setup, claim.shares.is_some());
+                for setup in design.full_runs().cloned().chain(design.short_runs()) {
+                    study.require(&setup, claim.shares.is_some());
                 }
                 study.require_ladder(design.ladder());
             }
@@ -147,13 +147,13 @@ impl Study {
         let searches = (self.setups.iter().zip(&configs))
             .flat_map(|run| self.positions.iter().map(move |record| (run, record)));
         let samples = batch.map(searches, |(((setup, is_profiled), config), record)| {
-            Sample::measure(config, &record.position, setup.nodes, *is_profiled)
+            Sample::measure(config, &record.position, setup.length, *is_profiled)
         })?;
         let mut samples = samples.into_iter();
         let runs = (self.setups.iter().zip(configs)).map(|((setup, _), config)| Run {
             config,
             is_optimised: setup.is_optimised,
-            node_limit: setup.nodes,
+            length: setup.length,
             samples: samples.by_ref().take(self.positions.len()).collect(),
         });
         Ok(runs.map(Arc::new).collect())

@@ -39,6 +39,8 @@ pub enum Verdict {
     Undecided,
     /// Not attainable. This is the only verdict against a claim.
     Implausible,
+    /// There is no verdict, since the result still depends on the length of the searches.
+    Unsettled,
     /// There is nothing to run, or to run it on.
     Untested,
 }
@@ -51,6 +53,7 @@ impl Verdict {
             Self::Attainable => "attainable",
             Self::Undecided => "undecided",
             Self::Implausible => "implausible",
+            Self::Unsettled => "unsettled",
             Self::Untested => "untested",
         }
     }
@@ -98,8 +101,15 @@ impl Judgement {
         }
     }
 
-    /// The better answer to each question, where the source can be read in two ways.
-    pub(super) fn or(self, other: Self) -> Self {
+    /// The best answers of all the ways to read a source. A reading that has none might have the
+    /// best, so only a figure that is reproduced can do without it.
+    pub(super) fn best_of(readings: &[Option<Self>]) -> Option<Self> {
+        let best = readings.iter().flatten().copied().reduce(Self::or)?;
+        (best.is_reproduced || !readings.contains(&None)).then_some(best)
+    }
+
+    /// The better answer to each question.
+    fn or(self, other: Self) -> Self {
         Self {
             attainable: match (self.attainable, other.attainable) {
                 (Some(Attainable::No), answer) | (_, answer @ Some(Attainable::Yes)) => answer,
@@ -153,6 +163,20 @@ mod tests {
             assert_eq!(both.attainable, Some(Attainable::Yes));
             assert!(both.is_reproduced);
         }
+    }
+
+    #[test]
+    fn a_reading_without_answers_withholds_every_verdict_but_consistent() {
+        let verdict = |simulated, other| {
+            let readings = [Some(Judgement::of_rate(50.0, simulated, 130.0)), other];
+            Judgement::best_of(&readings).map(Judgement::verdict)
+        };
+        assert_eq!(verdict(40.0, None), Some(Verdict::Consistent));
+        assert_eq!(verdict(20.0, None), None);
+        assert_eq!(verdict(120.0, None), None);
+        let fast = Judgement::of_rate(50.0, 120.0, 130.0);
+        assert_eq!(verdict(20.0, Some(fast)), Some(Verdict::Attainable));
+        assert_eq!(Judgement::best_of(&[None]), None);
     }
 
     #[test]

@@ -3,18 +3,21 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use ironmate::bench::{Run, standard_cpus, standard_engines};
+use ironmate::bench::{Run, on_documented_machine, standard_cpus, standard_engines};
 use ironmate::chess::period_sample;
 use ironmate::claims::Claim;
 use ironmate::{Config, Engine, Error};
 use serde_json::{Value, json};
 
-use super::args::{JobsArgs, LimitsArgs, PositionsArgs, SettingsArgs, engine_parser};
+use super::args::{JobsArgs, LimitsArgs, MachineArgs, PositionsArgs, SettingsArgs, engine_parser};
 use super::output::{
     FormatArgs, Report, config_fields, limits_field, machine_label, merge, nanos, usage_fields,
 };
 use super::table::{Table, counted, grouped, rounded, seconds};
 use super::{Failure, Outcome, warn};
+
+/// Marks a ratio to a figure that was made for another machine.
+const ACROSS_MACHINES: &str = "*";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,6 +82,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 /// The runs to make. If no engine was named, those that the settings do not suit are left out.
+/// If no machine was, the runs on the documented machines come last.
 fn plan(args: &Args) -> Result<Vec<Config>, Failure> {
     let mut configs = Vec::new();
     for engine in &args.engines {
@@ -100,6 +104,14 @@ fn plan(args: &Args) -> Result<Vec<Config>, Failure> {
     }
     for (engine, cause) in unsuited {
         warn(&format!("warning: {engine} is left out: {cause}"));
+    }
+    let MachineArgs {
+        machine,
+        parameters,
+    } = &args.settings.machine;
+    if machine.is_none() && parameters.is_empty() {
+        let documented: Vec<_> = configs.iter().filter_map(on_documented_machine).collect();
+        configs.extend(documented);
     }
     Ok(configs)
 }
@@ -136,6 +148,7 @@ fn document(run: &Run) -> Result<Value, Error> {
             "year": claim.year,
             "machine": claim.machine,
             "source": claim.source,
+            "same_machine": claim.is_for(run.config.machine()),
         })
     };
     let claims: Vec<Value> = Claim::rates_for(&run.config).map(compare).collect();
@@ -160,12 +173,30 @@ fn row(run: &Run) -> Value {
             "claim": claim.map(|claim| &claim.id),
             "documented_nps": claim.and_then(Claim::nps),
             "ratio": claim.and_then(|claim| ratio(run, claim)),
+            "same_machine": claim.map(|claim| claim.is_for(config.machine())),
         }),
     ])
 }
 
 fn host_fields(run: &Run) -> Value {
     json!({ "thread_ns": nanos(run.host_time), "speed": run.host_speed(), "nps": run.host_nps() })
+}
+
+/// Whether the table has a ratio for this run to a figure of another machine.
+fn is_across_machines(run: &Run) -> bool {
+    let claim = Claim::rates_for(&run.config).next();
+    run.usage.is_some() && claim.is_some_and(|claim| !claim.is_for(run.config.machine()))
+}
+
+/// The ratio to the documented rate, with a mark if the two are of different machines.
+fn ratio_cell(run: &Run) -> Option<String> {
+    let claim = Claim::rates_for(&run.config).next()?;
+    let mark = if is_across_machines(run) {
+        ACROSS_MACHINES
+    } else {
+        " "
+    };
+    Some(format!("{:.2}{mark}", ratio(run, claim)?))
 }
 
 fn table(runs: &[Run]) -> Table {
@@ -181,7 +212,13 @@ fn table(runs: &[Run]) -> Table {
         ">Host",
         ">Host nodes/s",
     ]);
-    for run in runs {
+    let engine_of = |run: &Run| run.config.engine().name();
+    let mut by_engine: Vec<&Run> = runs.iter().collect();
+    by_engine.sort_by_key(|run| {
+        runs.iter()
+            .position(|first| engine_of(first) == engine_of(run))
+    });
+    for run in by_engine {
         let claim = Claim::rates_for(&run.config).next();
         let documented = |claim: &Claim| {
             format!(
@@ -199,8 +236,7 @@ fn table(runs: &[Run]) -> Table {
             (run.usage.map(|usage| seconds(usage.time))).unwrap_or_default(),
             rounded(run.nps()),
             claim.map(documented).unwrap_or_default(),
-            (claim.and_then(|claim| ratio(run, claim)))
-                .map_or(String::new(), |r| format!("{r:.2}")),
+            ratio_cell(run).unwrap_or_default(),
             rounded(run.instructions_per_node()),
             run.host_speed().map(multiple).unwrap_or_default(),
             rounded(run.host_nps().filter(|_| run.usage.is_none())),
@@ -216,6 +252,12 @@ fn notes(runs: &[Run], positions: usize) -> String {
          Time is simulated. Host is the simulator's speed on one thread, against the real machine's.\n",
         counted(positions, "position"),
     );
+    if runs.iter().any(is_across_machines) {
+        let _ = writeln!(
+            notes,
+            "{ACROSS_MACHINES} A ratio between different machines: the figure was not made for the one that ran."
+        );
+    }
     let mut noted = Vec::new();
     for run in runs {
         let Some(claim) = Claim::rates_for(&run.config).next() else {
@@ -226,9 +268,9 @@ fn notes(runs: &[Run], positions: usize) -> String {
         }
         noted.push(&claim.id);
         let caveat = match claim.processors {
-            None => "; how many CPUs it used is not recorded".to_owned(),
-            Some(_) if claim.mips.is_some() => "; this is a comparison across machines".to_owned(),
-            Some(_) => format!("; this run is on {}", machine_label(&run.config)),
+            None => "; how many CPUs it used is not recorded",
+            Some(_) if claim.mips.is_some() => "; this is a comparison across machines",
+            Some(_) => "",
         };
         let Claim {
             program,

@@ -1,4 +1,4 @@
-//! The claims harness, on searches of a few hundred nodes.
+//! The claims harness, on searches of one position.
 
 use std::fs;
 
@@ -30,7 +30,7 @@ fn file(claims: &[Value]) -> String {
 }
 
 fn test(claims: &[Value], arguments: &str) -> Command {
-    let mut command = ironmate(&format!("claims --claims - --nodes 300 {arguments}"));
+    let mut command = ironmate(&format!("claims --claims - {arguments}"));
     command.write_stdin(file(claims));
     command
 }
@@ -56,7 +56,7 @@ fn doubling_every_time_halves_the_rate() {
         claim("cray", lachex(Map::new())),
         claim("slow cray", lachex(doubled("xmp48"))),
     ];
-    let document = json(test(&claims, "").args(["--fen", FEN]));
+    let document = json(test(&claims, "--nodes 300").args(["--fen", FEN]));
     for pair in document["claims"].as_array().unwrap().chunks(2) {
         let ratio = number(&pair[1]["simulated_nps"]) / number(&pair[0]["simulated_nps"]);
         // The Nova's clock interrupts keep their pace.
@@ -67,7 +67,7 @@ fn doubling_every_time_halves_the_rate() {
 #[test]
 fn a_claim_a_hundred_times_too_high_is_found_against() {
     let rate = |nodes: f64| json!({ "rate": { "nodes": nodes, "seconds": 1 } });
-    let bench = "bench ostrich --machine nova4 --nodes 300";
+    let bench = "bench ostrich --machine nova4 --time 3m";
     let ours = number(&json(ironmate(bench).args(["--fen", FEN]))["runs"][0]["nps"]);
     let claims = [
         claim("low", rate(ours / 100.0)),
@@ -87,6 +87,76 @@ fn a_claim_a_hundred_times_too_high_is_found_against() {
     let mut check = test(&claims, "right high --check");
     let failed = check.args(["--fen", FEN]).assert().code(1);
     failed.stderr("check failed: the verdict is against high\n");
+}
+
+#[test]
+fn a_rate_that_still_moves_with_the_length_of_the_search_gets_no_verdict() {
+    let bench = |nodes: u64| {
+        let arguments = format!("bench ostrich --machine nova4 --cpus 8 --nodes {nodes} --fen");
+        number(&json(ironmate(&arguments).arg(FEN))["runs"][0]["nps"])
+    };
+    let [sixteenth, quarter, full] = [250, 1_000, 4_000].map(bench);
+    assert!(full > 1.2 * sixteenth, "{sixteenth} {full}");
+    let figure = |nodes: f64| json!({ "processors": 8, "rate": { "nodes": nodes, "seconds": 1 } });
+    let claims = [
+        claim("exact", figure(full)),
+        claim("absurd", figure(100.0 * full)),
+    ];
+
+    let folder = TempDir::new().unwrap();
+    let [html, svg] = ["p.html", "p.svg"].map(|name| folder.path().join(name));
+    let mut command = test(&claims, "--nodes 4000 --check --json --fen");
+    command
+        .arg(FEN)
+        .arg("--html")
+        .arg(&html)
+        .arg("--svg")
+        .arg(&svg);
+    let checked = command.assert().code(1);
+    let checked = checked.stderr("check failed: every claim that was tested is unsettled\n");
+    let document: Value = serde_json::from_slice(&checked.get_output().stdout).unwrap();
+    for found in document["claims"].as_array().unwrap() {
+        let reading = &found["readings"][0];
+        assert_eq!([&found["verdict"], &reading["verdict"]], ["unsettled"; 2]);
+        assert!(found["attainable"].is_null() && found["reproduced"].is_null());
+        assert!(found["reason"].as_str().unwrap().contains("still moving"));
+        let rates = ["sixteenth_nps", "quarter_nps", "nps"].map(|field| number(&reading[field]));
+        assert_eq!(rates, [sixteenth, quarter, full]);
+    }
+    let [page, chart] = [html, svg].map(|path| fs::read_to_string(path).unwrap());
+    assert!(page.contains("Unsettled in exact, absurd: the rate on 8 CPUs is still moving"));
+    assert!(chart.contains("unsettled") && !chart.contains("consistent"));
+}
+
+#[test]
+fn a_verdict_needs_a_tournament_move_or_a_steady_rate() {
+    for (length, settling, verdict) in [
+        ("", "tournament length", "attainable"),
+        ("--nodes 32000", "steady", "attainable"),
+        ("--nodes 100", "too short", "unsettled"),
+        ("--time 1ns", "too short", "unsettled"),
+    ] {
+        let document = json(ironmate(&format!("claims O1 {length} --fen")).arg(FEN));
+        let found = &document["claims"][0];
+        assert_eq!(
+            [&found["readings"][0]["settling"], &found["verdict"]],
+            [settling, verdict],
+            "{length}"
+        );
+    }
+}
+
+#[test]
+fn a_settled_reading_is_not_found_against_while_the_top_of_the_range_moves() {
+    let absurd = json!({ "processors": null, "rate": { "nodes": 1e6, "seconds": 1 } });
+    let document = json(test(&[claim("A", absurd)], "--nodes 8000 --fen").arg(FEN));
+    let found = &document["claims"][0];
+    let settling = [0, 1].map(|index| &found["readings"][index]["settling"]);
+    assert_eq!(settling, ["steady", "moving"]);
+    assert_eq!(
+        [&found["readings"][0]["verdict"], &found["verdict"]],
+        ["unsettled"; 2]
+    );
 }
 
 #[test]
@@ -139,7 +209,7 @@ fn names_stay_text_in_the_page_the_chart_and_the_csv() {
         "url": "javascript:alert(1)",
     });
     let claims = [claim(markup, everywhere), claim("=1+1", json!({}))];
-    let mut command = test(&claims, "--csv --positions");
+    let mut command = test(&claims, "--nodes 300 --csv --positions");
     let table = stdout(
         command
             .arg(epd)
@@ -189,7 +259,7 @@ fn the_built_in_claims_are_tested_where_they_can_be() {
 fn a_machine_with_no_model_is_compared_by_instructions() {
     let folder = TempDir::new().unwrap();
     let [html, svg] = ["p.html", "p.svg"].map(|name| folder.path().join(name));
-    let mut command = ironmate("claims S1 --nodes 300 --fen");
+    let mut command = ironmate("claims S1 --nodes 100 --fen");
     command
         .arg(FEN)
         .arg("--html")
@@ -203,11 +273,7 @@ fn a_machine_with_no_model_is_compared_by_instructions() {
     assert!(instructions("simulated") < instructions("high"));
     assert_eq!(found["comparison"], "across machines");
     assert!(found["attainable"].is_null() && found["ratio"].is_null());
-    let is_near = (1.0 / 1.5..=1.5).contains(&(instructions("simulated") / 3_667.0));
-    assert_eq!(
-        found["verdict"],
-        if is_near { "consistent" } else { "undecided" }
-    );
+    assert_eq!(found["verdict"], "unsettled");
 
     let repeat = found["command"].as_str().unwrap();
     assert!(
@@ -226,6 +292,16 @@ fn a_machine_with_no_model_is_compared_by_instructions() {
                 .contains(", across machines")
         );
     }
+}
+
+#[test]
+fn a_comparison_across_machines_is_consistent_or_undecided() {
+    // Ostrich takes about 3,000 instructions a node, and these imply 3,000 and 30,000.
+    let at = |mips| json!({ "mips": mips, "rate": { "nodes": 1000, "seconds": 1 } });
+    let claims = [claim("near", at(3)), claim("far", at(30))];
+    let document = json(test(&claims, "--fen").arg(FEN));
+    let verdicts = [0, 1].map(|index| &document["claims"][index]["verdict"]);
+    assert_eq!(verdicts, ["consistent", "undecided"]);
 }
 
 #[test]

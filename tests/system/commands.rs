@@ -71,6 +71,62 @@ fn bench_sets_each_rate_beside_the_documented_one() {
 }
 
 #[test]
+fn bench_runs_ostrich_on_its_documented_machine_and_marks_other_ratios() {
+    let marked_rows = |arguments: &str| -> Vec<(String, bool)> {
+        let table = stdout(&mut ironmate(&format!("{SHORT_BENCH} {arguments}")));
+        let (rows, notes) = table.split_once("\n\n").unwrap();
+        assert_eq!(
+            rows.contains('*'),
+            notes.contains("* A ratio between different machines")
+        );
+        let machine = |row: &str| {
+            row.split("  ")
+                .filter(|cell| !cell.is_empty())
+                .nth(1)
+                .unwrap()
+                .trim()
+                .to_owned()
+        };
+        rows.lines()
+            .skip(1)
+            .map(|row| (machine(row), row.contains('*')))
+            .collect()
+    };
+    for (arguments, expected) in [
+        (
+            "ostrich lachex spector --cpus 1",
+            &[
+                ("supernova", true),
+                ("nova4", false),
+                ("xmp48", false),
+                ("xmp48", true),
+            ][..],
+        ),
+        ("ostrich --machine nova4", &[("nova4", false)]),
+        ("ostrich --machine supernova", &[("supernova", true)]),
+        (
+            "lachex --cpus 1 --set banks=16",
+            &[("xmp48, banks=16", true)],
+        ),
+        ("ostrich75", &[("supernova", false)]),
+    ] {
+        let expected: Vec<_> = expected
+            .iter()
+            .map(|&(name, mark)| (name.to_owned(), mark))
+            .collect();
+        assert_eq!(marked_rows(arguments), expected, "{arguments}");
+    }
+
+    let runs = json(&mut ironmate(&format!("{SHORT_BENCH} ostrich")))["runs"].take();
+    assert_eq!(
+        column(&runs, "machine"),
+        Value::from(["supernova", "nova4"])
+    );
+    let is_same = [0, 1].map(|index| &runs[index]["claims"][0]["same_machine"]);
+    assert_eq!(is_same, [false, true]);
+}
+
+#[test]
 fn the_machine_changes_the_time_and_not_the_search() {
     let search = |settings: &str| {
         let command = format!("search {settings} --depth 2 --no-book");

@@ -2,9 +2,10 @@
 
 use ironmate::claims::{Claim, Evidence, Results, Run};
 
+use super::lengths;
 use super::sheet::{Row, Sheet};
 use super::tested;
-use super::words::{self, approximate, between, yes_or_no};
+use super::words::{self, approximate, between};
 use crate::cli::output::machine_label;
 
 /// How the claim is compared and with what answer, if it is compared across machines.
@@ -19,7 +20,7 @@ pub fn answers(claim: &Claim, evidence: &Evidence) -> Option<Vec<(&'static str, 
     );
     let reproduced = format!(
         "{}: ours takes {} instructions a node on {}, which is {} times as many",
-        yes_or_no(evidence.judgement().is_reproduced),
+        words::reproduced(evidence.judgement()).unwrap_or(words::WITHHELD),
         approximate(used),
         machine_label(&evidence.headline().config),
         approximate(used / allowed),
@@ -44,8 +45,10 @@ pub fn counts(sheet: &mut impl Sheet, evidence: &Evidence) {
             approximate(run.nps()),
         ]
     };
-    let runs = evidence.readings.iter().chain(&evidence.with_defaults);
-    let rows: Vec<Row> = runs.map(|run| row(run)).collect();
+    let runs = evidence
+        .reading_runs()
+        .chain(evidence.with_defaults.as_deref());
+    let rows: Vec<Row> = runs.map(row).collect();
     sheet.table(
         &["Options", "Machine", ">Instructions a node", ">Nodes/s"],
         &rows,
@@ -62,8 +65,8 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
             machine_label(&run.config),
             approximate(run.instructions_per_node()),
             between(evidence.instruction_range()),
-            yes_or_no(judgement.is_reproduced).into(),
-            judgement.verdict().name().into(),
+            words::reproduced(judgement).unwrap_or_default().into(),
+            evidence.verdict().name().into(),
         ])
     };
     let rows: Vec<Row> = tested(results).filter_map(row).collect();
@@ -78,5 +81,9 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
             ">Range",
         ];
         sheet.table(&[&figures[..], &["Reproduced", "Verdict"]].concat(), &rows);
+        lengths::summary(
+            sheet,
+            tested(results).filter(|(_, e)| e.is_across_machines()),
+        );
     }
 }

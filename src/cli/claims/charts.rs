@@ -1,7 +1,5 @@
 //! The pictures.
 
-use std::sync::Arc;
-
 use ironmate::claims::{Claim, Evidence, Results, Run, SpeedUp};
 use ironmate::profile::Group;
 use ironmate::report::{Axis, Chart, Colour, Mark, Shape};
@@ -31,7 +29,7 @@ pub fn rates(results: &Results) -> Chart {
     }
     for (claim, nps, evidence) in rates() {
         let [low, high] = range(claim, evidence);
-        let point = |(run, shape): (&Arc<Run>, Shape)| match claim.mips {
+        let point = |(run, shape): (&Run, Shape)| match claim.mips {
             Some(mips) => Mark::Point(
                 rate_at(mips, run.instructions_per_node()),
                 Shape::Square,
@@ -40,8 +38,7 @@ pub fn rates(results: &Results) -> Chart {
             None => Mark::Point(run.nps(), shape, SIMULATED),
         };
         let readings = evidence
-            .readings
-            .iter()
+            .reading_runs()
             .zip([Shape::Dot, Shape::Ring])
             .map(point);
         let marks = ([Mark::Range(low, high, SIMULATED)].into_iter())

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use ironmate::chess::{Phase, Record};
 use ironmate::claims::{
-    Attainable, Budget, Claim, ESTIMATED_FACTOR, Evidence, Finding, HEADROOM, Judgement,
-    RECALLED_FACTOR, Results, Run, Sensitivity, SpeedUp, TOLERANCE, Totals,
+    Budget, Claim, ESTIMATED_FACTOR, Evidence, FEWEST_NODES, Finding, HEADROOM, Judgement,
+    RECALLED_FACTOR, Reading, Results, Run, SETTLED_WITHIN, Sensitivity, SpeedUp, TOLERANCE,
+    TOURNAMENT_MOVE, Totals,
 };
 use ironmate::profile::Group;
-use ironmate::{Error, Limits, Machine};
+use ironmate::{Error, Machine};
 use serde_json::{Map, Value, json};
 
-use super::{tested, words};
-use crate::cli::output::{config_fields, limits_field, merge, usage_fields};
+use super::{lengths, tested, words};
+use crate::cli::output::{config_fields, limits_field, merge, nanos, usage_fields};
 use crate::cli::table::position_label;
 
 /// The tables of the CSV.
@@ -37,7 +38,7 @@ pub fn document(results: &Results) -> Result<Value, Error> {
         let searches: Vec<Value> = run.samples.iter().map(|s| totals(s.totals)).collect();
         Ok(merge([
             config_fields(&run.config)?,
-            limits_field(&Limits::nodes(run.node_limit)),
+            limits_field(&run.length.limits()),
             json!({ "optimised": run.is_optimised, "command": words::command(run)? }),
             totals(run.totals()),
             json!({ "searches": searches }),
@@ -48,19 +49,23 @@ pub fn document(results: &Results) -> Result<Value, Error> {
         machines.insert(name, Machine::named(name)?.parameters());
     }
     Ok(json!({
-        "reconstructions": true,
-        "rule": {
-            "tolerance": TOLERANCE,
-            "headroom": HEADROOM,
-            "recalled_factor": RECALLED_FACTOR,
-            "estimated_factor": ESTIMATED_FACTOR,
-        },
-        "claims": claims.collect::<Result<Vec<_>, _>>()?,
-        "speed_ups": rows(results, Rows::SpeedUps)?,
-        "runs": runs.collect::<Result<Vec<_>, Error>>()?,
-        "positions": results.positions.iter().map(position).collect::<Vec<_>>(),
-        "machines": machines,
-    }))
+           "reconstructions": true,
+           "rule": {
+               "tolerance": TOLERANCE,
+               "headroom": HEADROOM,
+               "recalled_factor": RECALLED_FACTOR,
+               "estimated_factor": ESTIMATED_FACTOR,
+               "settled_within_sixteenth": SETTLED_WITHIN[0],
+    "settled_within_quarter": SETTLED_WITHIN[1],
+    "fewest_nodes": FEWEST_NODES,
+    "tournament_move_ns": nanos(TOURNAMENT_MOVE),
+           },
+           "claims": claims.collect::<Result<Vec<_>, _>>()?,
+           "speed_ups": rows(results, Rows::SpeedUps)?,
+           "runs": runs.collect::<Result<Vec<_>, Error>>()?,
+           "positions": results.positions.iter().map(position).collect::<Vec<_>>(),
+           "machines": machines,
+       }))
 }
 
 pub fn rows(results: &Results, table: Rows) -> Result<Vec<Value>, Error> {
@@ -144,14 +149,14 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
     by_rate.sort_by(|(a, _), (b, _)| a.totals.nps().total_cmp(&b.totals.nps()));
     Ok(merge([
         json!({ "id": claim.id, "verdict": finding.verdict().name() }),
-        answers(evidence.map(Evidence::judgement)),
+        answers(evidence.and_then(Evidence::judgement)),
         json!({
             "documented_nps": claim.nps(),
             "simulated_nps": nps,
             "low_nps": of_rate.map(|evidence| evidence.range()[0]),
             "high_nps": of_rate.map(|evidence| evidence.range()[1]),
             "ratio": nps.zip(comparable_nps).map(|(ours, theirs)| ours / theirs),
-            "reason": finding.evidence.as_ref().err(),
+            "reason": reason(finding),
         }),
         claim_fields(claim),
         shares(
@@ -180,6 +185,14 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
     ]))
 }
 
+/// Why a claim has no verdict, if it has none.
+fn reason(finding: &Finding) -> Option<String> {
+    match &finding.evidence {
+        Ok(evidence) => lengths::reasons(evidence).filter(|_| evidence.judgement().is_none()),
+        Err(untested) => Some(untested.clone()),
+    }
+}
+
 /// The fields of a comparison across machines.
 fn comparison(claim: &Claim, evidence: Option<&Evidence>) -> Value {
     let evidence = evidence.filter(|evidence| evidence.is_across_machines());
@@ -195,11 +208,12 @@ fn comparison(claim: &Claim, evidence: Option<&Evidence>) -> Value {
 }
 
 fn readings(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<Value> {
-    let reading = |run: &Run| {
+    let reading = |reading: &Reading| {
+        let run = &reading.run;
         let totals = run.totals();
         let fields = [
             json!({ "run": index_of(results, run), "cpus": run.config.cpus() }),
-            answers(Some(evidence.judgement_of(run))),
+            answers(evidence.judgement_of(reading)),
             json!({
                 "nps": totals.nps(),
                 "leaves_per_s": totals.rate_of(totals.leaves),
@@ -218,10 +232,24 @@ fn readings(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<Value>
         merge(
             fields
                 .into_iter()
-                .chain(Phase::ALL.map(|phase| phase_fields(run, phase))),
+                .chain(Phase::ALL.map(|phase| phase_fields(run, phase)))
+                .chain([settling_fields(results, evidence, reading)]),
         )
     };
-    evidence.readings.iter().map(|run| reading(run)).collect()
+    evidence.readings.iter().map(reading).collect()
+}
+
+fn settling_fields(results: &Results, evidence: &Evidence, reading: &Reading) -> Value {
+    let [sixteenth, quarter] = &reading.shorter;
+    json!({
+        "verdict": evidence.verdict_of(reading).name(),
+        "reason": lengths::reason(evidence, reading),
+        "settling": reading.settling.name(),
+        "quarter_nps": quarter.nps(),
+        "sixteenth_nps": sixteenth.nps(),
+        "quarter_run": index_of(results, quarter),
+        "sixteenth_run": index_of(results, sixteenth),
+    })
 }
 
 fn phase_fields(run: &Run, phase: Phase) -> Value {
@@ -264,8 +292,8 @@ fn speed_up(results: &Results, speed_up: &SpeedUp) -> Value {
 
 fn answers(judgement: Option<Judgement>) -> Value {
     json!({
-        "attainable": judgement.and_then(|j| j.attainable).map(Attainable::name),
-        "reproduced": judgement.map(|j| words::yes_or_no(j.is_reproduced)),
+        "attainable": words::attainable(judgement),
+        "reproduced": words::reproduced(judgement),
     })
 }
 

@@ -3,16 +3,18 @@
 mod across;
 mod charts;
 mod data;
+mod lengths;
 mod sections;
 mod sheet;
 mod words;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use ironmate::chess::period_sample;
-use ironmate::claims::{self, Claim, Evidence, Results, Study, Verdict};
+use ironmate::claims::{self, Claim, Evidence, Length, Results, Study, Verdict};
+use ironmate::parse_time;
 use serde_json::json;
 
 use super::args::{JobsArgs, PositionsArgs};
@@ -33,12 +35,15 @@ pub struct Args {
     /// List the claims, and run nothing
     #[arg(long, conflicts_with_all = ["check", "html", "svg", "rows"])]
     list: bool,
-    /// Exit with status 1 if a verdict is against a claim, or if none could be tested
+    /// Exit with status 1 if a verdict is against a claim, or if no claim got a verdict
     #[arg(long)]
     check: bool,
-    /// Nodes in each search; too few understate the rates [default: 20000 on a Nova, 10000 on an X-MP]
+    /// Nodes in each search [default: 48000 on several Novas, 128000 on an X-MP, 16000 for a split of time]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(10..=100_000_000))]
     nodes: Option<u64>,
+    /// Simulated time for each search; at 3m, a tournament move, no verdict is withheld [default: 3m on one Nova]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, conflicts_with = "nodes")]
+    time: Option<Duration>,
     /// Compile the engines now, instead of booting their built-in images
     #[arg(long)]
     recompile: bool,
@@ -75,7 +80,11 @@ pub fn run(args: &Args) -> Outcome {
     ];
     let outputs = args.overwrite.check(&inputs, wanted)?;
     let positions = args.positions.or(period_sample)?;
-    let study = Study::new(claims, positions.records(), args.nodes)?;
+    let length = args
+        .nodes
+        .map(Length::Nodes)
+        .or(args.time.map(Length::Time));
+    let study = Study::new(claims, positions.records(), length)?;
     let study = study.with_recompilation(args.recompile);
     let results = args.jobs.run(study.searches(), |batch| study.run(batch))?;
 
@@ -129,7 +138,10 @@ fn check(results: &Results) -> Outcome {
         .map(|finding| finding.claim.id.as_str())
         .collect();
     let cause = match &against[..] {
-        [] if tested(results).next().is_some() => return Ok(()),
+        [] if tested(results).any(|(_, evidence)| evidence.judgement().is_some()) => return Ok(()),
+        [] if tested(results).next().is_some() => {
+            "every claim that was tested is unsettled".to_owned()
+        }
         [] => "no claim could be tested".to_owned(),
         ids => format!("the verdict is against {}", ids.join(", ")),
     };

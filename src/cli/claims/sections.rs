@@ -3,15 +3,15 @@
 use ironmate::Error;
 use ironmate::chess::Phase;
 use ironmate::claims::{
-    Attainable, Budget, Claim, ESTIMATED_FACTOR, Evidence, HEADROOM, RECALLED_FACTOR, Results, Run,
-    SpeedUp, TOLERANCE,
+    Budget, Claim, ESTIMATED_FACTOR, Evidence, HEADROOM, RECALLED_FACTOR, Results, Run,
+    SETTLED_WITHIN, SpeedUp, TOLERANCE,
 };
 use ironmate::profile::Group;
 use ironmate::report::Page;
 
 use super::sheet::{Row, Sheet};
-use super::words::{self, approximate, between, yes_or_no};
-use super::{across, charts, tested};
+use super::words::{self, approximate, between};
+use super::{across, charts, lengths, tested};
 use crate::cli::output::machine_label;
 use crate::cli::table::{counted, grouped, position_label};
 
@@ -41,17 +41,28 @@ pub fn rule(sheet: &mut impl Sheet) {
                    (yes), undecided (open or not asked) or implausible (no). Where a source does \
                    not say how many CPUs were used, one and all are each judged, and the claim \
                    gets the better answer to each question.";
+    let settled = format!(
+        "Neither question is answered from a result that still moves with the length of the \
+         search. It must come from searches of three minutes, as in a tournament, or be within {} \
+         of that of searches a quarter as long and {} of that of a sixteenth. Otherwise it is \
+         unsettled.",
+        words::percent(SETTLED_WITHIN[1]),
+        words::percent(SETTLED_WITHIN[0]),
+    );
     sheet.facts(&[
         ("Attainable?", attainable),
         ("Reproduced?", reproduced),
         ("Verdict", verdict.into()),
+        ("Settled?", settled),
     ]);
 }
 
 pub fn summary(sheet: &mut impl Sheet, results: &Results) {
     let mut rows = Vec::new();
-    for (claim, evidence) in tested(results).filter(|(_, e)| !e.is_across_machines()) {
-        for run in &evidence.readings {
+    let on_own_machine = || tested(results).filter(|(_, e)| !e.is_across_machines());
+    for (claim, evidence) in on_own_machine() {
+        for reading in &evidence.readings {
+            let run = &reading.run;
             let [documented, simulated, range] = match (claim.shares, evidence.shares_of(run)) {
                 (Some(theirs), Some(ours)) => {
                     let [theirs, ours] = [theirs.fractions(), ours].map(words::split);
@@ -63,16 +74,16 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
                     between(evidence.range()),
                 ],
             };
-            let judgement = evidence.judgement_of(run);
+            let judgement = evidence.judgement_of(reading);
             rows.push(vec![
                 claim.id.clone(),
                 machine_label(&run.config),
                 documented,
                 simulated,
                 range,
-                judgement.attainable.map_or("", Attainable::name).into(),
-                yes_or_no(judgement.is_reproduced).into(),
-                judgement.verdict().name().into(),
+                words::attainable(judgement).unwrap_or_default().into(),
+                words::reproduced(judgement).unwrap_or_default().into(),
+                evidence.verdict_of(reading).name().into(),
             ]);
         }
     }
@@ -81,6 +92,7 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
         let figures = ["Claim", "Machine", ">Documented", ">Simulated", ">Range"];
         let answers = ["Attainable", "Reproduced", "Verdict"];
         sheet.table(&[&figures[..], &answers].concat(), &rows);
+        lengths::summary(sheet, on_own_machine());
     }
     across::summary(sheet, results);
 }
@@ -94,7 +106,7 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
     let processors = claim
         .processors
         .map_or("CPUs in use not stated".into(), |n| counted(n, "CPU"));
-    let readings: Vec<String> = evidence.readings.iter().map(|r| words::cpus(r)).collect();
+    let readings: Vec<String> = evidence.reading_runs().map(words::cpus).collect();
     let simulated = format!(
         "{}, reconstructed, on {}. {}",
         run.config.engine().title(),
@@ -109,6 +121,7 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
     ];
     facts.extend(claim.note.clone().map(|note| ("Note", note)));
     facts.extend(across::answers(claim, evidence).unwrap_or_else(|| answers(claim, evidence)));
+    facts.extend(lengths::withheld(evidence).map(|why| ("Unsettled", why)));
     if let Some(most) = evidence.sensitivities.first() {
         let factors = words::factors(most.factors());
         facts.push(("Moved most by", format!("{} ({factors})", most.input)));
@@ -125,6 +138,7 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
         Some(nps) => rates(sheet, nps, evidence),
         None => time_split(sheet, claim, evidence),
     }
+    lengths::table(sheet, evidence);
     sensitivity(sheet, claim, evidence);
     Ok(())
 }
@@ -134,14 +148,14 @@ fn answers(claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
     let judgement = evidence.judgement();
     let on_each = |describe: &dyn Fn(&Run) -> Option<String>| {
         let each = |run: &Run| Some(format!("{} on {}", describe(run)?, words::cpus(run)));
-        let parts: Vec<String> = evidence.readings.iter().filter_map(|r| each(r)).collect();
+        let parts: Vec<String> = evidence.reading_runs().filter_map(each).collect();
         parts.join(", and ")
     };
     let reproduced = |ours: String| {
-        let answer = yes_or_no(judgement.is_reproduced);
+        let answer = words::reproduced(judgement).unwrap_or(words::WITHHELD);
         ("Reproduced?", format!("{answer}: ours is {ours}"))
     };
-    let (Some(nps), Some(attainable)) = (claim.nps(), judgement.attainable) else {
+    let Some(nps) = claim.nps() else {
         let splits = on_each(&|run| evidence.shares_of(run).map(words::split));
         return vec![reproduced(splits)];
     };
@@ -153,7 +167,7 @@ fn answers(claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
     };
     let attainable = format!(
         "{}: ours makes {}. The figure of {} is {place} our range of {}",
-        attainable.name(),
+        words::attainable(judgement).unwrap_or(words::WITHHELD),
         on_each(&|run| Some(format!("{} nodes a second", approximate(run.nps())))),
         words::documented(nps),
         between([low, high]),
@@ -164,13 +178,12 @@ fn answers(claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
 
 fn rates(sheet: &mut impl Sheet, nps: f64, evidence: &Evidence) {
     let row = |name: &str, cell: &dyn Fn(&Run) -> Option<String>| -> Option<Row> {
-        let cells = evidence.readings.iter().map(|run| cell(run));
+        let cells = evidence.reading_runs().map(cell);
         [Some(name.to_owned())].into_iter().chain(cells).collect()
     };
     let mut table = |corner: &str, rows: Vec<Option<Row>>| {
         let columns = evidence
-            .readings
-            .iter()
+            .reading_runs()
             .map(|r| format!(">{}", words::cpus(r)));
         let headings: Row = [corner.to_owned()].into_iter().chain(columns).collect();
         let headings: Vec<&str> = headings.iter().map(String::as_str).collect();
@@ -306,10 +319,11 @@ pub fn method(sheet: &mut impl Sheet, results: &Results) {
     }
     sheet.heading("Method");
     sheet.paragraph(&format!(
-        "Ironmate {} searched {} to a fixed number of nodes, each on a fresh machine and without \
+        "Ironmate {} searched {} to a fixed time or number of nodes, each on a fresh machine and without \
          the book. A rate is all the nodes over all the simulated time, and a node is one legal \
-         move made. No built-in source says what it meant by a node. These searches are shorter \
-         than most tournament moves, which understates the rate of several processors.",
+         move made. No built-in source says what it meant by a node. Several processors wait \
+         for each other less as a search grows, so each result is also measured with searches a \
+         quarter and a sixteenth as long.",
         env!("CARGO_PKG_VERSION"),
         counted(results.positions.len(), "position"),
     ));

@@ -1,10 +1,13 @@
 //! Figures and runs, as the reports put them.
 
 use ironmate::Error;
-use ironmate::claims::{Claim, Evidence, Run};
+use ironmate::claims::{Attainable, Claim, Evidence, Judgement, Length, Reading, Run};
 
 use crate::cli::output::config_fields;
-use crate::cli::table::{counted, rounded};
+use crate::cli::table::{counted, grouped, rounded};
+
+/// Stands for the answer to a question, where the result has not settled.
+pub const WITHHELD: &str = "not answered";
 
 /// Three significant figures, which is more than any input here deserves.
 pub fn approximate(value: f64) -> String {
@@ -46,8 +49,26 @@ pub fn factors(factors: [f64; 2]) -> String {
     }
 }
 
-pub fn yes_or_no(answer: bool) -> &'static str {
-    if answer { "yes" } else { "no" }
+/// Whether the figure is attainable, if that is asked and answered.
+pub fn attainable(judgement: Option<Judgement>) -> Option<&'static str> {
+    judgement?.attainable.map(Attainable::name)
+}
+
+/// Whether it is reproduced, if that is answered.
+pub fn reproduced(judgement: Option<Judgement>) -> Option<&'static str> {
+    Some(if judgement?.is_reproduced {
+        "yes"
+    } else {
+        "no"
+    })
+}
+
+/// Where each search of a run stopped.
+pub fn length(run: &Run) -> String {
+    match run.length {
+        Length::Nodes(nodes) => format!("{} nodes", grouped(nodes)),
+        Length::Time(time) => format!("{} s", time.as_secs_f64()),
+    }
 }
 
 pub fn cpus(run: &Run) -> String {
@@ -56,12 +77,12 @@ pub fn cpus(run: &Run) -> String {
 
 /// The claim's verdict, with the number of processors if it holds for only one of two.
 pub fn verdict(evidence: &Evidence) -> String {
-    let verdict = evidence.judgement().verdict();
-    let holds = |run: &Run| evidence.judgement_of(run).verdict() == verdict;
+    let verdict = evidence.verdict();
+    let holds = |reading: &Reading| evidence.verdict_of(reading) == verdict;
     match &evidence.readings[..] {
         _ if evidence.is_across_machines() => format!("{}, across machines", verdict.name()),
-        [run, other] | [other, run] if !holds(other) => {
-            format!("{} on {}", verdict.name(), cpus(run))
+        [reading, other] | [other, reading] if !holds(other) => {
+            format!("{} on {}", verdict.name(), cpus(&reading.run))
         }
         _ => verdict.name().to_owned(),
     }
@@ -90,12 +111,15 @@ pub fn command_for(claim: &Claim, run: &Run) -> Result<String, Error> {
 /// The command that makes the same run, given the same positions and image.
 pub fn command(run: &Run) -> Result<String, Error> {
     let config = &run.config;
+    let length = match run.length {
+        Length::Nodes(nodes) => format!("--nodes {nodes}"),
+        Length::Time(time) => format!("--time {}s", time.as_secs_f64()),
+    };
     let mut command = format!(
-        "ironmate bench {} --machine {} --cpus {} --nodes {}",
+        "ironmate bench {} --machine {} --cpus {} {length}",
         config.engine().name(),
         config.machine().name(),
         config.cpus(),
-        run.node_limit,
     );
     let fields = config_fields(config)?;
     for (name, value) in fields["set"].as_object().into_iter().flatten() {
