@@ -22,7 +22,7 @@ impl Modules {
             match item {
                 _ if attributes::is_test_only(item_attributes(&item)) => {}
                 syn::Item::Mod(child) => {
-                    self.declare_module(module, child, files.as_deref_mut())?
+                    self.declare_module(module, child, files.as_deref_mut())?;
                 }
                 _ => {
                     let declared = self.declare(module, item);

@@ -41,14 +41,17 @@ struct Number {
     is_next_value: bool,
 }
 
+/// The registers that hold one value, each with the block that computes it.
+type Holders = Vec<(BlockId, Reg)>;
+
 struct Numbering<'a> {
     context: &'a Context<'a>,
     dominators: &'a Dominators,
     types: &'a mut IdVec<Reg, Ty>,
     numbers: IdVec<Reg, Number>,
-    computed: HashMap<(Expr, Ty), Vec<(BlockId, Reg)>>,
+    computed: HashMap<(Expr, Ty), Holders>,
     /// The results of checked arithmetic, by its operator and operands.
-    checked: HashMap<(BinaryOp, Ty, [Operand; 2]), Vec<(BlockId, Reg)>>,
+    checked: HashMap<(BinaryOp, Ty, [Operand; 2]), Holders>,
     /// The comparisons that hold in all that a block dominates.
     compared: HashMap<(Operand, Operand, Ty), Vec<(BlockId, Condition)>>,
     block: BlockId,
