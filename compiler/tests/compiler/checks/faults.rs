@@ -148,6 +148,15 @@ fn an_overflowing_stack_names_its_function() {
 }
 
 #[test]
+fn a_recursion_that_can_end_only_in_a_trap_reaches_it() {
+    let source = "pub fn main() { down(get_char()); }
+        fn down(n: Int) { if n == 0 { panic!(); } down(n - 1); }";
+    for target in [Nova, Cray] {
+        stops(target, source, 2, "panicked");
+    }
+}
+
+#[test]
 fn without_checks_only_assertions_and_panics_are_left() {
     for target in [Nova, Cray] {
         let mut options = Options::new(target);

@@ -66,7 +66,9 @@ pub fn emit(
         check_lines: BTreeSet::new(),
     };
     writer.preamble(all().map(|routine| routine.pushed_words).max().unwrap_or(0));
-    writer.start(needs.largest_frame > 0);
+    // A recursive routine tests the stack even if it never returns, and so saves nothing there.
+    let recurses = (routines.iter()).any(|&(id, _)| linkage.calls.is_recursive(id));
+    writer.start(recurses);
     for ((id, routine), is_aligned) in routines.iter().zip(alignments) {
         if is_aligned {
             writer.text.line("", "ALIGN", "");

@@ -97,7 +97,8 @@ fn faulty_sources(target: Target, seed: u64) -> Vec<String> {
     comparable.take(MISTAKES_PER_PROGRAM).collect()
 }
 
-/// Leaves out a mistake that makes a loop endless, or that only the Cray's 24 bits make one.
+/// Leaves out a mistake that makes a loop endless, that is found in compiling, or that only the
+/// Cray's 24 bits make one.
 fn is_comparable(target: Target, source: &str) -> bool {
     let mut options = Options::new(target);
     options.optimise = false;
@@ -106,7 +107,7 @@ fn is_comparable(target: Target, source: &str) -> bool {
             Ending::Fault(fault) => !fault.message().contains("24-bit"),
             ending => matches!(ending, Ending::Returned(_)),
         },
-        Err(error) if error.message().contains("24 bits") => false,
+        Err(error) if error.message().contains("does not fit") => false,
         Err(error) => panic!("{error}"),
     }
 }
@@ -125,7 +126,7 @@ fn native_panics(target: Target, sources: &[String], folder: &Path) -> Vec<usize
     writeln!(main, "const PROGRAMS: &[fn()] = &[{list}];").unwrap();
     fs::write(folder.join("main.rs"), main).unwrap();
 
-    let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("../machine/src/lib.rs");
+    let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("../guest/machine/src/lib.rs");
     let rustc = || {
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.current_dir(folder);
