@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::chess::{Collection, Game, Move, Position};
+use crate::chess::{Collection, Game, Move, Position, is_same_position};
 use crate::game::Side;
 use crate::{Config, Engine, Error, Limits, SearchResult};
 
@@ -35,7 +35,7 @@ impl Turn {
             .zip(game.moves())
             .map(|(position, &played)| Self {
                 missed_win: (MISSED_WINS.records())
-                    .find(|record| record.position.board().same_position(position.board()))
+                    .find(|record| is_same_position(record.position.board(), position.board()))
                     .and_then(|record| record.best_moves.first().copied()),
                 position,
                 played,

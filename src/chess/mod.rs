@@ -31,5 +31,6 @@ pub use period::{Phase, period_games, period_sample, period_source};
 pub use pgn::{Game, MAX_GAME_PLIES, MAX_VARIATION_DEPTH};
 pub(crate) use pgn::{MainLine, Section, Sections, picked};
 pub use position::Position;
+pub(crate) use position::is_same_position;
 pub use source::{MAX_FILE_BYTES, Source};
 pub(crate) use text::{Charset, decode, decode_characters};

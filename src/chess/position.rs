@@ -177,7 +177,7 @@ impl Position {
 
 /// Whether two boards are the same position under the rule of repetition. The library's
 /// `same_position` takes any man that can move diagonally to the square for an en passant capturer.
-pub(super) fn is_same_position(one: &Board, other: &Board) -> bool {
+pub(crate) fn is_same_position(one: &Board, other: &Board) -> bool {
     one.hash_without_ep() == other.hash_without_ep()
         && Color::ALL.map(|side| one.colors(side)) == Color::ALL.map(|side| other.colors(side))
         && Piece::ALL.map(|kind| one.pieces(kind)) == Piece::ALL.map(|kind| other.pieces(kind))
