@@ -2,3 +2,7 @@
 //!
 //! The simulators implement the interfaces of this crate, and the tools that run or inspect a
 //! program are written against them. Nothing here knows an instruction set.
+
+mod tier;
+
+pub use tier::{Tier, TierCounters};

@@ -1,7 +1,7 @@
-//! Host speed: guest instructions a second with timing on, by both paths, and source lines a second.
+//! Host speed: guest instructions a second with timing on, on each tier, and source lines a second.
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use sim_cray::{Executed, Machine, Model, Stop, Time, assemble};
+use sim_cray::{Machine, Model, Stop, Tier, Time, assemble};
 
 const SCALAR: &str = include_str!("../tests/data/scalar.cal");
 const VECTOR: &str = include_str!("../tests/data/vector.cal");
@@ -14,10 +14,14 @@ fn kernels(criterion: &mut Criterion) {
     group.sample_size(20);
     for (name, source) in [("scalar", SCALAR), ("vector", VECTOR)] {
         let assembly = assemble(source).expect("the kernel assembles");
-        for cpus in [1, 4] {
+        for (cpus, tier) in [1, 4]
+            .into_iter()
+            .flat_map(|n| Tier::ALL.map(|tier| (n, tier)))
+        {
             let boot = || {
                 let mut machine = Machine::new(Model::default(), cpus).expect("1 to 4 CPUs");
                 machine.load(assembly.image()).expect("the kernel fits");
+                machine.set_tier(tier);
                 machine.run(FROM);
                 machine
             };
@@ -25,12 +29,8 @@ fn kernels(criterion: &mut Criterion) {
             let before = counted.instructions();
             assert_eq!(counted.run(TO), Stop::Limit);
             group.throughput(Throughput::Elements(counted.instructions() - before));
-            group.bench_function(format!("{name}/{cpus}"), |bencher| {
+            group.bench_function(format!("{name}/{cpus}/{tier:?}"), |bencher| {
                 bencher.iter_batched_ref(boot, |machine| machine.run(TO), BatchSize::PerIteration);
-            });
-            group.bench_function(format!("{name}/{cpus}/plain"), |bencher| {
-                let run = |machine: &mut Machine| machine.run_observed(TO, &mut |_: Executed| {});
-                bencher.iter_batched_ref(boot, run, BatchSize::PerIteration);
             });
         }
     }

@@ -18,9 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Parts of the fast path serve only its translation into x86-64 code.
+// Parts of the fast path serve only the JIT.
 #![cfg_attr(
-    not(all(target_arch = "x86_64", unix)),
+    not(all(feature = "jit", target_arch = "x86_64", unix)),
     allow(dead_code, unused_imports)
 )]
 
@@ -61,5 +61,6 @@ pub use machine::{Machine, MachineError};
 pub use memory::Memory;
 pub use model::{Model, Origin, Parameter, ParameterError};
 pub use observer::{Executed, Observer, Traced};
+pub use sim_core::{Tier, TierCounters};
 pub use time::{Clocks, Time};
 pub use timing::{Breakdown, Cause, Cost, Resource, Unit, Work};

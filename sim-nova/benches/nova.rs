@@ -3,9 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use sim_nova::{
-    Address, Executed, Machine, Model, Network, Stop, Tape, Time, assemble, disassemble,
-};
+use sim_nova::{Address, Machine, Model, Network, Tape, Tier, Time, assemble, disassemble};
 
 const SPAN: Time = Time::from_secs(5);
 const PROGRAMS: [(&str, &[u8]); 3] = [
@@ -14,19 +12,20 @@ const PROGRAMS: [(&str, &[u8]); 3] = [
     ("queens", include_bytes!("../tests/data/queens.ab")),
 ];
 
-/// Guest instructions a second, on the fast path and on the plain processor.
+/// Guest instructions a second, on each tier.
 fn interpreter(c: &mut Criterion) {
-    bench_programs(c, "run", |machine| machine.run(SPAN));
-    bench_programs(c, "run_observed", |machine| {
-        machine.run_observed(SPAN, &mut |_: Executed| {})
-    });
+    for tier in Tier::ALL {
+        bench_programs(c, tier);
+    }
 }
 
-fn bench_programs(c: &mut Criterion, name: &str, run: fn(&mut Machine) -> Stop) {
-    let mut group = c.benchmark_group(name);
+fn bench_programs(c: &mut Criterion, tier: Tier) {
+    let run = |machine: &mut Machine| machine.run(SPAN);
+    let mut group = c.benchmark_group(format!("run/{tier:?}"));
     for (name, bytes) in PROGRAMS {
         let mut loaded = Machine::new(Model::default());
         loaded.load(&Tape::from_bytes(bytes).unwrap());
+        loaded.set_tier(tier);
         let mut trial = loaded.clone();
         run(&mut trial);
         group.throughput(Throughput::Elements(trial.instructions()));

@@ -62,5 +62,6 @@ pub use machine::Machine;
 pub use model::{Model, Origin, Parameter, ParameterError};
 pub use network::{Network, NetworkSizeError};
 pub use observer::{Executed, Observer};
+pub use sim_core::{Tier, TierCounters};
 pub use tape::{Tape, TapeError};
 pub use time::Time;

@@ -54,7 +54,7 @@ impl Store for Memory {
 }
 
 /// A word of memory or, above memory, one of the fast path's registers. With both in one array, a
-/// load and a store are the same action.
+/// load and a store are the same micro-op.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cell(u16);
 

@@ -1,28 +1,177 @@
-//! The fast path: the same results as the plain processor, from timing worked out only once.
+//! The fast path: the reference interpreter's results, with each piece of timing worked out once.
 //!
-//! Code is cut into stretches: some [`Step`]s, and then one [`Action`]. What a stretch costs
-//! depends only on the reservations that it starts with, and on the [`Outcome`] of its action: where
-//! it jumped, how long its vector was, or how long the banks kept it waiting. So a node stands for a
-//! stretch and its starting reservations, and an [`Edge`] for each outcome seen gives the cost and
-//! the next node. The plain timing rules work out each edge the first time it is needed; after that
-//! the scoreboard is not touched at all.
+//! [`decode`] splits code into basic blocks, each some micro-ops and a terminator. The cost of a
+//! block depends only on the scoreboard at its entry and on its terminator's outcome: the jump
+//! target, the vector length, or the delay at the banks. So [`cache`] keeps a graph. A node is
+//! a block with a scoreboard snapshot, and an edge gives the cost and the next node for one
+//! outcome. The timing rules work out each edge when it is first needed, and after that the
+//! scoreboard is not touched. [`interpret`] executes nodes, and [`jit`] compiles the hot ones.
 //!
-//! Banks are still booked and buffers still filled, as they happen. Code is known by the contents
-//! of its buffer, so no store can make a node stale. Waits for the shared registers, exits and an
-//! instruction that straddles two buffers are left to the plain processor.
-//!
-//! This module only keeps the graph. `machine` interprets its nodes, and translates the busy ones.
+//! Banks are reserved, buffers filled and turns taken exactly as in the reference interpreter. A
+//! block is keyed by the contents of its instruction buffer, so self-modifying code needs no
+//! invalidation. Waits for the shared registers, exits and an instruction that straddles two
+//! buffers fall back to the reference interpreter.
 
-mod action;
-mod catalogue;
-mod code;
-mod formula;
-mod graph;
-mod node;
-mod step;
+mod cache;
+mod decode;
+mod interpret;
+mod jit;
 
-pub(crate) use action::Action;
-pub(crate) use formula::Formula;
-pub(crate) use graph::Graph;
-pub(crate) use node::{Edge, NodeId, Outcome, Tally};
-pub(crate) use step::Step;
+use cache::{BlockOutcome, Graph};
+pub(crate) use interpret::Cursor;
+use interpret::{ExitReason, Stage};
+use jit::Jit;
+
+use crate::machine::{Event, Processor, Shared, Turn};
+use crate::{Fault, Model, Tier, TierCounters};
+
+/// One machine's block cache and JIT.
+pub(crate) struct FastPath {
+    graph: Graph,
+    jit: Jit,
+    tier: Tier,
+    counters: TierCounters,
+}
+
+impl FastPath {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            graph: Graph::new(model),
+            jit: Jit::default(),
+            tier: Tier::default(),
+            counters: TierCounters::default(),
+        }
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    pub fn set_tier(&mut self, tier: Tier) {
+        if tier < Tier::Jit {
+            self.jit = Jit::default();
+        }
+        self.tier = tier;
+    }
+
+    /// The counters of a machine that has issued `instructions` in all.
+    pub fn counters(&self, instructions: u64) -> TierCounters {
+        self.counters.with_total(instructions)
+    }
+
+    /// As [`Processor::run`], but generated code may pass `turn` on to other CPUs. CPUs may be left
+    /// on the graph, with only their clocks up to date, until [`Self::leave_graph`].
+    #[inline(always)]
+    pub fn run_turn(
+        &mut self,
+        processors: &mut [Processor],
+        shared: &mut Shared,
+        turn: &mut Turn,
+        limit: u64,
+    ) -> Option<Event> {
+        loop {
+            if processors[turn.cpu].cursor.stage == Stage::OffGraph && self.tier > Tier::Reference {
+                if self.graph.is_full() {
+                    self.flush(processors);
+                }
+                processors[turn.cpu].enter_graph(&mut self.graph, turn.until);
+            }
+            let reason = self.follow_edges(processors, shared, turn, limit);
+            let (processor, graph) = (&mut processors[turn.cpu], &mut self.graph);
+            let outcome = match reason {
+                ExitReason::NotItsTurn => {
+                    processor.timing.publish_clock(processor.cursor.now);
+                    return Some(Event::NotItsTurn);
+                }
+                ExitReason::Signalled => {
+                    let cursor = &mut processor.cursor;
+                    cursor.take(&graph.edge_or_insert(cursor.node, BlockOutcome::NONE));
+                    processor.timing.publish_clock(cursor.entered(graph));
+                    return Some(Event::Signalled);
+                }
+                ExitReason::Fault(kind, instruction) => {
+                    processor.leave_graph(graph, &mut self.counters);
+                    let (cpu, p) = (turn.cpu, processor.cpu.p);
+                    return Some(Event::Fault(Fault {
+                        cpu,
+                        p,
+                        instruction,
+                        kind,
+                    }));
+                }
+                ExitReason::NewOutcome(outcome) => Some(outcome),
+                ExitReason::NewCode(p, delay) => {
+                    let line = graph.line_id(p, &mut processor.buffers);
+                    Some(BlockOutcome::fetch(delay, line))
+                }
+                ExitReason::Fallback => None,
+            };
+            if let Some(outcome) = outcome {
+                let cursor = &mut processor.cursor;
+                self.jit.note_new_edge(cursor.node);
+                cursor.take(&graph.edge_or_insert(cursor.node, outcome));
+                if !graph.is_full() {
+                    continue;
+                }
+            }
+            processor.leave_graph(graph, &mut self.counters);
+            // A turn never ends between a fetch and its instruction.
+            if processor.began >= turn.until {
+                return None;
+            }
+            let event = processor.step(shared, turn.horizon);
+            if event.is_some() || processor.timing.now() >= turn.until {
+                return event;
+            }
+        }
+    }
+
+    /// The dispatch loop: executes nodes for as long as their edges are cached.
+    #[inline(always)]
+    fn follow_edges(
+        &mut self,
+        processors: &mut [Processor],
+        shared: &mut Shared,
+        turn: &mut Turn,
+        limit: u64,
+    ) -> ExitReason {
+        let Self { graph, jit, .. } = self;
+        if processors[turn.cpu].cursor.stage == Stage::OffGraph {
+            return ExitReason::Fallback;
+        }
+        loop {
+            let result = jit.run(processors, shared, graph, turn, limit);
+            let processor = &mut processors[turn.cpu];
+            if jit.note_interpreted(&processor.cursor) && self.tier == Tier::Jit {
+                self.counters.compilations += u64::from(jit.compile(graph));
+            }
+            let outcome = match result.unwrap_or_else(|| processor.interpret(shared, graph, turn)) {
+                Ok(outcome) => outcome,
+                Err(reason) => return reason,
+            };
+            match graph.edge(processor.cursor.node, outcome) {
+                Some(edge) => processor.cursor.take(edge),
+                None => return ExitReason::NewOutcome(outcome),
+            }
+        }
+    }
+
+    /// Brings every CPU's state up to date.
+    pub fn leave_graph(&mut self, processors: &mut [Processor]) {
+        for processor in processors {
+            processor.leave_graph(&self.graph, &mut self.counters);
+        }
+    }
+
+    /// Empties the block cache, and drops the code compiled from it.
+    #[cold]
+    fn flush(&mut self, processors: &mut [Processor]) {
+        self.leave_graph(processors);
+        for processor in processors {
+            processor.buffers.forget_line_ids();
+        }
+        self.graph.clear();
+        self.jit = Jit::default();
+        self.counters.flushes += 1;
+    }
+}

@@ -12,7 +12,7 @@
 //! The verdict rests only on addresses and on times that the fast path knows too.
 
 use crate::execute::transfer;
-use crate::timing::{Decoded, Granted, Times, is_load};
+use crate::timing::{Decoded, Grant, Times, is_load};
 use crate::{Cpu, FaultKind, Instruction, WordAddress};
 
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ struct Transfer {
 
 /// One CPU's latest transfers, one to a port.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Hazards {
+pub(crate) struct Hazards {
     loads: [Transfer; 2],
     store: Transfer,
     /// The addresses of the transfer in hand.
@@ -61,8 +61,8 @@ impl Hazards {
 
     /// Notes that the transfer which was last checked has issued.
     #[inline(never)]
-    pub fn record(&mut self, decoded: &Decoded, granted: Granted, times: &Times) {
-        let (class, length) = (decoded.class, granted.length as u64);
+    pub fn record(&mut self, decoded: &Decoded, grant: Grant, times: &Times) {
+        let (class, length) = (decoded.class, grant.length as u64);
         let (latency, release) = (times.latency(class), times.port_release(class, length));
         let (port, release) = match &mut self.loads {
             _ if !is_load(class) => (&mut self.store, release),
@@ -70,8 +70,8 @@ impl Hazards {
             [_, b] => (b, release.min(latency)),
         };
         std::mem::swap(&mut port.addresses, &mut self.next);
-        port.first_arrival = granted.first + latency;
-        port.finished = granted.steady + length + release;
+        port.first_arrival = grant.first + latency;
+        port.finished = grant.steady + length + release;
     }
 }
 

@@ -1,28 +1,25 @@
 //! A whole X-MP: up to four CPUs, one memory, the shared registers and our console.
 
-mod cursor;
 mod hazard;
-mod hurry;
-mod interpret;
 mod processor;
 mod schedule;
-mod translate;
 mod turn;
 
 use std::ops::Range;
 
-use processor::{Processor, State};
-use translate::Translator;
+use processor::State;
+pub(crate) use processor::{Event, Processor};
 use turn::Interleave;
+pub(crate) use turn::Turn;
 
 use crate::execute::Common;
-use crate::fast::Graph;
+use crate::fast::FastPath;
 use crate::image::MAILBOX_WORDS;
 use crate::model::Key;
 use crate::timing::{Banks, Timing};
 use crate::{
     Breakdown, Cause, Clocks, Cluster, Console, Cpu, Fault, Image, Memory, Model, Observer,
-    ParcelAddress, Segment, Stop, Time,
+    ParcelAddress, Segment, Stop, Tier, TierCounters, Time,
 };
 
 pub(crate) const MAX_CPUS: usize = 4;
@@ -46,24 +43,24 @@ pub enum MachineError {
 
 /// All that the CPUs contend for.
 #[derive(Debug)]
-struct Shared {
-    common: Common,
-    banks: Banks,
-    console: Console,
+pub(crate) struct Shared {
+    pub common: Common,
+    pub banks: Banks,
+    pub console: Console,
     /// When the shared registers were last kept from other CPUs.
     registers_busy: Range<u64>,
 }
 
 impl Shared {
     /// When the shared registers can be used, from `now` on.
-    fn registers_free(&self, now: u64) -> u64 {
+    pub fn registers_free(&self, now: u64) -> u64 {
         match self.registers_busy.contains(&now) {
             true => self.registers_busy.end,
             false => now,
         }
     }
 
-    fn use_registers(&mut self, timing: &Timing, now: u64) {
+    pub fn use_registers(&mut self, timing: &Timing, now: u64) {
         self.registers_busy = now..now + timing.times.get(Key::SharedAccess);
     }
 }
@@ -73,8 +70,7 @@ pub struct Machine {
     model: Model,
     processors: Vec<Processor>,
     shared: Shared,
-    graph: Graph,
-    translator: Translator,
+    fast: FastPath,
     interleave: Interleave,
     /// The CPUs that wait for semaphores, in order of arrival.
     queue: Vec<usize>,
@@ -108,8 +104,7 @@ impl Machine {
                 console: Console::default(),
                 registers_busy: 0..0,
             },
-            graph: Graph::new(&model),
-            translator: Translator::new(),
+            fast: FastPath::new(&model),
             queue: Vec::new(),
             clock: 0,
             fault: None,
@@ -117,7 +112,7 @@ impl Machine {
         })
     }
 
-    /// Starts afresh with a program: only the console's queues and the choice of checks are kept.
+    /// Starts afresh with a program: only the console's queues, the checks and the tier are kept.
     /// Every CPU begins at the start address, in cluster 1, with its number in A1.
     ///
     /// # Errors
@@ -137,6 +132,7 @@ impl Machine {
             processor.cpu.p = image.start();
         }
         fresh.check_memory_order(self.processors[0].hazards.is_some());
+        fresh.set_tier(self.fast.tier());
         fresh.shared.console = std::mem::take(&mut self.shared.console);
         fresh.shared.console.attach(image.console());
         *self = fresh;
@@ -152,6 +148,16 @@ impl Machine {
         }
     }
 
+    /// Sets the highest tier that [`Self::run`] may use. It changes no simulated result.
+    pub fn set_tier(&mut self, tier: Tier) {
+        self.fast.set_tier(tier);
+    }
+
+    /// What each tier has done since the program was loaded.
+    pub fn tier_counters(&self) -> TierCounters {
+        self.fast.counters(self.instructions())
+    }
+
     /// Runs until [`Self::elapsed`] reaches `limit`, or there is another reason to stop. Running
     /// in slices gives the same results and times as one run.
     pub fn run(&mut self, limit: Time) -> Stop {
@@ -165,7 +171,7 @@ impl Machine {
 
     /// Not generic, so that the interpreter is compiled once, and with this crate's settings.
     fn run_reporting(&mut self, limit: Time, mut observer: &mut dyn Observer) -> Stop {
-        self.run_plain(self.end_of_run(limit), &mut observer)
+        self.run_reference(self.end_of_run(limit), &mut observer)
     }
 
     /// A run that ended in the middle of a slot would leave the CPUs at odds about the time.

@@ -1,9 +1,9 @@
-//! One CPU at work: fetch, hold, execute, issue.
+//! The reference interpreter for one CPU: fetch, hold, execute, issue.
 
 use super::Shared;
-use super::cursor::Cursor;
 use super::hazard::Hazards;
 use crate::execute::{Effect, execute};
+use crate::fast::Cursor;
 use crate::isa::Class;
 use crate::model::Key;
 use crate::timing::{Buffers, Decoded, DecodedTable, Timing, decoded_table};
@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum State {
+pub(crate) enum State {
     Running,
     /// Holding issue on this test-and-set.
     Waiting(Instruction),
@@ -25,7 +25,7 @@ pub(super) enum State {
 /// Why a CPU cannot simply go on to its next instruction.
 #[derive(Clone, Copy)]
 #[repr(u8)]
-pub(super) enum Event {
+pub(crate) enum Event {
     /// Nothing has issued: another CPU has to catch up first.
     NotItsTurn,
     /// It used the shared registers, so a semaphore may have cleared.
@@ -37,11 +37,11 @@ pub(super) enum Event {
 }
 
 /// What a run reports to. The silent one compiles to nothing.
-pub(super) trait Report {
+pub(crate) trait Report {
     fn report(&mut self, executed: impl FnOnce() -> Executed);
 }
 
-pub(super) struct Silent;
+pub(crate) struct Silent;
 
 impl Report for Silent {
     #[inline(always)]
@@ -63,7 +63,7 @@ struct Fetched {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Processor {
+pub(crate) struct Processor {
     pub number: usize,
     pub cpu: Cpu,
     pub timing: Timing,
@@ -162,7 +162,7 @@ impl Processor {
             return Some(Event::NotItsTurn);
         }
         let (before, at_issue) = (self.traced.1, self.timing.breakdown());
-        let outset = self.timing.outset(decoded.class, x);
+        let pre_issue = self.timing.pre_issue(decoded.class, x);
         let event = self.issue(current, shared, horizon, &mut Silent);
         if self.instructions != count {
             let words = shared.common.stream.len();
@@ -175,7 +175,7 @@ impl Processor {
                 began: before.total(),
                 held: at_issue - before,
                 issuing: after - at_issue,
-                work: self.timing.work(outset, decoded, x, self.cpu.vl, words),
+                work: self.timing.work(pre_issue, decoded, x, self.cpu.vl, words),
             });
         }
         event
@@ -237,11 +237,11 @@ impl Processor {
                 (target, None)
             }
             Effect::Load(address) => {
-                timing.issue_reference(decoded, shared.banks.book_scalar(address, timing.now()));
+                timing.issue_reference(decoded, shared.banks.reserve_scalar(address, timing.now()));
                 (p.offset(2), None)
             }
             Effect::Store(address) => {
-                timing.issue_reference(decoded, shared.banks.book_scalar(address, timing.now()));
+                timing.issue_reference(decoded, shared.banks.reserve_scalar(address, timing.now()));
                 let is_mail = shared.console.owns(address);
                 (p.offset(2), is_mail.then_some(Event::MailboxStore(address)))
             }
@@ -254,12 +254,12 @@ impl Processor {
                 self.vector_instructions += u64::from(decoded.class.is_vector());
                 let addresses = shared.common.stream.iter().copied();
                 let earliest = timing.stream_begins(decoded.class, x);
-                let granted =
-                    (shared.banks).book_stream(self.number, addresses, timing.now(), earliest);
+                let grant =
+                    (shared.banks).reserve_stream(self.number, addresses, timing.now(), earliest);
                 if let Some(hazards) = &mut self.hazards {
-                    hazards.record(decoded, granted, &timing.times);
+                    hazards.record(decoded, grant, &timing.times);
                 }
-                timing.issue_transfer(decoded, x, granted);
+                timing.issue_transfer(decoded, x, grant);
                 (p.offset(1), None)
             }
             Effect::Blocked if !self.handed_semaphore => {
@@ -294,7 +294,7 @@ impl Processor {
         Some(self.decode(p, parcels))
     }
 
-    /// Means nothing unless the current buffer has the pair of parcels there.
+    /// Decodes at `address`. The result is meaningful only if the current buffer has both parcels.
     #[inline(always)]
     fn decode_at(&self, address: ParcelAddress) -> Fetched {
         self.decode(address, self.buffers.pair(address))

@@ -16,15 +16,17 @@ use crate::model::Key;
 use crate::{Fault, FaultKind, Stop, Traced, WordAddress};
 
 impl Machine {
-    pub(super) fn run_plain(&mut self, limit: u64, report: &mut impl Report) -> Stop {
+    pub(super) fn run_reference(&mut self, limit: u64, report: &mut impl Report) -> Stop {
         self.run_until(limit, |machine, turn| {
             machine.processors[turn.cpu].run(&mut machine.shared, turn.until, turn.horizon, report)
         })
     }
 
     pub(super) fn run_fast(&mut self, limit: u64) -> Stop {
-        let stop = self.run_until(limit, |machine, turn| machine.hurry(turn, limit));
-        self.settle();
+        let stop = self.run_until(limit, |machine, turn| {
+            (machine.fast).run_turn(&mut machine.processors, &mut machine.shared, turn, limit)
+        });
+        self.fast.leave_graph(&mut self.processors);
         stop
     }
 
@@ -63,8 +65,8 @@ impl Machine {
         self.step_by(Processor::step)
     }
 
-    /// As [`Self::step`], and also gives the timing of the instruction, if one issued. Neither
-    /// a run nor a plain step pays anything for this detail.
+    /// As [`Self::step`], and also gives the timing of the instruction, if one issued. Neither a
+    /// run nor an untraced step pays anything for this detail.
     pub fn step_traced(&mut self) -> (Option<Traced>, Option<Stop>) {
         let mut traced = None;
         let stop = self.step_by(|processor, shared, horizon| {

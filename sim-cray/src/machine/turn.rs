@@ -8,11 +8,11 @@ use super::processor::{Processor, State};
 use crate::Model;
 use crate::model::Key;
 
-/// How far a CPU may get ahead, lest a loop on registers alone starve the others.
-const GREATEST_LEAD: u64 = 256;
+/// How far a CPU may run ahead, so that a loop on registers alone cannot starve the others.
+const MAX_LEAD: u64 = 256;
 
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(crate) struct Turn {
     pub cpu: usize,
     /// The start of the slot that the CPU has reached.
     pub begins: u64,
@@ -20,13 +20,13 @@ pub(super) struct Turn {
     pub horizon: u64,
     /// When the turn ends, even if the CPU does nothing that others could notice.
     pub until: u64,
-    /// As it was when the turn began.
+    /// The run queue at the start of the turn.
     pub queue: Queue,
 }
 
 /// The length of a slot, which is a power of two.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Interleave(u64);
+pub(crate) struct Interleave(u64);
 
 impl Interleave {
     pub fn new(model: &Model, cpus: usize) -> Self {
@@ -52,10 +52,10 @@ impl Interleave {
     }
 }
 
-/// The CPUs in order of slot and then of number, with those that cannot run last.
+/// The run queue: the CPUs in order of slot and then of number, with those that cannot run last.
 #[derive(Clone, Copy)]
-pub(super) struct Queue {
-    /// Each is a slot and a number in one word.
+pub(crate) struct Queue {
+    /// Sort keys, each a slot and a CPU number in one word.
     ranks: [u64; MAX_CPUS],
     interleave: Interleave,
 }
@@ -74,23 +74,23 @@ impl Queue {
         queue
     }
 
-    /// For the first CPU, once it has reached the horizon. The host can tell which is next without
-    /// waiting to learn `clock`.
+    /// Moves the first CPU, which has reached its horizon, to its new place. The next CPU does not
+    /// depend on `clock`, so the host can start on it early.
     #[inline(always)]
-    pub fn send_back(&mut self, cpu: usize, clock: u64) {
+    pub fn requeue(&mut self, cpu: usize, clock: u64) {
         let [_, second, third, fourth] = self.ranks;
         self.merge([second, third, fourth], cpu, clock);
         self.ranks[0] = second;
     }
 
-    /// It takes no branch, since the host could not predict one.
+    /// Inserts a CPU among three sorted keys. It is branch-free, since the order is unpredictable.
     #[inline(always)]
     fn merge(&mut self, [a, b, c]: [u64; MAX_CPUS - 1], cpu: usize, clock: u64) {
         let new = self.interleave.round_down(clock) * MAX_CPUS as u64 + cpu as u64;
         self.ranks = [new.min(a), new.max(a).min(b), new.max(b).min(c), new.max(c)];
     }
 
-    /// That of the first CPU, in a run that ends at `limit`.
+    /// The first CPU's turn, in a run that ends at `limit`.
     #[inline(always)]
     pub fn turn(&self, limit: u64) -> Option<Turn> {
         let [first, second, ..] = self.ranks;
@@ -100,7 +100,7 @@ impl Queue {
             cpu: cpu as usize,
             begins: first / MAX_CPUS as u64,
             horizon,
-            until: limit.min(horizon + GREATEST_LEAD),
+            until: limit.min(horizon + MAX_LEAD),
             queue: *self,
         })
     }

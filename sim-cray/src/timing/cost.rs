@@ -34,12 +34,13 @@ pub enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// Its length, which is also the clock periods that it takes to issue.
+    /// The instruction's length, which is also the clock periods that it takes to issue.
     pub parcels: usize,
-    /// From its issue until a scalar result or element 0 of a vector result can be used, or until
-    /// the target of a taken branch issues. For a test's mask or a block transfer, add the length.
+    /// The time from issue until a scalar result or element 0 of a vector result can be used, or
+    /// until the target of a taken branch issues. For a test's mask or a block transfer, add the
+    /// length.
     pub latency: Clocks,
-    /// Where it runs.
+    /// The unit that executes the instruction.
     pub unit: Unit,
 }
 

@@ -15,9 +15,9 @@ pub(crate) struct Decoded {
     pub op: Op,
     pub class: Class,
     pub parcels: u8,
-    /// What it reserves until its result is ready, if it is a scalar instruction.
+    /// The slot that a scalar instruction reserves until its result is ready.
     pub(super) result: Slot,
-    /// What must be free for it to issue: operands and destination alike.
+    /// The slots that must be free for the instruction to issue: operands and destination alike.
     pub(super) needs: [Slot; 4],
 }
 

@@ -16,13 +16,13 @@ mod snapshot;
 mod streams;
 mod work;
 
-pub(crate) use banks::{Banks, Granted, Page, Shadow};
+pub(crate) use banks::{Banks, ConflictMask, Grant, Page};
 pub use breakdown::{Breakdown, Cause};
-pub(crate) use buffers::{BLOCK_PARCELS, Block, Buffers, Version, same_block};
+pub(crate) use buffers::{Buffers, LINE_PARCELS, Line, LineId, same_line};
 pub use cost::{Cost, Unit};
 pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};
 use scoreboard::{Hold, Scoreboard, Slot};
-pub(crate) use snapshot::Pending;
+pub(crate) use snapshot::Reservation;
 use streams::Arrival;
 pub(crate) use streams::is_load;
 pub use work::{Resource, Work};
@@ -92,7 +92,7 @@ impl Timing {
         self.breakdown
     }
 
-    /// The only way in which the clock moves, so that every period has a cause.
+    /// Advances the clock. Taking a cause here ensures that every period has one.
     #[inline(always)]
     pub fn spend(&mut self, clocks: u64, cause: Cause) {
         self.now += clocks;
@@ -108,7 +108,8 @@ impl Timing {
     fn wait(&mut self, hold: Hold) {
         let clocks = hold.until().saturating_sub(self.now);
         self.now += clocks;
-        // Three fixed stores are quicker on the host than one whose address comes this late.
+        // Three stores to fixed addresses are quicker on the host than one to an address computed
+        // this late.
         for cause in Hold::CAUSES {
             self.breakdown
                 .charge(cause, clocks * u64::from(hold.is_for(cause)));
@@ -122,7 +123,8 @@ impl Timing {
         self.wait(a.max(b).max(c.max(d)));
     }
 
-    /// Waits for all that the instruction needs of this CPU. Doing so twice changes nothing.
+    /// Waits for every resource of this CPU that the instruction needs. A second call changes
+    /// nothing.
     #[inline(always)]
     pub fn hold(&mut self, decoded: &Decoded, x: Instruction, bidirectional: bool) {
         self.hold_for_registers(decoded);
@@ -173,10 +175,10 @@ impl Timing {
         self.wait_until(next, Cause::Branch);
     }
 
-    /// A scalar load or store. One that meets a busy bank issues, and holds up the next.
+    /// Issues a scalar load or store. One that meets a busy bank still issues, and delays the next.
     #[inline(always)]
-    pub fn issue_reference(&mut self, decoded: &Decoded, granted: u64) {
-        let after = |clocks| Hold::new(granted + clocks, Cause::Memory);
+    pub fn issue_reference(&mut self, decoded: &Decoded, grant: u64) {
+        let after = |clocks| Hold::new(grant + clocks, Cause::Memory);
         let done = after(self.times.latency(decoded.class));
         self.board[decoded.result] = done;
         self.board.extend(Slot::REFERENCES, done);

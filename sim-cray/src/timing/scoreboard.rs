@@ -1,4 +1,4 @@
-//! When each of a CPU's resources comes free.
+//! The scoreboard: when each of a CPU's registers, units and ports comes free.
 
 use std::ops::{Index, IndexMut};
 
@@ -45,7 +45,7 @@ impl Hold {
     }
 }
 
-/// Something that can be reserved.
+/// An entry of the scoreboard: a register, unit or port that can be reserved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot(u8);
 
@@ -117,7 +117,7 @@ impl Slot {
     };
 }
 
-/// It has a place for every `u8`, so that indexing needs no check.
+/// One [`Hold`] for each [`Slot`]. There are 256, so that indexing needs no bounds check.
 #[derive(Clone, Debug)]
 pub(super) struct Scoreboard([Hold; 256]);
 

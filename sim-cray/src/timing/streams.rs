@@ -4,15 +4,15 @@
 //! that bank conflicts put into a load pass down the chain in total, not element by element.
 
 use super::scoreboard::{Hold, Slot};
-use super::{Cause, Decoded, Granted, Times, Timing};
+use super::{Cause, Decoded, Grant, Times, Timing};
 use crate::Instruction;
 use crate::isa::{Class, Op};
 use crate::model::Key;
 
-/// When the elements of a stream are there to be used.
+/// When the elements of a vector become available.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Arrival {
-    /// Element 0.
+    /// When element 0 is available.
     pub first: u64,
     /// `first`, plus every gap. The stream is over at this plus its length.
     pub steady: u64,
@@ -101,7 +101,7 @@ impl Timing {
         self.wait(self.board[self.port(class, x)]);
     }
 
-    /// `preferred`, unless `other` would be free sooner.
+    /// Picks `preferred` of two units or ports, unless `other` is free sooner.
     fn sooner(&self, preferred: Slot, other: Slot) -> Slot {
         let free = |slot| self.board[slot].until().max(self.now);
         if free(preferred) <= free(other) {
@@ -157,7 +157,7 @@ impl Timing {
             .extend(Slot::v(register), Hold::new(arrival.steady + length, cause));
     }
 
-    /// 140 to 175.
+    /// Issues a vector operation: opcodes 140 to 175.
     pub fn issue_vector(&mut self, class: Class, x: Instruction, length: usize) {
         let operands = vector_operands(class, x);
         let input = self.input(operands);
@@ -194,16 +194,16 @@ impl Timing {
         self.input(vector_operands(class, x)).first
     }
 
-    /// 034 to 037, 176 and 177.
+    /// Issues a block or vector transfer: opcodes 034 to 037, 176 and 177.
     pub fn issue_transfer(
         &mut self,
         &Decoded { op, class, .. }: &Decoded,
         x: Instruction,
-        Granted {
+        Grant {
             length,
             first,
             steady,
-        }: Granted,
+        }: Grant,
     ) {
         let operands = vector_operands(class, x);
         let input = self.input(operands);

@@ -7,7 +7,7 @@ use super::{Decoded, Timing, Unit};
 use crate::isa::{Class, Op};
 use crate::{Clocks, Instruction};
 
-/// A functional unit or memory port that a stream of words has to itself.
+/// A functional unit or memory port that a vector operation or transfer reserves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Resource {
@@ -34,7 +34,7 @@ pub enum Resource {
 }
 
 impl Resource {
-    /// Its name, for people.
+    /// The resource's name, for display.
     pub fn name(self) -> &'static str {
         match self {
             Self::PortA => "port A",
@@ -70,23 +70,23 @@ impl Resource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Work {
-    /// When it had its first operands: at issue, unless it is chained.
+    /// When the instruction had its first operands: at issue, unless it is chained.
     pub started: Clocks,
-    /// When its result, or element 0 of that, can be used.
+    /// When the result, or its element 0, can be used.
     pub first_result: Clocks,
-    /// When all of it is done.
+    /// When the whole result is complete.
     pub finished: Clocks,
     /// The length of a vector operation or block transfer.
     pub elements: Option<usize>,
-    /// Whether it takes elements from an instruction that is still making them.
+    /// Whether the instruction takes elements from one that is still producing them.
     pub chained: bool,
-    /// What it has to itself from its issue, and until when.
+    /// The unit or port that the instruction reserves at issue, and until when.
     pub reserved: Option<(Resource, Clocks)>,
 }
 
-/// What has to be noted before an instruction issues, since issuing changes it.
+/// The state that a trace must read before an instruction issues, because issuing changes it.
 #[derive(Clone, Copy)]
-pub(crate) struct Outset {
+pub(crate) struct PreIssue {
     started: u64,
     chained: bool,
     /// The unit or port of a stream.
@@ -94,10 +94,10 @@ pub(crate) struct Outset {
 }
 
 impl Timing {
-    /// For an instruction that can issue now.
-    pub fn outset(&self, class: Class, x: Instruction) -> Outset {
+    /// Reads the state for an instruction that can issue now.
+    pub fn pre_issue(&self, class: Class, x: Instruction) -> PreIssue {
         if !class.is_vector() && !class.is_transfer() {
-            return Outset {
+            return PreIssue {
                 started: self.now,
                 chained: false,
                 slot: None,
@@ -106,7 +106,7 @@ impl Timing {
         let operands = vector_operands(class, x);
         // An operand register has no other reader by now, so only a result can be reserving it.
         let is_filling = |register| self.board[Slot::v(register)].until() > self.now;
-        Outset {
+        PreIssue {
             started: self.input(operands).first,
             chained: operands.into_iter().flatten().any(is_filling),
             slot: Some(match class.is_visible_to_others() {
@@ -116,10 +116,10 @@ impl Timing {
         }
     }
 
-    /// For the instruction that has just issued. `words` is the length of the last transfer.
+    /// Describes the instruction that has just issued. `words` is the length of the last transfer.
     pub fn work(
         &self,
-        outset: Outset,
+        pre_issue: PreIssue,
         decoded: &Decoded,
         x: Instruction,
         vl: usize,
@@ -128,7 +128,7 @@ impl Timing {
         let class = decoded.class;
         let length = if class.is_vector() { vl } else { words };
         let all_at = |slot| (self.board[slot].until(), self.board[slot].until());
-        let (first_result, finished) = match (outset.slot, decoded.op, class) {
+        let (first_result, finished) = match (pre_issue.slot, decoded.op, class) {
             (None, ..) if unit(class) == Unit::Branch => (self.now, self.now),
             (None, ..) => all_at(decoded.result),
             (_, Op::LoadB, _) => all_at(Slot::B_READ),
@@ -147,12 +147,12 @@ impl Timing {
             (Resource::of(slot, class), until)
         };
         Work {
-            started: Clocks::new(outset.started),
+            started: Clocks::new(pre_issue.started),
             first_result: Clocks::new(first_result),
             finished: Clocks::new(finished),
-            elements: outset.slot.map(|_| length),
-            chained: outset.chained,
-            reserved: outset.slot.map(reservation),
+            elements: pre_issue.slot.map(|_| length),
+            chained: pre_issue.chained,
+            reserved: pre_issue.slot.map(reservation),
         }
     }
 }

@@ -1,11 +1,11 @@
-//! The fast path against the plain processor, on random programs.
+//! Each tier against `step()`, on random programs.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
-use sim_cray::{Assembly, Executed, Instruction, Machine, Stop, Time};
+use sim_cray::{Assembly, Executed, Instruction, Machine, Stop, Tier, Time};
 
+use crate::tiers::{assert_mostly, check_tiers, seeded};
 use crate::{boot, cal};
 
 /// Random references stay within this.
@@ -107,54 +107,52 @@ fn observe(machine: &mut Machine, limit: Time) -> (Stop, Vec<Executed>) {
     (stop, seen)
 }
 
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
+#[test]
+fn a_run_ends_as_stepping_does() {
+    let cases = (program(), settings(), 1..=4_usize);
+    check_tiers(
+        &seeded(200),
+        60,
         cases,
-        rng_seed: RngSeed::Fixed(1985),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..ProptestConfig::default()
-    }
+        |tier, (program, settings, cpus)| {
+            let [mut fast, mut stepped] = [(); 2].map(|()| boot(&program, settings, cpus));
+            fast.set_tier(tier);
+            let stop = fast.run(Time::from_millis(20));
+            // A program that has overwritten itself may never end.
+            prop_assume!(stop != Stop::Limit);
+            prop_assert_eq!((0..5_000_000).find_map(|_| stepped.step()), Some(stop));
+            // After a fault, the other CPUs of a run may be ahead in their own registers.
+            if stop == Stop::Exit || cpus == 1 {
+                prop_assert_eq!(state(&mut fast), state(&mut stepped));
+            }
+            Ok(fast.tier_counters())
+        },
+    );
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn a_run_ends_as_stepping_does(program in program(), settings in settings(), cpus in 1..=4_usize) {
-        let [mut fast, mut stepped] = [(); 2].map(|()| boot(&program, settings, cpus));
-        let stop = fast.run(Time::from_millis(20));
-        // A program that has overwritten itself may never end.
-        prop_assume!(stop != Stop::Limit);
-        prop_assert_eq!((0..5_000_000).find_map(|_| stepped.step()), Some(stop));
-        // After a fault, the other CPUs of a run may be ahead in their own registers.
-        if stop == Stop::Exit || cpus == 1 {
-            prop_assert_eq!(state(&mut fast), state(&mut stepped));
-        }
-    }
-
-    #[test]
-    fn every_slice_ends_as_on_the_plain_processor(
-        program in program(),
-        settings in settings(),
-        cpus in 1..=4_usize,
-        slices in vec((prop_oneof![1..500_u64, 1..40_000_u64], 0..5), 1..40),
-        stop_on_output in any::<bool>(),
-    ) {
-        let [mut fast, mut plain] = [(); 2].map(|()| boot(&program, settings, cpus));
+#[test]
+fn every_slice_ends_as_an_observed_run_does() {
+    let slices = vec((prop_oneof![1..500_u64, 1..40_000_u64], 0..5), 1..40);
+    let cases = (program(), settings(), 1..=4_usize, slices, any::<bool>());
+    check_tiers(&seeded(200), 50, cases, |tier, case| {
+        let (program, settings, cpus, slices, stop_on_output) = case;
+        let [mut fast, mut observed] = [(); 2].map(|()| boot(&program, settings, cpus));
+        fast.set_tier(tier);
         fast.console().stop_on_output(stop_on_output);
-        plain.console().stop_on_output(stop_on_output);
+        observed.console().stop_on_output(stop_on_output);
         for (nanos, kind) in slices {
-            let limit = plain.elapsed() + Time::from_nanos(nanos);
-            // Some slices are observed, to show that the fast path leaves nothing amiss for those.
+            let limit = observed.elapsed() + Time::from_nanos(nanos);
+            // Some slices are observed on both, to show that the fast path writes back all state.
             if kind == 0 {
-                prop_assert_eq!(observe(&mut fast, limit), observe(&mut plain, limit));
+                prop_assert_eq!(observe(&mut fast, limit), observe(&mut observed, limit));
             } else {
-                prop_assert_eq!(fast.run(limit), observe(&mut plain, limit).0);
+                prop_assert_eq!(fast.run(limit), observe(&mut observed, limit).0);
             }
-            prop_assert_eq!(state(&mut fast), state(&mut plain));
+            prop_assert_eq!(state(&mut fast), state(&mut observed));
         }
-    }
+        prop_assert_eq!(observed.tier_counters().highest_tier(), Tier::Reference);
+        Ok(fast.tier_counters())
+    });
 }
 
 /// Any instruction but a jump, an exit or one that changes a mode.
@@ -195,38 +193,64 @@ fn scramble(machine: &mut Machine, length: usize, mut seed: u64) {
     cpu.set_vl(length);
 }
 
-proptest! {
-    #![proptest_config(seeded(600))]
-
-    /// A loop left to itself soon works on little but zeros. This one has run long enough to be
-    /// translated, and then it is given fresh operands every pass or two.
-    #[test]
-    fn translated_code_computes_as_the_plain_processor_does(
-        body in vec(straight_instruction(), 1..8),
-        length in prop_oneof![1..=17_usize, 1..=64_usize],
-        seed in any::<u64>(),
-    ) {
+/// A loop left to itself soon works on little but zeros. This one runs until it is hot, and is then
+/// given fresh operands every pass or two.
+#[test]
+fn a_hot_loop_computes_as_an_observed_run_does() {
+    let length = prop_oneof![1..=17_usize, 1..=64_usize];
+    let cases = (vec(straight_instruction(), 1..8), length, any::<u64>());
+    check_tiers(&seeded(600), 90, cases, |tier, (body, length, seed)| {
         let program = cal(&format!("DRI|J TOP|ALIGN|TOP: {}|J TOP", body.join("|")));
-        let [mut fast, mut plain] = [(); 2].map(|()| boot(&program, "", 1));
+        let [mut fast, mut observed] = [(); 2].map(|()| boot(&program, "", 1));
+        fast.set_tier(tier);
         for slice in 0..40 {
             let nanos = if slice < 4 { 100_000 } else { 400 + 20 * slice };
-            let limit = plain.elapsed() + Time::from_nanos(nanos);
+            let limit = observed.elapsed() + Time::from_nanos(nanos);
             scramble(&mut fast, length, seed ^ slice);
-            scramble(&mut plain, length, seed ^ slice);
-            prop_assert_eq!(fast.run(limit), observe(&mut plain, limit).0);
-            prop_assert!(state(&mut fast) == state(&mut plain), "in slice {}", slice);
+            scramble(&mut observed, length, seed ^ slice);
+            prop_assert_eq!(fast.run(limit), observe(&mut observed, limit).0);
+            prop_assert!(state(&mut fast) == state(&mut observed), "slice {}", slice);
         }
+        Ok(fast.tier_counters())
+    });
+}
+
+/// Each pass changes a line of code, until the block cache is full.
+#[test]
+fn code_that_never_stops_changing_survives_a_flush() {
+    let program = cal("TOP: S1 S1+S2|S2 1|COUNT,0 S1|J ONE|COUNT: CON 0
+         ALIGN|ONE: J TWO|ALIGN|TWO: J THREE|ALIGN|THREE: J FOUR|ALIGN|FOUR: J TOP");
+    let [mut fast, mut observed] = [(); 2].map(|()| boot(&program, "", 2));
+    let limit = Time::from_millis(80);
+    assert_eq!(fast.run(limit), Stop::Limit);
+    observed.run_observed(limit, &mut |_: Executed| {});
+    assert_eq!(state(&mut fast), state(&mut observed));
+    assert!(fast.tier_counters().flushes > 0);
+}
+
+#[test]
+fn the_tier_is_the_fastest_until_it_is_set_and_outlasts_a_load() {
+    let program = cal("TOP: A1 A1+1|S1 0,A1|J TOP");
+    let mut machine = boot(&program, "", 2);
+    machine.run(Time::from_millis(2));
+    assert_mostly(Tier::Jit, machine.tier_counters());
+    for tier in Tier::ALL {
+        machine.set_tier(tier);
+        machine.load(program.image()).unwrap();
+        machine.run(Time::from_millis(2));
+        assert_mostly(tier, machine.tier_counters());
     }
 }
 
-/// Each pass makes a new version of a block of code, until the graph has to be thrown away.
 #[test]
-fn code_that_never_stops_changing_runs_as_on_the_plain_processor() {
-    let program = cal("TOP: S1 S1+S2|S2 1|COUNT,0 S1|J ONE|COUNT: CON 0
-         ALIGN|ONE: J TWO|ALIGN|TWO: J THREE|ALIGN|THREE: J FOUR|ALIGN|FOUR: J TOP");
-    let [mut fast, mut plain] = [(); 2].map(|()| boot(&program, "", 2));
-    let limit = Time::from_millis(80);
-    assert_eq!(fast.run(limit), Stop::Limit);
-    plain.run_observed(limit, &mut |_: Executed| {});
-    assert_eq!(state(&mut fast), state(&mut plain));
+fn lowering_the_tier_stops_the_higher_ones() {
+    let mut machine = boot(&cal("TOP: A1 A1+1|J TOP"), "", 1);
+    let [hot, cached, reference] = [Tier::Jit, Tier::Cached, Tier::Reference].map(|tier| {
+        machine.set_tier(tier);
+        machine.run(machine.elapsed() + Time::from_millis(1));
+        machine.tier_counters()
+    });
+    assert_mostly(Tier::Jit, hot);
+    assert!(cached.cached > hot.cached && reference.reference > cached.reference);
+    assert_eq!((reference.jit, reference.cached), (hot.jit, cached.cached));
 }

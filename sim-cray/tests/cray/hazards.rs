@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use sim_cray::{Assembly, FaultKind, Machine, Stop, WordAddress, assemble};
 
-use crate::fast::{seeded, settings, state};
+use crate::fast::{settings, state};
+use crate::tiers::seeded;
 use crate::{LIMIT, boot, cal};
 
 fn checked(program: &Assembly, settings: &str) -> Machine {
@@ -120,7 +121,7 @@ const LINES: &[&str] = &[
 proptest! {
     #![proptest_config(seeded(150))]
 
-    /// The loop has been translated by the time that A1 comes to the words at 30000.
+    /// The loop has been compiled by the time that A1 comes to the words at 30000.
     #[test]
     fn a_run_finds_what_stepping_does(body in vec(select(LINES), 2..6), settings in settings()) {
         let program = cal(&format!(

@@ -4,10 +4,12 @@ mod assembler;
 mod console;
 mod fast;
 mod faults;
+mod guards;
 mod hardware;
 mod hazards;
 mod multiprocessor;
 mod properties;
+mod tiers;
 mod timing;
 
 use sim_cray::{Assembly, Machine, Model, Stop, Symbol, Time, assemble};

@@ -1,84 +1,53 @@
-//! The fast path: the same results as the plain processor, from instructions decoded only once.
+//! The fast path: the reference interpreter's results, with each instruction decoded once.
 //!
-//! The path from an address is decoded into an [`op::Op`]: up to four actions, with their operands
-//! resolved and their times summed. Jumps to fixed addresses need no action, and some pairs of
-//! instructions share one. An op's handler is compiled for that very sequence of actions, and ends
-//! by calling the handler of the next op. Once the ops have been busy for a while, the code that they
-//! came from is [translated](translate) into the host's own.
+//! [`decode`] turns the path from an address into a superinstruction: up to four micro-ops, with
+//! their operands resolved and their times summed. A jump to a fixed address needs no micro-op, and
+//! some pairs of instructions fuse into one. [`cache`] keeps the superinstructions true to memory,
+//! [`interpret`] runs them as threaded code, and [`jit`] compiles the same code once it is hot.
 //!
-//! Whatever is rare is declined before it has any effect, and left to the plain processor:
-//! input-output, a second indirect level, divide overflow, a store into decoded code, and an op
-//! that does not fit in the time left. So the fast path knows nothing of devices or interrupts.
+//! Rare cases fall back to the reference interpreter before they have any effect: input-output, a
+//! second indirect level, divide overflow, a store into decoded code, and a block that does not
+//! fit in the time left. So the fast path knows nothing of devices or interrupts.
 
-mod action;
-mod addressing;
-mod arithmetic;
 mod cache;
-mod decoded;
-mod fuel;
-mod handler;
-mod op;
-mod path;
-mod reference;
-mod roles;
-mod translate;
+mod decode;
+mod interpret;
+mod jit;
 
 pub(crate) use cache::Cache;
+use interpret::fuel::Cost;
 
-use crate::address::Address;
+use crate::Tier;
 use crate::cpu::Registers;
-use crate::memory::{Cell, Cells, Memory};
+use crate::memory::Memory;
 use crate::time::Time;
 use crate::timing::Timing;
-use action::CARRY;
-use fuel::{Fuel, Spent};
 
 /// Executes some of the instructions that would begin within `span`; perhaps none. The one after
-/// them is for the plain processor.
+/// them is left to the reference interpreter.
 #[inline]
-pub(crate) fn run(
+pub(crate) fn run_fast(
     registers: &mut Registers,
     memory: &mut Memory,
     timing: &Timing,
     span: Time,
-) -> Spent {
+) -> Cost {
     let Memory { cells, cache } = memory;
-    let Some(translated) = cache.translator.run(registers, cells, &cache.roles, span) else {
-        return Spent::default();
+    let Some(compiled) = cache.jit.run(registers, cells, &cache.roles, span) else {
+        return Cost::default();
     };
     let root = registers.pc;
-    let interpreted = interpret(registers, cells, cache, timing, span - translated.time);
+    let interpreted = interpret::run(registers, cells, cache, timing, span - compiled.time);
+    cache.counters.jit += compiled.instructions;
+    cache.counters.cached += interpreted.instructions;
     let ops = cache.len();
-    if (cache.translator).note_work(root, interpreted.instructions, ops) {
-        cache.translator.translate(cells, &cache.roles, timing);
+    if cache.tier() == Tier::Jit
+        && (cache.jit).note_interpreted(root, interpreted.instructions, ops)
+    {
+        cache.counters.compilations += u64::from(cache.jit.compile(cells, &cache.roles, timing));
     }
-    Spent {
-        time: translated.time + interpreted.time,
-        instructions: translated.instructions + interpreted.instructions,
+    Cost {
+        time: compiled.time + interpreted.time,
+        instructions: compiled.instructions + interpreted.instructions,
     }
-}
-
-#[inline]
-fn interpret(
-    registers: &mut Registers,
-    cells: &mut Cells,
-    cache: &mut Cache,
-    timing: &Timing,
-    span: Time,
-) -> Spent {
-    *cells.accumulators() = registers.ac;
-    let full = Fuel::to_last(span);
-    let mut fuel = full;
-    loop {
-        let slot = cache.decode(registers.pc, cells, timing);
-        let carry = CARRY * u32::from(registers.carry);
-        fuel = handler::enter(slot, registers.pc, cells, cache, fuel, carry);
-        registers.pc = Address::new(cells[Cell::PC]);
-        registers.carry = cells[Cell::CARRY] != 0;
-        if cache.is_decoded(registers.pc) {
-            break;
-        }
-    }
-    registers.ac = *cells.accumulators();
-    full.spent_leaving(fuel)
 }

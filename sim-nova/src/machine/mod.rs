@@ -9,12 +9,12 @@ use crate::address::Address;
 use crate::console::Console;
 use crate::cpu::{Cpu, Interrupts, Registers};
 use crate::devices::Bus;
-use crate::fast::Cache;
 use crate::memory::{Memory, Store};
 use crate::model::Model;
 use crate::tape::Tape;
 use crate::time::Time;
 use crate::timing::Timing;
+use crate::{Tier, TierCounters};
 use idle::IdleWatch;
 pub(crate) use run::WhenAwaiting;
 
@@ -62,7 +62,7 @@ impl Machine {
     /// Puts a tape's words in memory, in no time, and sets the program counter if the tape has a
     /// start address.
     pub fn load(&mut self, tape: &Tape) {
-        self.memory.cache = Cache::new();
+        self.memory.cache.reset();
         for (address, word) in tape.words() {
             self.write(address, word);
         }
@@ -79,6 +79,16 @@ impl Machine {
     /// Instructions executed since power-on. A skipped word does not count.
     pub fn instructions(&self) -> u64 {
         self.instructions
+    }
+
+    /// Sets the highest tier that a run may use. It changes no simulated result.
+    pub fn set_tier(&mut self, tier: Tier) {
+        self.memory.cache.set_tier(tier);
+    }
+
+    /// What each tier has done since power-on.
+    pub fn tier_counters(&self) -> TierCounters {
+        self.memory.cache.counters.with_total(self.instructions)
     }
 
     /// The accumulators, carry and program counter.

@@ -1,10 +1,11 @@
 //! Running: one instruction at a time, or in bursts between the moments that need attention.
 
 use super::Machine;
+use crate::Tier;
 use crate::address::Address;
 use crate::cpu::Interrupts;
 use crate::execute::{Processor, Undone};
-use crate::fast;
+use crate::fast::run_fast;
 use crate::fault::{Fault, FaultKind, Stop};
 use crate::isa::Instruction;
 use crate::memory::Journalled;
@@ -109,13 +110,14 @@ impl Machine {
             if turns > 0 {
                 self.now += turn.time.times(turns);
                 self.instructions += turn.instructions * turns;
+                self.memory.cache.counters.skipped += turn.instructions * turns;
                 return None;
             }
         }
         if self.watch.is_looking() || self.cpu.interrupts == Interrupts::Enabling {
             self.execute_one(observer)
         } else {
-            let outcome = if O::SEES_INSTRUCTIONS {
+            let outcome = if O::SEES_INSTRUCTIONS || self.memory.cache.tier() == Tier::Reference {
                 self.burst(horizon, observer)
             } else {
                 self.fast_burst(horizon)
@@ -124,13 +126,13 @@ impl Machine {
         }
     }
 
-    /// As [`Machine::burst`], but the plain processor does only what the fast path declines.
+    /// As [`Machine::burst`], but the reference interpreter does only what the fast path leaves it.
     fn fast_burst(&mut self, horizon: Time) -> Result<(), Undone> {
         loop {
             self.burst(Time::ZERO, &mut Unobserved)?;
             if self.now < horizon {
                 let (registers, span) = (&mut self.cpu.registers, horizon - self.now);
-                let spent = fast::run(registers, &mut self.memory, &self.timing, span);
+                let spent = run_fast(registers, &mut self.memory, &self.timing, span);
                 self.now += spent.time;
                 self.instructions += spent.instructions;
             }

@@ -14,6 +14,7 @@ use crate::model::Model;
 use crate::observer::{Observer, Unobserved};
 use crate::tape::Tape;
 use crate::time::Time;
+use crate::{Tier, TierCounters};
 use link::Link;
 
 /// A word reaches memory at most this long after it crossed the link.
@@ -93,6 +94,18 @@ impl Network {
     /// The instructions executed by all the machines, those of idle loops included.
     pub fn instructions(&self) -> u64 {
         self.machines.iter().map(Machine::instructions).sum()
+    }
+
+    /// As [`Machine::set_tier`], for every machine.
+    pub fn set_tier(&mut self, tier: Tier) {
+        for machine in &mut self.machines {
+            machine.set_tier(tier);
+        }
+    }
+
+    /// The sum of the machines' [`Machine::tier_counters`].
+    pub fn tier_counters(&self) -> TierCounters {
+        self.machines.iter().map(Machine::tier_counters).sum()
     }
 
     /// The machines, other than the first, that have halted. A run does not stop for those.

@@ -103,7 +103,7 @@ pub(crate) const ROWS: [Row; 31] = [
     Row { name: "mains", unit: "Hz", least: 1, most: 1000, figures: [r(60); 7] },
 ];
 
-/// The time of a whole action, which cannot be nothing.
+/// A row for the time of a whole operation, which cannot be zero.
 const fn time(name: &'static str, figures: [Figure; 7]) -> Row {
     Row {
         name,

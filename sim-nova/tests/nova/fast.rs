@@ -1,9 +1,9 @@
-//! The fast path gives what the plain processor gives, to the nanosecond.
+//! Each tier gives what `step()` gives, to the nanosecond.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-use sim_nova::{Address, Executed, Machine, Model, Network, Stop, Tape, Time};
+use sim_nova::{Address, Executed, Machine, Model, Network, Stop, Tape, Tier, Time};
 
+use crate::tiers::{assert_mostly, best_tier, check_tiers, seeded};
 use crate::{SECOND, state, supernova};
 
 const CLOCK_HANDLER: [u16; 3] = [0o60114, 0o60177, 0o2000];
@@ -11,7 +11,7 @@ const HANDLER_AT: u16 = 0o40000;
 /// `SUB 0,0`, `COM 0,0`, `DOAS 0,RTC` and `INTEN`: interrupts at 1,000 Hz.
 const START_CLOCK: [u16; 4] = [0o102400, 0o100000, 0o61114, 0o60177];
 const EDGES: [u16; 4] = [0, 1, 0o100000, 0o177777];
-/// Long enough for a loop of a few thousand words to be translated.
+/// Long enough for a loop of a few thousand words to be compiled.
 const WARM_UP: Time = Time::from_millis(400);
 
 /// A named model, or one whose every time is different, so that none can stand in for another.
@@ -49,7 +49,7 @@ fn instruction() -> impl Strategy<Value = u16> {
     ]
 }
 
-/// An instruction, or two of the sort that the fast path merges.
+/// An instruction, or two of the sort that the decoder fuses.
 fn phrase() -> impl Strategy<Value = Vec<u16>> {
     let carry = prop_oneof![3 => Just(0), 1 => 0..4_u16];
     let decrement = (0..4_u16, 0..4_u16, [carry.clone(), carry]).prop_map(|(from, to, [a, b])| {
@@ -125,7 +125,7 @@ impl Slice {
     }
 }
 
-fn step_until(machine: &mut Machine, limit: Time) -> Stop {
+pub fn step_until(machine: &mut Machine, limit: Time) -> Stop {
     while machine.elapsed() < limit {
         match machine.step() {
             None | Some(Stop::AwaitingInput) => {}
@@ -137,42 +137,53 @@ fn step_until(machine: &mut Machine, limit: Time) -> Stop {
 
 /// Goes on for `span`, beside a copy that takes single steps.
 fn agree_for(fast: &mut Machine, span: Time) {
-    let (mut plain, limit) = (fast.clone(), fast.elapsed() + span);
-    assert_eq!(fast.idle_until(limit), step_until(&mut plain, limit));
-    assert!(state(fast) == state(&plain), "{fast:?} is not {plain:?}");
+    let (mut reference, limit) = (fast.clone(), fast.elapsed() + span);
+    assert_eq!(fast.idle_until(limit), step_until(&mut reference, limit));
+    assert!(
+        state(fast) == state(&reference),
+        "{fast:?} is not {reference:?}"
+    );
 }
 
-/// Runs to `HALT` both ways, and gives the accumulators.
+/// Runs to `HALT` on every tier and by steps, and gives the accumulators.
 fn agreed_result(source: &str) -> [u16; 4] {
-    let (mut fast, mut plain) = (supernova(source), supernova(source));
-    assert_eq!(fast.run(SECOND), Stop::Halt);
-    assert_eq!(step_until(&mut plain, SECOND), Stop::Halt);
-    assert_eq!(state(&fast), state(&plain));
-    fast.registers().ac
+    let mut reference = supernova(source);
+    assert_eq!(step_until(&mut reference, SECOND), Stop::Halt);
+    for tier in Tier::ALL {
+        let mut fast = supernova(source);
+        fast.set_tier(tier);
+        assert_eq!(fast.run(SECOND), Stop::Halt);
+        assert_eq!(state(&fast), state(&reference), "{tier:?}");
+        assert_eq!(fast.tier_counters().cached > 0, tier > Tier::Reference);
+    }
+    reference.registers().ac
 }
 
 #[test]
-fn every_arithmetic_instruction_agrees() {
+fn every_arithmetic_instruction_agrees_in_the_cached_interpreter() {
     let mut fast = supernova("JMP .+1\n0\nHALT\nHALT");
-    let mut plain = fast.clone();
+    fast.set_tier(Tier::Cached);
+    let mut reference = fast.clone();
     for word in 0o100000..=u16::MAX {
         for (turn, carry) in [(0, false), (1, true), (2, true), (3, false)] {
-            for machine in [&mut fast, &mut plain] {
+            for machine in [&mut fast, &mut reference] {
                 machine.write(Address::new(0o401), word);
                 let registers = machine.registers_mut();
                 (registers.ac, registers.carry) = (EDGES, carry);
                 registers.ac.rotate_left(turn);
                 registers.pc = Address::new(0o400);
             }
-            assert_eq!(fast.run(Time::MAX), step_until(&mut plain, Time::MAX));
-            assert_eq!(fast.registers(), plain.registers(), "{word:06o}");
-            assert_eq!(fast.elapsed(), plain.elapsed(), "{word:06o}");
+            assert_eq!(fast.run(Time::MAX), step_until(&mut reference, Time::MAX));
+            assert_eq!(fast.registers(), reference.registers(), "{word:06o}");
+            assert_eq!(fast.elapsed(), reference.elapsed(), "{word:06o}");
         }
     }
+    // One word in 16 neither loads nor skips, and before a `HALT` that makes no superinstruction.
+    assert_eq!(fast.tier_counters().cached, 4 * (32_768 - 2048));
 }
 
 #[test]
-fn every_arithmetic_instruction_agrees_once_translated() {
+fn every_arithmetic_instruction_agrees_once_compiled() {
     // The accumulators and carry come from words 50 to 54, and what becomes of them is logged.
     let trial = |word: u16| {
         format!(
@@ -186,6 +197,7 @@ fn every_arithmetic_instruction_agrees_once_translated() {
             "TOP: LDA 0,55\nSTA 0,20\n{trials}JMP @56\n.LOC 55\n40000\nTOP"
         ));
         fast.idle_until(WARM_UP);
+        let warm = fast.tier_counters();
         for turn in 0..8 {
             let mut inputs = EDGES.to_vec();
             inputs.rotate_left(turn % 4);
@@ -195,41 +207,9 @@ fn every_arithmetic_instruction_agrees_once_translated() {
             }
             agree_for(&mut fast, Time::from_millis(12));
         }
-    }
-}
-
-#[test]
-fn translated_code_gives_way_to_what_is_rare() {
-    // Only the last turn has the word that is picked from the table.
-    for (usual, last, work) in [
-        ("SPARE", "NEXT", "STA 0,0,2"),
-        ("SPARE", "NEXT", "DSZ 0,2"),
-        ("SPARE", "0", "MOV# 2,2,SNR\nSTA 0,NEXT"),
-        ("SPARE", "NEXT", "STA 2,60\nSTA 0,@60"),
-        ("SPARE", "NEXT-1", "STA 2,20\nISZ @20"),
-        ("SPARE", "@WHERE", "STA 2,60\nLDA 1,@60"),
-        ("SPARE", "@WHERE", "STA 2,30\nLDA 1,@30"),
-        ("SPARE", "CHAIN", "LDA 1,@0,2"),
-        ("SPARE", "20", "LDA 1,@0,2"),
-        ("SPARE", "37", "LDA 1,@0,2"),
-        ("NEXT", "NEXT+1", "JSR 0,2"),
-        ("177777", "1", "MUL\nLDA 0,WHERE\nDIV"),
-    ] {
-        agreed_result(&format!(
-            "TURN:  LDA 2,USUAL
-                    LDA 0,LEFT
-                    MOVZR# 0,0,SNR
-                    LDA 2,LAST
-                    LDA 0,OTHER
-                    {work}
-            NEXT:   INC 1,1
-                    INC 3,3
-                    DSZ LEFT
-                    JMP TURN
-                    HALT
-            USUAL:  {usual}\nLAST: {last}\nLEFT: 5000.\nOTHER: NEG 1,1
-            CHAIN:  @WHERE\nWHERE: LEFT\n0\nSPARE: 0\n0"
-        ));
+        let counters = fast.tier_counters();
+        let was_compiled = counters.jit - warm.jit > 20 * (counters.cached - warm.cached);
+        assert_eq!(was_compiled, best_tier() == Tier::Jit, "{counters:?}");
     }
 }
 
@@ -311,53 +291,104 @@ fn the_data_channel_may_replace_running_code() {
     for (machine, source) in fast.machines_mut().iter_mut().zip([receiver, sender]) {
         machine.load(crate::program(source).tape());
     }
-    let mut plain = fast.clone();
+    let mut reference = fast.clone();
     assert_eq!(fast.run(SECOND), Stop::Halt);
     assert_eq!(
-        plain.run_observed(SECOND, &mut |_: Executed| {}),
+        reference.run_observed(SECOND, &mut |_: Executed| {}),
         Stop::Halt
     );
-    assert_eq!(state(&fast.machines()[0]), state(&plain.machines()[0]));
+    assert_eq!(state(&fast.machines()[0]), state(&reference.machines()[0]));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1971),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+#[test]
+fn the_tier_is_the_fastest_until_it_is_set_and_outlasts_a_load() {
+    let program = crate::program("TOP: INC 1,1\nSTA 1,50\nJMP TOP");
+    for tier in [None].into_iter().chain(Tier::ALL.map(Some)) {
+        let mut network = Network::new(Model::default(), 2).unwrap();
+        if let Some(tier) = tier {
+            network.set_tier(tier);
+        }
+        network.load(program.tape());
+        network.run(Time::from_millis(50));
+        let counters = network.tier_counters();
+        assert_mostly(tier.unwrap_or(Tier::Jit), counters);
+        let executed = counters.reference + counters.cached + counters.jit;
+        assert_eq!(executed, network.instructions());
+    }
+}
 
-    #[test]
-    fn runs_agree_with_steps(model in model(), tape in guest(), slices in slices()) {
+#[test]
+fn lowering_the_tier_stops_the_higher_ones() {
+    let mut machine = supernova("TOP: INC 1,1\nJMP TOP");
+    let [hot, cached, reference] = [Tier::Jit, Tier::Cached, Tier::Reference].map(|tier| {
+        machine.set_tier(tier);
+        machine.run(machine.elapsed() + Time::from_millis(50));
+        machine.tier_counters()
+    });
+    assert_mostly(Tier::Jit, hot);
+    assert!(cached.cached > hot.cached && reference.reference > cached.reference);
+    assert_eq!((reference.jit, reference.cached), (hot.jit, cached.cached));
+}
+
+#[test]
+fn a_skipped_idle_loop_counts_for_no_tier() {
+    let mut machine = supernova("JMP .");
+    machine.idle_until(crate::HOUR);
+    assert!(machine.tier_counters().skipped > machine.instructions() / 100 * 99);
+}
+
+#[test]
+fn runs_agree_with_steps() {
+    let cases = (model(), guest(), slices());
+    check_tiers(&seeded(256), 10, cases, |tier, (model, tape, slices)| {
         let mut fast = Machine::new(model);
+        fast.set_tier(tier);
         fast.load(&tape);
-        let mut plain = fast.clone();
+        let mut reference = fast.clone();
         for slice in slices {
             slice.prepare(&mut fast, &tape);
-            slice.prepare(&mut plain, &tape);
+            slice.prepare(&mut reference, &tape);
             let limit = fast.elapsed() + slice.length;
-            prop_assert_eq!(fast.idle_until(limit), step_until(&mut plain, limit));
-            prop_assert_eq!(fast.registers(), plain.registers());
-            prop_assert_eq!(fast.elapsed(), plain.elapsed());
+            prop_assert_eq!(fast.idle_until(limit), step_until(&mut reference, limit));
+            prop_assert_eq!(fast.registers(), reference.registers());
+            prop_assert_eq!(fast.elapsed(), reference.elapsed());
         }
-        prop_assert_eq!(state(&fast), state(&plain));
-    }
+        prop_assert_eq!(state(&fast), state(&reference));
+        prop_assert_eq!(reference.tier_counters().highest_tier(), Tier::Reference);
+        Ok(fast.tier_counters())
+    });
+}
 
-    /// Restarts keep the guest in its own code for long enough to have it translated.
-    #[test]
-    fn translated_runs_agree_with_steps(model in model(), tape in guest(), slices in slices()) {
+/// Restarts keep the guest in its own code for long enough to make it hot.
+#[test]
+fn hot_runs_agree_with_steps() {
+    let cases = (model(), guest(), slices());
+    check_tiers(&seeded(128), 60, cases, |tier, (model, tape, slices)| {
         let mut fast = Machine::new(model);
+        fast.set_tier(tier);
         fast.load(&tape);
         for slice in slices.iter().cycle().take(200) {
-            let patch = slice.patch.filter(|_| fast.instructions().is_multiple_of(64));
-            Slice { patch, restart: true, ..*slice }.prepare(&mut fast, &tape);
+            let patch = slice
+                .patch
+                .filter(|_| fast.instructions().is_multiple_of(64));
+            Slice {
+                patch,
+                restart: true,
+                ..*slice
+            }
+            .prepare(&mut fast, &tape);
             agree_for(&mut fast, slice.length.min(Time::from_micros(400)));
         }
-    }
+        Ok(fast.tier_counters())
+    });
+}
 
-    #[test]
-    fn a_network_agrees_while_words_land_in_its_code(tapes in [guest(), guest()], count in 1..40_u16) {
+#[test]
+fn a_network_agrees_while_words_land_in_its_code() {
+    let cases = ([guest(), guest()], 1..40_u16);
+    check_tiers(&seeded(256), 10, cases, |tier, (tapes, count)| {
         let mut fast = Network::new(Model::default(), 2).unwrap();
+        fast.set_tier(tier);
         for (n, (machine, tape)) in fast.machines_mut().iter_mut().zip(&tapes).enumerate() {
             let (start, other) = (tape.start().unwrap().value(), 2 - n);
             let swap_code = sim_nova::assemble(&format!(
@@ -371,11 +402,15 @@ proptest! {
             machine.load(tape);
             machine.load(swap_code.unwrap().tape());
         }
-        let mut plain = fast.clone();
+        let mut reference = fast.clone();
         let limit = Time::from_millis(3);
-        prop_assert_eq!(fast.run(limit), plain.run_observed(limit, &mut |_: Executed| {}));
-        for (one, other) in fast.machines().iter().zip(plain.machines()) {
+        prop_assert_eq!(
+            fast.run(limit),
+            reference.run_observed(limit, &mut |_: Executed| {})
+        );
+        for (one, other) in fast.machines().iter().zip(reference.machines()) {
             prop_assert_eq!(state(one), state(other));
         }
-    }
+        Ok(fast.tier_counters())
+    });
 }

@@ -3,12 +3,14 @@
 mod assembler;
 mod devices;
 mod fast;
+mod guards;
 mod idle;
 mod interrupts;
 mod network;
 mod programs;
 mod properties;
 mod tapes;
+mod tiers;
 mod timing;
 
 use sim_nova::{Address, Assembly, Machine, Model, Time, assemble};

@@ -1,0 +1,41 @@
+//! Micro-ops: the body of a basic block. Their timing never depends on data.
+
+use super::formula::Formula;
+use crate::Instruction;
+use crate::isa::Op;
+use crate::timing::Decoded;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum MicroOp {
+    Formula(Formula),
+    /// An instruction on the CPU's own registers that no formula fits, and that cannot fault.
+    Other(Op, Instruction),
+}
+
+impl MicroOp {
+    /// The micro-ops that implement an instruction, or `None` if there are none for it.
+    pub fn all_of(op: Op, x: Instruction) -> Option<Vec<Self>> {
+        match op {
+            Op::Pass => Some(Vec::new()),
+            Op::Population
+            | Op::LeadingZeros
+            | Op::DoubleShiftLeft
+            | Op::DoubleShiftRight
+            | Op::SetVl
+            | Op::SetVm
+            | Op::ReadVm
+            | Op::ReadElement => Some(vec![Self::Other(op, x)]),
+            _ => Some(
+                Formula::all_of(op, x)?
+                    .into_iter()
+                    .map(Self::Formula)
+                    .collect(),
+            ),
+        }
+    }
+
+    /// As [`Self::all_of`], but `None` too if the instruction's timing rules make it a terminator.
+    pub(super) fn within_block(decoded: Decoded, x: Instruction) -> Option<Vec<Self>> {
+        Self::all_of(decoded.op, x).filter(|_| !decoded.class.has_further_rules())
+    }
+}

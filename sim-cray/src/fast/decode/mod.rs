@@ -1,0 +1,169 @@
+//! The decoder, which splits the contents of instruction buffers into basic blocks.
+
+mod formula;
+mod micro_op;
+mod terminator;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+pub(super) use formula::Formula;
+pub(super) use micro_op::MicroOp;
+pub(super) use terminator::Terminator;
+
+use crate::isa::Op;
+use crate::scalars::Place;
+use crate::timing::{Decoded, LINE_PARCELS, Line, LineId, Timing, decoded_table};
+use crate::{Instruction, ParcelAddress};
+
+/// The size of the direct-mapped table of recent lines.
+const RECENT_LINES: usize = 4096;
+
+/// Where the next instruction is to come from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    /// The current buffer, which holds this line.
+    Buffer(LineId),
+    /// Another buffer or memory: P has left the current buffer, by a jump or by falling through.
+    Elsewhere { jumped: bool },
+}
+
+/// A body of micro-ops, whose timing does not depend on data, and one terminator.
+#[derive(Clone, Debug)]
+pub(super) struct BasicBlock {
+    pub micro_ops: Range<u32>,
+    /// The instructions that the micro-ops came from, for the timing rules.
+    pub body: Range<u32>,
+    pub terminator: Terminator,
+    pub last_address: ParcelAddress,
+    pub last: Instruction,
+}
+
+impl BasicBlock {
+    /// A block with a terminator and no body.
+    pub fn empty(p: ParcelAddress, terminator: Terminator) -> Self {
+        Self {
+            micro_ops: 0..0,
+            body: 0..0,
+            terminator,
+            last_address: p,
+            last: Instruction::from_parts(0, 0),
+        }
+    }
+
+    pub fn decoded(&self) -> &'static Decoded {
+        &decoded_table()[usize::from(self.last.first())]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Decoder {
+    lines: Vec<Line>,
+    line_ids: FxHashMap<Line, LineId>,
+    /// The line last fetched from each address, which usually saves hashing a line.
+    recent: Vec<LineId>,
+    blocks: FxHashMap<(LineId, ParcelAddress), BasicBlock>,
+    pub micro_ops: Vec<MicroOp>,
+    body: Vec<Decoded>,
+}
+
+impl Decoder {
+    /// The approximate size in bytes.
+    pub fn size(&self) -> usize {
+        3 * size_of_val(&self.lines[..])
+            + 2 * size_of::<BasicBlock>() * self.blocks.len()
+            + 2 * size_of_val(&self.micro_ops[..])
+    }
+
+    /// As [`Self::line_id`], but only if `line` is the one last fetched from `p`.
+    #[inline(always)]
+    pub fn known_line_id(&self, p: ParcelAddress, line: &Line) -> Option<LineId> {
+        let id = *self.recent.get(recent_slot(p))?;
+        self.lines.get(id.0 as usize)?.is_same(line).then_some(id)
+    }
+
+    /// Interns `line`, the contents of the buffer that holds `p`.
+    pub fn line_id(&mut self, p: ParcelAddress, line: &Line) -> LineId {
+        if let Some(line_id) = self.known_line_id(p, line) {
+            return line_id;
+        }
+        let line_id = *self.line_ids.entry(*line).or_insert_with(|| {
+            self.lines.push(*line);
+            LineId(self.lines.len() as u32 - 1)
+        });
+        self.recent.resize(RECENT_LINES, line_id);
+        self.recent[recent_slot(p)] = line_id;
+        line_id
+    }
+
+    /// The basic block that starts at `p`.
+    pub fn block(&mut self, source: Source, p: ParcelAddress) -> BasicBlock {
+        let line_id = match source {
+            Source::Buffer(line_id) => line_id,
+            // The instruction may straddle two buffers.
+            Source::Elsewhere { .. } if parcels_left(p) == 1 => {
+                return BasicBlock::empty(p, Terminator::Fallback);
+            }
+            Source::Elsewhere { jumped } => {
+                return BasicBlock::empty(p, Terminator::Fetch { p, jumped });
+            }
+        };
+        if let Some(block) = self.blocks.get(&(line_id, p)) {
+            return block.clone();
+        }
+        let block = self.decode(line_id, p);
+        self.blocks.insert((line_id, p), block.clone());
+        block
+    }
+
+    fn decode(&mut self, line_id: LineId, mut p: ParcelAddress) -> BasicBlock {
+        let line = &self.lines[line_id.0 as usize];
+        let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
+        let (last, terminator) = loop {
+            let x = Instruction::decode(line.parcel(p), line.parcel(p.offset(1)));
+            let decoded = decoded_table()[usize::from(x.first())];
+            let length = decoded.parcels.into();
+            if length > parcels_left(p) {
+                break (x, Terminator::Fallback);
+            }
+            if decoded.op == Op::ReturnJump {
+                let link = Formula::constant(Place::b(0), p.offset(2).get() as i32);
+                self.micro_ops.push(MicroOp::Formula(link));
+            }
+            let Some(micro_ops) =
+                MicroOp::within_block(decoded, x).filter(|_| length < parcels_left(p))
+            else {
+                break (x, Terminator::of(decoded, x));
+            };
+            self.micro_ops.extend(micro_ops);
+            self.body.push(decoded);
+            p = p.offset(length);
+        };
+        BasicBlock {
+            micro_ops: first_micro_op as u32..self.micro_ops.len() as u32,
+            body: first_of_body as u32..self.body.len() as u32,
+            terminator,
+            last_address: p,
+            last,
+        }
+    }
+
+    /// Applies the timing rules to a block's body, without executing it.
+    pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, timing: &mut Timing) {
+        for decoded in &self.body[body.start as usize..body.end as usize] {
+            timing.hold_for_registers(decoded);
+            timing.issue_scalar(decoded, decoded.parcels.into());
+        }
+    }
+}
+
+#[inline]
+fn recent_slot(p: ParcelAddress) -> usize {
+    (p.get() / LINE_PARCELS) as usize % RECENT_LINES
+}
+
+/// The parcels from `p` to the end of its buffer.
+fn parcels_left(p: ParcelAddress) -> u32 {
+    LINE_PARCELS - p.get() % LINE_PARCELS
+}

@@ -1,0 +1,111 @@
+//! The terminator: the instruction that ends a basic block, with its operands decoded.
+
+use crate::isa::{Class, Op};
+use crate::scalars::Place;
+use crate::timing::Decoded;
+use crate::{Instruction, ParcelAddress};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Terminator {
+    Load {
+        to: Place,
+        mask: Place,
+        index: Place,
+        offset: i32,
+    },
+    Store {
+        from: Place,
+        index: Place,
+        offset: i32,
+    },
+    /// A jump. With `if_any` it is taken if `tested` has any bit of `mask`, and otherwise if it has
+    /// none.
+    Branch {
+        tested: Place,
+        mask: Place,
+        if_any: bool,
+        target: ParcelAddress,
+    },
+    Return(Place),
+    /// Any other instruction on the CPU's own scalar registers.
+    Scalar(Op, Instruction),
+    Vector(Op, Instruction),
+    /// An instruction on the shared registers or semaphores.
+    Shared(Op, Instruction),
+    /// A vector or block transfer, whose first reference can come `delay` periods after issue.
+    Transfer {
+        op: Op,
+        delay: u16,
+        x: Instruction,
+    },
+    /// A change of instruction buffer. No instruction issues.
+    Fetch {
+        jumped: bool,
+        p: ParcelAddress,
+    },
+    /// An instruction that is left to the reference interpreter.
+    Fallback,
+}
+
+impl Terminator {
+    /// Decodes a terminator. For `R` this is only the jump: a micro-op writes B00.
+    pub(super) fn of(Decoded { op, class, .. }: Decoded, x: Instruction) -> Self {
+        let (index, offset) = (Place::aj(x.h()), x.signed_jkm());
+        let load = |to, mask| Self::Load {
+            to,
+            mask,
+            index,
+            offset,
+        };
+        let store = |from| Self::Store {
+            from,
+            index,
+            offset,
+        };
+        let target = ParcelAddress::new(x.ijkm());
+        let branch = |tested, mask, if_any| Self::Branch {
+            tested,
+            mask,
+            if_any,
+            target,
+        };
+        let (a0, s0) = (Place::a(0), Place::s(0));
+        match op {
+            Op::LoadA => load(Place::a(x.i()), Place::ADDRESS_BITS),
+            Op::LoadS => load(Place::s(x.i()), Place::ONES),
+            Op::StoreA => store(Place::a(x.i())),
+            Op::StoreS => store(Place::s(x.i())),
+            Op::JumpToB => Self::Return(Place::b(x.jk())),
+            Op::Jump | Op::ReturnJump => branch(Place::ONE, Place::ONE, true),
+            Op::JumpAZero => branch(a0, Place::ONES, false),
+            Op::JumpANonzero => branch(a0, Place::ONES, true),
+            Op::JumpAPlus => branch(a0, Place::ADDRESS_SIGN, false),
+            Op::JumpAMinus => branch(a0, Place::ADDRESS_SIGN, true),
+            Op::JumpSZero => branch(s0, Place::ONES, false),
+            Op::JumpSNonzero => branch(s0, Place::ONES, true),
+            Op::JumpSPlus => branch(s0, Place::SIGN, false),
+            Op::JumpSMinus => branch(s0, Place::SIGN, true),
+            // These two modes change the timing rules, and are part of a node's key.
+            Op::EnableBidirectional | Op::DisableBidirectional => Self::Fallback,
+            _ if class == Class::Exit => Self::Fallback,
+            _ if class == Class::Shared => Self::Shared(op, x),
+            _ if class.is_transfer() => Self::Transfer { op, delay: 0, x },
+            _ if class.is_vector() => Self::Vector(op, x),
+            _ => Self::Scalar(op, x),
+        }
+    }
+
+    /// Whether other CPUs could observe the terminator, whatever the buffers hold.
+    pub fn always_needs_turn(self) -> bool {
+        matches!(
+            self,
+            Self::Load { .. } | Self::Store { .. } | Self::Transfer { .. } | Self::Shared(..)
+        )
+    }
+
+    /// Whether the fast path issues an instruction for the terminator.
+    pub fn issues(self) -> bool {
+        !matches!(self, Self::Fetch { .. } | Self::Fallback)
+    }
+}
