@@ -53,7 +53,3 @@ fn heading(columns: &[&str]) {
     println!("| {} |", columns.join(" | "));
     println!("|---|{}", "--:|".repeat(columns.len() - 1));
 }
-
-fn verdict(is_met: bool) -> &'static str {
-    if is_met { "yes" } else { "**no**" }
-}

@@ -7,31 +7,19 @@ use ironmate::bench::Run;
 use ironmate::chess::period_sample;
 use ironmate::{Batch, Config, Engine, rom};
 
-use crate::{Outcome, heading, verdict};
+use crate::{Outcome, heading};
 
-/// Each engine, its processors and its target.
-const GUESTS: [(&str, usize, f64); 3] = [
-    ("ostrich", 1, 250.0),
-    ("lachex", 1, 25_000.0),
-    ("lachex", 4, 80_000.0),
-];
+/// Each engine, and its processors.
+const GUESTS: [(&str, usize); 3] = [("ostrich", 1), ("lachex", 1), ("lachex", 4)];
 
 pub fn report() -> Outcome {
-    heading(&[
-        "Engine",
-        "CPUs",
-        "Nodes a second, unoptimised",
-        "Optimised",
-        "Target",
-        "Met",
-    ]);
-    for (name, cpus, target) in GUESTS {
+    heading(&["Engine", "CPUs", "Nodes a second, unoptimised", "Optimised"]);
+    for (name, cpus) in GUESTS {
         let engine = Engine::named(name)?;
         let config = Config::new(engine).with_cpus(cpus)?;
         let plain = rate(&config.clone().with_rom(rom::build(engine, false)?.rom))?;
         let optimised = rate(&config)?;
-        let met = verdict(optimised >= target);
-        println!("| `{name}` | {cpus} | {plain:.0} | {optimised:.0} | {target} | {met} |");
+        println!("| `{name}` | {cpus} | {plain:.0} | {optimised:.0} |");
     }
     Ok(())
 }

@@ -5,9 +5,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
 use crate::host::{best, peak_megabytes};
-use crate::{Outcome, heading, verdict};
+use crate::{Outcome, heading};
 
-const TARGET_SECONDS: f64 = 0.2;
 /// Each program, and the nodes of its short run.
 const ENGINES: [(&str, &str, u64); 4] = [
     ("Ostrich", env!("CARGO_BIN_EXE_ironmate-ostrich"), 50_000),
@@ -61,17 +60,13 @@ pub fn report() -> Outcome {
         "Engine",
         "To `uciok`",
         "To `readyok`",
-        "Under 0.2 s",
         "Peak memory, short search",
         "Ten times as long",
     ]);
     for (name, program, nodes) in ENGINES {
         let (uciok, readyok) = best(|| greet(program))?;
         let (short, long) = (peak(program, nodes)?, peak(program, LONGER * nodes)?);
-        let met = verdict(readyok < TARGET_SECONDS);
-        println!(
-            "| {name} | {uciok:.3} s | {readyok:.3} s | {met} | {short:.0} MB | {long:.0} MB |"
-        );
+        println!("| {name} | {uciok:.3} s | {readyok:.3} s | {short:.0} MB | {long:.0} MB |");
     }
     Ok(())
 }

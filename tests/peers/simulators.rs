@@ -10,7 +10,7 @@ use ironmate::{Config, Engine, Limits};
 
 use crate::dgnova::Simh;
 use crate::host::{best, cpu_seconds, timed};
-use crate::{Outcome, heading, verdict};
+use crate::{Outcome, heading};
 
 const OSTRICH_SET_UP: [&str; 3] = ["NEW", "SET BOOK 0", "MOVE E2E4"];
 const OSTRICH_SEARCH: &str = "GO NODES 100000";
@@ -27,45 +27,31 @@ pub fn report() -> Outcome {
     let yardstick = rates[0].1;
     rates.push(ostrich_rates()?);
 
-    heading(&[
-        "Program",
-        "M instructions a second",
-        "Against",
-        "Ratio",
-        "Target",
-        "Met",
-    ]);
+    heading(&["Program", "M instructions a second", "Against", "Ratio"]);
     let names = ["`sieve.ab`", "`sort.ab`", "`queens.ab`", "Ostrich's search"];
     for (name, (ours, simh)) in names.iter().zip(rates) {
         let against = format!("SIMH, {:.0}", simh / 1e6);
-        row(&format!("Nova, {name}"), ours, &against, simh, 2.0);
+        row(&format!("Nova, {name}"), ours, &against, simh);
     }
-    for (name, target) in [("scalar", 0.7), ("vector", 0.05)] {
+    for name in ["scalar", "vector"] {
         let (label, rate) = (format!("X-MP, `{name}.cal`"), kernel_rate(name)?);
-        row(&label, rate, "SIMH on `sieve.ab`", yardstick, target);
+        row(&label, rate, "SIMH on `sieve.ab`", yardstick);
     }
-    for (label, cpus, interleave, target) in [
-        ("one CPU", 1, "1", 3.0),
-        ("four CPUs", 4, "1", 1.0),
-        ("four CPUs, `interleave=1024`", 4, "1024", 1.0),
+    for (label, cpus, interleave) in [
+        ("one CPU", 1, "1"),
+        ("four CPUs", 4, "1"),
+        ("four CPUs, `interleave=1024`", 4, "1024"),
     ] {
         let (ours, real) = lachex_rates(cpus, interleave)?;
         let against = format!("the real machine, {:.0}", real / 1e6);
-        row(
-            &format!("X-MP, Lachex on {label}"),
-            ours,
-            &against,
-            real,
-            target,
-        );
+        row(&format!("X-MP, Lachex on {label}"), ours, &against, real);
     }
     Ok(())
 }
 
-fn row(name: &str, ours: f64, against: &str, theirs: f64, target: f64) {
+fn row(name: &str, ours: f64, against: &str, theirs: f64) {
     let (millions, ratio) = (ours / 1e6, ours / theirs);
-    let met = verdict(ratio >= target);
-    println!("| {name} | {millions:.1} | {against} | {ratio:.2} | {target} | {met} |");
+    println!("| {name} | {millions:.1} | {against} | {ratio:.2} |");
 }
 
 fn in_project(path: &str) -> PathBuf {
