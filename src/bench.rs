@@ -7,13 +7,16 @@ use crate::claims::Claim;
 use crate::{Batch, Config, Engine, Error, Limits, Usage};
 
 /// The engines of the standard benchmark.
-pub fn standard_engines() -> impl Iterator<Item = &'static Engine> {
-    (Engine::all().iter()).filter(|engine| !engine.description().bench_cpus.is_empty())
+pub fn standard_engines() -> impl Iterator<Item = Engine> {
+    let engines = Engine::all().iter();
+    engines
+        .filter(|engine| !engine.manifest().bench.processors.is_empty())
+        .cloned()
 }
 
 /// The numbers of processors that an engine is measured on unless told otherwise.
-pub fn standard_cpus(config: &Config) -> &'static [usize] {
-    match config.engine().description().bench_cpus {
+pub fn standard_cpus(config: &Config) -> &[usize] {
+    match &config.engine().manifest().bench.processors {
         counts if !counts.is_empty() && config.machine().family().is_some() => counts,
         _ => &[1],
     }
@@ -59,7 +62,7 @@ impl Run {
     ) -> Result<Self, Error> {
         let config = config.clone().without_book();
         let limits = limits.unwrap_or(Limits::time(match config.machine().family() {
-            Some(_) => config.engine().description().bench_time,
+            Some(_) => config.engine().manifest().bench.time,
             None => Duration::from_millis(250),
         }));
         let searches = batch.map(positions.records(), |record| {

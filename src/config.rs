@@ -4,17 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::chess::Position;
+use crate::engine::{MAX_OPTION_VALUE, is_option_name};
 use crate::rom::Rom;
 use crate::{Engine, Error, Family, Machine, Session};
-
-/// The protocol's numbers have four digits, and its names eight characters.
-const MAX_OPTION_VALUE: u64 = 9_999;
-const MAX_OPTION_NAME: usize = 8;
 
 /// How to run an engine. Each [`boot`](Self::boot) gives a fresh machine.
 #[derive(Clone, Debug)]
 pub struct Config {
-    engine: &'static Engine,
+    engine: Engine,
     machine: Machine,
     cpus: usize,
     options: Vec<(String, u16)>,
@@ -23,11 +20,12 @@ pub struct Config {
 }
 
 impl Config {
-    /// The engine's built-in image on one processor of its usual machine.
-    pub fn new(engine: &'static Engine) -> Self {
+    /// The engine's image on one processor of its usual machine.
+    pub fn new(engine: impl Into<Engine>) -> Self {
+        let engine = engine.into();
         Self {
+            machine: engine.machine().clone(),
             engine,
-            machine: engine.family().default_machine(),
             cpus: 1,
             options: Vec::new(),
             rom: None,
@@ -67,13 +65,11 @@ impl Config {
     /// Sets an option of the engine, which judges it on booting. The value is from 0 to 9,999.
     pub fn with_option(mut self, name: &str, value: u64) -> Result<Self, Error> {
         let name = name.to_ascii_uppercase();
-        let is_name = (1..=MAX_OPTION_NAME).contains(&name.len())
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let cause = if !is_name {
+        let cause = if !is_option_name(&name) {
             format!("{} has no option `{name}`", self.engine.name())
         } else if name == "CPUS" {
             "CPUS follows the number of processors, and cannot be set as an option".to_owned()
-        } else if value > MAX_OPTION_VALUE {
+        } else if value > MAX_OPTION_VALUE.into() {
             format!("option {name} cannot be {value}: the most is {MAX_OPTION_VALUE}")
         } else {
             self.options.retain(|(earlier, _)| *earlier != name);
@@ -90,11 +86,11 @@ impl Config {
 
     /// Seeds the choice among book moves. Engines have 10,000 seeds, so larger ones wrap.
     pub fn with_seed(self, seed: u64) -> Self {
-        let seed = seed % (MAX_OPTION_VALUE + 1);
+        let seed = seed % u64::from(MAX_OPTION_VALUE + 1);
         self.with_option("SEED", seed).expect("the option is valid")
     }
 
-    /// Boots this image instead of the built-in one.
+    /// Boots this image instead of the engine's own.
     pub fn with_rom(mut self, rom: Rom) -> Self {
         self.rom = Some(Arc::new(rom));
         self
@@ -107,8 +103,8 @@ impl Config {
     }
 
     /// The engine.
-    pub fn engine(&self) -> &'static Engine {
-        self.engine
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     /// The machine.
@@ -136,7 +132,7 @@ impl Config {
     pub fn rom(&self) -> Result<Arc<Rom>, Error> {
         match &self.rom {
             Some(rom) => Ok(Arc::clone(rom)),
-            None => Rom::built_in(self.engine).map(Arc::new),
+            None => self.engine.rom(),
         }
     }
 

@@ -19,7 +19,7 @@ pub enum Error {
     #[error("the image of {engine} cannot be loaded ({cause}): `ironmate build` makes it again")]
     Rom {
         /// The engine's name.
-        engine: &'static str,
+        engine: String,
         /// What is wrong with the image.
         cause: String,
     },

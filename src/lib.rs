@@ -17,7 +17,7 @@
 // What there is to run, and to run it on.
 pub mod chess;
 mod config;
-mod engine;
+pub mod engine;
 mod machine;
 pub mod program;
 pub mod rom;
@@ -43,7 +43,6 @@ pub mod inspect;
 pub mod movegen;
 pub mod profile;
 pub mod report;
-pub mod tune;
 
 pub use batch::Batch;
 pub use config::Config;

@@ -5,18 +5,19 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::chess::Collection;
-use crate::rom::{SymbolKind, SymbolMap};
+use crate::engine::Routines;
+use crate::rom::SymbolKind;
 use crate::{Batch, Config, Error, Limits};
 
-/// The three kinds of work that Lachex's authors divided its time among.
+/// The three kinds of work in a search. An engine's manifest says which routines do which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Group {
-    /// Routines in a module `generate`: move generation and attack detection.
+    /// Move generation and attack detection.
     Generation,
     /// All else: the search itself, making moves, ordering them, hashing, and waiting.
     Bookkeeping,
-    /// Routines in a module `evaluate`.
+    /// Static evaluation.
     Evaluation,
 }
 
@@ -25,14 +26,12 @@ impl Group {
     pub const ALL: [Self; 3] = [Self::Generation, Self::Bookkeeping, Self::Evaluation];
 
     /// The group of a routine, or `None` for the compiler's own, which work for whoever calls them.
-    fn of(path: &str) -> Option<Self> {
-        let (modules, _) = path.rsplit_once("::").unwrap_or_default();
-        let is_in = |module| modules.split("::").any(|segment| segment == module);
+    fn of(path: &str, routines: &Routines) -> Option<Self> {
         if path.starts_with("runtime::") {
             None
-        } else if is_in("generate") {
+        } else if routines.generation.contains(path) {
             Some(Self::Generation)
-        } else if is_in("evaluate") {
+        } else if routines.evaluation.contains(path) {
             Some(Self::Evaluation)
         } else {
             Some(Self::Bookkeeping)
@@ -90,8 +89,8 @@ impl Profile {
             return Err(Error::Config(cause.into()));
         }
         let config = config.clone().without_book();
-        let limits = limits.unwrap_or(Limits::time(config.engine().description().bench_time));
-        let blank = Profiler::new(&config.rom()?.map, config.cpus());
+        let limits = limits.unwrap_or(Limits::time(config.engine().manifest().bench.time));
+        let blank = Profiler::new(&config)?;
         let searches = batch.map(positions.records(), |record| {
             let mut session = config.boot_at(&record.position)?;
             session.profiler = Some(blank.clone());
@@ -127,25 +126,26 @@ struct Tally {
 }
 
 impl Profiler {
-    pub(crate) fn new(map: &SymbolMap, cpus: usize) -> Self {
+    pub(crate) fn new(config: &Config) -> Result<Self, Error> {
+        let groups = &config.engine().manifest().routines;
         let mut routines = vec![("(between routines)".to_owned(), Some(Group::Bookkeeping))];
         let mut routine_at = Vec::new();
-        for symbol in map.of_kind(SymbolKind::Routine) {
+        for symbol in config.rom()?.map.of_kind(SymbolKind::Routine) {
             let (start, end) = (symbol.address, symbol.address + symbol.length);
             routine_at.resize(routine_at.len().max(end as usize), 0);
             routine_at[start as usize..end as usize].fill(routines.len());
-            routines.push((symbol.name.clone(), Group::of(&symbol.name)));
+            routines.push((symbol.name.clone(), Group::of(&symbol.name, groups)));
         }
-        Self {
+        Ok(Self {
             tally: Tally {
                 instructions: vec![0; routines.len()],
                 picos: vec![0; routines.len()],
                 group_picos: [0; 3],
             },
-            group_of_cpu: vec![Group::Bookkeeping; cpus],
+            group_of_cpu: vec![Group::Bookkeeping; config.cpus()],
             routines,
             routine_at,
-        }
+        })
     }
 
     #[inline]

@@ -1,5 +1,5 @@
 //! The engine of this file's name behind UCI, for a GUI that takes only a path.
 
 fn main() -> std::process::ExitCode {
-    ironmate::uci::main(env!("CARGO_BIN_NAME").trim_start_matches("ironmate-"))
+    ironmate::uci::main(&ironmate::engine::built_in::OSTRICH75.engine())
 }

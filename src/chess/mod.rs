@@ -33,4 +33,4 @@ pub(crate) use pgn::{MainLine, Section, Sections, picked};
 pub use position::Position;
 pub(crate) use position::is_same_position;
 pub use source::{MAX_FILE_BYTES, Source};
-pub(crate) use text::{Charset, decode, decode_characters};
+pub(crate) use text::{Charset, decode_characters};

@@ -54,7 +54,8 @@ impl Source {
         })
     }
 
-    pub(crate) fn text(&self) -> &str {
+    /// Its contents.
+    pub fn text(&self) -> &str {
         &self.text
     }
 
@@ -67,6 +68,11 @@ impl Source {
         let are_tags = Vec::from_iter(self.text.lines().filter_map(is_tag).take(TELLING_LINES));
         let tags = are_tags.iter().filter(|&&is_tag| is_tag).count();
         are_tags.first() == Some(&false) && 2 * tags < are_tags.len()
+    }
+
+    /// A fault in one of its lines, counted from 1.
+    pub fn error_at(&self, line: usize, cause: impl std::fmt::Display) -> InputError {
+        InputError::new(&self.name, Some(line), cause)
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> InputError {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes a file, with `\n` for every line end and a blank for every other kind of space.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub(super) fn decode(bytes: &[u8]) -> String {
     let (charset, mark) = Charset::of(bytes);
     charset.decode(&bytes[mark..])
 }

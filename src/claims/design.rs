@@ -11,7 +11,7 @@ const PROBE_DIVISOR: u32 = DIVISORS[0];
 /// All that a run depends on, but for the positions.
 #[derive(Clone, Debug)]
 pub(super) struct Setup {
-    pub engine: &'static Engine,
+    pub engine: Engine,
     pub machine: Machine,
     pub cpus: usize,
     pub options: Vec<(String, u16)>,
@@ -36,7 +36,7 @@ impl Setup {
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         let key = |s: &Self| {
-            let names = (s.engine.name(), s.machine.name());
+            let names = (s.engine.clone(), s.machine.name());
             (names, s.cpus, s.is_optimised, s.length)
         };
         let values = |s: &Self| s.machine.parameters().into_iter().map(|p| p.value);
@@ -117,7 +117,7 @@ impl Design {
 
 struct Subject<'a> {
     claim: &'a Claim,
-    engine: &'static Engine,
+    engine: Engine,
     model: Machine,
     /// The length of a full run, if it is not the usual one.
     length: Option<Length>,
@@ -175,10 +175,10 @@ impl Subject<'_> {
         for (name, value) in &self.claim.set {
             machine.set(name, value)?;
         }
-        let config = self.claim.with_options(Config::new(self.engine))?;
+        let config = self.claim.with_options(Config::new(&self.engine))?;
         let usual = Length::usual(self.engine.family(), cpus, self.claim.shares.is_some());
         Ok(Setup {
-            engine: self.engine,
+            engine: self.engine.clone(),
             machine,
             cpus,
             options: config.options().to_vec(),

@@ -197,7 +197,7 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), (&'static str, String)>
     let blame = |field| move |error: Error| (field, error.to_string());
     let engine = claim.engine.as_deref().map(Engine::named).transpose();
     let engine = engine.map_err(blame("engine"))?;
-    match engine {
+    match &engine {
         _ if claim.options.is_empty() => {}
         None => require(false, "options", "needs an `engine`")?,
         Some(engine) => {

@@ -68,7 +68,7 @@ impl Sample {
     ) -> Result<Self, Error> {
         let mut session = config.boot_at(position)?;
         if is_profiled {
-            session.profiler = Some(Profiler::new(&config.rom()?.map, config.cpus()));
+            session.profiler = Some(Profiler::new(config)?);
         }
         let result = session.search(&length.limits())?;
         let time_of = |depth| {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::design::{Design, Setup};
 use super::{Claim, Evidence, Length, Run, Sample, Verdict};
 use crate::chess::Record;
-use crate::{Batch, Config, Error, rom};
+use crate::{Batch, Config, Error};
 
 /// A plan to test some claims on some positions.
 #[derive(Debug)]
@@ -104,7 +104,7 @@ impl Study {
     }
 
     fn require_ladder(&mut self, ladder: Vec<Setup>) {
-        let engine_of = |ladder: &Vec<Setup>| ladder[0].engine.name();
+        let engine_of = |ladder: &Vec<Setup>| ladder[0].engine.clone();
         let is_known = (self.ladders.iter()).any(|known| engine_of(known) == engine_of(&ladder));
         if ladder.len() > 1 && !is_known {
             ladder.iter().for_each(|setup| self.require(setup, false));
@@ -167,10 +167,10 @@ impl Study {
             let key = (setup.engine.name(), setup.is_optimised);
             let config = match images.get(&key) {
                 Some(config) => Config::clone(config),
-                None if setup.is_optimised && !self.recompiles => Config::new(setup.engine),
+                None if setup.is_optimised && !self.recompiles => Config::new(&setup.engine),
                 None => {
-                    let build = rom::build(setup.engine, setup.is_optimised)?;
-                    Config::new(setup.engine).with_rom(build.rom)
+                    let build = setup.engine.build(setup.is_optimised)?;
+                    Config::new(&setup.engine).with_rom(build.rom)
                 }
             };
             images.insert(key, config.clone());

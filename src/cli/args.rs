@@ -11,13 +11,13 @@ use ironmate::chess::{Collection, Position, ReadOptions, Record, Source};
 use ironmate::game::{Existing, option_value};
 use ironmate::movegen::{Job, Method};
 pub use ironmate::parse_time;
-use ironmate::{Batch, Config, Engine, Error, Limits, Machine, rom};
+use ironmate::{Batch, Config, Engine, Error, Limits, Machine};
 
 use super::{Failure, files, warn};
 
 /// Reads an engine's name, and lists the engines in the help.
-pub fn engine_parser() -> impl TypedValueParser<Value = &'static Engine> {
-    let describe = |engine: &Engine| {
+pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
+    let describe = |engine: &'static Engine| {
         let help = format!("{}, for the {}", engine.title(), engine.family());
         PossibleValue::new(engine.name()).help(help)
     };
@@ -26,8 +26,8 @@ pub fn engine_parser() -> impl TypedValueParser<Value = &'static Engine> {
 }
 
 /// Reads the name of a generator or of a detector, and lists them in the help.
-pub fn method_parser(job: Job) -> impl TypedValueParser<Value = &'static Method> {
-    let describe = |method: &Method| {
+pub fn method_parser(job: Job) -> impl TypedValueParser<Value = Method<'static>> {
+    let describe = |method: Method<'static>| {
         let usual = if method.is_default() {
             " (default)"
         } else {
@@ -82,12 +82,12 @@ pub struct SettingsArgs {
     /// Give the transposition table 2^BITS entries, or none for 0
     #[arg(long, value_name = "BITS")]
     hash: Option<u64>,
-    /// The move generator: one of Lachex's, or Onno's
+    /// The move generator, which must be one of the engine's own
     #[arg(long, value_name = "G", value_parser = method_parser(Job::Generator), ignore_case = true)]
-    generator: Option<&'static Method>,
+    generator: Option<Method<'static>>,
     /// The attack detector, likewise
     #[arg(long, value_name = "D", value_parser = method_parser(Job::Detector), ignore_case = true)]
-    detector: Option<&'static Method>,
+    detector: Option<Method<'static>>,
     /// Seed the choice among book moves
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -108,12 +108,12 @@ pub struct SettingsArgs {
 }
 
 impl SettingsArgs {
-    pub fn config(&self, engine: &'static Engine) -> Result<Config, Error> {
+    pub fn config(&self, engine: &Engine) -> Result<Config, Error> {
         self.recompiled(self.built_in_config(engine)?)
     }
 
     /// The same, without compiling the engine even if that is asked for.
-    pub fn built_in_config(&self, engine: &'static Engine) -> Result<Config, Error> {
+    pub fn built_in_config(&self, engine: &Engine) -> Result<Config, Error> {
         self.applied_to(Config::new(engine))
     }
 
@@ -127,15 +127,9 @@ impl SettingsArgs {
 
     /// For one of a `field` of engines. A generator or detector goes only to the engine that has it,
     /// unless that is not there.
-    pub fn config_among(
-        &self,
-        engine: &'static Engine,
-        field: &[&Engine],
-    ) -> Result<Config, Error> {
-        let is_for_another = |method: &Method| {
-            let owner = method.owner().name();
-            owner != engine.name() && field.iter().any(|other| other.name() == owner)
-        };
+    pub fn config_among(&self, engine: &Engine, field: &[Engine]) -> Result<Config, Error> {
+        let is_for_another =
+            |method: &Method| method.engine != engine && field.contains(method.engine);
         let methods = self.generator.into_iter().chain(self.detector);
         let mut own = methods.filter(|method| !is_for_another(method));
         let plain = self.plain_config(Config::new(engine))?;
@@ -146,7 +140,7 @@ impl SettingsArgs {
         if !self.recompile && !self.no_optimise {
             return Ok(config);
         }
-        let build = rom::build(config.engine(), !self.no_optimise)?;
+        let build = config.engine().build(!self.no_optimise)?;
         Ok(config.with_rom(build.rom))
     }
 
@@ -183,7 +177,7 @@ impl SettingsArgs {
 pub struct EngineArgs {
     /// The engine to run
     #[arg(value_parser = engine_parser(), ignore_case = true)]
-    engine: &'static Engine,
+    engine: Engine,
     /// Share the search among so many Novas, or CPUs of the X-MP
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     cpus: usize,
@@ -193,7 +187,7 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn config(&self) -> Result<Config, Error> {
-        self.settings.config(self.engine)?.with_cpus(self.cpus)
+        self.settings.config(&self.engine)?.with_cpus(self.cpus)
     }
 }
 

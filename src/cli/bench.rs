@@ -22,7 +22,7 @@ const ACROSS_MACHINES: &str = "*";
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(help = engines_help(), value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
-    engines: Vec<&'static Engine>,
+    engines: Vec<Engine>,
     #[arg(
         help = cpus_help(),
         long,
@@ -44,13 +44,14 @@ pub struct Args {
 }
 
 fn engines_help() -> String {
-    let names: Vec<_> = standard_engines().map(Engine::name).collect();
+    let names: Vec<_> = standard_engines().map(|e| e.name().to_owned()).collect();
     format!("The engines to measure [default: {}]", names.join(" "))
 }
 
 fn cpus_help() -> String {
     let unusual = standard_engines().filter_map(|engine| {
-        let counts = standard_cpus(&Config::new(engine)).iter();
+        let config = Config::new(&engine);
+        let counts = standard_cpus(&config).iter();
         let counts: Vec<_> = counts.map(usize::to_string).collect();
         (counts != ["1"]).then(|| format!("{} for {}; ", counts.join(","), engine.name()))
     });
@@ -90,8 +91,8 @@ fn plan(args: &Args) -> Result<Vec<Config>, Failure> {
     }
     let mut unsuited = Vec::new();
     for engine in standard_engines().filter(|_| args.engines.is_empty()) {
-        match configs_of(engine, args) {
-            Err(Error::Config(cause)) => unsuited.push((engine.name(), cause)),
+        match configs_of(&engine, args) {
+            Err(Error::Config(cause)) => unsuited.push((engine.name().to_owned(), cause)),
             suited => configs.extend(suited?),
         }
     }
@@ -116,7 +117,7 @@ fn plan(args: &Args) -> Result<Vec<Config>, Failure> {
     Ok(configs)
 }
 
-fn configs_of(engine: &'static Engine, args: &Args) -> Result<Vec<Config>, Error> {
+fn configs_of(engine: &Engine, args: &Args) -> Result<Vec<Config>, Error> {
     let config = args.settings.config(engine)?;
     // Only the engine can judge its options, and it is best to hear before the long runs.
     config.boot()?;
@@ -212,11 +213,10 @@ fn table(runs: &[Run]) -> Table {
         ">Host",
         ">Host nodes/s",
     ]);
-    let engine_of = |run: &Run| run.config.engine().name();
     let mut by_engine: Vec<&Run> = runs.iter().collect();
     by_engine.sort_by_key(|run| {
         runs.iter()
-            .position(|first| engine_of(first) == engine_of(run))
+            .position(|first| first.config.engine() == run.config.engine())
     });
     for run in by_engine {
         let claim = Claim::rates_for(&run.config).next();

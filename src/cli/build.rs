@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ironmate::Engine;
-use ironmate::rom::{self, FileNames};
+use ironmate::rom::FileNames;
 use serde_json::json;
 
 use super::args::{JobsArgs, engine_parser};
@@ -19,7 +19,7 @@ use super::{Failure, Outcome};
 pub struct Args {
     /// The engines to build [default: all]
     #[arg(value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
-    engines: Vec<&'static Engine>,
+    engines: Vec<Engine>,
     /// The folder to write to
     #[arg(long, value_name = "DIR", default_value = "roms")]
     out: PathBuf,
@@ -46,7 +46,10 @@ impl Args {
         fs::create_dir_all(&self.out).map_err(|error| failure(&self.out, error))?;
         let mut outputs = Vec::new();
         for engine in engines {
-            let (names, family) = (FileNames::of(engine), engine.family());
+            let (names, family) = (
+                FileNames::of(engine.name(), engine.family()),
+                engine.family(),
+            );
             let [image, map, listing] =
                 [names.image, names.map, names.listing].map(|name| self.out.join(name));
             let wanted = [
@@ -64,26 +67,20 @@ pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
     let engines = match &args.engines[..] {
         [] => Engine::all().iter().collect(),
-        named => Vec::from_iter(
-            Engine::all()
-                .iter()
-                .filter(|e| named.iter().any(|n| n.name() == e.name())),
-        ),
+        named => Vec::from_iter(Engine::all().iter().filter(|e| named.contains(e))),
     };
     let outputs = match args.check {
         true => Vec::new(),
         false => args.outputs(&engines)?,
     };
     let builds = args.jobs.run(engines.len(), |batch| {
-        batch.map(engines.iter(), |engine| {
-            rom::build(engine, !args.no_optimise)
-        })
+        batch.map(engines.iter(), |engine| engine.build(!args.no_optimise))
     })?;
 
     let mut table = Table::new(&["File", ">Bytes", "State"]);
     let (mut rows, mut stale) = (Vec::new(), BTreeMap::new());
     for (engine, build) in engines.iter().zip(builds) {
-        let names = FileNames::of(engine);
+        let names = FileNames::of(engine.name(), engine.family());
         let map = build.rom.map.to_string();
         let mut files = vec![(names.image, build.rom.image), (names.map, map.into())];
         files.extend(args.listings.then(|| (names.listing, build.listing.into())));

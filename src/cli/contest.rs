@@ -64,7 +64,7 @@ impl ContestArgs {
     pub fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
         let sides = sides.iter().map(|side| Settings::parse(side));
         let sides: Vec<_> = sides.collect::<Result<_, _>>()?;
-        let field: Vec<_> = sides.iter().map(Settings::engine).collect();
+        let field: Vec<_> = sides.iter().map(|side| side.engine().clone()).collect();
         let contestants = sides.into_iter().map(|side| self.contestant(side, &field));
         let contestants = contestants.collect::<Result<_, _>>()?;
         let event = RoundRobin::new(contestants, self.games as usize, self.openings()?)?;
@@ -96,7 +96,7 @@ impl ContestArgs {
         self.settings.seed.unwrap_or(0)
     }
 
-    fn contestant(&self, mut own: Settings, field: &[&Engine]) -> Result<Contestant, Error> {
+    fn contestant(&self, mut own: Settings, field: &[Engine]) -> Result<Contestant, Error> {
         let control = own
             .remove("tc")
             .map_or(Ok(self.tc.clone()), |text| text.parse())?;

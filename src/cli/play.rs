@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use ironmate::chess::Collection;
 use ironmate::game::{Side, TimeControl, fresh_seed};
 use ironmate::play::{PlayError, SavedGame, Setup};
-use ironmate::{Config, Engine, rom};
+use ironmate::{Config, Engine};
 
 use super::args::{DamageArgs, PgnArgs, SettingsArgs, engine_parser, with_warnings};
 use super::output::print;
@@ -17,7 +17,7 @@ use super::{Failure, Outcome, files, warn};
 pub struct Args {
     /// The engine to play [default: that of the game resumed, or else the first]
     #[arg(value_parser = engine_parser(), ignore_case = true, required_unless_present = "resume")]
-    engine: Option<&'static Engine>,
+    engine: Option<Engine>,
     /// Play White [default: the side to move]
     #[arg(long, conflicts_with = "black")]
     white: bool,
@@ -109,11 +109,13 @@ impl Args {
     /// A game against the engine named or the one recorded, with any changes that the flags make.
     fn opponent(&self, saved: Option<&SavedGame>) -> Result<Setup, Failure> {
         let file = self.resume.clone().unwrap_or_default();
-        let recorded = saved.map_or(Ok(None), |saved| saved.opponent(self.engine, self.side()));
+        let recorded = saved.map_or(Ok(None), |saved| {
+            saved.opponent(self.engine.as_ref(), self.side())
+        });
         let recorded = recorded
             .map_err(|error| files::failure(&file, format!("the game's engine: {error}")))?;
         let was_optimised = recorded.is_none() || saved.is_none_or(SavedGame::is_optimised);
-        let engine = self.engine.unwrap_or(&Engine::all()[0]);
+        let engine = self.engine.as_ref().unwrap_or(&Engine::all()[0]);
         let config = recorded.unwrap_or_else(|| Config::new(engine));
 
         // The new machine and the new number of processors are judged together.
@@ -124,7 +126,7 @@ impl Args {
         }
         let is_optimised = !self.settings.no_optimise && (was_optimised || self.settings.recompile);
         if self.settings.recompile || !is_optimised {
-            let build = rom::build(config.engine(), is_optimised)?;
+            let build = config.engine().build(is_optimised)?;
             config = config.with_rom(build.rom);
         }
         let mut setup = Setup::new(config);

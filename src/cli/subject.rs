@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use ironmate::Engine;
 use ironmate::chess::{Collection, Position};
 use ironmate::inspect::{InspectError, Subject};
 use ironmate::program::{Setup, Start};
-use ironmate::{Engine, rom};
 
 use super::args::SettingsArgs;
 use super::load::ProgramArgs;
@@ -40,7 +40,7 @@ fn misuse<T>(cause: &str) -> Result<T, Failure> {
 }
 
 impl SubjectArgs {
-    pub fn engine(&self) -> Option<&'static Engine> {
+    pub fn engine(&self) -> Option<Engine> {
         Engine::named(&self.name.to_str()?.to_ascii_lowercase()).ok()
     }
 
@@ -50,7 +50,7 @@ impl SubjectArgs {
 
     pub fn load(&self) -> Result<Subject, Failure> {
         let mut subject = match self.engine() {
-            Some(engine) => self.boot(engine)?,
+            Some(engine) => self.boot(&engine)?,
             None => self.read()?,
         };
         if let Some(limit) = self.settings.limit {
@@ -61,7 +61,7 @@ impl SubjectArgs {
 
     /// The images carry no source lines, so that no other command pays for them: the engine is
     /// compiled again, which gives the same image.
-    fn boot(&self, engine: &'static Engine) -> Result<Subject, Failure> {
+    fn boot(&self, engine: &Engine) -> Result<Subject, Failure> {
         if self.start.is_some() || self.switches.is_some() {
             return misuse("--start and --switches are for program files");
         }
@@ -79,7 +79,7 @@ impl SubjectArgs {
         if config.machine().family().is_none() {
             return misuse("only a simulated machine can be looked into");
         }
-        let build = rom::build(engine, !settings.no_optimise)?;
+        let build = engine.build(!settings.no_optimise)?;
         if settings.recompile || settings.no_optimise {
             config = config.with_rom(build.rom.clone());
         }

@@ -1,11 +1,14 @@
 //! `ironmate tune`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use ironmate::tune::{self, Fit, Settings, Stage, Weights};
+use ironmate::Engine;
+use ironmate::chess::{InputError, Source};
+use ironmate::engine::built_in::TUNED;
+use ironmate::engine::built_in::tune::{self, Fit, Settings, Stage, Weights, WeightsError};
 use serde_json::{Value, json};
 
 use super::Outcome;
@@ -51,7 +54,7 @@ pub fn run(args: &Args) -> Outcome {
     let wanted = [(args.out.as_deref(), Kind::Weights)];
     let [out] = (args.overwrite).check(args.start.as_deref().as_slice(), wanted)?;
     let start = match &args.start {
-        Some(path) => tune::read_weights(path)?,
+        Some(path) => read_weights(path)?,
         None => Weights::guess(),
     };
     let settings = Settings {
@@ -70,9 +73,9 @@ pub fn run(args: &Args) -> Outcome {
     }
     let rows = rows(&start, &outcome.weights);
     let report = Report {
-        text: describe(&settings, &start, &outcome),
+        text: describe(Engine::named(TUNED)?.title(), &settings, &start, &outcome),
         document: json!({
-            "engine": "onno",
+            "engine": TUNED,
             "seed": settings.seed,
             "games": settings.games,
             "generations": settings.generations,
@@ -87,6 +90,12 @@ pub fn run(args: &Args) -> Outcome {
         host: json!({}),
     };
     args.format.print(report, began)
+}
+
+fn read_weights(path: &Path) -> Result<Weights, InputError> {
+    let source = Source::read(path)?;
+    let located = |error: WeightsError| source.error_at(error.line, error.cause);
+    source.text().parse().map_err(located)
 }
 
 fn tune_with_progress(start: &Weights, settings: &Settings) -> tune::Outcome {
@@ -130,7 +139,7 @@ fn rows(start: &Weights, tuned: &Weights) -> Vec<Value> {
     rows.collect()
 }
 
-fn describe(settings: &Settings, start: &Weights, outcome: &tune::Outcome) -> String {
+fn describe(title: &str, settings: &Settings, start: &Weights, outcome: &tune::Outcome) -> String {
     let mut weights = Table::new(&["Feature", ">Opening", ">Was", ">Ending", ">Was"]);
     for ((name, was), (_, now)) in start.iter().zip(outcome.weights.iter()) {
         let numbers = [now[0], was[0], now[1], was[1]].map(|number| number.to_string());
@@ -150,7 +159,7 @@ fn describe(settings: &Settings, start: &Weights, outcome: &tune::Outcome) -> St
         ]);
     }
     let mut text = format!(
-        "Onno (a reconstruction), tuned natively: seed {}, {}, {}\n\n{weights}\n{errors}\n\
+        "{title} (a reconstruction), tuned natively: seed {}, {}, {}\n\n{weights}\n{errors}\n\
          Weights are in centipawns. Errors are mean squares, in points of a game.\n",
         settings.seed,
         counted(settings.games as usize, "game"),
@@ -163,7 +172,7 @@ fn describe(settings: &Settings, start: &Weights, outcome: &tune::Outcome) -> St
         );
     }
     if outcome.weights == Weights::tuned() {
-        text += "These are the weights that Onno plays by.\n";
+        text += &format!("These are the weights that {title} plays by.\n");
     }
     text
 }

@@ -34,7 +34,7 @@ pub fn option_value(text: &str) -> Result<u64, String> {
 #[derive(Clone, Debug)]
 pub struct Settings {
     line: String,
-    engine: &'static Engine,
+    engine: Engine,
     /// Each name, in lower case, and its value.
     pairs: Vec<(String, String)>,
 }
@@ -59,8 +59,8 @@ impl Settings {
     }
 
     /// The engine that it names.
-    pub fn engine(&self) -> &'static Engine {
-        self.engine
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     /// Takes out a setting that is not the engine's, such as a side's `name`.
@@ -95,7 +95,7 @@ impl Settings {
 
     /// Whether two lines differ only in their order.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.engine.name() == other.engine.name()
+        self.engine == other.engine
             && self.pairs.len() == other.pairs.len()
             && self.pairs.iter().all(|pair| other.pairs.contains(pair))
     }

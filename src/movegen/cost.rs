@@ -5,12 +5,9 @@ use std::iter::Sum;
 
 use sim_cray::Cause;
 
+use crate::engine::Routines;
 use crate::rom::{Symbol, SymbolKind, SymbolMap};
 use crate::session::Step;
-
-/// The routines that every generator runs, within the module `generate`.
-const SHARED: [&str; 3] = ["all_moves", "check_remedies", "pawns::"];
-const LISTING: &str = "sets::";
 
 /// The clock periods and instructions of one call, or the sum of several.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,7 +37,12 @@ impl Cost {
         [Issue, Operand, Unit, Memory, Branch, Fetch]
     };
 
-    pub(super) fn of(steps: &[Step], map: &SymbolMap, multiplying: &BTreeSet<u32>) -> Self {
+    pub(super) fn of(
+        steps: &[Step],
+        map: &SymbolMap,
+        groups: &Routines,
+        multiplying: &BTreeSet<u32>,
+    ) -> Self {
         let mut cost = Self::default();
         let mut routine = None;
         for step in steps {
@@ -48,12 +50,11 @@ impl Cost {
                 .filter(|last: &&Symbol| last.covers(step.address))
                 .or_else(|| map.find(SymbolKind::Routine, step.address));
             let path = routine.map_or("", |symbol| &symbol.name);
-            let (_, name) = path.split_once("generate::").unwrap_or_default();
             let clocks = step.breakdown.total().get();
             cost.clocks += clocks;
-            if SHARED.iter().any(|shared| name.starts_with(shared)) {
+            if groups.shared.contains(path) {
                 cost.shared_clocks += clocks;
-            } else if name.starts_with(LISTING) {
+            } else if groups.listing.contains(path) {
                 cost.listing_clocks += clocks;
             }
             if multiplying.contains(&step.address) {

@@ -1,4 +1,4 @@
-//! Move generators and attack detectors, Lachex's and Onno's, timed on the same positions.
+//! Move generators and attack detectors, timed on the same positions.
 //!
 //! ```
 //! use ironmate::chess::period_sample;
@@ -34,9 +34,9 @@ const MAX_SEARCHED: usize = 16;
 /// One method at work on one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Call {
+pub struct Call<'a> {
     /// The method.
-    pub method: &'static Method,
+    pub method: Method<'a>,
     /// The legal moves that its engine found with it.
     pub moves: Vec<Move>,
     /// A generator's call lists all moves, before any is tested for leaving the king in check. A
@@ -47,22 +47,22 @@ pub struct Call {
 /// Every method at work on one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Trial {
+pub struct Trial<'a> {
     /// The position.
     pub record: Record,
     /// Its legal moves, by a chess library that shares nothing with the methods.
     pub legal_moves: Vec<Move>,
     /// In the order of the methods.
-    pub calls: Vec<Call>,
+    pub calls: Vec<Call<'a>>,
 }
 
-impl Trial {
+impl<'a> Trial<'a> {
     /// The calls of the methods for one job.
-    pub fn calls_for(&self, job: Job) -> impl Iterator<Item = &Call> {
+    pub fn calls_for(&self, job: Job) -> impl Iterator<Item = &Call<'a>> {
         self.calls.iter().filter(move |call| call.method.job == job)
     }
 
-    fn run(rigs: &[Rig], record: Record) -> Result<Self, Error> {
+    fn run(rigs: &[Rig<'a>], record: Record) -> Result<Self, Error> {
         let calls = rigs.iter().map(|rig| rig.calls(&record.position));
         Ok(Self {
             calls: calls.collect::<Result<Vec<_>, _>>()?.concat(),
@@ -93,11 +93,11 @@ impl Trial {
 /// Where a vector generator's line crosses a scalar one's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Crossover {
+pub struct Crossover<'a> {
     /// The generator that is quicker with fewer moves.
-    pub below: &'static Method,
+    pub below: Method<'a>,
     /// The one that is quicker with more.
-    pub above: &'static Method,
+    pub above: Method<'a>,
     /// The number of moves.
     pub moves: f64,
     /// What both take there.
@@ -107,19 +107,19 @@ pub struct Crossover {
 /// Some methods at work on some positions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct Comparison<'a> {
     /// The methods.
-    pub methods: Vec<&'static Method>,
+    pub methods: Vec<Method<'a>>,
     /// One for each position, in order.
-    pub trials: Vec<Trial>,
+    pub trials: Vec<Trial<'a>>,
 }
 
-impl Comparison {
+impl<'a> Comparison<'a> {
     /// Times each method on each position. `config` must be on one CPU of an X-MP, and another
     /// engine's methods run on the same machine.
     pub fn measure(
         config: &Config,
-        methods: &[&'static Method],
+        methods: &[Method<'a>],
         positions: &Collection,
         batch: Batch,
     ) -> Result<Self, Error> {
@@ -127,7 +127,7 @@ impl Comparison {
             let cause = "generators are compared on one CPU of a simulated X-MP";
             return Err(Error::Config(cause.into()));
         }
-        let engines = methods.chunk_by(|one, next| one.owner().name() == next.owner().name());
+        let engines = methods.chunk_by(|one, next| one.engine == next.engine);
         let rigs = engines.map(|methods| Rig::new(config, methods));
         let rigs = rigs.collect::<Result<Vec<_>, _>>()?;
         let trial = |record| Trial::run(&rigs, record);
@@ -144,13 +144,13 @@ impl Comparison {
     }
 
     /// The methods for one job.
-    pub fn methods_for(&self, job: Job) -> impl Iterator<Item = &'static Method> {
+    pub fn methods_for(&self, job: Job) -> impl Iterator<Item = Method<'a>> {
         (self.methods.iter().copied()).filter(move |method| method.job == job)
     }
 
-    fn calls_of(&self, method: &Method) -> impl Iterator<Item = &Call> {
+    fn calls_of(&self, method: Method) -> impl Iterator<Item = &Call<'a>> {
         let calls = self.trials.iter().flat_map(|trial| &trial.calls);
-        calls.filter(move |call| std::ptr::eq(call.method, method))
+        calls.filter(move |call| call.method == method)
     }
 
     /// The legal moves of all the positions.
@@ -159,12 +159,12 @@ impl Comparison {
     }
 
     /// What a method's calls cost together.
-    pub fn total(&self, method: &Method) -> Cost {
+    pub fn total(&self, method: Method) -> Cost {
         self.calls_of(method).map(|call| &call.cost).sum()
     }
 
     /// The moves and the clocks of each of a method's calls.
-    pub fn points(&self, method: &Method) -> Vec<(f64, f64)> {
+    pub fn points(&self, method: Method) -> Vec<(f64, f64)> {
         let point = |call: &Call| (call.moves.len() as f64, call.cost.clocks as f64);
         self.calls_of(method).map(point).collect()
     }
@@ -176,14 +176,14 @@ impl Comparison {
     }
 
     /// The line through a method's [points](Self::points), unless every position has the same number of moves.
-    pub fn trend(&self, method: &Method) -> Option<Trend> {
+    pub fn trend(&self, method: Method) -> Option<Trend> {
         Trend::through(&self.points(method))
     }
 
     /// The vector generator that took fewest clocks.
-    pub fn best_vector_generator(&self) -> Option<&'static Method> {
+    pub fn best_vector_generator(&self) -> Option<Method<'a>> {
         let vector = self.methods_for(Job::Generator).filter(|m| m.is_vector);
-        vector.min_by_key(|method| self.total(method).clocks)
+        vector.min_by_key(|&method| self.total(method).clocks)
     }
 
     /// The number of positions in which a scalar generator took fewest clocks.
@@ -199,10 +199,10 @@ impl Comparison {
 
     /// Where the best vector generator's line crosses a scalar one's, and where any other's crosses
     /// the baseline's, within the [range that was measured](Self::move_range).
-    pub fn crossovers(&self) -> Vec<Crossover> {
+    pub fn crossovers(&self) -> Vec<Crossover<'a>> {
         let [fewest, most] = self.move_range();
         let range = fewest as f64..=most as f64;
-        let crossover = |(scalar, vector): (&'static Method, &'static Method)| {
+        let crossover = |(scalar, vector): (Method<'a>, Method<'a>)| {
             let (line, scalar_line) = (self.trend(vector)?, self.trend(scalar)?);
             let moves = line.meets(scalar_line).filter(|at| range.contains(at))?;
             let (below, above) = match line.per_move < scalar_line.per_move {
@@ -239,12 +239,12 @@ pub fn search_sample(positions: &Collection) -> Collection {
 /// Searches so many nodes of each position with one method, by the engine that has it.
 pub fn search_with(
     config: &Config,
-    method: &Method,
+    method: Method,
     positions: &Collection,
     nodes: u64,
     batch: Batch,
 ) -> Result<Run, Error> {
-    let config = method.apply_to(method.owner_like(config)?)?;
+    let config = method.apply_to(method.config_like(config)?)?;
     Run::measure(&config, positions, Some(Limits::nodes(nodes)), batch)
 }
 

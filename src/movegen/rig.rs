@@ -6,28 +6,28 @@ use std::sync::Arc;
 use super::{Call, Cost, Method};
 use crate::chess::Position;
 use crate::inspect::addresses_of_lines;
-use crate::rom::{self, Rom, SymbolKind};
+use crate::rom::{Rom, SymbolKind};
 use crate::{Config, Error};
 
 /// What marks a source line as a 64-bit multiplication.
 const MULTIPLY: &str = "wrapping_mul";
 
-pub struct Rig {
+pub struct Rig<'a> {
     config: Config,
     rom: Arc<Rom>,
-    methods: Vec<&'static Method>,
+    methods: Vec<Method<'a>>,
     /// The instructions that stand for a 64-bit multiplication.
     multiplying: BTreeSet<u32>,
 }
 
-impl Rig {
+impl<'a> Rig<'a> {
     /// For some methods of one engine. `given` is what the comparison was asked to run.
-    pub fn new(given: &Config, methods: &[&'static Method]) -> Result<Self, Error> {
-        let mut config = methods[0].owner_like(given)?;
+    pub fn new(given: &Config, methods: &[Method<'a>]) -> Result<Self, Error> {
+        let mut config = methods[0].config_like(given)?;
         let mut multiplying = BTreeSet::new();
-        if config.engine().name() != Method::engine().name() {
+        if methods.iter().any(|method| method.multiplies) {
             // Multiplications are inline, so only the compiler's listing can tell where they are.
-            let build = rom::build(config.engine(), true)?;
+            let build = config.engine().build(true)?;
             multiplying = addresses_of_lines(config.engine().family(), &build.listing, MULTIPLY);
             config = config.with_rom(build.rom);
         }
@@ -41,35 +41,36 @@ impl Rig {
 
     /// Each call is timed within a `MOVES` request, whose reading has just filled the instruction
     /// buffers with other code.
-    pub fn calls(&self, position: &Position) -> Result<Vec<Call>, Error> {
+    pub fn calls(&self, position: &Position) -> Result<Vec<Call<'a>>, Error> {
         let mut session = self.config.boot_at(&position.without_history())?;
+        let groups = &self.config.engine().manifest().routines;
         let mut calls = Vec::new();
         for &method in &self.methods {
-            let option = method.job.option();
-            if let Some(number) = method.number() {
-                session.set_option(option, number)?;
+            if let Some((option, value)) = method.choice {
+                session.set_option(&option.name, value)?;
             }
             let (moves, steps) = session.legal_moves_watching(self.entry_of(method)?)?;
-            if method.number().is_some() {
-                session.set_option(option, self.config.option(option).unwrap_or(0))?;
+            if let Some((option, _)) = method.choice {
+                let usual = self.config.option(&option.name).unwrap_or(option.default);
+                session.set_option(&option.name, usual)?;
             }
             calls.push(Call {
                 method,
                 moves,
-                cost: Cost::of(&steps, &self.rom.map, &self.multiplying),
+                cost: Cost::of(&steps, &self.rom.map, groups, &self.multiplying),
             });
         }
         Ok(calls)
     }
 
-    fn entry_of(&self, method: &Method) -> Result<u32, Error> {
-        let routine = method.job.routine();
+    fn entry_of(&self, method: Method) -> Result<u32, Error> {
+        let routine = method.routine;
         let mut routines = self.rom.map.of_kind(SymbolKind::Routine);
         let found = routines.find(|symbol| symbol.name.ends_with(routine));
         found
             .map(|symbol| symbol.address)
             .ok_or_else(|| Error::Rom {
-                engine: self.config.engine().name(),
+                engine: self.config.engine().name().to_owned(),
                 cause: format!("it has no routine {routine}"),
             })
     }

@@ -25,7 +25,7 @@ impl Cray {
     pub(super) fn boot(config: &Config, model: Model) -> Result<Self, Error> {
         let rom = config.rom()?;
         let image = Image::from_bytes(&rom.image).map_err(|error| Error::Rom {
-            engine: config.engine().name(),
+            engine: config.engine().name().to_owned(),
             cause: error.to_string(),
         })?;
         let unsuited = |error: sim_cray::MachineError| Error::Config(error.to_string());

@@ -77,8 +77,9 @@ impl Session {
     }
 
     pub(crate) fn set_option(&mut self, name: &str, value: u16) -> Result<(), Error> {
+        let reply = self.request(&format!("SET {name} {value}"));
         let engine = self.config.engine().name();
-        match self.request(&format!("SET {name} {value}")) {
+        match reply {
             Err(Error::Refused { reason, .. }) => Err(Error::Config(match reason.as_str() {
                 "UNKNOWN OPTION" => format!("{engine} has no option `{name}`"),
                 _ => format!("option {name} of {engine} cannot be {value}"),

@@ -26,7 +26,8 @@ pub(super) struct Native {
 }
 
 impl Native {
-    pub(super) fn boot(engine: &'static Engine) -> Result<Self, Error> {
+    pub(super) fn boot(engine: &Engine) -> Result<Self, Error> {
+        let main = engine.native()?;
         let (keys, typed) = mpsc::channel();
         let (printed, lines) = mpsc::channel();
         let console = Console {
@@ -38,7 +39,7 @@ impl Native {
         let guest = thread::Builder::new()
             .name(engine.name().to_owned())
             .stack_size(STACK_BYTES)
-            .spawn(|| host::run(console, engine.description().native))
+            .spawn(move || host::run(console, main))
             .map_err(|error| Error::Fault(format!("its thread cannot start: {error}")))?;
         Ok(Self {
             keys,

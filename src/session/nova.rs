@@ -39,7 +39,7 @@ impl Novas {
     pub(super) fn boot(config: &Config, model: Model) -> Result<Self, Error> {
         let rom = config.rom()?;
         let tape = Tape::from_bytes(&rom.image).map_err(|error| Error::Rom {
-            engine: config.engine().name(),
+            engine: config.engine().name().to_owned(),
             cause: error.to_string(),
         })?;
         let mut hardware = match config.cpus() {

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use cozy_chess::util::display_san_move;
-use cozy_chess::{BitBoard, Board, File, Piece, Square};
-use ironmate_protocol::host::{Line, Step};
+use cozy_chess::Board;
 
 use crate::rom::{Rom, SymbolKind};
 use crate::session::Processor;
@@ -20,7 +18,7 @@ pub(crate) struct Glimpse {
 }
 
 pub(super) struct Probe {
-    engine: &'static Engine,
+    engine: Engine,
     /// None for a native build.
     rom: Option<Arc<Rom>>,
 }
@@ -29,7 +27,7 @@ impl Probe {
     pub fn new(config: &Config) -> Result<Self, Error> {
         let rom = config.machine().family().map(|_| config.rom());
         Ok(Self {
-            engine: config.engine(),
+            engine: config.engine().clone(),
             rom: rom.transpose()?,
         })
     }
@@ -38,9 +36,7 @@ impl Probe {
         let root = session.position().board();
         let glimpse = |processor: Processor| Glimpse {
             routine: self.routine(&processor).unwrap_or_default().to_owned(),
-            line: self
-                .line(&processor)
-                .map_or_else(Vec::new, |line| name(root, &line)),
+            line: self.line(root, &processor).unwrap_or_default(),
         };
         (0..)
             .map_while(|n| session.processor(n))
@@ -54,62 +50,16 @@ impl Probe {
         routine.name.rsplit("::").next()
     }
 
-    fn line(&self, processor: &Processor) -> Option<Line> {
+    fn line(&self, root: &Board, processor: &Processor) -> Option<Vec<String>> {
         let map = &self.rom.as_ref()?.map;
-        (self.engine.description().current_line)(&|name| {
+        let layout = self.engine.manifest().current_line.as_ref()?;
+        layout.read(root, |name| {
             let mut variables = map.of_kind(SymbolKind::Data);
             let variable = variables.find(|symbol| symbol.name.ends_with(name))?;
             let addresses = variable.address..variable.address + variable.length;
             addresses.map(|address| (processor.word)(address)).collect()
         })
     }
-}
-
-/// The moves of `line` in algebraic notation. Its board may be halfway through a move.
-fn name(root: &Board, line: &Line) -> Vec<String> {
-    let (mut names, boards): (Vec<_>, Vec<_>) = walk(root, line.steps.iter().map(to_move)).unzip();
-    if let Some(occupied) = line.occupied {
-        let unlikeness =
-            |board: &Board| (board.occupied() ^ BitBoard(occupied.reverse_bits())).len();
-        let boards = [root].into_iter().chain(&boards).enumerate();
-        let nearest = boards.min_by_key(|(_, board)| unlikeness(board));
-        names.truncate(nearest.map_or(0, |(plies, _)| plies));
-    }
-    names
-}
-
-fn to_move(step: &Step) -> cozy_chess::Move {
-    let [from, to] = [step.from, step.to].map(|square| Square::index(square as usize % 64));
-    // The protocol numbers the kinds from 1, and the library from 0.
-    let promotion = (step.promotion as usize).checked_sub(1);
-    cozy_chess::Move {
-        from,
-        to,
-        promotion: promotion.and_then(Piece::try_index),
-    }
-}
-
-/// Each move's name and the board after it, while they are legal. One that goes nowhere is a pass.
-fn walk(
-    root: &Board,
-    steps: impl Iterator<Item = cozy_chess::Move>,
-) -> impl Iterator<Item = (String, Board)> {
-    steps.scan(root.clone(), |board, mut step| {
-        if step.from == step.to {
-            *board = board.null_move()?;
-            return Some(("--".to_owned(), board.clone()));
-        }
-        // The library castles by moving the king onto its rook.
-        let files = (step.from.file(), step.to.file());
-        if board.pieces(Piece::King).has(step.from) && matches!(files, (File::E, File::C | File::G))
-        {
-            let rook = if files.1 == File::G { File::H } else { File::A };
-            step.to = Square::new(rook, step.to.rank());
-        }
-        let san = (board.is_legal(step)).then(|| display_san_move(board, step).to_string())?;
-        board.play_unchecked(step);
-        Some((san, board.clone()))
-    })
 }
 
 #[cfg(test)]
@@ -138,7 +88,7 @@ mod tests {
             let mut session = config.boot_at(&position).unwrap();
             session.start_search(&Limits::depth(4)).unwrap();
             let mut seen = vec![BTreeSet::new(); config.cpus()];
-            let slice = engine.description().bench_time / 5_000;
+            let slice = engine.manifest().bench.time / 5_000;
             while !matches!(session.advance(slice).unwrap(), Progress::Finished(_)) {
                 for (lines, glimpse) in seen.iter_mut().zip(probe.look(&session)) {
                     lines.insert(glimpse.line);

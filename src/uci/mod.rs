@@ -49,12 +49,11 @@ pub fn serve(
 }
 
 /// The whole of a program that serves one engine on standard input and output.
-pub fn main(engine: &str) -> ExitCode {
-    let speed = crate::thinker::PERIOD_SPEED;
-    let serve = |engine| serve(&Config::new(engine), speed, io::stdin(), io::stdout());
+pub fn main(engine: &Engine) -> ExitCode {
+    let (name, speed) = (engine.name(), crate::thinker::PERIOD_SPEED);
     let failure = match std::env::args_os().nth(1) {
-        Some(_) => format!("this speaks UCI and takes no arguments; `ironmate uci {engine}` does"),
-        None => match Engine::named(engine).and_then(serve) {
+        Some(_) => format!("this speaks UCI and takes no arguments; `ironmate uci {name}` does"),
+        None => match serve(&Config::new(engine), speed, io::stdin(), io::stdout()) {
             Ok(()) => return ExitCode::SUCCESS,
             Err(error) => error.to_string(),
         },

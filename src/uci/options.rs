@@ -4,8 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use ironmate_protocol::host::{EngineOption, HASH_ENTRY_BYTES, OptionKind};
-
+use crate::engine::{EngineOption, OptionKind};
 use crate::game::fresh_seed;
 use crate::{Config, Error, Machine};
 
@@ -14,6 +13,8 @@ const NO_SEED: i64 = -1;
 const SEEDS: RangeInclusive<i64> = NO_SEED..=9_999;
 const SPEEDS: RangeInclusive<i64> = 0..=1_000_000;
 const OVERHEADS: RangeInclusive<i64> = 0..=10_000;
+/// An entry of a transposition table is two of the Cray's words.
+const HASH_ENTRY_BYTES: u64 = 16;
 const ENTRIES_PER_MEGABYTE: u64 = (1 << 20) / HASH_ENTRY_BYTES;
 
 pub(super) struct Options {
@@ -64,13 +65,17 @@ impl Options {
             lines.extend(config.machine().family().map(|_| cpus("Threads")));
             lines.push(cpus("CPUs"));
         }
-        if let Some(most) = engine.description().max_hash_bits {
+        if let Some(most) = engine.max_hash_bits() {
             let bits = config.option("HASH").unwrap_or(most);
             lines.push(spin("Hash", megabytes(bits), 0..=megabytes(most)));
         }
         let machines = Machine::all();
         let machines = (machines.iter())
-            .filter(|machine| machine.family().is_none_or(|of| of == engine.family()))
+            .filter(|machine| {
+                machine
+                    .family()
+                    .map_or(engine.native().is_ok(), |of| of == engine.family())
+            })
             .map(Machine::name);
         lines.extend([
             spin("MultiPV", self.lines, 1..=engine.max_lines().into()),
@@ -83,15 +88,15 @@ impl Options {
             spin("Speed", self.speed, SPEEDS),
             spin("Move Overhead", self.overhead.as_millis(), OVERHEADS),
         ]);
-        lines.extend(engine.description().options.iter().map(|option| {
-            let value = config.option(option.name).unwrap_or(option.default);
-            match option.kind {
-                OptionKind::Switch => check(option.name, value != 0),
-                OptionKind::Number(max) => spin(option.name, value, 0..=max.into()),
-                OptionKind::Choice(choices) => combo(
-                    option.name,
-                    choices[usize::from(value)],
-                    choices.iter().copied(),
+        lines.extend(engine.options().iter().map(|option| {
+            let value = config.option(&option.name).unwrap_or(option.default);
+            match &option.kind {
+                OptionKind::Switch => check(&option.name, value != 0),
+                OptionKind::Max(max) => spin(&option.name, value, 0..=(*max).into()),
+                OptionKind::Choices(choices) => combo(
+                    &option.name,
+                    &choices[usize::from(value)],
+                    choices.iter().map(String::as_str),
                 ),
             }
         }));
@@ -100,7 +105,7 @@ impl Options {
 
     /// Sets an option, unless it is unknown. Gives a note if the value had to be lowered.
     pub fn set(&mut self, name: &str, text: &str) -> Result<Option<String>, Error> {
-        let (engine, mut value) = (self.config.engine(), Value::new(name, text));
+        let (engine, mut value) = (self.config.engine().clone(), Value::new(name, text));
         match name.to_lowercase().as_str() {
             "threads" => self.set_cpus(name, value.held_to(1..=engine.max_cpus() as i64)?)?,
             "cpus" => self.set_cpus(name, value.number(1..=engine.max_cpus() as i64)?)?,
@@ -120,9 +125,8 @@ impl Options {
                 self.overhead = Duration::from_millis(value.number(OVERHEADS)? as u64);
             }
             _ => {
-                let mut own = engine.description().options.iter();
-                if let Some(option) = own.find(|option| option.name.eq_ignore_ascii_case(name)) {
-                    self.set_guest_option(option.name, value.of(option)?, option.default)?;
+                if let Some(option) = engine.manifest().option(name) {
+                    self.set_guest_option(&option.name, value.of(option)?, option.default)?;
                 }
             }
         }
@@ -164,7 +168,7 @@ impl Options {
 
     /// Takes the largest table that fits in so many megabytes and in the machine.
     fn set_hash(&mut self, value: &mut Value) -> Result<(), Error> {
-        let Some(most) = self.config.engine().description().max_hash_bits else {
+        let Some(most) = self.config.engine().max_hash_bits() else {
             return Ok(());
         };
         let size = value.held_to(0..=megabytes(most))?;
@@ -263,13 +267,12 @@ impl<'a> Value<'a> {
     fn of(&self, option: &EngineOption) -> Result<u16, Error> {
         let number = self.number(0..=option.max().into());
         let number = number.map(|number| number as u16);
-        match option.kind {
-            OptionKind::Number(_) => number,
+        match &option.kind {
+            OptionKind::Max(_) => number,
             OptionKind::Switch => number.or_else(|_| self.switch().map(u16::from)),
-            OptionKind::Choice(choices) => number.or_else(|_| {
-                let place = (choices.iter()).position(|name| name.eq_ignore_ascii_case(self.text));
+            OptionKind::Choices(choices) => number.or_else(|_| {
                 let refusal = || self.refusal(&format!("one of {}", choices.join(", ")));
-                place.map(|place| place as u16).ok_or_else(refusal)
+                option.value_of(self.text).ok_or_else(refusal)
             }),
         }
     }

@@ -14,7 +14,7 @@ const STARTS: [&str; 3] = [
     "8/8/8/4k3/8/8/1Q6/R3K3 b - - 0 50",
 ];
 
-fn self_play(engine: &'static Engine, fen: &str) -> Vec<Value> {
+fn self_play(engine: &Engine, fen: &str) -> Vec<Value> {
     let start = Position::from_fen(fen).unwrap();
     let mut session = Config::new(engine).boot_at(&start).unwrap();
     let mut turns = Vec::new();

@@ -5,7 +5,7 @@ use std::thread::available_parallelism;
 
 use ironmate::bench::Run;
 use ironmate::chess::period_sample;
-use ironmate::{Batch, Config, Engine, rom};
+use ironmate::{Batch, Config, Engine};
 
 use crate::{Outcome, heading};
 
@@ -16,8 +16,8 @@ pub fn report() -> Outcome {
     heading(&["Engine", "CPUs", "Nodes a second, unoptimised", "Optimised"]);
     for (name, cpus) in GUESTS {
         let engine = Engine::named(name)?;
-        let config = Config::new(engine).with_cpus(cpus)?;
-        let plain = rate(&config.clone().with_rom(rom::build(engine, false)?.rom))?;
+        let config = Config::new(&engine).with_cpus(cpus)?;
+        let plain = rate(&config.clone().with_rom(engine.build(false)?.rom))?;
         let optimised = rate(&config)?;
         println!("| `{name}` | {cpus} | {plain:.0} | {optimised:.0} |");
     }

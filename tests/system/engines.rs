@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use ironmate::chess::{Collection, Position, period_sample};
-use ironmate::rom::{self, Rom};
 use ironmate::{Config, Engine, Limits, SearchResult};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -16,7 +15,7 @@ const BUSY: &str = "r3k2r/1P2p1p1/2n5/3pP2P/1p6/2N2N2/P1P3p1/R3K2R w KQkq d6";
 #[test]
 fn the_committed_images_are_what_the_sources_build() {
     for engine in Engine::all() {
-        let is_current = rom::build(engine, true).unwrap().rom == Rom::built_in(engine).unwrap();
+        let is_current = engine.build(true).unwrap().rom == *engine.rom().unwrap();
         assert!(
             is_current,
             "roms/ is stale for {}: run `cargo run -- build`",
@@ -90,7 +89,7 @@ fn every_engine_on_its_machine_equals_its_native_build() {
 #[test]
 fn every_engine_passes_its_run_time_checks() {
     for engine in Engine::all() {
-        let checked = Config::new(engine).with_rom(rom::build_checked(engine).unwrap().rom);
+        let checked = Config::new(engine).with_rom(engine.build_checked().unwrap().rom);
         let (depth, nodes) = by_family(engine.name(), (2, 1_200), (4, 10_000));
         let limits = [Limits::depth(depth), Limits::nodes(nodes)];
         check_guest_equals_native(&checked, &limits[1..]);

@@ -6,6 +6,7 @@ mod commands;
 mod draws;
 mod engines;
 mod inspect;
+mod manifest;
 mod matches;
 mod movegen;
 mod ostrich;

@@ -12,13 +12,13 @@ use crate::support::{config, data, ironmate, json, native, seeded, stdout};
 
 const BARE_ENDING: &str = "8/8/4k3/8/4P3/4K3/8/8 w - -";
 
-fn compare(positions: impl IntoIterator<Item = Position>) -> Comparison {
+fn compare(positions: impl IntoIterator<Item = Position>) -> Comparison<'static> {
     let methods: Vec<_> = Job::ALL.into_iter().flat_map(Job::methods).collect();
     let positions: Collection = positions.into_iter().map(Record::new).collect();
     Comparison::measure(&config("lachex"), &methods, &positions, Batch::default()).unwrap()
 }
 
-fn generator(name: &str) -> &'static Method {
+fn generator(name: &str) -> Method<'static> {
     Job::Generator.method(name).unwrap()
 }
 
@@ -95,7 +95,7 @@ fn the_default_is_the_quickest_and_halves_the_mailbox_in_middle_games() {
     let sample = period_sample();
     let positions = sample.records().map(|record| record.position);
     let comparison = compare(positions.filter(|at| Phase::of(at) == Phase::MiddleGame));
-    let clocks = |method: &&'static Method| comparison.total(method).clocks;
+    let clocks = |method: &Method<'static>| comparison.total(*method).clocks;
     for job in Job::ALL {
         let best = job.methods().min_by_key(clocks).unwrap();
         assert!(best.is_default() && best.is_vector, "{}", best.name);

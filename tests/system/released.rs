@@ -3,9 +3,10 @@
 use std::fs;
 
 use ironmate::chess::Collection;
+use ironmate::claims;
+use ironmate::engine::built_in::tune::Weights;
 use ironmate::program::Loader;
 use ironmate::rom::{SymbolKind, SymbolMap};
-use ironmate::{claims, tune};
 use serde_json::Value;
 
 use crate::support::{data, ironmate, json, stdout};
@@ -54,7 +55,7 @@ fn a_claims_file_has_every_claim() {
 
 #[test]
 fn weights_have_every_value() {
-    let weights = tune::read_weights(&data("released/weights.txt")).unwrap();
+    let weights: Weights = text("weights.txt").parse().unwrap();
     let read: Vec<_> = (weights.iter())
         .map(|(name, [opening, ending])| format!("{name} {opening} {ending}"))
         .collect();

@@ -212,7 +212,7 @@ fn an_illegal_move_is_refused_by_the_engine_itself() {
 fn failure_of(engine: &str, target: Target, body: &str) -> String {
     let source = format!("pub fn main() {{ while get_char() != 13 {{}} {body} }}");
     let compiled = compile(&Package::file("guest.rs", &source), Options::new(target)).unwrap();
-    let mut rom = Rom::built_in(Engine::named(engine).unwrap()).unwrap();
+    let mut rom = Rom::clone(&config(engine).rom().unwrap());
     (rom.image, rom.map) = (compiled.binary, SymbolMap::new(&compiled.symbols));
     let config = config(engine)
         .with_rom(rom)

@@ -75,7 +75,7 @@ pub fn impostor(engine: &str, body: &str) -> Config {
     );
     let source = format!("pub fn main() {{ {body} }}");
     let compiled = compile(&Package::file("guest.rs", &source), Options::new(target)).unwrap();
-    let mut rom = Rom::built_in(config.engine()).unwrap();
+    let mut rom = Rom::clone(&config.rom().unwrap());
     (rom.image, rom.map) = (compiled.binary, SymbolMap::new(&compiled.symbols));
     config.with_rom(rom)
 }

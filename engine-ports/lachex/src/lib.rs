@@ -22,14 +22,17 @@ mod moves;
 mod search;
 mod tables;
 #[cfg(test)]
+#[path = "../unit-tests/engine/mod.rs"]
 mod tests;
 mod transposition;
 
 use ironmate_machine::cray::{Int, cpu_number};
 
-pub use generate::{Detector, Generator};
-pub use host::{DESCRIPTION, generated_tables};
+pub use host::generated_tables;
 pub use search::Common;
+
+/// The text of `engine.toml`.
+pub const MANIFEST: &str = include_str!("../engine.toml");
 
 /// This crate's source, for the guest compiler.
 pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

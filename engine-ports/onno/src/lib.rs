@@ -22,17 +22,20 @@ mod moves;
 mod search;
 mod tables;
 #[cfg(test)]
+#[path = "../unit-tests/engine/mod.rs"]
 mod tests;
 mod transposition;
 pub mod tune;
 
 use ironmate_machine::cray::cpu_number;
 
-pub use host::description::DESCRIPTION;
 pub use host::generated_tables;
 pub use host::magic_search::{MAGIC_SEED, find_magics};
 pub use host::magics::Magic;
 pub use search::Common;
+
+/// The text of `engine.toml`.
+pub const MANIFEST: &str = include_str!("../engine.toml");
 
 /// This crate's source, for the guest compiler.
 pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -2,8 +2,8 @@
 //!
 //! There are two programs, [`ostrich75`] and [`ostrich81`], which share a board, a move generator
 //! and an evaluation. They were written from published descriptions, not from the original code;
-//! `docs/ostrich.md` says what is on record and what we chose. All but the table builders and the
-//! descriptions is in the guest subset of Rust, so the same source runs natively and on a Nova.
+//! `docs/ostrich.md` says what is on record and what we chose. All but the table builders
+//! is in the guest subset of Rust, so the same source runs natively and on a Nova.
 //!
 //! ```
 //! use ironmate_machine::host::transcript;
@@ -13,7 +13,6 @@
 //! ```
 
 mod commands;
-mod description;
 mod evaluate;
 mod generate;
 mod geometry;
@@ -25,10 +24,15 @@ mod position;
 mod search;
 mod tables;
 #[cfg(test)]
+#[path = "../unit-tests/engine/mod.rs"]
 mod tests;
 
-pub use description::{OSTRICH_75, OSTRICH_81};
 pub use tables::generated_tables;
+
+/// The manifest of [`ostrich81`].
+pub const MANIFEST: &str = include_str!("../engine.toml");
+/// The manifest of [`ostrich75`].
+pub const MANIFEST_75: &str = include_str!("../engine75.toml");
 
 /// The crate's source, for the guest compiler.
 pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

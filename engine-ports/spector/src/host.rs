@@ -1,13 +1,10 @@
-//! Host code: the contents of the constant tables, and how to read a running search.
+//! Host code: the contents of the constant tables.
 
 use ironmate_bitboard::chess::{MISSING, distance, file_of, rank_of};
 use ironmate_bitboard::host::{Direction, between, offset, ray, reach, set_of, tabulate};
-use ironmate_bitboard::setup::protocol_kind;
 use ironmate_machine::cray::{Int, Table};
 use ironmate_machine::host::GeneratedWords;
-use ironmate_protocol::host::{Line, Step, Variables};
 
-use crate::moves::Move;
 use crate::tables;
 
 /// A rook's and then a bishop's, each beside its opposite.
@@ -22,6 +19,7 @@ const DIRECTIONS: [Direction; 8] = [
     (1, -1),
 ];
 
+/// Spector's tables and its book, for the image builder.
 pub fn generated_tables() -> Vec<GeneratedWords> {
     ironmate_bitboard::generated_tables![
         tables::FIRST_IN_WORD,
@@ -34,19 +32,6 @@ pub fn generated_tables() -> Vec<GeneratedWords> {
         tables::BEYOND,
         tables::NEARNESS
     ]
-}
-
-pub fn current_line(variable: &Variables) -> Option<Line> {
-    let steps = variable("board.path")?.into_iter().map(Move::within);
-    let steps = steps.map(|made| Step {
-        from: made.from() as u64,
-        to: made.to() as u64,
-        promotion: protocol_kind(made.promotion()) as u64,
-    });
-    Some(Line {
-        steps: steps.collect(),
-        occupied: variable("board.men")?.into_iter().reduce(|a, b| a | b),
-    })
 }
 
 pub fn first_in_word() -> Table<Int, 65_536> {

@@ -22,42 +22,20 @@ mod moves;
 mod search;
 mod tables;
 #[cfg(test)]
+#[path = "../unit-tests/engine/mod.rs"]
 mod tests;
 mod transposition;
 
-use std::time::Duration;
-
 use ironmate_machine::cray::{Int, cpu_number};
-use ironmate_protocol::host::{Description, EngineOption, Family};
 
+pub use host::generated_tables;
 pub use transposition::Memory;
 
-static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+/// The text of `engine.toml`.
+pub const MANIFEST: &str = include_str!("../engine.toml");
 
-/// What the harness needs to build and run Spector.
-pub static DESCRIPTION: Description = Description {
-    name: "spector",
-    title: "Spector",
-    family: Family::Cray,
-    max_cpus: 1,
-    max_hash_bits: Some(transposition::MAX_INDEX_BITS as u16),
-    options: &[
-        EngineOption::switch("SCAN", false),
-        EngineOption::switch("COUNT", false),
-        EngineOption::switch("NULL", true),
-        EngineOption::switch("EXTEND", true),
-        EngineOption::switch("KILLERS", true),
-        EngineOption::switch("LBR", true),
-        EngineOption::switch("MARGINS", true),
-    ],
-    bench_cpus: &[1],
-    bench_time: Duration::from_millis(150),
-    entry: "ironmate_spector::main",
-    sources: &SOURCES,
-    tables: host::generated_tables,
-    native: || main(&Memory::default()),
-    current_line: host::current_line,
-};
+/// This crate's source, for the guest compiler.
+pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
 
 /// The most calls of recursive functions that are ever active: one for each ply.
 pub const RECURSION_LIMIT: Int = moves::MAX_PLY + 1;

@@ -77,15 +77,6 @@ pub fn set_of(squares: impl Iterator<Item = Int>) -> u64 {
     squares.fold(0, |set, square| set | bit(square))
 }
 
-/// The squares whose words are not zero, in a board of one word a square.
-pub fn occupied(board: &[u64]) -> u64 {
-    set_of(
-        (0..64)
-            .zip(board)
-            .filter_map(|(square, &man)| (man != 0).then_some(square)),
-    )
-}
-
 /// The squares that `piece` attacks on an empty board.
 pub fn reach(piece: Int, from: Int) -> u64 {
     set_of((0..64).filter(|&to| attacks(piece, offset(from, to))))

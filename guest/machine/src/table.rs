@@ -11,7 +11,28 @@ macro_rules! define_tables {
         ///
         /// The guest compiler reads only the declared type of such a `static`. Whoever builds
         /// the image hands it the words, as a [`GeneratedWords`](crate::host::GeneratedWords).
-        pub type Generated<T, const N: usize> = std::sync::LazyLock<Table<T, N>>;
+        pub struct Generated<T, const N: usize> {
+            compute: fn() -> Table<T, N>,
+            /// Boxed, or the executable would hold the room for every table.
+            table: std::sync::OnceLock<Box<Table<T, N>>>,
+        }
+
+        impl<T, const N: usize> Generated<T, N> {
+            /// A table that `compute` fills when it is first used.
+            pub const fn new(compute: fn() -> Table<T, N>) -> Self {
+                let table = std::sync::OnceLock::new();
+                Self { compute, table }
+            }
+        }
+
+        impl<T, const N: usize> std::ops::Deref for Generated<T, N> {
+            type Target = Table<T, N>;
+
+            #[inline]
+            fn deref(&self) -> &Table<T, N> {
+                self.table.get_or_init(|| Box::new((self.compute)()))
+            }
+        }
 
         impl<T: Default, const N: usize> Default for Table<T, N> {
             fn default() -> Self {

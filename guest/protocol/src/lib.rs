@@ -26,7 +26,6 @@
 #![allow(clippy::duplicate_mod)]
 
 pub mod cray;
-pub mod host;
 pub mod nova;
 
 /// The crate's source, for the guest compiler.

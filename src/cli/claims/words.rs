@@ -130,7 +130,7 @@ pub fn command(run: &Run) -> Result<String, Error> {
     }
     if !run.is_optimised {
         command += " --no-optimise";
-    } else if *config.rom()? != ironmate::rom::Rom::built_in(config.engine())? {
+    } else if config.rom()? != config.engine().rom()? {
         command += " --recompile";
     }
     Ok(command)

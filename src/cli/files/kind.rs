@@ -9,8 +9,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use ironmate::Family;
+use ironmate::engine::built_in::tune::Weights;
 use ironmate::program::{Loader, MAX_FILE_BYTES};
-use ironmate::tune::Weights;
 use sim_cray::Image;
 use sim_nova::Tape;
 

@@ -107,7 +107,7 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
 
 fn causes(findings: &Findings, job: Job) -> Chart {
     let comparison = &findings.comparison;
-    let totals: Vec<(&Method, Cost)> = (comparison.methods_for(job))
+    let totals: Vec<(Method, Cost)> = (comparison.methods_for(job))
         .map(|method| (method, comparison.total(method)))
         .collect();
     let axis = Axis::linear(totals.iter().map(|(_, total)| findings.mean(total.clocks)));
@@ -125,7 +125,7 @@ fn causes(findings: &Findings, job: Job) -> Chart {
 }
 
 fn origins(findings: &Findings, job: Job) -> Vec<(String, String)> {
-    let fact = |method: &Method| {
+    let fact = |method: Method| {
         (
             label(method),
             format!("{}. {}.", method.summary, method.origin),

@@ -10,7 +10,7 @@ use clap::value_parser;
 use ironmate::bench::Run;
 use ironmate::chess::period_sample;
 use ironmate::movegen::{Call, Comparison, Cost, Job, Method, Trial, search_sample, search_with};
-use ironmate::{Config, Error, rom};
+use ironmate::{Config, Error};
 use serde_json::{Map, Value, json};
 
 use super::args::{JobsArgs, MachineArgs, PositionsArgs, method_parser};
@@ -25,11 +25,11 @@ pub struct Args {
     /// Compare only these generators, such as mailbox,packed
     #[arg(long = "generator", value_name = "G", value_delimiter = ',', ignore_case = true,
           value_parser = method_parser(Job::Generator))]
-    generators: Vec<&'static Method>,
+    generators: Vec<Method<'static>>,
     /// Compare only these attack detectors
     #[arg(long = "detector", value_name = "D", value_delimiter = ',', ignore_case = true,
           value_parser = method_parser(Job::Detector))]
-    detectors: Vec<&'static Method>,
+    detectors: Vec<Method<'static>>,
     /// For the node rates, search so many nodes of up to 16 of the positions; 0 leaves them out
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(..=100_000_000))]
     nodes: u64,
@@ -56,9 +56,9 @@ struct Findings {
     config: Config,
     /// The fields that say what ran.
     settings: Value,
-    comparison: Comparison,
+    comparison: Comparison<'static>,
     /// Empty if the node rates were left out.
-    searches: Vec<(&'static Method, Run)>,
+    searches: Vec<(Method<'static>, Run)>,
     searched_positions: usize,
     faults: Vec<String>,
 }
@@ -90,32 +90,32 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 impl Args {
-    fn methods(&self) -> Vec<&'static Method> {
-        let chosen = |job: Job, named: &[&Method]| -> Vec<_> {
-            let is_wanted = |method: &&Method| named.is_empty() || named.contains(method);
+    fn methods(&self) -> Vec<Method<'static>> {
+        let chosen = |job: Job, named: &[Method]| -> Vec<_> {
+            let is_wanted = |method: &Method<'static>| named.is_empty() || named.contains(method);
             job.all_methods().filter(is_wanted).collect()
         };
         let generators = chosen(Job::Generator, &self.generators);
         let mut methods = [generators, chosen(Job::Detector, &self.detectors)].concat();
         // With an engine's methods together, it is booted once for each position.
-        methods.sort_by_key(|method| method.owner().name());
+        methods.sort_by_key(|method| method.engine.name());
         methods
     }
 
     fn measure(&self) -> Result<Findings, Failure> {
         let engine = Method::engine();
-        let machine = self.machine.or(engine.family().default_machine())?;
-        let mut config = Config::new(engine).with_machine(machine)?;
+        let machine = self.machine.or(engine.machine().clone())?;
+        let mut config = Config::new(&engine).with_machine(machine)?;
         let positions = self.positions.or(period_sample)?;
         if self.recompile {
-            config = config.with_rom(rom::build(engine, true)?.rom);
+            config = config.with_rom(engine.build(true)?.rom);
         }
         let (methods, sample) = (self.methods(), search_sample(&positions));
         let searched = if self.nodes > 0 { &methods[..] } else { &[] };
         let runs = positions.len() + searched.len() * sample.len();
         Ok(self.jobs.run(runs, |batch| {
             let comparison = Comparison::measure(&config, &methods, &positions, batch)?;
-            let search = |&method: &&'static Method| {
+            let search = |&method: &Method<'static>| {
                 let run = search_with(&config, method, &sample, self.nodes, batch)?;
                 Ok((method, run))
             };
@@ -132,7 +132,7 @@ impl Args {
 }
 
 impl Findings {
-    fn search_by(&self, method: &Method) -> Option<&Run> {
+    fn search_by(&self, method: Method) -> Option<&Run> {
         let found = self.searches.iter().find(|(used, _)| *used == method);
         found.map(|(_, run)| run)
     }
@@ -162,7 +162,7 @@ impl Findings {
         ])
     }
 
-    fn total_fields(&self, method: &Method) -> Value {
+    fn total_fields(&self, method: Method) -> Value {
         let total = self.comparison.total(method);
         let search = self.search_by(method).map(|run| {
             merge([
@@ -174,7 +174,7 @@ impl Findings {
         merge([
             json!({
                 "name": method.name,
-                "engine": method.owner().name(),
+                "engine": method.engine.name(),
                 "vector": method.is_vector,
                 "default": method.is_default(),
                 "origin": method.origin,

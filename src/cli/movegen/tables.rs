@@ -43,7 +43,7 @@ pub fn text(findings: &Findings) -> String {
 }
 
 /// A method's name, with a star if it is the default.
-pub fn label(method: &Method) -> String {
+pub fn label(method: Method) -> String {
     let star = if method.is_default() { " *" } else { "" };
     format!("{}{star}", method.name)
 }
@@ -67,7 +67,7 @@ impl Findings {
             .map(|(name, value)| format!(", {name}={}", value.as_str().unwrap_or_default()))
             .collect();
         let mut engines: Vec<_> = (self.comparison.methods.iter())
-            .map(|method| method.owner().title())
+            .map(|method| method.engine.title())
             .collect();
         engines.dedup();
         let kind = match engines.len() {
@@ -91,12 +91,12 @@ impl Findings {
     pub fn summary(&self, job: Job) -> Sheet {
         let mean = |total| rounded(Some(self.mean(total)));
         let moves = self.comparison.moves();
-        let row = |method: &Method| {
+        let row = |method: Method| {
             let total = self.comparison.total(method);
             let unit = if method.is_vector { "vector" } else { "scalar" };
             let mut row = vec![
                 label(method),
-                method.owner().title().to_owned(),
+                method.engine.title().to_owned(),
                 unit.to_owned(),
                 mean(total.clocks),
             ];
@@ -129,7 +129,7 @@ impl Findings {
         const CAUSES: [&str; Cost::CAUSES.len()] = [
             ">Issue", ">Operand", ">Unit", ">Memory", ">Branch", ">Fetch",
         ];
-        let row = |method: &Method| {
+        let row = |method: Method| {
             let causes = self.comparison.total(method).breakdown();
             let means = causes.map(|(_, clocks)| rounded(Some(self.mean(clocks))));
             [label(method)].into_iter().chain(means).collect()
@@ -142,8 +142,10 @@ impl Findings {
 
     /// How to read the tables.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes =
-            vec!["Clocks are those of the mean call. A star marks Lachex's default.".into()];
+        let title = self.config.engine().title();
+        let mut notes = vec![format!(
+            "Clocks are those of the mean call. A star marks {title}'s default."
+        )];
         if let Some(nodes) = self.searches.first().and_then(|(_, run)| run.limits.nodes) {
             notes.push(format!(
                 "Nodes/s is the rate of the whole search by the engine that has the method, over {} nodes in each of {}.",
@@ -155,7 +157,7 @@ impl Findings {
     }
 
     /// What a method pays for the machine's lack of a 64-bit multiply, if anything.
-    fn multiplying(&self, method: &Method) -> Option<String> {
+    fn multiplying(&self, method: Method) -> Option<String> {
         let total = self.comparison.total(method);
         (total.multiply_clocks > 0).then(|| {
             format!(
@@ -195,7 +197,7 @@ impl Findings {
                 ));
             }
         }
-        verdicts.extend((comparison.methods.iter()).filter_map(|method| self.multiplying(method)));
+        verdicts.extend((comparison.methods.iter()).filter_map(|&method| self.multiplying(method)));
         let [fewest, most] = comparison.move_range();
         verdicts.extend(comparison.crossovers().iter().map(|at| {
             let (below, above, moves) = (at.below.name, at.above.name, at.moves);

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use ironmate::Machine;
 use ironmate::chess::Position;
 use ironmate::inspect::{InspectError, Subject, Trace, Window};
 use ironmate::program::{Loader, Setup};
-use ironmate::{Machine, rom};
 use serde_json::Value;
 
 use super::{CHAIN, FIBONACCI, subject};
@@ -128,7 +128,7 @@ fn a_nova_routine_may_return_past_its_arguments() {
 #[test]
 fn an_engine_s_routine_has_its_source_lines() {
     let config = config("lachex");
-    let build = rom::build(config.engine(), true).unwrap();
+    let build = config.engine().build(true).unwrap();
     let config = config.with_rom(build.rom);
     let mut subject = Subject::engine(&config, &Position::initial(), Some(&build.listing)).unwrap();
     subject.type_line("PERFT 1");

@@ -3,7 +3,6 @@
 use std::fs;
 
 use ironmate::program::{Ending, Keyboard, Loader, Setup};
-use ironmate::rom::Rom;
 use ironmate::{Engine, Family};
 
 use super::Folder;
@@ -68,7 +67,7 @@ fn the_engines_lack_no_cmr() {
     let kiwipete = "R...K..RPPPBBPPP..N..Q.1.1..P......PN...32..121.1.11513.4...6..4 W 15 - 0 1";
     let engines = Engine::all().iter();
     for engine in engines.filter(|engine| engine.family() == Family::Cray) {
-        let image = Rom::built_in(engine).unwrap().image;
+        let image = engine.rom().unwrap().image.clone();
         let program = Loader::default().load("engine.img", &image).unwrap();
         let setup = Setup::new(Family::Cray.default_machine());
         let keys = format!("POS {kiwipete}\nPERFT 2\nGO DEPTH 3\n");

@@ -98,7 +98,7 @@ fn position_of(command: &str) -> Option<Position> {
 }
 
 /// Sends a transcript a line at a time. Gives the replies, and the position at each `go`.
-fn converse(engine: &'static Engine, script: &str) -> (Vec<String>, Vec<Option<Position>>) {
+fn converse(engine: &Engine, script: &str) -> (Vec<String>, Vec<Option<Position>>) {
     let mut client = Client::new(Config::new(engine));
     let (mut replies, mut searched, mut position) = (Vec::new(), Vec::new(), None);
     let mut is_endless = false;
@@ -169,8 +169,17 @@ fn each_engine_has_a_program_of_its_own_that_finishes_a_piped_script() {
     let script = format!("\u{feff}uci\r\n{QUIET}\ngo nodes 300\ngo nodes 400\ngo infinite");
     for engine in Engine::all() {
         let name = format!("ironmate-{}", engine.name());
-        let mut command =
-            Command::new(Path::new(env!("CARGO_BIN_EXE_ironmate")).with_file_name(name));
+        let built = Path::new(env!("CARGO_BIN_EXE_ironmate")).with_file_name(name);
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let alone = folder.path().join("engine");
+        // A copy could still be open for writing in another test's child, and so fail to start.
+        std::fs::hard_link(
+            built.with_extension(std::env::consts::EXE_EXTENSION),
+            &alone,
+        )
+        .unwrap();
+        let mut command = Command::new(alone);
+        command.current_dir(&folder);
         let replies = stdout(command.write_stdin(script.as_str()));
         assert!(replies.starts_with(&format!("id name {} (reconstruction)", engine.title())));
         let lines: Vec<_> = replies.lines().collect();

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use ironmate::{Config, Engine, Limits};
-use ironmate_protocol::host::Description;
 
 use super::{Client, QUIET, best, field, position_of};
 use crate::support::{config, engines, native};
@@ -55,15 +54,7 @@ fn an_option_is_offered_only_where_it_works() {
 }
 
 #[test]
-fn each_guest_has_the_ranges_and_defaults_that_its_description_gives() {
-    let descriptions: [&Description; 5] = [
-        &ironmate_ostrich::OSTRICH_81,
-        &ironmate_ostrich::OSTRICH_75,
-        &ironmate_lachex::DESCRIPTION,
-        &ironmate_spector::DESCRIPTION,
-        &ironmate_onno::DESCRIPTION,
-    ];
-    assert_eq!(descriptions.len(), Engine::all().len());
+fn each_guest_has_the_ranges_and_defaults_that_its_manifest_gives() {
     let position = position_of(QUIET).unwrap();
     let search = |config: Config| {
         let result = config.boot_at(&position).unwrap().search(&Limits::depth(3));
@@ -71,12 +62,12 @@ fn each_guest_has_the_ranges_and_defaults_that_its_description_gives() {
             .map(|result| (result.nodes, result.usage.unwrap().instructions))
             .unwrap()
     };
-    for description in descriptions {
-        let plain = config(description.name);
+    for engine in Engine::all() {
+        let plain = Config::new(engine);
         let set = |name, value: u16| plain.clone().with_option(name, value.into()).unwrap();
-        let own = description.options.iter();
-        let own = own.map(|option| (option.name, option.default, option.max()));
-        let hash = description.max_hash_bits.map(|bits| ("HASH", bits, bits));
+        let own = engine.options().iter();
+        let own = own.map(|option| (option.name.as_str(), option.default, option.max()));
+        let hash = engine.max_hash_bits().map(|bits| ("HASH", bits, bits));
         let mut defaults = plain.clone();
         for (name, default, max) in own.chain(hash) {
             assert!(
@@ -90,7 +81,7 @@ fn each_guest_has_the_ranges_and_defaults_that_its_description_gives() {
         assert!(
             usual.0 == explicit.0 && usual.1.abs_diff(explicit.1) < 100,
             "{}",
-            description.name
+            engine.name()
         );
     }
 }

@@ -9,6 +9,7 @@ mod parallel;
 mod root;
 mod team;
 #[cfg(test)]
+#[path = "../../unit-tests/search/mod.rs"]
 mod tests;
 mod tree;
 

@@ -1,6 +1,5 @@
 //! Host code that computes the constant tables. Nothing here runs on the guest.
 
-pub mod description;
 pub mod features;
 pub mod magic_search;
 pub mod magics;

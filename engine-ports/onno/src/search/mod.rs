@@ -15,6 +15,7 @@ mod reductions;
 mod root;
 mod team;
 #[cfg(test)]
+#[path = "../../unit-tests/search/mod.rs"]
 mod tests;
 mod trail;
 mod tree;

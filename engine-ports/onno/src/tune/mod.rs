@@ -17,6 +17,7 @@ mod genetic;
 mod player;
 mod sample;
 #[cfg(test)]
+#[path = "../../unit-tests/tune.rs"]
 mod tests;
 
 use oorandom::Rand64;

@@ -3,6 +3,7 @@
 mod levels;
 mod root;
 #[cfg(test)]
+#[path = "../../unit-tests/ostrich75.rs"]
 mod tests;
 mod tree;
 

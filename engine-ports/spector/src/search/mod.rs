@@ -9,6 +9,7 @@ mod quiescence;
 mod replies;
 mod root;
 #[cfg(test)]
+#[path = "../../unit-tests/search/mod.rs"]
 mod tests;
 mod tree;
 

@@ -16,6 +16,7 @@ mod helper;
 mod owner;
 mod post;
 #[cfg(test)]
+#[path = "../../../unit-tests/team.rs"]
 mod tests;
 
 use ironmate_machine::cray::Int;

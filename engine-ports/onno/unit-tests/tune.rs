@@ -41,7 +41,7 @@ fn poor_weights_improve_on_games_that_they_were_not_tuned_on() {
 fn the_committed_weights_are_as_the_tuner_writes_them() {
     assert_eq!(
         Weights::tuned().to_string(),
-        include_str!("../host/weights.txt")
+        include_str!("../src/host/weights.txt")
     );
     assert_ne!(Weights::tuned(), Weights::guess());
 }

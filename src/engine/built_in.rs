@@ -1,0 +1,146 @@
+//! The registry of built-in engines: each one's manifest, and what a manifest cannot hold.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use include_dir::Dir;
+use ironmate_machine::host::GeneratedWords;
+use miniz_oxide::inflate::decompress_to_vec;
+
+use super::build::text_files;
+use super::{Engine, Manifest, Parts};
+use crate::Error;
+use crate::rom::{Rom, SymbolMap};
+
+/// The tuner of [`TUNED`]'s evaluation.
+pub use ironmate_onno::tune;
+
+/// The name of the engine whose weights [`tune`] makes.
+pub const TUNED: &str = "onno";
+
+/// What it takes to play a built-in engine. The linker keeps only those that an executable names.
+pub struct Prebuilt {
+    manifest: &'static str,
+    native: fn(),
+    image: &'static [u8],
+    map: &'static [u8],
+}
+
+/// A file of `roms/`, as the build script compressed it.
+macro_rules! deflated {
+    ($file:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $file))
+    };
+}
+
+/// Ostrich 81, and on several Novas the parallel Ostrich.
+pub static OSTRICH: Prebuilt = Prebuilt {
+    manifest: ironmate_ostrich::MANIFEST,
+    native: ironmate_ostrich::ostrich81::main,
+    image: deflated!("ostrich.ab"),
+    map: deflated!("ostrich.map"),
+};
+
+/// Ostrich as it was described in 1975.
+pub static OSTRICH75: Prebuilt = Prebuilt {
+    manifest: ironmate_ostrich::MANIFEST_75,
+    native: ironmate_ostrich::ostrich75::main,
+    image: deflated!("ostrich75.ab"),
+    map: deflated!("ostrich75.map"),
+};
+
+/// Lachex.
+pub static LACHEX: Prebuilt = Prebuilt {
+    manifest: ironmate_lachex::MANIFEST,
+    native: || ironmate_lachex::main(&Default::default()),
+    image: deflated!("lachex.img"),
+    map: deflated!("lachex.map"),
+};
+
+/// Spector.
+pub static SPECTOR: Prebuilt = Prebuilt {
+    manifest: ironmate_spector::MANIFEST,
+    native: || ironmate_spector::main(&Default::default()),
+    image: deflated!("spector.img"),
+    map: deflated!("spector.map"),
+};
+
+/// Onno.
+pub static ONNO: Prebuilt = Prebuilt {
+    manifest: ironmate_onno::MANIFEST,
+    native: || ironmate_onno::main(&Default::default()),
+    image: deflated!("onno.img"),
+    map: deflated!("onno.map"),
+};
+
+static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
+    use {ironmate_lachex as lachex, ironmate_onno as onno};
+    use {ironmate_ostrich as ostrich, ironmate_spector as spector};
+    vec![
+        OSTRICH.with_sources(&ostrich::SOURCES, ostrich::generated_tables),
+        OSTRICH75.with_sources(&ostrich::SOURCES, ostrich::generated_tables),
+        LACHEX.with_sources(&lachex::SOURCES, lachex::generated_tables),
+        SPECTOR.with_sources(&spector::SOURCES, spector::generated_tables),
+        ONNO.with_sources(&onno::SOURCES, onno::generated_tables),
+    ]
+});
+
+impl Engine {
+    /// Every built-in engine.
+    pub fn all() -> &'static [Engine] {
+        &ENGINES
+    }
+
+    /// The built-in engine of this name, in either case.
+    pub fn named(name: &str) -> Result<Engine, Error> {
+        let found = ENGINES.iter().find(|e| e.name().eq_ignore_ascii_case(name));
+        found.cloned().ok_or_else(|| {
+            let names: Vec<_> = ENGINES.iter().map(Engine::name).collect();
+            let names = names.join(", ");
+            Error::Config(format!("unknown engine `{name}`; the engines are {names}"))
+        })
+    }
+}
+
+impl Prebuilt {
+    /// The engine without its sources, so that it can be booted but not compiled.
+    pub fn engine(&'static self) -> Engine {
+        Engine(Arc::new(self.parts()))
+    }
+
+    fn with_sources(
+        &'static self,
+        src: &'static Dir,
+        tables: fn() -> Vec<GeneratedWords>,
+    ) -> Engine {
+        let files = text_files(src).into_iter();
+        Engine(Arc::new(Parts {
+            files: (files.map(|(path, text)| (format!("src/{path}"), text.into()))).collect(),
+            tables,
+            ..self.parts()
+        }))
+    }
+
+    fn parts(&'static self) -> Parts {
+        Parts {
+            manifest: Manifest::parse("engine.toml", self.manifest).expect("the manifest is valid"),
+            files: BTreeMap::new(),
+            tables: Vec::new,
+            native: Some(self.native),
+            make_rom: Box::new(|engine| self.rom(engine)),
+            rom: OnceLock::new(),
+        }
+    }
+
+    fn rom(&self, engine: &Engine) -> Result<Rom, Error> {
+        let inflate = |file| decompress_to_vec(file).expect("the build script deflated it");
+        let map = SymbolMap::parse(&String::from_utf8_lossy(&inflate(self.map)));
+        Ok(Rom {
+            image: inflate(self.image),
+            map: map.map_err(|cause| Error::Rom {
+                engine: engine.name().to_owned(),
+                cause,
+            })?,
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! The form of an `engine.toml`. `docs/protocol.md` describes each key.
+
+use std::time::Duration;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use super::line::LineLayout;
+use crate::{Machine, parse_time};
+
+/// The protocol's numbers have four digits.
+pub(crate) const MAX_OPTION_VALUE: u16 = 9_999;
+
+/// Whether the protocol's `SET` can carry this name.
+pub(crate) fn is_option_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+    (1..=8).contains(&name.len()) && name.bytes().all(is_allowed)
+}
+
+/// All that the harness knows of an engine.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Manifest {
+    #[serde(rename = "version")]
+    _version: u32,
+    pub name: String,
+    pub title: String,
+    #[serde(deserialize_with = "machine")]
+    pub machine: Machine,
+    #[serde(default = "one")]
+    pub processors: usize,
+    pub entry: String,
+    /// The greatest value of `HASH`, which is its default, if there is a transposition table.
+    pub hash_bits: Option<u16>,
+    #[serde(default)]
+    pub options: Vec<EngineOption>,
+    #[serde(default)]
+    pub bench: Bench,
+    #[serde(default)]
+    pub routines: Routines,
+    pub generators: Option<Methods>,
+    pub detectors: Option<Methods>,
+    pub current_line: Option<LineLayout>,
+}
+
+impl Manifest {
+    /// The engine's own option of this name, in either case.
+    pub fn option(&self, name: &str) -> Option<&EngineOption> {
+        (self.options.iter()).find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+}
+
+/// An option that `SET` takes.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EngineOption {
+    /// Its name, in capitals.
+    pub name: String,
+    /// What its values mean.
+    pub kind: OptionKind,
+    /// Its value until it is set.
+    #[serde(default)]
+    pub default: u16,
+}
+
+/// The values of an [`EngineOption`].
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OptionKind {
+    /// 0 for off and 1 for on.
+    Switch,
+    /// A number from 0 to this.
+    Max(u16),
+    /// The index of one of these names.
+    Choices(Vec<String>),
+}
+
+impl EngineOption {
+    /// Its greatest value.
+    pub fn max(&self) -> u16 {
+        match &self.kind {
+            OptionKind::Switch => 1,
+            OptionKind::Max(max) => *max,
+            OptionKind::Choices(choices) => choices.len().saturating_sub(1) as u16,
+        }
+    }
+
+    /// The value that stands for the choice of this name, in either case.
+    pub fn value_of(&self, name: &str) -> Option<u16> {
+        let OptionKind::Choices(choices) = &self.kind else {
+            return None;
+        };
+        let index = choices.iter().position(|c| c.eq_ignore_ascii_case(name))?;
+        Some(index as u16)
+    }
+}
+
+/// How `bench` runs an engine unless told otherwise.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Bench {
+    /// The numbers of processors. With none, `bench` runs it only when it is named.
+    pub processors: Vec<usize>,
+    /// The simulated time for each position, which `profile` takes too.
+    #[serde(deserialize_with = "time")]
+    pub time: Duration,
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        Self {
+            processors: vec![1],
+            time: Duration::from_secs(1),
+        }
+    }
+}
+
+/// The groups of routines that `profile` and `movegen` report.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Routines {
+    pub generation: RoutineSet,
+    pub evaluation: RoutineSet,
+    /// The routines that every generator runs.
+    pub shared: RoutineSet,
+    /// The routines that turn sets of squares into a list of moves.
+    pub listing: RoutineSet,
+}
+
+/// The routines whose Rust paths contain any of these strings.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct RoutineSet(Vec<String>);
+
+impl RoutineSet {
+    pub fn contains(&self, path: &str) -> bool {
+        self.0.iter().any(|part| path.contains(part))
+    }
+}
+
+/// An engine's move generators, or its attack detectors.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Methods {
+    /// The end of the path of the routine whose call is timed.
+    pub routine: String,
+    /// The option whose choices are the methods' names, unless there is only one method.
+    pub option: Option<String>,
+    pub methods: Vec<MethodEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MethodEntry {
+    pub name: String,
+    #[serde(default)]
+    pub vector: bool,
+    /// Whether to count the clocks of 64-bit multiplications, which takes a fresh compile.
+    #[serde(default)]
+    pub multiplies: bool,
+    pub summary: String,
+    pub origin: String,
+}
+
+fn one() -> usize {
+    1
+}
+
+fn machine<'de, D: Deserializer<'de>>(input: D) -> Result<Machine, D::Error> {
+    Machine::named(&String::deserialize(input)?).map_err(D::Error::custom)
+}
+
+fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+    parse_time(&String::deserialize(input)?).map_err(D::Error::custom)
+}
