@@ -32,9 +32,9 @@ mod session;
 pub mod game;
 pub mod play;
 pub mod replay;
-mod thinker;
 pub mod tournament;
 pub mod uci;
+mod worker;
 
 // Measuring it.
 pub mod bench;

@@ -57,16 +57,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let mut sitting = args.setup()?.begin()?;
+    let mut game = args.setup()?.begin()?;
     let has_screen = io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && env::var_os("TERM").is_none_or(|term| term != "dumb");
     let outcome = match has_screen && !args.plain {
-        true => sitting.play_on_screen(),
-        false => sitting.play_in_lines(io::stdin().lock(), io::stdout()),
+        true => game.play_on_screen(),
+        false => game.play_in_lines(io::stdin().lock(), io::stdout()),
     };
-    if let Some(game) = sitting.unsaved_game() {
-        print(format!("\n{game}").as_bytes())?;
+    if let Some(pgn) = game.unsaved_game() {
+        print(format!("\n{pgn}").as_bytes())?;
     }
     Ok(outcome?)
 }

@@ -3,16 +3,16 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{Sitting, is_same_file};
+use super::{Game, is_same_file};
 use crate::chess::{MoveError, Source};
 use crate::game::{Existing, FileError, Outcome, PgnFile, Side, Termination};
 
 pub(super) const HELP: &str =
     "e4, Nf3, e2e4, 0-0 | undo switch now flip moves fen save FILE resign quit";
 
-impl Sitting {
-    /// Obeys a line, and puts any reply in the news. Breaks if the person wants to leave.
-    pub(super) fn obey(&mut self, line: &str) -> ControlFlow<()> {
+impl Game {
+    /// Executes a line, and puts any reply in the news. Breaks if the person wants to leave.
+    pub(super) fn execute(&mut self, line: &str) -> ControlFlow<()> {
         let line = line.trim_start_matches('\u{feff}').trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let position = self.sheet.position();
@@ -32,7 +32,7 @@ impl Sitting {
                 None
             }
             "now" => {
-                self.thinker.stop();
+                self.worker.stop();
                 None
             }
             "switch" => {

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::board::{clock_face, letter, rows};
 use super::commands::HELP;
-use super::{PlayError, Sitting};
+use super::{Game, PlayError};
 use crate::game::Side;
 
 const MAX_LINE_BYTES: u64 = 4096;
 
-impl Sitting {
+impl Game {
     /// Plays until `quit` or the end of `input`. No line is read while the engine thinks.
     pub fn play_in_lines(
         &mut self,
@@ -61,7 +61,7 @@ impl Sitting {
             if line.trim().eq_ignore_ascii_case("board") {
                 shown = None;
             }
-            if self.obey(&line).is_break() {
+            if self.execute(&line).is_break() {
                 return Ok(());
             }
         }

@@ -2,10 +2,10 @@
 
 mod board;
 mod commands;
+mod game;
 mod lines;
 mod saved;
 mod screen;
-mod sitting;
 mod terminal;
 
 use std::io;
@@ -15,11 +15,11 @@ use thiserror::Error;
 
 use crate::chess::{InputError, Position};
 use crate::game::{Existing, FileError, ID_TAG, PgnFile, Scoresheet, Side, TimeControl, fresh_id};
-use crate::thinker::PERIOD_SPEED;
+use crate::worker::PERIOD_SPEED;
 use crate::{Config, Error};
+pub use game::Game;
 use saved::OPTIMISER_TAG;
 pub use saved::SavedGame;
-pub use sitting::Sitting;
 
 const USUAL_CONTROL: &str = "5m+3s";
 
@@ -83,7 +83,7 @@ impl Setup {
     }
 
     /// Boots the engine and sets out the game.
-    pub fn begin(self) -> Result<Sitting, PlayError> {
+    pub fn begin(self) -> Result<Game, PlayError> {
         let sheet = self.scoresheet()?;
         let person = self.resume.as_ref().and_then(SavedGame::person);
         let side = (self.side.or(person)).unwrap_or(Side::to_move(sheet.position()));
@@ -94,19 +94,19 @@ impl Setup {
         let (home, transcript, title) = (self.resume).map_or((None, None, None), |saved| {
             (saved.home, saved.transcript, saved.title)
         });
-        let mut sitting = Sitting::new(self.config, self.speed, sheet, transcript, side, name)?;
-        sitting.news.splice(..0, title);
+        let mut game = Game::new(self.config, self.speed, sheet, transcript, side, name)?;
+        game.news.splice(..0, title);
 
         let is_home = |path: &Path| home.as_ref().is_some_and(|home| is_same_file(home, path));
         match (self.file.filter(|(path, _)| !is_home(path)), &home) {
-            (Some((path, existing)), _) => sitting.save_in(PgnFile::open(&path, existing)?)?,
+            (Some((path, existing)), _) => game.save_in(PgnFile::open(&path, existing)?)?,
             (None, Some(home)) => {
-                sitting.file = Some(PgnFile::holding_game(home));
-                sitting.save_or_tell();
+                game.file = Some(PgnFile::holding_game(home));
+                game.save_or_tell();
             }
             (None, None) => {}
         }
-        Ok(sitting)
+        Ok(game)
     }
 
     fn scoresheet(&self) -> Result<Scoresheet, Error> {

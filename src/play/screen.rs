@@ -8,7 +8,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Padding, Paragraph, Wrap};
 
-use super::Sitting;
+use super::Game;
 use super::board::{clock_face, letter, rows};
 use super::commands::HELP;
 use crate::Family;
@@ -26,12 +26,12 @@ const WHITE_MAN: Color = Color::Indexed(231);
 const BLACK_MAN: Color = Color::Indexed(16);
 
 pub(super) struct Screen<'a> {
-    pub sitting: &'a Sitting,
+    pub game: &'a Game,
     pub message: &'a str,
     pub typed: &'a str,
 }
 
-impl Sitting {
+impl Game {
     pub(super) fn heading(&self) -> String {
         format!("{} on {}", player_name(&self.config), self.hardware())
     }
@@ -71,7 +71,7 @@ impl Screen<'_> {
     }
 
     fn board(&self) -> Paragraph<'_> {
-        let position = self.sitting.sheet.position();
+        let position = self.game.sheet.position();
         let last_move = position.history().last().map(|last| last.squares());
         let cell = |square: Square| {
             let letter = letter(position, square);
@@ -87,7 +87,7 @@ impl Screen<'_> {
             };
             Span::styled(format!(" {letter} "), style.bg(ground))
         };
-        let rows = rows(self.sitting.viewpoint);
+        let rows = rows(self.game.viewpoint);
         let rank = |row: [Square; 8]| {
             let label = Span::from(format!("{} ", row[0].rank()));
             Line::from_iter([label].into_iter().chain(row.map(cell)))
@@ -97,7 +97,7 @@ impl Screen<'_> {
             .concat();
         let mut lines = Vec::from(rows.map(rank));
         lines.push(format!("  {files}").into());
-        let title = match (self.sitting.sheet.outcome(), Side::to_move(position)) {
+        let title = match (self.game.sheet.outcome(), Side::to_move(position)) {
             (Some(outcome), _) => format!(" {} ", outcome.result()),
             (None, side) if position.in_check() => format!(" {side} is in check "),
             (None, side) => format!(" {side} to move "),
@@ -107,7 +107,7 @@ impl Screen<'_> {
 
     /// The last so many rows of the move list.
     fn moves(&self, rows: usize) -> Paragraph<'_> {
-        let position = self.sitting.sheet.position();
+        let position = self.game.sheet.position();
         let origin = position.origin();
         let mut plies = origin.san_line(position.history());
         if !origin.white_to_move() {
@@ -125,26 +125,26 @@ impl Screen<'_> {
 
     /// The clocks, and the engine's last report.
     fn players(&self, width: usize) -> Paragraph<'_> {
-        let sitting = self.sitting;
+        let game = self.game;
         let player = |side: Side| {
-            let name = match side == sitting.person {
+            let name = match side == game.person {
                 true => "You",
-                false => sitting.config.engine().title(),
+                false => game.config.engine().title(),
             };
-            let clock = sitting.clock(side).map(clock_face).unwrap_or_default();
+            let clock = game.clock(side).map(clock_face).unwrap_or_default();
             let room = width.saturating_sub(clock.len());
             let line = Line::from(format!("{:room$.room$}{clock}", format!("{side} {name}")));
-            match sitting.mover() == Some(side) {
+            match game.mover() == Some(side) {
                 true => line.reversed(),
                 false => line,
             }
         };
         let mut lines = Vec::from(Side::BOTH.map(player));
         lines.push(Line::default());
-        lines.extend(sitting.thought.summary.split(", ").map(Line::from));
-        lines.push(sitting.thought.line.join(" ").into());
+        lines.extend(game.info.summary.split(", ").map(Line::from));
+        lines.push(game.info.line.join(" ").into());
         let block = Block::bordered()
-            .title(format!(" {} ", sitting.hardware()))
+            .title(format!(" {} ", game.hardware()))
             .title_bottom(Line::from(" a reconstruction ").right_aligned())
             .padding(Padding::horizontal(1));
         Paragraph::new(lines)
@@ -155,7 +155,7 @@ impl Screen<'_> {
     /// A pane for each processor, with its line of play and the routine that it is in. Between
     /// searches they are dimmed, and hold the last that was seen.
     fn draw_processors(&self, frame: &mut Frame, area: Rect) {
-        let (config, thought) = (&self.sitting.config, &self.sitting.thought);
+        let (config, info) = (&self.game.config, &self.game.info);
         let kind = match config.machine().family() {
             Some(Family::Nova) => "Nova",
             Some(Family::Cray) => "CPU",
@@ -171,16 +171,16 @@ impl Screen<'_> {
             .iter()
             .flat_map(|&strip| across.split(strip).to_vec());
         for (number, place) in places.take(config.cpus()).enumerate() {
-            let glimpse = thought.glimpses.get(number).cloned().unwrap_or_default();
+            let snapshot = info.snapshots.get(number).cloned().unwrap_or_default();
             let mut block = Block::bordered().title(format!(" {kind} {number} "));
-            if !glimpse.routine.is_empty() {
+            if !snapshot.routine.is_empty() {
                 let room = usize::from(place.width.saturating_sub(4));
-                let ply = format!(" ply {} ", glimpse.line.len());
+                let ply = format!(" ply {} ", snapshot.line.len());
                 block = (block.title(Line::from(ply).right_aligned()))
-                    .title_bottom(format!(" {:.room$} ", glimpse.routine));
+                    .title_bottom(format!(" {:.room$} ", snapshot.routine));
             }
-            let pane = Paragraph::new(glimpse.line.join(" ")).wrap(Wrap { trim: true });
-            match self.sitting.is_engine_thinking() {
+            let pane = Paragraph::new(snapshot.line.join(" ")).wrap(Wrap { trim: true });
+            match self.game.is_engine_thinking() {
                 true => frame.render_widget(pane.block(block), place),
                 false => frame.render_widget(pane.block(block).dim(), place),
             }
@@ -199,10 +199,10 @@ mod tests {
     use crate::play::Setup;
     use crate::{Config, Engine};
 
-    fn picture(sitting: &Sitting, columns: u16, rows: u16) -> String {
+    fn picture(game: &Game, columns: u16, rows: u16) -> String {
         let mut terminal = Terminal::new(TestBackend::new(columns, rows)).unwrap();
         let screen = Screen {
-            sitting,
+            game,
             message: "Hello.",
             typed: "Nf3",
         };
@@ -215,12 +215,12 @@ mod tests {
         let config = Config::new(Engine::named("ostrich").unwrap());
         let mut setup = Setup::new(config.with_cpus(8).unwrap().without_book());
         (setup.speed, setup.control) = (0, Some("10s".parse().unwrap()));
-        let mut sitting = setup.begin().unwrap();
-        assert!(sitting.obey("e4").is_continue());
-        while sitting.is_engine_thinking() {
-            sitting.listen(Duration::MAX).unwrap();
+        let mut game = setup.begin().unwrap();
+        assert!(game.execute("e4").is_continue());
+        while game.is_engine_thinking() {
+            game.listen(Duration::MAX).unwrap();
         }
-        let shown = picture(&sitting, 80, 24);
+        let shown = picture(&game, 80, 24);
         for part in [
             "4  .  .  .  .  P  .  .  . ",
             "1. e4 ",
@@ -235,7 +235,7 @@ mod tests {
             assert!(shown.contains(part), "{part} is not in\n{shown}");
         }
         for (columns, rows) in [(1, 1), (30, 5), (54, 12), (200, 60)] {
-            picture(&sitting, columns, rows);
+            picture(&game, columns, rows);
         }
     }
 }

@@ -11,7 +11,7 @@ use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, Ke
 use signal_hook::consts::TERM_SIGNALS;
 
 use super::screen::Screen;
-use super::{PlayError, Sitting};
+use super::{Game, PlayError};
 
 const FRAME_TIME: Duration = Duration::from_millis(50);
 const MAX_TYPED_BYTES: usize = 4096;
@@ -34,7 +34,7 @@ impl Drop for FullScreen {
     }
 }
 
-impl Sitting {
+impl Game {
     /// Plays on the whole terminal until `quit`, Ctrl-C or a signal to end, and then restores it.
     /// The process no longer ends by itself on such signals afterwards.
     pub fn play_on_screen(&mut self) -> Result<(), PlayError> {
@@ -51,7 +51,7 @@ impl Sitting {
                 message = std::mem::take(&mut self.news).join("  ");
             }
             let screen = Screen {
-                sitting: self,
+                game: self,
                 message: &message,
                 typed: &typed,
             };
@@ -78,7 +78,7 @@ impl Sitting {
             (KeyCode::Char('c' | 'd'), true) => return ControlFlow::Break(()),
             (KeyCode::Enter, _) | (KeyCode::Char('j'), true) => {
                 message.clear();
-                return self.obey(&std::mem::take(typed));
+                return self.execute(&std::mem::take(typed));
             }
             (KeyCode::Esc, _) | (KeyCode::Char('u'), true) => typed.clear(),
             (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(typed.pop()),

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use crate::thinker::Thinker;
+use crate::worker::Worker;
 use crate::{Config, Engine, Error};
 use command::Command;
 use options::Options;
@@ -37,20 +37,20 @@ pub fn serve(
     let (events, inbox) = mpsc::channel();
     let (reports, statuses) = (events.clone(), events.clone());
     let options = Options::new(config, speed);
-    let thinker = Thinker::start_with_status(
+    let worker = Worker::start_with_status(
         &options.config,
         move |ticket, report| drop(reports.send(Event::Report(ticket, report))),
         move |ticket, status| drop(statuses.send(Event::Status(ticket, status))),
     )?;
     thread::spawn(move || read_commands(BufReader::new(input), &events));
     // A client that has stopped listening is no failure of the engine.
-    let _ = Server::new(options, thinker, output).run(&inbox);
+    let _ = Server::new(options, worker, output).run(&inbox);
     Ok(())
 }
 
 /// The whole of a program that serves one engine on standard input and output.
 pub fn main(engine: &Engine) -> ExitCode {
-    let (name, speed) = (engine.name(), crate::thinker::PERIOD_SPEED);
+    let (name, speed) = (engine.name(), crate::worker::PERIOD_SPEED);
     let failure = match std::env::args_os().nth(1) {
         Some(_) => format!("this speaks UCI and takes no arguments; `ironmate uci {name}` does"),
         None => match serve(&Config::new(engine), speed, io::stdin(), io::stdout()) {

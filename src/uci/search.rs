@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use super::go::{Deadlines, Go};
 use super::info::Findings;
 use crate::chess::Position;
-use crate::thinker::Ticket;
+use crate::worker::Ticket;
 use crate::{Iteration, SearchResult, Status};
 
 /// How long the guest has to answer `stop` before its last report is taken instead.
-const PATIENCE: Duration = Duration::from_millis(500);
+const STOP_TIMEOUT: Duration = Duration::from_millis(500);
 /// How long a guest that was late with its first move has to better it.
 const GRACE: Duration = Duration::from_millis(20);
 /// The least time without an `info` line before one is sent just to show progress.
@@ -74,7 +74,7 @@ impl Search {
     }
 
     pub fn stop(&mut self, now: Instant) {
-        let latest = now + PATIENCE;
+        let latest = now + STOP_TIMEOUT;
         self.answer_at = Some(self.answer_at.map_or(latest, |at| at.min(latest)));
         (self.stop_at, self.awaits_stop, self.is_pondering) = (None, false, false);
     }

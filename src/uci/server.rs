@@ -12,7 +12,7 @@ use super::options::Options;
 use super::search::{Due, Search};
 use crate::chess::{Move, Position};
 use crate::game::{Side, player_name};
-use crate::thinker::{Report, Task, Thinker, Ticket};
+use crate::worker::{Report, Task, Ticket, Worker};
 use crate::{SearchOptions, Status};
 
 pub(super) enum Event {
@@ -25,7 +25,7 @@ pub(super) enum Event {
 pub(super) struct Server<W> {
     output: W,
     options: Options,
-    thinker: Thinker,
+    worker: Worker,
     /// None after a `position` that was refused.
     position: Option<Position>,
     search: Option<Search>,
@@ -36,11 +36,11 @@ pub(super) struct Server<W> {
 }
 
 impl<W: Write> Server<W> {
-    pub fn new(options: Options, thinker: Thinker, output: W) -> Self {
+    pub fn new(options: Options, worker: Worker, output: W) -> Self {
         Self {
             output,
             options,
-            thinker,
+            worker,
             position: Some(Position::initial()),
             search: None,
             backlog: VecDeque::new(),
@@ -68,7 +68,7 @@ impl<W: Write> Server<W> {
 
     fn receive(&mut self, command: Command) -> io::Result<()> {
         match command {
-            Command::IsReady | Command::Quit => return self.obey(command),
+            Command::IsReady | Command::Quit => return self.execute(command),
             Command::Stop => self.stop(),
             Command::PonderHit => self.ponder_hit(),
             _ => {}
@@ -79,19 +79,19 @@ impl<W: Write> Server<W> {
         Ok(())
     }
 
-    /// Gives any answer that is due, and obeys the commands that were waiting for it.
+    /// Gives any answer that is due, and executes the commands that were waiting for it.
     fn catch_up(&mut self) -> io::Result<()> {
         loop {
             let Some(search) = &self.search else {
                 match self.backlog.pop_front() {
-                    Some(command) => self.obey(command)?,
+                    Some(command) => self.execute(command)?,
                     None => return Ok(()),
                 }
                 continue;
             };
             let is_urgent = |next: &mut Command| matches!(next, Command::Stop | Command::PonderHit);
             if let Some(command) = self.backlog.pop_front_if(is_urgent) {
-                self.obey(command)?;
+                self.execute(command)?;
             } else if search.is_held() && self.is_closing {
                 self.stop();
             } else if search.ticket.is_none() && !search.is_held() {
@@ -102,12 +102,12 @@ impl<W: Write> Server<W> {
         }
     }
 
-    fn obey(&mut self, command: Command) -> io::Result<()> {
+    fn execute(&mut self, command: Command) -> io::Result<()> {
         match command {
             Command::Uci => self.introduce()?,
             Command::IsReady => {
                 if self.search.is_none()
-                    && let Err(error) = self.thinker.wait_until_ready()
+                    && let Err(error) = self.worker.wait_until_ready()
                 {
                     self.remark(error)?;
                 }
@@ -116,7 +116,7 @@ impl<W: Write> Server<W> {
             Command::SetOption { name, value } => self.set_option(&name, &value)?,
             Command::NewGame => self.begin_game()?,
             Command::Position(Ok((position, warnings))) => {
-                self.thinker.follow(&position);
+                self.worker.follow(&position);
                 self.position = Some(*position);
                 warnings
                     .iter()
@@ -150,7 +150,7 @@ impl<W: Write> Server<W> {
         let before = self.options.boot_settings();
         let outcome = self.options.set(name, value);
         if self.options.boot_settings() != before {
-            self.thinker.reboot(&self.options.config);
+            self.worker.reboot(&self.options.config);
         }
         match outcome {
             Ok(None) => Ok(()),
@@ -163,7 +163,7 @@ impl<W: Write> Server<W> {
         if let Some(seed) = self.options.reseed() {
             self.remark(format!("this game's seed is {seed}"))?;
         }
-        self.thinker.reboot(&self.options.config);
+        self.worker.reboot(&self.options.config);
         Ok(())
     }
 
@@ -184,7 +184,7 @@ impl<W: Write> Server<W> {
             shows_status: true,
         };
         let mut search = Search::new(go, deadlines, options.lines, began);
-        search.ticket = Some(self.thinker.search(Task {
+        search.ticket = Some(self.worker.search(Task {
             options,
             in_wall_time: deadlines.is_some(),
             is_analysis: self.options.is_analysing || (go.is_endless() && !go.ponders),
@@ -239,7 +239,7 @@ impl<W: Write> Server<W> {
                     "this host cannot keep the pace: it manages {percent}% of period speed"
                 ))
             }
-            Report::Lagging(_) | Report::Glimpses(..) => Ok(()),
+            Report::Lagging(_) | Report::Snapshots(..) => Ok(()),
         }
     }
 
@@ -252,14 +252,14 @@ impl<W: Write> Server<W> {
 
     fn stop(&mut self) {
         if let Some(search) = &mut self.search {
-            self.thinker.stop();
+            self.worker.stop();
             search.stop(Instant::now());
         }
     }
 
     fn ponder_hit(&mut self) {
         if let Some(search) = &mut self.search {
-            self.thinker.ponder_hit();
+            self.worker.ponder_hit();
             search.ponder_hit(Instant::now());
         }
     }

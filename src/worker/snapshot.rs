@@ -10,7 +10,7 @@ use crate::{Config, Engine, Error, Session};
 
 /// One processor at one instant.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Glimpse {
+pub(crate) struct Snapshot {
     /// The last part of the name of the routine that it is in.
     pub routine: String,
     /// The moves from the root to its board, in algebraic notation. A null move is `--`.
@@ -32,15 +32,15 @@ impl Probe {
         })
     }
 
-    pub fn look(&self, session: &Session) -> Vec<Glimpse> {
+    pub fn look(&self, session: &Session) -> Vec<Snapshot> {
         let root = session.position().board();
-        let glimpse = |processor: Processor| Glimpse {
+        let snapshot = |processor: Processor| Snapshot {
             routine: self.routine(&processor).unwrap_or_default().to_owned(),
             line: self.line(root, &processor).unwrap_or_default(),
         };
         (0..)
             .map_while(|n| session.processor(n))
-            .map(glimpse)
+            .map(snapshot)
             .collect()
     }
 
@@ -90,8 +90,8 @@ mod tests {
             let mut seen = vec![BTreeSet::new(); config.cpus()];
             let slice = engine.manifest().bench.time / 5_000;
             while !matches!(session.advance(slice).unwrap(), Progress::Finished(_)) {
-                for (lines, glimpse) in seen.iter_mut().zip(probe.look(&session)) {
-                    lines.insert(glimpse.line);
+                for (lines, snapshot) in seen.iter_mut().zip(probe.look(&session)) {
+                    lines.insert(snapshot.line);
                 }
             }
 

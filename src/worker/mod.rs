@@ -3,8 +3,8 @@
 //! Whoever talks to a person or a GUI never waits on the simulator, and so can keep a deadline
 //! however slow the host is.
 
-mod glimpse;
-mod worker;
+mod search_thread;
+mod snapshot;
 
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use crate::chess::Position;
 use crate::{Config, Error, Iteration, Limits, SearchOptions, SearchResult, Status};
-pub(crate) use glimpse::Glimpse;
-use worker::Worker;
+use search_thread::SearchThread;
+pub(crate) use snapshot::Snapshot;
 
 /// The speed at which a simulated second takes a second, as a percentage.
 pub(crate) const PERIOD_SPEED: u32 = 100;
@@ -29,7 +29,7 @@ pub(crate) struct Task {
     pub in_wall_time: bool,
     /// Whether to search even a position that is in the book.
     pub is_analysis: bool,
-    /// Whether to send [`Report::Glimpses`].
+    /// Whether to send [`Report::Snapshots`].
     pub is_watched: bool,
     pub began: Instant,
 }
@@ -53,7 +53,7 @@ impl Task {
 pub(crate) enum Report {
     Iteration(Iteration),
     /// The machine's time so far, and what each processor is doing.
-    Glimpses(Duration, Vec<Glimpse>),
+    Snapshots(Duration, Vec<Snapshot>),
     /// The host cannot keep the pace, and manages this percentage of period speed.
     Lagging(u32),
     Finished(SearchResult),
@@ -75,12 +75,12 @@ enum Order {
 
 /// The handle of the thread, which ends when this is dropped. Any order but a ponder hit stops a
 /// search in progress.
-pub(crate) struct Thinker {
+pub(crate) struct Worker {
     orders: Sender<Order>,
     last_ticket: Ticket,
 }
 
-impl Thinker {
+impl Worker {
     /// Boots the engine. Its reports go to `listener`, on the engine's thread.
     pub fn start(
         config: &Config,
@@ -96,18 +96,18 @@ impl Thinker {
         status_listener: impl Fn(Ticket, Status) + Send + 'static,
     ) -> Result<Self, Error> {
         let (orders, inbox) = mpsc::channel();
-        let worker = Worker::new(
+        let searcher = SearchThread::new(
             config.clone(),
             inbox,
             Box::new(listener),
             Box::new(status_listener),
         );
-        thread::spawn(|| worker.run());
-        let thinker = Self {
+        thread::spawn(|| searcher.run());
+        let worker = Self {
             orders,
             last_ticket: Ticket::default(),
         };
-        thinker.wait_until_ready().map(|()| thinker)
+        worker.wait_until_ready().map(|()| worker)
     }
 
     /// Has the next search made on a fresh machine.

@@ -3,12 +3,12 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::glimpse::Probe;
+use super::snapshot::Probe;
 use super::{Order, PERIOD_SPEED, Report, Task, Ticket};
 use crate::chess::Position;
 use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session, Status};
 
-const TIME_BETWEEN_GLIMPSES: Duration = Duration::from_millis(100);
+const TIME_BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(100);
 /// Less than this behind the pace may be only a hiccup of the host.
 const TOLERATED_LAG: Duration = Duration::from_millis(100);
 /// The host time that it takes to tell how fast the host is.
@@ -21,7 +21,7 @@ const MAX_SLICES_TO_STOP: u32 = 4_000;
 
 type Listener<T> = Box<dyn Fn(Ticket, T) + Send>;
 
-pub(super) struct Worker {
+pub(super) struct SearchThread {
     config: Config,
     /// Booted when it is first needed, and dropped if it fails.
     session: Option<Session>,
@@ -58,7 +58,7 @@ impl Throughput {
     }
 }
 
-impl Worker {
+impl SearchThread {
     pub fn new(
         config: Config,
         inbox: Receiver<Order>,
@@ -90,8 +90,8 @@ impl Worker {
                 Order::Follow(position) => drop(self.with_session(Some(&position), |_, _| Ok(()))),
                 Order::Confirm(done) => drop(done.send(self.with_session(None, |_, _| Ok(())))),
                 Order::Search(ticket, task) => {
-                    let outcome = self.with_session(Some(&task.position), |worker, session| {
-                        worker.search(session, ticket, &task)
+                    let outcome = self.with_session(Some(&task.position), |thread, session| {
+                        thread.search(session, ticket, &task)
                     });
                     (self.listener)(
                         ticket,
@@ -142,7 +142,7 @@ impl Worker {
     ) -> Result<SearchResult, Error> {
         let (start, pace) = (session.elapsed(), self.pace(task));
         let probe = (task.is_watched.then(|| Probe::new(&self.config))).transpose()?;
-        let (mut next_glimpse, mut has_lagged) = (task.began, false);
+        let (mut next_snapshot, mut has_lagged) = (task.began, false);
         let (slice, mut slices_since_stop) = (slice(&self.config), 0);
         while slices_since_stop < MAX_SLICES_TO_STOP {
             let progress = self.throughput.advance(session, slice)?;
@@ -171,9 +171,9 @@ impl Worker {
                     (self.listener)(ticket, Report::Iteration(report));
                 }
                 (Progress::Status(status), _) => (self.status_listener)(ticket, status),
-                (_, Some(probe)) if Instant::now() >= next_glimpse => {
-                    next_glimpse = Instant::now() + TIME_BETWEEN_GLIMPSES;
-                    (self.listener)(ticket, Report::Glimpses(used, probe.look(session)));
+                (_, Some(probe)) if Instant::now() >= next_snapshot => {
+                    next_snapshot = Instant::now() + TIME_BETWEEN_SNAPSHOTS;
+                    (self.listener)(ticket, Report::Snapshots(used, probe.look(session)));
                 }
                 _ => {}
             }

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use super::PlayError;
 use crate::chess::Move;
 use crate::game::{FileError, Outcome, PgnFile, Scoresheet, Side, Transcript, player_name};
-use crate::thinker::{Glimpse, Report, Task, Thinker, Ticket};
+use crate::worker::{Report, Snapshot, Task, Ticket, Worker};
 use crate::{Config, Error, SearchResult};
 
 /// A game against an engine. The engine's clock runs in simulated time, and the person's in real
 /// time; the person does not lose when it runs out.
-pub struct Sitting {
+pub struct Game {
     pub(super) config: Config,
     pub(super) sheet: Scoresheet,
     /// The game as it was last saved or read.
@@ -20,11 +20,11 @@ pub struct Sitting {
     /// The side at the bottom of the board.
     pub(super) viewpoint: Side,
     /// The engine's present search, or its last.
-    pub(super) thought: Thought,
+    pub(super) info: SearchInfo,
     /// What has yet to be told to the person.
     pub(super) news: Vec<String>,
     pub(super) file: Option<PgnFile>,
-    pub(super) thinker: Thinker,
+    pub(super) worker: Worker,
     name: String,
     speed: u32,
     reports: Receiver<(Ticket, Report)>,
@@ -37,16 +37,16 @@ pub struct Sitting {
 
 /// What can be seen of a search.
 #[derive(Default)]
-pub(super) struct Thought {
+pub(super) struct SearchInfo {
     pub time: Duration,
     /// The last report's depth, score and nodes.
     pub summary: String,
     /// Its line.
     pub line: Vec<String>,
-    pub glimpses: Vec<Glimpse>,
+    pub snapshots: Vec<Snapshot>,
 }
 
-impl Sitting {
+impl Game {
     pub(super) fn new(
         config: Config,
         speed: u32,
@@ -57,14 +57,14 @@ impl Sitting {
     ) -> Result<Self, Error> {
         let (sender, reports) = mpsc::channel();
         let listener = move |ticket, report| drop(sender.send((ticket, report)));
-        let mut sitting = Self {
-            thinker: Thinker::start(&config, listener)?,
+        let mut game = Self {
+            worker: Worker::start(&config, listener)?,
             config,
             sheet,
             transcript,
             person,
             viewpoint: person,
-            thought: Thought::default(),
+            info: SearchInfo::default(),
             news: Vec::new(),
             file: None,
             name,
@@ -75,9 +75,9 @@ impl Sitting {
             is_saved: true,
             has_lagged: false,
         };
-        sitting.take_seat(person);
-        sitting.is_saved = true;
-        Ok(sitting)
+        game.take_seat(person);
+        game.is_saved = true;
+        Ok(game)
     }
 
     /// The game as PGN, if it has changed since it was last saved or has gone from its file since.
@@ -106,7 +106,7 @@ impl Sitting {
     pub(super) fn clock(&self, side: Side) -> Option<Duration> {
         let running = match self.mover() {
             Some(mover) if mover == side && side == self.person => self.turn_began.elapsed(),
-            Some(mover) if mover == side => self.thought.time,
+            Some(mover) if mover == side => self.info.time,
             _ => Duration::ZERO,
         };
         Some(self.sheet.clock(side)?.saturating_sub(running))
@@ -156,10 +156,10 @@ impl Sitting {
         }
         self.turn_began = Instant::now();
         self.ticket = None;
-        self.thinker.stop();
+        self.worker.stop();
         if self.mover() == Some(!self.person) {
-            self.thought = Thought::default();
-            self.ticket = Some(self.thinker.search(Task {
+            self.info = SearchInfo::default();
+            self.ticket = Some(self.worker.search(Task {
                 is_watched: true,
                 ..Task::new(self.sheet.position(), self.sheet.limits(), self.speed)
             }));
@@ -167,9 +167,9 @@ impl Sitting {
     }
 
     /// Takes in the engine's reports, waiting so long for the first.
-    pub(super) fn listen(&mut self, mut patience: Duration) -> Result<(), PlayError> {
+    pub(super) fn listen(&mut self, mut timeout: Duration) -> Result<(), PlayError> {
         loop {
-            match self.reports.recv_timeout(std::mem::take(&mut patience)) {
+            match self.reports.recv_timeout(std::mem::take(&mut timeout)) {
                 Ok((ticket, report)) if Some(ticket) == self.ticket => self.hear(report)?,
                 Ok(_) => {}
                 Err(RecvTimeoutError::Timeout) => return Ok(()),
@@ -184,11 +184,11 @@ impl Sitting {
         match report {
             Report::Iteration(report) => {
                 let (depth, score, nodes) = (report.depth, report.score, report.nodes);
-                self.thought.summary = summary(depth, score, nodes);
-                self.thought.line = self.sheet.position().san_line(&report.variation);
+                self.info.summary = summary(depth, score, nodes);
+                self.info.line = self.sheet.position().san_line(&report.variation);
             }
-            Report::Glimpses(time, glimpses) => {
-                (self.thought.time, self.thought.glimpses) = (time, glimpses);
+            Report::Snapshots(time, snapshots) => {
+                (self.info.time, self.info.snapshots) = (time, snapshots);
             }
             Report::Lagging(percent) if !self.has_lagged => {
                 self.has_lagged = true;
@@ -206,14 +206,14 @@ impl Sitting {
     fn accept(&mut self, result: &SearchResult) {
         let position = self.sheet.position();
         let used = (result.usage).map_or_else(|| self.turn_began.elapsed(), |usage| usage.time);
-        self.thought.line = position.san_line(result.variation());
-        self.thought.summary = match result.from_book {
+        self.info.line = position.san_line(result.variation());
+        self.info.summary = match result.from_book {
             true => "from the book".to_owned(),
             false => summary(result.depth, result.score, result.nodes),
         };
-        if let Some(san) = self.thought.line.first() {
+        if let Some(san) = self.info.line.first() {
             let (title, label) = (self.config.engine().title(), position.move_label());
-            let (summary, seconds) = (&self.thought.summary, used.as_secs_f64());
+            let (summary, seconds) = (&self.info.summary, used.as_secs_f64());
             (self.news).push(format!(
                 "{title} plays {label} {san} ({summary}, {seconds:.1} s)"
             ));
