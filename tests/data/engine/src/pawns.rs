@@ -9,5 +9,5 @@ pub fn list(step: Int) {
 #[inline(never)]
 fn push(step: Int) {
     print("E");
-    print_number(3 + step);
+    print_number(3 + step as i64);
 }
