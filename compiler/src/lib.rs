@@ -25,21 +25,28 @@ mod diagnostic;
 mod front;
 mod interpret;
 mod ir;
+mod line_table;
 mod nova;
 mod optimise;
 mod output;
 mod package;
+mod pass;
 mod source;
 mod target;
 
 use checks::Checks;
 use diagnostic::Diagnostics;
+use pass::PassManager;
+use source::SourceMap;
 
 pub use checks::TrapSite;
 pub use diagnostic::{CompileError, Report};
+pub use front::STACK_BYTES;
 pub use interpret::{Ending, Interpreted};
+pub use line_table::{IntermediateRegister, Label, LineEntry, LineTable, SourceLine};
 pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::Package;
+pub use pass::{Dump, Pass};
 pub use target::Target;
 
 /// How to compile.
@@ -55,6 +62,9 @@ pub struct Options {
     pub checks: Option<bool>,
     /// Whether overflow is a guest fault, or just wraps. With `None` it goes with the other checks.
     pub check_overflow: Option<bool>,
+    /// Whether the compiler starts a thread to get [`STACK_BYTES`] of stack. If not, it runs on the
+    /// caller's stack, which should be that large. It is on except on WebAssembly.
+    pub spawn_thread: bool,
 }
 
 impl Options {
@@ -65,6 +75,7 @@ impl Options {
             optimise: true,
             checks: None,
             check_overflow: None,
+            spawn_thread: cfg!(not(target_family = "wasm")),
         }
     }
 }
@@ -77,6 +88,7 @@ struct Build {
     is_frugal: bool,
     /// Whether each stage's output is verified, which takes as long again.
     verifies: bool,
+    dump_after: Option<Pass>,
 }
 
 impl Build {
@@ -92,28 +104,69 @@ impl Build {
             checks,
             is_frugal: false,
             verifies,
+            dump_after: None,
         }
     }
 }
 
 /// Compiles and assembles a program. The same input always gives the same output.
 pub fn compile(package: &Package, options: Options) -> Result<Compiled, CompileError> {
-    let generate = |mut program: ir::Program, sources: &source::SourceMap| {
+    generate(package, options, None).map(|(compiled, _)| compiled)
+}
+
+/// Compiles a program, and returns the code around each run of `pass`.
+///
+/// Most passes run several times on each function. One that `options` leave out never runs.
+///
+/// ```
+/// use ironmate_compiler::{Options, Package, Pass, Target, dump_after};
+///
+/// let package = Package::file("twice.rs", "pub fn main() { put_char(get_char() * 2); }");
+/// let dumps = dump_after(&package, Options::new(Target::Nova), Pass::Gvn)?;
+/// assert!(dumps[0].before.contains("* 2") && dumps[0].after.contains("<< 1"));
+/// # Ok::<(), ironmate_compiler::CompileError>(())
+/// ```
+pub fn dump_after(
+    package: &Package,
+    options: Options,
+    pass: Pass,
+) -> Result<Vec<Dump>, CompileError> {
+    generate(package, options, Some(pass)).map(|(_, dumps)| dumps)
+}
+
+fn generate(
+    package: &Package,
+    options: Options,
+    dump_after: Option<Pass>,
+) -> Result<(Compiled, Vec<Dump>), CompileError> {
+    let back_end = |mut program: ir::Program, sources: &SourceMap, mut passes: PassManager| {
         if !options.optimise {
-            checks::expand(&mut program);
+            passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
         let compiled = match options.target {
-            Target::Nova => nova::generate(&program, sources),
-            Target::Cray => cray::generate(&program, sources),
+            Target::Nova => nova::generate(&program, sources, &mut passes),
+            Target::Cray => cray::generate(&program, sources, &mut passes),
         };
-        compiled.map_err(|error| Diagnostics::from(error).render(sources))
+        let compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
+        Ok((compiled, passes.dumps))
     };
-    let mut build = Build::new(options, package.is_lone_file, false);
-    with_ir(package, build, generate)?.or_else(|_| {
+    let mut build = Build {
+        dump_after,
+        ..Build::new(options, package.is_lone_file, false)
+    };
+    with_ir(package, build, back_end)?.or_else(|_| {
         // The program may yet fit its memory and its V registers, if none is spent on speed.
         (build.is_frugal, build.checks.lane_by_lane) = (true, true);
-        with_ir(package, build, generate)?
+        with_ir(package, build, back_end)?
     })
+}
+
+/// The machine that the signature of `main` calls for: the Nova if it returns `i16`, and the Cray
+/// if `i64`, through any type alias. Other signatures, and source that does not parse, name none.
+///
+/// Names such as `Int` are read as on `options.target`.
+pub fn target_of_main(package: &Package, options: Options) -> Option<Target> {
+    on_large_stack(options, || front::target_of_main(package, options.target))
 }
 
 /// Runs a program in the IR interpreter for at most `max_steps` operations, typing `input`.
@@ -135,7 +188,7 @@ pub fn interpret(
     max_steps: u64,
 ) -> Result<Interpreted, CompileError> {
     let build = Build::new(options, package.is_lone_file || !options.optimise, true);
-    with_ir(package, build, |program, sources| {
+    with_ir(package, build, |program, sources, _| {
         interpret::run(&program, sources, input, max_steps)
     })
 }
@@ -143,24 +196,33 @@ pub fn interpret(
 /// The IR that a back end would be given, as text for people to read. Its form may change.
 pub fn ir_listing(package: &Package, options: Options) -> Result<String, CompileError> {
     let build = Build::new(options, package.is_lone_file, true);
-    with_ir(package, build, |program, _| program.to_string())
+    with_ir(package, build, |program, _, _| program.to_string())
 }
 
-/// Builds the IR and hands it to `finish`, on a thread with stack enough for any accepted source.
+/// Builds the IR and hands it to `finish`.
 fn with_ir<T: Send>(
     package: &Package,
     build: Build,
-    finish: impl FnOnce(ir::Program, &source::SourceMap) -> T + Send,
+    finish: impl FnOnce(ir::Program, &SourceMap, PassManager) -> T + Send,
 ) -> Result<T, CompileError> {
-    let work = || {
-        let mut sources = source::SourceMap::default();
-        match build_ir(package, build, &mut sources) {
-            Ok(program) => Ok(finish(program, &sources)),
+    on_large_stack(build.options, || {
+        let (mut sources, mut passes) = (SourceMap::default(), PassManager::new(build.dump_after));
+        match build_ir(package, build, &mut sources, &mut passes) {
+            Ok(program) => Ok(finish(program, &sources, passes)),
             Err(errors) => Err(errors.render(&sources)),
         }
-    };
+    })
+}
+
+fn on_large_stack<T: Send>(options: Options, work: impl FnOnce() -> T + Send) -> T {
+    if !options.spawn_thread {
+        let result = work();
+        // The parser keeps a copy of every source for as long as its thread lives.
+        proc_macro2::extra::invalidate_current_thread_spans();
+        return result;
+    }
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(front::STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         let running = thread
             .spawn_scoped(scope, work)
             .expect("the host can start a thread");
@@ -173,19 +235,21 @@ fn with_ir<T: Send>(
 fn build_ir(
     package: &Package,
     build: Build,
-    sources: &mut source::SourceMap,
+    sources: &mut SourceMap,
+    passes: &mut PassManager,
 ) -> Result<ir::Program, Diagnostics> {
     let mut program = front::translate(package, build.options.target, build.checks, sources)?;
     program.is_frugal = build.is_frugal;
-    optimise::prepare(&mut program)?;
-    checks::count_recursion(&mut program);
+    passes.lowered(&program);
+    passes.run_on_program(Pass::Prepare, &mut program, optimise::prepare)?;
+    passes.run_on_program(Pass::CountRecursion, &mut program, checks::count_recursion);
     if build.verifies
         && let Err(fault) = analysis::verify(&program)
     {
         panic!("the IR is faulty as translated: {fault}\n{program}");
     }
     if build.options.optimise {
-        optimise::optimise(&mut program, build.verifies);
+        optimise::optimise(&mut program, passes, build.verifies);
     }
     Ok(program)
 }

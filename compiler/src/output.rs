@@ -1,6 +1,7 @@
 //! What a compilation produces.
 
-use std::collections::BTreeSet;
+use crate::ir::{Function, Intrinsic, Op, Program};
+use crate::line_table::LineTable;
 
 /// A program as assembly text and as something that its machine can load.
 #[derive(Clone, Debug)]
@@ -12,10 +13,41 @@ pub struct Compiled {
     pub binary: Vec<u8>,
     /// Where everything is, in order of address within each kind.
     pub symbols: Vec<Symbol>,
-    /// The addresses of the instructions that serve only run-time checks, in the unit of routines.
-    pub checks: BTreeSet<u32>,
+    /// The source line of each instruction, and the other debug information.
+    pub lines: LineTable,
     /// Whether `main` leaves a result, in AC0 or S1, when it halts or exits.
     pub returns_value: bool,
+    /// Whether the program uses `char_waiting`, and so may never wait for the keys that it wants.
+    pub polls_keyboard: bool,
+}
+
+impl Compiled {
+    pub(crate) fn new(
+        program: &Program,
+        assembly: String,
+        binary: Vec<u8>,
+        symbols: Vec<Symbol>,
+        lines: LineTable,
+    ) -> Self {
+        let polls = |op: &Op| {
+            matches!(
+                op,
+                Op::Intrinsic {
+                    intrinsic: Intrinsic::CharWaiting,
+                    ..
+                }
+            )
+        };
+        let mut instructions = program.functions.values().flat_map(Function::instructions);
+        Self {
+            assembly,
+            binary,
+            symbols,
+            lines,
+            returns_value: !program.functions[program.entry].results.is_empty(),
+            polls_keyboard: instructions.any(|inst| polls(&inst.op)),
+        }
+    }
 }
 
 /// A named stretch of guest memory.

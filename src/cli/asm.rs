@@ -1,9 +1,10 @@
 //! `ironmate asm`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ironmate::Machine;
-use ironmate::program::Format;
+use ironmate::program::{Dump, Format, Pass};
 
 use super::files::{self, Kind, OverwriteArgs, failure};
 use super::load::LoadArgs;
@@ -25,6 +26,9 @@ pub struct Args {
     /// Write each line of assembly beside its address and words
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
+    /// Print guest Rust's code after each run of this pass of the compiler
+    #[arg(long, value_name = "PASS", value_parser = pass_parser())]
+    dump_after: Option<Pass>,
     /// The machine [default: supernova, but xmp48 for .cal or if `main` returns i64]
     #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
     machine: Option<Machine>,
@@ -32,6 +36,29 @@ pub struct Args {
     load: LoadArgs,
     #[command(flatten)]
     overwrite: OverwriteArgs,
+}
+
+fn pass_parser() -> impl TypedValueParser<Value = Pass> {
+    let names = PossibleValuesParser::new(Pass::ALL.iter().map(|pass| pass.name()));
+    names.try_map(|name| Pass::named(&name).ok_or("there is no such pass"))
+}
+
+fn dump_text(pass: Pass, dumps: &[Dump]) -> String {
+    let name = pass.name();
+    if dumps.is_empty() {
+        warn(&format_args!(
+            "warning: `{name}` did not run on this program"
+        ));
+    }
+    let section = |Dump { before, after, .. }: &Dump| {
+        let note = if before == after {
+            ", which changed nothing"
+        } else {
+            ""
+        };
+        format!("; after {name}{note}\n{after}\n")
+    };
+    dumps.iter().map(section).collect()
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -42,7 +69,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     let family = program.family();
     let beside_source = (args.source).with_extension(Format::Binary(family).extension());
-    let wants_text = args.assembly.is_some() || args.listing.is_some();
+    let wants_text = args.assembly.is_some() || args.listing.is_some() || args.dump_after.is_some();
     let binary = (args.output.as_deref()).or((!wants_text).then_some(&beside_source));
     if let Some(path) = binary
         && let Some(Format::Rust | Format::Assembly(_)) = Format::of_path(path)
@@ -55,13 +82,19 @@ pub fn run(args: &Args) -> Outcome {
         (binary, Kind::Binary(family)),
         (args.assembly.as_deref(), Kind::Assembly(family)),
         (args.listing.as_deref(), Kind::Listing),
+        (args.dump_after.map(|_| Path::new("-")), Kind::Listing),
     ];
-    let [binary, text, listing] = args.overwrite.check(&[&args.source], wanted)?;
+    let [binary, text, listing, stdout] = args.overwrite.check(&[&args.source], wanted)?;
+    let dump = match args.dump_after {
+        Some(pass) => dump_text(pass, &program.dump_after(pass)?),
+        None => String::new(),
+    };
 
-    let outputs: [Option<(_, Vec<u8>)>; 3] = [
+    let outputs: [Option<(_, Vec<u8>)>; 4] = [
         binary.map(|output| (output, program.to_bytes())),
         text.map(|output| (output, assembly.into())),
         listing.and_then(|output| Some((output, program.listing()?.into()))),
+        stdout.map(|output| (output, dump.into())),
     ];
     let outputs = outputs.iter().flatten();
     files::write_all(outputs.clone().map(|(output, bytes)| (output, &bytes[..])))?;

@@ -83,13 +83,13 @@ impl SubjectArgs {
         if settings.recompile || settings.no_optimise {
             config = config.with_rom(build.rom.clone());
         }
-        let listing = (config.rom()?.image == build.rom.image).then_some(&build.listing[..]);
-        if listing.is_none() {
+        let lines = (config.rom()?.image == build.rom.image).then_some(&build.lines);
+        if lines.is_none() {
             warn(
                 &"warning: the built-in image is older than its source, so there are no source lines; use --recompile",
             );
         }
-        Ok(Subject::engine(&config, &position, listing)?)
+        Ok(Subject::engine(&config, &position, lines)?)
     }
 
     fn read(&self) -> Result<Subject, Failure> {

@@ -49,6 +49,7 @@ impl Engine {
                 image: compiled.binary,
             },
             listing: compiled.assembly,
+            lines: compiled.lines,
         })
     }
 }

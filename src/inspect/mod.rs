@@ -30,11 +30,12 @@ mod trace;
 
 use std::time::Duration;
 
+use ironmate_compiler::LineTable;
+
 use crate::chess::Position;
 use crate::program::{Program, ProgramError, Setup};
 use crate::{Config, Error, Family};
 pub use debug::{Debugger, Script};
-pub(crate) use listing::addresses_of_lines;
 pub(crate) use probe::Hardware;
 use probe::{Pause, Probe};
 use symbols::Symbols;
@@ -74,8 +75,11 @@ impl Subject {
     /// A program, about to execute its first instruction.
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
         let (family, map) = (program.family(), program.symbols().cloned());
-        let mut symbols = Symbols::new(family, map, program.assembly());
-        symbols.checks = program.check_addresses();
+        let lines = match (program.line_table(), program.assembly()) {
+            (Some(lines), _) => lines.clone(),
+            (None, source) => listing::line_table(isa::Isa { family }, source.unwrap_or_default()),
+        };
+        let mut symbols = Symbols::new(family, map, lines);
         symbols.traps = (program
             .traps()
             .iter()
@@ -89,15 +93,16 @@ impl Subject {
     }
 
     /// An engine that holds `position` and waits for a request. Source lines and inner labels come
-    /// from `listing`, which must be [that of its image](crate::rom::Build).
+    /// from `lines`, which must be [that of its image](crate::rom::Build).
     pub fn engine(
         config: &Config,
         position: &Position,
-        listing: Option<&str>,
+        lines: Option<&LineTable>,
     ) -> std::result::Result<Self, Error> {
         let (engine, machine) = (config.engine(), config.machine());
         let hardware = config.boot_at(position)?.into_hardware()?;
-        let symbols = Symbols::new(engine.family(), Some(config.rom()?.map.clone()), listing);
+        let lines = lines.cloned().unwrap_or_default();
+        let symbols = Symbols::new(engine.family(), Some(config.rom()?.map.clone()), lines);
         let machine = machine.label(config.cpus());
         let title = format!("{} (a reconstruction) on {machine}", engine.title());
         Ok(Self::new(hardware, symbols, title))
@@ -172,7 +177,9 @@ impl Subject {
             } => {
                 let code = (self.probe.code(cpu, address)).filter(|_| !self.symbols.is_compiled());
                 match code.and_then(|code| self.symbols.statement(address, code)) {
-                    Some(statement) => format!("guest fault: line {}: {cause}", statement.line),
+                    Some(statement) => {
+                        format!("guest fault: line {}: {cause}", statement.assembly_line)
+                    }
                     None => format!("guest fault: {cause}"),
                 }
             }

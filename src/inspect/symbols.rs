@@ -1,11 +1,12 @@
 //! Names for addresses, and addresses for names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use ironmate_compiler::{IntermediateRegister, Label, LineEntry, LineTable};
+
 use super::calls::Calls;
-use super::isa::{Code, File, Isa, Register};
-use super::listing::{Listing, Name, Statement};
+use super::isa::{Code, Isa, Register};
 use super::{Result, usage};
 use crate::Family;
 use crate::rom::{Symbol, SymbolKind, SymbolMap};
@@ -15,7 +16,7 @@ const MOST_SUGGESTED: usize = 8;
 /// What a name was found to mean.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Found {
-    pub name: Name,
+    pub name: Label,
     /// The size of a routine or variable in the compiler's map.
     pub length: Option<u32>,
 }
@@ -23,62 +24,55 @@ pub(super) struct Found {
 pub(super) struct Symbols {
     pub isa: Isa,
     map: Option<SymbolMap>,
-    listing: Listing,
+    lines: LineTable,
     code_labels: BTreeMap<u32, String>,
     data_labels: BTreeMap<u32, String>,
-    /// The words of variables that live in B and T registers, and never reach their addresses.
-    pub residents: BTreeMap<u32, Register>,
+
     /// What each trap means.
     pub traps: BTreeMap<u32, String>,
-    /// The instructions that serve only run-time checks.
-    pub checks: BTreeSet<u32>,
 }
 
 impl Symbols {
     /// Only a compiled program has a `map`.
-    pub fn new(family: Family, map: Option<SymbolMap>, assembly: Option<&str>) -> Self {
+    pub fn new(family: Family, map: Option<SymbolMap>, lines: LineTable) -> Self {
         let isa = Isa { family };
-        let listing = assembly.map(|text| Listing::new(isa, text, map.is_some()));
+
         let traps = map.iter().flat_map(|map| map.of_kind(SymbolKind::Trap));
         let mut symbols = Self {
             isa,
             traps: traps
                 .map(|trap| (trap.address, trap.name.clone()))
                 .collect(),
-            checks: BTreeSet::new(),
             map,
-            listing: listing.unwrap_or_default(),
+            lines,
             code_labels: BTreeMap::new(),
             data_labels: BTreeMap::new(),
-            residents: BTreeMap::new(),
         };
         let mapped = symbols.mapped().filter(|symbol| symbol.label != "-");
         let mapped = mapped.map(|symbol| (symbol.label.clone(), found(symbol).name));
-        let names: Vec<_> = (symbols.listing.names.clone().into_iter().chain(mapped)).collect();
+        let names: Vec<_> = (symbols.lines.labels.clone().into_iter().chain(mapped)).collect();
         for (label, name) in names {
             match name {
-                Name::Code(address) => symbols.code_labels.insert(address, label),
-                Name::Data(address) => symbols.data_labels.insert(address, label),
-                Name::Number(_) => None,
+                Label::Code(address) => symbols.code_labels.insert(address, label),
+                Label::Data(address) => symbols.data_labels.insert(address, label),
+                Label::Number(_) => None,
             };
         }
-        let statements = symbols.listing.statements.values();
-        symbols.residents = statements.filter_map(|s| symbols.resident(s)).collect();
         symbols
     }
 
-    /// The compiler marks each use of such a register with the variable: `S3 T56 ; OCCUPIED+1`.
-    fn resident(&self, statement: &Statement) -> Option<(u32, Register)> {
-        let remark = Some(&statement.remark[..]).filter(|remark| !remark.is_empty())?;
-        let mut registers = statement
-            .text
-            .split(' ')
-            .filter_map(|field| self.isa.register(field));
-        let register = registers.find(|register| matches!(register.file, File::B | File::T))?;
-        let (label, offset) = remark.split_once('+').unwrap_or((remark, "0"));
-        let mut variables = self.map.as_ref()?.of_kind(SymbolKind::Data);
-        let variable = variables.find(|symbol| symbol.label == label)?;
-        Some((variable.address + offset.parse::<u32>().ok()?, register))
+    /// The words of variables that live in B and T registers, and never reach their addresses.
+    pub fn pinned_variables(&self) -> impl Iterator<Item = (u32, Register)> {
+        self.lines
+            .pinned_variables
+            .iter()
+            .filter_map(|(&address, register)| {
+                let name = match register {
+                    IntermediateRegister::B(number) => format!("B{number:o}"),
+                    IntermediateRegister::T(number) => format!("T{number:o}"),
+                };
+                Some((address, self.isa.register(&name)?))
+            })
     }
 
     pub fn is_compiled(&self) -> bool {
@@ -112,7 +106,7 @@ impl Symbols {
             let routine = self.covering(SymbolKind::Routine, address)?;
             return Some((short(&routine.name), routine.address));
         }
-        self.listing.statements.get(&address)?;
+        self.lines.entries.get(&address)?;
         let (&start, label) = self.code_labels.range(..=address).next_back()?;
         Some((label, start))
     }
@@ -143,9 +137,9 @@ impl Symbols {
     /// Every routine and variable, or in assembly every name: its value, and what it is called.
     pub fn directory(&self) -> Vec<(String, String)> {
         let value = |name| match name {
-            Name::Code(address) => self.isa.address(address),
-            Name::Data(address) => format!("{address:05o}"),
-            Name::Number(number) => format!("{number:o}"),
+            Label::Code(address) => self.isa.address(address),
+            Label::Data(address) => format!("{address:05o}"),
+            Label::Number(number) => format!("{number:o}"),
         };
         if self.is_compiled() {
             let names = |symbol: &Symbol| format!("{:8}  {}", symbol.label, short(&symbol.name));
@@ -154,7 +148,7 @@ impl Symbols {
                 .map(|symbol| (value(found(symbol).name), names(symbol))))
             .collect();
         }
-        let names = self.listing.names.iter();
+        let names = self.lines.labels.iter();
         names
             .map(|(label, &name)| (value(name), label.clone()))
             .collect()
@@ -164,14 +158,14 @@ impl Symbols {
     /// end of its path; assembly has but one.
     pub fn addresses_of_line(&self, file: &str, number: usize) -> Result<Vec<u32>> {
         let (file, is_compiled) = (Path::new(file), self.is_compiled());
-        let is_wanted = |statement: &Statement| match &statement.rust {
+        let is_wanted = |statement: &LineEntry| match &statement.source {
             Some(line) => {
                 line.number == number
                     && (file.ends_with(&line.file) || Path::new(&line.file).ends_with(file))
             }
-            None => !is_compiled && statement.line == number,
+            None => !is_compiled && statement.assembly_line == number,
         };
-        let statements = self.listing.statements.iter();
+        let statements = self.lines.entries.iter();
         let wanted = statements.filter(|(_, statement)| is_wanted(statement));
         let mut addresses: Vec<_> = wanted.map(|(&address, _)| address).collect();
         addresses.dedup_by_key(|address| self.routine(*address));
@@ -185,15 +179,15 @@ impl Symbols {
     }
 
     /// What was written at `address`, unless the code there has since changed.
-    pub fn statement(&self, address: u32, code: Code) -> Option<&Statement> {
-        let statement = self.listing.statements.get(&address)?;
+    pub fn statement(&self, address: u32, code: Code) -> Option<&LineEntry> {
+        let statement = self.lines.entries.get(&address)?;
         (statement.code == code).then_some(statement)
     }
 
     /// An instruction as it was written, if that is known.
     pub fn text(&self, address: u32, code: Code) -> String {
         match self.statement(address, code) {
-            Some(statement) => statement.text.clone(),
+            Some(statement) => statement.text.to_string(),
             None => self.isa.disassemble(address, code),
         }
     }
@@ -204,7 +198,7 @@ impl Symbols {
         let upper = text.to_ascii_uppercase();
         let labelled = self.mapped().find(|symbol| symbol.label == upper);
         let labelled = labelled.map(found).or_else(|| {
-            let name = *self.listing.names.get(&upper)?;
+            let name = *self.lines.labels.get(&upper)?;
             Some(Found { name, length: None })
         });
         let mut paths: Vec<_> = (self.mapped().filter(|s| ends_with(&s.name, text))).collect();
@@ -227,7 +221,7 @@ impl Symbols {
             [] if self.is_compiled() => {
                 "; the optimiser may have inlined it or put it in a register".to_owned()
             }
-            [] if self.listing.names.is_empty() => "; this program has no symbols".to_owned(),
+            [] if self.lines.labels.is_empty() => "; this program has no symbols".to_owned(),
             [] => String::new(),
             _ => format!("; try {}", alternatives(&like)),
         };
@@ -238,8 +232,8 @@ impl Symbols {
 fn found(symbol: &Symbol) -> Found {
     Found {
         name: match symbol.kind {
-            SymbolKind::Data => Name::Data(symbol.address),
-            _ => Name::Code(symbol.address),
+            SymbolKind::Data => Label::Data(symbol.address),
+            _ => Label::Code(symbol.address),
         },
         length: Some(symbol.length),
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Call, Cost, Method};
 use crate::chess::Position;
-use crate::inspect::addresses_of_lines;
 use crate::rom::{Rom, SymbolKind};
 use crate::{Config, Error};
 
@@ -26,9 +25,12 @@ impl<'a> Rig<'a> {
         let mut config = methods[0].config_like(given)?;
         let mut multiplying = BTreeSet::new();
         if methods.iter().any(|method| method.multiplies) {
-            // Multiplications are inline, so only the compiler's listing can tell where they are.
+            // Multiplications are inline, so only the line table can tell where they are.
             let build = config.engine().build(true)?;
-            multiplying = addresses_of_lines(config.engine().family(), &build.listing, MULTIPLY);
+            let entries = build.lines.entries.into_iter();
+            multiplying.extend(entries.filter_map(|(address, entry)| {
+                entry.source?.text.contains(MULTIPLY).then_some(address)
+            }));
             config = config.with_rom(build.rom);
         }
         Ok(Self {

@@ -27,14 +27,14 @@ impl Program {
     ) -> Result<Run> {
         let rust = self.rust.as_ref();
         let rust = rust.ok_or_else(|| self.error("only guest Rust can be checked"))?;
-        let (nanos_per_step, return_from_main) = match rust.target {
+        let (nanos_per_step, return_from_main) = match rust.options.target {
             Target::Nova => (1000, Ending::Halted { at: None }),
             Target::Cray => (10, Ending::Exited),
         };
         let steps = limit.map_or(USUAL_STEPS, |limit| {
             u64::try_from(limit.as_nanos() / nanos_per_step).unwrap_or(u64::MAX)
         });
-        let mut options = Options::new(rust.target);
+        let mut options = Options::new(rust.options.target);
         options.optimise = false;
 
         let mut run = interpret(&rust.package, options, "", steps)?;

@@ -58,9 +58,9 @@ impl Loader {
         let format = Format::of_file(name, bytes, self.family)?;
         let (code, assembly, rust) = match format {
             Format::Rust => {
-                let (family, compiled, origin) = rust::compile(name, &text()?, *self)?;
-                let code = read_binary(name, family, &compiled.binary)?;
-                (code, Some(compiled.assembly), Some(origin))
+                let (family, binary, assembly, origin) = rust::compile(name, &text()?, *self)?;
+                let code = read_binary(name, family, &binary)?;
+                (code, Some(assembly), Some(origin))
             }
             Format::Assembly(family) => {
                 self.require(name, family)?;

@@ -37,9 +37,7 @@ mod nova;
 mod run;
 mod setup;
 
-use std::collections::BTreeSet;
-
-use ironmate_compiler::TrapSite;
+use ironmate_compiler::{LineTable, TrapSite};
 use sim_cray::Image;
 use sim_nova::Tape;
 
@@ -48,6 +46,7 @@ use crate::rom::SymbolMap;
 pub(crate) use assembly::reassemble_nova;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES, read};
+pub use ironmate_compiler::{Dump, Pass};
 pub use keyboard::Keyboard;
 pub use load::Loader;
 pub use run::{Ending, Register, Run};
@@ -151,9 +150,8 @@ impl Program {
         &self.traps
     }
 
-    /// The addresses of the instructions that serve only run-time checks.
-    pub(crate) fn check_addresses(&self) -> BTreeSet<u32> {
-        (self.rust.as_ref()).map_or_else(BTreeSet::new, |rust| rust.checks.clone())
+    pub(crate) fn line_table(&self) -> Option<&LineTable> {
+        self.rust.as_ref().map(|rust| &rust.lines)
     }
 
     pub(crate) fn returns_value(&self) -> bool {

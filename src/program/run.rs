@@ -151,13 +151,19 @@ impl Program {
         })
     }
 
+    /// The line of the program's own file that an instruction was compiled from.
+    fn source_line(&self, address: u32) -> Option<usize> {
+        let line = self.line_table()?.entries.get(&address)?.source.as_ref()?;
+        self.name.ends_with(&line.file).then_some(line.number)
+    }
+
     pub(super) fn fault(&self, cause: &str, address: Option<u32>) -> Ending {
         let routine = address.and_then(|at| self.symbols()?.find(SymbolKind::Routine, at));
         let place = routine.map(|routine| format!(", in {}", routine.name));
         let (name, place) = (&self.name, place.unwrap_or_default());
         let line = match (self.format, self.assembly(), address) {
             (Format::Assembly(family), Some(source), Some(at)) => line_at(family, source, at),
-            _ => None,
+            _ => address.and_then(|at| self.source_line(at)),
         };
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         Ending::Fault(format!("{name}{line}: guest fault: {cause}{place}"))

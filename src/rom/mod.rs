@@ -2,6 +2,8 @@
 
 mod map;
 
+use ironmate_compiler::LineTable;
+
 use crate::Family;
 pub use ironmate_compiler::SymbolKind;
 pub use map::{Symbol, SymbolMap};
@@ -35,6 +37,8 @@ pub struct Build {
     pub rom: Rom,
     /// The assembly, with each Rust line above its instructions.
     pub listing: String,
+    /// The source line of each instruction.
+    pub lines: LineTable,
 }
 
 /// What an engine's files are called.

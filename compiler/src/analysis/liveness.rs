@@ -1,89 +1,143 @@
-//! Which registers hold a value that may yet be read.
+//! Liveness: which registers hold a value that may yet be read. It serves the IR and both back ends.
 
 use super::{ControlFlow, IdSet};
-use crate::ir::{BlockId, Function, IdVec, Inst, Reg};
+use crate::ir::{BlockId, Function, Id, IdVec, Inst, Reg};
 
-/// The registers that are live at each end of each reachable block.
-pub struct Liveness {
-    live_in: IdVec<BlockId, Vec<Reg>>,
-    live_out: IdVec<BlockId, Vec<Reg>>,
+/// What liveness needs to know of a block's code, in the order in which it happens.
+#[derive(Clone, Copy)]
+pub enum Event<B, R> {
+    Use(R),
+    Def(R),
+    /// A branch to another block. In a superblock it may come anywhere.
+    Exit(B),
 }
 
-impl Liveness {
-    pub fn new(function: &Function, flow: &ControlFlow) -> Self {
-        Self::of(flow, function.registers.len(), |id| {
-            let block = &function.blocks[id];
-            let operations = block.instructions.iter().map(|inst| &inst.op);
-            let steps = operations.map(|op| (op.uses(), op.definitions()));
-            steps.chain([(block.terminator.uses(), Vec::new())])
-        })
-    }
+/// The registers `R` that are live on entry to each block `B`.
+pub struct Liveness<B = BlockId, R = Reg> {
+    live_in: IdVec<B, IdSet<R>>,
+    successors: IdVec<B, Vec<B>>,
+}
 
-    /// For code of any kind. `steps` gives what each instruction of a block reads, and writes.
-    ///
-    /// Follows each register back from its uses, so the work grows with the answer alone.
-    pub fn of<Steps, Reads, Writes>(
-        flow: &ControlFlow,
-        registers: usize,
-        steps: impl Fn(BlockId) -> Steps,
-    ) -> Self
-    where
-        Steps: Iterator<Item = (Reads, Writes)>,
-        Reads: IntoIterator<Item = Reg>,
-        Writes: IntoIterator<Item = Reg>,
-    {
-        let mut written_in: IdVec<Reg, _> = (0..registers).map(|_| Vec::new()).collect();
-        let mut read_first_in = written_in.clone();
-        for &id in &flow.order {
-            for (uses, definitions) in steps(id) {
-                for reg in uses {
-                    if written_in[reg].last() != Some(&id) {
-                        read_first_in[reg].push(id);
+impl<B: Id, R: Id> Liveness<B, R> {
+    /// Follows each register back from its uses, so time and memory grow with the answer alone.
+    pub fn solve<Events: Iterator<Item = Event<B, R>>>(
+        block_count: usize,
+        blocks: impl Iterator<Item = (B, Events)>,
+    ) -> Self {
+        let mut successors: IdVec<B, Vec<B>> = (0..block_count).map(|_| Vec::new()).collect();
+        // Each edge into a block: the block that it leaves, and its position there.
+        let mut edges_in = successors.map(|_| Vec::new());
+        // Each use or definition: the register, the block, and a definition's position.
+        let mut mentions: Vec<(R, B, Option<u32>)> = Vec::new();
+        for (block, events) in blocks {
+            for (position, event) in (0..).zip(events) {
+                match event {
+                    Event::Use(reg) => mentions.push((reg, block, None)),
+                    Event::Def(reg) => mentions.push((reg, block, Some(position))),
+                    Event::Exit(to) => {
+                        successors[block].push(to);
+                        edges_in[to].push((block, position));
                     }
-                }
-                for reg in definitions {
-                    written_in[reg].push(id);
                 }
             }
         }
+        mentions.sort_by_key(|mention| mention.0.index());
 
-        let mut live_in = flow.successors.map(|_| Vec::new());
-        let mut live_out = live_in.clone();
-        let mut writes = flow.successors.map(|_| None);
-        for (reg, mut pending) in written_in.ids().zip(read_first_in.into_values()) {
-            for &block in &written_in[reg] {
-                writes[block] = Some(reg);
+        let mut live_in = successors.map(|_| IdSet::default());
+        let mut first_def = successors.map(|_| None);
+        let mut pending = Vec::new();
+        for mentions in mentions.chunk_by(|one, other| one.0.index() == other.0.index()) {
+            for &(_, block, def) in mentions {
+                first_def[block] = first_def[block].or(def);
+                if first_def[block].is_none() {
+                    pending.push(block);
+                }
             }
             while let Some(block) = pending.pop() {
-                if !append(&mut live_in[block], reg) {
-                    continue;
-                }
-                for &from in &flow.predecessors[block] {
-                    if append(&mut live_out[from], reg) && writes[from] != Some(reg) {
-                        pending.push(from);
-                    }
+                if live_in[block].insert(mentions[0].0) {
+                    let edges = edges_in[block].iter();
+                    let open =
+                        edges.filter(|&&(from, exit)| first_def[from].is_none_or(|def| def > exit));
+                    pending.extend(open.map(|&(from, _)| from));
                 }
             }
+            for &(_, block, _) in mentions {
+                first_def[block] = None;
+            }
         }
-        Self { live_in, live_out }
+        Self {
+            live_in,
+            successors,
+        }
     }
 
-    /// Before the first instruction, in ascending order.
-    pub fn live_in(&self, block: BlockId) -> &[Reg] {
+    /// What is live before a block's first instruction.
+    pub fn live_in(&self, block: B) -> &IdSet<R> {
         &self.live_in[block]
     }
 
-    /// After the terminator, in ascending order.
-    pub fn live_out(&self, block: BlockId) -> &[Reg] {
-        &self.live_out[block]
+    pub fn is_live_in(&self, block: B, reg: R) -> bool {
+        self.live_in[block].contains(reg)
     }
 
-    pub fn is_live_in(&self, block: BlockId, reg: Reg) -> bool {
-        self.live_in[block].binary_search(&reg).is_ok()
+    /// Turns what is live after some events into what is live before them.
+    pub fn step_back(
+        &self,
+        events: impl DoubleEndedIterator<Item = Event<B, R>>,
+        live: &mut IdSet<R>,
+    ) {
+        for event in events.rev() {
+            match event {
+                Event::Use(reg) => _ = live.insert(reg),
+                Event::Def(reg) => _ = live.remove(reg),
+                Event::Exit(to) => live.union_with(&self.live_in[to]),
+            }
+        }
+    }
+}
+
+/// For basic blocks, which branch only at their end.
+impl Liveness {
+    pub fn new(function: &Function, flow: &ControlFlow) -> Self {
+        Self::of(flow, |id| {
+            let block = &function.blocks[id];
+            let operations = block.instructions.iter().map(|inst| &inst.op);
+            let code = operations.map(|op| (op.uses(), op.definitions()));
+            code.chain([(block.terminator.uses(), Vec::new())])
+        })
+    }
+
+    /// `code` gives the uses and the definitions of each instruction of a reachable block.
+    pub fn of<Code, Uses, Defs>(flow: &ControlFlow, code: impl Fn(BlockId) -> Code) -> Self
+    where
+        Code: Iterator<Item = (Uses, Defs)>,
+        Uses: IntoIterator<Item = Reg>,
+        Defs: IntoIterator<Item = Reg>,
+    {
+        let blocks = flow.order.iter().map(|&block| {
+            let body = code(block).flat_map(|(uses, defs)| {
+                (uses.into_iter().map(Event::Use)).chain(defs.into_iter().map(Event::Def))
+            });
+            let exits = flow.successors[block].iter().copied().map(Event::Exit);
+            (block, body.chain(exits))
+        });
+        Self::solve(flow.successors.len(), blocks)
+    }
+
+    /// What is live after a block's terminator.
+    pub fn live_out(&self, block: BlockId) -> IdSet<Reg> {
+        let mut live = IdSet::default();
+        self.step_back(
+            self.successors[block].iter().copied().map(Event::Exit),
+            &mut live,
+        );
+        live
     }
 
     pub fn is_live_out(&self, block: BlockId, reg: Reg) -> bool {
-        self.live_out[block].binary_search(&reg).is_ok()
+        self.successors[block]
+            .iter()
+            .any(|&to| self.is_live_in(to, reg))
     }
 
     /// Visits a block's instructions, last first, each with its index and what is live after it.
@@ -94,8 +148,7 @@ impl Liveness {
         mut visit: impl FnMut(usize, &'f Inst, &IdSet<Reg>),
     ) {
         let block = &function.blocks[id];
-        let mut live = IdSet::new(function.registers.len());
-        live.extend(self.live_out[id].iter().copied());
+        let mut live = self.live_out(id);
         live.extend(block.terminator.uses());
         for (index, inst) in block.instructions.iter().enumerate().rev() {
             visit(index, inst, &live);
@@ -105,13 +158,4 @@ impl Liveness {
             live.extend(inst.op.uses());
         }
     }
-}
-
-/// Adds a register that is no lower than any in the list, and returns whether it is new.
-fn append(list: &mut Vec<Reg>, reg: Reg) -> bool {
-    let is_new = list.last() != Some(&reg);
-    if is_new {
-        list.push(reg);
-    }
-    is_new
 }

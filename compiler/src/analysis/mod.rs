@@ -16,7 +16,7 @@ pub use calls::CallGraph;
 pub use dominators::Dominators;
 pub use effects::{Aliases, Effects, Place, exposed_globals};
 pub use flow::ControlFlow;
-pub use liveness::Liveness;
+pub use liveness::{Event, Liveness};
 pub use loops::{Loop, Loops, block_weights};
 pub use ranges::{Facts, Range, Ranges, Value};
 pub use set::IdSet;

@@ -60,7 +60,7 @@ impl Verifier<'_> {
                     UnaryOp::Negate | UnaryOp::Not => self.fits(to, operand),
                     UnaryOp::Convert => self.scalar(to).map(drop),
                     UnaryOp::CountOnes | UnaryOp::LeadingZeros => {
-                        require(operand != Ty::I24, "a bit count of an i24")?;
+                        require(!operand.is_a(), "a bit count of an A register")?;
                         self.fits(to, index)
                     }
                 }
@@ -106,6 +106,7 @@ impl Verifier<'_> {
     }
 
     fn vector_operation(&self, op: VectorOp) -> Checked {
+        let index = self.program.target.index_type();
         let vectors = |regs: &[Reg]| regs.iter().try_for_each(|&reg| self.fits(reg, Ty::Vector));
         let lanes = |operand| {
             self.fits(operand, Ty::Vector)
@@ -118,7 +119,7 @@ impl Verifier<'_> {
             | VectorOp::Store {
                 from: data, stride, ..
             } => match stride {
-                Stride::Step(step) => vectors(&[data]).and(self.fits(step, Ty::I24)),
+                Stride::Step(step) => vectors(&[data]).and(self.fits(step, index)),
                 Stride::Indexed(offsets) => vectors(&[data, offsets]),
             },
             VectorOp::Fill { to, from } => vectors(&[to]).and(lanes(from)),
@@ -126,7 +127,7 @@ impl Verifier<'_> {
                 to, left, right, ..
             } => vectors(&[to, right]).and(lanes(left)),
             VectorOp::ShiftLeft { to, from, count } | VectorOp::ShiftRight { to, from, count } => {
-                vectors(&[to, from]).and(self.fits(count, Ty::I24))
+                vectors(&[to, from]).and(self.fits(count, index))
             }
             VectorOp::CountOnes { to, from } => vectors(&[to, from]),
             VectorOp::Merge {

@@ -141,9 +141,9 @@ impl Overflow<'_> {
         match (left.operand, right.operand) {
             (_, Const(factor)) => self.multiple(left, self.ty.number(factor)),
             (Const(factor), _) => self.multiple(right, self.ty.number(factor)),
-            (left, right) if self.ty == Ty::I24 => {
+            (left, right) if self.ty.is_a() => {
                 let [left, right, result] =
-                    [left, right, result].map(|value| self.ir.convert(Ty::I24, Ty::I64, value));
+                    [left, right, result].map(|value| self.ir.convert(self.ty, Ty::I64, value));
                 let exact = self.ir.binary(Multiply, Ty::I64, left, right);
                 self.ir.check((Equal, Ty::I64, exact, result), self.trap);
             }

@@ -32,7 +32,7 @@ fn is_home(reg: &Reg) -> bool {
 }
 
 pub fn assign(routine: &mut Routine, id: FunctionId, linkage: &mut Linkage) {
-    let liveness = Liveness::new(routine);
+    let liveness = routine.liveness();
     let sites = choose_sites(routine, &liveness, id, linkage);
     for trace in routine.traces.values_mut() {
         let mut backwards = Vec::new();
@@ -105,8 +105,7 @@ fn choose_sites(
         taken.extend(
             graph
                 .neighbours(reg)
-                .iter()
-                .filter_map(|rival| match sites.get(rival) {
+                .filter_map(|rival| match sites.get(&rival) {
                     Some(&Site::Register(real)) => Some(real),
                     _ => None,
                 }),

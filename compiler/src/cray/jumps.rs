@@ -9,7 +9,7 @@ const SHORT_ENDING: usize = 3;
 /// The most jumps in a row that are followed, since they may go round in a circle.
 const LONGEST_CHAIN: usize = 8;
 
-pub fn straighten(routine: &mut Routine) {
+pub fn fold_branches(routine: &mut Routine) {
     let destinations: IdVec<TraceId, Target> = routine
         .traces
         .ids()

@@ -1,16 +1,13 @@
 //! Where everything lies in memory.
 //!
 //! Code comes first, then constant tables, common storage, and a private block for each CPU. In
-//! each part the small things come first, since a displacement reaches only 2^21 words.
+//! each part the small things come first, since a displacement reaches only part of memory.
+
+use std::ops::Range;
 
 use super::mir::{Anchor, Expression};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Global, GlobalId, IdVec, Program, Storage};
-
-pub const MOST_CPUS: u32 = 4;
-
-/// A displacement is a signed number of 22 bits.
-const REACH: i64 = 1 << 21;
 
 /// Addresses are chosen before the size of the code, or of the scratch words that begin a private
 /// block, is known. Each is allowed this much.
@@ -28,6 +25,7 @@ pub struct MemoryMap {
     offsets: IdVec<GlobalId, u32>,
     shared_words: u32,
     private_words: u32,
+    displacements: Range<i64>,
 }
 
 /// What the compiled code turned out to need.
@@ -74,6 +72,7 @@ impl MemoryMap {
             offsets,
             shared_words,
             private_words,
+            displacements: program.target.displacements(),
         })
     }
 
@@ -88,7 +87,8 @@ impl MemoryMap {
             Some(_) => ALLOWANCE,
             None => 0,
         };
-        value.offset >= -REACH && value.offset + i64::from(highest) < REACH
+        let Range { start, end } = self.displacements;
+        value.offset >= start && value.offset + i64::from(highest) < end
     }
 
     /// Shares out what memory is left, or says why the program does not fit.
@@ -112,7 +112,8 @@ impl MemoryMap {
         let least_block = u64::from(stack) + least_stack;
         let taken = needs.code_words + self.shared_words;
         let left = program.target.memory_words().saturating_sub(taken);
-        let copies = MOST_CPUS.min((u64::from(left) / least_block) as u32);
+        let most_cpus = program.target.description().most_cpus;
+        let copies = most_cpus.min((u64::from(left) / least_block) as u32);
         if copies == 0 {
             return Err(too_large(program, u64::from(taken) + least_block));
         }

@@ -3,6 +3,7 @@
 //! Routines are compiled callees first, so that each knows which registers its calls leave alone.
 
 mod allocate;
+mod display;
 mod emit;
 mod homes;
 mod jumps;
@@ -24,17 +25,22 @@ use crate::analysis::Ranges;
 use crate::diagnostic::Result;
 use crate::ir::{FunctionId, Program};
 use crate::output::Compiled;
+use crate::pass::{Pass, PassManager};
 use crate::source::SourceMap;
 
-pub fn generate(program: &Program, sources: &SourceMap) -> Result<Compiled> {
+pub fn generate(
+    program: &Program,
+    sources: &SourceMap,
+    passes: &mut PassManager,
+) -> Result<Compiled> {
     let mut linkage = Linkage::new(program)?;
     let ranges = Ranges::new(program);
-    let mut timing = Timing::new();
+    let timing = Timing::new();
     let mut routines = Vec::new();
     for cycle in linkage.calls.components.clone() {
         let mut clobbers = RegSet::default();
         for &id in &cycle {
-            let routine = compile(id, &ranges, &mut linkage, &mut timing)?;
+            let routine = compile(id, &ranges, &mut linkage, &timing, passes)?;
             for inst in routine.instructions() {
                 clobbers.extend(inst.results.iter().copied());
                 if let Opcode::Call(callee) = inst.opcode {
@@ -48,34 +54,58 @@ pub fn generate(program: &Program, sources: &SourceMap) -> Result<Compiled> {
             .for_each(|&id| linkage.set_clobbers(id, clobbers.clone()));
     }
     routines.reverse();
-    emit::emit(&routines, &linkage, &mut timing, sources)
+    emit::emit(&routines, &linkage, &timing, sources)
 }
 
 fn compile(
     id: FunctionId,
     ranges: &Ranges,
     linkage: &mut Linkage,
-    timing: &mut Timing,
+    timing: &Timing,
+    passes: &mut PassManager,
 ) -> Result<Routine> {
+    passes.routine = Some(id);
+    let before = passes.before(Pass::Isel, &linkage.program.functions[id]);
     let mut routine = select::select(id, ranges, linkage);
-    simplify::reuse_values(&mut routine);
-    simplify::remove_repeated_controls(&mut routine, id, linkage);
-    simplify::remove_dead_code(&mut routine);
+    passes.after(before, &routine);
+    passes.run(Pass::Peephole, &mut routine, |it| {
+        simplify::reuse_values(it);
+        simplify::remove_repeated_controls(it, id, linkage);
+        simplify::remove_dead_code(it);
+    });
+
     // The limit on vectors applies to the order of the source, and that order is the fallback.
+    let schedule = |routine: &mut Routine| schedule::schedule(routine, timing);
     let mut in_source_order = routine.clone();
     vectors::assign_registers(&mut in_source_order)?;
-    schedule::schedule(&mut routine, timing);
-    if vectors::assign_registers(&mut routine).is_err() {
+    passes.run(Pass::Schedule, &mut routine, schedule);
+    if passes
+        .run(
+            Pass::VectorRegalloc,
+            &mut routine,
+            vectors::assign_registers,
+        )
+        .is_err()
+    {
         routine = in_source_order;
-        schedule::schedule(&mut routine, timing);
+        passes.run(Pass::Schedule, &mut routine, schedule);
     }
-    simplify::address_vectors_by_a0(&mut routine);
-    simplify::compute_into_register_zero(&mut routine);
-    allocate::allocate(&mut routine, id, linkage);
-    homes::assign(&mut routine, id, linkage);
-    simplify::remove_dead_code(&mut routine);
-    schedule::schedule(&mut routine, timing);
-    ordering::order_vector_references(&mut routine, linkage);
-    jumps::straighten(&mut routine);
+
+    passes.run(Pass::Peephole, &mut routine, |it| {
+        simplify::address_vectors_by_a0(it);
+        simplify::compute_into_register_zero(it);
+    });
+    passes.run(Pass::Regalloc, &mut routine, |it| {
+        allocate::allocate(it, id, linkage);
+    });
+    passes.run(Pass::SpillSlots, &mut routine, |it| {
+        homes::assign(it, id, linkage);
+    });
+    passes.run(Pass::Peephole, &mut routine, simplify::remove_dead_code);
+    passes.run(Pass::Schedule, &mut routine, schedule);
+    passes.run(Pass::MemoryOrdering, &mut routine, |it| {
+        ordering::order_vector_references(it, linkage);
+    });
+    passes.run(Pass::BranchFolding, &mut routine, jumps::fold_branches);
     Ok(routine)
 }

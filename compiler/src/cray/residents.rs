@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::mir::{File, Reg};
 use crate::analysis::{CallGraph, block_weights, exposed_globals};
 use crate::ir::{Address, Base, Block, GlobalId, Input, Op, Operand, Program, Storage, Ty};
+use crate::target::Target;
 
 const FILE_SIZE: u32 = 64;
 const MOST_CONSTANTS: usize = 16;
@@ -21,9 +22,10 @@ const RECURSION_BONUS: f64 = 1e4;
 /// A word of a global.
 pub type Variable = (GlobalId, i32);
 
-/// Whether one instruction can put `value` in an S register: it has 22 bits, or is a mask.
-pub fn is_immediate(value: i64) -> bool {
-    let is_simple = |bits: u64| bits < 1 << 22 || bits & bits.wrapping_add(1) == 0;
+/// Whether one instruction can put `value` in an S register: it fits the field, or is a mask.
+pub fn is_immediate(value: i64, target: Target) -> bool {
+    let width = target.description().immediate_bits;
+    let is_simple = |bits: u64| bits < 1 << width || bits & bits.wrapping_add(1) == 0;
     is_simple(value as u64) || is_simple(!value as u64)
 }
 
@@ -55,7 +57,7 @@ impl Residents {
             };
             for (block, &weight) in block_weights(function).iter() {
                 let block = &function.blocks[block];
-                for constant in wide_constants(block.clone()) {
+                for constant in wide_constants(block.clone(), program.target) {
                     *constants.entry(constant).or_default() += calls * weight;
                 }
                 for op in block.instructions.iter().map(|inst| &inst.op) {
@@ -80,7 +82,7 @@ impl Residents {
                         1.0
                     };
                     *variables.entry((global, offset)).or_default() += calls * weight * saved;
-                    // A 24-bit field is also moved as 64 bits when its struct is copied.
+                    // An `i32` field is also moved as 64 bits when its struct is copied.
                     let file = files.entry((global, offset)).or_insert(File::T);
                     *file = File::holding(ty).backing().min(*file);
                 }
@@ -135,13 +137,13 @@ impl Residents {
     }
 }
 
-fn wide_constants(mut block: Block) -> Vec<i64> {
+fn wide_constants(mut block: Block, target: Target) -> Vec<i64> {
     let inputs = block
         .instructions
         .iter_mut()
         .flat_map(|inst| inst.op.inputs_mut());
     let wide = |input| match input {
-        Input::Operand(&mut Operand::Const(value)) if !is_immediate(value) => Some(value),
+        Input::Operand(&mut Operand::Const(value)) if !is_immediate(value, target) => Some(value),
         _ => None,
     };
     inputs

@@ -1,7 +1,7 @@
 //! Removes the repeats and the leftovers of instruction selection.
 
 use super::link::Linkage;
-use super::mir::{File, Inst, Liveness, Opcode, Reg, RegSet, Routine, TraceId};
+use super::mir::{File, Inst, Opcode, Reg, RegSet, Routine, TraceId};
 use crate::ir::{FunctionId, IdVec, Region};
 
 /// How many computations are remembered. An older one is as cheap to repeat as to keep.
@@ -9,7 +9,7 @@ const MEMORY: usize = 48;
 
 /// Within each trace, uses a value that is already there instead of computing or copying it again.
 pub fn reuse_values(routine: &mut Routine) {
-    let liveness = Liveness::new(routine);
+    let liveness = routine.liveness();
     let mut crosses_traces = RegSet::default();
     for trace in routine.traces.ids() {
         crosses_traces.union_with(liveness.live_in(trace));
@@ -91,7 +91,7 @@ fn absorb_complement(inst: &mut Inst, known: &[Inst]) {
 pub fn remove_dead_code(routine: &mut Routine) {
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        let liveness = Liveness::new(routine);
+        let liveness = routine.liveness();
         for (id, trace) in routine.traces.ids().zip(routine.traces.values_mut()) {
             let mut live = RegSet::default();
             trace.code.reverse();
@@ -100,7 +100,7 @@ pub fn remove_dead_code(routine: &mut Routine) {
                 let is_needed = !inst.is_pure()
                     || (!is_idle && inst.results.iter().any(|&reg| live.contains(reg)));
                 if is_needed {
-                    liveness.step_back(inst, &mut live);
+                    liveness.step_back(inst.events(), &mut live);
                 }
                 is_needed
             });
@@ -192,7 +192,7 @@ pub fn address_vectors_by_a0(routine: &mut Routine) {
 /// Computes a value straight into A0 or S0 if it is wanted nowhere else. This waits until the
 /// order is settled, because nothing that writes those can be moved above an earlier branch.
 pub fn compute_into_register_zero(routine: &mut Routine) {
-    let liveness = Liveness::new(routine);
+    let liveness = routine.liveness();
     for trace in routine.traces.values_mut() {
         let mut live = RegSet::default();
         for place in (0..trace.code.len()).rev() {
@@ -217,7 +217,7 @@ pub fn compute_into_register_zero(routine: &mut Routine) {
                 maker.results[0] = to;
                 trace.code.remove(place);
             } else {
-                liveness.step_back(&rest[0], &mut live);
+                liveness.step_back(rest[0].events(), &mut live);
             }
         }
     }

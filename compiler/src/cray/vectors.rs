@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::mir::{File, Inst, Liveness, Reg, Routine};
+use super::mir::{File, Inst, Reg, Routine};
 use crate::backend::Interference;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Id;
@@ -79,7 +79,7 @@ fn survey(routine: &Routine) -> Vec<Vector> {
 fn interference(routine: &Routine, vectors: &[Vector]) -> Result<Interference<Reg>> {
     let bound = vectors.iter().map(|vector| vector.reg.index() + 1).max();
     let mut graph = Interference::new(bound.unwrap_or(0));
-    let liveness = Liveness::new(routine);
+    let liveness = routine.liveness();
     let mut crowded = None;
     for trace in routine.traces.values() {
         liveness.walk_backwards(trace, |inst, live| {
@@ -114,19 +114,18 @@ fn colour(vectors: &[Vector], graph: &Interference<Reg>) -> Result<BTreeMap<Reg,
         };
         furthest = furthest.max(done);
         if untried.len() == done {
-            let holds =
-                |regs: &[Reg], number| regs.iter().any(|reg| numbers.get(reg) == Some(&number));
+            let holds = |reg: Reg, number| numbers.get(&reg) == Some(&number);
             let mut idle_since = [0; REGISTERS as usize];
             for earlier in vectors[..done].iter().rev().take(8 * REGISTERS as usize) {
                 let since = &mut idle_since[numbers[&earlier.reg] as usize];
                 *since = (earlier.last + 1).max(*since);
             }
             let mut free: Vec<_> = (0..REGISTERS)
-                .filter(|&number| !holds(graph.neighbours(vector.reg), number))
+                .filter(|&number| !graph.neighbours(vector.reg).any(|reg| holds(reg, number)))
                 .collect();
             free.sort_by_key(|&number| {
                 (
-                    !holds(&vector.partners, number),
+                    !vector.partners.iter().any(|&reg| holds(reg, number)),
                     idle_since[number as usize],
                 )
             });

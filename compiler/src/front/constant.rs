@@ -88,10 +88,12 @@ pub fn machine_word(value: i128, ty: Ty, span: Span) -> Result<i64> {
     }
     let error = Diagnostic::new(span, format!("{value} does not fit in {} bits", ty.bits()));
     Err(match ty {
-        Ty::I24 if value == i32::MAX.into() || value == i32::MIN.into() => {
-            error.help("`Int::MIN` and `Int::MAX` are the limits of the Cray's 24-bit registers")
-        }
-        Ty::I24 => error.help("an `i32` lives in a 24-bit A register on the Cray; use `i64`"),
+        Ty::A(bits) if value == i32::MAX.into() || value == i32::MIN.into() => error.help(format!(
+            "`Int::MIN` and `Int::MAX` are the limits of the Cray's {bits}-bit registers"
+        )),
+        Ty::A(bits) => error.help(format!(
+            "an `i32` lives in a {bits}-bit A register on the Cray; use `i64`"
+        )),
         _ => error,
     })
 }

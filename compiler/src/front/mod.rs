@@ -18,8 +18,9 @@ mod type_syntax;
 mod types;
 
 use declarations::Declarations;
-use modules::{Modules, Namespace};
+use modules::{Modules, Namespace, Syntax};
 use resolve::Definition;
+use types::{Integer, Type};
 
 use crate::Package;
 use crate::checks::Checks;
@@ -51,4 +52,23 @@ pub fn translate(
         errors if errors.len() > 0 => Err(errors),
         _ => Ok(program),
     }
+}
+
+/// The machine whose `main` may return what this one does. Errors are left for [`translate`].
+pub fn target_of_main(package: &Package, assumed: Target) -> Option<Target> {
+    let modules = Modules::load(package, assumed, &mut SourceMap::default()).ok()?;
+    let Definition::Item(main) = modules.find(&package.entry, Namespace::Values)? else {
+        return None;
+    };
+    let mut declarations = Declarations::new(modules, package, Checks::default());
+    let main = declarations.item(main);
+    let Syntax::Function(_, signature, _) = &*main.syntax else {
+        return None;
+    };
+    let syn::ReturnType::Type(_, written) = &signature.output else {
+        return None;
+    };
+    let result = declarations.written_type(main.scope, written).ok()?;
+    let returns_it = |&target: &Target| result == Type::Integer(Integer::widest(target));
+    [Target::Nova, Target::Cray].into_iter().find(returns_it)
 }

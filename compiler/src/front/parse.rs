@@ -12,7 +12,8 @@ const MAX_BRACKET_DEPTH: usize = 256;
 /// An expression can be as deep as it has tokens, brackets or no brackets.
 const MAX_STATEMENT_TOKENS: usize = 2000;
 
-/// Enough stack for the deepest tree that the limits let through. Few of its pages are ever touched.
+/// The stack that the compiler needs for the deepest source that it accepts. Ordinary source
+/// touches few of its pages.
 pub const STACK_BYTES: usize = 256 << 20;
 
 pub fn file(

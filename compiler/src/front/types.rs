@@ -84,15 +84,16 @@ impl Integer {
 
     /// The register type, if a program may declare variables of this type.
     pub fn on(self, target: Target, span: Span) -> Result<Ty> {
+        let bits = target.index_type().bits();
         let (reason, choices) = match (target, self) {
             (Target::Nova, Self::I16) => return Ok(Ty::I16),
             (Target::Nova, Self::U16) => return Ok(Ty::U16),
-            (Target::Cray, Self::I32) => return Ok(Ty::I24),
+            (Target::Cray, Self::I32) => return Ok(target.index_type()),
             (Target::Cray, Self::I64) => return Ok(Ty::I64),
             (Target::Cray, Self::U64) => return Ok(Ty::U64),
-            (Target::Nova, _) => ("whose words have 16 bits", "`i16` or `u16`"),
+            (Target::Nova, _) => (format!("whose words have {bits} bits"), "`i16` or `u16`"),
             (Target::Cray, _) => (
-                "whose registers have 24 or 64 bits",
+                format!("whose registers have {bits} or 64 bits"),
                 "`i32`, `i64` or `u64`",
             ),
         };

@@ -35,7 +35,7 @@ struct Frame<'p> {
 }
 
 pub struct Machine<'p> {
-    program: &'p Program,
+    pub program: &'p Program,
     pub(super) memory: Memory,
     pub(super) world: World,
     frame: Frame<'p>,

@@ -118,7 +118,9 @@ impl Machine<'_> {
     fn offsets(&self, stride: Stride) -> Lanes {
         match stride {
             Stride::Step(step) => std::array::from_fn(|lane| lane as i64 * self.index(step)),
-            Stride::Indexed(offsets) => self.lanes(offsets).map(|offset| Ty::I24.wrap(offset)),
+            Stride::Indexed(offsets) => self
+                .lanes(offsets)
+                .map(|offset| self.program.target.index_type().wrap(offset)),
         }
     }
 

@@ -1,11 +1,33 @@
 //! The IR as text, for reading and for tests.
 
-use std::fmt::{Display, Formatter, Result};
+use std::fmt::{Display, Formatter, Result, Write};
 
 use super::{
-    Address, Base, BinaryOp, BlockId, Check, Condition, Function, Id, LaneOp, Op, Operand, Program,
-    Reg, Region, Storage, Stride, Terminator, Ty, UnaryOp, VectorOp,
+    Address, Base, BinaryOp, BlockId, Check, Condition, Function, FunctionId, Id, IdVec, LaneOp,
+    Op, Operand, Program, Reg, Region, Storage, Stride, Terminator, Ty, UnaryOp, VectorOp,
 };
+use crate::pass::Print;
+
+/// What a call is printed with.
+pub type FunctionNames = IdVec<FunctionId, String>;
+
+impl Program {
+    pub fn function_names(&self) -> FunctionNames {
+        self.functions.map(|function| function.name.clone())
+    }
+}
+
+impl Print for Program {
+    fn print(&self, out: &mut dyn Write, _: &FunctionNames) -> Result {
+        write!(out, "{self}")
+    }
+}
+
+impl Print for Function {
+    fn print(&self, out: &mut dyn Write, names: &FunctionNames) -> Result {
+        self.print_with(out, names, |_, _| Ok(()))
+    }
+}
 
 impl Display for Program {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
@@ -18,28 +40,35 @@ impl Display for Program {
             let (id, words) = (id.index(), global.words);
             writeln!(out, "{storage} g{id}[{words}]  ; {}", global.name)?;
         }
+        let names = self.function_names();
         for function in self.functions.values() {
             writeln!(out)?;
-            self.write_function(out, function)?;
+            function.print(out, &names)?;
         }
         Ok(())
     }
 }
 
-impl Program {
-    fn write_function(&self, out: &mut Formatter<'_>, function: &Function) -> Result {
+impl Function {
+    /// `phis` prints what comes before the instructions of each block.
+    pub fn print_with(
+        &self,
+        out: &mut dyn Write,
+        names: &FunctionNames,
+        phis: impl Fn(&mut dyn Write, BlockId) -> Result,
+    ) -> Result {
         let typed = |regs: &[Reg]| {
             list(
                 regs.iter()
-                    .map(|&reg| format!("{reg}: {}", function.registers[reg])),
+                    .map(|&reg| format!("{reg}: {}", self.registers[reg])),
             )
         };
-        write!(out, "fn {}({})", function.name, typed(&function.parameters))?;
-        if !function.results.is_empty() {
-            write!(out, " -> {}", list(&function.results))?;
+        write!(out, "fn {}({})", self.name, typed(&self.parameters))?;
+        if !self.results.is_empty() {
+            write!(out, " -> {}", list(&self.results))?;
         }
         writeln!(out)?;
-        for (id, slot) in function.slots.iter() {
+        for (id, slot) in self.slots.iter() {
             writeln!(
                 out,
                 "    slot s{}[{}]  ; {}",
@@ -48,10 +77,11 @@ impl Program {
                 slot.name
             )?;
         }
-        for (id, block) in function.blocks.iter() {
+        for (id, block) in self.blocks.iter() {
             writeln!(out, "{id}:")?;
+            phis(out, id)?;
             for inst in &block.instructions {
-                let value = self.describe(&inst.op);
+                let value = inst.op.describe(names);
                 match &inst.op.definitions()[..] {
                     [] => writeln!(out, "    {value}")?,
                     results => writeln!(out, "    {} = {value}", typed(results))?,
@@ -61,10 +91,12 @@ impl Program {
         }
         Ok(())
     }
+}
 
-    /// An operation without its results.
-    fn describe(&self, op: &Op) -> String {
-        match op {
+impl Op {
+    /// The operation without its results.
+    fn describe(&self, names: &FunctionNames) -> String {
+        match self {
             Op::Copy { from, .. } => from.to_string(),
             Op::Unary { op, from, .. } => format!("{op}{from}"),
             Op::Binary {
@@ -93,7 +125,7 @@ impl Program {
             Op::Call {
                 callee, arguments, ..
             } => {
-                format!("{}({})", self.functions[*callee].name, list(arguments))
+                format!("{}({})", names[*callee], list(arguments))
             }
             Op::Intrinsic {
                 intrinsic,
@@ -215,6 +247,16 @@ impl Display for Operand {
     }
 }
 
+impl Display for Ty {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::Vector => write!(out, "vector"),
+            _ if self.is_signed() => write!(out, "i{}", self.bits()),
+            _ => write!(out, "u{}", self.bits()),
+        }
+    }
+}
+
 impl Display for Reg {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         write!(out, "r{}", self.index())
@@ -241,7 +283,6 @@ macro_rules! spell {
 }
 
 spell! {
-    Ty { I16 "i16" U16 "u16" I24 "i24" I64 "i64" U64 "u64" Vector "vector" }
     UnaryOp {
         Negate "-" Not "!" Convert "convert " CountOnes "count_ones " LeadingZeros "leading_zeros "
     }

@@ -88,12 +88,12 @@ pub enum Op {
         argument: Option<Operand>,
         result: Option<Reg>,
     },
-    /// `length` is an `I24` from 1 to 64, or 0 for a `Fill` whose result is never read.
+    /// `length` is an index from 1 to 64, or 0 for a `Fill` whose result is never read.
     Vector {
         op: VectorOp,
         length: Operand,
     },
-    /// Reads one lane. `to` may be an `I24`, which takes the low bits.
+    /// Reads one lane. `to` may be a [`Ty::A`], which takes the low bits.
     Element {
         to: Reg,
         vector: Reg,

@@ -1,7 +1,7 @@
 //! Named memory, addresses, and what may overlap what.
 //!
 //! A word is read with the type that it was written with, except by vector operations. A word that
-//! holds an `I24` may have anything in its top 40 bits, as it does after a vector store.
+//! holds an A register's value may have anything above that width, as it does after a vector store.
 
 use super::{GlobalId, IdVec, Reg, SlotId};
 use crate::source::Span;

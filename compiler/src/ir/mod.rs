@@ -15,6 +15,7 @@ mod trap;
 mod vector;
 
 pub use builder::{Builder, Test};
+pub use display::FunctionNames;
 pub(crate) use id::define_ids;
 pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, Reg, SlotId};
 pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Pulse, Terminator};

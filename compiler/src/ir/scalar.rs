@@ -7,8 +7,8 @@
 pub enum Ty {
     I16,
     U16,
-    /// The Cray's A registers, which guest code calls `i32`.
-    I24,
+    /// A signed integer in a Cray's A register of this many bits. Guest code calls it `i32`.
+    A(u8),
     I64,
     U64,
     /// 64 lanes of 64 bits. Each operation says how many of them it handles.
@@ -19,13 +19,32 @@ impl Ty {
     pub fn bits(self) -> u32 {
         match self {
             Self::I16 | Self::U16 => 16,
-            Self::I24 => 24,
+            Self::A(bits) => bits.into(),
             Self::I64 | Self::U64 | Self::Vector => 64,
         }
     }
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Self::I16 | Self::I24 | Self::I64)
+        matches!(self, Self::I16 | Self::A(_) | Self::I64)
+    }
+
+    pub fn is_a(self) -> bool {
+        matches!(self, Self::A(_))
+    }
+
+    /// Whether this is an `i32` with fewer than Rust's 32 bits.
+    pub fn is_short_i32(self) -> bool {
+        matches!(self, Self::A(..32))
+    }
+
+    /// The value of the top bit, without its sign.
+    pub fn sign_bit(self) -> i64 {
+        1 << (self.bits() - 1)
+    }
+
+    /// A one in each of the type's bits.
+    pub fn mask(self) -> i64 {
+        (u64::MAX >> (64 - self.bits())) as i64
     }
 
     /// The canonical value of this type that has the same low bits as `value`.
@@ -54,7 +73,7 @@ pub enum UnaryOp {
     Not,
     /// Rust's `as`, from the operand's type to the destination's.
     Convert,
-    /// The result has the index type. The operand is never `I24`.
+    /// The result has the index type. The operand is never a [`Ty::A`].
     CountOnes,
     /// As [`Self::CountOnes`]. Zero gives the width of the type.
     LeadingZeros,
@@ -87,7 +106,7 @@ pub enum BinaryOp {
     And,
     Or,
     Xor,
-    /// A count is below the width of the Rust type, so up to 31 for `I24`. With any other the
+    /// A count is below the width of the Rust type, so up to 31 for [`Ty::A`]. With any other the
     /// result is unspecified, but the program goes on.
     ShiftLeft,
     /// Arithmetic if the type is signed.

@@ -31,8 +31,8 @@ pub enum Cause {
         length: u32,
     },
     Overflow(Ty, BinaryOp),
-    /// A cast or a shift gives an `i32` that needs more than the Cray's 24 bits.
-    Truncation,
+    /// A cast or a shift gives an `i32` that does not fit this type, that of the Cray's A registers.
+    Truncation(Ty),
     ShiftCount {
         width: u32,
     },
@@ -65,8 +65,8 @@ impl Cause {
         };
         match self {
             Self::Index { length } => format!("index out of bounds: the length is {length}"),
-            Self::Overflow(Ty::I24, _) | Self::Truncation => {
-                "24-bit overflow of an i32; use i64".into()
+            Self::Overflow(ty @ Ty::A(..32), _) | Self::Truncation(ty) => {
+                format!("{}-bit overflow of an i32; use i64", ty.bits())
             }
             Self::Overflow(_, op) => format!("attempt to {} with overflow", verb(op)),
             Self::ShiftCount { width } => {

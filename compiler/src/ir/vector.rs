@@ -5,9 +5,9 @@ use super::{Address, Input, Operand, Reg, Region};
 /// Where successive lanes lie, from the address of a vector load or store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stride {
-    /// This many words apart; an `I24`.
+    /// This many words apart, as the index type.
     Step(Operand),
-    /// At the offsets in the low 24 bits of this vector, signed: a gather or a scatter.
+    /// At the offsets in this vector's lanes, each read as the index type: a gather or a scatter.
     Indexed(Reg),
 }
 

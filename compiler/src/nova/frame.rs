@@ -108,7 +108,11 @@ pub fn build_frame(
         span: Span::default(),
     };
     builder.reload_after_calls(&flow, start, &framed);
-    builder.save_definitions(start, &framed, liveness.live_in(start));
+    builder.save_definitions(
+        start,
+        &framed,
+        &Vec::from_iter(liveness.live_in(start).iter()),
+    );
     for &block in &framed {
         builder.address_slots(block, &slot_offsets);
         builder.close_frame(block, words as i32);
@@ -268,7 +272,7 @@ impl Builder<'_> {
     /// Stores each value of a saved variable that may later be fetched.
     fn save_definitions(&mut self, start: BlockId, framed: &[BlockId], live_at_start: &[Reg]) {
         let flow = ControlFlow::new(self.function);
-        let wanted = Liveness::of(&flow, self.function.registers.len(), |block| {
+        let wanted = Liveness::of(&flow, |block| {
             let instructions = self.function.blocks[block].instructions.iter();
             instructions.map(|inst| match self.reloaded_by(&inst.op) {
                 Some(reg) => (vec![reg], Vec::new()),
@@ -276,13 +280,13 @@ impl Builder<'_> {
             })
         });
         for &block in framed {
-            let mut later: BTreeSet<Reg> = wanted.live_out(block).iter().copied().collect();
+            let mut later = wanted.live_out(block);
             let instructions = self.take_instructions(block);
             let mut saves = Vec::new();
             for inst in instructions.iter().rev() {
                 let mut defined = inst.op.definitions();
                 let reloaded = self.reloaded_by(&inst.op);
-                defined.retain(|reg| reloaded.is_none() && later.remove(reg));
+                defined.retain(|reg| reloaded.is_none() && later.remove(*reg));
                 later.extend(reloaded);
                 saves.push(defined);
             }
@@ -294,7 +298,7 @@ impl Builder<'_> {
                         .iter()
                         .rev()
                         .copied()
-                        .filter(|reg| later.contains(reg)),
+                        .filter(|reg| later.contains(*reg)),
                 );
             }
             for (inst, regs) in instructions.into_iter().zip(saves.into_iter().rev()) {

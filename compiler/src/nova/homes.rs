@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::code::{HomeId, Instruction, Label, Line, Place};
 use super::routine::Routine;
-use crate::analysis::{IdSet, Liveness};
+use crate::analysis::Liveness;
 use crate::backend::Interference;
 use crate::ir::{FunctionId, Id, IdVec, Reg};
 
@@ -28,9 +28,9 @@ fn accesses(line: &Line) -> (Option<Reg>, Option<Reg>) {
 /// Removes needless stores, and gives each variable a home.
 ///
 /// `used_by` has the homes that a call of each function can change. Returns those of this routine.
-pub fn assign_homes(routine: &mut Routine, used_by: &IdVec<FunctionId, Homes>) -> Homes {
+pub fn assign(routine: &mut Routine, used_by: &IdVec<FunctionId, Homes>) -> Homes {
     let flow = routine.flow();
-    let liveness = Liveness::of(&flow, routine.variables, |block| {
+    let liveness = Liveness::of(&flow, |block| {
         routine.blocks[block].code.iter().map(accesses)
     });
     let mut interference = Interference::<Reg>::new(routine.variables);
@@ -38,8 +38,7 @@ pub fn assign_homes(routine: &mut Routine, used_by: &IdVec<FunctionId, Homes>) -
     let mut outlasted = weights.map(|_| BTreeSet::new());
     for &id in &flow.order {
         let block = &mut routine.blocks[id];
-        let mut live = IdSet::new(routine.variables);
-        live.extend(liveness.live_out(id).iter().copied());
+        let mut live = liveness.live_out(id);
         block.code.reverse();
         block.code.retain(|line| {
             let (read, replaced) = accesses(line);
@@ -73,8 +72,7 @@ pub fn assign_homes(routine: &mut Routine, used_by: &IdVec<FunctionId, Homes>) -
     for variable in variables {
         let mut taken: Homes = interference
             .neighbours(variable)
-            .iter()
-            .filter_map(|&other| homes[other])
+            .filter_map(|other| homes[other])
             .collect();
         taken.extend(
             outlasted[variable]

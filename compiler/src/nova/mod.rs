@@ -9,6 +9,7 @@ mod allocate;
 mod bounds;
 mod code;
 mod convention;
+mod display;
 mod frame;
 mod homes;
 mod link;
@@ -23,51 +24,40 @@ mod select;
 mod sequence;
 
 use crate::analysis::{CallGraph, Effects};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::ir::{FunctionId, IdVec, Program};
 use crate::output::Compiled;
+use crate::pass::{Pass, PassManager};
 use crate::source::SourceMap;
 use bounds::OperandBounds;
 use homes::Homes;
 use listing::Listing;
 use reach::NearTables;
+use routine::Routine;
 use sequence::Statement;
 
-pub fn generate(program: &Program, sources: &SourceMap) -> Result<Compiled> {
+pub fn generate(
+    program: &Program,
+    sources: &SourceMap,
+    passes: &mut PassManager,
+) -> Result<Compiled> {
     let calls = CallGraph::new(program);
     let runs = calls.weights(program);
     let near_tables = NearTables::new(program, &runs);
     let bounds = OperandBounds::new(program);
     let mut program = program.clone();
     for id in program.functions.ids() {
-        pointers::step_pointers(&mut program.functions[id], &near_tables, |span, reg| {
-            bounds.of(id, span, reg)
+        passes.run(Pass::StrengthReduction, &mut program.functions[id], |it| {
+            pointers::run(it, &near_tables, |span, reg| bounds.of(id, span, reg));
         });
     }
-    let stack = convention::apply(&mut program, &calls)?;
-
-    let statements = compile_functions(&program, &runs, &bounds, &near_tables);
-    let image = link::link(&program, statements, &near_tables, stack.as_ref())?;
-    let listing = Listing::new(&program, &image, &near_tables, stack.as_ref(), sources)?;
-    let main = &program.functions[program.entry];
-    let assembled = sim_nova::assemble(&listing.text).map_err(|error| {
-        let line = listing
-            .text
-            .lines()
-            .nth(error.line().saturating_sub(1))
-            .unwrap_or_default();
-        Diagnostic::new(
-            main.span,
-            format!("the compiler wrote faulty assembly: {error}: {line}"),
-        )
+    let stack = passes.run(Pass::CallingConvention, &mut program, |it| {
+        convention::apply(it, &calls)
     })?;
-    Ok(Compiled {
-        binary: assembled.tape().to_bytes(),
-        assembly: listing.text,
-        symbols: listing.symbols,
-        checks: listing.checks,
-        returns_value: !main.results.is_empty(),
-    })
+
+    let statements = compile_functions(&program, &runs, &bounds, &near_tables, passes);
+    let image = link::link(&program, statements, &near_tables, stack.as_ref())?;
+    Listing::new(&program, &image, &near_tables, stack.as_ref(), sources)?.assemble()
 }
 
 /// How many words it is worth spending to save a memory cycle in code that is guessed to run this
@@ -81,6 +71,7 @@ fn compile_functions(
     runs: &IdVec<FunctionId, f64>,
     bounds: &OperandBounds,
     near_tables: &NearTables,
+    passes: &mut PassManager,
 ) -> Vec<Statement> {
     let effects = Effects::new(program);
     let mut spoilt_by = program.functions.map(|_| recipe::ANY_AC);
@@ -96,16 +87,28 @@ fn compile_functions(
                 near_tables,
                 spoilt_by: &spoilt_by,
             };
-            let mut routine = allocate::allocate(&select::select(&context, id), runs[id]);
-            homes.extend(homes::assign_homes(&mut routine, &homes_of));
+            passes.routine = Some(id);
+            let plan = select::select(&context, id, passes);
+            let before = passes.before(Pass::Regalloc, &plan);
+            let mut routine = allocate::allocate(&plan, runs[id]);
+            passes.after(before, &routine);
+            drop(plan);
+
+            homes.extend(passes.run(Pass::SpillSlots, &mut routine, |it| {
+                homes::assign(it, &homes_of)
+            }));
             homes.extend(
                 effects.calls.callees[id]
                     .iter()
                     .flat_map(|&callee| &homes_of[callee]),
             );
-            routine.tidy();
+            passes.run(Pass::BranchFolding, &mut routine, Routine::fold_branches);
             spoilt_by[id] = routine.spoils();
-            statements.extend(sequence::sequence(&routine, id, runs[id]));
+
+            let before = passes.before(Pass::BlockLayout, &routine);
+            let in_line = sequence::run(&routine, id, runs[id]);
+            passes.after(before, &in_line);
+            statements.extend(in_line);
         }
         for &id in component {
             homes_of[id] = homes.clone();

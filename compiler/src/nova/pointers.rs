@@ -36,7 +36,7 @@ enum Use {
     Other,
 }
 
-pub fn step_pointers(
+pub fn run(
     function: &mut Function,
     near_tables: &NearTables,
     bounds: impl Fn(Span, Reg) -> Bounds,

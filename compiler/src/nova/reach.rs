@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use super::code::{Label, Word};
 use crate::analysis::block_weights;
 use crate::ir::{Address, Base, FunctionId, GlobalId, IdVec, Op, Program, Storage};
+use crate::target::Target;
 
 /// Locations 0 and 1 belong to interrupts.
 pub const FIRST_FREE_WORD: i32 = 2;
-/// The least displacement, and the greatest.
-const REACH: (i32, i32) = (i8::MIN as i32, i8::MAX as i32);
+
 /// Tables may take page zero up to here. Variables and constants need the rest.
 const PAGE_ZERO_SHARE: i32 = 0o260;
 
@@ -56,10 +56,11 @@ impl NearTables {
             high_words: 0,
         };
         let mut low: Vec<GlobalId> = Vec::new();
+        let reach = program.target.displacements();
         for global in candidates {
             // The loader lives at the top of memory, so nothing on the tape can go there.
             if program.globals[global].storage == Storage::Private
-                && near.high_words + words(global) <= -REACH.0
+                && i64::from(near.high_words + words(global)) <= -reach.start
             {
                 near.high_words += words(global);
                 near.addresses.insert(global, -near.high_words);
@@ -71,7 +72,7 @@ impl NearTables {
                 .iter()
                 .map(|&other| words(other))
                 .fold(words(global), i32::max);
-            if end <= PAGE_ZERO_SHARE && end - longest <= REACH.1 {
+            if end <= PAGE_ZERO_SHARE && i64::from(end - longest) < reach.end {
                 near.low_end = end;
                 low.push(global);
             }
@@ -92,6 +93,7 @@ impl NearTables {
             Some(Label::Global(global)) => self.addresses.get(&global).copied(),
             Some(_) => None,
         };
-        start.is_some_and(|start| (REACH.0..=REACH.1).contains(&(start + i32::from(word.offset))))
+        let reach = Target::Nova.displacements();
+        start.is_some_and(|start| reach.contains(&(i64::from(start) + i64::from(word.offset))))
     }
 }

@@ -2,7 +2,7 @@
 //! good way to do it, with the accumulators left open.
 
 use super::code::{ACCUMULATORS, Ac, Instruction, Label, Place, Word};
-use crate::analysis::{self, ControlFlow, IdSet, Liveness};
+use crate::analysis::{self, ControlFlow, Liveness};
 use crate::ir::{BlockId, IdVec, Reg};
 use crate::source::Span;
 
@@ -235,7 +235,7 @@ impl Plan {
 
     /// That of the variables.
     pub fn liveness(&self, flow: &ControlFlow) -> Liveness {
-        Liveness::of(flow, self.origins.len(), |block| {
+        Liveness::of(flow, |block| {
             let steps = self.blocks[block].steps.iter();
             steps.map(|step| {
                 (
@@ -253,8 +253,7 @@ impl Plan {
             let liveness = self.liveness(&flow);
             let mut is_settled = true;
             for &block in &flow.order {
-                let mut live = IdSet::new(self.origins.len());
-                live.extend(liveness.live_out(block).iter().copied());
+                let mut live = liveness.live_out(block);
                 let steps = &mut self.blocks[block].steps;
                 steps.reverse();
                 steps.retain(|step| {

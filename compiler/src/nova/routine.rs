@@ -41,7 +41,7 @@ impl Routine {
         lines.map(written).fold(1 << LINK, |all, one| all | one)
     }
 
-    pub fn tidy(&mut self) {
+    pub fn fold_branches(&mut self) {
         self.bypass_empty_blocks();
         self.join_straight_lines();
         self.hoist_from_arms();

@@ -29,7 +29,7 @@ impl Statement {
     }
 }
 
-pub fn sequence(routine: &Routine, id: FunctionId, calls: f64) -> Vec<Statement> {
+pub fn run(routine: &Routine, id: FunctionId, calls: f64) -> Vec<Statement> {
     let mut statements = lay_out(routine, id, calls);
     drop_unused(&mut statements);
     // The jump around a second arm goes first, which can leave the first arm one instruction long.

@@ -94,7 +94,7 @@ fn find_clashes(function: &Function, is_copied: &IdVec<Reg, bool>) -> IdVec<Reg,
 
     for (id, block) in function.blocks.iter() {
         let mut live = Vec::new();
-        note_reads(&mut live, liveness.live_out(id));
+        note_reads(&mut live, &Vec::from_iter(liveness.live_out(id).iter()));
         note_reads(&mut live, &block.terminator.uses());
         for inst in block.instructions.iter().rev() {
             for written in inst

@@ -43,11 +43,8 @@ const LARGEST_CALLER: usize = 5000;
 /// A Nova reaches only 128 words of a stack frame.
 const MOST_SLOT_WORDS: u32 = 32;
 
-/// Inlines a function, which has been simplified, into all of its callers if that pays.
-pub fn consider(program: &mut Program, calls: &CallGraph, budget: &mut Budget, id: FunctionId) {
-    if !pays(program, calls, budget, id) {
-        return;
-    }
+/// Inlines a function into all of its callers.
+pub fn run(program: &mut Program, calls: &CallGraph, id: FunctionId) {
     let callee = program.functions[id].clone();
     for &caller in &calls.callers[id] {
         let caller = &mut program.functions[caller];
@@ -60,7 +57,8 @@ pub fn consider(program: &mut Program, calls: &CallGraph, budget: &mut Budget, i
     }
 }
 
-fn pays(program: &Program, calls: &CallGraph, budget: &mut Budget, id: FunctionId) -> bool {
+/// Whether a function, which has been simplified, is worth inlining.
+pub fn pays(program: &Program, calls: &CallGraph, budget: &mut Budget, id: FunctionId) -> bool {
     let callee = &program.functions[id];
     let slot_words: u32 = callee.slots.values().map(|slot| slot.words).sum();
     if callee.inlining == Inlining::Never

@@ -2,25 +2,25 @@
 
 mod budget;
 mod coalesce;
-mod dead_code;
-mod dead_stores;
-mod forward;
-mod hoist;
+mod dce;
+mod dead_arguments;
+mod dse;
+mod gvn;
 mod inline;
-mod number;
+mod jump_threading;
+mod licm;
+mod load_forwarding;
+mod loop_rotation;
 mod prepare;
-mod propagate;
 mod prune;
-mod rotate;
-mod rows;
-mod signatures;
-mod signs;
+mod range_propagation;
+mod row_pointers;
+mod sign_casts;
+mod simplify_cfg;
 mod specialise;
 mod splice;
-mod split;
+mod sroa;
 mod ssa;
-mod thread;
-mod tidy;
 mod unroll;
 
 pub use prepare::prepare;
@@ -28,6 +28,7 @@ pub use prepare::prepare;
 use crate::analysis::{Effects, Ranges, verify};
 use crate::checks;
 use crate::ir::{Address, Base, Function, FunctionId, Global, GlobalId, IdVec, Op, Program};
+use crate::pass::{Pass, PassManager};
 use crate::target::Target;
 use budget::Budget;
 use ssa::Ssa;
@@ -38,29 +39,36 @@ const MOST_ROUNDS: usize = 3;
 /// How many levels of calls specialising may reach down.
 const MOST_SPECIALISATIONS: usize = 4;
 
-type Step = fn(&mut Program);
+/// Passes that run together, after which the IR can be verified.
+type Phase = fn(&mut Program, &mut PassManager);
 
-const STEPS: &[(&str, Step)] = &[
-    ("propagating", propagate),
+const PIPELINE: &[(&str, Phase)] = &[
+    ("propagating", propagate_ranges),
     ("inlining", inline),
     ("specialising", specialise),
     ("inlining again", inline),
-    ("splitting structs", split::run),
+    ("splitting structs", |program, passes| {
+        passes.run_on_program(Pass::Sroa, program, sroa::run);
+    }),
     ("rotating loops", rotate_loops),
     ("improving loops", simplify_all),
-    ("unrolling", unroll::run),
-    ("propagating last", propagate),
+    ("unrolling", |program, passes| {
+        passes.run_on_program(Pass::Unroll, program, unroll::run);
+    }),
+    ("propagating last", propagate_ranges),
     ("simplifying last", simplify_all),
-    ("expanding checks", checks::expand),
+    ("expanding checks", |program, passes| {
+        passes.run_on_program(Pass::ExpandChecks, program, checks::expand);
+    }),
     ("finishing", finish),
 ];
 
 /// Makes a prepared program faster, and leaves it prepared.
 ///
-/// If it `verifies`, it examines the program after each step, and panics at the first that is faulty.
-pub fn optimise(program: &mut Program, verifies: bool) {
-    for (name, step) in STEPS {
-        step(program);
+/// If it `verifies`, it examines the program after each phase, and panics at the first that is faulty.
+pub fn optimise(program: &mut Program, passes: &mut PassManager, verifies: bool) {
+    for (name, phase) in PIPELINE {
+        phase(program, passes);
         if verifies && let Err(fault) = verify(program) {
             panic!("the IR is faulty after {name}: {fault}\n{program}");
         }
@@ -108,55 +116,69 @@ impl Context<'_> {
     }
 }
 
-fn propagate(program: &mut Program) {
-    apply_ranges(program, &Ranges::new(program));
+fn propagate_ranges(program: &mut Program, passes: &mut PassManager) {
+    apply_ranges(program, &Ranges::new(program), passes);
 }
 
-fn specialise(program: &mut Program) {
+fn specialise(program: &mut Program, passes: &mut PassManager) {
     let mut ranges = Ranges::new(program);
     for _ in 0..MOST_SPECIALISATIONS {
-        if !specialise::run(program, &ranges) {
+        if !passes.run_on_program(Pass::Specialise, program, |it| specialise::run(it, &ranges)) {
             break;
         }
         ranges = Ranges::new(program);
     }
-    apply_ranges(program, &ranges);
+    apply_ranges(program, &ranges, passes);
 }
 
-fn apply_ranges(program: &mut Program, ranges: &Ranges) {
-    propagate::run(program, ranges);
+fn apply_ranges(program: &mut Program, ranges: &Ranges, passes: &mut PassManager) {
+    passes.run_on_program(Pass::RangePropagation, program, |it| {
+        range_propagation::run(it, ranges);
+    });
     for function in program.functions.values_mut() {
-        tidy::run(function);
+        passes.run(Pass::SimplifyCfg, function, simplify_cfg::run);
     }
-    drop_unused(program);
-    signatures::run(program);
+    passes.run_on_program(Pass::GlobalDce, program, global_dce);
+    passes.run_on_program(Pass::DeadArguments, program, dead_arguments::run);
 }
 
 /// Callees go first, so that each is judged at its final size.
-fn inline(program: &mut Program) {
+fn inline(program: &mut Program, passes: &mut PassManager) {
     let effects = Effects::new(program);
     let mut budget = Budget::new(program, &effects.calls);
     for id in effects.calls.bottom_up() {
-        simplify(program, id, Stage::Early, &effects);
-        inline::consider(program, &effects.calls, &mut budget, id);
+        simplify(program, id, Stage::Early, &effects, passes);
+        if inline::pays(program, &effects.calls, &mut budget, id) {
+            passes.run(Pass::Inline, program, |it| {
+                inline::run(it, &effects.calls, id);
+            });
+        }
     }
-    drop_unused(program);
+    passes.run_on_program(Pass::GlobalDce, program, global_dce);
 }
 
-fn rotate_loops(program: &mut Program) {
-    program.functions.values_mut().for_each(rotate::run);
+fn rotate_loops(program: &mut Program, passes: &mut PassManager) {
+    for function in program.functions.values_mut() {
+        passes.run(Pass::LoopRotation, function, loop_rotation::run);
+    }
 }
 
-fn simplify_all(program: &mut Program) {
+fn simplify_all(program: &mut Program, passes: &mut PassManager) {
     let effects = Effects::new(program);
     for id in effects.calls.bottom_up() {
-        simplify(program, id, Stage::Late, &effects);
+        simplify(program, id, Stage::Late, &effects, passes);
     }
-    drop_unused(program);
+    passes.run_on_program(Pass::GlobalDce, program, global_dce);
 }
 
-fn simplify(program: &mut Program, id: FunctionId, stage: Stage, effects: &Effects) {
-    let context = Context {
+fn simplify(
+    program: &mut Program,
+    id: FunctionId,
+    stage: Stage,
+    effects: &Effects,
+    passes: &mut PassManager,
+) {
+    let context = &Context {
         target: program.target,
         stage,
         function: id,
@@ -164,55 +186,72 @@ fn simplify(program: &mut Program, id: FunctionId, stage: Stage, effects: &Effec
         globals: &program.globals,
     };
     let function = &mut program.functions[id];
-    tidy::run(function);
+    passes.run(Pass::SimplifyCfg, function, simplify_cfg::run);
     for _ in 0..MOST_ROUNDS {
-        let lost_branch = in_ssa_form(function, |ssa| {
-            number::run(ssa, &context);
-            dead_code::run(ssa);
-            let aliases = effects.aliases(ssa.function);
+        let lost_branch = in_ssa_form(function, passes, |ssa, passes| {
+            passes.run(Pass::Gvn, ssa, |it| gvn::run(it, context));
+            passes.run(Pass::Dce, ssa, dce::run);
+            let aliases = &effects.aliases(ssa.function);
             if stage == Stage::Late {
-                hoist::run(ssa, &context, &aliases);
+                passes.run(Pass::Licm, ssa, |it| licm::run(it, context, aliases));
             }
-            forward::run(ssa, &context, &aliases);
-            number::run(ssa, &context);
-            dead_stores::run(ssa.function, &aliases);
+            passes.run(Pass::LoadForwarding, ssa, |it| {
+                load_forwarding::run(it, context, aliases);
+            });
+            passes.run(Pass::Gvn, ssa, |it| gvn::run(it, context));
+            passes.run(Pass::Dse, ssa, |it| dse::run(it.function, aliases));
         });
-        if thread::run(function) {
-            tidy::run(function);
+        if passes.run(Pass::JumpThreading, function, jump_threading::run) {
+            passes.run(Pass::SimplifyCfg, function, simplify_cfg::run);
         } else if !lost_branch {
             break;
         }
     }
 }
 
-/// Runs passes on a tidy function, and tidies it again. Returns whether a branch was removed.
-fn in_ssa_form(function: &mut Function, passes: impl FnOnce(&mut Ssa<'_>)) -> bool {
-    let mut ssa = Ssa::enter(function);
-    passes(&mut ssa);
-    dead_code::run(&mut ssa);
+/// Runs SSA passes on a function whose blocks are all reachable, and leaves them so. Returns
+/// whether a branch was removed.
+fn in_ssa_form(
+    function: &mut Function,
+    passes: &mut PassManager,
+    work: impl FnOnce(&mut Ssa<'_>, &mut PassManager),
+) -> bool {
+    let before = passes.before(Pass::IntoSsa, function);
+    let mut ssa = Ssa::construct(function);
+    passes.after(before, &ssa);
+
+    work(&mut ssa, passes);
+    passes.run(Pass::Dce, &mut ssa, dce::run);
     let weights = ssa.loops.weights(&ssa.flow);
-    ssa.leave();
+
+    let before = passes.before(Pass::OutOfSsa, &ssa);
+    ssa.destruct();
+    passes.after(before, function);
+
     prune::registers(function);
-    coalesce::run(function, &weights);
-    tidy::run(function)
+    passes.run(Pass::Coalesce, function, |it| coalesce::run(it, &weights));
+    passes.run(Pass::SimplifyCfg, function, simplify_cfg::run)
 }
 
-fn finish(program: &mut Program) {
+fn finish(program: &mut Program, passes: &mut PassManager) {
     let effects = Effects::new(program);
     for function in program.functions.values_mut() {
-        in_ssa_form(function, |ssa| {
-            dead_stores::run(ssa.function, &effects.aliases(ssa.function));
-            dead_code::run(ssa);
-            rows::run(ssa, program.target, &program.globals);
-            signs::run(ssa);
+        in_ssa_form(function, passes, |ssa, passes| {
+            let aliases = &effects.aliases(ssa.function);
+            passes.run(Pass::Dse, ssa, |it| dse::run(it.function, aliases));
+            passes.run(Pass::Dce, ssa, dce::run);
+            passes.run(Pass::RowPointers, ssa, |it| {
+                row_pointers::run(it, program.target, &program.globals);
+            });
+            passes.run(Pass::SignCasts, ssa, sign_casts::run);
         });
-        tidy::merge_twins(function);
+        passes.run(Pass::TailMerging, function, simplify_cfg::merge_tails);
         prune::registers(function);
     }
-    drop_unused(program);
+    passes.run_on_program(Pass::GlobalDce, program, global_dce);
 }
 
-fn drop_unused(program: &mut Program) {
+fn global_dce(program: &mut Program) {
     program.functions.values_mut().for_each(prune::slots);
     prune::functions(program);
     prepare::fix_slots(program);

@@ -2,9 +2,11 @@
 
 mod checks;
 mod cray;
+mod interpreter;
 mod language;
+mod library;
 mod nova;
-mod optimiser;
+mod passes;
 mod random;
 mod refusals;
 mod support;

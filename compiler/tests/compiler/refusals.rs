@@ -300,3 +300,14 @@ fn errors_past_a_hundred_are_counted() {
     assert_eq!((error.reports().len(), error.omitted()), (100, 30));
     assert!(error.to_string().ends_with("and 30 more errors"));
 }
+
+#[test]
+fn a_function_that_passes_vectors_may_not_recurse() {
+    let source = "fn again(lanes: Vector) -> Vector { again(lanes) }
+        fn main() { again(Lanes::new(2).splat(1)); }";
+    let error = compile(&Package::file("test.rs", source), Options::new(Cray)).unwrap_err();
+    assert!(
+        error.line() == 1 && error.message().contains("cannot recurse"),
+        "{error}"
+    );
+}

@@ -1,8 +1,9 @@
 //! Numbers, addresses and places, as they are typed.
 
+use ironmate_compiler::Label;
+
 use super::Debugger;
 use crate::inspect::isa::{File, Register};
-use crate::inspect::listing::Name;
 use crate::inspect::{InspectError, Result, usage};
 use crate::rom::SymbolKind;
 
@@ -90,13 +91,13 @@ impl Debugger<'_> {
         // A quote lets a label be named that a register hides.
         let found = symbols.find(text.trim_start_matches('\''), preferred)?;
         Ok(match found.name {
-            Name::Code(address) => Value::new(address, Unit::Parcel),
-            Name::Number(number) => Value::new(number, Unit::Word),
-            Name::Data(address) if symbols.is_compiled() => Value {
+            Label::Code(address) => Value::new(address, Unit::Parcel),
+            Label::Number(number) => Value::new(number, Unit::Word),
+            Label::Data(address) if symbols.is_compiled() => Value {
                 length: found.length,
                 ..Value::new(probe.own_address(self.cpu, address), Unit::Word)
             },
-            Name::Data(address) => Value::new(address, Unit::Word),
+            Label::Data(address) => Value::new(address, Unit::Word),
         })
     }
 
@@ -188,10 +189,9 @@ impl Debugger<'_> {
 
     /// The word, or the register that the compiler has put in its place.
     fn cell_at(&self, address: u32) -> Cell {
-        let (probe, mut residents) = (&self.subject.probe, self.subject.symbols.residents.iter());
-        let resident =
-            residents.find(|&(&mapped, _)| probe.own_address(self.cpu, mapped) == address);
-        resident.map_or(Cell::Word(address), |(_, &register)| {
+        let (probe, mut pinned) = (&self.subject.probe, self.subject.symbols.pinned_variables());
+        let found = pinned.find(|&(mapped, _)| probe.own_address(self.cpu, mapped) == address);
+        found.map_or(Cell::Word(address), |(_, register)| {
             Cell::Register(register)
         })
     }

@@ -63,7 +63,7 @@ impl Debugger<'_> {
                 self.paper.say(&format!("In {name}"));
             }
             let statement = symbols.statement(visit.address, visit.code);
-            let rust = statement.and_then(|statement| statement.rust.as_ref());
+            let rust = statement.and_then(|statement| statement.source.as_ref());
             if std::mem::replace(&mut last_line, rust) != rust
                 && let Some(line) = rust
             {

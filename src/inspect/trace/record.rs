@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use ironmate_compiler::Label;
+
 use super::row::{Site, began, spans};
 use super::{Row, Tally, Trace, Window};
 use crate::inspect::calls::Calls;
 use crate::inspect::isa::Code;
-use crate::inspect::listing::Name;
 use crate::inspect::probe::{Pause, Timing, Visit};
 use crate::inspect::{InspectError, Result, Subject, usage};
 use crate::rom::SymbolKind;
@@ -97,7 +98,7 @@ struct Sentry {
 impl Sentry {
     fn new(subject: &Subject, routine: &str, wanted: u64) -> Result<Self> {
         let found = subject.symbols.find(routine, SymbolKind::Routine)?;
-        let Name::Code(entry) = found.name else {
+        let Label::Code(entry) = found.name else {
             return usage(format!("`{routine}` is not a routine or a label on code"));
         };
         let cpus = subject.probe.cpus();

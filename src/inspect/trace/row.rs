@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use ironmate_compiler::SourceLine;
 use sim_cray::{Cause, Resource, Traced};
 
 use crate::inspect::isa::Code;
-use crate::inspect::listing::RustLine;
 use crate::inspect::probe::Timing;
 use crate::inspect::symbols::Symbols;
 
@@ -79,7 +80,7 @@ pub struct Row {
     pub text: Rc<str>,
     /// Its line of Rust, or else of assembly.
     pub line: Option<usize>,
-    pub(super) rust: Option<Rc<RustLine>>,
+    pub(super) rust: Option<Arc<SourceLine>>,
     /// Whether it serves only a run-time check of guest Rust.
     pub is_check: bool,
     /// When it issued.
@@ -102,7 +103,7 @@ pub(super) struct Site(Row);
 impl Site {
     pub fn new(address: u32, code: Code, symbols: &Symbols) -> Self {
         let statement = symbols.statement(address, code);
-        let rust = statement.and_then(|statement| statement.rust.clone());
+        let rust = statement.and_then(|statement| statement.source.clone());
         Self(Row {
             address: symbols.isa.address(address).into(),
             label: symbols.label(address).map(Rc::from).unwrap_or_default(),
@@ -110,10 +111,10 @@ impl Site {
             text: symbols.text(address, code).into(),
             line: match symbols.is_compiled() {
                 true => rust.as_ref().map(|line| line.number),
-                false => statement.map(|statement| statement.line),
+                false => statement.map(|statement| statement.assembly_line),
             },
             rust,
-            is_check: symbols.checks.contains(&address),
+            is_check: statement.is_some_and(|statement| statement.is_check),
             ..Row::default()
         })
     }

@@ -182,3 +182,18 @@ fn checks_cost_the_examples_of_the_guide_less_than_half_as_much_again() {
         );
     }
 }
+
+#[test]
+fn an_address_outside_memory_in_unchecked_code_names_its_line() {
+    let source = "type Score = i64;
+        pub fn main() -> Score {
+            let mut table: Table<Score, 8> = Table([5; 8]);
+            table[get_char() * -1000] = 42;
+            table[cpu_number()]
+        }";
+    let folder = Folder::new().with("wild.rs", source);
+    let said = folder
+        .typing("run wild.rs --no-checks", "A")
+        .ends(3, "guest fault");
+    assert!(said.stderr.starts_with("wild.rs:4: "), "{}", said.stderr);
+}

@@ -196,3 +196,27 @@ fn a_long_trace_is_written_in_little_memory() {
         assert_eq!(said.stdout.matches(row).count(), 25_000, "{form}");
     }
 }
+
+#[test]
+fn a_dump_goes_to_standard_output_and_writes_no_file() {
+    let folder = Folder::new().with("twice.rs", "pub fn main() { put_char(get_char() * 2); }");
+    let names = folder.names();
+    let dump = folder
+        .run("asm twice.rs --no-checks --dump-after gvn")
+        .ok()
+        .stdout;
+    assert!(
+        dump.starts_with("; after gvn\nfn program::main()\n") && dump.contains(" << 1\n"),
+        "{dump}"
+    );
+    folder
+        .run("asm twice.rs --no-optimise --dump-after gvn")
+        .ends(0, "`gvn` did not run");
+    folder
+        .run("asm twice.rs --dump-after number")
+        .ends(2, "jump_threading");
+    folder
+        .run("asm echo.sr --dump-after gvn")
+        .ends(2, "only guest Rust");
+    assert_eq!(folder.names(), names);
+}

@@ -11,6 +11,7 @@ use crate::ir::{
     Address, Base, BinaryOp, BlockId, Check, Function, FunctionId, IdVec, Intrinsic, Op, Operand,
     Program, Reg, Storage, Terminator, Ty,
 };
+use crate::target::Target;
 
 /// What has been found so far about one function.
 struct State {
@@ -140,7 +141,7 @@ impl Solver<'_> {
     ) -> Option<()> {
         let block = &self.program.functions[id].blocks[at];
         let state = &mut self.states[id];
-        for (&reg, cell) in state
+        for (reg, cell) in state
             .liveness
             .live_in(at)
             .iter()
@@ -239,7 +240,9 @@ impl Solver<'_> {
                 ..
             } => (
                 to,
-                Value::Number(result_of(intrinsic).unwrap_or(Range::of(types[to]))),
+                Value::Number(
+                    result_of(intrinsic, self.program.target).unwrap_or(Range::of(types[to])),
+                ),
             ),
             Op::Store { .. } => return Some(()),
             Op::Intrinsic { .. } | Op::Vector { .. } | Op::Element { .. } => {
@@ -344,7 +347,7 @@ impl Solver<'_> {
         // The function may be in hand, so its `values` are left alone.
         let live = state.liveness.live_in(Function::ENTRY);
         let cells = state.entries[Function::ENTRY].get_or_insert(vec![Cell::default(); live.len()]);
-        for (&reg, cell) in live.iter().zip(cells) {
+        for (reg, cell) in live.iter().zip(cells) {
             let ty = function.registers[reg];
             let position = function
                 .parameters
@@ -407,7 +410,7 @@ impl Solver<'_> {
         let live = state.liveness.live_in(to);
         let mut grew = state.entries[to].is_none();
         let cells = state.entries[to].get_or_insert_with(|| vec![Cell::default(); live.len()]);
-        for (&reg, cell) in live.iter().zip(cells) {
+        for (reg, cell) in live.iter().zip(cells) {
             let widening = match closes_loop {
                 true => Widening::Towards(&state.limits[reg].1),
                 false => Widening::Never,
@@ -439,11 +442,11 @@ impl Solver<'_> {
     }
 }
 
-fn result_of(intrinsic: Intrinsic) -> Option<Range> {
+fn result_of(intrinsic: Intrinsic, target: Target) -> Option<Range> {
     let highest = match intrinsic {
         Intrinsic::GetChar => 0x7f,
         Intrinsic::CharWaiting | Intrinsic::DeviceBusy(_) | Intrinsic::DeviceDone(_) => 1,
-        Intrinsic::CpuNumber => 3,
+        Intrinsic::CpuNumber => i128::from(target.description().most_cpus) - 1,
         _ => return None,
     };
     Some(Range::new(0, highest))

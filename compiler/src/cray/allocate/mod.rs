@@ -29,7 +29,7 @@ const LOAD_SHADOW: u32 = 8;
 pub fn allocate(routine: &mut Routine, id: FunctionId, linkage: &Linkage) {
     let source = routine.clone();
     let order = source.reverse_post_order();
-    let liveness = Liveness::new(&source);
+    let liveness = source.liveness();
     let mut allocator = Allocator {
         id,
         linkage,

@@ -12,10 +12,7 @@ const START_PARCELS: u32 = 16;
 
 /// Whether each routine should start a new block: it should if it would otherwise run over the end
 /// of one, unless the whole program stays in the buffers anyway.
-pub fn alignments<'a>(
-    routines: impl Iterator<Item = &'a Routine>,
-    timing: &mut Timing,
-) -> Vec<bool> {
+pub fn alignments<'a>(routines: impl Iterator<Item = &'a Routine>, timing: &Timing) -> Vec<bool> {
     let length = |routine: &Routine| {
         routine
             .instructions()

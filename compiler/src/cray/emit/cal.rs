@@ -1,39 +1,15 @@
 //! Instructions as CAL.
 
+use std::borrow::Cow;
+
 use crate::cray::mir::{Anchor, Callee, Expression, File, Inst, Opcode, Reg, Target};
 use crate::ir::LaneTest;
 
 /// Supplies the labels that instructions mention.
 pub trait Names {
-    fn anchor(&self, anchor: Anchor) -> &str;
-    fn target(&self, target: Target) -> &str;
-    fn callee(&self, callee: Callee) -> &str;
-}
-
-/// An instruction with the same encoding as `inst`, but real registers and no labels.
-pub fn specimen(inst: &Inst) -> String {
-    struct Anywhere;
-
-    impl Names for Anywhere {
-        fn anchor(&self, _: Anchor) -> &str {
-            "1000"
-        }
-
-        fn target(&self, _: Target) -> &str {
-            "1000"
-        }
-
-        fn callee(&self, _: Callee) -> &str {
-            "1000"
-        }
-    }
-
-    let mut inst = inst.clone();
-    for reg in inst.registers_mut().filter(|reg| reg.is_virtual()) {
-        *reg = Reg::new(reg.file(), 1);
-    }
-    let (result, operand) = fields(&inst, &Anywhere);
-    format!("{result} {operand}")
+    fn anchor(&self, anchor: Anchor) -> Cow<'_, str>;
+    fn target(&self, target: Target) -> Cow<'_, str>;
+    fn callee(&self, callee: Callee) -> Cow<'_, str>;
 }
 
 /// The result field and the operand field.
@@ -72,10 +48,10 @@ pub fn fields(inst: &Inst, names: &impl Names) -> (String, String) {
         Opcode::Release(semaphore) => (format!("SM{semaphore:02o}"), "0".to_owned()),
         Opcode::Branch { test, target, .. } => (
             format!("J{:?}{}", operands[0].file(), letter(test)),
-            names.target(target).to_owned(),
+            names.target(target).into(),
         ),
-        Opcode::Jump(target) => ("J".to_owned(), names.target(target).to_owned()),
-        Opcode::Call(callee) => ("R".to_owned(), names.callee(callee).to_owned()),
+        Opcode::Jump(target) => ("J".to_owned(), names.target(target).into()),
+        Opcode::Call(callee) => ("R".to_owned(), names.callee(callee).into()),
         Opcode::Return => ("J".to_owned(), operands[0].to_string()),
         Opcode::Exit => bare("EX"),
         opcode => (inst.results[0].to_string(), formula(opcode, operands)),
@@ -143,7 +119,7 @@ fn constant(value: Expression, file: File, names: &impl Names) -> String {
 fn expression(Expression { anchor, offset }: Expression, names: &impl Names) -> String {
     match anchor.map(|anchor| names.anchor(anchor)) {
         None => offset.to_string(),
-        Some(label) if offset == 0 => label.to_owned(),
+        Some(label) if offset == 0 => label.into(),
         Some(label) => format!("{label}{offset:+}"),
     }
 }

@@ -1,27 +1,25 @@
 //! Writes the whole program as CAL, and assembles it.
 
 mod buffers;
-mod cal;
+pub mod cal;
 mod names;
 mod text;
 mod traps;
 
-pub use cal::specimen;
-
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use self::cal::Names;
 use self::names::ProgramNames;
 use self::text::Text;
 use self::traps::Traps;
 use super::link::Linkage;
-use super::memory::{MOST_CPUS, Needs, PrivateBlock};
+use super::memory::{Needs, PrivateBlock};
 use super::mir::{Anchor, Callee, File, Inst, Opcode, Reg, Routine, Target, TraceId};
 use super::runtime;
 use super::schedule::Timing;
-use crate::backend::LineComments;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{FunctionId, Id, Storage};
+use crate::line_table::{IntermediateRegister, Label, LineTable};
 use crate::output::{Compiled, Symbol, SymbolKind};
 use crate::source::SourceMap;
 
@@ -33,7 +31,7 @@ const CONSOLE_WORDS: u32 = 3;
 pub fn emit(
     routines: &[(FunctionId, Routine)],
     linkage: &Linkage,
-    timing: &mut Timing,
+    timing: &Timing,
     sources: &SourceMap,
 ) -> Result<Compiled> {
     let program = linkage.program;
@@ -63,7 +61,6 @@ pub fn emit(
         names,
         text: Text::default(),
         symbols: Vec::new(),
-        check_lines: BTreeSet::new(),
     };
     writer.preamble(all().map(|routine| routine.pushed_words).max().unwrap_or(0));
     // A recursive routine tests the stack even if it never returns, and so saves nothing there.
@@ -92,8 +89,6 @@ struct Writer<'a> {
     text: Text,
     /// Their addresses, and the lengths of routines, are filled in after assembly.
     symbols: Vec<Symbol>,
-    /// The lines of the text whose instructions serve only checks.
-    check_lines: BTreeSet<usize>,
 }
 
 impl Writer<'_> {
@@ -126,15 +121,16 @@ impl Writer<'_> {
         self.text.line("", "START", "START");
         self.text
             .heading("Each CPU's private block, as offsets from A7");
-        let mut equate =
-            |label, value: u32, note| self.text.noted_line(label, "=", &value.to_string(), note);
+        let mut equate = |label: &str, value: u32, note: &str| {
+            self.text.noted_line(label, "=", &value.to_string(), note);
+        };
         equate(
-            self.names.anchor(Anchor::Scratch),
+            &self.names.anchor(Anchor::Scratch),
             0,
             "what finds no room in registers",
         );
         equate(
-            self.names.anchor(Anchor::CpuNumber),
+            &self.names.anchor(Anchor::CpuNumber),
             self.block.globals - 1,
             "this CPU's number",
         );
@@ -146,7 +142,7 @@ impl Writer<'_> {
             );
         }
         equate(
-            self.names.anchor(Anchor::StackFloor),
+            &self.names.anchor(Anchor::StackFloor),
             self.block.stack + most_pushed,
             "the stack grows down to here",
         );
@@ -172,7 +168,7 @@ impl Writer<'_> {
         self.symbol(SymbolKind::Routine, "runtime::start", "START", 0);
         let text = &mut self.text;
         text.line("START", "=", "*");
-        if self.block.copies < MOST_CPUS {
+        if self.block.copies < self.linkage.program.target.description().most_cpus {
             text.line("", "A2", &self.block.copies.to_string());
             text.line("", "A0", "A1-A2");
             text.line("", "JAP", traps::NO_MEMORY);
@@ -230,16 +226,15 @@ impl Writer<'_> {
             &label,
             0,
         );
-        let mut comments = LineComments::new(sources);
         for trace in routine.traces.ids() {
             if is_target[trace] {
                 if !label.is_empty() {
                     self.text.line(&label, "=", "*");
                 }
-                label = self.names.target(Target::Trace(trace)).to_owned();
+                label = self.names.target(Target::Trace(trace)).into_owned();
             }
             for inst in code(trace) {
-                if let Some(comment) = comments.before(inst.span) {
+                if let Some(comment) = self.text.0.set_source(inst.span, sources) {
                     self.text.comment(&comment);
                 }
                 let (result, operand) = cal::fields(inst, &self.names);
@@ -249,9 +244,7 @@ impl Writer<'_> {
                     &operand,
                     &self.note(inst),
                 );
-                if inst.span.is_check {
-                    self.check_lines.insert(self.text.lines);
-                }
+                self.text.0.mark_check(inst.span.is_check);
             }
         }
     }
@@ -293,7 +286,7 @@ impl Writer<'_> {
                 runtime::DIVIDE_LABEL,
                 0,
             );
-            self.text.verbatim(runtime::DIVIDE);
+            self.text.0.verbatim(runtime::DIVIDE);
         }
     }
 
@@ -341,24 +334,26 @@ impl Writer<'_> {
     }
 
     fn assemble(mut self) -> Result<Compiled> {
-        let entry = &self.linkage.program.functions[self.linkage.program.entry];
-        let assembly = sim_cray::assemble(&self.text.source).map_err(|error| {
-            let line = self
-                .text
-                .source
-                .lines()
-                .nth(error.line().saturating_sub(1))
-                .unwrap_or_default();
-            Diagnostic::new(
-                entry.span,
-                format!("the assembler refused `{}`: {error}", line.trim()),
-            )
+        let program = self.linkage.program;
+        let assembly = sim_cray::assemble(&self.text.0.text).map_err(|error| {
+            let message = format!(
+                "the assembler refused `{}`: {error}",
+                self.text.0.line(error.line())
+            );
+            Diagnostic::new(program.functions[program.entry].span, message)
         })?;
-        let value = |label: &str| match assembly.symbol(label) {
-            Some(sim_cray::Symbol::Word(address)) => (address.get(), false),
-            Some(sim_cray::Symbol::Parcel(address)) => (address.get(), false),
-            Some(sim_cray::Symbol::Value(offset)) => (offset as u32, true),
-            None => unreachable!("{label} was defined"),
+        let labels = assembly.symbols().iter();
+        let labels: BTreeMap<_, Label> = labels
+            .map(|(name, &symbol)| (name.clone(), symbol.into()))
+            .collect();
+        // A private variable's label is an offset in each CPU's block. Its address is that of CPU 0's.
+        let value = |label: &str| match labels[label] {
+            Label::Code(address) | Label::Data(address) => address,
+            Label::Number(offset) => offset as u32,
+        };
+        let address_of = |label: &str| match labels[label] {
+            Label::Number(_) => value("$PRIVATE") + value(label),
+            _ => value(label),
         };
         let instructions = assembly
             .listing()
@@ -367,23 +362,44 @@ impl Writer<'_> {
         let ends: Vec<_> = instructions.collect();
         let mut next = u32::MAX;
         for symbol in self.symbols.iter_mut().rev() {
-            let (address, is_private) = value(&symbol.label);
-            symbol.address = address + if is_private { value("$PRIVATE").0 } else { 0 };
+            let address = address_of(&symbol.label);
+            symbol.address = address;
             if symbol.kind != SymbolKind::Data {
                 symbol.length = ends[ends.partition_point(|&end| end <= next) - 1] - address;
                 next = address;
             }
         }
-        let listing = assembly.listing().iter();
-        let checks = listing.filter(|line| self.check_lines.contains(&line.line));
-        Ok(Compiled {
-            checks: checks
-                .filter_map(|line| Some(line.address?.get()))
-                .collect(),
-            binary: assembly.image().to_bytes(),
-            assembly: self.text.source,
-            symbols: self.symbols,
-            returns_value: !entry.results.is_empty(),
-        })
+        let pinned = self
+            .linkage
+            .residents
+            .variables
+            .iter()
+            .map(|(&(global, offset), reg)| {
+                let register = match reg.file() {
+                    File::B => IntermediateRegister::B(reg.number()),
+                    _ => IntermediateRegister::T(reg.number()),
+                };
+                (
+                    address_of(&self.names.globals[global]).wrapping_add_signed(offset),
+                    register,
+                )
+            });
+        let assembled = assembly.listing().iter().filter_map(|line| {
+            let code = [*line.parcels.first()?, *line.parcels.get(1).unwrap_or(&0)];
+            Some((line.line, line.address?.get(), code))
+        });
+        let lines = LineTable {
+            entries: self.text.0.take_entries(assembled),
+            pinned_variables: pinned.collect(),
+            labels,
+        };
+        let binary = assembly.image().to_bytes();
+        Ok(Compiled::new(
+            program,
+            self.text.0.text,
+            binary,
+            self.symbols,
+            lines,
+        ))
     }
 }

@@ -1,5 +1,6 @@
 //! The labels of a program. Those that the compiler invents have a `$`, and so cannot clash.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::cal::Names;
@@ -54,29 +55,29 @@ impl ProgramNames {
 }
 
 impl Names for ProgramNames {
-    fn anchor(&self, anchor: Anchor) -> &str {
-        match anchor {
+    fn anchor(&self, anchor: Anchor) -> Cow<'_, str> {
+        Cow::Borrowed(match anchor {
             Anchor::Global(global) => &self.globals[global],
             Anchor::Literals => LITERALS,
             Anchor::Console => "CONSOLE",
             Anchor::Scratch => "$SCRATCH",
             Anchor::CpuNumber => "$CPU",
             Anchor::StackFloor => "$FLOOR",
-        }
+        })
     }
 
-    fn target(&self, target: Target) -> &str {
-        match target {
+    fn target(&self, target: Target) -> Cow<'_, str> {
+        Cow::Borrowed(match target {
             Target::Trace(trace) => &self.traces[trace],
             Target::Trap(trap) => &self.traps[&trap],
-        }
+        })
     }
 
-    fn callee(&self, callee: Callee) -> &str {
-        match callee {
+    fn callee(&self, callee: Callee) -> Cow<'_, str> {
+        Cow::Borrowed(match callee {
             Callee::Function(function) => &self.functions[function],
             Callee::Divide => runtime::DIVIDE_LABEL,
-        }
+        })
     }
 }
 

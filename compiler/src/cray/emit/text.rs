@@ -1,17 +1,13 @@
 //! Source lines in CAL's customary columns.
 
-use crate::backend::printable;
+use crate::backend::{AssemblyText, printable};
 
 /// Only this many columns of a line are read.
 const COLUMNS: usize = 72;
 const OPERAND_COLUMN: usize = 19;
 
 #[derive(Default)]
-pub struct Text {
-    pub source: String,
-    /// How many lines it has.
-    pub lines: usize,
-}
+pub struct Text(pub AssemblyText);
 
 impl Text {
     pub fn line(&mut self, label: &str, result: &str, operand: &str) {
@@ -19,25 +15,17 @@ impl Text {
     }
 
     pub fn noted_line(&mut self, label: &str, result: &str, operand: &str, note: &str) {
-        let mut line = format!("{:<18} {operand:<14} ", format!("{label:<8} {result}"));
-        if !note.is_empty() {
-            line = format!("{line}; {}", printable(note));
-        }
-        self.verbatim(line.trim_end());
+        let columns = format!("{:<18} {operand:<14} ", format!("{label:<8} {result}"));
+        self.0.statement(&columns, [result, operand], note);
     }
 
     pub fn comment(&mut self, comment: &str) {
-        self.verbatim(format!("*        {}", printable(comment)).trim_end());
+        self.0
+            .push(format!("*        {}", printable(comment)).trim_end());
     }
 
     pub fn heading(&mut self, title: &str) {
-        self.verbatim(&format!("*\n* {}\n*", printable(title)));
-    }
-
-    pub fn verbatim(&mut self, lines: &str) {
-        self.source.push_str(lines);
-        self.source.push('\n');
-        self.lines += 1 + lines.matches('\n').count();
+        self.0.heading(&format!("*\n* {}\n*", printable(title)));
     }
 
     /// Small words in decimal, and bit patterns in hexadecimal.

@@ -87,7 +87,7 @@ pub enum Callee {
 /// 154 or 155. The last operand of a vector instruction is VL.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Opcode {
-    /// For S it has to fit 22 bits or be a mask.
+    /// For S it has to fit the target's immediate field or be a mask.
     Constant(Expression),
     /// Between any two files that have a path. From A to S it extends with zeros.
     Copy,

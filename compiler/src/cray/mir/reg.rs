@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use bitvec::order::Lsb0;
-use bitvec::view::BitView;
-
+use crate::analysis::IdSet;
 use crate::ir::{Id, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,7 +29,7 @@ impl File {
 
     pub fn holding(ty: Ty) -> Self {
         match ty {
-            Ty::I16 | Ty::U16 | Ty::I24 => Self::A,
+            Ty::I16 | Ty::U16 | Ty::A(_) => Self::A,
             Ty::I64 | Ty::U64 => Self::S,
             Ty::Vector => Self::V,
         }
@@ -122,83 +120,7 @@ impl fmt::Debug for Reg {
     }
 }
 
-/// A sparse bit set. Its size follows its members, however many registers the routine has.
-#[derive(Clone, Debug, Default)]
-pub struct RegSet(Vec<Chunk>);
-
-/// The members among 64 consecutive registers. Chunks are in order, and none is empty.
-#[derive(Clone, Copy, Debug)]
-struct Chunk {
-    first: usize,
-    bits: u64,
-}
-
-impl Chunk {
-    fn of(reg: Reg) -> Self {
-        Self {
-            first: reg.index() & !63,
-            bits: 1 << (reg.index() % 64),
-        }
-    }
-}
-
-impl RegSet {
-    fn find(&self, chunk: Chunk) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&chunk.first, |own| own.first)
-    }
-
-    fn add(&mut self, chunk: Chunk) {
-        match self.find(chunk) {
-            Ok(place) => self.0[place].bits |= chunk.bits,
-            Err(place) => self.0.insert(place, chunk),
-        }
-    }
-
-    pub fn contains(&self, reg: Reg) -> bool {
-        let chunk = Chunk::of(reg);
-        (self.find(chunk)).is_ok_and(|place| self.0[place].bits & chunk.bits != 0)
-    }
-
-    pub fn insert(&mut self, reg: Reg) {
-        self.add(Chunk::of(reg));
-    }
-
-    pub fn remove(&mut self, reg: Reg) {
-        let chunk = Chunk::of(reg);
-        if let Ok(place) = self.find(chunk) {
-            self.0[place].bits &= !chunk.bits;
-            if self.0[place].bits == 0 {
-                self.0.remove(place);
-            }
-        }
-    }
-
-    pub fn union_with(&mut self, other: &Self) {
-        other.0.iter().for_each(|&chunk| self.add(chunk));
-    }
-
-    /// In ascending order.
-    pub fn iter(&self) -> impl Iterator<Item = Reg> {
-        self.0.iter().flat_map(|chunk| {
-            let members = chunk.bits.view_bits::<Lsb0>().iter_ones();
-            members.map(|bit| Reg::from_index(chunk.first + bit))
-        })
-    }
-}
-
-impl Extend<Reg> for RegSet {
-    fn extend<Regs: IntoIterator<Item = Reg>>(&mut self, regs: Regs) {
-        regs.into_iter().for_each(|reg| self.insert(reg));
-    }
-}
-
-impl FromIterator<Reg> for RegSet {
-    fn from_iter<Regs: IntoIterator<Item = Reg>>(regs: Regs) -> Self {
-        let mut set = Self::default();
-        set.extend(regs);
-        set
-    }
-}
+pub type RegSet = IdSet<Reg>;
 
 /// A table with an entry for every register, which is the default until it is set.
 #[derive(Clone, Debug, Default)]

@@ -15,7 +15,7 @@ use self::graph::Graph;
 use self::pressure::Pressure;
 use self::scoreboard::Scoreboard;
 use self::timing::Cost;
-use super::mir::{Inst, Liveness, Routine};
+use super::mir::{Inst, Routine};
 
 /// The most instructions that are scheduled together, which bounds the quadratic work.
 const LONGEST_STRETCH: usize = 160;
@@ -23,8 +23,8 @@ const LONGEST_STRETCH: usize = 160;
 /// A scalar does not take a register more than this many clocks before it has to.
 const SLACK: f64 = 25.0;
 
-pub fn schedule(routine: &mut Routine, timing: &mut Timing) {
-    let liveness = Liveness::new(routine);
+pub fn schedule(routine: &mut Routine, timing: &Timing) {
+    let liveness = routine.liveness();
     let mut scoreboard = Scoreboard::new(timing.holds);
     for trace in routine.traces.ids() {
         scoreboard.settle();

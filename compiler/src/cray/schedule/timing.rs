@@ -1,12 +1,8 @@
 //! What instructions cost, according to the simulator's own model.
 
-use std::collections::HashMap;
-use std::mem::{Discriminant, discriminant};
+use sim_cray::{Instruction, Model, Unit};
 
-use sim_cray::{Model, Unit};
-
-use crate::cray::emit::specimen;
-use crate::cray::mir::{Expression, Inst, Opcode};
+use crate::cray::mir::{Expression, File, Inst, Opcode};
 
 /// In clock periods.
 #[derive(Clone, Copy)]
@@ -31,12 +27,9 @@ pub struct Holds {
     pub indexed_port: u32,
 }
 
-/// All that an instruction's encoding depends on: its opcode, its files and any constant.
-type Shape = (Discriminant<Opcode>, u64, Option<Expression>);
-
 pub struct Timing {
     model: Model,
-    known: HashMap<Shape, Cost>,
+
     pub holds: Holds,
 }
 
@@ -61,36 +54,112 @@ impl Timing {
             store_port: parameter("store_port"),
             indexed_port: parameter("indexed_port"),
         };
-        Self {
-            model,
-            known: HashMap::new(),
-            holds,
-        }
+        Self { model, holds }
     }
 
-    pub fn cost(&mut self, inst: &Inst) -> Cost {
-        let files = inst
-            .registers()
-            .fold(0, |files, reg| files << 3 | (reg.file() as u64 + 1));
-        let constant = match inst.opcode {
-            Opcode::Constant(value) => Some(value),
-            _ => None,
-        };
-        *self
-            .known
-            .entry((discriminant(&inst.opcode), files, constant))
-            .or_insert_with(|| {
-                let text = specimen(inst);
-                let cost = text
-                    .parse()
-                    .ok()
-                    .and_then(|instruction| self.model.cost(instruction));
-                let cost = cost.unwrap_or_else(|| panic!("`{text}` is not an instruction"));
-                Cost {
-                    parcels: cost.parcels as u32,
-                    latency: cost.latency.get() as u32,
-                    unit: cost.unit,
-                }
-            })
+    pub fn cost(&self, inst: &Inst) -> Cost {
+        let cost = self.model.cost(Instruction::decode(first_parcel(inst), 0));
+        let cost = cost.unwrap_or_else(|| panic!("{inst:?} is not an instruction"));
+        Cost {
+            parcels: cost.parcels as u32,
+            latency: cost.latency.get() as u32,
+            unit: cost.unit,
+        }
     }
+}
+
+/// The machine's opcode for `inst`. The register fields are left zero, since no cost depends on them.
+fn first_parcel(inst: &Inst) -> u16 {
+    use File::{A, B, S, T, V, Vl, Vm};
+    use Opcode::*;
+    let result = inst.results.first().map(|reg| reg.file());
+    let operand = |place: usize| inst.operands.get(place).map(|reg| reg.file());
+    match (inst.opcode, result, operand(0)) {
+        (Copy | Keep, Some(Vl), _) => 0o002000,
+        (CompleteReferences, ..) => 0o002700,
+        (Copy | Keep, Some(Vm), _) => 0o003000,
+        (Acquire(_), ..) => 0o003400,
+        (Release(_), ..) => 0o003600,
+        (Exit, ..) => 0o004000,
+        (Return, ..) => 0o005000,
+        (Jump(_), ..) => 0o006000,
+        (Call(_), ..) => 0o007000,
+        (Branch { .. }, _, Some(A)) => 0o010000,
+        (Branch { .. }, ..) => 0o014000,
+        (
+            Constant(Expression {
+                anchor: None,
+                offset: 0..64,
+            }),
+            Some(A),
+            _,
+        ) => 0o022000,
+        (
+            Constant(Expression {
+                anchor: None,
+                offset: -1,
+            }),
+            Some(A),
+            _,
+        ) => 0o031000,
+        (Constant(_), Some(A), _) => 0o020000,
+        (Copy | Keep, Some(A), Some(S)) => 0o023000,
+        (Copy | Keep, Some(A), Some(B)) => 0o024000,
+        (Copy | Keep, Some(B), _) => 0o025000,
+        (Population, Some(A), _) => 0o026000,
+        (LeadingZeros, ..) => 0o027000,
+        (Copy | Keep | Add | Increment, Some(A), _) => 0o030000,
+        (Subtract | Decrement | Negate, Some(A), _) => 0o031000,
+        (Multiply, ..) => 0o032000,
+        (BlockLoad(_), ..) => 0o034000,
+        (BlockStore(_), ..) => 0o035000,
+        (Constant(value), ..) if is_mask(value.offset) => 0o042000,
+        (Constant(_), ..) => 0o040000,
+        (And, Some(S), _) => 0o044000,
+        (AndNot, ..) => 0o045000,
+        (Xor, Some(S), _) => 0o046000,
+        (Not, ..) => 0o047000,
+        (Merge, ..) => 0o050000,
+        (Or, Some(S), _) | (Copy | Keep, Some(S), Some(S)) => 0o051000,
+        (ShiftLeft(_), ..) => 0o054000,
+        (ShiftRight(_), ..) => 0o055000,
+        (ShiftLeftBy, Some(S), _) => 0o056000,
+        (ShiftRightBy, Some(S), _) => 0o057000,
+        (Add, Some(S), _) => 0o060000,
+        (Subtract | Negate, Some(S), _) => 0o061000,
+        (FloatAdd | Normalise, ..) => 0o062000,
+        (FloatMultiply, ..) => 0o064000,
+        (Reciprocal, ..) => 0o070000,
+        (Copy | Keep, Some(S), Some(A)) => 0o071000,
+        (SignExtend, ..) => 0o071010,
+        (Float, ..) => 0o071020,
+        (FixingBias, ..) => 0o071030,
+        (ReadClock, ..) => 0o072000,
+        (Copy | Keep, Some(S), Some(Vm)) => 0o073000,
+        (Copy | Keep, Some(S), _) => 0o074000,
+        (Copy | Keep, Some(T), _) => 0o075000,
+        (Element, ..) => 0o076000,
+        (Load(..), ..) => 0o100000,
+        (Store(..), ..) => 0o110000,
+        (And, ..) => 0o141000,
+        (Copy | Keep | Or, ..) => 0o143000,
+        (Xor | VectorClear, ..) => 0o145000,
+        (VectorMerge, ..) => 0o147000,
+        (ShiftLeftBy, ..) => 0o150000,
+        (ShiftRightBy, ..) => 0o151000,
+        (Add | Increment, ..) => 0o155000,
+        (Subtract | Decrement | Negate, ..) => 0o157000,
+        (Population, ..) => 0o174001,
+        (VectorTest(_), ..) if inst.results.len() == 1 => 0o175000,
+        (VectorTest(_), ..) => 0o175004,
+        (VectorLoad(_), ..) if operand(1) != Some(V) => 0o176000,
+        (VectorLoad(_), ..) => 0o176010,
+        (VectorStore(_), ..) if operand(2) != Some(V) => 0o177000,
+        (VectorStore(_), ..) => 0o177100,
+    }
+}
+
+/// Whether the ones of `value` all lie together at one end.
+fn is_mask(value: i64) -> bool {
+    value.trailing_ones().max(value.leading_ones()) == value.count_ones()
 }

@@ -57,7 +57,7 @@ impl Selector<'_, '_> {
             }
             return self.emit(Opcode::Keep, &[resident], &[value]);
         }
-        // The top of a 24-bit value's word means nothing, and S registers are the less sought after.
+        // The top of an `i32`'s word means nothing, and S registers are the less sought after.
         let value = match (from, self.wide_form(from)) {
             (_, Some(form)) => form.reg,
             (Operand::Const(-1..=1), _) => self.operand(from, File::S),
@@ -104,7 +104,7 @@ impl Selector<'_, '_> {
     }
 
     fn place(&mut self, address: Address) -> Place {
-        let offset = Ty::I24.wrap(address.offset.into());
+        let offset = self.index_type().wrap(address.offset.into());
         let base = match address.base {
             Base::Absolute => Place {
                 displacement: Expression::number(offset),

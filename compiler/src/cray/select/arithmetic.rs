@@ -29,7 +29,7 @@ impl Selector<'_, '_> {
             (UnaryOp::Convert, File::S, File::A) => {
                 let is_exact = self
                     .range(from.into(), self.function.registers[from])
-                    .fits(Ty::I24);
+                    .fits(self.index_type());
                 let snapshot = self.s(Opcode::Copy, &[source]);
                 return self.assign_narrowed(to, snapshot, is_exact);
             }
@@ -120,15 +120,17 @@ impl Selector<'_, '_> {
     fn shift_left(&mut self, to: ir::Reg, value: Operand, count: Operand) {
         let ty = self.function.registers[to];
         // The address units are quicker than a trip to S and back.
-        if let (Ty::I24, None, Operand::Const(count @ 0..23)) = (ty, self.wide_form(value), count) {
+        if let (Ty::A(bits), None, Operand::Const(count @ 0..)) = (ty, self.wide_form(value), count)
+            && count < i64::from(bits) - 1
+        {
             let product = self.multiply(File::A, value, Operand::Const(1 << count));
             return self.assign(to, product);
         }
         let (range, most) = (
             self.range(value, ty),
-            self.range(count, Ty::I24).high.clamp(0, 63),
+            self.range(count, self.index_type()).high.clamp(0, 63),
         );
-        let fits = ty == Ty::I24
+        let fits = ty.is_a()
             && Range {
                 low: range.low << most,
                 high: range.high << most,
@@ -143,8 +145,8 @@ impl Selector<'_, '_> {
         let ty = self.function.registers[to];
         let is_unsigned = self.range(value, ty).low >= 0;
         let value = self.wide(value);
-        // A 24-bit value has enough copies of its sign above it for any count.
-        let shifted = if is_unsigned || ty == Ty::I24 {
+        // An `i32` has enough copies of its sign above it for any count.
+        let shifted = if is_unsigned || ty.is_a() {
             self.shift(Opcode::ShiftRight, Opcode::ShiftRightBy, value, count)
         } else {
             self.shift_right_signed(value, count)

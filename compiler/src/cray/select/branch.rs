@@ -118,7 +118,7 @@ impl Selector<'_, '_> {
         }
     }
 
-    /// Whether 24-bit operands are to hand in S registers already.
+    /// Whether `i32` operands are to hand in S registers already.
     fn are_wide(&self, operands: [Operand; 2]) -> bool {
         let is_wide = |operand: Operand| {
             operand.reg().is_none() || self.wide_form(operand).is_some_and(|form| form.is_exact)
@@ -128,7 +128,7 @@ impl Selector<'_, '_> {
 
     /// Something that is zero only if the operands are equal.
     fn difference(&mut self, ty: Ty, left: Operand, right: Operand) -> Reg {
-        if ty == Ty::I24 && !self.are_wide([left, right]) {
+        if ty.is_a() && !self.are_wide([left, right]) {
             return self.subtract(File::A, left, right);
         }
         self.unlike_bits(left, right)
@@ -147,7 +147,7 @@ impl Selector<'_, '_> {
     fn less(&mut self, ty: Ty, left: Operand, right: Operand) -> Reg {
         let differences = self.range(left, ty).minus(self.range(right, ty));
         let is_sign_of_wide = right == Operand::Const(0) && self.are_wide([left, right]);
-        if ty == Ty::I24 && differences.fits(ty) && !is_sign_of_wide {
+        if ty.is_a() && differences.fits(ty) && !is_sign_of_wide {
             return self.subtract(File::A, left, right);
         }
         self.less_in_s(ty, left, right, Reg::S0)

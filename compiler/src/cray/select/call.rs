@@ -222,7 +222,7 @@ impl Selector<'_, '_> {
         let value = match intrinsic {
             Intrinsic::PutChar => {
                 let character = argument.unwrap_or(Operand::Const(0));
-                let range = self.range(character, Ty::I24);
+                let range = self.range(character, self.index_type());
                 let character = if range.low >= 0 && range.high <= ASCII.into() {
                     self.operand(character, File::A)
                 } else {

@@ -75,7 +75,7 @@ fn is_cheap(op: &Op) -> bool {
 enum Flag {
     /// 1 or 0.
     Bit(Reg),
-    /// Its sign, which fills the top 24 bits.
+    /// Its sign, which fills as many top bits as an A register has.
     Signs(Reg),
     Sign(Reg),
 }
@@ -165,7 +165,8 @@ impl Selector<'_, '_> {
         right: Operand,
     ) -> (Flag, bool) {
         let differences = self.range(left, ty).minus(self.range(right, ty));
-        let is_narrow = differences.low.abs().max(differences.high.abs()) < 1 << 40;
+        let is_narrow = differences.low.abs().max(differences.high.abs())
+            < 1 << (64 - self.index_type().bits());
         let signed = if is_narrow { Flag::Signs } else { Flag::Sign };
         let (smaller, greater) = match condition {
             Condition::Less | Condition::GreaterOrEqual => (left, right),
@@ -186,7 +187,7 @@ impl Selector<'_, '_> {
                     negative = self.s(Opcode::Or, &[negative, unlike]);
                 }
                 return (
-                    if ty == Ty::I24 {
+                    if ty.is_a() {
                         Flag::Signs(negative)
                     } else {
                         Flag::Sign(negative)
@@ -220,7 +221,10 @@ impl Selector<'_, '_> {
     fn mask(&mut self, flag: Flag, file: File) -> (Reg, bool) {
         match (flag, file) {
             (Flag::Bit(bit), _) => (self.s(Opcode::Negate, &[bit]), true),
-            (Flag::Signs(signs), File::A) => (self.s(Opcode::ShiftRight(40), &[signs]), false),
+            (Flag::Signs(signs), File::A) => {
+                let count = 64 - self.index_type().bits();
+                (self.s(Opcode::ShiftRight(count), &[signs]), false)
+            }
             (Flag::Signs(sign) | Flag::Sign(sign), _) => (self.sign_mask(sign), true),
         }
     }

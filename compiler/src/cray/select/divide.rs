@@ -5,6 +5,8 @@ use crate::cray::mir::{Callee, File, Opcode, Reg};
 use crate::ir::{self, BinaryOp, Cause, LaneTest, Operand, Ty};
 
 const EXPONENT_BIAS: i64 = 0o40000;
+/// The widest operands for which one reciprocal gives an exact quotient.
+const RECIPROCAL_OPERAND_BITS: u8 = 24;
 
 /// The reciprocal of `divisor` as a Cray float, made large by one part in 2^26.
 fn raised_reciprocal(divisor: i64) -> i64 {
@@ -39,7 +41,7 @@ impl Selector<'_, '_> {
         }
         let value = match (power, ty) {
             (Some(power @ 1..), _) => self.divide_by_shifting(op, ty, left, power),
-            (_, Ty::I24) => self.divide_by_reciprocal(op, left, right),
+            (_, Ty::A(..=RECIPROCAL_OPERAND_BITS)) => self.divide_by_reciprocal(op, left, right),
             _ => self.divide_at_length(op, ty, left, right),
         };
         self.assign(to, value);
@@ -48,7 +50,7 @@ impl Selector<'_, '_> {
     /// Adding one less than the divisor to a negative dividend makes the shift round towards zero.
     fn divide_by_shifting(&mut self, op: BinaryOp, ty: Ty, left: Operand, power: u32) -> Reg {
         let dividend = self.wide(left);
-        let signs = if ty == Ty::I24 {
+        let signs = if ty.is_a() {
             dividend
         } else {
             self.sign_mask(dividend)
@@ -56,7 +58,7 @@ impl Selector<'_, '_> {
         let bias = self.s(Opcode::ShiftRight(64 - power), &[signs]);
         let raised = self.s(Opcode::Add, &[dividend, bias]);
         match (op, ty) {
-            (BinaryOp::Divide, Ty::I24) => self.s(Opcode::ShiftRight(power), &[raised]),
+            (BinaryOp::Divide, Ty::A(_)) => self.s(Opcode::ShiftRight(power), &[raised]),
             (BinaryOp::Divide, _) => self.shift_right_signed(raised, Operand::Const(power.into())),
             _ => {
                 let mask = self.s_constant(-1 << power);
@@ -103,7 +105,7 @@ impl Selector<'_, '_> {
     /// Calls the runtime's unsigned division on the magnitudes.
     fn divide_at_length(&mut self, op: BinaryOp, ty: Ty, left: Operand, right: Operand) -> Reg {
         let [(dividend, dividend_sign), (divisor, divisor_sign)] = [left, right].map(|operand| {
-            let value = self.operand(operand, File::S);
+            let value = self.wide(operand);
             let sign = (self.range(operand, ty).low < 0).then(|| self.sign_mask(value));
             (self.negate_if(sign, value), sign)
         });

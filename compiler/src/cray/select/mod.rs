@@ -58,11 +58,11 @@ pub fn select(id: FunctionId, ranges: &Ranges, linkage: &mut Linkage) -> Routine
     selector.routine
 }
 
-/// An S register whose low 24 bits are those of some A register.
+/// An S register whose low bits are those of some A register.
 #[derive(Clone, Copy)]
 struct WideForm {
     reg: Reg,
-    /// Whether the other 40 bits repeat the sign.
+    /// Whether the bits above those repeat the sign.
     is_exact: bool,
 }
 
@@ -80,7 +80,7 @@ struct Selector<'a, 'p> {
     slots: IdVec<SlotId, u32>,
     vector_saves: VectorSaves,
     fixed: BTreeMap<(File, Fixed), Reg>,
-    /// Lets a chain of logic and shifts on 24-bit values stay in S registers.
+    /// Lets a chain of logic and shifts on `i32` values stay in S registers.
     wide_forms: BTreeMap<ir::Reg, WideForm>,
     /// The temporary that the last instruction made, if it made one.
     latest: Option<Reg>,
@@ -200,7 +200,7 @@ impl Selector<'_, '_> {
         self.put(self.registers[to], value);
     }
 
-    /// Gives a 24-bit register the low bits of a temporary in S.
+    /// Gives an A register the low bits of a temporary in S.
     fn assign_narrowed(&mut self, to: ir::Reg, reg: Reg, is_exact: bool) {
         self.assign(to, reg);
         self.wide_forms.insert(to, WideForm { reg, is_exact });
@@ -218,7 +218,7 @@ impl Selector<'_, '_> {
         self.wide_forms.get(&operand.reg()?).copied()
     }
 
-    /// An operand in an S register. A 24-bit one has its sign extended.
+    /// An operand in an S register. An `i32` has its sign extended.
     fn wide(&mut self, operand: Operand) -> Reg {
         match (self.wide_form(operand), self.operand(operand, File::S)) {
             (Some(form), _) if form.is_exact => form.reg,
@@ -235,6 +235,11 @@ impl Selector<'_, '_> {
         })
     }
 
+    /// The type of the A registers.
+    fn index_type(&self) -> Ty {
+        self.linkage.program.target.index_type()
+    }
+
     fn range(&self, operand: Operand, ty: Ty) -> Range {
         self.facts.range(operand, ty)
     }
@@ -248,19 +253,17 @@ impl Selector<'_, '_> {
     }
 
     fn a_constant(&mut self, value: i64) -> Reg {
-        self.fixed(
-            File::A,
-            Fixed::Immediate(Expression::number(Ty::I24.wrap(value))),
-        )
+        let value = Expression::number(self.index_type().wrap(value));
+        self.fixed(File::A, Fixed::Immediate(value))
     }
 
     fn s_constant(&mut self, value: i64) -> Reg {
-        let zeros = value.trailing_zeros();
-        if is_immediate(value) {
+        let (zeros, target) = (value.trailing_zeros(), self.linkage.program.target);
+        if is_immediate(value, target) {
             self.fixed(File::S, Fixed::Immediate(Expression::number(value)))
         } else if let Some(resident) = self.linkage.residents.constant(value) {
             self.fixed(File::S, Fixed::Resident(resident))
-        } else if is_immediate(value >> zeros) {
+        } else if is_immediate(value >> zeros, target) {
             let unshifted = self.s_constant(value >> zeros);
             self.s(Opcode::ShiftLeft(zeros), &[unshifted])
         } else {

@@ -156,6 +156,7 @@ impl Checker<'_, '_> {
 
     fn vector_method(&mut self, lane: &Type, name: &str) -> Option<Signature> {
         use VectorMethod as V;
+        let machine = self.declarations.target().description();
         let (same, other) = (vector(lane.clone()), self.inference.some_integer());
         let written = Parameter::Table {
             element: lane.clone(),
@@ -170,9 +171,13 @@ impl Checker<'_, '_> {
             "get" => (V::Get, vec![Value(I32)], lane.clone()),
             "store" => (V::Store, vec![written, Value(I32)], Type::Unit),
             "store_strided" => (V::Store, vec![written, Value(I32), Value(I32)], Type::Unit),
-            "gather" => (V::Gather, vec![read], vector(other)),
-            "gather_from" => (V::Gather, vec![read, Value(I32)], vector(other)),
-            "scatter" => (V::Scatter, vec![written, Value(vector(other))], Type::Unit),
+            "gather" if machine.has_gather => (V::Gather, vec![read], vector(other)),
+            "gather_from" if machine.has_gather => {
+                (V::Gather, vec![read, Value(I32)], vector(other))
+            }
+            "scatter" if machine.has_gather => {
+                (V::Scatter, vec![written, Value(vector(other))], Type::Unit)
+            }
             "merge" => (V::Merge, vec![Value(U64), Value(same.clone())], same),
             "count_ones" => (V::CountOnes, vec![], same),
             "as_i32" => (V::Retype, vec![], vector(I32)),
@@ -181,7 +186,9 @@ impl Checker<'_, '_> {
             "widen" if self.inference.unify(lane, &I32) => (V::Widen, vec![], vector(U64)),
             _ => match name.rsplit_once('_')? {
                 (test, "mask") => (V::Mask(lane_test(test)?), vec![], U64),
-                (test, "indices") => (V::Indices(lane_test(test)?), vec![], vector(U64)),
+                (test, "indices") if machine.has_compress => {
+                    (V::Indices(lane_test(test)?), vec![], vector(U64))
+                }
                 _ => return None,
             },
         };

@@ -9,9 +9,6 @@ use crate::ir::Condition::{Equal, GreaterOrEqual, Less, NotEqual};
 use crate::ir::Operand::{self, Const};
 use crate::ir::{Cause, Op, Terminator, Test, Trap, Ty, UnaryOp};
 
-/// Added to the numbers that fit 24 bits, this moves them up to start at zero.
-pub const SIGN_OF_24: i64 = 1 << 23;
-
 impl Lowerer<'_, '_> {
     pub(super) fn trap(&self, cause: Cause) -> Trap {
         let place = Some(self.ir.span);
@@ -90,8 +87,8 @@ impl Lowerer<'_, '_> {
         let can_overflow = match op {
             Add | Subtract | Multiply => true,
             Divide => ty.is_signed(),
-            // The 24-bit minimum is not that of an `i32`, so Rust gives its remainder.
-            Remainder => ty.is_signed() && ty != Ty::I24,
+            // A short `i32`'s minimum is not Rust's, so Rust gives its remainder.
+            Remainder => ty.is_signed() && !ty.is_short_i32(),
             _ => false,
         };
         if self.checks.overflow && can_overflow {
@@ -106,11 +103,11 @@ impl Lowerer<'_, '_> {
             };
             return self.ir.define(ty, checked).into();
         }
-        if self.checks.overflow && (op, ty) == (ShiftLeft, Ty::I24) {
+        if self.checks.overflow && op == ShiftLeft && ty.is_short_i32() {
             self.as_check(|this| {
                 let wide = this.ir.convert(ty, Ty::I64, left);
                 let shifted = this.ir.binary(op, Ty::I64, wide, right);
-                this.check_24_bits_of_32(shifted);
+                this.check_truncation(shifted);
             });
         }
         self.wrapping(op, ty, left, right)
@@ -135,22 +132,30 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn checked_cast(&mut self, from: Ty, to: Ty, value: Operand) -> Operand {
-        if self.checks.overflow && to == Ty::I24 && from != to {
+        if self.checks.overflow && to.is_short_i32() && from != to {
             self.as_check(|this| {
                 let signed = this.ir.convert(from, Ty::I64, value);
-                this.check_24_bits_of_32(signed);
+                this.check_truncation(signed);
             });
         }
         self.ir.convert(from, to, value)
     }
 
-    /// Casts and shifts are meant to drop the top 32 bits, but not the next eight.
-    fn check_24_bits_of_32(&mut self, value: Operand) {
-        let biased = self.ir.binary(Add, Ty::I64, value, Const(SIGN_OF_24));
+    /// Casts and shifts are meant to drop the top 32 bits, but no others that an A register lacks.
+    fn check_truncation(&mut self, value: Operand) {
+        let ty = self.index_type();
+        let biased = self.ir.binary(Add, Ty::I64, value, Const(ty.sign_bit()));
         let biased = self.ir.convert(Ty::I64, Ty::U64, biased);
-        let raised = (self.ir).binary(BinaryOp::ShiftRight, Ty::U64, biased, Const(24));
-        let excess = self.ir.binary(And, Ty::U64, raised, Const(0xff));
-        let trap = self.trap(Cause::Truncation);
+        let raised = (self.ir).binary(
+            BinaryOp::ShiftRight,
+            Ty::U64,
+            biased,
+            Const(ty.bits().into()),
+        );
+        let excess = self
+            .ir
+            .binary(And, Ty::U64, raised, Const((u32::MAX >> ty.bits()).into()));
+        let trap = self.trap(Cause::Truncation(ty));
         self.ir.check((Equal, Ty::U64, excess, Const(0)), trap);
     }
 

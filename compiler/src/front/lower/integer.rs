@@ -103,8 +103,11 @@ impl Lowerer<'_, '_> {
             method,
             M::Wrapping(_) | M::WrappingNeg | M::WrappingAbs | M::RotateLeft | M::RotateRight
         );
-        if wraps && ty == Ty::I24 {
-            let rewrite = "an `i32` has only 24 bits on the Cray; use `i64` or `u64`";
+        if wraps && ty.is_short_i32() {
+            let rewrite = format!(
+                "an `i32` has only {} bits on the Cray; use `i64` or `u64`",
+                ty.bits()
+            );
             return Err(Diagnostic::outside_subset(
                 self.ir.span,
                 "wrapping methods of `i32`",
@@ -225,7 +228,7 @@ impl Lowerer<'_, '_> {
 
     fn count_bits(&mut self, op: UnaryOp, ty: Ty, value: Operand) -> Operand {
         let index = self.index_type();
-        if ty != Ty::I24 {
+        if !ty.is_a() {
             return self.ir.unary(op, ty, index, value);
         }
         // Rust counts 32 bits. They go to the top of a word, over a one that ends the zeros.
@@ -241,9 +244,9 @@ impl Lowerer<'_, '_> {
 
     /// Neither machine counts from the bottom, so count the ones of `!x & (x - 1)`.
     fn trailing_zeros(&mut self, ty: Ty, value: Operand) -> Operand {
-        let wide = if ty == Ty::I24 { Ty::I64 } else { ty };
+        let wide = if ty.is_a() { Ty::I64 } else { ty };
         let mut value = self.ir.convert(ty, wide, value);
-        if ty == Ty::I24 {
+        if ty.is_a() {
             value = self.ir.binary(BinaryOp::Or, wide, value, Const(1 << 32));
         }
         let inverse = self.ir.unary(UnaryOp::Not, wide, wide, value);

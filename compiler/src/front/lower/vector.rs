@@ -8,8 +8,6 @@ use crate::front::tree::{ExprId, VectorMethod};
 use crate::front::types::{Integer, Type};
 use crate::ir::{BinaryOp, LaneOp, LaneTest, Op, Operand, Reg, Stride, Ty, UnaryOp, VectorOp};
 
-pub const LOW_24_BITS: i64 = 0xff_ffff;
-
 impl Lowerer<'_, '_> {
     pub(super) fn move_vector(&mut self, to: Reg, from: VectorValue) {
         self.ir.emit(Op::Vector {
@@ -140,7 +138,9 @@ impl Lowerer<'_, '_> {
                 let mask = self.test(test, receiver.vector(), Some(register));
                 VectorValue {
                     register,
-                    length: self.ir.unary(UnaryOp::CountOnes, Ty::U64, Ty::I24, mask),
+                    length: self
+                        .ir
+                        .unary(UnaryOp::CountOnes, Ty::U64, self.index_type(), mask),
                 }
             }
             V::Retype => {
@@ -151,12 +151,17 @@ impl Lowerer<'_, '_> {
             }
             V::Widen => self.lanewise(
                 BinaryOp::And,
-                (receiver, Value::Scalar(Operand::Const(LOW_24_BITS))),
+                (
+                    receiver,
+                    Value::Scalar(Operand::Const(self.index_type().mask())),
+                ),
             ),
             V::Mask(test) => return Ok(Value::Scalar(self.test(test, receiver.vector(), None))),
             V::Lanes => {
                 return Ok(Value::Scalar(
-                    self.ir.copy(Ty::I24, receiver.vector().length).into(),
+                    self.ir
+                        .copy(self.index_type(), receiver.vector().length)
+                        .into(),
                 ));
             }
             V::Get => {
@@ -177,7 +182,7 @@ impl Lowerer<'_, '_> {
         // The length may be a variable's own, which can change while this result lives.
         let length = length
             .reg()
-            .map_or(length, |_| self.ir.copy(Ty::I24, length).into());
+            .map_or(length, |_| self.ir.copy(self.index_type(), length).into());
         VectorValue { register, length }
     }
 
@@ -275,7 +280,7 @@ impl Lowerer<'_, '_> {
     /// Only an S register can stand in for a vector.
     pub(super) fn lane_scalar(&mut self, scalar: Operand) -> Operand {
         match scalar.reg().map(|reg| self.ir.function.registers[reg]) {
-            Some(Ty::I24) => self.ir.convert(Ty::I24, Ty::I64, scalar),
+            Some(ty @ Ty::A(_)) => self.ir.convert(ty, Ty::I64, scalar),
             _ => scalar,
         }
     }
@@ -293,7 +298,10 @@ impl Lowerer<'_, '_> {
         if !self.is_narrow(vector) {
             return Ok(());
         }
-        let message = "only the low 24 bits of an `i32` lane mean anything";
+        let message = format!(
+            "only the low {} bits of an `i32` lane mean anything",
+            self.index_type().bits()
+        );
         Err(Diagnostic::new(self.ir.span, message)
             .help("call `widen()` first, or keep the table as `u64` or `i64`"))
     }

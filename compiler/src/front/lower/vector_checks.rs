@@ -1,9 +1,7 @@
-//! The run-time checks of vector code: lengths, the words that lanes reach, and 24-bit lanes.
+//! The run-time checks of vector code: lengths, the words that lanes reach, and `i32` lanes.
 
 use super::Lowerer;
-use super::checks::SIGN_OF_24;
 use super::value::{Value, VectorValue};
-use super::vector::LOW_24_BITS;
 use crate::ir::BinaryOp::{self, Add, And, Multiply, Or, ShiftLeft, Subtract, Xor};
 use crate::ir::Condition::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::ir::Operand::{self, Const};
@@ -12,26 +10,35 @@ use crate::ir::{Cause, LaneTest, Op, Ty};
 impl Lowerer<'_, '_> {
     /// For `Lanes::new`.
     pub(super) fn check_length(&mut self, length: Operand) {
-        self.check((Greater, Ty::I24, length, Const(0)), Cause::VectorLength);
         self.check(
-            (LessOrEqual, Ty::I24, length, Const(64)),
+            (Greater, self.index_type(), length, Const(0)),
+            Cause::VectorLength,
+        );
+        self.check(
+            (LessOrEqual, self.index_type(), length, Const(64)),
             Cause::VectorLength,
         );
     }
 
     /// A compressed index may have found nothing, and the hardware reads a length of 0 as 64.
     pub(super) fn check_not_empty(&mut self, length: Operand) {
-        self.check((Greater, Ty::I24, length, Const(0)), Cause::EmptyVector);
+        self.check(
+            (Greater, self.index_type(), length, Const(0)),
+            Cause::EmptyVector,
+        );
     }
 
     pub(super) fn check_same_length(&mut self, one: VectorValue, other: VectorValue) {
-        let test = (Equal, Ty::I24, one.length, other.length);
+        let test = (Equal, self.index_type(), one.length, other.length);
         self.check(test, Cause::UnequalLengths);
     }
 
     pub(super) fn check_lane(&mut self, vector: VectorValue, lane: Operand) {
-        self.check((GreaterOrEqual, Ty::I24, lane, Const(0)), Cause::Lane);
-        self.check((Less, Ty::I24, lane, vector.length), Cause::Lane);
+        self.check(
+            (GreaterOrEqual, self.index_type(), lane, Const(0)),
+            Cause::Lane,
+        );
+        self.check((Less, self.index_type(), lane, vector.length), Cause::Lane);
     }
 
     /// The first and the last word of a strided load or store, in a table of `length`.
@@ -45,15 +52,15 @@ impl Lowerer<'_, '_> {
             return;
         }
         let cause = Cause::VectorIndex { length };
-        self.check_below(Ty::I24, start, length.into(), cause);
+        self.check_below(self.index_type(), start, length.into(), cause);
         self.as_check(|this| {
-            // A stride of up to 64 words cannot carry the last address out of 24 bits unnoticed.
+            // A stride of up to 64 words cannot carry the last address out of an A register unnoticed.
             let ty = match step {
-                Const(-64..=64) => Ty::I24,
+                Const(-64..=64) => this.index_type(),
                 _ => Ty::I64,
             };
             let [lanes, start, step] =
-                [lanes, start, step].map(|n| this.ir.convert(Ty::I24, ty, n));
+                [lanes, start, step].map(|n| this.ir.convert(this.target.index_type(), ty, n));
             let steps = this.ir.binary(Subtract, ty, lanes, Const(1));
             let distance = this.ir.binary(Multiply, ty, steps, step);
             let last = this.ir.binary(Add, ty, start, distance);
@@ -81,7 +88,7 @@ impl Lowerer<'_, '_> {
             };
             let last = number(i64::from(length) - 1);
             if are_narrow {
-                let index = this.on_lanes(And, index, number(LOW_24_BITS));
+                let index = this.on_lanes(And, index, number(this.index_type().mask()));
                 return this.on_lanes(Subtract, last, index);
             }
             let room = this.on_lanes(Subtract, last, index);
@@ -89,26 +96,29 @@ impl Lowerer<'_, '_> {
         });
     }
 
-    /// An operator on `i32` lanes, of which only the low 24 bits are kept.
+    /// An operator on `i32` lanes, of which only an A register's bits are kept.
     pub(super) fn check_narrow_lanes(&mut self, op: BinaryOp, (left, right): (Value, Value)) {
+        let ty = self.index_type();
         match op {
             _ if !self.checks.overflow => {}
-            Add | Subtract => self.check_lanes(Cause::Truncation, [left, right], |this, [a, b]| {
-                let result = this.on_lanes(op, a, b);
-                let opposed = this.on_lanes(Xor, b, if op == Add { result } else { a });
-                let changed = this.on_lanes(Xor, a, result);
-                let both = this.on_lanes(And, changed, opposed);
-                this.on_lanes(ShiftLeft, both, number(40))
-            }),
-            ShiftLeft => self.check_lanes(Cause::Truncation, [left], |this, [lane]| {
-                // Extend the sign and shift; then the eight bits above the 24 must repeat it.
+            Add | Subtract => {
+                self.check_lanes(Cause::Truncation(ty), [left, right], |this, [a, b]| {
+                    let result = this.on_lanes(op, a, b);
+                    let opposed = this.on_lanes(Xor, b, if op == Add { result } else { a });
+                    let changed = this.on_lanes(Xor, a, result);
+                    let both = this.on_lanes(And, changed, opposed);
+                    this.on_lanes(ShiftLeft, both, number(64 - i64::from(ty.bits())))
+                });
+            }
+            ShiftLeft => self.check_lanes(Cause::Truncation(ty), [left], |this, [lane]| {
+                // Extend the sign and shift; then the rest of Rust's 32 bits must repeat it.
                 let steps = [
-                    (And, number(LOW_24_BITS)),
-                    (Xor, number(SIGN_OF_24)),
-                    (Add, number(-SIGN_OF_24)),
+                    (And, number(ty.mask())),
+                    (Xor, number(ty.sign_bit())),
+                    (Add, number(-ty.sign_bit())),
                     (ShiftLeft, right),
-                    (Add, number(SIGN_OF_24)),
-                    (And, number(0xff << 24)),
+                    (Add, number(ty.sign_bit())),
+                    (And, number(i64::from(u32::MAX) & !ty.mask())),
                 ];
                 let apply = |value, (op, operand)| this.on_lanes(op, value, operand);
                 let excess = steps.into_iter().fold(lane, apply);
@@ -121,12 +131,13 @@ impl Lowerer<'_, '_> {
     /// For `as_i32`.
     pub(super) fn check_narrowing(&mut self, vector: VectorValue) {
         if self.checks.overflow {
+            let ty = self.index_type();
             self.check_lanes(
-                Cause::Truncation,
+                Cause::Truncation(ty),
                 [Value::Vector(vector)],
                 |this, [lane]| {
-                    let above_least = this.on_lanes(Add, lane, number(SIGN_OF_24));
-                    let below_most = this.on_lanes(Subtract, number(SIGN_OF_24 - 1), lane);
+                    let above_least = this.on_lanes(Add, lane, number(ty.sign_bit()));
+                    let below_most = this.on_lanes(Subtract, number(ty.sign_bit() - 1), lane);
                     this.on_lanes(Or, above_least, below_most)
                 },
             );
@@ -147,7 +158,9 @@ impl Lowerer<'_, '_> {
                 let failing = this.test(LaneTest::Negative, margins, None);
                 return this.ir.check((Equal, Ty::U64, failing, Const(0)), trap);
             }
-            let lane = this.ir.copy(Ty::I24, Value::length_among(&operands));
+            let lane = this
+                .ir
+                .copy(this.index_type(), Value::length_among(&operands));
             let top = this.ir.block();
             this.ir.enter(top);
             this.ir.update(Subtract, lane, Const(1));
@@ -156,7 +169,7 @@ impl Lowerer<'_, '_> {
             this.ir
                 .check((GreaterOrEqual, Ty::I64, margin, Const(0)), trap);
             this.ir
-                .unless((LessOrEqual, Ty::I24, lane.into(), Const(0)), top);
+                .unless((LessOrEqual, this.index_type(), lane.into(), Const(0)), top);
         });
     }
 

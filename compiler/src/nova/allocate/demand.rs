@@ -1,6 +1,6 @@
 //! Which values are still needed at each point of a function, and how soon.
 
-use crate::analysis::{ControlFlow, IdSet, Liveness};
+use crate::analysis::{ControlFlow, Liveness};
 use crate::ir::{BlockId, IdVec};
 use crate::nova::recipe::{Fate, Plan, Step, Value};
 
@@ -102,8 +102,7 @@ impl Demand {
 
 /// The outlook after each step of a block, but for the forecasts.
 fn deaths(plan: &Plan, block: BlockId, liveness: &Liveness) -> Vec<Outlook> {
-    let mut live = IdSet::new(plan.origins.len());
-    live.extend(liveness.live_out(block).iter().copied());
+    let mut live = liveness.live_out(block);
     let mut outlooks = Vec::new();
     for step in plan.blocks[block].steps.iter().rev() {
         let named = step.inputs().chain(step.result);

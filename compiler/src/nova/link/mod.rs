@@ -15,8 +15,9 @@ use super::runtime::Service;
 use super::sequence::Statement;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Program, Storage};
+use crate::target::Target;
 
-pub const MEMORY_WORDS: u32 = sim_nova::MEMORY_WORDS as u32;
+pub const MEMORY_WORDS: u32 = Target::Nova.description().memory_words;
 /// The start-up code ends in a jump to `main`, through a word that follows it.
 const JUMP_TO_MAIN: u32 = 2;
 

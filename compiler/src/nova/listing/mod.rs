@@ -1,19 +1,20 @@
 //! Writes a linked program as assembly text, and lists its symbols.
 
-mod syntax;
+pub mod syntax;
 mod traps;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::code::{Instruction, Label, Place, Word};
 use super::frame::Stack;
 use super::link::{Image, Literal, MEMORY_WORDS, PAGE_WORDS, Route, Tenant};
 use super::reach::NearTables;
 use super::runtime::Service;
-use crate::backend::{LineComments, printable};
-use crate::diagnostic::Result;
+use crate::backend::{AssemblyText, printable};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cause, GlobalId, Program, Storage, Trap};
-use crate::output::{Symbol, SymbolKind};
+use crate::line_table::{self, LineTable};
+use crate::output::{Compiled, Symbol, SymbolKind};
 use crate::source::SourceMap;
 use syntax::{Names, octal};
 
@@ -28,10 +29,8 @@ pub struct Listing<'a> {
     pooled: Vec<String>,
     /// Each `HALT` that ends a faulty run, with its label and address.
     traps: Vec<(Trap, String, u32)>,
-    pub text: String,
-    pub symbols: Vec<Symbol>,
-    /// The addresses of the instructions that serve only checks.
-    pub checks: BTreeSet<u32>,
+    text: AssemblyText,
+    symbols: Vec<Symbol>,
 }
 
 impl<'a> Listing<'a> {
@@ -50,10 +49,9 @@ impl<'a> Listing<'a> {
             names: Names::new(),
             shared: BTreeMap::new(),
             pooled: Vec::new(),
-            text: String::new(),
+            text: AssemblyText::default(),
             symbols: Vec::new(),
             traps: Vec::new(),
-            checks: BTreeSet::new(),
         };
         listing.name_everything();
         listing.comment(&format!(
@@ -73,12 +71,46 @@ impl<'a> Listing<'a> {
             next = address + listing.data(label, address);
         }
         listing.trap_table(sources)?;
-        listing.text.push('\n');
+        listing.text.push("");
         listing.line("", ".END", ".GO", "");
         listing
             .symbols
             .sort_by_key(|symbol| (symbol.kind, symbol.address));
         Ok(listing)
+    }
+
+    pub fn assemble(mut self) -> Result<Compiled> {
+        let program = self.program;
+        let assembly = sim_nova::assemble(&self.text.text).map_err(|error| {
+            let message = format!(
+                "the assembler refused `{}`: {error}",
+                self.text.line(error.line())
+            );
+            Diagnostic::new(program.functions[program.entry].span, message)
+        })?;
+        let assembled = assembly.listing().iter().filter_map(|line| {
+            Some((
+                line.line,
+                line.address.value().into(),
+                [*line.words.first()?, 0],
+            ))
+        });
+        let label = |(name, &address): (&String, &u16)| {
+            (name.clone(), line_table::Label::Code(address.into()))
+        };
+        let lines = LineTable {
+            entries: self.text.take_entries(assembled),
+            labels: assembly.symbols().iter().map(label).collect(),
+            pinned_variables: BTreeMap::new(),
+        };
+        let binary = assembly.tape().to_bytes();
+        Ok(Compiled::new(
+            program,
+            self.text.text,
+            binary,
+            self.symbols,
+            lines,
+        ))
     }
 
     /// What has a Rust name chooses first, so that it keeps as much of it as it can.
@@ -137,20 +169,16 @@ impl<'a> Listing<'a> {
         } else {
             format!("{label}:")
         };
-        let mut line = format!("{label:8}{mnemonic:7} {operands:15} ");
-        if !remark.is_empty() {
-            line += &format!("; {}", printable(remark));
-        }
-        self.text += line.trim_end();
-        self.text.push('\n');
+        let columns = format!("{label:8}{mnemonic:7} {operands:15} ");
+        self.text.statement(&columns, [mnemonic, operands], remark);
     }
 
     fn comment(&mut self, text: &str) {
-        self.text += &format!("; {}\n", printable(text));
+        self.text.push(&format!("; {}", printable(text)));
     }
 
     fn heading(&mut self, title: &str) {
-        self.text += &format!("\n;{}\n", "-".repeat(71));
+        self.text.heading(&format!("\n;{}", "-".repeat(71)));
         self.comment(title);
     }
 
@@ -249,14 +277,14 @@ impl<'a> Listing<'a> {
     fn runtime(&mut self) {
         self.heading("runtime::start");
         self.move_to(0, PAGE_WORDS);
-        self.text += ".GO:\n";
+        self.text.push(".GO:");
         for preparation in self
             .image
             .services
             .keys()
             .filter_map(|service| service.preparation())
         {
-            self.text += preparation.0;
+            self.text.verbatim(preparation.0);
         }
         self.line("", "JMP", "@.+1", "");
         self.line(
@@ -275,7 +303,7 @@ impl<'a> Listing<'a> {
         for (&service, &address) in &self.image.services {
             let (name, text) = service.definition();
             self.heading(name);
-            self.text += text.0;
+            self.text.verbatim(text.0);
             if service == Service::DivisionByZero {
                 let (cause, place) = (Cause::DivisionByZero, None);
                 let label = text.label().to_owned();
@@ -296,7 +324,6 @@ impl<'a> Listing<'a> {
         let Image {
             statements, code, ..
         } = self.image;
-        let mut comments = LineComments::new(sources);
         let mut pools = code.pools.iter().peekable();
         let mut labels = self.pooled.clone().into_iter();
         let mut current = None;
@@ -325,13 +352,9 @@ impl<'a> Listing<'a> {
                 self.heading(name);
                 current = Some(self.symbols.len());
                 self.symbol(SymbolKind::Routine, name, &label, address, 0);
-                comments = LineComments::new(sources);
             }
-            if let Some(source) = comments.before(statement.span) {
+            if let Some(source) = self.text.set_source(statement.span, sources) {
                 self.comment(&source);
-            }
-            if statement.span.is_check {
-                self.checks.insert(address);
             }
             if let Instruction::Halt(trap) = statement.instruction {
                 if label.is_empty() {
@@ -339,14 +362,15 @@ impl<'a> Listing<'a> {
                 }
                 self.line(&label, "HALT", "", &trap.cause.describe(sources));
                 self.traps.push((trap, label, address));
-                continue;
+            } else {
+                let place = statement.instruction.place();
+                let (operand, remark) = place
+                    .map(|place| self.operand(place, code.routes[position]))
+                    .unwrap_or_default();
+                let (mnemonic, operands) = syntax::instruction(statement.instruction, &operand);
+                self.line(&label, &mnemonic, &operands, &remark);
             }
-            let place = statement.instruction.place();
-            let (operand, remark) = place
-                .map(|place| self.operand(place, code.routes[position]))
-                .unwrap_or_default();
-            let (mnemonic, operands) = syntax::instruction(statement.instruction, &operand);
-            self.line(&label, &mnemonic, &operands, &remark);
+            self.text.mark_check(statement.span.is_check);
         }
     }
 

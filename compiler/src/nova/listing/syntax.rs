@@ -45,12 +45,17 @@ impl Names {
     }
 
     pub fn word(&self, word: Word) -> String {
-        match (word.label.map(|label| &self.given[&label]), word.offset) {
-            (None, number) => octal(number),
-            (Some(name), 0) => name.clone(),
-            (Some(name), ..0) => format!("{name}-{:o}", word.offset.unsigned_abs()),
-            (Some(name), offset) => format!("{name}+{offset:o}"),
-        }
+        expression(word.label.map(|label| &*self.given[&label]), word.offset)
+    }
+}
+
+/// `label + offset`.
+pub fn expression(label: Option<&str>, offset: i16) -> String {
+    match (label, offset) {
+        (None, _) => octal(offset),
+        (Some(name), 0) => name.to_owned(),
+        (Some(name), ..0) => format!("{name}-{:o}", offset.unsigned_abs()),
+        (Some(name), _) => format!("{name}+{offset:o}"),
     }
 }
 

@@ -16,6 +16,7 @@ use super::reach::NearTables;
 use super::recipe::{AcSet, Effect, Exit, Origin, Plan, PlannedBlock, Recipe, Role, Step, Value};
 use crate::analysis::{Aliases, ControlFlow, Effects, Place};
 use crate::ir::{BlockId, Function, FunctionId, Id, IdVec, Op, Operand, Program, Reg, Terminator};
+use crate::pass::{Pass, PassManager};
 use crate::source::Span;
 
 /// The first three roles of a recipe.
@@ -33,8 +34,9 @@ pub struct Context<'a> {
     pub spoilt_by: &'a IdVec<FunctionId, AcSet>,
 }
 
-pub fn select(context: &Context<'_>, id: FunctionId) -> Plan {
+pub fn select(context: &Context<'_>, id: FunctionId, passes: &mut PassManager) -> Plan {
     let function = &context.program.functions[id];
+    let before = passes.before(Pass::Isel, function);
     let flow = ControlFlow::new(function);
     let deaths = Deaths::new(function, &flow);
     let aliases = context.effects.aliases(function);
@@ -85,7 +87,10 @@ pub fn select(context: &Context<'_>, id: FunctionId) -> Plan {
         blocks,
     };
     let liveness = plan.prune();
-    schedule::schedule(&mut plan, &liveness, &selector.aliases);
+    passes.after(before, &plan);
+    passes.run(Pass::Schedule, &mut plan, |it| {
+        schedule::schedule(it, &liveness, &selector.aliases);
+    });
     plan
 }
 

@@ -3,11 +3,14 @@
 //! The graph of blocks does not change while a function is in this form. Vector registers stay as
 //! they are, assigned many times: there are only eight, so no pass may move or merge them.
 
-mod enter;
-mod leave;
+mod construct;
+mod destruct;
+
+use std::fmt;
 
 use crate::analysis::{ControlFlow, Dominators, Loop, Loops};
-use crate::ir::{BlockId, Function, IdVec, Input, Inst, Op, Operand, Reg};
+use crate::ir::{BlockId, Function, FunctionNames, IdVec, Input, Inst, Op, Operand, Reg};
+use crate::pass::Print;
 
 /// A function in which each scalar register is written once.
 ///
@@ -55,6 +58,25 @@ impl Ssa<'_> {
         let block = &mut self.function.blocks[block];
         let span = block.terminator_span;
         block.instructions.push(Inst { op, span });
+    }
+}
+
+impl Print for Ssa<'_> {
+    fn print(&self, out: &mut dyn fmt::Write, names: &FunctionNames) -> fmt::Result {
+        self.function.print_with(out, names, |out, block| {
+            self.phis[block].iter().try_for_each(|Phi { to, inputs }| {
+                let edges = self.flow.predecessors[block].iter().zip(inputs);
+                let edges: Vec<_> = edges
+                    .map(|(from, input)| format!("{from}: {input}"))
+                    .collect();
+                writeln!(
+                    out,
+                    "    {to}: {} = phi {}",
+                    self.function.registers[*to],
+                    edges.join(", ")
+                )
+            })
+        })
     }
 }
 

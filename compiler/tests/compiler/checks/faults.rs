@@ -169,7 +169,8 @@ fn without_checks_only_assertions_and_panics_are_left() {
         assert!(matches!(finish(lenient), Finish::Returned(_)));
         assert!(matches!(finish("assert!(key == 4);"), Finish::Trapped(_)));
         let package = Package::file("bare.rs", &FRAME.replace("CASE", lenient));
-        assert!(compile(&package, options).unwrap().checks.is_empty());
+        let lines = compile(&package, options).unwrap().lines;
+        assert!(lines.entries.values().all(|entry| !entry.is_check));
     }
 }
 

@@ -78,7 +78,7 @@ fn definition(to: Reg, value: Option<Value>) -> Option<Op> {
     })
 }
 
-/// Leaves each constant parameter unused, for `signatures` to remove.
+/// Leaves each constant parameter unused, for `dead_arguments` to remove.
 fn fix_parameters(function: &mut Function, values: &[Option<Value>]) {
     let mut definitions = Vec::new();
     for (parameter, &value) in function.parameters.iter_mut().zip(values) {

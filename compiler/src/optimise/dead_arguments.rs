@@ -1,6 +1,6 @@
 //! Removes the parameters and results that nothing needs, even if recursion passes them round.
 
-use super::dead_code;
+use super::dce;
 use crate::ir::{Function, FunctionId, IdVec, Op, Program, Reg, Terminator};
 
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ pub fn run(program: &mut Program) {
         for block in function.blocks.values_mut() {
             block
                 .instructions
-                .retain_mut(|inst| dead_code::keep(&mut inst.op, &needed[id]));
+                .retain_mut(|inst| dce::keep(&mut inst.op, &needed[id]));
         }
         for op in function.operations_mut() {
             if let Op::Call {

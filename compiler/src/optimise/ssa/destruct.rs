@@ -4,7 +4,7 @@ use super::Ssa;
 use crate::ir::{BlockId, Op, Operand, Reg};
 
 impl Ssa<'_> {
-    pub fn leave(mut self) {
+    pub fn destruct(mut self) {
         let phis = std::mem::take(&mut self.phis);
         for (join, phis) in phis.iter().filter(|(_, phis)| !phis.is_empty()) {
             for (edge, from) in self.flow.predecessors[join].clone().into_iter().enumerate() {

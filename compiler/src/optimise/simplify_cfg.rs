@@ -87,7 +87,7 @@ fn join_chains(function: &mut Function) {
 }
 
 /// Keeps one of each set of blocks that do the same and then jump to the same place.
-pub fn merge_twins(function: &mut Function) {
+pub fn merge_tails(function: &mut Function) {
     let flow = ControlFlow::new(function);
     for &join in flow.order.iter().rev() {
         let mut distinct: Vec<BlockId> = Vec::new();

@@ -6,7 +6,7 @@ use crate::ir::{Block, BlockId, Function, IdVec, Operand, Reg, Terminator, Ty};
 
 impl<'f> Ssa<'f> {
     /// Every block must be reachable.
-    pub fn enter(function: &'f mut Function) -> Self {
+    pub fn construct(function: &'f mut Function) -> Self {
         make_room_on_edges(function);
         let flow = ControlFlow::new(function);
         let dominators = Dominators::new(&flow);

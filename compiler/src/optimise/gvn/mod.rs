@@ -1,6 +1,6 @@
 //! Value numbering: each expression is simplified, and computed only if no dominating block has it.
 //!
-//! Copies and constants are propagated on the way. What this leaves unused, `dead_code` removes.
+//! Copies and constants are propagated on the way. What this leaves unused, `dce` removes.
 
 mod addresses;
 mod algebra;

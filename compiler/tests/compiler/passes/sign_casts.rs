@@ -1,0 +1,6 @@
+// test: nova
+// The shift reads the signed register itself, and the cast is left for `dce`.
+
+fn main() {
+    put_char((switches() as i16) >> 12);
+}
