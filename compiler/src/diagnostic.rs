@@ -22,7 +22,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Abandons work that an error already recorded has spoilt. It is never shown.
+    /// Abandons work that an earlier error has made meaningless. It is never shown.
     pub const CONSEQUENCE: Self = Self {
         message: String::new(),
         span: Span::NOWHERE,
@@ -37,7 +37,7 @@ impl Diagnostic {
         }
     }
 
-    /// This is Rust, but not guest Rust. `what` is a plural, such as "closures".
+    /// An error for valid Rust that is not guest Rust. `what` is a plural, such as "closures".
     pub fn outside_subset(span: Span, what: impl AsRef<str>, rewrite: impl Into<String>) -> Self {
         Self::new(
             span,
@@ -94,12 +94,12 @@ impl Diagnostics {
         outcome.map_err(|error| self.push(error)).ok()
     }
 
-    /// Consequences count too.
+    /// The number of errors, with each [`Diagnostic::CONSEQUENCE`].
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// In the order of the source, with each message once for a line.
+    /// Renders the errors in the order of the source, with each message once for a line.
     pub fn render(self, sources: &SourceMap) -> CompileError {
         let mut errors = self.0;
         errors.retain(|error| !error.message.is_empty());
@@ -151,7 +151,7 @@ impl CompileError {
         &self.reports
     }
 
-    /// How many more there are.
+    /// How many errors there are beyond those.
     pub fn omitted(&self) -> usize {
         self.omitted
     }

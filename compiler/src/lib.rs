@@ -85,7 +85,7 @@ impl Options {
 struct Build {
     options: Options,
     checks: Checks,
-    is_frugal: bool,
+    optimise_for_size: bool,
     /// Whether each stage's output is verified, which takes as long again.
     verifies: bool,
     dump_after: Option<Pass>,
@@ -102,7 +102,7 @@ impl Build {
         Self {
             options,
             checks,
-            is_frugal: false,
+            optimise_for_size: false,
             verifies,
             dump_after: None,
         }
@@ -156,7 +156,7 @@ fn generate(
     };
     with_ir(package, build, back_end)?.or_else(|_| {
         // The program may yet fit its memory and its V registers, if none is spent on speed.
-        (build.is_frugal, build.checks.lane_by_lane) = (true, true);
+        (build.optimise_for_size, build.checks.lane_by_lane) = (true, true);
         with_ir(package, build, back_end)?
     })
 }
@@ -239,7 +239,7 @@ fn build_ir(
     passes: &mut PassManager,
 ) -> Result<ir::Program, Diagnostics> {
     let mut program = front::translate(package, build.options.target, build.checks, sources)?;
-    program.is_frugal = build.is_frugal;
+    program.optimise_for_size = build.optimise_for_size;
     passes.lowered(&program);
     passes.run_on_program(Pass::Prepare, &mut program, optimise::prepare)?;
     passes.run_on_program(Pass::CountRecursion, &mut program, checks::count_recursion);

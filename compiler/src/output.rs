@@ -50,7 +50,7 @@ impl Compiled {
     }
 }
 
-/// A named stretch of guest memory.
+/// A named range of guest memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Symbol {
@@ -60,9 +60,9 @@ pub struct Symbol {
     pub name: String,
     /// The label in the assembly text.
     pub label: String,
-    /// In words, but in parcels for Cray routines and traps.
+    /// Where it starts: in words, but in parcels for Cray routines and traps.
     pub address: u32,
-    /// In the same unit as the address.
+    /// Its length, in the same unit as the address.
     pub length: u32,
 }
 
@@ -75,6 +75,6 @@ pub enum SymbolKind {
     /// A `HALT` or `ERR` that ends a faulty run. The name is the cause, such as `division by zero`,
     /// after `file:line: ` in checked code.
     Trap,
-    /// Tables and variables. For what each Cray CPU has its own of, CPU 0's.
+    /// Tables and variables. Where each Cray CPU has its own copy, the symbol is that of CPU 0.
     Data,
 }

@@ -8,7 +8,8 @@ pub struct Package {
     pub(crate) entry: String,
     pub(crate) crates: Vec<Crate>,
     pub(crate) tables: BTreeMap<String, Vec<i64>>,
-    /// A lone file sees the built-ins without importing them, and all of it is checked.
+    /// Whether this is one file, which sees the built-ins without importing them, and is checked in
+    /// full.
     pub(crate) is_lone_file: bool,
 }
 

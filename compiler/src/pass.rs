@@ -26,7 +26,8 @@ macro_rules! passes {
 passes! {
     /// The front end: source to IR.
     Lower "lower"
-    /// Inlines the functions that pass vectors, and gives fixed addresses to variables outside recursion.
+    /// Inlines the functions that pass vectors, and gives fixed addresses to variables outside
+    /// recursion.
     Prepare "prepare"
     /// Adds the checks of `RECURSION_LIMIT`.
     CountRecursion "count_recursion"

@@ -6,13 +6,13 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u16);
 
-/// A stretch of one source file.
+/// A range of bytes in one source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub file: FileId,
     start: u32,
     end: u32,
-    /// Marks an instruction that serves only to check the source here.
+    /// Whether the instruction with this span serves only a run-time check.
     pub is_check: bool,
 }
 
@@ -57,9 +57,9 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Line<'a> {
     pub path: &'a str,
-    /// Counted from 1.
+    /// The line's number, counted from 1.
     pub number: usize,
-    /// Without its indentation. It may hold any character but a line end.
+    /// The line without its indentation. It may hold any character but a line end.
     pub text: &'a str,
 }
 
@@ -107,7 +107,7 @@ impl SourceMap {
         &self.text(span.file)[span.bytes()]
     }
 
-    /// Counted from 1.
+    /// The number of the line on which `span` starts, counted from 1.
     pub fn line_number(&self, span: Span) -> usize {
         let starts = &self.file(span.file).line_starts;
         starts.partition_point(|&start| start <= span.bytes().start)

@@ -1,4 +1,4 @@
-//! Who calls whom, and which functions recurse.
+//! The call graph, its strongly connected components, and estimated call frequencies.
 
 use super::block_weights;
 use super::flow::post_order;
@@ -9,9 +9,9 @@ const RECURSIVE_CALLS: f64 = 64.0;
 
 /// The calls among the functions that the entry reaches.
 pub struct CallGraph {
-    /// In ascending order, each once.
+    /// The functions that each function calls, in ascending order.
     pub callees: IdVec<FunctionId, Vec<FunctionId>>,
-    /// In ascending order, each once.
+    /// The functions that call each function, in ascending order.
     pub callers: IdVec<FunctionId, Vec<FunctionId>>,
     /// The strongly connected components, callees before their callers. A function that does not
     /// recurse is alone in its own.
@@ -52,7 +52,7 @@ impl CallGraph {
         }
     }
 
-    /// Callees before their callers, as far as cycles allow.
+    /// The reachable functions, with callees before their callers as far as cycles allow.
     pub fn bottom_up(&self) -> impl DoubleEndedIterator<Item = FunctionId> {
         self.components.iter().flatten().copied()
     }
@@ -73,7 +73,7 @@ impl CallGraph {
         callees.any(|&callee| self.in_same_cycle(function, callee))
     }
 
-    /// How often each function is guessed to be called in one run.
+    /// The estimated number of calls of each function in one run.
     pub fn weights(&self, program: &Program) -> IdVec<FunctionId, f64> {
         let mut weights = program.functions.map(|_| 0.0);
         weights[program.entry] = 1.0;

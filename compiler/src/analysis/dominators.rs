@@ -38,7 +38,7 @@ impl Dominators {
         self.parents[block]
     }
 
-    /// Every reachable block dominates itself.
+    /// Whether every path to `block` passes `dominator`. A reachable block dominates itself.
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         self.subtrees[dominator].contains(&self.subtrees[block].start)
     }

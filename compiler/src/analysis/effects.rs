@@ -1,4 +1,4 @@
-//! Which accesses may touch the same word, and what each call may read and write.
+//! Alias analysis, and a summary of what each call may read and write.
 
 use std::collections::HashMap;
 
@@ -95,7 +95,7 @@ impl Place {
         Self::within(self.base, self.region)
     }
 
-    fn may_overlap(self, other: Self, is_exposed: impl Fn(Base) -> bool) -> bool {
+    fn may_overlap(self, other: Self, escapes: impl Fn(Base) -> bool) -> bool {
         self.region.may_overlap(other.region)
             && match (self.base, other.base) {
                 (one, another) if one == another => {
@@ -103,7 +103,7 @@ impl Place {
                         || self.index == Index::Unknown
                         || self.offset == other.offset
                 }
-                (Base::Absolute, object) | (object, Base::Absolute) => is_exposed(object),
+                (Base::Absolute, object) | (object, Base::Absolute) => escapes(object),
                 _ => false,
             }
     }
@@ -129,7 +129,7 @@ impl Places {
         }
     }
 
-    /// Takes the regions in any order, since none affects another.
+    /// The hash map's order does not matter here, since no region affects another.
     fn insert_all(&mut self, others: &Self) {
         others
             .0
@@ -151,27 +151,27 @@ impl Places {
 }
 
 /// The globals whose address is ever put in a register.
-pub fn exposed_globals(program: &Program) -> IdVec<GlobalId, bool> {
-    let mut exposed = program.globals.map(|_| false);
-    for base in program.functions.values().flat_map(exposed_bases) {
+pub fn escaping_globals(program: &Program) -> IdVec<GlobalId, bool> {
+    let mut escaping = program.globals.map(|_| false);
+    for base in program.functions.values().flat_map(escaping_bases) {
         if let Base::Global(global) = base {
-            exposed[global] = true;
+            escaping[global] = true;
         }
     }
-    exposed
+    escaping
 }
 
-fn exposed_bases(function: &Function) -> impl Iterator<Item = Base> {
+fn escaping_bases(function: &Function) -> impl Iterator<Item = Base> {
     function.instructions().filter_map(|inst| match inst.op {
         Op::AddressOf { address, .. } => Some(address.base),
         _ => None,
     })
 }
 
-/// What a program does to memory. It stays true, if cautious, while functions are simplified.
+/// A program's side effects on memory. They stay conservative while functions are simplified.
 pub struct Effects {
     pub calls: CallGraph,
-    exposed: IdVec<GlobalId, bool>,
+    escaping: IdVec<GlobalId, bool>,
     /// For each component of the call graph, all that a call into it may write.
     writes: Vec<Places>,
     reads: Places,
@@ -204,44 +204,44 @@ impl Effects {
         }
         Self {
             calls,
-            exposed: exposed_globals(program),
+            escaping: escaping_globals(program),
             writes,
             reads,
         }
     }
 
-    /// For questions about the accesses of one function.
+    /// The alias analysis for the accesses of one function.
     pub fn aliases(&self, function: &Function) -> Aliases<'_> {
-        let mut exposed_slots = function.slots.map(|_| false);
-        for base in exposed_bases(function) {
+        let mut escaping_slots = function.slots.map(|_| false);
+        for base in escaping_bases(function) {
             if let Base::Slot(slot) = base {
-                exposed_slots[slot] = true;
+                escaping_slots[slot] = true;
             }
         }
         Aliases {
             effects: self,
-            exposed_slots,
+            escaping_slots,
         }
     }
 }
 
 /// Whether places in two functions, or anywhere in one, may share a word.
-pub(super) fn may_ever_overlap(one: Place, other: Place, exposed: &IdVec<GlobalId, bool>) -> bool {
+pub(super) fn may_ever_overlap(one: Place, other: Place, escaping: &IdVec<GlobalId, bool>) -> bool {
     one.may_overlap(
         other,
-        |base| !matches!(base, Base::Global(global) if !exposed[global]),
+        |base| !matches!(base, Base::Global(global) if !escaping[global]),
     )
 }
 
 /// What may overlap what, as seen from one function.
 pub struct Aliases<'e> {
     effects: &'e Effects,
-    exposed_slots: IdVec<SlotId, bool>,
+    escaping_slots: IdVec<SlotId, bool>,
 }
 
 impl Aliases<'_> {
     pub fn may_overlap(&self, one: Place, other: Place) -> bool {
-        one.may_overlap(other, |base| self.is_exposed(base))
+        one.may_overlap(other, |base| self.escapes(base))
     }
 
     /// Whether an operation, or anything that it calls, may write to `place`.
@@ -259,12 +259,12 @@ impl Aliases<'_> {
         (self.effects.reads).any(place.region, |read| self.may_overlap(read, place))
     }
 
-    /// Whether a pointer may lead to it.
-    pub fn is_exposed(&self, base: Base) -> bool {
+    /// Whether the address of `base` escapes into a register, so that a pointer may lead there.
+    pub fn escapes(&self, base: Base) -> bool {
         match base {
             Base::Absolute => true,
-            Base::Global(global) => self.effects.exposed[global],
-            Base::Slot(slot) => self.exposed_slots[slot],
+            Base::Global(global) => self.effects.escaping[global],
+            Base::Slot(slot) => self.escaping_slots[slot],
         }
     }
 }

@@ -4,7 +4,8 @@ use crate::ir::{BlockId, Function, Id, IdVec};
 
 /// The edges between the blocks that execution can reach.
 pub struct ControlFlow {
-    /// A block that branches to another both ways is listed twice.
+    /// Each block's predecessors, in reverse post-order. One that branches there both ways is
+    /// listed twice.
     pub predecessors: IdVec<BlockId, Vec<BlockId>>,
     pub successors: IdVec<BlockId, Vec<BlockId>>,
     /// Reverse post-order: each block comes before its successors, but for the edges that close
@@ -18,7 +19,7 @@ impl ControlFlow {
         Self::of(function.blocks.map(|block| block.terminator.successors()))
     }
 
-    /// For blocks of any kind, of which the first is the entry.
+    /// Builds the graph from any table of successors. The first block is the entry.
     pub fn of(successors: IdVec<BlockId, Vec<BlockId>>) -> Self {
         let mut order = post_order(&successors, Function::ENTRY, &mut successors.map(|_| false));
         order.reverse();
@@ -44,7 +45,7 @@ impl ControlFlow {
         self.positions[block]
     }
 
-    /// Whether an edge from later in the order leads to a block. Blocks added since have none.
+    /// Whether a back edge leads to `block`. It is false for a block that is newer than the graph.
     pub fn is_loop_header(&self, block: BlockId) -> bool {
         let is_behind = |&from: &BlockId| self.position(from) >= self.position(block);
         block.index() < self.positions.len()

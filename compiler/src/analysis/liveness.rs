@@ -1,4 +1,5 @@
-//! Liveness: which registers hold a value that may yet be read. It serves the IR and both back ends.
+//! Liveness: which registers hold a value that may yet be read. It serves the IR and both back
+//! ends.
 
 use super::{ControlFlow, IdSet};
 use crate::ir::{BlockId, Function, Id, IdVec, Inst, Reg};

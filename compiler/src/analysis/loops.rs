@@ -1,4 +1,4 @@
-//! Natural loops, and a guess at how often each block runs.
+//! Natural loops, and estimated block frequencies.
 
 use super::{ControlFlow, Dominators};
 use crate::ir::{BlockId, Function, IdVec};
@@ -6,12 +6,13 @@ use crate::ir::{BlockId, Function, IdVec};
 /// How many times a loop is assumed to go round.
 const TRIPS: f64 = 8.0;
 
-/// The blocks that can reach a jump back to one header without leaving what it dominates.
+/// A natural loop: the blocks that its header dominates, and that can reach a back edge to the
+/// header.
 pub struct Loop {
     pub header: BlockId,
     /// The blocks that jump back to the header.
     pub latches: Vec<BlockId>,
-    /// In reverse post-order, so the header is first. Those of inner loops are included.
+    /// The loop's blocks, with those of inner loops, in reverse post-order. The header is first.
     pub blocks: Vec<BlockId>,
     members: Vec<BlockId>,
 }
@@ -66,7 +67,7 @@ impl Loops {
         Self { loops, nests }
     }
 
-    /// Each loop comes before those inside it.
+    /// The loops, each before the loops inside it.
     pub fn iter(&self) -> std::slice::Iter<'_, Loop> {
         self.loops.iter()
     }
@@ -80,7 +81,7 @@ impl Loops {
         self.nests[block].last().map(|&index| &self.loops[index])
     }
 
-    /// How often each block is guessed to run in one call.
+    /// The estimated frequency of each block in one call.
     ///
     /// A branch goes either way equally, unless one way leaves a loop. Whatever enters a loop
     /// comes out again, shared among its exits.

@@ -14,7 +14,7 @@ mod verify;
 
 pub use calls::CallGraph;
 pub use dominators::Dominators;
-pub use effects::{Aliases, Effects, Place, exposed_globals};
+pub use effects::{Aliases, Effects, Place, escaping_globals};
 pub use flow::ControlFlow;
 pub use liveness::{Event, Liveness};
 pub use loops::{Loop, Loops, block_weights};

@@ -119,7 +119,7 @@ impl Verifier<'_> {
             | VectorOp::Store {
                 from: data, stride, ..
             } => match stride {
-                Stride::Step(step) => vectors(&[data]).and(self.fits(step, index)),
+                Stride::Linear(step) => vectors(&[data]).and(self.fits(step, index)),
                 Stride::Indexed(offsets) => vectors(&[data, offsets]),
             },
             VectorOp::Fill { to, from } => vectors(&[to]).and(lanes(from)),

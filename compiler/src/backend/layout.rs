@@ -2,7 +2,7 @@
 
 use crate::ir::{BlockId, Function, IdVec};
 
-/// A way from one block to another, and what is saved if the second directly follows the first.
+/// A control-flow edge, and what is saved if it falls through.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub from: BlockId,

@@ -52,7 +52,8 @@ impl AssemblyText {
         self.record(&fields, &remark);
     }
 
-    /// Writes the runtime's hand-written assembly, in which only a label starts in the first column.
+    /// Writes the runtime's hand-written assembly, in which only a label starts in the first
+    /// column.
     pub fn verbatim(&mut self, lines: &str) {
         for line in lines.lines() {
             self.push(line);

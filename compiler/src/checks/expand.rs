@@ -1,6 +1,7 @@
 //! Turns checked arithmetic into wrapping arithmetic and comparisons.
 //!
-//! Neither machine has an overflow flag, so each test is the cheapest that the operands' ranges allow.
+//! Neither machine has an overflow flag, so each test is the cheapest that the operands' ranges
+//! allow.
 
 use crate::analysis::{Range, Ranges};
 use crate::ir::BinaryOp::{self, Add, And, Divide, Multiply, Remainder, Subtract, Xor};
@@ -151,7 +152,7 @@ impl Overflow<'_> {
         }
     }
 
-    /// `factor` is not 0, or the product could not overflow.
+    /// Checks a product by a constant. `factor` is not 0, or the product could not overflow.
     fn multiple(&mut self, value: Bounded, factor: i128) {
         let all = Range::of(self.ty);
         let ends = [all.low / factor, all.high / factor].map(Range::exactly);
@@ -160,7 +161,8 @@ impl Overflow<'_> {
         }
     }
 
-    /// Dividing again is slow, so it is done only for a factor above the root of the largest number.
+    /// Dividing again is slow, so it is done only for a factor above the root of the largest
+    /// number.
     fn product_by_division(&mut self, left: Bounded, right: Bounded, result: Operand) {
         let (large, after) = (self.ir.block(), self.ir.block());
         let root = Range::of(self.ty).high.isqrt();

@@ -2,8 +2,8 @@
 //!
 //! The front end writes each as one instruction, [`Op::Check`] or [`Op::Checked`], so that checks
 //! leave the shape of loops and branches alone. The optimiser removes those that value ranges or
-//! earlier tests decide, and `expand` turns the rest into comparisons, which a back end follows with
-//! a trap. `table` tells the host what each trap means.
+//! earlier tests decide, and `expand` turns the rest into comparisons, which a back end follows
+//! with a trap. `table` tells the host what each trap means.
 //!
 //! [`Op::Check`]: crate::ir::Op::Check
 //! [`Op::Checked`]: crate::ir::Op::Checked
@@ -19,7 +19,8 @@ pub use table::{Cell, Row, TrapSite, TrapTable};
 /// Which checks a program gets.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Checks {
-    /// Indices, shift counts, divisors, vector lengths, recursion and `debug_assert!`.
+    /// Whether to check indices, shift counts, divisors, vector lengths, recursion and
+    /// `debug_assert!`.
     pub general: bool,
     pub overflow: bool,
     /// Whether a vector's lanes are checked by a scalar loop, which needs no V register.

@@ -7,7 +7,8 @@ use crate::ir::{
     Program, Region, Storage, Trap, Ty,
 };
 
-/// Runs before the optimiser, so that the calls counted are those of the source.
+/// Adds the counter. This runs before the optimiser, so that the calls counted are those of the
+/// source.
 pub fn count_recursion(program: &mut Program) {
     let Some(limit) = program.recursion_limit.filter(|_| program.is_checked) else {
         return;

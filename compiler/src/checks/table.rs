@@ -24,7 +24,7 @@ const ENTRY_WORDS: usize = 4;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TrapSite {
-    /// In words on the Nova, and parcels on the Cray.
+    /// The instruction's address: in words on the Nova, and parcels on the Cray.
     pub address: u32,
     /// The name of the check's file, and its line. Unchecked code has none.
     pub place: Option<(String, usize)>,

@@ -21,7 +21,7 @@ impl Print for Routine {
         }
         let registers: BTreeSet<_> = self.instructions().flat_map(Inst::registers).collect();
         for reg in registers {
-            if let Some(value) = self.fixed.get(reg) {
+            if let Some(value) = self.remat.get(reg) {
                 writeln!(
                     out,
                     "{:36} ; rematerialised",

@@ -2,13 +2,13 @@
 
 use super::memory::MemoryMap;
 use super::mir::{Anchor, Callee, Expression, File, Reg, RegSet};
-use super::residents::Residents;
+use super::pinned::Pinned;
 use super::runtime;
 use crate::analysis::CallGraph;
 use crate::diagnostic::Result;
 use crate::ir::{FunctionId, IdVec, Program, Ty};
 
-/// A call within a cycle of the call graph needs these to push and pop, so no argument is in them.
+/// A recursive call uses these registers to push and pop, so no argument is passed in them.
 pub const PUSH_POINTER: Reg = Reg::new(File::A, 5);
 pub const PUSH_COUNT: Reg = Reg::new(File::A, 6);
 pub const PUSH_WORD: Reg = Reg::new(File::S, 7);
@@ -28,12 +28,12 @@ pub struct Linkage<'a> {
     pub program: &'a Program,
     pub calls: CallGraph,
     pub memory: MemoryMap,
-    pub residents: Residents,
+    pub pinned: Pinned,
     pub literals: Vec<i64>,
     pub scratch_words: u32,
     /// What each function, with all that it calls, may overwrite.
     clobbers: IdVec<FunctionId, RegSet>,
-    /// Everything but B and T, which are all that a call within a cycle saves.
+    /// What a recursive call clobbers: everything but the B and T registers, which it saves.
     recursive_clobbers: RegSet,
     divide_clobbers: RegSet,
     uses_vectors: IdVec<FunctionId, bool>,
@@ -62,7 +62,7 @@ impl<'a> Linkage<'a> {
         Ok(Self {
             program,
             memory: MemoryMap::new(program)?,
-            residents: Residents::choose(program, &calls),
+            pinned: Pinned::choose(program, &calls),
             calls,
             literals: Vec::new(),
             scratch_words: most_parameters.max().unwrap_or(0) as u32,

@@ -9,11 +9,11 @@ use super::mir::{Anchor, Expression};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Global, GlobalId, IdVec, Program, Storage};
 
-/// Addresses are chosen before the size of the code, or of the scratch words that begin a private
-/// block, is known. Each is allowed this much.
+/// The words allowed for the code, and for the scratch words that begin a private block. Addresses
+/// are chosen before either size is known.
 const ALLOWANCE: u32 = 1 << 19;
 
-/// What a run with no recursion limit is sure to have for each CPU's stack.
+/// The fewest words of stack that each CPU gets if the program has no recursion limit.
 const LEAST_STACK: u32 = 1 << 10;
 
 pub struct MemoryMap {
@@ -30,7 +30,7 @@ pub struct MemoryMap {
 
 /// What the compiled code turned out to need.
 pub struct Needs {
-    /// With the literals and the console.
+    /// The words of code, with the literals and the console.
     pub code_words: u32,
     pub scratch_words: u32,
     /// The most that one call of a recursive function takes from the stack.

@@ -2,21 +2,21 @@
 //!
 //! Routines are compiled callees first, so that each knows which registers its calls leave alone.
 
-mod allocate;
+mod branch_folding;
 mod display;
 mod emit;
-mod homes;
-mod jumps;
+mod isel;
 mod link;
 mod memory;
+mod memory_ordering;
 mod mir;
-mod ordering;
-mod residents;
+mod peephole;
+mod pinned;
+mod regalloc;
 mod runtime;
 mod schedule;
-mod select;
-mod simplify;
-mod vectors;
+mod spill_slots;
+mod vector_regalloc;
 
 use self::link::Linkage;
 use self::mir::{Opcode, RegSet, Routine};
@@ -66,24 +66,24 @@ fn compile(
 ) -> Result<Routine> {
     passes.routine = Some(id);
     let before = passes.before(Pass::Isel, &linkage.program.functions[id]);
-    let mut routine = select::select(id, ranges, linkage);
+    let mut routine = isel::select(id, ranges, linkage);
     passes.after(before, &routine);
     passes.run(Pass::Peephole, &mut routine, |it| {
-        simplify::reuse_values(it);
-        simplify::remove_repeated_controls(it, id, linkage);
-        simplify::remove_dead_code(it);
+        peephole::reuse_values(it);
+        peephole::remove_repeated_controls(it, id, linkage);
+        peephole::remove_dead_code(it);
     });
 
     // The limit on vectors applies to the order of the source, and that order is the fallback.
     let schedule = |routine: &mut Routine| schedule::schedule(routine, timing);
     let mut in_source_order = routine.clone();
-    vectors::assign_registers(&mut in_source_order)?;
+    vector_regalloc::assign_registers(&mut in_source_order)?;
     passes.run(Pass::Schedule, &mut routine, schedule);
     if passes
         .run(
             Pass::VectorRegalloc,
             &mut routine,
-            vectors::assign_registers,
+            vector_regalloc::assign_registers,
         )
         .is_err()
     {
@@ -92,20 +92,24 @@ fn compile(
     }
 
     passes.run(Pass::Peephole, &mut routine, |it| {
-        simplify::address_vectors_by_a0(it);
-        simplify::compute_into_register_zero(it);
+        peephole::address_vectors_by_a0(it);
+        peephole::compute_into_register_zero(it);
     });
     passes.run(Pass::Regalloc, &mut routine, |it| {
-        allocate::allocate(it, id, linkage);
+        regalloc::allocate(it, id, linkage);
     });
     passes.run(Pass::SpillSlots, &mut routine, |it| {
-        homes::assign(it, id, linkage);
+        spill_slots::assign(it, id, linkage);
     });
-    passes.run(Pass::Peephole, &mut routine, simplify::remove_dead_code);
+    passes.run(Pass::Peephole, &mut routine, peephole::remove_dead_code);
     passes.run(Pass::Schedule, &mut routine, schedule);
     passes.run(Pass::MemoryOrdering, &mut routine, |it| {
-        ordering::order_vector_references(it, linkage);
+        memory_ordering::order_vector_references(it, linkage);
     });
-    passes.run(Pass::BranchFolding, &mut routine, jumps::fold_branches);
+    passes.run(
+        Pass::BranchFolding,
+        &mut routine,
+        branch_folding::fold_branches,
+    );
     Ok(routine)
 }

@@ -15,7 +15,8 @@ pub const DIVIDE_CLOBBERS: [Reg; 8] = [
     Reg::new(File::S, 6),
 ];
 
-/// One step for each bit that the quotient can have, with no branch but the loop's.
+/// Unsigned division: one step for each bit that the quotient can have, with no branch but the
+/// loop's.
 pub const DIVIDE: &str = r"*        S1 / S2, unsigned. The quotient comes back in S1, the remainder in S2.
 $DIVIDE  A1        ZS2
          A2        ZS1
@@ -43,5 +44,5 @@ $DIVIDE1 S4        S2-S3
 $DIVIDE2 S1        #S1
          J         B00";
 
-/// More than the start-up code and the routines here can take.
+/// An upper bound on the words of the start-up code and the routines here.
 pub const WORDS: u32 = 32;

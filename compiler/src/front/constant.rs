@@ -9,7 +9,7 @@ use crate::source::Span;
 /// The number in each word of a value.
 pub type Words = Vec<i128>;
 
-/// More than either machine's memory, so a longer table is an error anyway.
+/// The most words in a constant. No machine has more memory, so a longer table is an error anyway.
 const MAX_WORDS: u32 = 1 << 23;
 
 pub fn evaluate(body: &Body, id: ExprId) -> Result<Words> {
@@ -176,7 +176,8 @@ fn binary(op: BinaryOp, integer: Integer, left: i128, right: i128) -> Option<i12
     }
 }
 
-/// `None` if the method is not for constants, and `Some(None)` if it overflows.
+/// Evaluates a method. Gives `None` if it is not allowed in constants, and `Some(None)` if it
+/// overflows.
 fn integer_method(
     method: IntegerMethod,
     integer: Integer,

@@ -3,7 +3,7 @@
 //! `parse` and `modules` read every file, and `resolve` finds what a path names. From there on the
 //! work is on demand, starting at `main`: `declarations` gives an item its type or value, `check`
 //! turns a body into the typed `tree`, and `lower` turns that into IR. What `main` never reaches is
-//! never judged, which is what lets host code stand beside guest code in a crate.
+//! never checked, which is what lets host code stand beside guest code in a crate.
 
 mod attributes;
 mod check;

@@ -9,7 +9,8 @@ use crate::source::{FileId, SourceMap, Span};
 const MAX_FILE_BYTES: usize = 4 << 20;
 const MAX_REPARSED_BYTES: usize = 16 << 20;
 const MAX_BRACKET_DEPTH: usize = 256;
-/// An expression can be as deep as it has tokens, brackets or no brackets.
+/// The most tokens in a statement. An expression can be as deep as it has tokens, even with no
+/// brackets.
 const MAX_STATEMENT_TOKENS: usize = 2000;
 
 /// The stack that the compiler needs for the deepest source that it accepts. Ordinary source
@@ -45,7 +46,8 @@ pub fn file(
     }
 }
 
-/// syn stops at its first error, so each is found by cutting out the statement with the last.
+/// Finds all the syntax errors. syn stops at its first, so the faulty statement is cut out and the
+/// rest parsed again.
 fn syntax_errors(
     file: FileId,
     text: &str,
@@ -118,7 +120,8 @@ pub fn span(file: FileId, syntax: &impl Spanned) -> Span {
     Span::new(file, syntax.span().byte_range())
 }
 
-/// `enclosing` counts the tokens of the unfinished statements around this group.
+/// Enforces the limits on nesting. `enclosing` counts the tokens of the unfinished statements
+/// around this group.
 fn check_depth(file: FileId, tokens: TokenStream, brackets: usize, enclosing: usize) -> Result<()> {
     let mut pending = enclosing;
     // A comma ends an expression, except within generic arguments and closure parameters.

@@ -52,7 +52,7 @@ pub struct Local {
     pub ty: Type,
     pub span: Span,
     pub is_mutable: bool,
-    /// Something takes its address, so it has to be in memory.
+    /// Whether its address is taken, so that it has to be in memory.
     pub is_borrowed: bool,
 }
 

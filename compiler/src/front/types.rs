@@ -144,7 +144,7 @@ pub struct Nominal {
     pub defaults_to_zero: bool,
     /// Whether it derives `PartialEq`, as does all that it holds.
     pub has_equality: bool,
-    /// The same for `PartialOrd`.
+    /// Whether it derives `PartialOrd`, as does all that it holds.
     pub has_order: bool,
 }
 

@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use super::memory::{Memory, RUBBISH};
+use super::memory::{Memory, POISON};
 use super::vector::Lanes;
 use super::world::World;
-use super::{Step, Stop, fault};
+use super::{Fallible, Stop, fault};
 use crate::ir::{
     Address, Base, BinaryOp, Block, Check, Function, IdVec, Op, Operand, Program, Reg, SlotId,
     Terminator, Trap, Ty,
 };
 use crate::source::Span;
 
-/// The registers of all active calls together may be this many.
+/// The most registers that all active calls may have together.
 const MOST_REGISTERS: usize = 1 << 22;
 
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub struct Machine<'p> {
     callers: Vec<Frame<'p>>,
     registers_in_use: usize,
     pub steps: u64,
-    /// That of the operation in hand.
+    /// The span of the current operation.
     pub span: Span,
 }
 
@@ -52,7 +52,7 @@ impl<'p> Frame<'p> {
             function,
             block: &function.blocks[Function::ENTRY],
             next: 0,
-            registers: function.registers.map(|_| Value::Scalar(RUBBISH)),
+            registers: function.registers.map(|_| Value::Scalar(POISON)),
             slots: IdVec::default(),
             stack,
             results,
@@ -76,7 +76,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Returns the result of `main`.
-    pub(super) fn run(&mut self, max_steps: u64) -> Step<Option<i64>> {
+    pub(super) fn run(&mut self, max_steps: u64) -> Fallible<Option<i64>> {
         for global in self.program.globals.values() {
             self.span = global.span;
             self.memory
@@ -121,7 +121,7 @@ impl<'p> Machine<'p> {
         Err(Stop::OutOfSteps)
     }
 
-    fn execute(&mut self, op: &'p Op) -> Step<()> {
+    fn execute(&mut self, op: &'p Op) -> Fallible<()> {
         match *op {
             Op::Copy { to, from } => self.set(to, self.value(from)),
             Op::Unary { op, to, from } => {
@@ -179,7 +179,7 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    fn binary(&mut self, op: BinaryOp, to: Reg, left: Operand, right: Operand) -> Step<()> {
+    fn binary(&mut self, op: BinaryOp, to: Reg, left: Operand, right: Operand) -> Fallible<()> {
         let ty = self.type_of(to);
         let right = match op {
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.index(right),
@@ -192,7 +192,7 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    fn check(&self, check: Check) -> Step<()> {
+    fn check(&self, check: Check) -> Fallible<()> {
         let [left, right] = [check.left, check.right].map(|side| self.read(side, check.ty));
         if check.condition.holds(check.ty, left, right) {
             return Ok(());
@@ -204,7 +204,13 @@ impl<'p> Machine<'p> {
         ))
     }
 
-    fn check_overflow(&self, op: BinaryOp, ty: Ty, operands: [Operand; 2], trap: Trap) -> Step<()> {
+    fn check_overflow(
+        &self,
+        op: BinaryOp,
+        ty: Ty,
+        operands: [Operand; 2],
+        trap: Trap,
+    ) -> Fallible<()> {
         let [left, right] = operands.map(|operand| ty.number(self.read(operand, ty)));
         let exact = match op {
             BinaryOp::Add => left.checked_add(right),
@@ -224,7 +230,7 @@ impl<'p> Machine<'p> {
         callee: &'p Function,
         arguments: &[Operand],
         results: &'p [Reg],
-    ) -> Step<()> {
+    ) -> Fallible<()> {
         self.registers_in_use += callee.registers.len() + 1;
         if self.registers_in_use > MOST_REGISTERS {
             return fault("stack overflow");
@@ -278,7 +284,8 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Registers may hold more bits than their types have, so each reader takes those it wants.
+    /// Reads an operand as `ty`. A register may hold more bits than its type has, so each reader
+    /// takes those that it wants.
     pub(super) fn read(&self, operand: Operand, ty: Ty) -> i64 {
         ty.wrap(match self.value(operand) {
             Value::Scalar(value) => value,

@@ -1,15 +1,15 @@
 //! Guest memory: the globals, then a stack of slots.
 
-use super::{Step, fault};
+use super::{Fallible, fault};
 use crate::ir::{GlobalId, IdVec, Program, Storage};
 
 /// What a word holds before it is written, so that relying on it shows.
-pub const RUBBISH: i64 = 0x5a5a_a5a5_5a5a_a5a5;
+pub const POISON: i64 = 0x5a5a_a5a5_5a5a_a5a5;
 
 pub struct Memory {
     words: Vec<i64>,
     capacity: usize,
-    /// Where each starts.
+    /// The address of each global.
     pub globals: IdVec<GlobalId, i64>,
 }
 
@@ -22,7 +22,7 @@ impl Memory {
         }
     }
 
-    pub fn add_global(&mut self, name: &str, words: u32, storage: &Storage) -> Step<()> {
+    pub fn add_global(&mut self, name: &str, words: u32, storage: &Storage) -> Fallible<()> {
         let start = self.allocate(name, words)?;
         let contents = &mut self.words[start as usize..];
         match storage {
@@ -35,12 +35,12 @@ impl Memory {
     }
 
     /// Returns the address of the first word.
-    pub fn allocate(&mut self, name: &str, words: u32) -> Step<i64> {
+    pub fn allocate(&mut self, name: &str, words: u32) -> Fallible<i64> {
         let start = self.top();
         if words as usize > self.capacity - start {
             return fault(format!("memory has no room for `{name}`"));
         }
-        self.words.resize(start + words as usize, RUBBISH);
+        self.words.resize(start + words as usize, POISON);
         Ok(start as i64)
     }
 
@@ -53,7 +53,7 @@ impl Memory {
         self.words.truncate(top);
     }
 
-    pub fn word(&mut self, address: i64) -> Step<&mut i64> {
+    pub fn word(&mut self, address: i64) -> Fallible<&mut i64> {
         match self.words.get_mut(address as usize) {
             Some(word) => Ok(word),
             None => fault("this access is outside all of the program's data"),

@@ -46,9 +46,9 @@ enum Stop {
     Trap(Trap, Option<String>),
 }
 
-type Step<T> = Result<T, Stop>;
+type Fallible<T> = Result<T, Stop>;
 
-fn fault<T>(message: impl Into<String>) -> Step<T> {
+fn fault<T>(message: impl Into<String>) -> Fallible<T> {
     Err(Stop::Fault(message.into()))
 }
 

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::machine::{Machine, Value};
-use super::memory::RUBBISH;
-use super::{Step, fault};
+use super::memory::POISON;
+use super::{Fallible, fault};
 use crate::ir::{LaneOp, LaneTest, Operand, Reg, Stride, Ty, VectorOp};
 
 const LANES: usize = 64;
@@ -12,7 +12,7 @@ const LANES: usize = 64;
 pub type Lanes = [i64; LANES];
 
 impl Machine<'_> {
-    pub(super) fn vector(&mut self, op: VectorOp, length: i64) -> Step<()> {
+    pub(super) fn vector(&mut self, op: VectorOp, length: i64) -> Fallible<()> {
         let least = i64::from(!matches!(op, VectorOp::Fill { .. }));
         if !(least..=LANES as i64).contains(&length) {
             return fault(format!(
@@ -117,7 +117,7 @@ impl Machine<'_> {
 
     fn offsets(&self, stride: Stride) -> Lanes {
         match stride {
-            Stride::Step(step) => std::array::from_fn(|lane| lane as i64 * self.index(step)),
+            Stride::Linear(step) => std::array::from_fn(|lane| lane as i64 * self.index(step)),
             Stride::Indexed(offsets) => self
                 .lanes(offsets)
                 .map(|offset| self.program.target.index_type().wrap(offset)),
@@ -125,7 +125,7 @@ impl Machine<'_> {
     }
 
     fn fill(&mut self, to: Reg, length: usize, value: impl Fn(usize) -> i64) {
-        let lanes = std::array::from_fn(|lane| if lane < length { value(lane) } else { RUBBISH });
+        let lanes = std::array::from_fn(|lane| if lane < length { value(lane) } else { POISON });
         self.set(to, Value::Vector(Rc::new(lanes)));
     }
 }

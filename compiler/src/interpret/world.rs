@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Step, Stop, fault};
+use super::{Fallible, Stop, fault};
 use crate::ir::Intrinsic;
 use crate::target::Target;
 
@@ -28,7 +28,7 @@ impl World {
     }
 
     /// Returns the intrinsic's result, or zero if it has none.
-    pub fn perform(&mut self, intrinsic: Intrinsic, argument: i64, steps: u64) -> Step<i64> {
+    pub fn perform(&mut self, intrinsic: Intrinsic, argument: i64, steps: u64) -> Fallible<i64> {
         match intrinsic {
             Intrinsic::PutChar => self.printed.push(char::from(argument as u8 & 0x7f)),
             Intrinsic::GetChar => {

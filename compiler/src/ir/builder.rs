@@ -34,8 +34,8 @@ impl Builder {
         function: &mut Function,
         mut replace: impl FnMut(&mut Self, (BlockId, usize), Op),
     ) {
-        let husk = Function::new(String::new(), function.span, function.inlining);
-        let mut builder = Self::new(std::mem::replace(function, husk));
+        let placeholder = Function::new(String::new(), function.span, function.inlining);
+        let mut builder = Self::new(std::mem::replace(function, placeholder));
         for id in builder.function.blocks.ids() {
             let empty = Block::ending_in(Terminator::Unreachable, builder.span);
             let block = std::mem::replace(&mut builder.function.blocks[id], empty);
@@ -189,7 +189,7 @@ impl Builder {
         self.terminate(Terminator::Jump(block), block);
     }
 
-    /// Goes on if the test holds, and to `otherwise` if not.
+    /// Emits a branch that falls through if the test holds, and goes to `otherwise` if not.
     pub fn unless(&mut self, (condition, ty, left, right): Test, otherwise: BlockId) {
         let then = self.block();
         self.terminate(

@@ -1,5 +1,6 @@
 //! The IR as text, for reading and for tests.
 
+use std::collections::HashMap;
 use std::fmt::{Display, Formatter, Result, Write};
 
 use super::{
@@ -12,8 +13,16 @@ use crate::pass::Print;
 pub type FunctionNames = IdVec<FunctionId, String>;
 
 impl Program {
+    /// A specialised copy has the name of its original, so it is printed with a prime.
     pub fn function_names(&self) -> FunctionNames {
-        self.functions.map(|function| function.name.clone())
+        let mut copies = HashMap::new();
+        self.functions.map(|function| {
+            let earlier = copies
+                .entry(function.name.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(0);
+            function.name.clone() + &"'".repeat(*earlier)
+        })
     }
 }
 
@@ -25,7 +34,7 @@ impl Print for Program {
 
 impl Print for Function {
     fn print(&self, out: &mut dyn Write, names: &FunctionNames) -> Result {
-        self.print_with(out, names, |_, _| Ok(()))
+        self.print_with(out, &self.name, names, |_, _| Ok(()))
     }
 }
 
@@ -41,9 +50,9 @@ impl Display for Program {
             writeln!(out, "{storage} g{id}[{words}]  ; {}", global.name)?;
         }
         let names = self.function_names();
-        for function in self.functions.values() {
+        for (id, function) in self.functions.iter() {
             writeln!(out)?;
-            function.print(out, &names)?;
+            function.print_with(out, &names[id], &names, |_, _| Ok(()))?;
         }
         Ok(())
     }
@@ -54,6 +63,7 @@ impl Function {
     pub fn print_with(
         &self,
         out: &mut dyn Write,
+        name: &str,
         names: &FunctionNames,
         phis: impl Fn(&mut dyn Write, BlockId) -> Result,
     ) -> Result {
@@ -63,7 +73,7 @@ impl Function {
                     .map(|&reg| format!("{reg}: {}", self.registers[reg])),
             )
         };
-        write!(out, "fn {}({})", self.name, typed(&self.parameters))?;
+        write!(out, "fn {name}({})", typed(&self.parameters))?;
         if !self.results.is_empty() {
             write!(out, " -> {}", list(&self.results))?;
         }
@@ -232,7 +242,7 @@ impl Display for Region {
 impl Display for Stride {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
         match self {
-            Self::Step(step) => write!(out, "by {step}"),
+            Self::Linear(step) => write!(out, "by {step}"),
             Self::Indexed(offsets) => write!(out, "at {offsets}"),
         }
     }

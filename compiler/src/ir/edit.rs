@@ -69,7 +69,7 @@ impl Function {
 }
 
 impl Block {
-    /// A block that does nothing else.
+    /// A block with no instruction but its terminator.
     pub fn ending_in(terminator: Terminator, span: Span) -> Self {
         Self {
             instructions: Vec::new(),
@@ -134,12 +134,13 @@ impl Op {
         }
     }
 
-    /// Whether what follows may rely on this for having stopped a faulty run.
+    /// Whether this is a run-time check, which later code may rely on to have stopped a faulty run.
     pub fn is_check(&self) -> bool {
         matches!(self, Self::Check(_) | Self::Checked { .. })
     }
 
-    /// Copies count for nothing, as most of them disappear.
+    /// The operation's size, for the inliner's budget. Copies count for nothing, as most of them
+    /// disappear.
     pub fn size(&self) -> usize {
         match self {
             Self::Copy { .. } => 0,

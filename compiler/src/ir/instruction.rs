@@ -9,7 +9,7 @@ use crate::source::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     Reg(Reg),
-    /// In the canonical form of the type that its place calls for.
+    /// A constant, in the canonical form of the type that its use calls for.
     Const(i64),
 }
 
@@ -34,7 +34,7 @@ pub struct Inst {
     pub span: Span,
 }
 
-/// An instruction reads all of its operands before it writes a result.
+/// An operation. It reads all of its operands before it writes a result.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Copy {
@@ -109,7 +109,7 @@ pub enum Intrinsic {
     PutChar,
     /// Waits for a key, and gives its low seven bits.
     GetChar,
-    /// 1 or 0.
+    /// Whether a key is waiting, as 1 or 0.
     CharWaiting,
     /// On the Nova a `U16` that counts 100 Hz interrupts; on the Cray RT, as `I64`.
     Clock,
@@ -120,13 +120,13 @@ pub enum Intrinsic {
     /// Nova: `DOA`, `DOB` or `DOC`, a `U16`.
     DeviceWrite(u8, Buffer),
     DevicePulse(u8, Pulse),
-    /// Nova: 1 or 0.
+    /// Nova: the Busy flag, as 1 or 0.
     DeviceBusy(u8),
-    /// Nova: 1 or 0.
+    /// Nova: the Done flag, as 1 or 0.
     DeviceDone(u8),
     /// Nova: `SKPDN` and `JMP .-1`.
     DeviceWait(u8),
-    /// Cray.
+    /// Cray: the number of the CPU that runs this.
     CpuNumber,
     /// Cray: test and set.
     Acquire(u8),

@@ -14,7 +14,7 @@ pub struct Global {
     pub span: Span,
     pub words: u32,
     pub storage: Storage,
-    /// As for a [`Slot`].
+    /// If it holds a struct, its fields, as for a [`Slot`].
     pub fields: Vec<Field>,
 }
 
@@ -40,7 +40,7 @@ pub struct Slot {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// With those of the structs around it, as in `board.side`.
+    /// The field's name after those of the structs around it, as in `board.side`.
     pub name: String,
     pub offset: u32,
     pub words: u32,
@@ -60,7 +60,7 @@ pub enum Base {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub base: Base,
-    /// Has the index type, and may be negative.
+    /// A register of the index type, whose value may be negative.
     pub index: Option<Reg>,
     pub offset: i32,
 }
@@ -98,7 +98,7 @@ impl Address {
 /// What the types of the source say about the word that an access touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Region {
-    /// Nothing, except that it is not [`Region::Shared`].
+    /// Nothing is known, except that the word is not [`Region::Shared`].
     Unknown,
     /// It lies directly in this field of some struct, or in this variable. Words with different
     /// names are different words.

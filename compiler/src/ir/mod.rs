@@ -1,8 +1,8 @@
 //! The typed intermediate representation: blocks of three-address instructions.
 //!
 //! It is not SSA: a register may be assigned many times. Everything is measured in words. All
-//! arithmetic but [`Op::Checked`] wraps at the width of its type. Structs, enums, references and `bool`s are gone,
-//! having become integers and addresses.
+//! arithmetic but [`Op::Checked`] wraps at the width of its type. Structs, enums, references and
+//! `bool`s are gone, having become integers and addresses.
 
 mod builder;
 mod display;
@@ -33,14 +33,14 @@ pub struct Program {
     pub target: Target,
     pub functions: IdVec<FunctionId, Function>,
     pub globals: IdVec<GlobalId, Global>,
-    /// Takes nothing, returns at most one integer, and is never called.
+    /// `main`, which takes nothing, returns at most one integer, and is never called.
     pub entry: FunctionId,
     /// The most calls of recursive functions that are ever active at once, if the program says.
     pub recursion_limit: Option<u32>,
     /// Whether it is to be checked as it runs.
     pub is_checked: bool,
     /// Whether the optimiser must not spend memory on speed.
-    pub is_frugal: bool,
+    pub optimise_for_size: bool,
 }
 
 impl Program {
@@ -67,12 +67,13 @@ pub struct Function {
     pub span: Span,
     pub inlining: Inlining,
     pub parameters: Vec<Reg>,
-    /// At most one, unless vectors are involved; such functions never reach a back end.
+    /// The result's type. Only a function that returns a vector has several, and no back end sees
+    /// one.
     pub results: Vec<Ty>,
     pub registers: IdVec<Reg, Ty>,
     /// Memory that belongs to one call. Only recursive functions bring any to a back end.
     pub slots: IdVec<SlotId, Slot>,
-    /// Execution starts at [`Function::ENTRY`].
+    /// The basic blocks. Execution starts at [`Function::ENTRY`].
     pub blocks: IdVec<BlockId, Block>,
 }
 

@@ -31,7 +31,8 @@ pub enum Cause {
         length: u32,
     },
     Overflow(Ty, BinaryOp),
-    /// A cast or a shift gives an `i32` that does not fit this type, that of the Cray's A registers.
+    /// A cast or a shift gives an `i32` that does not fit this type, that of the Cray's A
+    /// registers.
     Truncation(Ty),
     ShiftCount {
         width: u32,

@@ -6,7 +6,7 @@ use super::{Address, Input, Operand, Reg, Region};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stride {
     /// This many words apart, as the index type.
-    Step(Operand),
+    Linear(Operand),
     /// At the offsets in this vector's lanes, each read as the index type: a gather or a scatter.
     Indexed(Reg),
 }
@@ -138,7 +138,7 @@ impl VectorOp {
 impl Stride {
     fn input_mut(&mut self) -> Input<'_> {
         match self {
-            Self::Step(step) => Input::Operand(step),
+            Self::Linear(step) => Input::Operand(step),
             Self::Indexed(offsets) => Input::Vector(offsets),
         }
     }

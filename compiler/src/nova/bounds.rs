@@ -1,4 +1,4 @@
-//! What is known about the size of operands, which decides how cheaply they can be handled.
+//! The value ranges of operands, which decide how cheaply they can be handled.
 
 use std::collections::HashMap;
 

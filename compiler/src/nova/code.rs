@@ -1,15 +1,15 @@
 //! Nova instructions, with addresses that are still symbolic.
 
-use super::runtime::Service;
+use super::runtime::Libcall;
 use crate::ir::{BlockId, Buffer, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
 use crate::source::Span;
 
 define_ids! {
-    /// A word that variables share when their lives do not overlap.
-    HomeId;
+    /// A spill slot: a word that variables share when their live ranges do not overlap.
+    SpillSlotId;
 }
 
-/// An accumulator. In a recipe, the number of the role that will be given one.
+/// An accumulator. In a pattern, the number of the operand that will be given one.
 pub type Ac = usize;
 
 pub const ACCUMULATORS: usize = 4;
@@ -21,11 +21,11 @@ pub const LINK: Ac = 3;
 pub enum Label {
     Function(FunctionId),
     Block(FunctionId, BlockId),
-    Runtime(Service),
+    Runtime(Libcall),
     Global(GlobalId),
-    /// The memory of one of the routine's variables, until it is given a [`Label::Home`].
+    /// The memory of one of the routine's variables, until it is given a [`Label::SpillSlot`].
     Variable(Reg),
-    Home(HomeId),
+    SpillSlot(SpillSlotId),
 }
 
 /// A number, or an address.
@@ -50,7 +50,7 @@ impl Word {
         }
     }
 
-    /// Two addresses have none that an assembler would know.
+    /// The sum of two words, unless both are addresses, which an assembler cannot add.
     pub fn sum(self, other: Self) -> Option<Self> {
         let label = self.label.xor(other.label);
         (label.is_some() || self.label.is_none()).then(|| Self {
@@ -144,7 +144,8 @@ pub struct Alc {
     pub carry: Option<Carry>,
     pub shift: Option<Shift>,
     pub skip: Option<Skip>,
-    /// Set only by [`Alc::test`]: without a skip it would be a trap on a Nova 3.
+    /// The `#` bit. Only [`Alc::test`] sets it, since without a skip it would be a trap on a Nova
+    /// 3.
     no_load: bool,
 }
 
@@ -270,7 +271,7 @@ pub enum Instruction {
     Io(Io, u8),
     /// Ends a faulty run.
     Halt(Trap),
-    /// What follows a count that may skip, when nothing depends on that.
+    /// A no-op, which follows a count that may skip when nothing depends on the skip.
     Nothing,
 }
 
@@ -334,7 +335,7 @@ impl Instruction {
         }
     }
 
-    /// Replaces the number of each role by that of its accumulator.
+    /// Replaces the number of each operand by that of its accumulator.
     pub fn assigned(mut self, acs: [Ac; ACCUMULATORS]) -> Self {
         match &mut self {
             Self::Alc(alc) => {
@@ -351,7 +352,8 @@ impl Instruction {
         self
     }
 
-    /// Time and space together: four for each memory cycle of a core SuperNOVA, one for each word.
+    /// The cost in time and space together: four for each memory cycle of a core SuperNOVA, and one
+    /// for each word.
     pub fn cost(self) -> u32 {
         let operand = match self.place() {
             Some(Place::Through(_)) => 4,

@@ -12,7 +12,7 @@ use crate::ir::{
     Storage, Terminator, Ty,
 };
 
-/// AC0, AC1 and AC2.
+/// Arguments go in AC0, AC1 and AC2.
 const ARGUMENTS_IN_ACCUMULATORS: usize = 3;
 
 /// Hands out regions that no word of the source has, and words to go in them.
@@ -78,7 +78,7 @@ impl Cell {
     }
 }
 
-/// Returns the stack, if any function recurses.
+/// Rewrites every function, and returns the stack if any function recurses.
 pub fn apply(program: &mut Program, calls: &CallGraph) -> Result<Option<Stack>> {
     let mut additions = Additions::new(program);
     let counts = program

@@ -2,16 +2,16 @@
 
 use std::fmt::{Result, Write};
 
+use super::block_layout::Statement;
 use super::code::{Instruction, Label, Place, Word};
 use super::listing::syntax;
-use super::recipe::{Exit, Origin, Plan, Recipe};
+use super::pattern::{Exit, Origin, Pattern, Selection};
 use super::routine::Routine;
-use super::sequence::Statement;
 use crate::ir::{FunctionNames, Id};
 use crate::pass::Print;
 
 /// Each operation has a line for each of its patterns, whose code numbers the operands from 0.
-impl Print for Plan {
+impl Print for Selection {
     fn print(&self, out: &mut dyn Write, names: &FunctionNames) -> Result {
         for (value, origin) in self.origins.iter() {
             match *origin {
@@ -26,10 +26,12 @@ impl Print for Plan {
         }
         for (id, block) in self.blocks.iter() {
             writeln!(out, "{id}:")?;
-            for step in &block.steps {
-                let mut lead = step.result.map_or(String::new(), |to| format!("{to} ="));
-                for recipe in &step.recipes {
-                    writeln!(out, "    {lead:>6} {}", describe(recipe, names))?;
+            for operation in &block.operations {
+                let mut lead = operation
+                    .result
+                    .map_or(String::new(), |to| format!("{to} ="));
+                for pattern in &operation.patterns {
+                    writeln!(out, "    {lead:>6} {}", describe(pattern, names))?;
                     lead = "or".to_owned();
                 }
             }
@@ -64,12 +66,15 @@ impl Print for Vec<Statement> {
     }
 }
 
-fn describe(recipe: &Recipe, names: &FunctionNames) -> String {
-    let operands = recipe.roles.iter().map(|role| match role.input {
-        Some(value) => format!("{:?} {value}", role.fate),
-        None => format!("{:?}", role.fate),
-    });
-    let code = recipe.code.iter().map(|&code| instruction(code, names));
+fn describe(pattern: &Pattern, names: &FunctionNames) -> String {
+    let operands = pattern
+        .constraints
+        .iter()
+        .map(|constraint| match constraint.input {
+            Some(value) => format!("{:?} {value}", constraint.kind),
+            None => format!("{:?}", constraint.kind),
+        });
+    let code = pattern.code.iter().map(|&code| instruction(code, names));
     let (operands, code) = (Vec::from_iter(operands), Vec::from_iter(code));
     format!(
         "({}) {{{}}}",
@@ -104,10 +109,10 @@ fn word(word: Word, names: &FunctionNames) -> String {
     let label = word.label.map(|label| match label {
         Label::Function(id) => names[id].clone(),
         Label::Block(_, block) => block.to_string(),
-        Label::Runtime(service) => service.definition().1.label().to_owned(),
+        Label::Runtime(libcall) => libcall.definition().1.label().to_owned(),
         Label::Global(global) => format!("g{}", global.index()),
         Label::Variable(reg) => reg.to_string(),
-        Label::Home(slot) => format!("slot{}", slot.index()),
+        Label::SpillSlot(slot) => format!("slot{}", slot.index()),
     });
     syntax::expression(label.as_deref(), word.offset)
 }

@@ -18,12 +18,13 @@ use crate::target::Target;
 
 pub struct Stack {
     pub pointer: Cell,
-    /// Its first word is the lowest that a frame may take. The linker decides its size.
+    /// The stack's memory, whose first word is the lowest that a frame may take. The linker decides
+    /// its size.
     pub space: GlobalId,
     /// The number of frames that the program promises not to exceed.
     pub limit: Option<u32>,
     pub largest_frame: u32,
-    /// That of the function with the largest frame.
+    /// The span of the function with the largest frame.
     pub span: Span,
 }
 
@@ -121,7 +122,7 @@ pub fn build_frame(
     Ok(())
 }
 
-/// Gives each way into a bare `return` its own copy, so that early ones can do without the frame.
+/// Gives each edge into a bare `return` its own copy, so that early ones can do without the frame.
 fn copy_plain_returns(function: &mut Function) {
     for id in function.blocks.ids() {
         let mut terminator = function.blocks[id].terminator.clone();
@@ -135,7 +136,8 @@ fn copy_plain_returns(function: &mut Function) {
     }
 }
 
-/// The latest block at which the frame can be opened, and all the blocks that then have it.
+/// Shrink-wrapping: the latest block at which the frame can be opened, and all the blocks that then
+/// have it.
 fn framed_blocks(flow: &ControlFlow, needing: &[BlockId]) -> (BlockId, Vec<BlockId>) {
     let dominators = Dominators::new(flow);
     let loops = Loops::new(flow, &dominators);
@@ -177,7 +179,8 @@ impl Builder<'_> {
         to
     }
 
-    /// Loaded afresh for each use: selection sees that these registers all mirror one word.
+    /// Loads the frame pointer afresh. Selection sees that all these loads are rematerialised from
+    /// one word.
     fn frame_pointer(&mut self) -> Reg {
         let pointer = self.stack.pointer;
         self.compute(|to| pointer.load(to))

@@ -1,27 +1,28 @@
 //! The Nova back end: IR to DG assembly to a tape.
 //!
 //! `convention` and `frame` write calls and the stack into the IR. Then each function, callees
-//! first, goes through `select`, which offers recipes for each operation; `allocate`, which picks
-//! among them and gives out accumulators; `homes`, which overlays the variables left in memory; and
-//! `sequence`, which puts the blocks in line. `link` places the whole, and `listing` writes it.
+//! first, goes through `isel`, which offers patterns for each operation; `regalloc`, which picks
+//! among them and gives out accumulators; `spill_slots`, which overlays the variables left in
+//! memory; and `block_layout`, which puts the blocks in line. `link` places the whole, and
+//! `listing` writes it.
 
-mod allocate;
+mod block_layout;
 mod bounds;
 mod code;
 mod convention;
 mod display;
 mod frame;
-mod homes;
+mod isel;
 mod link;
 mod listing;
-mod mirrors;
-mod pointers;
-mod reach;
-mod recipe;
+mod near_tables;
+mod pattern;
+mod regalloc;
+mod remat;
 mod routine;
 mod runtime;
-mod select;
-mod sequence;
+mod spill_slots;
+mod strength_reduction;
 
 use crate::analysis::{CallGraph, Effects};
 use crate::diagnostic::Result;
@@ -29,12 +30,12 @@ use crate::ir::{FunctionId, IdVec, Program};
 use crate::output::Compiled;
 use crate::pass::{Pass, PassManager};
 use crate::source::SourceMap;
+use block_layout::Statement;
 use bounds::OperandBounds;
-use homes::Homes;
 use listing::Listing;
-use reach::NearTables;
+use near_tables::NearTables;
 use routine::Routine;
-use sequence::Statement;
+use spill_slots::SpillSlots;
 
 pub fn generate(
     program: &Program,
@@ -48,7 +49,7 @@ pub fn generate(
     let mut program = program.clone();
     for id in program.functions.ids() {
         passes.run(Pass::StrengthReduction, &mut program.functions[id], |it| {
-            pointers::run(it, &near_tables, |span, reg| bounds.of(id, span, reg));
+            strength_reduction::run(it, &near_tables, |span, reg| bounds.of(id, span, reg));
         });
     }
     let stack = passes.run(Pass::CallingConvention, &mut program, |it| {
@@ -74,44 +75,44 @@ fn compile_functions(
     passes: &mut PassManager,
 ) -> Vec<Statement> {
     let effects = Effects::new(program);
-    let mut spoilt_by = program.functions.map(|_| recipe::ANY_AC);
-    let mut homes_of = program.functions.map(|_| Homes::new());
+    let mut clobbers = program.functions.map(|_| pattern::ANY_AC);
+    let mut spill_slots_of = program.functions.map(|_| SpillSlots::new());
     let mut statements = Vec::new();
     for component in &effects.calls.components {
-        let mut homes = Homes::new();
+        let mut spill_slots = SpillSlots::new();
         for &id in component {
-            let context = select::Context {
+            let context = isel::Context {
                 program,
                 effects: &effects,
                 bounds,
                 near_tables,
-                spoilt_by: &spoilt_by,
+                clobbers: &clobbers,
             };
             passes.routine = Some(id);
-            let plan = select::select(&context, id, passes);
-            let before = passes.before(Pass::Regalloc, &plan);
-            let mut routine = allocate::allocate(&plan, runs[id]);
+            let selection = isel::select(&context, id, passes);
+            let before = passes.before(Pass::Regalloc, &selection);
+            let mut routine = regalloc::allocate(&selection, runs[id]);
             passes.after(before, &routine);
-            drop(plan);
+            drop(selection);
 
-            homes.extend(passes.run(Pass::SpillSlots, &mut routine, |it| {
-                homes::assign(it, &homes_of)
+            spill_slots.extend(passes.run(Pass::SpillSlots, &mut routine, |it| {
+                spill_slots::assign(it, &spill_slots_of)
             }));
-            homes.extend(
+            spill_slots.extend(
                 effects.calls.callees[id]
                     .iter()
-                    .flat_map(|&callee| &homes_of[callee]),
+                    .flat_map(|&callee| &spill_slots_of[callee]),
             );
             passes.run(Pass::BranchFolding, &mut routine, Routine::fold_branches);
-            spoilt_by[id] = routine.spoils();
+            clobbers[id] = routine.clobbers();
 
             let before = passes.before(Pass::BlockLayout, &routine);
-            let in_line = sequence::run(&routine, id, runs[id]);
+            let in_line = block_layout::run(&routine, id, runs[id]);
             passes.after(before, &in_line);
             statements.extend(in_line);
         }
         for &id in component {
-            homes_of[id] = homes.clone();
+            spill_slots_of[id] = spill_slots.clone();
         }
     }
     statements

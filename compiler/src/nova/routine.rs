@@ -1,9 +1,9 @@
-//! A function as blocks of real instructions, and the tidying that needs its control flow.
+//! A function as blocks of real instructions, and branch folding on it.
 
 use std::collections::BTreeMap;
 
 use super::code::{Instruction, Io, LINK, Line, Place};
-use super::recipe::{ANY_AC, AcSet, Exit};
+use super::pattern::{ANY_AC, AcSet, Exit};
 use crate::analysis::ControlFlow;
 use crate::ir::{BlockId, Function, IdVec};
 use crate::source::Span;
@@ -12,9 +12,9 @@ use crate::source::Span;
 pub struct Block {
     pub code: Vec<Line>,
     pub exit: Exit,
-    /// That of the exit.
+    /// The span of the exit.
     pub span: Span,
-    /// How often it is guessed to run in one call.
+    /// The estimated number of times that the block runs in one call.
     pub weight: f64,
 }
 
@@ -29,8 +29,8 @@ impl Routine {
         ControlFlow::of(self.blocks.map(|block| block.exit.targets()))
     }
 
-    /// The accumulators that a call may change. Any that calls another routine may change all.
-    pub fn spoils(&self) -> AcSet {
+    /// The accumulators that a call of this routine clobbers: all of them, if it calls another.
+    pub fn clobbers(&self) -> AcSet {
         let written = |line: &Line| match line.instruction {
             Instruction::Alc(alc) if !alc.is_test() => 1 << alc.destination,
             Instruction::Lda(ac, _) | Instruction::Io(Io::In(ac, ..), _) => 1 << ac,
@@ -45,7 +45,7 @@ impl Routine {
         self.bypass_empty_blocks();
         self.join_straight_lines();
         self.hoist_from_arms();
-        while self.share_endings() {
+        while self.merge_tails() {
             self.bypass_empty_blocks();
         }
     }
@@ -88,8 +88,8 @@ impl Routine {
         }
     }
 
-    /// Moves above a test what both of its arms start with. And of two arms that only load the same
-    /// accumulator, one can load it beforehand, which leaves the other to go under the skip.
+    /// Hoists above a test the code that both arms start with. If the arms only load the same
+    /// accumulator, one load is hoisted, which leaves the other to go under the skip.
     fn hoist_from_arms(&mut self) {
         let flow = self.flow();
         for &id in &flow.order {
@@ -144,8 +144,9 @@ impl Routine {
         self.bypass_empty_blocks();
     }
 
-    /// Where blocks go to the same place and end alike, the less busy jump into the busiest.
-    fn share_endings(&mut self) -> bool {
+    /// Tail merging: where blocks have the same successor and end alike, the less busy jump into
+    /// the busiest.
+    fn merge_tails(&mut self) -> bool {
         let mut by_target: BTreeMap<Option<BlockId>, Vec<BlockId>> = BTreeMap::new();
         for id in self
             .flow()
@@ -171,7 +172,7 @@ impl Routine {
             while let Some(follower) = group.pop() {
                 let in_common = |&leader: &BlockId| {
                     (
-                        common_ending(&self.blocks[leader].code, &self.blocks[follower].code),
+                        common_tail(&self.blocks[leader].code, &self.blocks[follower].code),
                         leader,
                     )
                 };
@@ -181,7 +182,7 @@ impl Routine {
                     .map(in_common)
                     .max_by_key(|found| found.0);
                 if let Some((length, leader)) = best.filter(|found| found.0 >= least) {
-                    let shared = self.split_ending(leader, length);
+                    let shared = self.split_tail(leader, length);
                     self.blocks[shared].weight += self.blocks[follower].weight;
                     let block = &mut self.blocks[follower];
                     block.code.truncate(block.code.len() - length);
@@ -197,7 +198,7 @@ impl Routine {
         changed
     }
 
-    fn split_ending(&mut self, id: BlockId, length: usize) -> BlockId {
+    fn split_tail(&mut self, id: BlockId, length: usize) -> BlockId {
         let block = &mut self.blocks[id];
         let ending = Block {
             code: block.code.split_off(block.code.len() - length),
@@ -217,7 +218,7 @@ fn can_cut_before(code: &[Line], position: usize) -> bool {
 }
 
 /// How many of their last lines two blocks could share.
-fn common_ending(one: &[Line], other: &[Line]) -> usize {
+fn common_tail(one: &[Line], other: &[Line]) -> usize {
     let pairs = one.iter().rev().zip(other.iter().rev());
     let same = pairs
         .take_while(|(one, other)| one.instruction == other.instruction)

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::code::{Instruction, LINK, Label};
-use super::recipe::{Recipe, Role};
+use super::pattern::{Constraint, Pattern};
 
-/// In the order in which they are linked, which keeps each within reach of those that it names.
+/// A routine of the runtime. They are linked in this order, which keeps each within reach of those
+/// that it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Service {
+pub enum Libcall {
     Multiply,
     DivisionByZero,
     Divide,
@@ -43,23 +44,25 @@ impl Text {
     }
 }
 
-impl Service {
-    /// A call, with `roles` in AC0, AC1 and so on.
-    pub fn recipe(self, roles: impl IntoIterator<Item = Role>) -> Recipe {
-        let roles = roles
+impl Libcall {
+    /// A call, with `constraints` in AC0, AC1 and so on.
+    pub fn pattern(self, constraints: impl IntoIterator<Item = Constraint>) -> Pattern {
+        let constraints = constraints
             .into_iter()
             .enumerate()
-            .map(|(ac, role)| role.only_in(ac));
-        let roles: Vec<Role> = roles.chain([Role::scratch().only_in(LINK)]).collect();
-        Recipe::new(roles, [Instruction::Jsr(Label::Runtime(self))])
+            .map(|(ac, constraint)| constraint.only_in(ac));
+        let constraints: Vec<Constraint> = constraints
+            .chain([Constraint::scratch().only_in(LINK)])
+            .collect();
+        Pattern::new(constraints, [Instruction::Jsr(Label::Runtime(self))])
     }
 
-    /// Adds this service and all that it needs.
-    pub fn link(self, services: &mut BTreeSet<Self>) {
-        services.insert(self);
+    /// Adds this libcall and all that it needs.
+    pub fn link(self, libcalls: &mut BTreeSet<Self>) {
+        libcalls.insert(self);
         match self {
-            Self::DivideSigned => Self::Divide.link(services),
-            Self::Divide => Self::DivisionByZero.link(services),
+            Self::DivideSigned => Self::Divide.link(libcalls),
+            Self::Divide => Self::DivisionByZero.link(libcalls),
             _ => {}
         }
     }

@@ -5,10 +5,11 @@
 use crate::analysis::CallGraph;
 use crate::ir::{Function, FunctionId, IdVec, Program};
 
-/// About what the engines take on the Nova. A program that then does not fit is compiled again.
+/// About how many words an operation takes on the Nova. A program that then does not fit is
+/// compiled again.
 const WORDS_PER_OPERATION: f64 = 1.8;
 
-/// The share of memory that is left for the stack and the runtime.
+/// One part in this many of memory is left for the stack and the runtime.
 const RESERVE: usize = 8;
 
 /// A function that is guessed to be called this many times in a run is hot.
@@ -42,7 +43,7 @@ impl Budget {
             .map(|global| global.words as usize)
             .sum();
         let code: usize = program.functions.values().map(Function::size).sum();
-        let free = match program.is_frugal {
+        let free = match program.optimise_for_size {
             true => 0,
             false => memory.saturating_sub(data + memory / RESERVE),
         };

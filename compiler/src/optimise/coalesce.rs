@@ -1,9 +1,9 @@
-//! Gives the two ends of a copy one register wherever they are never live apart.
+//! Copy coalescing: gives the two ends of a copy one register unless they interfere.
 
 use crate::analysis::{ControlFlow, Liveness};
 use crate::ir::{BlockId, Function, IdVec, Op, Operand, Reg, Ty, VectorOp};
 
-/// `weights` says how often each block runs; the commonest copies get the first chance.
+/// `weights` says how often each block runs, and the commonest copies are coalesced first.
 pub fn run(function: &mut Function, weights: &IdVec<BlockId, f64>) {
     let mut copies = Vec::new();
     let mut is_copied = function.registers.map(|_| false);
@@ -20,21 +20,21 @@ pub fn run(function: &mut Function, weights: &IdVec<BlockId, f64>) {
     }
     copies.sort_by(|one, other| other.0.total_cmp(&one.0));
 
-    let mut clashes = find_clashes(function, &is_copied);
+    let mut interference = find_interference(function, &is_copied);
     let mut leaders: IdVec<Reg, Reg> = function.registers.ids().collect();
     for (_, to, from) in copies {
         let (mut few, mut many) = (leader(&leaders, to), leader(&leaders, from));
-        if clashes[few].len() > clashes[many].len() {
+        if interference[few].len() > interference[many].len() {
             std::mem::swap(&mut few, &mut many);
         }
         if few != many
-            && clashes[few]
+            && interference[few]
                 .iter()
                 .all(|&reg| leader(&leaders, reg) != many)
         {
             leaders[few] = many;
-            let inherited = std::mem::take(&mut clashes[few]);
-            clashes[many].extend(inherited);
+            let inherited = std::mem::take(&mut interference[few]);
+            interference[many].extend(inherited);
         }
     }
 
@@ -72,16 +72,16 @@ fn leader(leaders: &IdVec<Reg, Reg>, mut reg: Reg) -> Reg {
 }
 
 /// For each register that takes part in a copy, the others that are live where it is written.
-fn find_clashes(function: &Function, is_copied: &IdVec<Reg, bool>) -> IdVec<Reg, Vec<Reg>> {
+fn find_interference(function: &Function, is_copied: &IdVec<Reg, bool>) -> IdVec<Reg, Vec<Reg>> {
     let liveness = Liveness::new(function, &ControlFlow::new(function));
-    let mut clashes = function.registers.map(|_| Vec::new());
+    let mut interference = function.registers.map(|_| Vec::new());
     let mut note_write = |written: Reg, live: &[Reg], source: Option<Reg>| {
         for &other in live
             .iter()
             .filter(|&&reg| reg != written && Some(reg) != source)
         {
-            clashes[written].push(other);
-            clashes[other].push(written);
+            interference[written].push(other);
+            interference[other].push(written);
         }
     };
     let note_reads = |live: &mut Vec<Reg>, read: &[Reg]| {
@@ -113,5 +113,5 @@ fn find_clashes(function: &Function, is_copied: &IdVec<Reg, bool>) -> IdVec<Reg,
     for &parameter in &function.parameters {
         note_write(parameter, &function.parameters, None);
     }
-    clashes
+    interference
 }

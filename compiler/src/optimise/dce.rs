@@ -1,4 +1,4 @@
-//! Removes the operations whose results nothing needs.
+//! Dead code elimination: removes the operations whose results nothing needs.
 
 use super::ssa::Ssa;
 use crate::ir::{IdVec, Op, Reg, VectorOp};

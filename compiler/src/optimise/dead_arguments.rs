@@ -1,4 +1,5 @@
-//! Removes the parameters and results that nothing needs, even if recursion passes them round.
+//! Dead argument elimination: removes the parameters and results that nothing needs, even if
+//! recursion passes them round.
 
 use super::dce;
 use crate::ir::{Function, FunctionId, IdVec, Op, Program, Reg, Terminator};

@@ -1,11 +1,11 @@
-//! Removes the stores that nothing can see.
+//! Dead store elimination: removes the stores that no load can see.
 //!
-//! With store forwarding before it, this is what takes a small struct out of memory altogether.
+//! With load forwarding before it, this is what takes a small struct out of memory altogether.
 
 use crate::analysis::{Aliases, Place};
 use crate::ir::{Address, Base, Function, Inst, Op, Region};
 
-/// How many later stores are kept in mind.
+/// How many later stores are tracked.
 const WINDOW: usize = 32;
 
 /// The function must be in SSA form.

@@ -8,13 +8,15 @@ use crate::target::Target;
 
 /// The sizes up to which inlining pays on one machine.
 struct Limits {
-    /// A hot function.
+    /// The size of a hot function.
     small: usize,
     /// What all the copies of one such function may add to the program.
     growth: usize,
-    /// A function with only one call. A larger one gains little, and keeps its name in profiles.
+    /// The size of a function with only one call. A larger one gains little, and keeps its name in
+    /// profiles.
     called_once: usize,
-    /// The same, where its variables would move to the stack frame of a recursive caller.
+    /// The size of such a function if its variables would move to the stack frame of a recursive
+    /// caller.
     into_recursion: usize,
 }
 
@@ -40,7 +42,8 @@ impl Limits {
 /// No function grows past this, whatever the source asks.
 const LARGEST_CALLER: usize = 5000;
 
-/// A Nova reaches only 128 words of a stack frame.
+/// The most words of stack slots in an inlined function, since a Nova reaches only 128 words of a
+/// frame.
 const MOST_SLOT_WORDS: u32 = 32;
 
 /// Inlines a function into all of its callers.

@@ -38,7 +38,7 @@ pub fn run(function: &mut Function) -> bool {
     changed
 }
 
-/// A block that does all that the way from `start` does, up to the last branch that is decided.
+/// A block that duplicates the path from `start`, up to the last branch that `known` decides.
 fn find_shortcut(
     function: &Function,
     flow: &ControlFlow,
@@ -50,7 +50,7 @@ fn find_shortcut(
     let mut id = start;
     for _ in 0..MOST_BLOCKS {
         let block = &function.blocks[id];
-        // Copying a loop's header could give the loop a second way in.
+        // Copying a loop's header could give the loop a second entry.
         if flow.is_loop_header(id) || passed.len() + block.instructions.len() > MOST_OPERATIONS {
             break;
         }

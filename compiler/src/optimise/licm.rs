@@ -5,7 +5,7 @@ use super::ssa::Ssa;
 use crate::analysis::{Aliases, Loop, Place};
 use crate::ir::{Address, BlockId, Function, Inst, Op};
 
-/// Each hoisted value needs a register or a word for the whole loop.
+/// The most values hoisted from one loop, since each needs a register or a word for the whole loop.
 const MOST_PER_LOOP: usize = 6;
 
 /// How many times as often as the preheader a block must run for its work to be moved there.
@@ -13,7 +13,7 @@ const LEAST_GAIN: f64 = 2.5;
 
 pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
     let weights = ssa.loops.weights(&ssa.flow);
-    let mut homes = ssa.homes();
+    let mut def_blocks = ssa.def_blocks();
     for found in ssa.loops.iter().rev() {
         let effects = effects_in(ssa.function, found);
         // A value that lives across a recursive call goes to the stack and back.
@@ -29,8 +29,11 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
             let types = &mut ssa.function.registers;
             ssa.function.blocks[id].instructions.retain(|inst| {
                 follows_check |= inst.op.is_check();
-                let is_invariant =
-                    |op: &Op| op.uses().into_iter().all(|reg| !found.contains(homes[reg]));
+                let is_invariant = |op: &Op| {
+                    op.uses()
+                        .into_iter()
+                        .all(|reg| !found.contains(def_blocks[reg]))
+                };
                 if !is_hot
                     || hoisted.len() >= MOST_PER_LOOP
                     || !is_worth_moving(&inst.op)
@@ -44,8 +47,9 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
                     region,
                 } = inst.op
                 {
-                    // The loop may be testing something first, so as not to load.
-                    if context.may_be_wild(address) && (follows_check || !always_runs) {
+                    // The load may be guarded by a test in the loop, so it is not safe to
+                    // speculate.
+                    if context.may_fault(address) && (follows_check || !always_runs) {
                         return true;
                     }
                     let place = Place::word(address, region);
@@ -57,7 +61,7 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
                         // A load before the loop lets forwarding carry the word round it.
                         if context.has_spare_registers() && writers.all(|op| stores_to(op, address))
                         {
-                            homes.push(preheader);
+                            def_blocks.push(preheader);
                             let op = Op::Load {
                                 to: types.push(types[to]),
                                 address,
@@ -72,7 +76,7 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
                     }
                 }
                 for to in inst.op.definitions() {
-                    homes[to] = preheader;
+                    def_blocks[to] = preheader;
                 }
                 hoisted.push(inst.clone());
                 false
@@ -107,7 +111,8 @@ fn always_runs(ssa: &Ssa<'_>, found: &Loop, block: BlockId) -> bool {
         .all(|&end| ssa.dominators.dominates(block, end))
 }
 
-/// Constants and fixed addresses are as cheap to make again as to keep.
+/// Whether hoisting `op` saves work. Constants and fixed addresses are as cheap to rematerialise as
+/// to keep.
 fn is_worth_moving(op: &Op) -> bool {
     match op {
         Op::AddressOf { address, .. } => address.index.is_some(),

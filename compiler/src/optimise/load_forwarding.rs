@@ -1,11 +1,12 @@
-//! Replaces a load with the value that an earlier load or store is known to have left there.
+//! Load forwarding: replaces a load with the value that an earlier load or store is known to have
+//! left there.
 
 use super::Context;
 use super::ssa::{Phi, Ssa};
 use crate::analysis::{Aliases, Place};
 use crate::ir::{Address, Base, BlockId, IdVec, Inst, Op, Operand, Reg, Region, Ty, UnaryOp};
 
-/// How many words are kept in mind; the oldest are forgotten first.
+/// How many words are tracked. The oldest are dropped first.
 const MOST_WORDS: usize = 64;
 
 /// A word of memory, and what it holds.
@@ -126,8 +127,8 @@ impl Forwarder<'_, '_> {
         true
     }
 
-    /// A value that lives across a recursive call has to go to the stack, which is no better than
-    /// leaving it where it is.
+    /// Whether `word` is still worth knowing after `op`. A value that lives across a recursive call
+    /// has to go to the stack, which is no better than loading it again.
     fn survives(&self, word: &Word, op: &Op) -> bool {
         let would_be_stacked = self.context.recurses(op)
             && word.value.reg().is_some()

@@ -65,7 +65,8 @@ const PIPELINE: &[(&str, Phase)] = &[
 
 /// Makes a prepared program faster, and leaves it prepared.
 ///
-/// If it `verifies`, it examines the program after each phase, and panics at the first that is faulty.
+/// If it `verifies`, it examines the program after each phase, and panics at the first that is
+/// faulty.
 pub fn optimise(program: &mut Program, passes: &mut PassManager, verifies: bool) {
     for (name, phase) in PIPELINE {
         phase(program, passes);
@@ -78,7 +79,8 @@ pub fn optimise(program: &mut Program, passes: &mut PassManager, verifies: bool)
 /// How far the optimiser has come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    /// An indexed address still has its offset inside the table that it indexes.
+    /// Before `sroa`, which needs an indexed address's offset to lie inside the table that it
+    /// indexes.
     Early,
     Late,
 }
@@ -105,12 +107,13 @@ impl Context<'_> {
     }
 
     /// Whether an address may lie outside its variable, and so perhaps outside memory.
-    fn may_be_wild(&self, address: Address) -> bool {
+    fn may_fault(&self, address: Address) -> bool {
         let is_in_frame = matches!((address.base, address.index), (Base::Slot(_), None));
         !is_in_frame && !address.is_within_global(self.globals)
     }
 
-    /// Whether a variable is cheaper than a word of memory. On the Nova it usually is one.
+    /// Whether a variable is cheaper than a word of memory. On the Nova a variable usually is such
+    /// a word.
     fn has_spare_registers(&self) -> bool {
         self.target == Target::Cray
     }

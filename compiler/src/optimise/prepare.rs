@@ -5,8 +5,8 @@ use crate::analysis::CallGraph;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Base, Function, Global, Program, Storage, Ty};
 
-/// What every back end relies on: no unreachable block or function, no call that passes a vector,
-/// and no slot in a function that does not recurse.
+/// Establishes what every back end relies on: no unreachable block or function, no call that passes
+/// a vector, and no slot in a function that does not recurse.
 pub fn prepare(program: &mut Program) -> Result<()> {
     for function in program.functions.values_mut() {
         prune::blocks(function);
@@ -24,7 +24,7 @@ pub(super) fn fix_slots(program: &mut Program) {
     let calls = CallGraph::new(program);
     for id in calls.bottom_up().filter(|&id| !calls.is_recursive(id)) {
         let function = &mut program.functions[id];
-        let homes = std::mem::take(&mut function.slots).map(|slot| {
+        let globals = std::mem::take(&mut function.slots).map(|slot| {
             program.globals.push(Global {
                 name: format!("{}::{}", function.name, slot.name),
                 span: function.span,
@@ -35,13 +35,13 @@ pub(super) fn fix_slots(program: &mut Program) {
         });
         for address in function.addresses_mut() {
             if let Base::Slot(slot) = address.base {
-                address.base = Base::Global(homes[slot]);
+                address.base = Base::Global(globals[slot]);
             }
         }
     }
 }
 
-/// Inlining can double a function at each level of calls, so it has to stop somewhere.
+/// The most operations in a function after inlining, which can double it at each level of calls.
 const MOST_INSTRUCTIONS: usize = 200_000;
 
 fn inline_vector_functions(program: &mut Program) -> Result<()> {

@@ -69,7 +69,7 @@ pub fn globals(program: &mut Program) {
     }
 }
 
-/// Keeps some of the items, and returns the way from their old ids to their new ones.
+/// Keeps some of the items, and returns the map from their old ids to their new ones.
 fn retain<I: Id, T, Keep: Fn(I) -> bool>(
     items: &mut IdVec<I, T>,
     keep: Keep,

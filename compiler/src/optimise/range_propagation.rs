@@ -1,5 +1,5 @@
-//! Applies what the ranges of the whole program say: constants, fixed addresses, decided branches
-//! and needless checks.
+//! Value-range propagation: applies the whole program's ranges to fold constants, fixed addresses,
+//! decided branches and needless checks.
 //!
 //! This is what turns a `&mut self` that is the same at every call into a fixed address.
 
@@ -96,7 +96,8 @@ fn fix_parameters(function: &mut Function, values: &[Option<Value>]) {
     }
 }
 
-/// Returns an operation that is to follow this one.
+/// Folds or strength-reduces `op`. For a call with a constant result, returns the definition that
+/// is to follow it.
 fn improve(op: &mut Op, facts: &Facts, types: &mut IdVec<Reg, Ty>) -> Option<Op> {
     if let Op::Call { results, .. } = op {
         let result = results.first_mut()?;

@@ -19,7 +19,7 @@ enum Role {
 
 pub fn run(ssa: &mut Ssa<'_>, target: Target, globals: &IdVec<GlobalId, Global>) {
     let roles = find_roles(ssa);
-    let homes = ssa.homes();
+    let def_blocks = ssa.def_blocks();
     let weights = ssa.loops.weights(&ssa.flow);
     let mut is_pointer = roles.map(|_| false);
     for &id in &ssa.flow.order {
@@ -40,7 +40,7 @@ pub fn run(ssa: &mut Ssa<'_>, target: Target, globals: &IdVec<GlobalId, Global>)
                 && needs_addition(target, &globals[table])
                 && let Some(row) = [left, right]
                     .into_iter()
-                    .find(|reg| !found.contains(homes[**reg]))
+                    .find(|reg| !found.contains(def_blocks[**reg]))
             {
                 let address = Address {
                     index: Some(*row),

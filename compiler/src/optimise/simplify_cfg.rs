@@ -1,20 +1,21 @@
-//! Simplifies the graph of blocks.
+//! Simplifies the control-flow graph: folds decided branches, bypasses empty blocks and merges
+//! straight lines.
 
 use super::prune;
 use crate::analysis::ControlFlow;
 use crate::ir::{Block, BlockId, Function, Operand, Terminator};
 
-/// Leaves every block reachable. Returns whether it removed a branch.
+/// Simplifies a function, and leaves every block reachable. Returns whether it removed a branch.
 pub fn run(function: &mut Function) -> bool {
     let mut removed_branch = false;
     loop {
         bypass_empty_blocks(function);
-        if !settle_branches(function) {
+        if !fold_branches(function) {
             break;
         }
         removed_branch = true;
     }
-    join_chains(function);
+    merge_blocks(function);
     prune::blocks(function);
     removed_branch
 }
@@ -39,11 +40,11 @@ fn bypass_empty_blocks(function: &mut Function) {
 }
 
 /// Turns each branch that has no real choice into a jump, and returns whether there were any.
-fn settle_branches(function: &mut Function) -> bool {
+fn fold_branches(function: &mut Function) -> bool {
     let is_dead_end = function
         .blocks
         .map(|block| block.instructions.is_empty() && block.terminator == Terminator::Unreachable);
-    let mut settled = false;
+    let mut folded = false;
     for block in function.blocks.values_mut() {
         let Terminator::Branch {
             condition,
@@ -63,22 +64,22 @@ fn settle_branches(function: &mut Function) -> bool {
             _ => continue,
         };
         block.terminator = Terminator::Jump(if holds { then } else { otherwise });
-        settled = true;
+        folded = true;
     }
-    settled
+    folded
 }
 
-/// Appends each block that has only one way in, a jump, to the block that jumps.
-fn join_chains(function: &mut Function) {
+/// Appends each block that has only one predecessor, a jump, to the block that jumps.
+fn merge_blocks(function: &mut Function) {
     let flow = ControlFlow::new(function);
-    let has_one_way_in =
+    let has_one_predecessor =
         |block: BlockId| block != Function::ENTRY && flow.predecessors[block].len() == 1;
     for &id in &flow.order {
         while let Terminator::Jump(next) = function.blocks[id].terminator
-            && has_one_way_in(next)
+            && has_one_predecessor(next)
         {
-            let husk = Block::ending_in(Terminator::Unreachable, function.span);
-            let next = std::mem::replace(&mut function.blocks[next], husk);
+            let placeholder = Block::ending_in(Terminator::Unreachable, function.span);
+            let next = std::mem::replace(&mut function.blocks[next], placeholder);
             let block = &mut function.blocks[id];
             block.instructions.extend(next.instructions);
             (block.terminator, block.terminator_span) = (next.terminator, next.terminator_span);
@@ -86,7 +87,7 @@ fn join_chains(function: &mut Function) {
     }
 }
 
-/// Keeps one of each set of blocks that do the same and then jump to the same place.
+/// Tail merging: keeps one of each set of blocks that have the same code and the same successor.
 pub fn merge_tails(function: &mut Function) {
     let flow = ControlFlow::new(function);
     for &join in flow.order.iter().rev() {

@@ -21,7 +21,8 @@ struct Call {
     fixed: Vec<Option<Value>>,
 }
 
-/// Returns whether it copied anything, and so put `ranges` out of date.
+/// Specialises one level of calls. Returns whether it copied anything, and so put `ranges` out of
+/// date.
 pub fn run(program: &mut Program, ranges: &Ranges) -> bool {
     let graph = CallGraph::new(program);
     let mut budget = Budget::new(program, &graph);

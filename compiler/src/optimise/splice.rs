@@ -26,7 +26,8 @@ pub fn sites(caller: &Function, callee: FunctionId) -> Vec<Site> {
     sites
 }
 
-/// The copied instructions keep their spans. What follows the call moves to a new block.
+/// Inlines one call. The copied instructions keep their spans, and what follows the call moves to a
+/// new block.
 pub fn replace_call(caller: &mut Function, site: Site, callee: &Function) {
     let body_start = BlockId::from_index(caller.blocks.len());
     let resume = BlockId::from_index(caller.blocks.len() + callee.blocks.len());

@@ -1,8 +1,9 @@
-//! Makes a global of each field of a struct that has a fixed address.
+//! Scalar replacement of aggregates: makes a global of each field of a struct that has a fixed
+//! address.
 //!
 //! The fields can then be placed apart (on the Nova's page zero, or in the Cray's B and T
-//! registers), and a pointer to one says nothing about the others. Fields stay together only if
-//! one pointer reaches several of them.
+//! registers), and a pointer to one says nothing about the others. Fields stay together only if one
+//! pointer reaches several of them.
 
 use std::collections::BTreeSet;
 
@@ -16,15 +17,15 @@ use crate::ir::{
 enum Use {
     /// The field this many words on is accessed.
     Reaches(i64),
-    /// It goes to another register, this many words on.
+    /// The pointer goes to another register, this many words on.
     Moves(FunctionId, Reg, i64),
-    /// It is stored, so anything after it may be accessed.
-    IsLost,
+    /// The pointer escapes to memory, so anything after it may be accessed.
+    Escapes,
 }
 
 type Uses = IdVec<FunctionId, IdVec<Reg, Vec<Use>>>;
 
-/// No index may have been folded into an offset yet.
+/// Splits the globals. No index may have been folded into an offset yet.
 pub fn run(program: &mut Program) {
     let uses = find_uses(program);
     // For each field, whether it must directly follow the one before.
@@ -49,17 +50,17 @@ pub fn run(program: &mut Program) {
         }
     }
 
-    let homes = is_tied
+    let parts = is_tied
         .iter()
         .map(|(id, is_tied)| divide(program, id, is_tied));
-    let homes: IdVec<GlobalId, Vec<(GlobalId, u32)>> = homes.collect();
+    let parts: IdVec<GlobalId, Vec<(GlobalId, u32)>> = parts.collect();
     for address in program
         .functions
         .values_mut()
         .flat_map(Function::addresses_mut)
     {
         if let Base::Global(whole) = address.base
-            && let Some(&(part, start)) = homes[whole].get(field_at(
+            && let Some(&(part, start)) = parts[whole].get(field_at(
                 &program.globals[whole].fields,
                 address.offset.into(),
             ))
@@ -78,17 +79,17 @@ fn field_at(fields: &[Field], offset: i64) -> usize {
 
 /// Adds the parts of a global, and returns the part that holds each field and where that began.
 fn divide(program: &mut Program, id: GlobalId, is_tied: &[bool]) -> Vec<(GlobalId, u32)> {
-    let mut homes = Vec::new();
+    let mut parts = Vec::new();
     if program.globals[id].storage != Storage::Private {
-        return homes;
+        return parts;
     }
     let whole = program.globals[id].clone();
-    while let Some(first) = whole.fields.get(homes.len()) {
-        let count = 1 + is_tied[homes.len() + 1..]
+    while let Some(first) = whole.fields.get(parts.len()) {
+        let count = 1 + is_tied[parts.len() + 1..]
             .iter()
             .take_while(|&&tied| tied)
             .count();
-        let fields = &whole.fields[homes.len()..][..count];
+        let fields = &whole.fields[parts.len()..][..count];
         let last = &fields[count - 1];
         let moved = |field: &Field| Field {
             offset: field.offset - first.offset,
@@ -105,9 +106,9 @@ fn divide(program: &mut Program, id: GlobalId, is_tied: &[bool]) -> Vec<(GlobalI
                 Vec::new()
             },
         });
-        homes.extend(std::iter::repeat_n((part, first.offset), count));
+        parts.extend(std::iter::repeat_n((part, first.offset), count));
     }
-    homes
+    parts
 }
 
 /// The path of the smallest thing that holds the fields from `first` to `last`.
@@ -135,14 +136,15 @@ fn reach(uses: &Uses, pointer: (FunctionId, Reg, i64), words: i64) -> i64 {
             match step {
                 Use::Reaches(further) => furthest = furthest.max(offset + further),
                 Use::Moves(function, to, further) => pending.push((function, to, offset + further)),
-                Use::IsLost => return words,
+                Use::Escapes => return words,
             }
         }
     }
     furthest
 }
 
-/// Adding an index is no move at all, since that stays within one table.
+/// The uses of each register as a pointer. Adding an index counts as no offset, since it stays
+/// within one table.
 fn find_uses(program: &Program) -> Uses {
     let mut uses: Uses = program
         .functions
@@ -190,7 +192,7 @@ fn find_uses(program: &Program) -> Uses {
                     note(id, right, Use::Moves(id, to, 0));
                 }
                 Op::Unary { from, .. } => note(id, from.into(), Use::Reaches(0)),
-                Op::Store { from, .. } => note(id, from, Use::IsLost),
+                Op::Store { from, .. } => note(id, from, Use::Escapes),
                 Op::Call {
                     callee,
                     ref arguments,

@@ -1,7 +1,7 @@
-//! Writes out small loops that go round a fixed number of times.
+//! Fully unrolls small loops that have a constant trip count.
 //!
-//! The copies keep their tests, and the last leads on to the loop itself, so the count is only a
-//! forecast. It is constant folding that then removes the tests and the loop.
+//! The copies keep their tests, and the last leads on to the loop itself, so a wrong count does no
+//! harm. Constant folding then removes the tests and the loop.
 
 use super::budget::Budget;
 use crate::analysis::{CallGraph, ControlFlow, Dominators, Loop, Loops};
@@ -23,7 +23,7 @@ pub fn run(program: &mut Program) {
         let function = &mut program.functions[id];
         let flow = ControlFlow::new(function);
         let loops = Loops::new(&flow, &Dominators::new(&flow));
-        // Last first, so that no loop's copies are a new way into one that is still to come.
+        // Last first, so that no loop's copies are a new entry to one that is still to come.
         for found in loops.iter().rev() {
             let is_innermost = found
                 .blocks
@@ -39,7 +39,7 @@ pub fn run(program: &mut Program) {
                 .filter(|&&id| !found.contains(id));
             if is_innermost
                 && let (Some(&entry), None) = (entries.next(), entries.next())
-                && let Some(trips) = forecast(function, found, entry)
+                && let Some(trips) = trip_count(function, found, entry)
                 && trips * size <= largest
                 && budget.spend(trips * size)
             {
@@ -51,7 +51,7 @@ pub fn run(program: &mut Program) {
 }
 
 /// How many times the loop goes round, unless it is left early.
-fn forecast(function: &Function, found: &Loop, entry: BlockId) -> Option<usize> {
+fn trip_count(function: &Function, found: &Loop, entry: BlockId) -> Option<usize> {
     found.blocks.iter().find_map(|&id| {
         let Terminator::Branch {
             condition,

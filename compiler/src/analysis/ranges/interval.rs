@@ -64,7 +64,8 @@ impl Range {
         if is_unbroken { moved } else { all }
     }
 
-    /// Those that satisfy `condition` against some number of `other`, if any do.
+    /// The numbers of this range that satisfy `condition` against some number of `other`, if any
+    /// do.
     pub fn restricted(self, condition: Condition, other: Self) -> Option<Self> {
         let Self { mut low, mut high } = self;
         match condition {

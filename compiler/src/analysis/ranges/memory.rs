@@ -1,10 +1,10 @@
-//! The numbers that loads may find: all that is ever stored where they look.
+//! The ranges of values in memory: a load may give anything that is ever stored where it reads.
 
 use std::collections::HashMap;
 
 use super::Range;
 use super::value::{Cell, Value, Widening};
-use crate::analysis::effects::{Place, exposed_globals, may_ever_overlap};
+use crate::analysis::effects::{Place, escaping_globals, may_ever_overlap};
 use crate::ir::{Base, BlockId, FunctionId, GlobalId, IdVec, Op, Program, Region, Storage, Ty};
 
 /// Loads that look in the same place with the same type.
@@ -15,17 +15,17 @@ struct Readers {
     blocks: Vec<(FunctionId, BlockId)>,
 }
 
-pub struct Contents {
-    exposed: IdVec<GlobalId, bool>,
+pub struct MemoryRanges {
+    escaping: IdVec<GlobalId, bool>,
     readers: Vec<Readers>,
     reader_numbers: HashMap<(Place, Ty), usize>,
     stored: HashMap<Place, Range>,
 }
 
-impl Contents {
+impl MemoryRanges {
     pub fn new(program: &Program) -> Self {
         let mut contents = Self {
-            exposed: exposed_globals(program),
+            escaping: escaping_globals(program),
             readers: Vec::new(),
             reader_numbers: HashMap::new(),
             stored: HashMap::new(),
@@ -78,7 +78,7 @@ impl Contents {
         &mut self.readers[number]
     }
 
-    /// A word that nothing has yet been stored in may hold anything.
+    /// The value that a load may give. A word that no store has yet reached may hold anything.
     pub fn load(&mut self, base: Base, region: Region, ty: Ty) -> Value {
         match region {
             Region::Shared => Value::any(ty),
@@ -90,7 +90,7 @@ impl Contents {
         }
     }
 
-    /// Returns the blocks with a load that may now find something new.
+    /// Records a store, and returns the blocks with a load whose range has grown.
     pub fn store(&mut self, place: Place, range: Range) -> Vec<(FunctionId, BlockId)> {
         let place = place.with_any_offset();
         let before = self.stored.get(&place).copied();
@@ -107,8 +107,8 @@ impl Contents {
             blocks,
         } in &mut self.readers
         {
-            if may_ever_overlap(place, *read, &self.exposed)
-                && cell.admit(Value::Number(range), *ty, Widening::After(8))
+            if may_ever_overlap(place, *read, &self.escaping)
+                && cell.join(Value::Number(range), *ty, Widening::After(8))
             {
                 stale.extend_from_slice(blocks);
             }

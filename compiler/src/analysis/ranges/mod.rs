@@ -22,7 +22,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// An operand of this instruction, read as `ty`. Of other registers nothing is known.
+    /// The range of an operand of this instruction, read as `ty`. Any other register gets the
+    /// type's whole range.
     pub fn range(&self, operand: impl Into<Operand>, ty: Ty) -> Range {
         match operand.into() {
             Operand::Const(value) => Range::exactly(ty.number(ty.wrap(value))),
@@ -32,7 +33,7 @@ impl Facts {
         }
     }
 
-    /// A register that this instruction reads, unless it never runs.
+    /// The value of a register that this instruction reads, unless the instruction is unreachable.
     pub fn value(&self, reg: Reg) -> Option<Value> {
         let mut operands = self.operands.iter();
         operands.find(|known| known.0 == reg).map(|known| known.1)
@@ -55,7 +56,8 @@ impl Ranges {
         solver::solve(program)
     }
 
-    /// At instruction `index` of a block; its terminator comes after the last of them.
+    /// The facts at instruction `index` of a block. The terminator comes after the last
+    /// instruction.
     pub fn at(&self, function: FunctionId, block: BlockId, index: usize) -> &Facts {
         static NONE: Facts = Facts {
             operands: Vec::new(),

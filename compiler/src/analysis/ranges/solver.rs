@@ -1,8 +1,9 @@
-//! Runs blocks on ranges rather than numbers, again and again until nothing grows.
+//! Abstract interpretation: runs blocks on ranges in place of numbers, with a worklist, to a fixed
+//! point.
 
 use std::collections::BTreeSet;
 
-use super::memory::Contents;
+use super::memory::MemoryRanges;
 use super::value::{Cell, Widening};
 use super::{Facts, Range, Ranges, Value};
 use crate::analysis::effects::Place;
@@ -20,12 +21,12 @@ struct State {
     /// For each block that has been reached, a cell for each register that is live on entry.
     entries: IdVec<BlockId, Option<Vec<Cell>>>,
     parameters: Vec<Cell>,
-    /// `None` until the function has been seen to return.
+    /// The function's results, or `None` until it has been seen to return.
     results: Option<Vec<Cell>>,
     call_sites: BTreeSet<(FunctionId, BlockId)>,
     /// What each register was last seen to be compared with, in each block that does so.
     limits: IdVec<Reg, (Vec<BlockId>, Vec<Range>)>,
-    /// The registers, as they are in the block in hand.
+    /// The value of each register in the current block.
     values: IdVec<Reg, Value>,
 }
 
@@ -91,8 +92,8 @@ struct Solver<'p> {
     program: &'p Program,
     calls: CallGraph,
     states: IdVec<FunctionId, State>,
-    memory: Contents,
-    /// Blocks to run again, by function and position. Callees go first, so that loops in their
+    memory: MemoryRanges,
+    /// The worklist of blocks, by function and position. Callees go first, so that loops in their
     /// callers see whole results.
     pending: BTreeSet<(Option<usize>, FunctionId, usize)>,
 }
@@ -102,7 +103,7 @@ pub fn solve(program: &Program) -> Ranges {
         program,
         calls: CallGraph::new(program),
         states: program.functions.map(State::new),
-        memory: Contents::new(program),
+        memory: MemoryRanges::new(program),
         pending: BTreeSet::new(),
     };
     solver.enter(program.entry, &[]);
@@ -132,7 +133,8 @@ impl Solver<'_> {
         }
     }
 
-    /// Stops early, returning `None`, at whatever has not yet been seen to give a result.
+    /// Interprets one block. It stops early, returning `None`, at an operation that has not yet
+    /// been seen to give a result.
     fn run(
         &mut self,
         id: FunctionId,
@@ -339,12 +341,12 @@ impl Solver<'_> {
                 true => Widening::Towards(&state.limits[reg].1),
                 false => Widening::After(24),
             };
-            grew |= state.parameters[at].admit(arguments[at], function.registers[reg], widening);
+            grew |= state.parameters[at].join(arguments[at], function.registers[reg], widening);
         }
         if !grew {
             return;
         }
-        // The function may be in hand, so its `values` are left alone.
+        // The solver may be in the middle of this function, so its `values` are left alone.
         let live = state.liveness.live_in(Function::ENTRY);
         let cells = state.entries[Function::ENTRY].get_or_insert(vec![Cell::default(); live.len()]);
         for (reg, cell) in live.iter().zip(cells) {
@@ -354,7 +356,7 @@ impl Solver<'_> {
                 .iter()
                 .position(|&parameter| parameter == reg);
             let passed = position.and_then(|at| state.parameters[at].value);
-            cell.admit(passed.unwrap_or(Value::any(ty)), ty, Widening::Never);
+            cell.join(passed.unwrap_or(Value::any(ty)), ty, Widening::Never);
         }
         self.schedule(id, Function::ENTRY);
     }
@@ -398,7 +400,7 @@ impl Solver<'_> {
                     self.follow(id, block, to);
                 }
             }
-            Terminator::Return(ref values) => self.give_back(id, values),
+            Terminator::Return(ref values) => self.propagate_results(id, values),
             Terminator::Unreachable => {}
         }
     }
@@ -415,14 +417,14 @@ impl Solver<'_> {
                 true => Widening::Towards(&state.limits[reg].1),
                 false => Widening::Never,
             };
-            grew |= cell.admit(state.values[reg], types[reg], widening);
+            grew |= cell.join(state.values[reg], types[reg], widening);
         }
         if grew {
             self.schedule(id, to);
         }
     }
 
-    fn give_back(&mut self, id: FunctionId, values: &[Operand]) {
+    fn propagate_results(&mut self, id: FunctionId, values: &[Operand]) {
         let widening = Widening::After(if self.calls.is_recursive(id) { 3 } else { 24 });
         let state = &mut self.states[id];
         let mut grew = state.results.is_none();
@@ -431,7 +433,7 @@ impl Solver<'_> {
             .take()
             .unwrap_or(vec![Cell::default(); values.len()]);
         for (at, &ty) in self.program.functions[id].results.iter().enumerate() {
-            grew |= cells[at].admit(state.value(values[at], ty), ty, widening);
+            grew |= cells[at].join(state.value(values[at], ty), ty, widening);
         }
         state.results = Some(cells);
         if grew {

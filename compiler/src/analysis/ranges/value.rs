@@ -1,4 +1,4 @@
-//! What is known about a register, and how knowledge from several sources is merged.
+//! The lattice of abstract values, with its join and its widening.
 
 use super::Range;
 use crate::ir::{GlobalId, Ty};
@@ -31,7 +31,7 @@ impl Value {
     }
 }
 
-/// All the values that have been seen to arrive at one place.
+/// The join of all the values that have reached one variable.
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
     pub value: Option<Value>,
@@ -45,13 +45,14 @@ pub enum Widening<'l> {
     Never,
     /// After this many growths, bounds leap to round numbers.
     After(u8),
-    /// A loop or a recursion is closed here, and bounds leap to these, which the register is compared with.
+    /// A loop or a recursion is closed here, and bounds leap to these thresholds, which the
+    /// register is compared with.
     Towards(&'l [Range]),
 }
 
 impl Cell {
-    /// Returns whether the cell grew.
-    pub fn admit(&mut self, value: Value, ty: Ty, widening: Widening<'_>) -> bool {
+    /// Joins `value` into the cell, and returns whether the cell grew.
+    pub fn join(&mut self, value: Value, ty: Ty, widening: Widening<'_>) -> bool {
         if self.value == Some(value) {
             return false;
         }
@@ -65,17 +66,17 @@ impl Cell {
         if known == value || known == Value::Number(new) {
             return false;
         }
-        let (patience, limits) = match widening {
+        let (delay, limits) = match widening {
             Widening::Never => {
                 self.value = Some(Value::Number(new));
                 return true;
             }
-            Widening::After(patience) => (patience, &[][..]),
+            Widening::After(delay) => (delay, &[][..]),
             Widening::Towards(limits) if self.growths < 12 => (1, limits),
             Widening::Towards(_) => (1, &[][..]),
         };
         self.growths = self.growths.saturating_add(1);
-        let is_slow = self.growths > patience;
+        let is_slow = self.growths > delay;
         self.value = Some(Value::Number(if is_slow {
             widen(old, new, ty, limits)
         } else {
@@ -85,7 +86,7 @@ impl Cell {
     }
 }
 
-/// Moves each bound that has grown on to the next that could be of use.
+/// Moves each bound that has grown on to the next threshold.
 fn widen(old: Range, new: Range, ty: Ty, limits: &[Range]) -> Range {
     let all = Range::of(ty);
     let round = [

@@ -20,10 +20,10 @@ pub fn alignments<'a>(routines: impl Iterator<Item = &'a Routine>, timing: &Timi
             .sum()
     };
     let lengths: Vec<u32> = routines.map(length).collect();
-    let is_resident = START_PARCELS + lengths.iter().sum::<u32>() <= BUFFERS * PARCELS;
+    let fits_buffers = START_PARCELS + lengths.iter().sum::<u32>() <= BUFFERS * PARCELS;
     let mut offset = START_PARCELS;
     let place = |(index, length)| {
-        let is_aligned = index > 0 && !is_resident && offset + length > PARCELS;
+        let is_aligned = index > 0 && !fits_buffers && offset + length > PARCELS;
         offset = (if is_aligned { length } else { offset + length }) % PARCELS;
         is_aligned
     };

@@ -27,7 +27,7 @@ use crate::source::SourceMap;
 const ORIGIN: u32 = 0o200;
 const CONSOLE_WORDS: u32 = 3;
 
-/// `routines` starts with the entry's.
+/// Writes and assembles a program. `routines` starts with the entry's.
 pub fn emit(
     routines: &[(FunctionId, Routine)],
     linkage: &Linkage,
@@ -40,7 +40,7 @@ pub fn emit(
     let padding =
         alignments.iter().filter(|&&is_aligned| is_aligned).count() * buffers::PARCELS as usize;
     let most_parcels = 2 * all().flat_map(Routine::instructions).count() + padding;
-    let constants = linkage.literals.len() + linkage.residents.constants.len();
+    let constants = linkage.literals.len() + linkage.pinned.constants.len();
     let mut names = ProgramNames::new(program);
     let traps = Traps::new(all(), &mut names, sources);
     let needs = Needs {
@@ -87,7 +87,7 @@ struct Writer<'a> {
     block: PrivateBlock,
     names: ProgramNames,
     text: Text,
-    /// Their addresses, and the lengths of routines, are filled in after assembly.
+    /// The symbols. Their addresses, and the lengths of routines, are filled in after assembly.
     symbols: Vec<Symbol>,
 }
 
@@ -113,7 +113,7 @@ impl Writer<'_> {
         let Linkage {
             program,
             memory,
-            residents,
+            pinned,
             ..
         } = self.linkage;
         self.text
@@ -147,11 +147,11 @@ impl Writer<'_> {
             "the stack grows down to here",
         );
         equate("$BLOCK", self.block.words, "from here");
-        if !residents.variables.is_empty() {
+        if !pinned.variables.is_empty() {
             self.text
                 .heading("Variables that are kept in registers instead");
         }
-        for (&(global, offset), reg) in &residents.variables {
+        for (&(global, offset), reg) in &pinned.variables {
             let global = &program.globals[global];
             let word = if global.words > 1 {
                 format!(", word {offset}")
@@ -163,7 +163,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Every CPU comes here with its number in A1, and runs on into the entry.
+    /// Writes the start-up code. Every CPU enters it with its number in A1, and falls into `main`.
     fn start(&mut self, has_stack: bool) {
         self.symbol(SymbolKind::Routine, "runtime::start", "START", 0);
         let text = &mut self.text;
@@ -186,14 +186,14 @@ impl Writer<'_> {
             text.line("", "A2", "A7+A2");
             text.noted_line("", &Reg::STACK.to_string(), "A2", "the stack pointer");
         }
-        let residents = &self.linkage.residents;
-        if let Some(first) = residents
+        let pinned = &self.linkage.pinned;
+        if let Some(first) = pinned
             .constants
             .first()
-            .and_then(|&first| residents.constant(first))
+            .and_then(|&first| pinned.constant(first))
         {
             text.line("", "A0", "$TCONST");
-            text.line("", "A2", &residents.constants.len().to_string());
+            text.line("", "A2", &pinned.constants.len().to_string());
             text.line("", &format!("{first},A2"), ",A0");
         }
     }
@@ -251,11 +251,11 @@ impl Writer<'_> {
 
     /// Says what a register or a literal stands for, where the instruction does not.
     fn note(&self, inst: &Inst) -> String {
-        let residents = &self.linkage.residents;
+        let pinned = &self.linkage.pinned;
         let backing = inst
             .registers()
             .find(|reg| matches!(reg.file(), File::B | File::T));
-        let variable = residents
+        let variable = pinned
             .variables
             .iter()
             .find(|(_, reg)| Some(**reg) == backing);
@@ -263,10 +263,10 @@ impl Writer<'_> {
             Opcode::Load(literal, _) if literal.anchor == Some(Anchor::Literals) => {
                 self.linkage.literals.get(literal.offset as usize)
             }
-            _ => residents
+            _ => pinned
                 .constants
                 .iter()
-                .find(|&&constant| residents.constant(constant) == backing),
+                .find(|&&constant| pinned.constant(constant) == backing),
         };
         match (variable, constant) {
             (Some((&(global, 0), _)), _) => self.names.globals[global].clone(),
@@ -294,12 +294,12 @@ impl Writer<'_> {
         let Linkage {
             program,
             memory,
-            residents,
+            pinned,
             literals,
             ..
         } = self.linkage;
         let pools = [
-            ("runtime::t_constants", "$TCONST", &residents.constants),
+            ("runtime::t_constants", "$TCONST", &pinned.constants),
             ("runtime::literals", names::LITERALS, literals),
         ];
         for (name, label, words) in pools.into_iter().filter(|(.., words)| !words.is_empty()) {
@@ -346,7 +346,8 @@ impl Writer<'_> {
         let labels: BTreeMap<_, Label> = labels
             .map(|(name, &symbol)| (name.clone(), symbol.into()))
             .collect();
-        // A private variable's label is an offset in each CPU's block. Its address is that of CPU 0's.
+        // A private variable's label is an offset in each CPU's block. Its address is that of CPU
+        // 0's.
         let value = |label: &str| match labels[label] {
             Label::Code(address) | Label::Data(address) => address,
             Label::Number(offset) => offset as u32,
@@ -371,7 +372,7 @@ impl Writer<'_> {
         }
         let pinned = self
             .linkage
-            .residents
+            .pinned
             .variables
             .iter()
             .map(|(&(global, offset), reg)| {

@@ -18,7 +18,7 @@ pub struct ProgramNames {
     pub functions: IdVec<FunctionId, String>,
     pub globals: IdVec<GlobalId, String>,
     pub traps: HashMap<Trap, String>,
-    /// Those of the routine in hand.
+    /// The labels of the current routine's traces.
     traces: IdVec<TraceId, String>,
 }
 

@@ -28,7 +28,7 @@ impl Text {
         self.0.heading(&format!("*\n* {}\n*", printable(title)));
     }
 
-    /// Small words in decimal, and bit patterns in hexadecimal.
+    /// Writes data: small words in decimal, and bit patterns in hexadecimal.
     pub fn words(&mut self, label: &str, words: &[i64]) {
         let spell = |word: &i64| match word.unsigned_abs() < 1 << 24 {
             true => word.to_string(),
@@ -37,7 +37,7 @@ impl Text {
         self.constants(label, words.iter().map(spell));
     }
 
-    /// As many expressions to a line as fit.
+    /// Writes `CON` lines, with as many expressions to a line as fit.
     pub fn constants(&mut self, mut label: &str, words: impl Iterator<Item = String>) {
         let mut list = String::new();
         for word in words {

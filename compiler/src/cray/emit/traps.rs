@@ -12,7 +12,7 @@ use crate::source::SourceMap;
 pub const NO_MEMORY: &str = "$NOROOM";
 
 pub struct Traps {
-    /// The label and the name of each.
+    /// The label and the name of each trap.
     symbols: Vec<(String, String)>,
     table: Vec<Row>,
 }
@@ -45,7 +45,7 @@ impl Traps {
         Self { symbols, table }
     }
 
-    /// The most memory that they take.
+    /// The most words that the traps and their table take.
     pub fn words(&self) -> u32 {
         let table: usize = self.table.iter().map(|row| row.cells.len()).sum();
         (self.symbols.len() + table) as u32

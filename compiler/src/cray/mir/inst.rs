@@ -46,10 +46,10 @@ impl Expression {
 /// What is known of the words that a load or a store touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
-    /// What they lie in, if that is known.
+    /// The object that the words lie in, if that is known.
     pub within: Option<Anchor>,
     pub region: Region,
-    /// Whether they are sure to lie in memory, so that a load needs no branch to guard it.
+    /// Whether the words are sure to lie in memory, so that a load may be speculated.
     pub is_in_bounds: bool,
 }
 
@@ -87,11 +87,11 @@ pub enum Callee {
 /// 154 or 155. The last operand of a vector instruction is VL.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Opcode {
-    /// For S it has to fit the target's immediate field or be a mask.
+    /// Loads a constant. For an S register it has to fit the target's immediate field or be a mask.
     Constant(Expression),
-    /// Between any two files that have a path. From A to S it extends with zeros.
+    /// A copy between any two files that have a path. From A to S it extends with zeros.
     Copy,
-    /// A copy to a register that other routines read.
+    /// A copy to a register that other routines read, and so is never dead.
     Keep,
     SignExtend,
     Add,
@@ -114,7 +114,7 @@ pub enum Opcode {
     ShiftRightBy,
     Population,
     LeadingZeros,
-    /// From A, not normalised.
+    /// Converts an A register to a float that is not normalised.
     Float,
     Normalise,
     FloatAdd,
@@ -122,37 +122,39 @@ pub enum Opcode {
     Reciprocal,
     /// 0.75 x 2^48. Added to a float, it leaves the integer part in the low bits.
     FixingBias,
-    /// The operand, if there is one, is the index.
+    /// A scalar load. The operand, if there is one, is the index.
     Load(Expression, Access),
-    /// The value, then the index if there is one.
+    /// A scalar store. The operands are the value, then the index if there is one.
     Store(Expression, Access),
-    /// The address, which ends up in A0, then a stride or a vector of offsets unless the stride is 1.
+    /// The operands are the address, which ends up in A0, then a stride or a vector of offsets
+    /// unless the stride is 1.
     VectorLoad(Access),
-    /// The vector, then as for a load.
+    /// The operands are the vector, then those of a vector load.
     VectorStore(Access),
     VectorClear,
-    /// What is chosen where VM has ones, unless that is zero; the other vector; VM.
+    /// The operands are what is chosen where VM has ones (left out if zero), the other vector, and
+    /// VM.
     VectorMerge,
-    /// Gives VM, and perhaps a compressed index.
+    /// The results are VM, and perhaps a compressed index.
     VectorTest(LaneTest),
-    /// The vector, then the lane.
+    /// Reads one lane. The operands are the vector, then the lane's number.
     Element,
-    /// A0, then the count of B or T registers from this one up.
+    /// Loads B or T registers from this one up. The operands are A0, then their count.
     BlockLoad(Reg),
     BlockStore(Reg),
     CompleteReferences,
     ReadClock,
     Acquire(u8),
     Release(u8),
-    /// On A0 or S0. `chance` is the guessed probability that it is taken.
+    /// A conditional branch on A0 or S0, with the estimated probability that it is taken.
     Branch {
         test: LaneTest,
         target: Target,
-        chance: f64,
+        probability: f64,
     },
     Jump(Target),
     Call(Callee),
-    /// The B register that holds the return address, then the result.
+    /// The operands are the B register that holds the return address, then the result.
     Return,
     Exit,
 }
@@ -223,9 +225,9 @@ impl Inst {
     }
 
     /// The probability that the next instruction is reached from this one.
-    pub fn chance_of_going_on(&self) -> f64 {
+    pub fn fall_through_probability(&self) -> f64 {
         match self.opcode {
-            Opcode::Branch { chance, .. } => 1.0 - chance,
+            Opcode::Branch { probability, .. } => 1.0 - probability,
             Opcode::Jump(_) | Opcode::Return | Opcode::Exit => 0.0,
             _ => 1.0,
         }

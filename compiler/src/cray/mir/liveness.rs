@@ -17,7 +17,7 @@ impl Routine {
     /// A value that can be rematerialised is never live into a trace.
     pub fn liveness(&self) -> Liveness {
         let counts =
-            |event: &_| !matches!(*event, Event::Use(reg) if self.fixed.get(reg).is_some());
+            |event: &_| !matches!(*event, Event::Use(reg) if self.remat.get(reg).is_some());
         let traces = (self.traces.iter())
             .map(|(id, trace)| (id, trace.code.iter().flat_map(Inst::events).filter(counts)));
         Liveness::solve(self.traces.len(), traces)

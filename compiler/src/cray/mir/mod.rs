@@ -19,28 +19,29 @@ impl TraceId {
     pub const ENTRY: Self = Self(0);
 }
 
-/// Straight-line code that is entered only at the top, though branches may leave it anywhere.
+/// A superblock: straight-line code that is entered only at the top, though branches may leave it
+/// anywhere.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    /// The last is a jump, a return or an exit.
+    /// The instructions, of which the last is a jump, a return or an exit.
     pub code: Vec<Inst>,
-    /// How often it is guessed to be entered in one call.
+    /// The estimated number of times that the trace is entered in one call.
     pub weight: f64,
 }
 
-/// How one instruction makes a value that never changes.
+/// How to rematerialise a constant in one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fixed {
+pub enum Remat {
     Immediate(Expression),
-    /// It stays in this T register for the whole run.
-    Resident(Reg),
+    /// The constant is pinned in this T register for the whole run.
+    Pinned(Reg),
 }
 
-impl Fixed {
+impl Remat {
     pub fn make(self, to: Reg, span: Span) -> Inst {
         match self {
             Self::Immediate(value) => Inst::new(Opcode::Constant(value), &[to], &[], span),
-            Self::Resident(from) => Inst::copy(to, from, span),
+            Self::Pinned(from) => Inst::copy(to, from, span),
         }
     }
 }
@@ -48,15 +49,15 @@ impl Fixed {
 /// The code of one function.
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
-    /// In the order in which they are laid out. Nothing jumps to the first.
+    /// The traces, in the order in which they are laid out. Nothing jumps to the first.
     pub traces: IdVec<TraceId, Trace>,
-    /// Those that arrive in registers.
+    /// The parameters that arrive in registers.
     pub parameters: Vec<Reg>,
-    /// Virtual registers that no instruction sets: each is made afresh wherever it is needed.
-    pub fixed: RegMap<Option<Fixed>>,
-    /// What the routine takes from the stack on entry.
+    /// The virtual registers that have no definition, and are rematerialised at each use.
+    pub remat: RegMap<Option<Remat>>,
+    /// The words that the routine takes from the stack on entry.
     pub frame_words: u32,
-    /// The most that it pushes around any one call.
+    /// The most words that the routine pushes around any one call.
     pub pushed_words: u32,
     virtuals: [u32; 5],
 }
@@ -73,15 +74,15 @@ impl Routine {
     }
 
     /// How many branches and jumps lead to each trace.
-    pub fn entrances(&self) -> IdVec<TraceId, u32> {
-        let mut entrances = self.traces.map(|_| 0);
+    pub fn predecessor_counts(&self) -> IdVec<TraceId, u32> {
+        let mut predecessor_counts = self.traces.map(|_| 0);
         for trace in self.instructions().filter_map(Inst::successor) {
-            entrances[trace] += 1;
+            predecessor_counts[trace] += 1;
         }
-        entrances
+        predecessor_counts
     }
 
-    /// Each trace before those it leads to, loops apart, and likely ways before unlikely ones.
+    /// The reachable traces in reverse post-order, with likely successors before unlikely ones.
     pub fn reverse_post_order(&self) -> Vec<TraceId> {
         let ways_out = |trace: TraceId| {
             let mut ways: Vec<_> = self.traces[trace].exits().collect();
@@ -107,21 +108,21 @@ impl Routine {
 }
 
 impl Trace {
-    /// Each instruction, and how often it is guessed to run in one call.
+    /// Each instruction, with its estimated frequency in one call.
     pub fn weighted(&self) -> impl Iterator<Item = (&Inst, f64)> {
         self.code.iter().scan(self.weight, |weight, inst| {
             let here = *weight;
-            *weight *= inst.chance_of_going_on();
+            *weight *= inst.fall_through_probability();
             Some((inst, here))
         })
     }
 
-    /// Each way to another trace, and how often it is guessed to be taken.
+    /// Each edge to another trace, with its estimated frequency.
     pub fn exits(&self) -> impl Iterator<Item = (TraceId, f64)> {
         self.weighted().filter_map(|(inst, weight)| {
             Some((
                 inst.successor()?,
-                weight * (1.0 - inst.chance_of_going_on()),
+                weight * (1.0 - inst.fall_through_probability()),
             ))
         })
     }

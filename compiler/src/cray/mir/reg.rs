@@ -35,12 +35,12 @@ impl File {
         }
     }
 
-    /// The file behind A or S.
+    /// The file that backs A or S: B or T.
     pub fn backing(self) -> Self {
         if self == Self::A { Self::B } else { Self::T }
     }
 
-    /// The file in front of B or T.
+    /// The file that B or T backs: A or S.
     pub fn served(self) -> Self {
         if self == Self::B { Self::A } else { Self::S }
     }

@@ -1,4 +1,4 @@
-//! What must come before what, in a stretch of one trace.
+//! The dependence graph of one scheduling window.
 
 use std::collections::BTreeMap;
 
@@ -7,34 +7,34 @@ use super::timing::{Cost, Holds};
 use crate::cray::mir::{File, Inst, Liveness, Opcode, Reg};
 use crate::ir::Region;
 
-/// Nothing is moved up to where it is less likely than this to be wanted.
-const LEAST_CHANCE: f64 = 0.2;
+/// An instruction is speculated only if its result is at least this likely to be wanted.
+const LEAST_PROBABILITY: f64 = 0.2;
 
 pub struct Node {
     pub cost: Cost,
     /// Later instructions that wait for this one, and for how many clocks.
     pub successors: Vec<(usize, u32)>,
     pub waiting_for: usize,
-    /// The longest wait from here to the end, weighted by the chance of getting there.
+    /// The critical path from here to the end, weighted by the probability of getting there.
     pub height: f64,
-    /// The probability of reaching it from the start of the stretch.
-    pub chance: f64,
+    /// The probability of reaching the instruction from the start of the window.
+    pub probability: f64,
 }
 
 pub struct Graph(pub Vec<Node>);
 
 impl Graph {
     pub fn new(code: &[Inst], costs: &[Cost], liveness: &Liveness, holds: Holds) -> Self {
-        let mut chance = 1.0;
+        let mut probability = 1.0;
         let node = |(inst, &cost): (&Inst, &Cost)| {
             let node = Node {
                 cost,
                 successors: Vec::new(),
                 waiting_for: 0,
                 height: 0.0,
-                chance,
+                probability,
             };
-            chance *= inst.chance_of_going_on();
+            probability *= inst.fall_through_probability();
             node
         };
         let mut graph = Self(code.iter().zip(costs).map(node).collect());
@@ -108,7 +108,8 @@ impl Graph {
         }
     }
 
-    /// An instruction may cross a branch either way, if the branch's target cannot tell.
+    /// Adds control dependences. An instruction may cross a branch either way if the branch's
+    /// target cannot tell.
     fn order_branches(&mut self, code: &[Inst], liveness: &Liveness) {
         for (place, branch) in code.iter().enumerate() {
             if branch.is_barrier() {
@@ -121,11 +122,11 @@ impl Graph {
             for (other, inst) in code.iter().enumerate() {
                 let is_unseen = inst.is_pure()
                     && live.is_none_or(|live| inst.results.iter().all(|&reg| !live.contains(reg)));
-                let is_worth_trying = is_harmless(inst)
-                    && self.0[other].chance >= LEAST_CHANCE * self.0[place].chance;
+                let may_speculate = is_safe_to_speculate(inst)
+                    && self.0[other].probability >= LEAST_PROBABILITY * self.0[place].probability;
                 if other < place && !is_unseen {
                     self.order(other, place, 1);
-                } else if other > place && !(is_unseen && is_worth_trying) {
+                } else if other > place && !(is_unseen && may_speculate) {
                     self.order(place, other, self.0[place].cost.parcels);
                 }
             }
@@ -137,13 +138,15 @@ impl Graph {
         for place in (0..code.len()).rev() {
             let node = &self.0[place];
             let through = |&(later, clocks): &(usize, u32)| {
-                f64::from(clocks) * self.0[later].chance + self.0[later].height
+                f64::from(clocks) * self.0[later].probability + self.0[later].height
             };
             let alone = match code[place].opcode {
                 // Whatever follows a branch waits for it in effect.
-                Opcode::Branch { .. } => f64::from(node.cost.parcels) * node.chance + tallest_after,
+                Opcode::Branch { .. } => {
+                    f64::from(node.cost.parcels) * node.probability + tallest_after
+                }
                 _ if code[place].is_pure() => {
-                    f64::from(node.cost.latency + code[place].lanes) * node.chance
+                    f64::from(node.cost.latency + code[place].lanes) * node.probability
                 }
                 _ => 0.0,
             };
@@ -154,8 +157,8 @@ impl Graph {
     }
 }
 
-/// Whether an instruction can run with any operands. A load outside memory would be a fault.
-fn is_harmless(inst: &Inst) -> bool {
+/// Whether an instruction is safe to speculate. A load outside memory would be a fault.
+fn is_safe_to_speculate(inst: &Inst) -> bool {
     !inst.is_vector()
         && inst.access().is_none_or(|access| access.is_in_bounds)
         && !matches!(

@@ -18,9 +18,9 @@ use self::timing::Cost;
 use super::mir::{Inst, Routine};
 
 /// The most instructions that are scheduled together, which bounds the quadratic work.
-const LONGEST_STRETCH: usize = 160;
+const LONGEST_WINDOW: usize = 160;
 
-/// A scalar does not take a register more than this many clocks before it has to.
+/// A scalar is scheduled at most this many clocks early if that raises register pressure.
 const SLACK: f64 = 25.0;
 
 pub fn schedule(routine: &mut Routine, timing: &Timing) {
@@ -29,26 +29,26 @@ pub fn schedule(routine: &mut Routine, timing: &Timing) {
     for trace in routine.traces.ids() {
         scoreboard.settle();
         let code = std::mem::take(&mut routine.traces[trace].code);
-        let stretches = code
+        let windows = code
             .split_inclusive(Inst::is_barrier)
-            .flat_map(|stretch| stretch.chunks(LONGEST_STRETCH));
-        for stretch in stretches {
-            let costs: Vec<_> = stretch.iter().map(|inst| timing.cost(inst)).collect();
-            let graph = Graph::new(stretch, &costs, &liveness, timing.holds);
+            .flat_map(|window| window.chunks(LONGEST_WINDOW));
+        for window in windows {
+            let costs: Vec<_> = window.iter().map(|inst| timing.cost(inst)).collect();
+            let graph = Graph::new(window, &costs, &liveness, timing.holds);
             let order = list(
-                stretch,
+                window,
                 graph,
-                Pressure::new(stretch, routine),
+                Pressure::new(window, routine),
                 &mut scoreboard,
             );
             routine.traces[trace]
                 .code
-                .extend(order.into_iter().map(|place| stretch[place].clone()));
+                .extend(order.into_iter().map(|place| window[place].clone()));
         }
     }
 }
 
-/// An instruction that has nothing left to wait for but the hardware.
+/// A ready instruction: all that it depends on has been scheduled.
 struct Candidate<'a> {
     place: usize,
     work: (&'a Inst, Cost),
@@ -73,7 +73,8 @@ fn list(
             .fold(0.0, f64::max);
         let may_go = |&&place: &&usize| {
             let node = &nodes[place];
-            let is_due = code[place].is_vector() || node.height + SLACK * node.chance >= tallest;
+            let is_due =
+                code[place].is_vector() || node.height + SLACK * node.probability >= tallest;
             place == oldest || !pressure.rises(place) || (is_due && pressure.allows(place))
         };
         let candidate = |&place: &usize| {
@@ -103,8 +104,9 @@ fn list(
     order
 }
 
-/// Whatever can start soonest, and of those the one with most waiting on it. But a vector
-/// instruction keeps its unit or port for long, so it gives way to anything more urgent.
+/// Chooses the instruction that can start soonest, and of those the one with the longest critical
+/// path. A vector instruction keeps its unit or port for long, so it gives way to anything more
+/// urgent.
 fn choose(mut candidates: Vec<Candidate>, scoreboard: &Scoreboard) -> usize {
     candidates.sort_by(|one, other| {
         let taller = other.height.total_cmp(&one.height);

@@ -1,4 +1,4 @@
-//! Counts the values that want registers, so that hiding a wait does not cause a spill.
+//! Tracks register pressure, so that hiding a latency does not cause a spill.
 
 use std::collections::BTreeMap;
 
@@ -6,19 +6,19 @@ use crate::cray::mir::{File, Inst, Reg, Routine};
 
 const FILES: [File; 3] = [File::A, File::S, File::V];
 
-/// For A, S and V. The rest are for constants, for values on their way to a home, and for vectors
-/// that are still being read.
+/// The most values in A, S and V registers. The other registers are left for constants, for values
+/// being spilled, and for vectors that are still being read.
 const LIMITS: [i32; 3] = [4, 5, 6];
 
 #[derive(Clone, Copy, Default)]
 struct Value {
-    /// By the instructions of this stretch that are not yet placed.
+    /// How many of the window's unscheduled instructions mention the value.
     mentions: u32,
     is_in_register: bool,
 }
 
-/// A value counts from its first mention in the stretch to its last. Outside that it can be at
-/// home for a clock or two.
+/// The register pressure in a window. A value counts from its first mention to its last; outside
+/// that range, a spill costs only a clock or two.
 pub struct Pressure {
     values: BTreeMap<Reg, Value>,
     /// What each instruction mentions.
@@ -34,7 +34,7 @@ impl Pressure {
             let mut regs: Vec<_> = inst
                 .registers()
                 .filter(|&reg| {
-                    reg.is_virtual() && reg.file() <= File::V && routine.fixed.get(reg).is_none()
+                    reg.is_virtual() && reg.file() <= File::V && routine.remat.get(reg).is_none()
                 })
                 .collect();
             regs.sort_unstable();

@@ -1,4 +1,4 @@
-//! Foresees when each instruction could issue, as the hardware would if no banks conflicted.
+//! A model of the pipeline that predicts when each instruction could issue, if no banks conflicted.
 
 use sim_cray::Unit;
 
@@ -23,11 +23,11 @@ struct VectorRegister {
 struct Pipeline {
     pub now: u32,
     vectors: [VectorRegister; TRACKED_VECTORS],
-    /// The vector logical, shift, add and population units.
+    /// When the vector logical, shift, add and population units are free.
     units: [u32; 4],
     load_ports: [u32; 2],
     store_port: u32,
-    /// One gather or scatter runs at a time.
+    /// When the next gather or scatter can start, since only one runs at a time.
     indexing: u32,
     /// When a vector reference may follow the last scalar one.
     after_scalar: u32,
@@ -151,7 +151,7 @@ impl Scoreboard {
         }
     }
 
-    /// When `inst` would get to work. A vector instruction may issue sooner, but only to sit on
+    /// When `inst` would start to execute. A vector instruction may issue sooner, but then holds
     /// its unit until its operands come.
     pub fn start(&self, inst: &Inst, cost: Cost) -> u32 {
         let time = self.earliest(inst, cost);

@@ -4,11 +4,11 @@ use sim_cray::{Instruction, Model, Unit};
 
 use crate::cray::mir::{Expression, File, Inst, Opcode};
 
-/// In clock periods.
+/// What one instruction costs, in clock periods.
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub parcels: u32,
-    /// Until a scalar result, or the first element of a vector result, can be used.
+    /// The clocks until a scalar result, or the first element of a vector result, can be used.
     pub latency: u32,
     pub unit: Unit,
 }
@@ -68,7 +68,8 @@ impl Timing {
     }
 }
 
-/// The machine's opcode for `inst`. The register fields are left zero, since no cost depends on them.
+/// The machine's opcode for `inst`. The register fields are left zero, since no cost depends on
+/// them.
 fn first_parcel(inst: &Inst) -> u16 {
     use File::{A, B, S, T, V, Vl, Vm};
     use Opcode::*;

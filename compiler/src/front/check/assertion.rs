@@ -12,7 +12,7 @@ use crate::front::types::Type;
 use crate::ir::{Cause, Condition};
 
 impl Checker<'_, '_> {
-    /// `comparison` is that of `assert_eq!` or `assert_ne!`.
+    /// Checks an assertion. `comparison` is the operator of `assert_eq!` or `assert_ne!`.
     pub(super) fn assertion(
         &mut self,
         call: &syn::Macro,

@@ -1,4 +1,5 @@
-//! The signatures of the built-in functions and methods, as `ironmate_machine` and `core` have them.
+//! The signatures of the built-in functions and methods, as `ironmate_machine` and `core` have
+//! them.
 
 use std::rc::Rc;
 

@@ -12,14 +12,14 @@ use crate::source::Span;
 #[derive(Default)]
 pub struct Exits {
     all: IdVec<Label, Exit>,
-    /// Those around the expression being checked, innermost last.
+    /// The labels around the expression being checked, innermost last.
     pub enclosing: Vec<Label>,
 }
 
 struct Exit {
     name: Option<String>,
     is_loop: bool,
-    /// What the `break`s so far carry.
+    /// The type of the values that the `break`s so far carry.
     value: Type,
 }
 
@@ -89,7 +89,8 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    /// After an error, a variable can still be checked if its type was written and is sound.
+    /// Checks a `let`. After an error, its variable is still usable if its type was written and is
+    /// sound.
     fn declaration(&mut self, syntax: &syn::Local) -> ExprId {
         let errors = self.error_count();
         let id = self.recovering(&Type::Unit, |this| this.let_statement(syntax));

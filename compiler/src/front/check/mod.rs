@@ -1,4 +1,4 @@
-//! Checking: syntax to the typed tree, refusing whatever is outside the subset.
+//! Type checking: syntax to the typed tree, refusing whatever is outside the subset.
 //!
 //! Types and mutability are checked. Borrows, moves and the privacy of fields are left to rustc.
 

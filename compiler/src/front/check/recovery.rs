@@ -1,4 +1,4 @@
-//! Going on after an error, to report the next but not the consequences of the first.
+//! Error recovery: reports the next error, but not the consequences of the first.
 
 use syn::Pat;
 
@@ -27,7 +27,7 @@ impl Checker<'_, '_> {
         })
     }
 
-    /// Declares each name in a pattern so that nothing is said of its uses.
+    /// Declares each name in a faulty pattern, so that its uses cause no further errors.
     pub(super) fn poison(&mut self, pattern: &Pat) {
         match pattern {
             Pat::Ident(name) => {

@@ -74,7 +74,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The value in memory of its own, which nothing else refers to.
+    /// Evaluates an expression into new memory, which nothing else refers to.
     pub(super) fn fresh_copy(&mut self, id: ExprId) -> Result<Memory> {
         let copy = self.slot("temporary", &self.expr(id).ty)?;
         self.evaluate_into(id, Place::Memory(copy))?;
@@ -158,7 +158,7 @@ impl Lowerer<'_, '_> {
         self.fill(to, &layout.fields[position].ty, source)
     }
 
-    /// Runs what `visit` writes for the offset of each element, in words.
+    /// Emits the code of `visit` for each element, given that element's offset in words.
     fn for_each_element(
         &mut self,
         element: &Type,

@@ -13,8 +13,8 @@ use crate::ir::{Address, Base, Intrinsic, Op, Operand, Region, Terminator, Ty};
 const DEVICE_CODES: std::ops::Range<i64> = 1..63;
 
 impl Lowerer<'_, '_> {
-    /// Structs and tables go by address: an argument as that of a copy, and a result as that of
-    /// `result_memory`, ahead of the arguments.
+    /// Lowers a call. Structs and tables go by address: an argument as the address of a copy, and a
+    /// result as that of `result_memory`, ahead of the arguments.
     pub(super) fn call(
         &mut self,
         id: ExprId,

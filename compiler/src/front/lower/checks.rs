@@ -113,7 +113,8 @@ impl Lowerer<'_, '_> {
         self.wrapping(op, ty, left, right)
     }
 
-    /// A `u32` is held in the index type, where going below zero does not overflow.
+    /// Checks a `u32` subtraction. A `u32` is held in the index type, where going below zero does
+    /// not overflow.
     pub(super) fn check_count_difference(&mut self, difference: Operand) {
         if self.checks.overflow {
             let test = (GreaterOrEqual, self.index_type(), difference, Const(0));
@@ -141,7 +142,8 @@ impl Lowerer<'_, '_> {
         self.ir.convert(from, to, value)
     }
 
-    /// Casts and shifts are meant to drop the top 32 bits, but no others that an A register lacks.
+    /// Checks that an `i32` fits an A register. A cast or a shift may drop the top 32 bits, but no
+    /// others.
     fn check_truncation(&mut self, value: Operand) {
         let ty = self.index_type();
         let biased = self.ir.binary(Add, Ty::I64, value, Const(ty.sign_bit()));

@@ -116,7 +116,8 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// The counter never passes the range's ends, so one that reaches its type's limit is safe.
+    /// Lowers a `for`. The counter never passes the range's ends, so a range may reach its type's
+    /// limit.
     pub(super) fn for_loop(&mut self, looping: &ForLoop) -> Result<()> {
         let variable = &self.body.locals[looping.variable];
         let ty = variable.ty.register(self.target, variable.span)?;

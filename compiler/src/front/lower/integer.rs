@@ -64,7 +64,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Such a count as the index type, for a method that takes only its low bits.
+    /// A shift count as the index type, for a method that takes only its low bits.
     fn count(&mut self, id: ExprId) -> Result<Operand> {
         let (ty, count) = self.wide_count(id)?;
         Ok(self.ir.convert(ty, self.index_type(), count))
@@ -81,7 +81,8 @@ impl Lowerer<'_, '_> {
         Ok(self.ir.convert(ty, self.index_type(), count))
     }
 
-    /// A `u32` is held in fewer bits, which is right only while it stays a small count.
+    /// Refuses arithmetic that could make a `u32` large, since it is held in the narrower index
+    /// type.
     pub(super) fn check_can_grow(&self, operand: ExprId) -> Result<()> {
         match self.expr(operand).ty {
             Type::Integer(Integer::U32) => Integer::U32.on(self.target, self.ir.span).map(drop),

@@ -29,26 +29,28 @@ use crate::diagnostic::{Diagnostic, MOST_ERRORS, Result};
 use crate::ir::{Address, Base, Builder, Function, IdVec, Program, Storage, Terminator, Ty};
 use crate::target::Target;
 
-/// Goes on after each error, which it leaves in the declarations. The program is then not whole.
+/// Lowers all that `main` reaches. Errors are left in the declarations, and the program is then
+/// incomplete.
 pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
     declarations.recover(|declarations| check_main(declarations, main));
     let mut linkage = Linkage::new(declarations, main);
     let entry = linkage.function(main);
     let mut functions = IdVec::default();
-    let (mut lowered, mut judged) = (0, 0);
+    let (mut lowered, mut checked) = (0, 0);
     loop {
         while let Some(&item) = linkage.wanted.get(lowered) {
             lowered += 1;
             let found = declarations.recover(|known| function(known, &mut linkage, item));
             found.map(|function| functions.push(function));
         }
-        if !declarations.package.is_lone_file || judged == declarations.modules.items.len() {
+        if !declarations.package.is_lone_file || checked == declarations.modules.items.len() {
             break;
         }
-        // Nothing in a lone file is host code, so even what `main` never uses must be in the subset.
-        for item in declarations.modules.items.ids().skip(judged) {
-            declarations.recover(|known| judge(known, &mut linkage, item));
-            judged += 1;
+        // Nothing in a lone file is host code, so even what `main` never uses must be in the
+        // subset.
+        for item in declarations.modules.items.ids().skip(checked) {
+            declarations.recover(|known| check_item(known, &mut linkage, item));
+            checked += 1;
         }
     }
     if declarations.package.is_lone_file {
@@ -61,11 +63,11 @@ pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
         entry,
         recursion_limit: (declarations.recover(|known| recursion_limit(known, main))).flatten(),
         is_checked: declarations.checks.general,
-        is_frugal: false,
+        optimise_for_size: false,
     }
 }
 
-fn judge(declarations: &mut Declarations, linkage: &mut Linkage, id: ItemId) -> Result<()> {
+fn check_item(declarations: &mut Declarations, linkage: &mut Linkage, id: ItemId) -> Result<()> {
     let item = declarations.item(id);
     match &*item.syntax {
         Syntax::Function(..) if item.scope.module == declarations.modules.builtins => {}
@@ -174,7 +176,7 @@ struct Lowerer<'a, 'p> {
     exits: BTreeMap<Label, control::Exit>,
     /// The caller's memory, if the result is a struct or table.
     result: Place,
-    /// Each with whether it is in a `let`.
+    /// The errors so far, each with whether it is in a `let`.
     errors: Vec<(Diagnostic, bool)>,
 }
 

@@ -11,9 +11,9 @@ use crate::ir::{Address, Base, BinaryOp, Field, GlobalId, Op, Operand, Reg, Regi
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
-    /// For `()`, and for a result that nobody wants.
+    /// No place: for `()`, and for a result that is unused.
     Nowhere,
-    /// Something that never changes.
+    /// An immutable value.
     Value(Value),
     Register(Reg),
     Vector {
@@ -101,8 +101,8 @@ impl Lowerer<'_, '_> {
         Ok(memory)
     }
 
-    /// Rust lets a `&` to a constant expression outlive its function, so where one could, the
-    /// value is kept with the program's constants.
+    /// Constant promotion. Rust lets a `&` to a constant expression outlive its function, so where
+    /// one could, the value is kept with the program's constants.
     pub(super) fn promote(&mut self, borrowed: ExprId) -> Result<()> {
         let expr = self.expr(borrowed);
         match expr.kind {

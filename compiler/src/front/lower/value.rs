@@ -11,7 +11,7 @@ use crate::ir::{BinaryOp, Operand, Reg};
 /// A `u32` may be combined with constants up to this, and still be taken for a small count.
 const LARGEST_COUNT: i64 = 255;
 
-/// Anything but a struct or table.
+/// A lowered value of any type but a struct or table.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Value {
     Nothing,

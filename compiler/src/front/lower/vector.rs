@@ -24,7 +24,7 @@ impl Lowerer<'_, '_> {
         Ok(self.vector_operator(BinaryOp::Xor, operand, values))
     }
 
-    /// One of Rust's operators, of whose operands at least one is a vector.
+    /// Lowers one of Rust's operators, with its checks, when at least one operand is a vector.
     pub(super) fn vector_operator(
         &mut self,
         op: BinaryOp,
@@ -41,7 +41,7 @@ impl Lowerer<'_, '_> {
         Value::Vector(self.lanewise(op, values))
     }
 
-    /// The one instruction for such an operator.
+    /// Emits the one vector instruction for an operator, with no checks.
     pub(super) fn lanewise(&mut self, op: BinaryOp, values: (Value, Value)) -> VectorValue {
         let (op, left, right) = match (op, values) {
             (BinaryOp::ShiftLeft, (Value::Vector(vector), Value::Scalar(count))) => {
@@ -224,7 +224,7 @@ impl Lowerer<'_, '_> {
             Stride::Indexed(receiver.vector().register)
         } else {
             self.check_stream(length, lanes, [start, step]);
-            Stride::Step(step)
+            Stride::Linear(step)
         };
         let first @ Memory { address, region } = self.element(table, start, 1);
         if method == VectorMethod::Store {
@@ -277,7 +277,7 @@ impl Lowerer<'_, '_> {
             .into()
     }
 
-    /// Only an S register can stand in for a vector.
+    /// Widens a scalar for use in every lane, since only an S register can stand in for a vector.
     pub(super) fn lane_scalar(&mut self, scalar: Operand) -> Operand {
         match scalar.reg().map(|reg| self.ir.function.registers[reg]) {
             Some(ty @ Ty::A(_)) => self.ir.convert(ty, Ty::I64, scalar),

@@ -8,7 +8,7 @@ use crate::ir::Operand::{self, Const};
 use crate::ir::{Cause, LaneTest, Op, Ty};
 
 impl Lowerer<'_, '_> {
-    /// For `Lanes::new`.
+    /// Checks the length that is given to `Lanes::new`.
     pub(super) fn check_length(&mut self, length: Operand) {
         self.check(
             (Greater, self.index_type(), length, Const(0)),
@@ -20,7 +20,8 @@ impl Lowerer<'_, '_> {
         );
     }
 
-    /// A compressed index may have found nothing, and the hardware reads a length of 0 as 64.
+    /// Checks that a vector has lanes. A compressed index may have none, and the hardware reads a
+    /// length of 0 as 64.
     pub(super) fn check_not_empty(&mut self, length: Operand) {
         self.check(
             (Greater, self.index_type(), length, Const(0)),
@@ -41,7 +42,7 @@ impl Lowerer<'_, '_> {
         self.check((Less, self.index_type(), lane, vector.length), Cause::Lane);
     }
 
-    /// The first and the last word of a strided load or store, in a table of `length`.
+    /// Checks the first and the last word of a strided load or store, in a table of `length`.
     pub(super) fn check_stream(
         &mut self,
         length: u32,
@@ -54,7 +55,8 @@ impl Lowerer<'_, '_> {
         let cause = Cause::VectorIndex { length };
         self.check_below(self.index_type(), start, length.into(), cause);
         self.as_check(|this| {
-            // A stride of up to 64 words cannot carry the last address out of an A register unnoticed.
+            // A stride of up to 64 words cannot carry the last address out of an A register
+            // unnoticed.
             let ty = match step {
                 Const(-64..=64) => this.index_type(),
                 _ => Ty::I64,
@@ -68,7 +70,7 @@ impl Lowerer<'_, '_> {
         });
     }
 
-    /// Each `start + index` of a gather or a scatter, in a table of `length`.
+    /// Checks each `start + index` of a gather or a scatter, in a table of `length`.
     pub(super) fn check_indices(
         &mut self,
         length: u32,
@@ -96,7 +98,7 @@ impl Lowerer<'_, '_> {
         });
     }
 
-    /// An operator on `i32` lanes, of which only an A register's bits are kept.
+    /// Checks an operator on `i32` lanes, of which only an A register's bits are kept.
     pub(super) fn check_narrow_lanes(&mut self, op: BinaryOp, (left, right): (Value, Value)) {
         let ty = self.index_type();
         match op {
@@ -128,7 +130,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// For `as_i32`.
+    /// Checks that `as_i32` loses nothing.
     pub(super) fn check_narrowing(&mut self, vector: VectorValue) {
         if self.checks.overflow {
             let ty = self.index_type();
@@ -186,7 +188,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    /// A 64-bit operation on all lanes, or on the one in hand.
+    /// Emits a 64-bit operation on all lanes, or on one lane if they are checked one by one.
     fn on_lanes(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         match (left, right) {
             (Value::Scalar(left), Value::Scalar(right)) => {

@@ -11,7 +11,7 @@ use crate::front::resolve::Definition;
 use crate::source::FileId;
 
 impl Modules {
-    /// Fails only if the file of a module cannot be read.
+    /// Declares a module's items. This fails only if the file of a module cannot be read.
     pub(super) fn declare_all(
         &mut self,
         module: ModuleId,
@@ -192,7 +192,8 @@ impl Modules {
         }
     }
 
-    /// In a crate, something nameless that is outside the subset is taken to be host code.
+    /// Reports an unnamed item that is outside the subset. In a crate it is taken to be host code
+    /// instead.
     fn refuse(&mut self, diagnostic: Diagnostic) {
         if self.has_prelude {
             self.errors.push(diagnostic);

@@ -37,7 +37,7 @@ pub struct Modules {
     pub has_prelude: bool,
     /// The functions and constants of each type's `impl` blocks.
     pub associated: BTreeMap<(ItemId, String), ItemId>,
-    /// Those that the whole front end has found so far.
+    /// The errors that the whole front end has found so far.
     pub errors: Diagnostics,
     /// `impl` blocks whose type is still to be looked up.
     unattached: Vec<(ModuleId, syn::ItemImpl)>,
@@ -47,7 +47,7 @@ pub struct Module {
     pub path: String,
     pub file: FileId,
     pub parent: Option<ModuleId>,
-    /// The items of a block in a function, which also see the names around them.
+    /// Whether this is a block in a function, whose items also see the names around them.
     pub is_block: bool,
     pub names: BTreeMap<(Namespace, String), Binding>,
     pub imports: Vec<Import>,
@@ -60,7 +60,7 @@ pub struct Binding {
 }
 
 pub struct Import {
-    /// `None` for a glob.
+    /// The name that is imported, or `None` for a glob.
     pub name: Option<String>,
     pub path: Vec<String>,
     pub is_public: bool,
@@ -91,12 +91,13 @@ pub enum Syntax {
     Struct(syn::ItemStruct),
     Enum(syn::ItemEnum),
     Alias(syn::ItemType),
-    /// An error, if anything comes to use it.
+    /// An item outside the subset, which is an error only if it is used.
     Refused(Diagnostic),
 }
 
 impl Modules {
-    /// Fails if a file cannot be parsed, as its items would be missed. Other errors are kept.
+    /// Reads every module. This fails if a file cannot be parsed, as its items would be missed.
+    /// Other errors are kept.
     pub fn load(
         package: &Package,
         target: Target,

@@ -5,14 +5,14 @@ mod pools;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-pub use page_zero::{PAGE_WORDS, PageZero, Tenant};
+pub use page_zero::{Entry, PAGE_WORDS, PageZero};
 pub use pools::{Placement, Route};
 
+use super::block_layout::Statement;
 use super::code::{Label, Place, Word};
 use super::frame::Stack;
-use super::reach::NearTables;
-use super::runtime::Service;
-use super::sequence::Statement;
+use super::near_tables::NearTables;
+use super::runtime::Libcall;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Program, Storage};
 use crate::target::Target;
@@ -25,7 +25,8 @@ const JUMP_TO_MAIN: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Literal {
     pub word: Word,
-    /// Has its top bit set, so that an indirect reference goes on through the word that it names.
+    /// Whether its top bit is set, so that an indirect reference goes on through the word that it
+    /// names.
     pub chains: bool,
 }
 
@@ -48,10 +49,10 @@ pub struct Image {
     pub page_zero: PageZero,
     /// Where the start-up code ends.
     pub start_end: u32,
-    pub services: BTreeMap<Service, u32>,
+    pub libcalls: BTreeMap<Libcall, u32>,
     pub statements: Vec<Statement>,
     pub code: Placement,
-    /// Globals and homes above the code, with their addresses, in order.
+    /// Globals and spill slots above the code, with their addresses, in order.
     pub data: Vec<(Label, u32)>,
     /// The word after the last that the program needs from its tape.
     pub loaded_end: u32,
@@ -82,11 +83,11 @@ pub fn link(
             named.extend(word.label);
         }
     }
-    let (start_end, services, code_start) = link_runtime(&named);
+    let (start_end, libcalls, code_start) = link_runtime(&named);
     let page_zero = PageZero::new(program, near_tables, &statements);
-    let known: HashMap<Label, u32> = services
+    let known: HashMap<Label, u32> = libcalls
         .iter()
-        .map(|(&service, &address)| (Label::Runtime(service), address))
+        .map(|(&libcall, &address)| (Label::Runtime(libcall), address))
         .collect();
     let code = pools::place(&statements, code_start, &page_zero, &known);
     let code_end = u64::from(code.addresses[statements.len()]);
@@ -99,7 +100,7 @@ pub fn link(
         .collect();
     above_code.retain(|&label| match label {
         Label::Global(global) if near_tables.addresses.contains_key(&global) => false,
-        Label::Global(_) | Label::Home(_) => !page_zero.has(Tenant::Data(label)),
+        Label::Global(_) | Label::SpillSlot(_) => !page_zero.has(Entry::Data(label)),
         _ => false,
     });
     // What is on the tape comes first.
@@ -151,7 +152,7 @@ pub fn link(
     Ok(Image {
         page_zero,
         start_end,
-        services,
+        libcalls,
         statements,
         code,
         data,
@@ -160,26 +161,26 @@ pub fn link(
     })
 }
 
-/// The end of the start-up code, the address of each service that is needed, and their end.
-fn link_runtime(named: &BTreeSet<Label>) -> (u32, BTreeMap<Service, u32>, u32) {
+/// The end of the start-up code, the address of each libcall that is needed, and their end.
+fn link_runtime(named: &BTreeSet<Label>) -> (u32, BTreeMap<Libcall, u32>, u32) {
     let mut needed = BTreeSet::new();
     for label in named {
-        if let Label::Runtime(service) = label {
-            service.link(&mut needed);
+        if let Label::Runtime(libcall) = label {
+            libcall.link(&mut needed);
         }
     }
-    let preparations = needed.iter().filter_map(|service| service.preparation());
+    let preparations = needed.iter().filter_map(|libcall| libcall.preparation());
     let start_end = PAGE_WORDS + preparations.map(|text| text.words()).sum::<u32>() + JUMP_TO_MAIN;
     let mut end = start_end;
-    let mut services = BTreeMap::new();
-    for service in needed {
-        services.insert(service, end);
-        end += service.definition().1.words();
+    let mut libcalls = BTreeMap::new();
+    for libcall in needed {
+        libcalls.insert(libcall, end);
+        end += libcall.definition().1.words();
     }
-    (start_end, services, end)
+    (start_end, libcalls, end)
 }
 
-/// Blames the largest thing in the program.
+/// The error for a program that does not fit, which points at its largest part.
 fn too_large(program: &Program, code: u64, data: u64, stack: Option<(&Stack, u64)>) -> Diagnostic {
     let frames = stack.map_or(0, |(_, frames)| frames);
     let functions = program.functions.values().map(|function| {

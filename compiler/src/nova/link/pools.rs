@@ -1,15 +1,16 @@
-//! Gives code its addresses, and puts each literal within reach of the instructions that use it.
+//! Literal pools and branch relaxation: gives code its addresses, and puts each literal within
+//! reach of its uses.
 //!
 //! An instruction reaches 200 words back and 177 on. A jump that cannot reach goes through a
 //! literal; that takes room, which may put other jumps out of reach; and so on until nothing
-//! changes. Jumps only ever become far, so that must happen.
+//! changes. Jumps only ever become far, so the process ends.
 
 use std::collections::HashMap;
 
 use super::Literal;
-use super::page_zero::{PAGE_WORDS, PageZero, Tenant};
+use super::page_zero::{Entry, PAGE_WORDS, PageZero};
+use crate::nova::block_layout::Statement;
 use crate::nova::code::{Instruction, Label, Place};
-use crate::nova::sequence::Statement;
 
 const REACH_BACK: u32 = 0o200;
 const REACH_ON: u32 = 0o177;
@@ -24,22 +25,23 @@ pub enum Route {
 }
 
 pub struct Pool {
-    /// The statement that it comes before.
+    /// The statement that the pool comes before.
     pub before: usize,
-    /// Whether execution would run into it, and needs a jump.
+    /// Whether execution would run into the pool, and needs a jump around it.
     pub is_in_the_way: bool,
     pub literals: Vec<Literal>,
 }
 
 #[derive(Default)]
 pub struct Placement {
-    /// Of each statement, and of the word after the last pool.
+    /// The address of each statement, and of the word after the last pool.
     pub addresses: Vec<u32>,
     pub routes: Vec<Route>,
     pub pools: Vec<Pool>,
 }
 
-/// `known` has the address of everything outside `statements` that is near enough to matter.
+/// Places the code from `start`. `known` has the address of everything outside `statements` that is
+/// near enough to matter.
 pub fn place(
     statements: &[Statement],
     start: u32,
@@ -56,7 +58,7 @@ pub fn place(
         .collect();
     let through_literal = |place: Place| {
         Literal::for_reaching(place).map_or(Route::Direct, |literal| {
-            if page_zero.has(Tenant::Literal(literal)) {
+            if page_zero.has(Entry::Literal(literal)) {
                 Route::PageZero(literal)
             } else {
                 Route::Pooled(literal, 0)
@@ -106,7 +108,7 @@ fn is_on_page_zero(place: Place, page_zero: &PageZero) -> bool {
         return false;
     };
     let start = word.label.map_or(Some(&0), |label| {
-        page_zero.addresses.get(&Tenant::Data(label))
+        page_zero.addresses.get(&Entry::Data(label))
     });
     start
         .and_then(|start| start.checked_add_signed(word.offset.into()))
@@ -116,11 +118,11 @@ fn is_on_page_zero(place: Place, page_zero: &PageZero) -> bool {
 /// Whether a pool can go before a statement.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
-    /// It follows a skip.
+    /// No pool can, since the statement follows a skip.
     Closed,
-    /// With a jump around it.
+    /// A pool can, with a jump around it.
     Passable,
-    /// Nothing runs into it.
+    /// A pool can, and execution never runs into it.
     Free,
 }
 
@@ -158,9 +160,10 @@ struct Placer {
     /// The number and address of the latest copy of each literal.
     copies: HashMap<Literal, (usize, u32)>,
     pooled: usize,
-    /// Literals in the order of their first use. So if the first is in reach, all are.
+    /// The literals for the next pool, in the order of their first use. If the first is in reach,
+    /// all are.
     waiting: Vec<Literal>,
-    /// The last address that the first of them can have.
+    /// The last address that the first waiting literal can have.
     deadline: u32,
 }
 

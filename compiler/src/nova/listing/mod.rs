@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use super::code::{Instruction, Label, Place, Word};
 use super::frame::Stack;
-use super::link::{Image, Literal, MEMORY_WORDS, PAGE_WORDS, Route, Tenant};
-use super::reach::NearTables;
-use super::runtime::Service;
+use super::link::{Entry, Image, Literal, MEMORY_WORDS, PAGE_WORDS, Route};
+use super::near_tables::NearTables;
+use super::runtime::Libcall;
 use crate::backend::{AssemblyText, printable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cause, GlobalId, Program, Storage, Trap};
@@ -113,7 +113,8 @@ impl<'a> Listing<'a> {
         ))
     }
 
-    /// What has a Rust name chooses first, so that it keeps as much of it as it can.
+    /// Chooses all the labels. Functions and globals go first, so that theirs stay closest to their
+    /// Rust names.
     fn name_everything(&mut self) {
         let Names { unused, given } = &mut self.names;
         for (id, function) in self.program.functions.iter() {
@@ -123,10 +124,10 @@ impl<'a> Listing<'a> {
             let field = global.name.rsplit('.').next().unwrap_or_default();
             given.insert(Label::Global(id), unused.named(field));
         }
-        for &service in self.image.services.keys() {
+        for &libcall in self.image.libcalls.keys() {
             given.insert(
-                Label::Runtime(service),
-                service.definition().1.label().to_owned(),
+                Label::Runtime(libcall),
+                libcall.definition().1.label().to_owned(),
             );
         }
         for statement in &self.image.statements {
@@ -143,20 +144,16 @@ impl<'a> Listing<'a> {
                 }
             }
         }
-        let above = self
-            .image
-            .data
-            .iter()
-            .map(|&(label, _)| Tenant::Data(label));
-        for tenant in self.image.page_zero.addresses.keys().copied().chain(above) {
-            match tenant {
-                Tenant::Data(label @ Label::Home(_)) => {
+        let above = self.image.data.iter().map(|&(label, _)| Entry::Data(label));
+        for entry in self.image.page_zero.addresses.keys().copied().chain(above) {
+            match entry {
+                Entry::Data(label @ Label::SpillSlot(_)) => {
                     given.insert(label, unused.after("V"));
                 }
-                Tenant::Literal(literal) => {
+                Entry::Literal(literal) => {
                     self.shared.insert(literal, unused.after("K"));
                 }
-                Tenant::Data(_) => {}
+                Entry::Data(_) => {}
             }
         }
         let literals = self.image.code.pools.iter().flat_map(|pool| &pool.literals);
@@ -200,15 +197,15 @@ impl<'a> Listing<'a> {
 
     fn page_zero(&mut self) {
         self.heading("Page zero");
-        let mut tenants: Vec<_> = self.image.page_zero.addresses.iter().collect();
-        tenants.sort_by_key(|&(_, &address)| address);
+        let mut entries: Vec<_> = self.image.page_zero.addresses.iter().collect();
+        entries.sort_by_key(|&(_, &address)| address);
         let mut next = 0;
-        for (&tenant, &address) in tenants {
+        for (&entry, &address) in entries {
             self.move_to(next, address);
             next = address
-                + match tenant {
-                    Tenant::Data(label) => self.data(label, address),
-                    Tenant::Literal(literal) => {
+                + match entry {
+                    Entry::Data(label) => self.data(label, address),
+                    Entry::Literal(literal) => {
                         self.literal(&self.shared[&literal].clone(), literal);
                         1
                     }
@@ -230,7 +227,7 @@ impl<'a> Listing<'a> {
         );
     }
 
-    /// Writes a global or a home, and returns its length.
+    /// Writes a global or a spill slot, and returns its length.
     fn data(&mut self, label: Label, address: u32) -> u32 {
         let name = self.names.given[&label].clone();
         let Label::Global(id) = label else {
@@ -280,9 +277,9 @@ impl<'a> Listing<'a> {
         self.text.push(".GO:");
         for preparation in self
             .image
-            .services
+            .libcalls
             .keys()
-            .filter_map(|service| service.preparation())
+            .filter_map(|libcall| libcall.preparation())
         {
             self.text.verbatim(preparation.0);
         }
@@ -300,11 +297,11 @@ impl<'a> Listing<'a> {
             PAGE_WORDS,
             self.image.start_end - PAGE_WORDS,
         );
-        for (&service, &address) in &self.image.services {
-            let (name, text) = service.definition();
+        for (&libcall, &address) in &self.image.libcalls {
+            let (name, text) = libcall.definition();
             self.heading(name);
             self.text.verbatim(text.0);
-            if service == Service::DivisionByZero {
+            if libcall == Libcall::DivisionByZero {
                 let (cause, place) = (Cause::DivisionByZero, None);
                 let label = text.label().to_owned();
                 self.traps.push((Trap { cause, place }, label, address));
@@ -403,7 +400,8 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// A table at the top of memory is reached backwards from address 0.
+    /// The text of a displacement. A table at the top of memory is reached backwards from address
+    /// 0.
     fn displacement(&self, word: Word) -> String {
         match word.label {
             Some(Label::Global(global)) if self.near_tables.addresses[&global] < 0 => {

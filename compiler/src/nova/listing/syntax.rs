@@ -59,7 +59,7 @@ pub fn expression(label: Option<&str>, offset: i16) -> String {
     }
 }
 
-/// Small negative numbers with a sign, and the rest as the bits that they are.
+/// A word in octal: small negative numbers with a sign, and the rest as their 16 bits.
 pub fn octal(number: i16) -> String {
     match number {
         -0o7777..0 => format!("-{:o}", -number),

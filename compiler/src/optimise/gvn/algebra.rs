@@ -53,9 +53,9 @@ impl Numbering<'_> {
             (Operand::Reg(left), Operand::Reg(right)) => self.with_registers(op, ty, left, right),
         };
         simpler.unwrap_or_else(|| {
-            let is_mirrored =
+            let is_commuted =
                 op.is_commutative() && self.is_computed(Expr::Binary(op, right, left), ty);
-            let (left, right) = if is_mirrored {
+            let (left, right) = if is_commuted {
                 (right, left)
             } else {
                 (left, right)

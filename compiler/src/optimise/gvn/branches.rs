@@ -8,7 +8,8 @@ use crate::ir::UnaryOp::{Convert, Negate, Not};
 use crate::ir::{Terminator, Test};
 
 impl Numbering<'_> {
-    /// A branch that is decided is left comparing constants, for `simplify_cfg` to remove.
+    /// Simplifies a branch. One that is decided is left comparing constants, for `simplify_cfg` to
+    /// remove.
     pub(super) fn branch(&mut self, terminator: &mut Terminator) {
         let Terminator::Branch {
             condition,

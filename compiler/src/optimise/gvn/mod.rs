@@ -1,6 +1,7 @@
-//! Value numbering: each expression is simplified, and computed only if no dominating block has it.
+//! Global value numbering: each expression is simplified, and computed only if no dominating block
+//! has it.
 //!
-//! Copies and constants are propagated on the way. What this leaves unused, `dce` removes.
+//! Copies and constants are propagated on the way. `dce` removes what this leaves unused.
 
 mod addresses;
 mod algebra;
@@ -30,7 +31,7 @@ enum Expr {
 /// What is known about one register.
 #[derive(Clone, Copy, Default)]
 struct Number {
-    /// What stands in for it from now on.
+    /// The operand that replaces the register from now on.
     replacement: Option<Operand>,
     expr: Option<Expr>,
     uses: u32,
@@ -62,7 +63,7 @@ struct Numbering<'a> {
 pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>) {
     let mut numbering = Numbering {
         context,
-        numbers: survey(ssa),
+        numbers: count_uses(ssa),
         dominators: &ssa.dominators,
         types: &mut ssa.function.registers,
         computed: HashMap::new(),
@@ -96,7 +97,7 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>) {
 }
 
 /// Finds how each register is used, visiting uses before definitions.
-fn survey(ssa: &Ssa<'_>) -> IdVec<Reg, Number> {
+fn count_uses(ssa: &Ssa<'_>) -> IdVec<Reg, Number> {
     let mut numbers = ssa.function.registers.map(|_| Number::default());
     let inputs = ssa.phis.values().flatten().flat_map(|phi| &phi.inputs);
     for reg in inputs.filter_map(|input| input.reg()) {
@@ -208,12 +209,12 @@ impl Numbering<'_> {
 
     fn replace(&mut self, reg: Reg, value: Operand) {
         self.numbers[reg].replacement = Some(value);
-        if let Operand::Reg(heir) = value {
+        if let Operand::Reg(replacement) = value {
             let old = self.numbers[reg];
-            let heir = &mut self.numbers[heir];
-            heir.uses += old.uses;
-            heir.is_data |= old.is_data;
-            heir.is_next_value |= old.is_next_value;
+            let replacement = &mut self.numbers[replacement];
+            replacement.uses += old.uses;
+            replacement.is_data |= old.is_data;
+            replacement.is_next_value |= old.is_next_value;
         }
     }
 
@@ -235,11 +236,11 @@ impl Numbering<'_> {
     fn compute(&mut self, expr: Expr, ty: Ty) -> Operand {
         // A fixed address is as cheap to make again as to keep.
         let is_fixed = matches!(expr, Expr::Address(Address { index: None, .. }));
-        let is_at_hand = |block| {
+        let is_available = |block| {
             block == self.block || !is_fixed && self.dominators.dominates(block, self.block)
         };
         let earlier = self.computed.get(&(expr, ty)).into_iter().flatten();
-        if let Some(&(_, reg)) = earlier.rev().find(|&&(block, _)| is_at_hand(block)) {
+        if let Some(&(_, reg)) = earlier.rev().find(|&&(block, _)| is_available(block)) {
             return reg.into();
         }
         let to = self.new_register(ty, Some(expr));

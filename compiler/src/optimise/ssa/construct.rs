@@ -1,13 +1,13 @@
-//! Into SSA form, by the method of Cytron and others, with phis for live registers only.
+//! Pruned SSA construction, by the method of Cytron and others.
 
 use super::{Phi, Ssa, rename_inputs};
 use crate::analysis::{ControlFlow, Dominators, Liveness, Loops};
 use crate::ir::{Block, BlockId, Function, IdVec, Operand, Reg, Terminator, Ty};
 
 impl<'f> Ssa<'f> {
-    /// Every block must be reachable.
+    /// Puts a function in SSA form. Every block must be reachable.
     pub fn construct(function: &'f mut Function) -> Self {
-        make_room_on_edges(function);
+        split_critical_edges(function);
         let flow = ControlFlow::new(function);
         let dominators = Dominators::new(&flow);
         let mut ssa = Self {
@@ -22,7 +22,7 @@ impl<'f> Ssa<'f> {
         ssa
     }
 
-    /// For each block, the joins where its dominance ends.
+    /// The dominance frontier of each block.
     fn frontiers(&self) -> IdVec<BlockId, Vec<BlockId>> {
         let mut frontiers = self.function.blocks.map(|_| Vec::new());
         for (join, predecessors) in self.flow.predecessors.iter() {
@@ -116,10 +116,10 @@ impl<'f> Ssa<'f> {
     }
 }
 
-/// The name that each of the original registers goes by in the block in hand.
+/// The name that each of the original registers goes by in the current block.
 struct Names {
     current: IdVec<Reg, Reg>,
-    /// The first write of a register keeps its number.
+    /// Whether each register's own number is used yet. Its first definition keeps that number.
     is_taken: IdVec<Reg, bool>,
     /// The names to go back to on leaving what each block dominates.
     shadowed: Vec<(BlockId, Reg, Reg)>,
@@ -136,8 +136,8 @@ impl Names {
     }
 }
 
-/// Adds the empty blocks that [`Ssa`] promises.
-fn make_room_on_edges(function: &mut Function) {
+/// Splits critical edges and adds preheaders, as [`Ssa`] promises.
+fn split_critical_edges(function: &mut Function) {
     let mut flow = ControlFlow::new(function);
     if !flow.predecessors[Function::ENTRY].is_empty() {
         function.separate_entry();

@@ -1,4 +1,4 @@
-//! Out of SSA form: each phi becomes a copy at the end of each predecessor.
+//! SSA destruction: each phi becomes a copy at the end of each predecessor.
 
 use super::Ssa;
 use crate::ir::{BlockId, Op, Operand, Reg};
@@ -9,15 +9,15 @@ impl Ssa<'_> {
         for (join, phis) in phis.iter().filter(|(_, phis)| !phis.is_empty()) {
             for (edge, from) in self.flow.predecessors[join].clone().into_iter().enumerate() {
                 let copies = phis.iter().map(|phi| (phi.to, phi.inputs[edge]));
-                self.copy_at_once(from, copies.collect());
+                self.parallel_copy(from, copies.collect());
             }
         }
     }
 
-    /// Orders copies so that none overwrites what another has yet to read.
-    fn copy_at_once(&mut self, block: BlockId, mut copies: Vec<(Reg, Operand)>) {
+    /// Sequentialises a parallel copy, so that no copy overwrites what another has yet to read.
+    fn parallel_copy(&mut self, block: BlockId, mut copies: Vec<(Reg, Operand)>) {
         copies.retain(|&(to, from)| from != to.into());
-        // Constants last, so that their registers clash with as few others as can be.
+        // Constants go last, so that their registers interfere with as few others as can be.
         copies.sort_by_key(|(_, from)| from.reg().is_none());
         while let Some(&(first, _)) = copies.first() {
             let is_free = |&(to, _): &(Reg, Operand)| copies.iter().all(|copy| copy.1 != to.into());

@@ -28,7 +28,7 @@ pub struct Ssa<'f> {
 #[derive(Clone, Debug)]
 pub struct Phi {
     pub to: Reg,
-    /// One for each predecessor, in their order.
+    /// The value from each predecessor, in their order.
     pub inputs: Vec<Operand>,
 }
 
@@ -39,18 +39,18 @@ impl Ssa<'_> {
     }
 
     /// The block that writes each scalar register.
-    pub fn homes(&self) -> IdVec<Reg, BlockId> {
-        let mut homes = self.function.registers.map(|_| Function::ENTRY);
+    pub fn def_blocks(&self) -> IdVec<Reg, BlockId> {
+        let mut def_blocks = self.function.registers.map(|_| Function::ENTRY);
         for (id, block) in self.function.blocks.iter() {
             let written = block
                 .instructions
                 .iter()
                 .flat_map(|inst| inst.op.definitions());
             for reg in written.chain(self.phis[id].iter().map(|phi| phi.to)) {
-                homes[reg] = id;
+                def_blocks[reg] = id;
             }
         }
-        homes
+        def_blocks
     }
 
     /// Adds an operation at the end of a block.
@@ -63,20 +63,21 @@ impl Ssa<'_> {
 
 impl Print for Ssa<'_> {
     fn print(&self, out: &mut dyn fmt::Write, names: &FunctionNames) -> fmt::Result {
-        self.function.print_with(out, names, |out, block| {
-            self.phis[block].iter().try_for_each(|Phi { to, inputs }| {
-                let edges = self.flow.predecessors[block].iter().zip(inputs);
-                let edges: Vec<_> = edges
-                    .map(|(from, input)| format!("{from}: {input}"))
-                    .collect();
-                writeln!(
-                    out,
-                    "    {to}: {} = phi {}",
-                    self.function.registers[*to],
-                    edges.join(", ")
-                )
+        self.function
+            .print_with(out, &self.function.name, names, |out, block| {
+                self.phis[block].iter().try_for_each(|Phi { to, inputs }| {
+                    let edges = self.flow.predecessors[block].iter().zip(inputs);
+                    let edges: Vec<_> = edges
+                        .map(|(from, input)| format!("{from}: {input}"))
+                        .collect();
+                    writeln!(
+                        out,
+                        "    {to}: {} = phi {}",
+                        self.function.registers[*to],
+                        edges.join(", ")
+                    )
+                })
             })
-        })
     }
 }
 

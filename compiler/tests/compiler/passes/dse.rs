@@ -1,5 +1,5 @@
 // test: nova
-// The first store to each word is overwritten before the load that could see it.
+// The first store to `table[0]` is overwritten before any load could see it.
 
 fn main() -> i16 {
     let mut table: Table<Int, 2> = Table([1, 2]);

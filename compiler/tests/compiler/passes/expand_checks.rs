@@ -1,5 +1,5 @@
 // test: nova checks
-// The product overflows exactly when the key is above 109.
+// The product is from 0 to 38,100, so it has overflowed exactly when it is negative.
 
 fn main() -> i16 {
     get_char() * 300

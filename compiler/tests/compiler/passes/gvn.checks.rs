@@ -1,10 +1,10 @@
 // test: nova checks
-// The first access has made the check that the second would repeat.
+// Ranges decide neither test, but the second of each pair repeats the first.
 
-static BITS: Table<Int, 4> = Table([1, 2, 4, 8]);
-
-fn main() {
-    let key = get_char();
-    put_char(BITS[key]);
-    put_char(BITS[key]);
+fn main() -> i16 {
+    let a = switches();
+    let b = switches();
+    assert!(a < b);
+    assert!(a < b);
+    ((a + b) ^ (a + b)) as i16
 }

@@ -1,12 +1,11 @@
-// test: cray all
-// The callee overwrites S1, so `time` waits in a spill slot.
+// test: cray
+// A recursive call clobbers every S register, so `time` is spilled and reloaded.
 
-#[inline(never)]
 fn later() -> i64 {
-    clock()
+    let time = clock();
+    if time < 0 { time } else { later() - time }
 }
 
 fn main() -> i64 {
-    let time = clock();
-    later() - time
+    later()
 }

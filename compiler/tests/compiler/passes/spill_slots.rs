@@ -1,16 +1,16 @@
-// test: nova
+// test: nova all
 // The two keys are never live together, so they share a word.
 
 #[inline(never)]
-fn prompt() {
-    print("?");
+fn square() {
+    put_char(get_char() * get_char());
 }
 
 fn main() {
     let first = get_char();
-    prompt();
+    square();
     put_char(first);
     let second = get_char();
-    prompt();
+    square();
     put_char(second);
 }

@@ -1,8 +1,10 @@
 // test: nova
-// The index of the loop that clears the table becomes a pointer, and its limit an address.
+// The index becomes a pointer, and the loop's limit an address.
 
 fn main() -> i16 {
     let mut table: Table<Int, 300> = Table([0; 300]);
-    table[7] = get_char();
-    table[get_char()]
+    for index in 0..300 {
+        table[index] = get_char();
+    }
+    table[7]
 }

@@ -1,0 +1,171 @@
+//! Vector operations. Each sets VL and VM for itself, and a later pass removes the repeats.
+
+use super::Selector;
+use super::address::access;
+use crate::cray::mir::{File, Opcode, Reg};
+use crate::ir::{self, Address, LaneOp, Operand, Stride, VectorOp};
+
+/// The length that the scheduler assumes when it cannot know.
+const LIKELY_LANES: u32 = 8;
+
+impl Selector<'_, '_> {
+    pub(super) fn vector(&mut self, op: VectorOp, length: Operand) {
+        let lanes = self.set_length(length);
+        let (opcode, to, operands) = match op {
+            VectorOp::Load {
+                to,
+                address,
+                stride,
+                region,
+            } => (
+                Opcode::VectorLoad(access(address, region)),
+                to,
+                self.point_at(address, stride),
+            ),
+            VectorOp::Store {
+                from,
+                address,
+                stride,
+                region,
+            } => {
+                let mut operands = self.point_at(address, stride);
+                operands.insert(0, self.registers[from]);
+                return self.emit_vector(
+                    Opcode::VectorStore(access(address, region)),
+                    &[],
+                    &operands,
+                    lanes,
+                );
+            }
+            VectorOp::Fill {
+                to,
+                from: Operand::Const(0),
+            } => (Opcode::VectorClear, to, Vec::new()),
+            VectorOp::Fill { to, from } => match self.wide(from) {
+                vector if vector.file() == File::V => (Opcode::Copy, to, vec![vector]),
+                scalar => {
+                    self.emit_vector(Opcode::VectorClear, &[self.registers[to]], &[], lanes);
+                    (Opcode::Or, to, vec![scalar, self.registers[to]])
+                }
+            },
+            VectorOp::Binary {
+                op: LaneOp::Subtract,
+                to,
+                left: Operand::Const(0),
+                right,
+            } => (Opcode::Negate, to, vec![self.registers[right]]),
+            VectorOp::Binary {
+                op,
+                to,
+                left,
+                right,
+            } => (
+                lane_opcode(op),
+                to,
+                vec![self.wide(left), self.registers[right]],
+            ),
+            VectorOp::ShiftLeft { to, from, count } => (
+                Opcode::ShiftLeftBy,
+                to,
+                vec![self.registers[from], self.operand(count, File::A)],
+            ),
+            VectorOp::ShiftRight { to, from, count } => (
+                Opcode::ShiftRightBy,
+                to,
+                vec![self.registers[from], self.operand(count, File::A)],
+            ),
+            VectorOp::CountOnes { to, from } => {
+                (Opcode::Population, to, vec![self.registers[from]])
+            }
+            VectorOp::Merge {
+                to,
+                mask,
+                chosen,
+                otherwise,
+            } => (
+                Opcode::VectorMerge,
+                to,
+                self.merging(mask, chosen, otherwise),
+            ),
+            VectorOp::Test {
+                test,
+                from,
+                mask,
+                indices,
+            } => {
+                let results: Vec<_> = [Reg::VM]
+                    .into_iter()
+                    .chain(indices.map(|reg| self.registers[reg]))
+                    .collect();
+                self.emit_vector(
+                    Opcode::VectorTest(test),
+                    &results,
+                    &[self.registers[from]],
+                    lanes,
+                );
+                return self.assign(mask, Reg::VM);
+            }
+        };
+        self.emit_vector(opcode, &[self.registers[to]], &operands, lanes);
+    }
+
+    pub(super) fn element(&mut self, to: ir::Reg, vector: ir::Reg, lane: Operand) {
+        let operands = [self.registers[vector], self.operand(lane, File::A)];
+        let element = self.s(Opcode::Element, &operands);
+        self.assign_from_s(to, element, false);
+    }
+
+    /// Sets VL, and gives the length or a guess at it.
+    pub(super) fn set_length(&mut self, length: Operand) -> u32 {
+        let reg = self.operand(length, File::A);
+        self.emit(Opcode::Copy, &[Reg::VL], &[reg]);
+        match length {
+            Operand::Const(lanes @ 1..=64) => lanes as u32,
+            _ => LIKELY_LANES,
+        }
+    }
+
+    pub(super) fn emit_vector(
+        &mut self,
+        opcode: Opcode,
+        results: &[Reg],
+        operands: &[Reg],
+        lanes: u32,
+    ) {
+        self.emit(opcode, results, &[operands, &[Reg::VL]].concat());
+        if let Some(inst) = self.code.last_mut() {
+            inst.lanes = lanes;
+        }
+    }
+
+    /// Sets VM, and gives the operands of a merge.
+    fn merging(&mut self, mask: Operand, chosen: Operand, otherwise: ir::Reg) -> Vec<Reg> {
+        let mask = self.wide(mask);
+        self.emit(Opcode::Copy, &[Reg::VM], &[mask]);
+        let chosen = (chosen != Operand::Const(0)).then(|| self.wide(chosen));
+        chosen
+            .into_iter()
+            .chain([self.registers[otherwise], Reg::VM])
+            .collect()
+    }
+
+    /// The operands that say where the lanes are.
+    fn point_at(&mut self, address: Address, stride: Stride) -> Vec<Reg> {
+        let start = self.address_value(address);
+        match stride {
+            Stride::Linear(Operand::Const(1)) => vec![start],
+            Stride::Linear(step) => vec![start, self.operand(step, File::A)],
+            Stride::Indexed(offsets) => vec![start, self.registers[offsets]],
+        }
+    }
+}
+
+fn lane_opcode(op: LaneOp) -> Opcode {
+    match op {
+        LaneOp::Add => Opcode::Add,
+        LaneOp::Subtract => Opcode::Subtract,
+        LaneOp::And => Opcode::And,
+        LaneOp::Or => Opcode::Or,
+        LaneOp::Xor => Opcode::Xor,
+    }
+}

@@ -1,0 +1,160 @@
+//! Global register allocation. The busiest private variables, and the busiest constants that would
+//! otherwise be loaded, are pinned in B and T registers for the whole run, from the top of each
+//! file.
+
+use std::collections::BTreeMap;
+
+use super::mir::{File, Reg};
+use crate::analysis::{CallGraph, block_weights, escaping_globals};
+use crate::ir::{Address, Base, Block, GlobalId, Input, Op, Operand, Program, Storage, Ty};
+use crate::target::Target;
+
+const FILE_SIZE: u32 = 64;
+const MOST_CONSTANTS: usize = 16;
+const MOST_B_VARIABLES: usize = 28;
+const MOST_T_VARIABLES: usize = 20;
+
+/// The clocks that a register typically saves on a load. On a store it saves one.
+const LOAD_SAVED: f64 = 6.0;
+
+/// The extra weight of code under a recursion, where a program usually spends its time.
+const RECURSION_BONUS: f64 = 1e4;
+
+/// A word of a global.
+pub type Variable = (GlobalId, i32);
+
+/// Whether one instruction can put `value` in an S register: it fits the field, or is a mask.
+pub fn is_immediate(value: i64, target: Target) -> bool {
+    let width = target.description().immediate_bits;
+    let is_simple = |bits: u64| bits < 1 << width || bits & bits.wrapping_add(1) == 0;
+    is_simple(value as u64) || is_simple(!value as u64)
+}
+
+pub struct Pinned {
+    /// The pinned constants, in order of register, ending at T77.
+    pub constants: Vec<i64>,
+    pub variables: BTreeMap<Variable, Reg>,
+}
+
+impl Pinned {
+    pub fn choose(program: &Program, calls: &CallGraph) -> Self {
+        let mut constants = BTreeMap::new();
+        let mut variables = BTreeMap::new();
+        let mut files = BTreeMap::new();
+        let mut needs_memory = escaping_globals(program);
+        let mut is_below_recursion = program.functions.map(|_| false);
+        for id in calls.bottom_up().rev() {
+            is_below_recursion[id] = calls.is_recursive(id)
+                || calls.callers[id]
+                    .iter()
+                    .any(|&caller| is_below_recursion[caller]);
+        }
+        for (id, &calls) in calls.weights(program).iter() {
+            let function = &program.functions[id];
+            let calls = if is_below_recursion[id] {
+                calls * RECURSION_BONUS
+            } else {
+                calls
+            };
+            for (block, &weight) in block_weights(function).iter() {
+                let block = &function.blocks[block];
+                for constant in wide_constants(block.clone(), program.target) {
+                    *constants.entry(constant).or_default() += calls * weight;
+                }
+                for op in block.instructions.iter().map(|inst| &inst.op) {
+                    let Some(Address {
+                        base: Base::Global(global),
+                        index,
+                        offset,
+                    }) = op.address()
+                    else {
+                        continue;
+                    };
+                    let ty = match (op, index) {
+                        (Op::Load { to, .. }, None) => function.registers[*to],
+                        (Op::Store { ty, .. }, None) => *ty,
+                        _ => Ty::Vector,
+                    };
+                    needs_memory[global] |=
+                        ty == Ty::Vector || program.globals[global].storage != Storage::Private;
+                    let saved = if matches!(op, Op::Load { .. }) {
+                        LOAD_SAVED
+                    } else {
+                        1.0
+                    };
+                    *variables.entry((global, offset)).or_default() += calls * weight * saved;
+                    // An `i32` field is also moved as 64 bits when its struct is copied.
+                    let file = files.entry((global, offset)).or_insert(File::T);
+                    *file = File::holding(ty).backing().min(*file);
+                }
+            }
+        }
+        let mut pinned = Self {
+            constants: busiest(constants).take(MOST_CONSTANTS).collect(),
+            variables: BTreeMap::new(),
+        };
+        for (file, most) in [(File::B, MOST_B_VARIABLES), (File::T, MOST_T_VARIABLES)] {
+            let fits = |variable: &Variable| files[variable] == file && !needs_memory[variable.0];
+            let registers = (0..pinned.floor(file))
+                .rev()
+                .map(|number| Reg::new(file, number));
+            pinned.variables.extend(
+                busiest(variables.clone())
+                    .filter(fits)
+                    .take(most)
+                    .zip(registers),
+            );
+        }
+        pinned
+    }
+
+    /// The lowest B or T register that is pinned.
+    pub fn floor(&self, file: File) -> u32 {
+        let constants = if file == File::T {
+            self.constants.len()
+        } else {
+            0
+        };
+        let variables = self.variables.values().filter(|reg| reg.file() == file);
+        FILE_SIZE - (constants + variables.count()) as u32
+    }
+
+    pub fn constant(&self, value: i64) -> Option<Reg> {
+        let place = self
+            .constants
+            .iter()
+            .position(|&constant| constant == value)?;
+        Some(Reg::new(
+            File::T,
+            FILE_SIZE - (self.constants.len() - place) as u32,
+        ))
+    }
+
+    pub fn variable(&self, address: Address) -> Option<Reg> {
+        match address.base {
+            Base::Global(global) => self.variables.get(&(global, address.offset)).copied(),
+            Base::Absolute | Base::Slot(_) => None,
+        }
+    }
+}
+
+fn wide_constants(mut block: Block, target: Target) -> Vec<i64> {
+    let inputs = block
+        .instructions
+        .iter_mut()
+        .flat_map(|inst| inst.op.inputs_mut());
+    let wide = |input| match input {
+        Input::Operand(&mut Operand::Const(value)) if !is_immediate(value, target) => Some(value),
+        _ => None,
+    };
+    inputs
+        .chain(block.terminator.inputs_mut())
+        .filter_map(wide)
+        .collect()
+}
+
+fn busiest<T>(uses: BTreeMap<T, f64>) -> impl Iterator<Item = T> {
+    let mut uses: Vec<_> = uses.into_iter().collect();
+    uses.sort_by(|one, other| other.1.total_cmp(&one.1));
+    uses.into_iter().map(|(used, _)| used)
+}
