@@ -10,14 +10,14 @@ use std::sync::Arc;
 ///
 /// let package = Package::file("key.rs", "pub fn main() {\n    put_char(get_char());\n}");
 /// let table = compile(&package, Options::new(Target::Nova))?.lines;
-/// let print = table.entries.values().find(|entry| entry.text.starts_with("DOAS"));
+/// let print = table.entries.iter().find(|entry| entry.text.starts_with("DOAS"));
 /// assert_eq!(print.unwrap().source.as_ref().unwrap().number, 2);
 /// # Ok::<(), ironmate_compiler::CompileError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct LineTable {
-    /// Each instruction, by its address. On the Nova, each word of data too.
-    pub entries: BTreeMap<u32, LineEntry>,
+    /// Each instruction, in order of address. On the Nova, each word of data too.
+    pub entries: Vec<LineEntry>,
     /// Every name that the assembly text defines.
     pub labels: BTreeMap<String, Label>,
     /// The words of variables that stay in a register for the whole run, each by the address that
@@ -25,9 +25,21 @@ pub struct LineTable {
     pub pinned_variables: BTreeMap<u32, IntermediateRegister>,
 }
 
+impl LineTable {
+    /// The instruction that starts at `address`.
+    pub fn at(&self, address: u32) -> Option<&LineEntry> {
+        let found = self
+            .entries
+            .binary_search_by_key(&address, |entry| entry.address);
+        found.ok().map(|index| &self.entries[index])
+    }
+}
+
 /// One instruction.
 #[derive(Clone, Debug, Default)]
 pub struct LineEntry {
+    /// Where it starts.
+    pub address: u32,
     /// A Nova's word, or a Cray's one or two parcels, padded with zero.
     pub code: [u16; 2],
     /// The instruction as assembly text, with single spaces and no label.

@@ -23,6 +23,7 @@ pub(super) fn line_table(isa: Isa, source: &str) -> LineTable {
             Family::Cray => split_cal(written, &isa.disassemble(address, code)),
         };
         let entry = LineEntry {
+            address,
             code,
             text: text.into(),
             remark: remark.trim().into(),
@@ -31,8 +32,10 @@ pub(super) fn line_table(isa: Isa, source: &str) -> LineTable {
         };
         Some((address, entry))
     };
+    // Where two lines have one address, the later is what gets loaded.
+    let entries: BTreeMap<_, _> = instructions.into_iter().filter_map(entry).collect();
     LineTable {
-        entries: instructions.into_iter().filter_map(entry).collect(),
+        entries: entries.into_values().collect(),
         labels,
         ..LineTable::default()
     }

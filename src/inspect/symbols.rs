@@ -106,7 +106,7 @@ impl Symbols {
             let routine = self.covering(SymbolKind::Routine, address)?;
             return Some((short(&routine.name), routine.address));
         }
-        self.lines.entries.get(&address)?;
+        self.lines.at(address)?;
         let (&start, label) = self.code_labels.range(..=address).next_back()?;
         Some((label, start))
     }
@@ -166,8 +166,8 @@ impl Symbols {
             None => !is_compiled && statement.assembly_line == number,
         };
         let statements = self.lines.entries.iter();
-        let wanted = statements.filter(|(_, statement)| is_wanted(statement));
-        let mut addresses: Vec<_> = wanted.map(|(&address, _)| address).collect();
+        let wanted = statements.filter(|statement| is_wanted(statement));
+        let mut addresses: Vec<_> = wanted.map(|statement| statement.address).collect();
         addresses.dedup_by_key(|address| self.routine(*address));
         if addresses.is_empty() {
             return usage(format!(
@@ -180,7 +180,7 @@ impl Symbols {
 
     /// What was written at `address`, unless the code there has since changed.
     pub fn statement(&self, address: u32, code: Code) -> Option<&LineEntry> {
-        let statement = self.lines.entries.get(&address)?;
+        let statement = self.lines.at(address)?;
         (statement.code == code).then_some(statement)
     }
 

@@ -28,8 +28,12 @@ impl<'a> Rig<'a> {
             // Multiplications are inline, so only the line table can tell where they are.
             let build = config.engine().build(true)?;
             let entries = build.lines.entries.into_iter();
-            multiplying.extend(entries.filter_map(|(address, entry)| {
-                entry.source?.text.contains(MULTIPLY).then_some(address)
+            multiplying.extend(entries.filter_map(|entry| {
+                entry
+                    .source?
+                    .text
+                    .contains(MULTIPLY)
+                    .then_some(entry.address)
             }));
             config = config.with_rom(build.rom);
         }

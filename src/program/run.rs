@@ -153,7 +153,7 @@ impl Program {
 
     /// The line of the program's own file that an instruction was compiled from.
     fn source_line(&self, address: u32) -> Option<usize> {
-        let line = self.line_table()?.entries.get(&address)?.source.as_ref()?;
+        let line = self.line_table()?.at(address)?.source.as_ref()?;
         self.name.ends_with(&line.file).then_some(line.number)
     }
 

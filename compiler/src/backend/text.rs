@@ -1,6 +1,5 @@
 //! Assembly text, and the entries of the line table that are recorded as it is written.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::line_table::{LineEntry, SourceLine};
@@ -98,17 +97,21 @@ impl AssemblyText {
         Some(comment)
     }
 
-    /// The entries by address, given the line, address and code of each instruction, in line order.
+    /// The line table's entries, given the line, address and code of each instruction, in line order.
     pub fn take_entries(
         &mut self,
         assembled: impl Iterator<Item = (usize, u32, [u16; 2])>,
-    ) -> BTreeMap<u32, LineEntry> {
-        let mut entries = std::mem::take(&mut self.entries).into_iter();
-        let complete = |(line, address, code)| {
-            let entry = entries.find(|entry| entry.assembly_line == line)?;
-            Some((address, LineEntry { code, ..entry }))
-        };
-        assembled.filter_map(complete).collect()
+    ) -> Vec<LineEntry> {
+        let mut assembled = assembled.peekable();
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.retain_mut(|entry| {
+            let found = assembled.next_if(|&(line, ..)| line == entry.assembly_line);
+            found
+                .map(|(_, address, code)| (entry.address, entry.code) = (address, code))
+                .is_some()
+        });
+        entries.sort_unstable_by_key(|entry| entry.address);
+        entries
     }
 
     /// The line that an assembler's error names.

@@ -54,7 +54,7 @@ pub fn generate(
             .for_each(|&id| linkage.set_clobbers(id, clobbers.clone()));
     }
     routines.reverse();
-    emit::emit(&routines, &linkage, &timing, sources)
+    emit::emit(routines, &linkage, &timing, sources)
 }
 
 fn compile(

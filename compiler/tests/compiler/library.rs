@@ -40,8 +40,11 @@ fn the_line_table_describes_the_binary() {
             })
             .collect(),
         };
-        for (&address, entry) in entries {
-            assert!(parcels.contains(&(address, entry.code[0])), "{entry:?}");
+        for entry in entries {
+            assert!(
+                parcels.contains(&(entry.address, entry.code[0])),
+                "{entry:?}"
+            );
             let written = compiled
                 .assembly
                 .lines()
@@ -61,7 +64,7 @@ fn the_line_table_describes_the_binary() {
         }
 
         // Only the addition and the division can fail.
-        let checks = entries.values().filter(|entry| entry.is_check);
+        let checks = entries.iter().filter(|entry| entry.is_check);
         let mut checked = Vec::from_iter(checks.map(|entry| entry.source.as_ref().unwrap().number));
         checked.sort_unstable();
         checked.dedup();

@@ -29,7 +29,7 @@ const CONSOLE_WORDS: u32 = 3;
 
 /// Writes and assembles a program. `routines` starts with the entry's.
 pub fn emit(
-    routines: &[(FunctionId, Routine)],
+    routines: Vec<(FunctionId, Routine)>,
     linkage: &Linkage,
     timing: &Timing,
     sources: &SourceMap,
@@ -79,6 +79,8 @@ pub fn emit(
     );
     writer.traps(traps);
     writer.data();
+    // The routines and the assembler's output are the largest things here, so they take turns.
+    drop(routines);
     writer.assemble()
 }
 

@@ -170,7 +170,7 @@ fn without_checks_only_assertions_and_panics_are_left() {
         assert!(matches!(finish("assert!(key == 4);"), Finish::Trapped(_)));
         let package = Package::file("bare.rs", &FRAME.replace("CASE", lenient));
         let lines = compile(&package, options).unwrap().lines;
-        assert!(lines.entries.values().all(|entry| !entry.is_check));
+        assert!(lines.entries.iter().all(|entry| !entry.is_check));
     }
 }
 
