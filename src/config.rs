@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::chess::Position;
 use crate::engine::{MAX_OPTION_VALUE, is_option_name};
 use crate::rom::Rom;
-use crate::{Engine, Error, Family, Machine, Session};
+use crate::{Engine, Error, Family, Machine};
 
 /// How to run an engine. Each [`boot`](Self::boot) gives a fresh machine.
 #[derive(Clone, Debug)]
@@ -146,17 +145,5 @@ impl Config {
             Some(Family::Nova) => Duration::from_hours(24),
             _ => Duration::from_hours(1),
         }
-    }
-
-    /// Switches a machine on, loads the engine and sets its options.
-    pub fn boot(&self) -> Result<Session, Error> {
-        Session::boot(self)
-    }
-
-    /// Boots, and sets up a position. Nothing done before can then affect the result.
-    pub fn boot_at(&self, position: &Position) -> Result<Session, Error> {
-        let mut session = self.boot()?;
-        session.set_position(position)?;
-        Ok(session)
     }
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use ironmate_compiler::CompileError;
 use thiserror::Error;
 
+use crate::MachineError;
+
 /// A failure to build, configure or run an engine.
 #[derive(Debug, Error)]
 #[non_exhaustive]
@@ -45,6 +47,12 @@ pub enum Error {
     /// The guest had not answered when its time ran out.
     #[error("the engine gave no answer within the limit of {0:?}")]
     Limit(Duration),
+}
+
+impl From<MachineError> for Error {
+    fn from(error: MachineError) -> Self {
+        Self::Config(error.to_string())
+    }
 }
 
 impl Error {

@@ -18,9 +18,11 @@
 pub mod chess;
 mod config;
 pub mod engine;
+mod isa;
 mod machine;
 pub mod program;
 pub mod rom;
+mod text;
 mod time;
 
 // Running it.
@@ -48,9 +50,10 @@ pub use batch::Batch;
 pub use config::Config;
 pub use engine::Engine;
 pub use error::Error;
-pub use machine::{Family, Machine, Parameter};
+pub use machine::{Machine, MachineError};
 pub use session::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
-    Session, Status, Term, Usage,
+    Session, Status, Term,
 };
+pub use sim_core::{Family, Parameter, Usage};
 pub use time::parse_time;

@@ -1,40 +1,6 @@
 //! The machines that an engine can run on, under one set of names.
 
-use std::fmt;
-
-use serde::Serialize;
-
-use crate::Error;
-
-/// Machines with one instruction set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Family {
-    /// The Data General Novas.
-    Nova,
-    /// The Cray X-MPs.
-    Cray,
-}
-
-impl Family {
-    /// The SuperNOVA, or the X-MP/48.
-    pub fn default_machine(self) -> Machine {
-        match self {
-            Self::Nova => Machine::Nova(sim_nova::Model::default()),
-            Self::Cray => Machine::Cray(sim_cray::Model::default()),
-        }
-    }
-}
-
-impl fmt::Display for Family {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Nova => "Nova",
-            Self::Cray => "Cray X-MP",
-        })
-    }
-}
+use sim_core::{Family, Model, Parameter, ParameterError};
 
 /// A machine model with its parameters, or the host itself.
 #[derive(Clone, Debug)]
@@ -48,35 +14,34 @@ pub enum Machine {
     Native,
 }
 
-/// One figure of a machine model.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// Why a machine cannot be found or changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub struct Parameter {
-    /// The name that [`Machine::set`] takes.
-    pub name: String,
-    /// The figure, as [`Machine::set`] takes it.
-    pub value: String,
-    /// What it counts.
-    pub unit: String,
-    /// `sourced`, `recalled` or `estimated`.
-    pub origin: String,
-    /// Where it comes from.
-    pub note: String,
+pub enum MachineError {
+    /// No machine has this name.
+    #[error("unknown machine `{0}`; the machines are {names}", names = names())]
+    UnknownName(String),
+    /// The named model refused a parameter or its value.
+    #[error("{0}: {1}")]
+    Parameter(&'static str, Box<ParameterError>),
+    /// A parameter was given for the host.
+    #[error("native: it has no parameters")]
+    Native,
 }
 
-/// The simulators share no code, but their parameters have the same shape.
-macro_rules! parameters_of {
-    ($model:expr) => {
-        ($model.parameters().iter())
-            .map(|parameter| Parameter {
-                name: parameter.name.to_string(),
-                value: parameter.value.to_string(),
-                unit: parameter.unit.to_string(),
-                origin: parameter.origin.to_string(),
-                note: parameter.note.to_string(),
-            })
-            .collect()
-    };
+fn names() -> String {
+    let names: Vec<_> = Machine::all().iter().map(Machine::name).collect();
+    names.join(", ")
+}
+
+/// The family's usual machine: the SuperNOVA, or the X-MP/48.
+impl From<Family> for Machine {
+    fn from(family: Family) -> Self {
+        match family {
+            Family::Nova => Self::Nova(sim_nova::Model::default()),
+            Family::Cray => Self::Cray(sim_cray::Model::default()),
+        }
+    }
 }
 
 impl Machine {
@@ -88,58 +53,50 @@ impl Machine {
     }
 
     /// The machine of this name, in either case.
-    pub fn named(name: &str) -> Result<Self, Error> {
+    pub fn named(name: &str) -> Result<Self, MachineError> {
         let mut all = Self::all().into_iter();
         all.find(|machine| machine.name().eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let names: Vec<_> = Self::all().iter().map(Self::name).collect();
-                let names = names.join(", ");
-                Error::Config(format!(
-                    "unknown machine `{name}`; the machines are {names}"
-                ))
-            })
+            .ok_or_else(|| MachineError::UnknownName(name.to_owned()))
     }
 
-    /// The name that commands take.
-    pub fn name(&self) -> &'static str {
+    fn model(&self) -> Option<&Model> {
         match self {
-            Self::Nova(model) => model.name(),
-            Self::Cray(model) => model.name(),
-            Self::Native => "native",
-        }
-    }
-
-    /// The machine, in a line.
-    pub fn description(&self) -> &'static str {
-        match self {
-            Self::Nova(model) => model.description(),
-            Self::Cray(model) => model.description(),
-            Self::Native => "This computer, running the same engine source as rustc builds it",
-        }
-    }
-
-    /// Its instruction set, unless it is the host.
-    pub fn family(&self) -> Option<Family> {
-        match self {
-            Self::Nova(_) => Some(Family::Nova),
-            Self::Cray(_) => Some(Family::Cray),
+            Self::Nova(model) => Some(model),
+            Self::Cray(model) => Some(model),
             Self::Native => None,
         }
     }
 
+    /// The name that commands take.
+    pub fn name(&self) -> &'static str {
+        self.model().map_or("native", Model::name)
+    }
+
+    /// The machine, in a line.
+    pub fn description(&self) -> &'static str {
+        let native = "This computer, running the same engine source as rustc builds it";
+        self.model().map_or(native, Model::description)
+    }
+
+    /// Its instruction set, unless it is the host.
+    pub fn family(&self) -> Option<Family> {
+        self.model().map(Model::family)
+    }
+
     /// Every figure of the model, with its origin.
-    pub fn parameters(&self) -> Vec<Parameter> {
-        match self {
-            Self::Nova(model) => parameters_of!(model),
-            Self::Cray(model) => parameters_of!(model),
-            Self::Native => Vec::new(),
-        }
+    pub fn parameters(&self) -> &[Parameter] {
+        self.model().map_or(&[], Model::parameters)
+    }
+
+    /// The same model, with none of its parameters changed.
+    pub fn unchanged(&self) -> Self {
+        Self::named(self.name()).expect("every model has its name")
     }
 
     /// The parameters that have been changed from the model's own.
-    pub fn changes(&self) -> impl Iterator<Item = Parameter> {
-        let usual = Self::named(self.name()).map_or(Vec::new(), |usual| usual.parameters());
-        (self.parameters().into_iter().zip(usual))
+    pub fn changes(&self) -> impl Iterator<Item = &Parameter> {
+        let usual = self.unchanged().parameters().to_vec();
+        (self.parameters().iter().zip(usual))
             .filter_map(|(now, usual)| (now.value != usual.value).then_some(now))
     }
 
@@ -152,12 +109,12 @@ impl Machine {
     }
 
     /// Changes one parameter.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), MachineError> {
         let outcome = match self {
-            Self::Nova(model) => model.set(name, value).map_err(|error| error.to_string()),
-            Self::Cray(model) => model.set(name, value).map_err(|error| error.to_string()),
-            Self::Native => Err("it has no parameters".to_owned()),
+            Self::Nova(model) => model.set(name, value),
+            Self::Cray(model) => model.set(name, value),
+            Self::Native => return Err(MachineError::Native),
         };
-        outcome.map_err(|cause| Error::Config(format!("{}: {cause}", self.name())))
+        outcome.map_err(|cause| MachineError::Parameter(self.name(), cause.into()))
     }
 }

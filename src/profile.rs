@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use sim_core::{Executed, Observer, Time};
 
 use crate::chess::Collection;
 use crate::engine::Routines;
-use crate::rom::SymbolKind;
-use crate::{Batch, Config, Error, Limits};
+use crate::program::SymbolKind;
+use crate::{Batch, Config, Error, Limits, SearchOptions};
 
 /// The three kinds of work in a search. An engine's manifest says which routines do which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -92,13 +93,13 @@ impl Profile {
         let limits = limits.unwrap_or(Limits::time(config.engine().manifest().bench.time));
         let blank = Profiler::new(&config)?;
         let searches = batch.map(positions.records(), |record| {
-            let mut session = config.boot_at(&record.position)?;
-            session.profiler = Some(blank.clone());
-            let nodes = session.search(&limits)?.nodes;
-            Ok::<_, Error>((nodes, session.profiler.map(|profiler| profiler.tally)))
+            let (mut session, mut profiler) = (config.boot_at(&record.position)?, blank.clone());
+            let result =
+                session.search_observed(&limits, &SearchOptions::default(), &mut profiler)?;
+            Ok::<_, Error>((result.nodes, profiler.tally))
         })?;
         let nodes = searches.iter().map(|(nodes, _)| nodes).sum();
-        let tallies: Vec<Tally> = searches.into_iter().filter_map(|(_, t)| t).collect();
+        let tallies: Vec<Tally> = searches.into_iter().map(|(_, tally)| tally).collect();
         Ok(blank.report(limits, nodes, &tallies))
     }
 
@@ -148,21 +149,6 @@ impl Profiler {
         })
     }
 
-    #[inline]
-    pub(crate) fn record(&mut self, cpu: usize, address: u32, picos: u64) {
-        let routine = self.routine_at.get(address as usize).copied().unwrap_or(0);
-        let group = &mut self.group_of_cpu[cpu];
-        *group = self.routines[routine].1.unwrap_or(*group);
-        self.tally.instructions[routine] += 1;
-        self.tally.picos[routine] += picos;
-        self.tally.group_picos[*group as usize] += picos;
-    }
-
-    pub(crate) fn record_overhead(&mut self, picos: u64) {
-        self.tally.picos[0] += picos;
-        self.tally.group_picos[Group::Bookkeeping as usize] += picos;
-    }
-
     /// The time so far of each of [`Group::ALL`].
     pub(crate) fn group_times(&self) -> [Duration; 3] {
         (self.tally.group_picos).map(|picos| Duration::from_nanos(picos / 1000))
@@ -189,5 +175,22 @@ impl Profiler {
             groups: Group::ALL.map(|group| (group, total(&|t| t.group_picos[group as usize]))),
             routines,
         }
+    }
+}
+
+impl Observer for Profiler {
+    fn instruction(&mut self, executed: Executed) {
+        let routine = self.routine_at.get(executed.address as usize);
+        let (routine, picos) = (routine.copied().unwrap_or(0), executed.time.as_picos());
+        let group = &mut self.group_of_cpu[executed.cpu];
+        *group = self.routines[routine].1.unwrap_or(*group);
+        self.tally.instructions[routine] += 1;
+        self.tally.picos[routine] += picos;
+        self.tally.group_picos[*group as usize] += picos;
+    }
+
+    fn overhead(&mut self, _cpu: usize, time: Time) {
+        self.tally.picos[0] += time.as_picos();
+        self.tally.group_picos[Group::Bookkeeping as usize] += time.as_picos();
     }
 }

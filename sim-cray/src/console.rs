@@ -86,10 +86,9 @@ impl Console {
     }
 
     fn print(&mut self, byte: u8) -> Request {
-        let character = byte & 0x7f;
-        if matches!(character, 0 | 0x7f) {
+        let Some(character) = sim_core::printable(byte) else {
             return Request::Continue;
-        }
+        };
         self.printed.push(character);
         if self.stop_on_output {
             Request::Stop

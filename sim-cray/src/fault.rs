@@ -2,20 +2,8 @@
 
 use crate::{Instruction, ParcelAddress, WordAddress};
 
-/// Why a run returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// Every CPU has executed `EX`.
-    Exit,
-    /// The time limit was reached.
-    Limit,
-    /// No CPU can run, and one is parked until something is typed.
-    AwaitingInput,
-    /// The guest printed a character, and the host had asked to be told.
-    Output,
-    /// The guest did something that ends a user program.
-    Fault(Fault),
-}
+/// The reason that a run returned, which is never `Halt`.
+pub type Stop = sim_core::Stop<Fault>;
 
 /// A guest's mistake. The machine stays as it was, to be inspected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +18,16 @@ pub struct Fault {
     pub instruction: Instruction,
     /// What was wrong.
     pub kind: FaultKind,
+}
+
+impl From<Fault> for sim_core::Fault {
+    fn from(fault: Fault) -> Self {
+        Self {
+            cpu: fault.cpu,
+            address: fault.p.get(),
+            cause: fault.to_string(),
+        }
+    }
 }
 
 /// The kinds of [`Fault`].

@@ -44,9 +44,9 @@ mod timing;
 mod address;
 mod fast;
 mod fault;
+mod interface;
 mod machine;
-mod observer;
-mod time;
+pub mod registers;
 
 pub use address::{ParcelAddress, WordAddress};
 pub use assembler::{Assembly, AssemblyError, Diagnostic, ListingLine, Symbol, assemble};
@@ -59,8 +59,9 @@ pub use image::{Image, ImageError, Segment};
 pub use isa::Instruction;
 pub use machine::{Machine, MachineError};
 pub use memory::Memory;
-pub use model::{Model, Origin, Parameter, ParameterError};
-pub use observer::{Executed, Observer, Traced};
-pub use sim_core::{Tier, TierCounters};
-pub use time::{Clocks, Time};
-pub use timing::{Breakdown, Cause, Cost, Resource, Unit, Work};
+pub use model::Model;
+pub use sim_core::{
+    Breakdown, Cause, Clocks, Executed, Observer, Origin, Parameter, ParameterError, Tier,
+    TierCounters, Time,
+};
+pub use timing::{Cost, Unit};

@@ -2,20 +2,8 @@
 
 use crate::address::Address;
 
-/// The reason that a run returned. Every run can be resumed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    /// The guest executed `HALT`. Running again continues after it.
-    Halt,
-    /// Simulated time reached the limit.
-    Limit,
-    /// The guest is idle, waiting for a key, and none is queued.
-    AwaitingInput,
-    /// The guest printed a character, and the host had asked to be told.
-    Output,
-    /// The guest cannot go on.
-    Fault(Fault),
-}
+/// The reason that a run returned, which is never `Exit`. Every run can be resumed.
+pub type Stop = sim_core::Stop<Fault>;
 
 /// Something that would hang a real machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +18,16 @@ pub struct Fault {
     pub instruction: u16,
     /// What went wrong.
     pub kind: FaultKind,
+}
+
+impl From<Fault> for sim_core::Fault {
+    fn from(fault: Fault) -> Self {
+        Self {
+            cpu: fault.cpu,
+            address: fault.pc.value().into(),
+            cause: fault.to_string(),
+        }
+    }
 }
 
 /// The kinds of [`Fault`].

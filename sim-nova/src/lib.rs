@@ -48,7 +48,8 @@ mod console;
 mod fault;
 mod machine;
 mod network;
-mod observer;
+pub mod registers;
+mod system;
 
 pub use address::{Address, MEMORY_WORDS};
 pub use assembler::{
@@ -59,9 +60,9 @@ pub use cpu::Registers;
 pub use disassembler::{disassemble, disassemble_word};
 pub use fault::{Fault, FaultKind, Stop};
 pub use machine::Machine;
-pub use model::{Model, Origin, Parameter, ParameterError};
+pub use model::Model;
 pub use network::{Network, NetworkSizeError};
-pub use observer::{Executed, Observer};
-pub use sim_core::{Tier, TierCounters};
+pub use sim_core::{Executed, Observer, Origin, Parameter, ParameterError, Tier, TierCounters};
+pub use system::System;
 pub use tape::{Tape, TapeError};
 pub use time::Time;

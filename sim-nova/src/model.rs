@@ -1,73 +1,15 @@
-//! The named models and their parameters.
+//! The named models.
 
-use std::fmt;
+use std::ops::Deref;
+
+use sim_core::{Family, Parameter, ParameterError};
 
 use crate::time::Time;
-use crate::timing::{MODELS, ROWS, Row};
-
-/// How far a figure can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Origin {
-    /// Read in the place that the note names.
-    Sourced,
-    /// Remembered, and not confirmed.
-    Recalled,
-    /// Our own guess, or a figure given to [`Model::set`].
-    Estimated,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Sourced => "sourced",
-            Self::Recalled => "recalled",
-            Self::Estimated => "estimated",
-        })
-    }
-}
-
-/// One figure of a model.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// The name that [`Model::set`] takes.
-    pub name: &'static str,
-    /// The figure.
-    pub value: u64,
-    /// What it counts.
-    pub unit: &'static str,
-    /// How far it can be trusted.
-    pub origin: Origin,
-    /// Where it comes from.
-    pub note: &'static str,
-}
-
-/// Why [`Model::set`] refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ParameterError {
-    /// There is no parameter of this name.
-    #[error("unknown parameter `{0}`; the parameters are {names}", names = ROWS.map(|row| row.name).join(", "))]
-    UnknownName(String),
-    /// The value is not a number in the parameter's range.
-    #[error("`{name}` takes a whole number of {unit} from {least} to {most}, not `{value}`")]
-    #[allow(missing_docs)]
-    BadValue {
-        name: &'static str,
-        unit: &'static str,
-        least: u64,
-        most: u64,
-        value: String,
-    },
-}
+use crate::timing::{MODELS, ROWS};
 
 /// A kind of Nova. The models differ only in their times.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Model {
-    column: usize,
-    parameters: Vec<Parameter>,
-}
+pub struct Model(sim_core::Model);
 
 impl Model {
     /// The model of this name, in either case.
@@ -84,71 +26,36 @@ impl Model {
     }
 
     fn in_column(column: usize) -> Self {
-        let parameter = |row: &Row| {
+        let model = &MODELS[column];
+        let parameters = ROWS.map(|row| {
             let figure = row.figures[column];
             Parameter {
                 name: row.name,
+                kind: row.kind,
                 value: figure.value,
                 unit: row.unit,
+                range: row.range,
                 origin: figure.origin,
-                note: figure.note.unwrap_or(MODELS[column].source),
+                note: figure.note.unwrap_or(model.source),
             }
-        };
-        Self {
-            column,
-            parameters: ROWS.iter().map(parameter).collect(),
-        }
+        });
+        let (name, description) = (model.name, model.description);
+        Self(sim_core::Model::new(
+            Family::Nova,
+            name,
+            description,
+            parameters,
+        ))
     }
 
-    /// The name that [`Model::named`] takes.
-    pub fn name(&self) -> &'static str {
-        MODELS[self.column].name
-    }
-
-    /// The machine, in a line.
-    pub fn description(&self) -> &'static str {
-        MODELS[self.column].description
-    }
-
-    /// Every figure, with its origin.
-    pub fn parameters(&self) -> &[Parameter] {
-        &self.parameters
-    }
-
-    /// Changes one parameter to a decimal value, which may be followed by its unit.
+    /// Changes one parameter, as [`sim_core::Model::set`] describes.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParameterError> {
-        let index = row_index(name).ok_or_else(|| ParameterError::UnknownName(name.to_owned()))?;
-        let Row {
-            name,
-            unit,
-            least,
-            most,
-            ..
-        } = ROWS[index];
-        let digits = value.trim().strip_suffix(unit).unwrap_or(value).trim();
-        let Some(value) = digits.parse().ok().filter(|n| (least..=most).contains(n)) else {
-            let value = value.to_owned();
-            return Err(ParameterError::BadValue {
-                name,
-                unit,
-                least,
-                most,
-                value,
-            });
-        };
-        let (origin, note) = (Origin::Estimated, "set by the user");
-        self.parameters[index] = Parameter {
-            name,
-            value,
-            unit,
-            origin,
-            note,
-        };
-        Ok(())
+        self.0.set(name, value)
     }
 
     pub(crate) fn value(&self, name: &str) -> u64 {
-        self.parameters[row_index(name).expect("a name from the table")].value
+        let found = self.parameters().iter().find(|p| p.name == name);
+        found.expect("a name from the table").value
     }
 
     pub(crate) fn time(&self, name: &str) -> Time {
@@ -163,7 +70,10 @@ impl Default for Model {
     }
 }
 
-fn row_index(name: &str) -> Option<usize> {
-    ROWS.iter()
-        .position(|row| row.name.eq_ignore_ascii_case(name))
+impl Deref for Model {
+    type Target = sim_core::Model;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }

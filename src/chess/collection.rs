@@ -6,7 +6,8 @@ use std::path::Path;
 
 use thiserror::Error;
 
-use super::{Game, Move, Position, Source, epd, text};
+use super::{Game, Move, Position, Source, epd};
+use crate::text;
 
 /// The most repairs that are listed. Every game or line that is cut or passed over is named.
 const MAX_WARNINGS: usize = 100;

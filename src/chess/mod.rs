@@ -33,4 +33,3 @@ pub(crate) use pgn::{MainLine, Section, Sections, picked};
 pub use position::Position;
 pub(crate) use position::is_same_position;
 pub use source::{MAX_FILE_BYTES, Source};
-pub(crate) use text::{Charset, decode_characters};

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::collection::Notes;
-use super::{Collection, InputError, ReadOptions, Section, epd, pgn, text};
+use super::{Collection, InputError, ReadOptions, Section, epd, pgn};
+use crate::text;
 
 /// The largest file that is read: room for about 300,000 games.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;

@@ -1,6 +1,8 @@
 //! Which runs a claim calls for.
 
-use super::inputs::{Change, Direction, Times};
+use sim_core::Subsystem;
+
+use super::inputs::{Change, Direction};
 use super::length::DIVISORS;
 use super::{Claim, Length};
 use crate::{Config, Engine, Error, Machine};
@@ -39,8 +41,9 @@ impl PartialEq for Setup {
             let names = (s.engine.clone(), s.machine.name());
             (names, s.cpus, s.is_optimised, s.length)
         };
-        let values = |s: &Self| s.machine.parameters().into_iter().map(|p| p.value);
-        key(self) == key(other) && self.options == other.options && values(self).eq(values(other))
+        key(self) == key(other)
+            && self.options == other.options
+            && self.machine.changes().eq(other.machine.changes())
     }
 }
 
@@ -142,7 +145,7 @@ impl Subject<'_> {
         let mut probes = Vec::new();
         for &change in &changes {
             let cpus = match change {
-                Change::Times(Times::SharedRegisters, _) => most,
+                Change::Times(Subsystem::SharedRegisters, _) => most,
                 _ => fewest,
             };
             probes.push(Probe {

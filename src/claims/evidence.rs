@@ -118,8 +118,10 @@ impl Budget {
         let totals = run.totals();
         let nanos = run.config.cpus() as f64 * 1e9 / nps;
         let parameters = run.config.machine().parameters();
-        let clock = parameters.iter().find(|p| p.name == "clock");
-        let picos = clock.and_then(|clock| clock.value.parse::<f64>().ok());
+        let clock = parameters
+            .iter()
+            .find(|p| p.kind == sim_core::Kind::ClockPeriod);
+        let picos = clock.map(|clock| clock.value as f64);
         Self {
             instructions: totals.rate_of(totals.usage.instructions) / nps,
             clocks: picos.map(|picos| nanos * 1000.0 / picos),

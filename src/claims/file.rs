@@ -11,7 +11,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Claim;
-use crate::chess::{InputError, decode_characters};
+use crate::chess::InputError;
+use crate::text::decode_characters;
 use crate::{Config, Engine, Error, Machine};
 
 const SCHEMA: f64 = 1.0;
@@ -208,10 +209,12 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), (&'static str, String)>
     let Some(model) = &claim.model else {
         return require(claim.set.is_empty(), "set", "needs a `model`");
     };
-    let mut machine = Machine::named(model).map_err(blame("model"))?;
+    let mut machine = Machine::named(model).map_err(|error| ("model", error.to_string()))?;
     require(machine.family().is_some(), "model", "must be simulated")?;
     for (name, value) in &claim.set {
-        machine.set(name, value).map_err(blame("set"))?;
+        machine
+            .set(name, value)
+            .map_err(|error| ("set", error.to_string()))?;
     }
     if let Some(engine) = engine {
         (Config::new(engine).with_machine(machine)).map_err(blame("model"))?;

@@ -1,6 +1,8 @@
 //! The uncertain inputs of a simulation, and how far each is varied.
 
-use crate::{Error, Family, Machine};
+use sim_core::{Kind, Origin, Subsystem};
+
+use crate::{Machine, MachineError};
 
 /// A recalled time is multiplied and divided by this.
 pub const RECALLED_FACTOR: f64 = 1.25;
@@ -13,36 +15,12 @@ pub(super) enum Direction {
     Faster,
 }
 
-/// Times that are varied together, as an error in one is likely to be in the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Times {
-    Memory,
-    Arithmetic,
-    InputOutput,
-    Fetch,
-    SharedRegisters,
-}
-
-impl Times {
-    fn of(family: Family, parameter: &str) -> Self {
-        match (family, parameter) {
-            (Family::Nova, "lda" | "sta" | "isz_dsz" | "isz_dsz_skip" | "jmp" | "jsr")
-            | (Family::Nova, "indirect" | "auto_index" | "base_register") => Self::Memory,
-            (Family::Nova, "com_neg_mov_inc" | "adc_sub_add_and" | "alc_skip")
-            | (Family::Nova, "mul" | "div" | "div_overflow") => Self::Arithmetic,
-            (Family::Nova, _) => Self::InputOutput,
-            (Family::Cray, "shared_access" | "hand_over") => Self::SharedRegisters,
-            (Family::Cray, name) if name.starts_with("fetch") => Self::Fetch,
-            (Family::Cray, _) => Self::Memory,
-        }
-    }
-}
-
 /// One departure from our best guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Change {
     Memory(&'static Memory),
-    Times(Times, Direction),
+    /// A subsystem's times are varied together, as an error in one is likely to be in the rest.
+    Times(Subsystem, Direction),
     NoOptimiser,
 }
 
@@ -92,7 +70,7 @@ static MEMORIES: [Memory; 4] = [
 impl Change {
     /// Every change, in the order that they are to be made. Some may not affect this model.
     pub(super) fn all(model: &Machine) -> Vec<Self> {
-        use Times::*;
+        use Subsystem::*;
         let memories = MEMORIES.iter().filter(|m| m.of.contains(&model.name()));
         let times = [Memory, Arithmetic, InputOutput, Fetch, SharedRegisters].map(|times| {
             [Direction::Slower, Direction::Faster].map(|direction| Self::Times(times, direction))
@@ -115,11 +93,11 @@ impl Change {
     pub(super) fn input(self) -> &'static str {
         match self {
             Self::Memory(_) => "memory type",
-            Self::Times(Times::Memory, _) => "memory reference times",
-            Self::Times(Times::Arithmetic, _) => "arithmetic times",
-            Self::Times(Times::InputOutput, _) => "I/O and adapter times",
-            Self::Times(Times::Fetch, _) => "instruction fetch times",
-            Self::Times(Times::SharedRegisters, _) => "shared register times",
+            Self::Times(Subsystem::Memory, _) => "memory reference times",
+            Self::Times(Subsystem::Arithmetic, _) => "arithmetic times",
+            Self::Times(Subsystem::InputOutput, _) => "I/O and adapter times",
+            Self::Times(Subsystem::Fetch, _) => "instruction fetch times",
+            Self::Times(Subsystem::SharedRegisters, _) => "shared register times",
             Self::NoOptimiser => "code quality",
         }
     }
@@ -133,7 +111,7 @@ impl Change {
         }
     }
 
-    pub(super) fn apply(self, machine: &mut Machine) -> Result<(), Error> {
+    pub(super) fn apply(self, machine: &mut Machine) -> Result<(), MachineError> {
         match self {
             Self::Memory(memory) => {
                 if let Some(model) = memory.model {
@@ -148,66 +126,98 @@ impl Change {
 }
 
 /// Rounds outwards, so that a time of a few clocks still moves, but never to nothing.
-fn scale(machine: &mut Machine, times: Times, direction: Direction) -> Result<(), Error> {
+fn scale(
+    machine: &mut Machine,
+    subsystem: Subsystem,
+    direction: Direction,
+) -> Result<(), MachineError> {
     // Setting a parameter forgets its origin.
-    let model = Machine::named(machine.name())?;
-    for (parameter, usual) in machine.parameters().into_iter().zip(model.parameters()) {
-        let factor = match usual.origin.as_str() {
-            "recalled" => RECALLED_FACTOR,
-            "estimated" => ESTIMATED_FACTOR,
-            _ => continue,
+    let (before, model) = (machine.clone(), machine.unchanged());
+    for (parameter, usual) in before.parameters().iter().zip(model.parameters()) {
+        let factor = match usual.origin {
+            _ if usual.kind != Kind::Latency(subsystem) => continue,
+            Origin::Sourced => continue,
+            Origin::Recalled => RECALLED_FACTOR,
+            Origin::Estimated => ESTIMATED_FACTOR,
         };
-        if matches!(usual.unit.as_str(), "ns" | "CP")
-            && model.family().map(|family| Times::of(family, &usual.name)) == Some(times)
-            && let Ok(value) = parameter.value.parse::<f64>()
-        {
-            let scaled = match direction {
-                Direction::Slower => (value * factor).ceil(),
-                Direction::Faster => (value / factor).floor().max(value.min(1.0)),
-            };
-            machine.set(&usual.name, &scaled.to_string())?;
-        }
+        let value = parameter.value as f64;
+        let scaled = match direction {
+            Direction::Slower => (value * factor).ceil(),
+            Direction::Faster => (value / factor).floor().max(value.min(1.0)),
+        };
+        machine.set(usual.name, &scaled.to_string())?;
     }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Direction::{Faster, Slower};
+    use super::Subsystem::{Arithmetic, Fetch, InputOutput, Memory, SharedRegisters};
     use super::*;
 
-    fn corner(model: &Machine, direction: Direction) -> Machine {
-        let mut machine = model.clone();
-        for change in Change::all(model) {
-            if matches!(change, Change::Times(..)) && change.direction() == direction {
-                change.apply(&mut machine).unwrap();
-            }
-        }
-        machine
-    }
-
+    /// The expectations were worked out from the origins in docs/nova.md and docs/fidelity.md: a
+    /// quarter for a recalled time and a half for an estimate, rounded outwards.
     #[test]
-    fn every_unsourced_time_is_varied_and_no_sourced_one() {
-        for model in Machine::all() {
-            let slower = corner(&model, Direction::Slower).parameters();
-            let faster = corner(&model, Direction::Faster).parameters();
-            for (index, usual) in model.parameters().iter().enumerate() {
-                let is_time = ["ns", "CP"].contains(&usual.unit.as_str());
-                let is_uncertain = is_time && usual.origin != "sourced" && usual.value != "0";
-                let moves = slower[index].value != faster[index].value;
-                assert_eq!(moves, is_uncertain, "{} {}", model.name(), usual.name);
-            }
+    fn a_change_moves_the_unsourced_times_of_its_subsystem_and_nothing_else() {
+        for (model, subsystem, direction, expected) in [
+            ("nova1200", Memory, Slower, ""),
+            (
+                "nova1200",
+                Arithmetic,
+                Slower,
+                "mul=4688 div=5063 div_overflow=3188",
+            ),
+            (
+                "nova2",
+                Arithmetic,
+                Faster,
+                "mul=4800 div=5200 div_overflow=1133",
+            ),
+            ("nova", Memory, Faster, "jmp=2080"),
+            (
+                "supernova",
+                Memory,
+                Slower,
+                "lda=2000 sta=2000 isz_dsz=2250 jmp=1000 jsr=1750 indirect=1000 auto_index=250",
+            ),
+            (
+                "nova2",
+                InputOutput,
+                Slower,
+                "interrupt=3000 channel_in=1800 channel_out=2700 mca_word=15000 mca_slot=2500 \
+                 mca_timeout=12500000 reader_frame=4166667 punch_frame=19747235",
+            ),
+            (
+                "xmp48",
+                Memory,
+                Slower,
+                "bank_busy=5 set_vl=2 scalar_load=18 after_scalar=5 vector_load=22 gather=27 \
+                 load_port=8 store_port=9 indexed_port=13 block_load=20 block_store=7 \
+                 empty_block_load=8 empty_block=5",
+            ),
+            (
+                "xmp416",
+                Fetch,
+                Faster,
+                "fetch_after_jump=8 fetch_in_line=11 fetch_second_parcel=10 fetch_few_banks=1",
+            ),
+            (
+                "xmp48",
+                SharedRegisters,
+                Slower,
+                "shared_access=2 hand_over=2",
+            ),
+            ("xmp48", SharedRegisters, Faster, ""),
+            ("xmp48", Arithmetic, Slower, ""),
+            ("xmp48", InputOutput, Slower, ""),
+        ] {
+            let mut machine = Machine::named(model).unwrap();
+            let change = Change::Times(subsystem, direction);
+            change.apply(&mut machine).unwrap();
+            let changes = machine.changes().map(|p| format!("{}={}", p.name, p.value));
+            let changes = changes.collect::<Vec<_>>().join(" ");
+            assert_eq!(changes, expected, "{model} {change:?}");
         }
-    }
-
-    #[test]
-    fn the_factor_follows_the_origin() {
-        let load = |model: &str, direction| {
-            let machine = corner(&Machine::named(model).unwrap(), direction);
-            machine.parameters().remove(0).value
-        };
-        assert_eq!(load("supernova", Direction::Slower), "2000");
-        assert_eq!(load("supernova", Direction::Faster), "1280");
-        assert_eq!(load("nova4", Direction::Slower), "1200");
-        assert_eq!(load("nova2", Direction::Slower), "2000");
     }
 }

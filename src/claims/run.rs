@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Length;
 use crate::chess::{Phase, Position};
 use crate::profile::Profiler;
-use crate::{Config, Error, Usage};
+use crate::{Config, Error, SearchOptions, Usage};
 
 /// The counts of one search, or of several together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,10 +67,14 @@ impl Sample {
         is_profiled: bool,
     ) -> Result<Self, Error> {
         let mut session = config.boot_at(position)?;
-        if is_profiled {
-            session.profiler = Some(Profiler::new(config)?);
-        }
-        let result = session.search(&length.limits())?;
+        let (result, group_times) = if is_profiled {
+            let mut profiler = Profiler::new(config)?;
+            let options = SearchOptions::default();
+            let result = session.search_observed(&length.limits(), &options, &mut profiler)?;
+            (result, profiler.group_times())
+        } else {
+            (session.search(&length.limits())?, Default::default())
+        };
         let time_of = |depth| {
             Some(
                 result
@@ -90,9 +94,7 @@ impl Sample {
                 usage: result.usage.unwrap_or_default(),
             },
             depth_times: (1..=result.depth).map_while(time_of).collect(),
-            group_times: session
-                .profiler
-                .map_or_else(Default::default, |p| p.group_times()),
+            group_times,
         })
     }
 }

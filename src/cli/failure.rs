@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use ironmate::Error;
 use ironmate::chess::InputError;
 use ironmate::game::FileError;
 use ironmate::program::ProgramError;
+use ironmate::{Error, MachineError};
 
 /// A failure, with its whole message.
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +38,12 @@ impl From<Error> for Failure {
             _ if error.is_guest_failure() => Self::Guest(format!("error: {error}")),
             _ => Self::Input(format!("error: {error}")),
         }
+    }
+}
+
+impl From<MachineError> for Failure {
+    fn from(error: MachineError) -> Self {
+        Error::from(error).into()
     }
 }
 

@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     let rows = machines.iter().flat_map(|machine| {
         let row = |parameter| merge([json!({ "machine": machine.name() }), json!(parameter)]);
-        machine.parameters().into_iter().map(row)
+        machine.parameters().iter().map(row)
     });
     let report = Report {
         text: machines.iter().map(describe).collect::<Vec<_>>().join("\n"),
@@ -50,16 +50,16 @@ pub fn run(args: &Args) -> Outcome {
 fn describe(machine: &Machine) -> String {
     let mut text = format!("{}: {}\n", machine.name(), machine.description());
     let mut table = Table::new(&["  Parameter", ">Value", "Unit", "Origin", ">Note"]);
-    let mut notes: Vec<String> = Vec::new();
+    let mut notes: Vec<&str> = Vec::new();
     for parameter in machine.parameters() {
         let known = notes.iter().position(|note| *note == parameter.note);
         let number = 1 + known.unwrap_or(notes.len());
         notes.extend(known.is_none().then_some(parameter.note));
         table.push([
             format!("  {}", parameter.name),
-            parameter.value,
-            parameter.unit,
-            parameter.origin,
+            parameter.value.to_string(),
+            parameter.unit.to_string(),
+            parameter.origin.to_string(),
             format!("[{number}]"),
         ]);
     }

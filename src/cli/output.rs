@@ -146,7 +146,7 @@ pub fn config_fields(config: &Config) -> Result<Value, Error> {
 
 pub fn changes_field(machine: &Machine) -> Map<String, Value> {
     let changes = machine.changes();
-    (changes.map(|change| (change.name, change.value.into()))).collect()
+    (changes.map(|change| (change.name.to_owned(), change.value.to_string().into()))).collect()
 }
 
 pub fn limits_field(limits: &Limits) -> Value {

@@ -89,7 +89,7 @@ impl SubjectArgs {
                 &"warning: the built-in image is older than its source, so there are no source lines; use --recompile",
             );
         }
-        Ok(Subject::engine(&config, &position, lines)?)
+        Ok(config.inspect(&position, lines)?)
     }
 
     fn read(&self) -> Result<Subject, Failure> {

@@ -170,7 +170,7 @@ fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S
             "finished": row.finished,
             "chain_start": row.chain_start,
             "elements": row.elements,
-            "unit": row.reserved.map(|(unit, _)| unit.name()),
+            "unit": row.reserved.map(|(unit, _)| unit.name),
             "reserved_until": row.reserved.map(|(_, until)| until),
             "breakdown": breakdown(&Tally::of([row])),
         })

@@ -4,7 +4,8 @@ use include_dir::Dir;
 use ironmate_compiler::{Options, Package, Target, compile};
 
 use super::Engine;
-use crate::rom::{Build, Rom, SymbolMap};
+use crate::program::SymbolMap;
+use crate::rom::{Build, Rom};
 use crate::{Error, Family};
 
 /// The guest crates that every engine may use.

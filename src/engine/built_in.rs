@@ -10,7 +10,8 @@ use miniz_oxide::inflate::decompress_to_vec;
 use super::build::text_files;
 use super::{Engine, Manifest, Parts};
 use crate::Error;
-use crate::rom::{Rom, SymbolMap};
+use crate::program::SymbolMap;
+use crate::rom::Rom;
 
 /// The tuner of [`TUNED`]'s evaluation.
 pub use ironmate_onno::tune;

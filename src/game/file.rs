@@ -13,7 +13,8 @@ use thiserror::Error;
 use super::locked::{Appenders, LockedFile, Splice};
 use super::style::Style;
 use super::{Scoresheet, Transcript};
-use crate::chess::{Charset, Sections, Source};
+use crate::chess::{Sections, Source};
+use crate::text::Charset;
 
 /// So much of each end of a file is read to learn how to add to it. It is a whole number of
 /// characters in any encoding of fixed width.

@@ -2,7 +2,7 @@
 
 use encoding_rs::WINDOWS_1252;
 
-use crate::chess::Charset;
+use crate::text::Charset;
 
 /// A file's encoding and line end.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,8 @@ use std::ops::Range;
 use super::pgn::{self, PROGRESS_TAGS};
 use super::style::Style;
 use super::{Scoresheet, Side};
-use crate::chess::{Charset, MainLine, Section, Sections};
+use crate::chess::{MainLine, Section, Sections};
+use crate::text::Charset;
 
 /// The tag that tells a game of `play` from any other, however alike they are.
 pub(crate) const ID_TAG: &str = "GameId";

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::isa::{Flow, Isa};
-use super::probe::Visit;
+use sim_core::Executed;
+
 use crate::Family;
+use crate::isa::{Flow, Isa};
 
 /// Calls that never return, such as a `JSR` made for its address, must not pile up.
 const MOST_KEPT: usize = 1 << 15;
@@ -39,15 +40,15 @@ impl Calls {
         self.forgotten + self.returns.len()
     }
 
-    pub fn executed(&mut self, visit: Visit) {
-        self.arrive(visit.address);
-        match self.isa.flow(visit.code) {
+    pub fn executed(&mut self, Executed { address, code, .. }: Executed) {
+        self.arrive(address);
+        match self.isa.flow(code) {
             Flow::Call => {
                 if self.returns.len() == MOST_KEPT {
                     self.returns.pop_front();
                     self.forgotten += 1;
                 }
-                let after = visit.address + self.isa.length(visit.code);
+                let after = address + self.isa.length(code);
                 self.returns.push_back(after);
             }
             Flow::ComputedJump => self.may_be_returning = true,

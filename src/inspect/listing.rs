@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use ironmate_compiler::{Label, LineEntry, LineTable};
+use sim_core::Code;
 
-use super::isa::{Code, Isa};
 use crate::Family;
+use crate::isa::Isa;
 use crate::program::reassemble_nova;
 
 /// The table is empty if the text does not assemble.

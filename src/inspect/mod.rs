@@ -17,11 +17,7 @@
 
 // One view of either machine, and of the program in it.
 mod calls;
-mod cray;
-mod isa;
 mod listing;
-mod nova;
-mod probe;
 mod symbols;
 
 // The tools.
@@ -31,13 +27,12 @@ mod trace;
 use std::time::Duration;
 
 use ironmate_compiler::LineTable;
+use sim_core::{Fault, Inspect, Stop};
 
-use crate::chess::Position;
-use crate::program::{Program, ProgramError, Setup};
-use crate::{Config, Error, Family};
+use crate::Family;
+use crate::isa::Isa;
+use crate::program::{Program, ProgramError, Setup, SymbolMap};
 pub use debug::{Debugger, Script};
-pub(crate) use probe::Hardware;
-use probe::{Pause, Probe};
 use symbols::Symbols;
 pub use trace::{Form, Phase, Row, Span, Tally, Trace, Window};
 
@@ -64,7 +59,7 @@ fn usage<T>(cause: impl Into<String>) -> Result<T> {
 
 /// A simulated machine with a program in it, and all that is known of that program.
 pub struct Subject {
-    probe: Box<dyn Probe>,
+    machine: Box<dyn Inspect>,
     symbols: Symbols,
     title: String,
     limit: Duration,
@@ -77,7 +72,7 @@ impl Subject {
         let (family, map) = (program.family(), program.symbols().cloned());
         let lines = match (program.line_table(), program.assembly()) {
             (Some(lines), _) => lines.clone(),
-            (None, source) => listing::line_table(isa::Isa { family }, source.unwrap_or_default()),
+            (None, source) => listing::line_table(Isa { family }, source.unwrap_or_default()),
         };
         let mut symbols = Symbols::new(family, map, lines);
         symbols.traps = (program
@@ -88,29 +83,26 @@ impl Subject {
         let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
         Ok(Self {
             returns_value: program.returns_value(),
-            ..Self::new(program.hardware(setup)?, symbols, title)
+            ..Self::new(program.power_on(setup)?, symbols, title)
         })
     }
 
-    /// An engine that holds `position` and waits for a request. Source lines and inner labels come
-    /// from `lines`, which must be [that of its image](crate::rom::Build).
-    pub fn engine(
-        config: &Config,
-        position: &Position,
-        lines: Option<&LineTable>,
-    ) -> std::result::Result<Self, Error> {
-        let (engine, machine) = (config.engine(), config.machine());
-        let hardware = config.boot_at(position)?.into_hardware()?;
-        let lines = lines.cloned().unwrap_or_default();
-        let symbols = Symbols::new(engine.family(), Some(config.rom()?.map.clone()), lines);
-        let machine = machine.label(config.cpus());
-        let title = format!("{} (a reconstruction) on {machine}", engine.title());
-        Ok(Self::new(hardware, symbols, title))
+    /// A machine that is already running compiled code. Source lines and inner labels come from
+    /// `lines`, which must be that of the same image as `map`.
+    pub(crate) fn compiled(
+        machine: Box<dyn Inspect>,
+        family: Family,
+        map: SymbolMap,
+        lines: LineTable,
+        title: String,
+    ) -> Self {
+        Self::new(machine, Symbols::new(family, Some(map), lines), title)
     }
 
-    fn new(hardware: Hardware, symbols: Symbols, title: String) -> Self {
+    fn new(mut machine: Box<dyn Inspect>, symbols: Symbols, title: String) -> Self {
+        machine.stop_on_output(false);
         Self {
-            probe: hardware.into_probe(),
+            machine,
             limit: match symbols.isa.family {
                 Family::Nova => Duration::from_mins(5),
                 Family::Cray => Duration::from_secs(1),
@@ -129,61 +121,64 @@ impl Subject {
 
     /// Queues a line, and a carriage return, at the guest's keyboard.
     pub fn type_line(&mut self, line: &str) {
-        self.probe.type_bytes(format!("{line}\r").as_bytes());
+        self.machine.type_bytes(format!("{line}\r").as_bytes());
     }
 
     /// The simulated time since power-on.
     pub fn elapsed(&self) -> Duration {
-        self.probe.elapsed()
+        self.machine.elapsed()
     }
 
     /// The instructions that all CPUs have executed since power-on.
     pub fn instructions(&self) -> u64 {
-        self.probe.instructions()
+        self.machine.usage().instructions
     }
 
-    /// A Nova's trap is a `HALT`, and an X-MP's an `ERR`.
-    fn classify(&self, pause: Pause) -> Pause {
-        let (Pause::Halted { address } | Pause::Fault { address, .. }) = pause else {
-            return pause;
-        };
-        let Some(trap) = self.symbols.traps.get(&address) else {
-            return pause;
-        };
-        Pause::Fault {
-            cpu: match pause {
-                Pause::Fault { cpu, .. } => cpu,
-                _ => 0,
-            },
-            address,
-            cause: trap.clone(),
-        }
+    /// Where a CPU has the variable that the compiler's map puts at `address`.
+    fn own_address(&self, cpu: usize, address: u32) -> u32 {
+        (self.symbols.isa).own_address(&*self.machine, cpu, address)
     }
 
-    fn describe(&self, pause: &Pause) -> String {
-        match pause {
-            Pause::Halted { .. } | Pause::Exited if self.returns_value => {
-                format!("main returned {}", self.probe.result())
-            }
-            Pause::Halted { address } => {
-                format!("halted at {}", self.symbols.isa.address(*address))
-            }
-            Pause::Exited => "exited".to_owned(),
-            Pause::AwaitingInput => "waiting for a key".to_owned(),
-            &Pause::Fault {
+    /// Makes a stop at one of the compiler's traps a fault with the trap's cause. A Nova's trap is
+    /// a `HALT`, and an X-MP's an `ERR`.
+    fn classify(&self, stop: Stop) -> Stop {
+        let (cpu, address) = match &stop {
+            Stop::Halt if let Some(address) = self.machine.halt_address(0) => (0, address),
+            Stop::Fault(fault) => (fault.cpu, fault.address),
+            _ => return stop,
+        };
+        match self.symbols.traps.get(&address).cloned() {
+            Some(cause) => Stop::Fault(Fault {
                 cpu,
                 address,
-                ref cause,
-            } => {
-                let code = (self.probe.code(cpu, address)).filter(|_| !self.symbols.is_compiled());
-                match code.and_then(|code| self.symbols.statement(address, code)) {
+                cause,
+            }),
+            None => stop,
+        }
+    }
+
+    /// Why the guest cannot go on by itself, unless it can.
+    fn describe(&self, stop: &Stop) -> Option<String> {
+        let (isa, machine) = (self.symbols.isa, &*self.machine);
+        Some(match stop {
+            Stop::Limit | Stop::Output => return None,
+            Stop::Halt | Stop::Exit if self.returns_value => {
+                format!("main returned {}", isa.result(machine))
+            }
+            Stop::Halt => format!("halted at {}", isa.address(machine.halt_address(0)?)),
+            Stop::Exit => "exited".to_owned(),
+            Stop::AwaitingInput => "waiting for a key".to_owned(),
+            Stop::Fault(fault) => {
+                let code = machine.code(fault.cpu, fault.address);
+                let code = code.filter(|_| !self.symbols.is_compiled());
+                match code.and_then(|code| self.symbols.statement(fault.address, code)) {
                     Some(statement) => {
-                        format!("guest fault: line {}: {cause}", statement.assembly_line)
+                        format!("guest fault: line {}: {fault}", statement.assembly_line)
                     }
-                    None => format!("guest fault: {cause}"),
+                    None => format!("guest fault: {fault}"),
                 }
             }
-        }
+        })
     }
 }
 

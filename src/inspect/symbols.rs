@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ironmate_compiler::{IntermediateRegister, Label, LineEntry, LineTable};
+use sim_core::{Code, Register};
+use sim_cray::registers::{B, T};
 
 use super::calls::Calls;
-use super::isa::{Code, Isa, Register};
 use super::{Result, usage};
 use crate::Family;
-use crate::rom::{Symbol, SymbolKind, SymbolMap};
+use crate::isa::Isa;
+use crate::program::{Symbol, SymbolKind, SymbolMap};
 
 const MOST_SUGGESTED: usize = 8;
 
@@ -63,16 +65,10 @@ impl Symbols {
 
     /// The words of variables that live in B and T registers, and never reach their addresses.
     pub fn pinned_variables(&self) -> impl Iterator<Item = (u32, Register)> {
-        self.lines
-            .pinned_variables
-            .iter()
-            .filter_map(|(&address, register)| {
-                let name = match register {
-                    IntermediateRegister::B(number) => format!("B{number:o}"),
-                    IntermediateRegister::T(number) => format!("T{number:o}"),
-                };
-                Some((address, self.isa.register(&name)?))
-            })
+        (self.lines.pinned_variables.iter()).map(|(&address, &register)| match register {
+            IntermediateRegister::B(number) => (address, B.register(number as usize)),
+            IntermediateRegister::T(number) => (address, T.register(number as usize)),
+        })
     }
 
     pub fn is_compiled(&self) -> bool {

@@ -6,7 +6,7 @@ use std::iter::Sum;
 use sim_cray::Cause;
 
 use crate::engine::Routines;
-use crate::rom::{Symbol, SymbolKind, SymbolMap};
+use crate::program::{Symbol, SymbolKind, SymbolMap};
 use crate::session::Step;
 
 /// The clock periods and instructions of one call, or the sum of several.

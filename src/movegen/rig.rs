@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{Call, Cost, Method};
 use crate::chess::Position;
-use crate::rom::{Rom, SymbolKind};
+use crate::program::SymbolKind;
+use crate::rom::Rom;
 use crate::{Config, Error};
 
 /// What marks a source line as a 64-bit multiplication.

@@ -9,7 +9,7 @@ use sim_nova::Tape;
 
 use super::{ProgramError, Result};
 use crate::Family;
-use crate::chess::decode_characters;
+use crate::text::decode_characters;
 
 /// The most that is read of any file: twice the memory of the X-MP/48.
 pub const MAX_FILE_BYTES: usize = 128 << 20;

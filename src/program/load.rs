@@ -8,7 +8,7 @@ use sim_nova::Tape;
 use super::assembly::assemble;
 use super::file::{read, source_text};
 use super::{Code, Format, Program, ProgramError, Result, rust};
-use crate::Family;
+use crate::{Family, Machine};
 
 /// Compiles, assembles or just reads a program, as its file requires.
 #[derive(Clone, Copy, Debug)]
@@ -120,7 +120,7 @@ impl Loader {
 }
 
 pub(super) fn mismatch(name: &str, family: Family, asked: &str) -> ProgramError {
-    let usual = family.default_machine().name();
+    let usual = Machine::from(family).name();
     let cause = format!("this is a {family} program, and cannot run on {asked}; try {usual}");
     ProgramError::in_file(name, cause)
 }

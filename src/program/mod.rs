@@ -27,13 +27,13 @@ mod error;
 mod file;
 mod listing;
 mod load;
+mod map;
 mod rust;
 
 // Running it.
 mod check;
-mod cray;
 mod keyboard;
-mod nova;
+mod power_on;
 mod run;
 mod setup;
 
@@ -42,13 +42,13 @@ use sim_cray::Image;
 use sim_nova::Tape;
 
 use crate::Family;
-use crate::rom::SymbolMap;
 pub(crate) use assembly::reassemble_nova;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES, read};
-pub use ironmate_compiler::{Dump, Pass};
+pub use ironmate_compiler::{Dump, Pass, SymbolKind};
 pub use keyboard::Keyboard;
 pub use load::Loader;
+pub use map::{Symbol, SymbolMap};
 pub use run::{Ending, Register, Run};
 pub use setup::{Setup, Start};
 

@@ -3,17 +3,13 @@
 use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
-use super::assembly::line_at;
-use super::cray::Cray;
-use super::keyboard::Lack;
-use super::load::mismatch;
-use super::nova::Novas;
-use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup};
-use crate::inspect::Hardware;
-use crate::rom::SymbolKind;
-use crate::{Machine, Usage};
+use sim_core::{Inspect, Stop, Usage, printable};
 
-const RUBOUT: u8 = 0o177;
+use super::assembly::line_at;
+use super::keyboard::Lack;
+use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup, SymbolKind};
+use crate::Family;
+use crate::isa::Isa;
 
 /// What came of a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,72 +71,100 @@ pub struct Register {
     pub value: u64,
 }
 
-impl Register {
-    pub(super) fn new(name: impl Into<String>, bits: usize, value: impl Into<u64>) -> Self {
-        Self {
-            name: name.into(),
-            bits,
-            value: value.into(),
-        }
-    }
-}
-
-/// Why a guest gave control back.
-pub(super) enum Pause {
-    Deadline,
-    WantsKey,
-    Ended(Ending),
-}
-
-/// A machine with a program in it.
-pub(super) trait Guest {
-    /// The simulated time between looks at the console: some milliseconds of the host's.
-    const SLICE: Duration;
-
-    /// Runs until `deadline` at the latest. With `keys_to_come` it may pause for a key when it
-    /// merely seems to be waiting.
-    fn run(&mut self, deadline: Duration, keys_to_come: bool) -> Pause;
-    fn type_keys(&mut self, keys: &[u8]);
-    fn take_output(&mut self) -> Vec<u8>;
-    fn now(&self) -> Duration;
-    fn finish(self, ending: Ending) -> Run;
-}
-
 impl Program {
     /// Runs the program, and writes what it prints to `paper` as it goes.
     pub fn run(&self, setup: &Setup, keys: &mut Keyboard, paper: &mut impl Write) -> Result<Run> {
         if self.rust.as_ref().is_some_and(|rust| rust.looks_for_keys) {
             keys.type_ahead();
         }
-        match (&self.code, &setup.machine) {
-            (Code::Tape(_) | Code::SelfLoading(_), Machine::Nova(model)) => {
-                attend(Novas::new(self, model, setup)?, setup.limit, keys, paper)
+        let machine = &mut *self.power_on(setup)?;
+        let ending = self.attend(machine, setup, keys, paper)?;
+        let has_returned = matches!(ending, Ending::Halted { .. } | Ending::Exited);
+        let family = self.family();
+        let isa = Isa { family };
+        let read = |register: sim_core::Register| Register {
+            name: register.to_string(),
+            bits: register.file.bits as usize,
+            value: machine.register(0, register),
+        };
+        // The return address in B00 is of interest only to someone who is stepping.
+        let registers = (isa.main_registers()).filter(|r| *r.file != sim_cray::registers::B);
+        Ok(Run {
+            ending,
+            result: (has_returned && self.returns_value()).then(|| isa.result(machine)),
+            usage: Some(machine.usage()),
+            registers: registers.map(read).collect(),
+            punched: machine.take_punched(),
+        })
+    }
+
+    /// Sits at the console until the run ends.
+    fn attend(
+        &self,
+        machine: &mut dyn Inspect,
+        setup: &Setup,
+        keyboard: &mut Keyboard,
+        paper: &mut impl Write,
+    ) -> Result<Ending> {
+        // The simulated time between looks at the console: some milliseconds of the host's.
+        let slice = match self.family() {
+            Family::Nova => Duration::from_secs(1),
+            Family::Cray => Duration::from_millis(5),
+        };
+        let mut restart = (setup.start).filter(|_| matches!(self.code, Code::SelfLoading(_)));
+        let mut keys_to_come = true;
+        loop {
+            machine.type_bytes(&keyboard.urgent()?);
+            machine.expect_keys(keys_to_come);
+            let deadline = setup.limit.min(machine.elapsed() + slice);
+            let mut stop = machine.run(deadline);
+            if let Some(start) = restart.take_if(|_| stop == Stop::Halt) {
+                let pc = sim_nova::registers::PC.register(0);
+                machine.set_register(0, pc, start.word.into());
+                stop = machine.run(deadline);
             }
-            (Code::Image(image), Machine::Cray(model)) => attend(
-                Cray::new(self, image, model, setup)?,
-                setup.limit,
-                keys,
-                paper,
-            ),
-            (_, machine) => Err(mismatch(&self.name, self.family(), machine.name())),
+            let is_read = print(machine.take_output(), paper)?;
+            if let Some(ending) = self.ending(machine, &stop) {
+                return Ok(ending);
+            }
+            match stop {
+                _ if !is_read => return Ok(Ending::OutputClosed),
+                Stop::AwaitingInput => match keyboard.next(!keys_to_come)? {
+                    Ok(key) => {
+                        machine.type_bytes(&[key]);
+                        keys_to_come = true;
+                    }
+                    // It may only be timing something, so it is left alone until that is clear.
+                    Err(_) if keys_to_come => keys_to_come = false,
+                    Err(lack) => return Ok(lack.into()),
+                },
+                _ if deadline == setup.limit => return Ok(Ending::Limit),
+                _ => {}
+            }
         }
     }
 
-    /// The machine as a run would start it.
-    pub(crate) fn hardware(&self, setup: &Setup) -> Result<Hardware> {
-        match (&self.code, &setup.machine) {
-            (Code::Tape(_) | Code::SelfLoading(_), Machine::Nova(model)) => {
-                Ok(Novas::new(self, model, setup)?.into_hardware())
-            }
-            (Code::Image(image), Machine::Cray(model)) => {
-                Ok(Cray::new(self, image, model, setup)?.into_hardware())
-            }
-            (_, machine) => Err(mismatch(&self.name, self.family(), machine.name())),
-        }
+    /// How the program has ended, if it has. A network does not stop for a trap in a Nova other
+    /// than the first, so those are looked for.
+    fn ending(&self, machine: &dyn Inspect, stop: &Stop) -> Option<Ending> {
+        let mut halts = (1..machine.cpus())
+            .chain([0])
+            .filter_map(|cpu| machine.halt_address(cpu));
+        halts
+            .find_map(|address| self.trap_at(address))
+            .or_else(|| match stop {
+                Stop::Halt => Some(Ending::Halted {
+                    at: (machine.halt_address(0)).map(|at| sim_nova::Address::new(at as u16)),
+                }),
+                Stop::Exit => Some(Ending::Exited),
+                Stop::Fault(fault) => (self.trap_at(fault.address))
+                    .or_else(|| Some(self.fault(&fault.cause, Some(fault.address)))),
+                Stop::Limit | Stop::Output | Stop::AwaitingInput => None,
+            })
     }
 
     /// The cause of the compiler's trap at `address`, if there is one.
-    pub(super) fn trap_at(&self, address: u32) -> Option<Ending> {
+    fn trap_at(&self, address: u32) -> Option<Ending> {
         let trap = self.traps.iter().find(|trap| trap.address == address)?;
         Some(match &trap.place {
             Some((file, line)) => {
@@ -157,7 +181,7 @@ impl Program {
         self.name.ends_with(&line.file).then_some(line.number)
     }
 
-    pub(super) fn fault(&self, cause: &str, address: Option<u32>) -> Ending {
+    fn fault(&self, cause: &str, address: Option<u32>) -> Ending {
         let routine = address.and_then(|at| self.symbols()?.find(SymbolKind::Routine, at));
         let place = routine.map(|routine| format!(", in {}", routine.name));
         let (name, place) = (&self.name, place.unwrap_or_default());
@@ -170,44 +194,9 @@ impl Program {
     }
 }
 
-/// Sits at the console until the run ends.
-fn attend<G: Guest>(
-    mut guest: G,
-    limit: Duration,
-    keyboard: &mut Keyboard,
-    paper: &mut impl Write,
-) -> Result<Run> {
-    let mut keys_to_come = true;
-    let ending = loop {
-        guest.type_keys(&keyboard.urgent()?);
-        let deadline = limit.min(guest.now() + G::SLICE);
-        let pause = guest.run(deadline, keys_to_come);
-        let is_read = print(guest.take_output(), paper)?;
-        match pause {
-            Pause::Ended(ending) => break ending,
-            _ if !is_read => break Ending::OutputClosed,
-            Pause::Deadline if deadline == limit => break Ending::Limit,
-            Pause::Deadline => {}
-            Pause::WantsKey => match keyboard.next(!keys_to_come)? {
-                Ok(key) => {
-                    guest.type_keys(&[key]);
-                    keys_to_come = true;
-                }
-                // It may only be timing something, so it is left to itself until that is clear.
-                Err(_) if keys_to_come => keys_to_come = false,
-                Err(lack) => break lack.into(),
-            },
-        }
-    };
-    Ok(guest.finish(ending))
-}
-
 /// Prints as a teletype does, and says whether anyone is still reading.
-pub(super) fn print(mut characters: Vec<u8>, paper: &mut impl Write) -> Result<bool> {
-    characters.retain_mut(|character| {
-        *character &= 0o177;
-        !matches!(*character, 0 | RUBOUT)
-    });
+pub(super) fn print(bytes: Vec<u8>, paper: &mut impl Write) -> Result<bool> {
+    let characters: Vec<_> = bytes.into_iter().filter_map(printable).collect();
     if characters.is_empty() {
         return Ok(true);
     }

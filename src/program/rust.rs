@@ -4,9 +4,8 @@ use ironmate_compiler::{
     Dump, LineTable, Options, Package, Pass, Target, dump_after, target_of_main,
 };
 
-use super::{Loader, Program, ProgramError, Result};
+use super::{Loader, Program, ProgramError, Result, SymbolMap};
 use crate::Family;
-use crate::rom::SymbolMap;
 
 /// What is known of a program because it was compiled here.
 #[derive(Clone, Debug)]

@@ -1,12 +1,9 @@
 //! Engines as loadable images.
 
-mod map;
-
 use ironmate_compiler::LineTable;
 
 use crate::Family;
-pub use ironmate_compiler::SymbolKind;
-pub use map::{Symbol, SymbolMap};
+use crate::program::SymbolMap;
 
 /// An engine's image, and where everything in it is.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! The protocol client: one conversation with one engine, on any machine.
 
-mod computer;
-mod cray;
+mod backend;
+mod inspection;
 mod native;
-mod nova;
 mod search;
 mod stepping;
 mod wire;
@@ -11,16 +10,15 @@ mod wire;
 use std::time::Duration;
 
 use ironmate_protocol::cray::MAX_PERFT_DEPTH;
+use sim_core::{Inspect, Observer, Stop, Unobserved, Usage};
 
 use crate::chess::{Move, Position};
-use crate::inspect::Hardware;
-use crate::profile::Profiler;
-use crate::{Config, Error, Machine};
-pub(crate) use computer::Processor;
-use computer::{Computer, Pause};
+use crate::{Config, Error, Family};
+use backend::Backend;
+pub(crate) use inspection::Processor;
 pub use search::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
-    Status, Term, Usage,
+    Status, Term,
 };
 pub(crate) use stepping::Step;
 
@@ -33,7 +31,7 @@ const MAX_REPLY_LINES: usize = 10_000;
 /// [`search`](Self::search) waits for the answer. To pace or interrupt a search, call
 /// [`start_search`](Self::start_search), and then [`advance`](Self::advance) until it has finished.
 pub struct Session {
-    computer: Box<dyn Computer>,
+    backend: Backend,
     config: Config,
     position: Position,
     line: String,
@@ -41,7 +39,6 @@ pub struct Session {
     search: Option<Search>,
     /// Whether the last search was on a guess at the opponent's move.
     has_pondered: bool,
-    pub(crate) profiler: Option<Profiler>,
 }
 
 /// A search in progress.
@@ -51,31 +48,36 @@ struct Search {
     iterations: Vec<Iteration>,
 }
 
-impl Session {
-    pub(crate) fn boot(config: &Config) -> Result<Self, Error> {
-        let mut session = Self {
-            computer: match config.machine() {
-                Machine::Nova(model) => Box::new(nova::Novas::boot(config, model.clone())?),
-                Machine::Cray(model) => Box::new(cray::Cray::boot(config, model.clone())?),
-                Machine::Native => Box::new(native::Native::boot(config.engine())?),
-            },
-            config: config.clone(),
+impl Config {
+    /// Switches a machine on, loads the engine and sets its options.
+    pub fn boot(&self) -> Result<Session, Error> {
+        let mut session = Session {
+            backend: Backend::boot(self)?,
+            config: self.clone(),
             position: Position::initial(),
             line: String::new(),
             usage_at_line: None,
             search: None,
             has_pondered: false,
-            profiler: None,
         };
-        if config.cpus() > 1 {
-            session.set_option("CPUS", config.cpus() as u16)?;
+        if self.cpus() > 1 {
+            session.set_option("CPUS", self.cpus() as u16)?;
         }
-        for (name, value) in config.options() {
+        for (name, value) in self.options() {
             session.set_option(name, *value)?;
         }
         Ok(session)
     }
 
+    /// Boots, and sets up a position. Nothing done before can then affect the result.
+    pub fn boot_at(&self, position: &Position) -> Result<Session, Error> {
+        let mut session = self.boot()?;
+        session.set_position(position)?;
+        Ok(session)
+    }
+}
+
+impl Session {
     pub(crate) fn set_option(&mut self, name: &str, value: u16) -> Result<(), Error> {
         let reply = self.request(&format!("SET {name} {value}"));
         let engine = self.config.engine().name();
@@ -95,7 +97,7 @@ impl Session {
 
     /// Time since power-on: simulated, unless the engine runs natively.
     pub fn elapsed(&self) -> Duration {
-        self.computer.now()
+        self.backend.elapsed()
     }
 
     /// Starts a new game, and plays through the position's history.
@@ -119,11 +121,6 @@ impl Session {
             Some(since) if is_same_game => since.iter().try_for_each(|&next| self.play(next)),
             _ => self.replay(position, is_same_game && self.has_pondered),
         }
-    }
-
-    /// A look inside one simulated processor, which does not disturb it.
-    pub(crate) fn processor(&self, number: usize) -> Option<Processor<'_>> {
-        self.computer.processor(number)
     }
 
     /// Plays a move, keeping all that the engine has learnt. The engine judges its legality.
@@ -170,15 +167,26 @@ impl Session {
         limits: &Limits,
         options: &SearchOptions,
     ) -> Result<SearchResult, Error> {
+        self.search_observed(limits, options, &mut Unobserved)
+    }
+
+    /// As [`search_with`](Self::search_with), telling `observer` of each simulated instruction
+    /// from the end of the order to the end of the line that gives the move.
+    pub fn search_observed(
+        &mut self,
+        limits: &Limits,
+        options: &SearchOptions,
+        observer: &mut dyn Observer,
+    ) -> Result<SearchResult, Error> {
         let own_time = limits.time.or(limits.clock.map(|clock| clock.remaining));
         let limit = self.config.limit().unwrap_or(match own_time {
-            Some(time) => time.saturating_add(self.computer.patience()),
+            Some(time) => time.saturating_add(self.timeout()),
             None => self.config.default_limit(),
         });
         self.start_search_with(limits, options)?;
         let deadline = self.elapsed().saturating_add(limit);
         loop {
-            match self.advance(deadline.saturating_sub(self.elapsed()))? {
+            match self.advance_to(deadline, observer)? {
                 Progress::Iteration(_) | Progress::Status(_) => {}
                 Progress::Thinking => return Err(Error::Limit(limit)),
                 Progress::Finished(result) => return Ok(result),
@@ -204,27 +212,34 @@ impl Session {
                 "{illegal} cannot be searched: it is not legal"
             )));
         }
-        let order = wire::go(limits, options, self.computer.tick_picos());
-        self.computer.type_bytes(order.as_bytes());
-        if self.computer.usage().is_some() {
-            self.run_until_idle()?;
-        }
+        let tick_picos = self.backend.tick_picos(self.config.engine().family());
+        let order = wire::go(limits, options, tick_picos);
+        self.backend.type_bytes(order.as_bytes());
+        self.run_until_idle()?;
         self.has_pondered = options.ponders;
         self.search = Some(Search {
-            usage_at_start: self.computer.usage(),
+            usage_at_start: self.usage(),
             is_pondering: options.ponders,
             iterations: Vec::new(),
         });
-        self.computer.type_bytes(b"\r");
+        self.backend.type_bytes(b"\r");
         Ok(())
     }
 
     /// Lets the search run for `slice`, or until it has something to report.
     pub fn advance(&mut self, slice: Duration) -> Result<Progress, Error> {
+        self.advance_to(self.elapsed().saturating_add(slice), &mut Unobserved)
+    }
+
+    fn advance_to(
+        &mut self,
+        deadline: Duration,
+        observer: &mut dyn Observer,
+    ) -> Result<Progress, Error> {
         let Some(usage_at_start) = self.search.as_ref().map(|search| search.usage_at_start) else {
             return Err(Error::Config("no search is in progress".into()));
         };
-        let Some(line) = self.read_line(self.elapsed().saturating_add(slice))? else {
+        let Some(line) = self.read_line(deadline, observer)? else {
             return Ok(Progress::Thinking);
         };
         let usage = (self.usage_at_line.zip(usage_at_start)).map(|(now, start)| now - start);
@@ -245,7 +260,7 @@ impl Session {
             iterations: iterations.unwrap_or_default(),
             ..wire::best(&line).ok_or_else(|| garbled(&line))?
         };
-        self.read_reply("GO", self.computer.patience())?;
+        self.read_reply("GO", self.timeout())?;
         let is_legal = match result.best {
             Some(best) => self.position.is_legal(best),
             None => self.position.legal_moves().is_empty(),
@@ -260,7 +275,7 @@ impl Session {
     /// Presses a key, so that the search ends soon with the engine's own choice. If it has ended
     /// already, the key does no harm.
     pub fn stop_search(&mut self) {
-        self.computer.type_bytes(b"\r");
+        self.backend.type_bytes(b"\r");
     }
 
     /// Tells a search that ponders that its time limits hold. The time that it has had counts.
@@ -268,17 +283,22 @@ impl Session {
         if let Some(search) = &mut self.search
             && std::mem::take(&mut search.is_pondering)
         {
-            self.computer.type_bytes(b" ");
+            self.backend.type_bytes(b" ");
         }
     }
 
-    /// Ends the conversation, and gives up the machine with the engine waiting for a request.
-    pub(crate) fn into_hardware(mut self) -> Result<Hardware, Error> {
-        if self.computer.usage().is_some() {
-            self.run_until_idle()?;
-        }
-        let native = || Error::Config("only a simulated machine can be looked into".into());
-        self.computer.into_hardware().ok_or_else(native)
+    /// What has been simulated since power-on.
+    fn usage(&self) -> Option<Usage> {
+        self.backend.simulator().map(Inspect::usage)
+    }
+
+    /// Ample time for a request that involves no search.
+    fn timeout(&self) -> Duration {
+        Duration::from_secs(match self.config.machine().family() {
+            Some(Family::Nova) => 600,
+            Some(Family::Cray) => 10,
+            None => 60,
+        })
     }
 
     fn require_no_search(&self) -> Result<(), Error> {
@@ -289,12 +309,12 @@ impl Session {
     }
 
     fn request(&mut self, request: &str) -> Result<Vec<String>, Error> {
-        self.exchange(request, self.computer.patience())
+        self.exchange(request, self.timeout())
     }
 
     fn exchange(&mut self, request: &str, limit: Duration) -> Result<Vec<String>, Error> {
         self.require_no_search()?;
-        self.computer.type_bytes(format!("{request}\r").as_bytes());
+        self.backend.type_bytes(format!("{request}\r").as_bytes());
         self.read_reply(request, limit)
     }
 
@@ -303,7 +323,9 @@ impl Session {
         let deadline = self.elapsed().saturating_add(limit);
         let mut lines = Vec::new();
         loop {
-            let line = self.read_line(deadline)?.ok_or(Error::Limit(limit))?;
+            let line = self
+                .read_line(deadline, &mut Unobserved)?
+                .ok_or(Error::Limit(limit))?;
             if line == "OK" {
                 return Ok(lines);
             }
@@ -319,18 +341,19 @@ impl Session {
     }
 
     /// The next line printed, unless the deadline comes first.
-    fn read_line(&mut self, deadline: Duration) -> Result<Option<String>, Error> {
+    fn read_line(
+        &mut self,
+        deadline: Duration,
+        observer: &mut dyn Observer,
+    ) -> Result<Option<String>, Error> {
         while !self.line.ends_with('\n') {
-            let profiler = self.profiler.as_mut().filter(|_| self.search.is_some());
-            let printed = match self.computer.run(deadline, profiler)? {
-                Pause::Printed(printed) => printed,
-                Pause::Deadline => return Ok(None),
-                Pause::Idle => {
-                    return Err(Error::Fault("the engine left its answer unfinished".into()));
-                }
+            let printed = match self.backend.resume(deadline, observer)? {
+                Stop::Output => self.backend.take_output(),
+                Stop::Limit => return Ok(None),
+                _ => return Err(Error::Fault("the engine left its answer unfinished".into())),
             };
             if self.line.is_empty() {
-                self.usage_at_line = self.computer.usage();
+                self.usage_at_line = self.usage();
             }
             self.line.extend(printed.into_iter().map(char::from));
             if self.line.len() > MAX_LINE_BYTES {
@@ -340,12 +363,18 @@ impl Session {
         Ok(Some(std::mem::take(&mut self.line).trim().to_owned()))
     }
 
+    /// Runs until the engine waits for a key, which only a simulator can tell.
     fn run_until_idle(&mut self) -> Result<(), Error> {
-        let patience = self.computer.patience();
-        match self.computer.run(self.elapsed() + patience, None)? {
-            Pause::Idle => Ok(()),
-            Pause::Deadline => Err(Error::Limit(patience)),
-            Pause::Printed(printed) => Err(garbled(&String::from_utf8_lossy(&printed))),
+        if self.backend.simulator().is_none() {
+            return Ok(());
+        }
+        let deadline = self.elapsed() + self.timeout();
+        match self.backend.resume(deadline, &mut Unobserved)? {
+            Stop::AwaitingInput => Ok(()),
+            Stop::Limit => Err(Error::Limit(self.timeout())),
+            _ => Err(garbled(&String::from_utf8_lossy(
+                &self.backend.take_output(),
+            ))),
         }
     }
 }

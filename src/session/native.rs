@@ -7,11 +7,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use ironmate_machine::host::{self, Terminal};
+use sim_core::{Console, Fault, Machine, Stop};
 
-use super::computer::{Computer, Pause, Processor};
-use super::{Usage, cray, nova};
-use crate::profile::Profiler;
-use crate::{Engine, Error, Family};
+use crate::{Engine, Error};
 
 /// An engine keeps all its state on the stack. Only the part that it touches costs anything.
 const STACK_BYTES: usize = 256 << 20;
@@ -22,7 +20,8 @@ pub(super) struct Native {
     lines: Receiver<Vec<u8>>,
     guest: Option<JoinHandle<Option<()>>>,
     power_on: Instant,
-    family: Family,
+    printed: Vec<u8>,
+    stops_on_output: bool,
 }
 
 impl Native {
@@ -30,7 +29,7 @@ impl Native {
         let main = engine.native()?;
         let (keys, typed) = mpsc::channel();
         let (printed, lines) = mpsc::channel();
-        let console = Console {
+        let console = Channels {
             typed,
             unread: VecDeque::new(),
             printed,
@@ -46,7 +45,8 @@ impl Native {
             lines,
             guest: Some(guest),
             power_on: Instant::now(),
-            family: engine.family(),
+            printed: Vec::new(),
+            stops_on_output: false,
         })
     }
 
@@ -62,53 +62,57 @@ fn panic_message(panic: &(dyn Any + Send)) -> Option<&str> {
     formatted.or(panic.downcast_ref().copied())
 }
 
-impl Computer for Native {
+impl Console for Native {
     fn type_bytes(&mut self, bytes: &[u8]) {
         // If the guest has died, the next run says so.
         let _ = self.keys.send(bytes.to_vec());
     }
 
-    fn run(&mut self, deadline: Duration, _: Option<&mut Profiler>) -> Result<Pause, Error> {
-        match self.lines.recv_timeout(deadline.saturating_sub(self.now())) {
-            Ok(line) => Ok(Pause::Printed(line)),
-            Err(RecvTimeoutError::Timeout) => Ok(Pause::Deadline),
-            Err(RecvTimeoutError::Disconnected) => Err(Error::Fault(self.cause_of_death())),
+    fn take_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.printed)
+    }
+
+    fn stop_on_output(&mut self, stop: bool) {
+        self.stops_on_output = stop;
+    }
+}
+
+/// The thread runs by itself, so a run only collects its lines, by the host's clock.
+impl Machine for Native {
+    fn run(&mut self, deadline: Duration) -> Stop {
+        loop {
+            match (self.lines).recv_timeout(deadline.saturating_sub(self.elapsed())) {
+                Ok(line) => self.printed.extend(line),
+                Err(RecvTimeoutError::Timeout) => return Stop::Limit,
+                Err(RecvTimeoutError::Disconnected) => {
+                    let (cpu, address, cause) = (0, 0, self.cause_of_death());
+                    return Stop::Fault(Fault {
+                        cpu,
+                        address,
+                        cause,
+                    });
+                }
+            }
+            if self.stops_on_output {
+                return Stop::Output;
+            }
         }
     }
 
-    fn now(&self) -> Duration {
+    fn elapsed(&self) -> Duration {
         self.power_on.elapsed()
-    }
-
-    fn usage(&self) -> Option<Usage> {
-        None
-    }
-
-    fn processor(&self, _: usize) -> Option<Processor<'_>> {
-        None
-    }
-
-    fn tick_picos(&self) -> u64 {
-        match self.family {
-            Family::Nova => nova::TICK_PICOS,
-            Family::Cray => cray::NATIVE_TICK_PICOS,
-        }
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::from_secs(60)
     }
 }
 
 /// The guest's end of the two channels.
-struct Console {
+struct Channels {
     typed: Receiver<Vec<u8>>,
     unread: VecDeque<u8>,
     printed: Sender<Vec<u8>>,
     line: Vec<u8>,
 }
 
-impl Terminal for Console {
+impl Terminal for Channels {
     fn put(&mut self, character: u8) {
         self.line.push(character);
         if character == b'\n' {

@@ -1,12 +1,12 @@
 //! What a search is asked for, and what it gives back.
 
 use std::fmt;
-use std::ops::{Add, Sub};
 use std::time::Duration;
 
 pub use ironmate_protocol::cray::Basis;
 use ironmate_protocol::cray::{MATE, is_mate};
 use serde::Serialize;
+use sim_core::Usage;
 
 use crate::chess::Move;
 
@@ -115,42 +115,6 @@ impl fmt::Display for Score {
         match self.mate() {
             Some(moves) => write!(formatter, "#{moves}"),
             None => write!(formatter, "{:+.2}", f64::from(self.0) / 100.0),
-        }
-    }
-}
-
-/// What a simulated machine spent. With several processors the counts are sums.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Usage {
-    /// Elapsed simulated time.
-    pub time: Duration,
-    /// Instructions executed.
-    pub instructions: u64,
-    /// Those of them that were vector instructions.
-    pub vector_instructions: u64,
-}
-
-impl Add for Usage {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            time: self.time + other.time,
-            instructions: self.instructions + other.instructions,
-            vector_instructions: self.vector_instructions + other.vector_instructions,
-        }
-    }
-}
-
-impl Sub for Usage {
-    type Output = Self;
-
-    fn sub(self, earlier: Self) -> Self {
-        Self {
-            time: self.time - earlier.time,
-            instructions: self.instructions - earlier.instructions,
-            vector_instructions: self.vector_instructions - earlier.vector_instructions,
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Watching one call of a routine on the X-MP, instruction by instruction.
 
-use sim_cray::{Breakdown, Machine, Stop};
+use sim_core::{Breakdown, Inspect, Stop};
+use sim_cray::registers::B;
 
+use super::backend::Backend;
 use super::{Session, garbled, wire};
-use crate::Error;
 use crate::chess::Move;
+use crate::{Error, Family};
 
 /// Far more than it takes to read a request and list any position's moves.
 const MAX_STEPS: usize = 1_000_000;
@@ -27,35 +29,42 @@ impl Session {
         entry: u32,
     ) -> Result<(Vec<Move>, Vec<Step>), Error> {
         self.require_no_search()?;
-        let Some(machine) = self.computer.cray() else {
+        let family = self.config.engine().family();
+        let (Backend::Simulated(machine, _), Family::Cray) = (&mut self.backend, family) else {
             return Err(Error::Config("only an X-MP has clocks to count".into()));
         };
-        machine.console().type_bytes(b"MOVES\r");
+        let machine = &mut **machine;
+        machine.type_bytes(b"MOVES\r");
         step_to(machine, entry, drop)?;
         let mut steps = Vec::new();
-        let return_address = machine.cpu(0).b(0);
+        let return_address = machine.register(0, B.register(0)) as u32;
         step_to(machine, return_address, |step| steps.push(step))?;
-        let reply = self.read_reply("MOVES", self.computer.patience())?.concat();
+        let reply = self.read_reply("MOVES", self.timeout())?.concat();
         Ok((wire::moves(&reply).ok_or_else(|| garbled(&reply))?, steps))
     }
 }
 
-fn step_to(machine: &mut Machine, goal: u32, mut watch: impl FnMut(Step)) -> Result<(), Error> {
+fn step_to(machine: &mut dyn Inspect, goal: u32, mut watch: impl FnMut(Step)) -> Result<(), Error> {
+    let mut steps = Vec::new();
     for _ in 0..MAX_STEPS {
-        let (address, length) = (machine.cpu(0).p().get(), machine.cpu(0).vl());
-        if address == goal {
+        if machine.pc(0) == goal {
             return Ok(());
         }
-        let (before, vectors) = (machine.breakdown(0), machine.vector_instructions());
+        let vectors = machine.usage().vector_instructions;
         // What is printed meanwhile waits in the console for the reply to be read.
-        if !matches!(machine.step(), None | Some(Stop::Output)) {
+        if !matches!(machine.step(&mut steps), Stop::Limit | Stop::Output) {
             break;
         }
-        watch(Step {
-            address,
-            breakdown: machine.breakdown(0) - before,
-            vector_length: (machine.vector_instructions() > vectors).then_some(length),
-        });
+        if let Some(step) = steps.pop()
+            && let Some(pipeline) = step.pipeline
+        {
+            let is_vector = machine.usage().vector_instructions > vectors;
+            watch(Step {
+                address: step.executed.address,
+                breakdown: pipeline.held + pipeline.issuing,
+                vector_length: pipeline.work.elements.filter(|_| is_vector),
+            });
+        }
     }
     let cause = format!("the engine never came to parcel {goal:o} while listing its moves");
     Err(Error::Fault(cause))

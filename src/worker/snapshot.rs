@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use cozy_chess::Board;
 
-use crate::rom::{Rom, SymbolKind};
+use crate::program::SymbolKind;
+use crate::rom::Rom;
 use crate::session::Processor;
 use crate::{Config, Engine, Error, Session};
 

@@ -6,6 +6,7 @@ use assert_cmd::Command;
 use ironmate::claims::{self, Claim};
 use ironmate::{Engine, Machine};
 use serde_json::{Map, Value, json};
+use sim_core::Unit;
 use tempfile::TempDir;
 
 use crate::support::{ironmate, json, stdout};
@@ -41,10 +42,10 @@ fn number(value: &Value) -> f64 {
 
 /// Doubles every time of a Nova, or the clock period of an X-MP.
 fn doubled(model: &str) -> Map<String, Value> {
-    let parameters = Machine::named(model).unwrap().parameters().into_iter();
-    let times = parameters.filter(|parameter| ["ns", "ps"].contains(&parameter.unit.as_str()));
-    let double = |value: String| json!(2 * value.parse::<u64>().unwrap());
-    times.map(|p| (p.name, double(p.value))).collect()
+    let machine = Machine::named(model).unwrap();
+    let times = machine.parameters().iter();
+    let times = times.filter(|p| matches!(p.unit, Unit::Nanoseconds | Unit::Picoseconds));
+    (times.map(|p| (p.name.to_owned(), json!(2 * p.value)))).collect()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ironmate::chess::{Position, period_sample};
-use ironmate::rom::SymbolKind;
+use ironmate::program::SymbolKind;
 use ironmate::{Clock, Config, Limits, Machine, Progress, SearchResult};
 use sim_nova::{MEMORY_WORDS, Model, Network, Stop, Tape, Time};
 

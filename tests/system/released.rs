@@ -5,8 +5,7 @@ use std::fs;
 use ironmate::chess::Collection;
 use ironmate::claims;
 use ironmate::engine::built_in::tune::Weights;
-use ironmate::program::Loader;
-use ironmate::rom::{SymbolKind, SymbolMap};
+use ironmate::program::{Loader, SymbolKind, SymbolMap};
 use serde_json::Value;
 
 use crate::support::{data, ironmate, json, stdout};

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use ironmate::chess::{Position, period_sample};
-use ironmate::rom::{Rom, SymbolMap};
+use ironmate::program::SymbolMap;
+use ironmate::rom::Rom;
 use ironmate::{Clock, Config, Engine, Error, Limits, Machine, Progress, SearchOptions, Session};
 use ironmate_compiler::{Options, Package, Target, compile};
 

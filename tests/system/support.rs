@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
-use ironmate::rom::{Rom, SymbolMap};
+use ironmate::program::SymbolMap;
+use ironmate::rom::Rom;
 use ironmate::{Config, Engine, Family, Machine};
 use ironmate_compiler::{Options, Package, Target, compile};
 use proptest::test_runner::{Config as Proptest, RngSeed};

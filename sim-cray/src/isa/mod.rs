@@ -87,6 +87,11 @@ impl Instruction {
         Self::decode(self.parcels[0], self.parcels[1])
     }
 
+    /// Its parcels, in the form that all machines share.
+    pub(crate) fn code(self) -> sim_core::Code {
+        self.trimmed().parcels
+    }
+
     /// Its one or two parcels.
     pub fn parcels(&self) -> &[u16] {
         &self.parcels[..parcel_count(self.first())]

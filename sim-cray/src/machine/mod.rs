@@ -165,12 +165,7 @@ impl Machine {
     }
 
     /// As [`Self::run`], telling `observer` of each instruction. It does without the fast path.
-    pub fn run_observed(&mut self, limit: Time, observer: &mut impl Observer) -> Stop {
-        self.run_reporting(limit, observer)
-    }
-
-    /// Not generic, so that the interpreter is compiled once, and with this crate's settings.
-    fn run_reporting(&mut self, limit: Time, mut observer: &mut dyn Observer) -> Stop {
+    pub fn run_observed(&mut self, limit: Time, mut observer: &mut dyn Observer) -> Stop {
         self.run_reference(self.end_of_run(limit), &mut observer)
     }
 

@@ -1,5 +1,7 @@
 //! The reference interpreter for one CPU: fetch, hold, execute, issue.
 
+use sim_core::{Pipeline, Step};
+
 use super::Shared;
 use super::hazard::Hazards;
 use crate::execute::{Effect, execute};
@@ -8,8 +10,8 @@ use crate::isa::Class;
 use crate::model::Key;
 use crate::timing::{Buffers, Decoded, DecodedTable, Timing, decoded_table};
 use crate::{
-    Breakdown, Cause, Clocks, Cpu, Executed, Fault, FaultKind, Instruction, Model, ParcelAddress,
-    Time, Traced, WordAddress,
+    Breakdown, Cause, Cpu, Executed, Fault, FaultKind, Instruction, Model, ParcelAddress, Time,
+    WordAddress,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,7 +150,7 @@ impl Processor {
         &mut self,
         shared: &mut Shared,
         horizon: u64,
-        traced: &mut Option<Traced>,
+        traced: &mut Option<Step>,
     ) -> Option<Event> {
         let count = self.instructions;
         if self.traced.0 != count {
@@ -168,14 +170,18 @@ impl Processor {
             let words = shared.common.stream.len();
             let after = self.timing.breakdown();
             self.traced = (self.instructions, after);
-            *traced = Some(Traced {
-                cpu: self.number,
-                address: current.address,
-                instruction: x.trimmed(),
-                began: before.total(),
-                held: at_issue - before,
-                issuing: after - at_issue,
-                work: self.timing.work(pre_issue, decoded, x, self.cpu.vl, words),
+            let (began, clocks) = (before.total().get(), (after - before).total().get());
+            let work = self.timing.work(pre_issue, decoded, x, self.cpu.vl, words);
+            *traced = Some(Step {
+                executed: self.executed(current.address, x, clocks),
+                began,
+                issued: at_issue.total().get(),
+                finished: work.finished.get(),
+                pipeline: Some(Pipeline {
+                    held: at_issue - before,
+                    issuing: after - at_issue,
+                    work,
+                }),
             });
         }
         event
@@ -341,13 +347,17 @@ impl Processor {
         self.instructions += 1;
         let now = self.timing.now();
         let clocks = now - std::mem::replace(&mut self.began, now);
-        report.report(|| Executed {
+        report.report(|| self.executed(address, x, clocks));
+    }
+
+    #[inline(always)]
+    fn executed(&self, address: ParcelAddress, x: Instruction, clocks: u64) -> Executed {
+        Executed {
             cpu: self.number,
-            address,
-            instruction: x.trimmed(),
-            clocks: Clocks::new(clocks),
+            address: address.get(),
+            code: x.code(),
             time: Time::from_picos(clocks.saturating_mul(self.timing.times.get(Key::ClockPeriod))),
-        });
+        }
     }
 
     /// P stays on the instruction, except that `ERR`, like `EX`, leaves it on the next.

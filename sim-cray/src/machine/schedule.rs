@@ -7,13 +7,15 @@
 //!
 //! A CPU that waits for a semaphore or the console is out of the schedule until it is woken.
 
+use sim_core::Step;
+
 use super::processor::{Event, Processor, Report, State};
 use super::turn::{Queue, Turn};
 use super::{Machine, Shared};
 use crate::cluster::semaphore_bit;
 use crate::console::Request;
 use crate::model::Key;
-use crate::{Fault, FaultKind, Stop, Traced, WordAddress};
+use crate::{Fault, FaultKind, Stop, WordAddress};
 
 impl Machine {
     pub(super) fn run_reference(&mut self, limit: u64, report: &mut impl Report) -> Stop {
@@ -67,7 +69,7 @@ impl Machine {
 
     /// As [`Self::step`], and also gives the timing of the instruction, if one issued. Neither a
     /// run nor an untraced step pays anything for this detail.
-    pub fn step_traced(&mut self) -> (Option<Traced>, Option<Stop>) {
+    pub fn step_traced(&mut self) -> (Option<Step>, Option<Stop>) {
         let mut traced = None;
         let stop = self.step_by(|processor, shared, horizon| {
             processor.step_traced(shared, horizon, &mut traced)

@@ -7,7 +7,6 @@
 //! Not modelled: I/O, and result-path collisions, which the X-MP is not known to have.
 
 mod banks;
-mod breakdown;
 mod buffers;
 mod cost;
 mod decoded;
@@ -17,7 +16,6 @@ mod streams;
 mod work;
 
 pub(crate) use banks::{Banks, ConflictMask, Grant, Page};
-pub use breakdown::{Breakdown, Cause};
 pub(crate) use buffers::{Buffers, LINE_PARCELS, Line, LineId, same_line};
 pub use cost::{Cost, Unit};
 pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};
@@ -25,11 +23,10 @@ use scoreboard::{Hold, Scoreboard, Slot};
 pub(crate) use snapshot::Reservation;
 use streams::Arrival;
 pub(crate) use streams::is_load;
-pub use work::{Resource, Work};
 
 use crate::isa::Class;
 use crate::model::Key;
-use crate::{Instruction, Model};
+use crate::{Breakdown, Cause, Instruction, Model};
 
 /// A model's parameters, laid out for speed.
 #[derive(Clone, Debug)]

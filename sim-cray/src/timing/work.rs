@@ -1,5 +1,7 @@
 //! What an instruction does once it has issued, read off the scoreboard for a trace.
 
+use sim_core::{Resource, Work};
+
 use super::cost::unit;
 use super::scoreboard::Slot;
 use super::streams::vector_operands;
@@ -7,81 +9,22 @@ use super::{Decoded, Timing, Unit};
 use crate::isa::{Class, Op};
 use crate::{Clocks, Instruction};
 
-/// A functional unit or memory port that a vector operation or transfer reserves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Resource {
-    /// A port that loads.
-    PortA,
-    /// The other port that loads.
-    PortB,
-    /// The port that stores.
-    PortC,
-    /// The full vector logical unit.
-    Logical,
-    /// The second logical unit, which shares the floating multiplier's reservation.
-    SecondLogical,
-    /// The vector shift unit.
-    Shift,
-    /// The vector add unit.
-    Add,
-    /// The floating adder.
-    FloatAdd,
-    /// The floating multiplier.
-    FloatMultiply,
-    /// The reciprocal unit, and with it the vector population count.
-    Reciprocal,
-}
-
-impl Resource {
-    /// The resource's name, for display.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::PortA => "port A",
-            Self::PortB => "port B",
-            Self::PortC => "port C",
-            Self::Logical => "logical",
-            Self::SecondLogical => "second logical",
-            Self::Shift => "shift",
-            Self::Add => "add",
-            Self::FloatAdd => "floating add",
-            Self::FloatMultiply => "floating multiply",
-            Self::Reciprocal => "reciprocal",
-        }
-    }
-
-    fn of(slot: Slot, class: Class) -> Self {
-        match slot {
-            Slot::PORT_A => Self::PortA,
-            Slot::PORT_B => Self::PortB,
-            Slot::PORT_C => Self::PortC,
-            Slot::SHIFT => Self::Shift,
-            Slot::ADD => Self::Add,
-            Slot::FLOAT_ADD => Self::FloatAdd,
-            Slot::FLOAT_MULTIPLY if class == Class::VectorLogical => Self::SecondLogical,
-            Slot::FLOAT_MULTIPLY => Self::FloatMultiply,
-            Slot::RECIPROCAL => Self::Reciprocal,
-            _ => Self::Logical,
-        }
-    }
-}
-
-/// The life of an instruction after its issue. Moments are counted from the start of the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Work {
-    /// When the instruction had its first operands: at issue, unless it is chained.
-    pub started: Clocks,
-    /// When the result, or its element 0, can be used.
-    pub first_result: Clocks,
-    /// When the whole result is complete.
-    pub finished: Clocks,
-    /// The length of a vector operation or block transfer.
-    pub elements: Option<usize>,
-    /// Whether the instruction takes elements from one that is still producing them.
-    pub chained: bool,
-    /// The unit or port that the instruction reserves at issue, and until when.
-    pub reserved: Option<(Resource, Clocks)>,
+/// The unit or port that a slot reserves. The second logical unit shares the floating multiplier's
+/// reservation, and the vector population count the reciprocal unit's.
+fn resource(slot: Slot, class: Class) -> Resource {
+    let (order, name) = match slot {
+        Slot::PORT_A => (0, "port A"),
+        Slot::PORT_B => (1, "port B"),
+        Slot::PORT_C => (2, "port C"),
+        Slot::FLOAT_MULTIPLY if class == Class::VectorLogical => (4, "second logical"),
+        Slot::SHIFT => (5, "shift"),
+        Slot::ADD => (6, "add"),
+        Slot::FLOAT_ADD => (7, "floating add"),
+        Slot::FLOAT_MULTIPLY => (8, "floating multiply"),
+        Slot::RECIPROCAL => (9, "reciprocal"),
+        _ => (3, "logical"),
+    };
+    Resource { order, name }
 }
 
 /// The state that a trace must read before an instruction issues, because issuing changes it.
@@ -144,7 +87,7 @@ impl Timing {
         };
         let reservation = |slot| {
             let until = Clocks::new(self.board[slot].until());
-            (Resource::of(slot, class), until)
+            (resource(slot, class), until)
         };
         Work {
             started: Clocks::new(pre_issue.started),

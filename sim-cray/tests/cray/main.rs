@@ -7,6 +7,7 @@ mod faults;
 mod guards;
 mod hardware;
 mod hazards;
+mod interface;
 mod multiprocessor;
 mod properties;
 mod tiers;

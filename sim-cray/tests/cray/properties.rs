@@ -7,9 +7,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use sim_core::Pipeline;
 use sim_cray::{
     Assembly, Breakdown, Cause, Executed, Image, Instruction, Machine, ParcelAddress, Stop, Time,
-    Traced, WordAddress, assemble, disassemble,
+    WordAddress, assemble, disassemble,
 };
 
 use crate::{LIMIT, boot, cal, run_to_exit};
@@ -136,9 +137,9 @@ proptest! {
     fn causes_and_instruction_times_sum_to_the_total(program in program(), settings in settings()) {
         let mut machine = boot(&program, settings, 1);
         let mut observed = 0;
-        let stop = machine.run_observed(Time::from_micros(300), &mut |e: Executed| observed += e.clocks.get());
+        let stop = machine.run_observed(Time::from_micros(300), &mut |e: Executed| observed += e.time.as_picos());
         prop_assert_eq!(machine.breakdown(0).total(), machine.clocks());
-        prop_assert!(stop != Stop::Limit || observed == machine.clocks().get());
+        prop_assert!(stop != Stop::Limit || observed == machine.elapsed().as_picos());
     }
 
     #[test]
@@ -183,9 +184,11 @@ proptest! {
         let mut reserved_until = BTreeMap::new();
         let stop = (0..10_000).find_map(|_| {
             let (traced, stop) = machine.step_traced();
-            if let Some(Traced { cpu, began, held, issuing, work, .. }) = traced {
-                assert_eq!(began, spent[cpu].total());
+            if let Some(step) = traced {
+                let (cpu, Pipeline { held, issuing, work }) = (step.executed.cpu, step.pipeline.unwrap());
+                assert_eq!(step.began, spent[cpu].total().get());
                 let issued = (spent[cpu] + held).total();
+                assert_eq!(step.issued, issued.get());
                 spent[cpu] = spent[cpu] + held + issuing;
                 assert!([issued, work.started, work.first_result, work.finished].is_sorted());
                 assert!(work.chained || work.started == issued);

@@ -133,9 +133,9 @@ fn gaps_in_a_load_pass_down_the_chain() {
 /// The clock periods of each instruction after the first.
 fn trace(settings: &str, lines: &str) -> (Vec<u64>, u64) {
     let mut machine = boot(&cal(lines), settings, 1);
-    let mut clocks = Vec::new();
+    let (period, mut clocks) = (sim_core::Inspect::tick(&machine), Vec::new());
     let stop = machine.run_observed(LIMIT, &mut |executed: Executed| {
-        clocks.push(executed.clocks.get());
+        clocks.push(executed.time.periods(period));
     });
     assert_eq!(stop, Stop::Exit);
     assert_eq!(clocks.iter().sum::<u64>(), machine.clocks().get());

@@ -9,8 +9,6 @@ use std::collections::VecDeque;
 use super::{Buffer, Device, Flags};
 use crate::time::Time;
 
-const RUBOUT: u8 = 0o177;
-
 /// Even an instant printer is Busy for a few instructions, unless the program waits for it:
 /// diagnostics look for the flag, and drivers count on finishing before their own interrupt.
 const MOMENT: Time = Time::from_micros(50);
@@ -135,10 +133,7 @@ impl Device for Printer {
     }
 
     fn start(&mut self, now: Time) {
-        match self.buffer & RUBOUT {
-            0 | RUBOUT => {}
-            character => self.paper.push(character),
-        }
+        self.paper.extend(sim_core::printable(self.buffer));
         self.flags = Flags::Busy(now + self.character_time.unwrap_or(MOMENT));
     }
 

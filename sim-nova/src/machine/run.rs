@@ -1,5 +1,7 @@
 //! Running: one instruction at a time, or in bursts between the moments that need attention.
 
+use sim_core::{Executed, Observer, Unobserved};
+
 use super::Machine;
 use crate::Tier;
 use crate::address::Address;
@@ -9,8 +11,7 @@ use crate::fast::run_fast;
 use crate::fault::{Fault, FaultKind, Stop};
 use crate::isa::Instruction;
 use crate::memory::Journalled;
-use crate::observer::{Executed, Observer, Unobserved};
-use crate::time::Time;
+use crate::time::{Time, observed};
 
 /// What a run does when the guest is waiting for a key that has not been typed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +39,7 @@ impl Machine {
     }
 
     /// Like [`Machine::run`], but reports each instruction.
-    pub fn run_observed(&mut self, limit: Time, observer: &mut impl Observer) -> Stop {
+    pub fn run_observed(&mut self, limit: Time, observer: &mut (impl Observer + ?Sized)) -> Stop {
         self.bus.refresh();
         self.resume(limit, WhenAwaiting::Return, observer)
     }
@@ -50,7 +51,7 @@ impl Machine {
         self.resume(limit, WhenAwaiting::Idle, &mut Unobserved)
     }
 
-    pub(crate) fn resume<O: Observer>(
+    pub(crate) fn resume<O: Observer + ?Sized>(
         &mut self,
         limit: Time,
         awaiting: WhenAwaiting,
@@ -73,7 +74,7 @@ impl Machine {
     }
 
     /// Does all that happens between instructions. Doing it twice is the same as doing it once.
-    fn attend(&mut self, observer: &mut impl Observer) -> Option<Stop> {
+    fn attend(&mut self, observer: &mut (impl Observer + ?Sized)) -> Option<Stop> {
         if self.is_due_another_load() {
             self.program_load();
         }
@@ -85,7 +86,7 @@ impl Machine {
         if self.is_interrupted() {
             let began = self.now;
             let entry = self.enter_interrupt();
-            observer.overhead(self.index, self.now - began);
+            observer.overhead(self.index, observed(self.now - began));
             if let Err(kind) = entry {
                 return Some(self.fault(kind));
             }
@@ -103,9 +104,9 @@ impl Machine {
     }
 
     /// Executes at least one instruction, and as many more as need no attention.
-    fn proceed<O: Observer>(&mut self, limit: Time, observer: &mut O) -> Option<Stop> {
+    fn proceed<O: Observer + ?Sized>(&mut self, limit: Time, observer: &mut O) -> Option<Stop> {
         let horizon = limit.min(self.bus.next_event).min(self.watch.next_look());
-        if let Some(turn) = self.watch.idle_turn().filter(|_| !O::SEES_IDLE_LOOPS) {
+        if let Some(turn) = self.watch.idle_turn().filter(|_| !observer.is_watching()) {
             let turns = (horizon - self.now).periods(turn.time);
             if turns > 0 {
                 self.now += turn.time.times(turns);
@@ -117,7 +118,7 @@ impl Machine {
         if self.watch.is_looking() || self.cpu.interrupts == Interrupts::Enabling {
             self.execute_one(observer)
         } else {
-            let outcome = if O::SEES_INSTRUCTIONS || self.memory.cache.tier() == Tier::Reference {
+            let outcome = if observer.is_watching() || self.memory.cache.tier() == Tier::Reference {
                 self.burst(horizon, observer)
             } else {
                 self.fast_burst(horizon)
@@ -145,7 +146,11 @@ impl Machine {
     /// Executes at least one instruction, and ends at the horizon or before one that it cannot
     /// complete.
     #[inline]
-    fn burst(&mut self, horizon: Time, observer: &mut impl Observer) -> Result<(), Undone> {
+    fn burst(
+        &mut self,
+        horizon: Time,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Result<(), Undone> {
         let mut processor = Processor::new(
             &mut self.cpu.registers,
             self.now,
@@ -159,13 +164,12 @@ impl Machine {
                 break Err(undone);
             }
             instructions += 1;
-            let time = processor.now - began;
-            observer.instruction(Executed {
-                cpu: self.index,
+            observer.instruction(executed(
+                self.index,
                 address,
-                word: instruction.0,
-                time,
-            });
+                instruction,
+                processor.now - began,
+            ));
             if processor.now >= horizon {
                 break Ok(());
             }
@@ -177,7 +181,7 @@ impl Machine {
     }
 
     /// Executes one instruction under the eye of the idle watch.
-    fn execute_one(&mut self, observer: &mut impl Observer) -> Option<Stop> {
+    fn execute_one(&mut self, observer: &mut (impl Observer + ?Sized)) -> Option<Stop> {
         if self.cpu.interrupts == Interrupts::Enabling {
             self.cpu.interrupts = Interrupts::On;
         }
@@ -199,7 +203,7 @@ impl Machine {
     }
 
     /// Deals with the instruction that the processor left undone.
-    fn finish(&mut self, undone: Undone, observer: &mut impl Observer) -> Option<Stop> {
+    fn finish(&mut self, undone: Undone, observer: &mut (impl Observer + ?Sized)) -> Option<Stop> {
         if undone == Undone::EndlessChain {
             return Some(self.fault(FaultKind::EndlessIndirection));
         }
@@ -215,16 +219,10 @@ impl Machine {
         address: Address,
         instruction: Instruction,
         began: Time,
-        observer: &mut impl Observer,
+        observer: &mut (impl Observer + ?Sized),
     ) {
         self.instructions += 1;
-        let time = self.now - began;
-        observer.instruction(Executed {
-            cpu: self.index,
-            address,
-            word: instruction.0,
-            time,
-        });
+        observer.instruction(executed(self.index, address, instruction, self.now - began));
         self.watch_for_idling(instruction);
     }
 
@@ -237,5 +235,15 @@ impl Machine {
             instruction: self.read(pc),
             kind,
         })
+    }
+}
+
+#[inline(always)]
+fn executed(cpu: usize, address: Address, instruction: Instruction, time: Time) -> Executed {
+    Executed {
+        cpu,
+        address: address.value().into(),
+        code: [instruction.0, 0],
+        time: observed(time),
     }
 }

@@ -4,12 +4,13 @@
 //! data-channel cycle that each word steals at each end. Not modelled: the bus's fixed round of
 //! time slots (here the word that has waited longest goes first), and a second adapter.
 
+use sim_core::Observer;
+
 use crate::devices::Adapter;
 use crate::machine::Machine;
 use crate::memory::Store;
 use crate::model::Model;
-use crate::observer::Observer;
-use crate::time::Time;
+use crate::time::{Time, observed};
 
 #[derive(Clone, Debug)]
 pub(super) struct Link {
@@ -61,7 +62,12 @@ impl Link {
     }
 
     /// Delivers the words that cross by `end`, then times out whatever has waited too long.
-    pub fn carry(&mut self, machines: &mut [Machine], end: Time, observer: &mut impl Observer) {
+    pub fn carry(
+        &mut self,
+        machines: &mut [Machine],
+        end: Time,
+        observer: &mut (impl Observer + ?Sized),
+    ) {
         while let Some(word) = (0..machines.len())
             .filter_map(|from| self.next_word(machines, from))
             .min()
@@ -112,7 +118,12 @@ impl Link {
         receiver.accepts(transmitter.number).then_some(word)
     }
 
-    fn deliver(&mut self, machines: &mut [Machine], word: Word, observer: &mut impl Observer) {
+    fn deliver(
+        &mut self,
+        machines: &mut [Machine],
+        word: Word,
+        observer: &mut (impl Observer + ?Sized),
+    ) {
         self.free_at = word.due + self.slot_time;
 
         let sender = &mut machines[word.from];
@@ -133,9 +144,9 @@ impl Link {
 }
 
 /// Holds up the processor for a data-channel cycle.
-fn steal(machine: &mut Machine, cycle: Time, observer: &mut impl Observer) {
+fn steal(machine: &mut Machine, cycle: Time, observer: &mut (impl Observer + ?Sized)) {
     machine.now += cycle;
     machine.bus.refresh();
     machine.disturb();
-    observer.overhead(machine.index, cycle);
+    observer.overhead(machine.index, observed(cycle));
 }

@@ -6,12 +6,13 @@
 
 mod link;
 
+use sim_core::{Observer, Unobserved};
+
 use crate::console::Console;
 use crate::devices::Adapter;
 use crate::fault::Stop;
 use crate::machine::{Machine, WhenAwaiting};
 use crate::model::Model;
-use crate::observer::{Observer, Unobserved};
 use crate::tape::Tape;
 use crate::time::Time;
 use crate::{Tier, TierCounters};
@@ -122,7 +123,7 @@ impl Network {
     }
 
     /// As [`Machine::run_observed`]. The machines take turns of 100 µs.
-    pub fn run_observed(&mut self, limit: Time, observer: &mut impl Observer) -> Stop {
+    pub fn run_observed(&mut self, limit: Time, observer: &mut (impl Observer + ?Sized)) -> Stop {
         self.resume(limit, WhenAwaiting::Return, observer)
     }
 
@@ -131,7 +132,7 @@ impl Network {
         self.resume(limit, WhenAwaiting::Idle, &mut Unobserved)
     }
 
-    fn resume<O: Observer>(
+    fn resume<O: Observer + ?Sized>(
         &mut self,
         limit: Time,
         awaiting: WhenAwaiting,
@@ -164,9 +165,9 @@ impl Network {
         }
     }
 
-    fn finish_frame<O: Observer>(&mut self, observer: &mut O) -> Option<Stop> {
+    fn finish_frame<O: Observer + ?Sized>(&mut self, observer: &mut O) -> Option<Stop> {
         let end = self.frame_end;
-        if let Some(stop) = self.run_all(end, !O::SEES_IDLE_LOOPS, observer) {
+        if let Some(stop) = self.run_all(end, !observer.is_watching(), observer) {
             return Some(stop);
         }
         let link_is_working = Link::is_working(&self.machines);
@@ -191,7 +192,12 @@ impl Network {
 
     /// Runs each machine to `limit`, unless the first has output to report. If `lazily`, those that
     /// would only idle are left behind, to catch up at a stroke when it matters.
-    fn run_all(&mut self, limit: Time, lazily: bool, observer: &mut impl Observer) -> Option<Stop> {
+    fn run_all(
+        &mut self,
+        limit: Time,
+        lazily: bool,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Option<Stop> {
         for (machine, stopped) in self.machines.iter_mut().zip(&mut self.stopped) {
             if stopped.is_some() || lazily && machine.idles_until() >= limit {
                 continue;

@@ -7,7 +7,7 @@
 
 mod table;
 
-pub(crate) use table::{MODELS, ROWS, Row};
+pub(crate) use table::{MODELS, ROWS};
 
 use crate::isa::{Instruction, Pulse, Transfer, code};
 use crate::model::Model;

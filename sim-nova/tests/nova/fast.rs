@@ -21,7 +21,7 @@ fn model() -> impl Strategy<Value = Model> {
     let random = prop::collection::vec(nanos, count).prop_map(|values| {
         let mut model = Model::default();
         for (parameter, value) in Model::default().parameters().iter().zip(values) {
-            if parameter.unit == "ns" {
+            if parameter.unit == sim_core::Unit::Nanoseconds {
                 model.set(parameter.name, &value.to_string()).unwrap();
             }
         }

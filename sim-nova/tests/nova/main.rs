@@ -9,6 +9,7 @@ mod interrupts;
 mod network;
 mod programs;
 mod properties;
+mod system;
 mod tapes;
 mod tiers;
 mod timing;

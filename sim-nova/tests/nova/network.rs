@@ -62,8 +62,8 @@ fn a_transfer_takes_time_and_steals_cycles() {
     struct Stolen([Time; 2]);
     impl Observer for Stolen {
         fn instruction(&mut self, _: Executed) {}
-        fn overhead(&mut self, cpu: usize, time: Time) {
-            self.0[cpu] += time;
+        fn overhead(&mut self, cpu: usize, time: sim_core::Time) {
+            self.0[cpu] += Time::from_picos(time.as_picos());
         }
     }
     let mut network = network(&[

@@ -82,7 +82,7 @@ fn a_parameter_can_be_set_within_its_range() {
 fn an_observer_sees_each_instruction_and_its_time() {
     let mut machine = load(Model::default(), "MOV 0,0,SKP\n0\nLDA 0,0\nHALT");
     let mut seen = Vec::new();
-    let mut note = |e: Executed| seen.push((e.address.value(), e.time.as_nanos()));
+    let mut note = |e: Executed| seen.push((e.address, e.time.as_nanos()));
     assert_eq!(machine.run_observed(SECOND, &mut note), Stop::Halt);
     assert_eq!(seen, [(0o400, 1600), (0o402, 1600), (0o403, 3300)]);
 }

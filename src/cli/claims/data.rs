@@ -46,7 +46,7 @@ pub fn document(results: &Results) -> Result<Value, Error> {
     });
     let mut machines = BTreeMap::new();
     for name in results.runs.iter().map(|run| run.config.machine().name()) {
-        machines.insert(name, Machine::named(name)?.parameters());
+        machines.insert(name, Machine::named(name)?.parameters().to_vec());
     }
     Ok(json!({
            "reconstructions": true,

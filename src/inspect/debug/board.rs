@@ -1,10 +1,10 @@
 //! A word or a vector as a chessboard. Square 0, a1, is the top bit or the first element.
 
 use super::Debugger;
-use super::examine::signed;
 use super::expression::{Cell, ELEMENTS, count};
 use crate::inspect::{Result, usage};
-use crate::rom::SymbolKind;
+use crate::isa::signed;
+use crate::program::SymbolKind;
 
 impl Debugger<'_> {
     pub(super) fn board(&mut self, words: &[&str]) -> Result<()> {

@@ -1,18 +1,16 @@
 //! Looking at registers and memory, and changing them.
 
+use sim_core::Role;
+
 use super::Debugger;
 use super::expression::{Cell, count};
-use crate::inspect::isa::File;
 use crate::inspect::{Result, usage};
-use crate::rom::SymbolKind;
+use crate::isa::signed;
+use crate::program::SymbolKind;
 
 const MOST_SHOWN: usize = 100_000;
 /// A large table is shown only so far, unless a count is given.
 const USUALLY_SHOWN: usize = 64;
-
-pub(super) fn signed(value: u64, bits: u32) -> i64 {
-    (value << (64 - bits)).cast_signed() >> (64 - bits)
-}
 
 impl Debugger<'_> {
     pub(super) fn examine(&mut self, words: &[&str]) -> Result<()> {
@@ -43,10 +41,10 @@ impl Debugger<'_> {
         let values = (cells.iter().zip(texts)).map(|(&cell, text)| self.fitted(cell, text));
         for (cell, value) in cells.iter().zip(values.collect::<Result<Vec<_>>>()?) {
             match *cell {
-                Cell::Word(address) => self.subject.probe.set_word(self.cpu, address, value),
+                Cell::Word(address) => self.subject.machine.set_word(self.cpu, address, value),
                 Cell::Register(register) => {
-                    self.subject.probe.set_register(self.cpu, register, value);
-                    self.ending.take_if(|_| register.file == File::Pc);
+                    self.subject.machine.set_register(self.cpu, register, value);
+                    self.ending.take_if(|_| register.is_pc());
                 }
             }
         }
@@ -55,7 +53,7 @@ impl Debugger<'_> {
     }
 
     fn fitted(&self, cell: Cell, text: &str) -> Result<u64> {
-        if matches!(cell, Cell::Register(register) if register.file == File::Pc) {
+        if matches!(cell, Cell::Register(register) if register.is_pc()) {
             return self.code_address(text).map(u64::from);
         }
         let (number, bits) = (self.value(text, SymbolKind::Data)?.number, self.bits(cell));
@@ -84,8 +82,8 @@ impl Debugger<'_> {
             Cell::Register(register) => return register.to_string(),
             Cell::Word(address) => address,
         };
-        let (probe, symbols) = (&self.subject.probe, &self.subject.symbols);
-        let name = symbols.variable(address, |mapped| probe.own_address(cpu, mapped));
+        let subject = &self.subject;
+        let name = (subject.symbols).variable(address, |mapped| subject.own_address(cpu, mapped));
         format!("{address:05o} {}", name.unwrap_or_default())
             .trim_end()
             .to_owned()
@@ -93,15 +91,15 @@ impl Debugger<'_> {
 
     /// In octal, then in decimal or, for a wide pattern of bits, in hexadecimal.
     pub(super) fn contents(&self, cell: Cell, value: u64) -> String {
-        let (bits, file) = match cell {
-            Cell::Register(register) => (register.bits, Some(register.file)),
-            Cell::Word(_) => (self.bits(cell), None),
+        let (bits, role) = match cell {
+            Cell::Register(register) => (register.file.bits, register.file.role),
+            Cell::Word(_) => (self.bits(cell), Role::Data),
         };
         let octal = format!("{value:00$o}", bits.div_ceil(3) as usize);
-        match (file, signed(value, bits)) {
-            (Some(File::Pc), _) => self.place(value as u32),
+        match (role, signed(value, bits)) {
+            (Role::ProgramCounter, _) => self.place(value as u32),
             _ if bits == 1 => octal,
-            (Some(File::Vl), _) => format!("{octal}  {value}."),
+            (Role::VectorLength, _) => format!("{octal}  {value}."),
             (_, small) if small.unsigned_abs() >> 32 == 0 => format!("{octal}  {small}."),
             _ => format!("{octal}  {value:#018x}"),
         }

@@ -1,11 +1,11 @@
 //! Numbers, addresses and places, as they are typed.
 
 use ironmate_compiler::Label;
+use sim_core::Register;
 
 use super::Debugger;
-use crate::inspect::isa::{File, Register};
 use crate::inspect::{InspectError, Result, usage};
-use crate::rom::SymbolKind;
+use crate::program::SymbolKind;
 
 pub(super) const ELEMENTS: usize = 64;
 
@@ -74,19 +74,19 @@ impl Debugger<'_> {
     }
 
     fn term(&self, text: &str, preferred: SymbolKind) -> Result<Value> {
-        let (probe, symbols) = (&self.subject.probe, &self.subject.symbols);
+        let (machine, symbols) = (&self.subject.machine, &self.subject.symbols);
         if text == "." {
-            return Ok(Value::new(probe.pc(self.cpu), Unit::Parcel));
+            return Ok(Value::new(machine.pc(self.cpu), Unit::Parcel));
         }
         if text.starts_with(|first: char| first.is_ascii_digit()) {
             return self.number(&text.to_ascii_lowercase().replace('_', ""));
         }
         if let Some(register) = self.register(text)? {
-            let unit = match register.file {
-                File::Pc => Unit::Parcel,
-                _ => Unit::Either,
+            let unit = match register.is_pc() {
+                true => Unit::Parcel,
+                false => Unit::Either,
             };
-            return Ok(Value::new(probe.register(self.cpu, register), unit));
+            return Ok(Value::new(machine.register(self.cpu, register), unit));
         }
         // A quote lets a label be named that a register hides.
         let found = symbols.find(text.trim_start_matches('\''), preferred)?;
@@ -95,7 +95,7 @@ impl Debugger<'_> {
             Label::Number(number) => Value::new(number, Unit::Word),
             Label::Data(address) if symbols.is_compiled() => Value {
                 length: found.length,
-                ..Value::new(probe.own_address(self.cpu, address), Unit::Word)
+                ..Value::new(self.subject.own_address(self.cpu, address), Unit::Word)
             },
             Label::Data(address) => Value::new(address, Unit::Word),
         })
@@ -133,7 +133,7 @@ impl Debugger<'_> {
             return Ok(isa.register(text));
         };
         match (isa.register(name), index.parse()) {
-            (Some(mut register), Ok(element @ ..ELEMENTS)) if register.file == File::V => {
+            (Some(mut register), Ok(element @ ..ELEMENTS)) if register.file.elements > 1 => {
                 register.element = element;
                 Ok(Some(register))
             }
@@ -151,17 +151,14 @@ impl Debugger<'_> {
             .ok()
             .and_then(|n| n.checked_mul(scale));
         let address =
-            address.filter(|&address| self.subject.probe.code(self.cpu, address).is_some());
+            address.filter(|&address| self.subject.machine.code(self.cpu, address).is_some());
         address.ok_or_else(|| outside(text))
     }
 
     /// The cells from a place on: so many, or else all of the variable or V register, or else one.
     pub(super) fn cells(&self, text: &str, count: Option<usize>) -> Result<Vec<Cell>> {
         if let Some(first) = self.register(text)? {
-            let most = match first.file {
-                File::V => ELEMENTS - first.element,
-                _ => 1,
-            };
+            let most = first.file.elements - first.element;
             let count = count.unwrap_or(if text.ends_with(']') { 1 } else { most });
             if count > most {
                 return usage(format!("`{text}` has room for {most}, not {count}"));
@@ -181,7 +178,7 @@ impl Debugger<'_> {
         let count = count.unwrap_or(value.length.unwrap_or(1).max(1) as usize);
         let word = |offset| {
             let address = u32::try_from(first.checked_add(offset)?).ok()?;
-            (self.subject.probe.word(self.cpu, address)).map(|_| self.cell_at(address))
+            (self.subject.machine.word(self.cpu, address)).map(|_| self.cell_at(address))
         };
         let cells = (0..count as u64).map(word).collect::<Option<_>>();
         cells.ok_or_else(|| outside(text))
@@ -189,8 +186,9 @@ impl Debugger<'_> {
 
     /// The word, or the register that the compiler has put in its place.
     fn cell_at(&self, address: u32) -> Cell {
-        let (probe, mut pinned) = (&self.subject.probe, self.subject.symbols.pinned_variables());
-        let found = pinned.find(|&(mapped, _)| probe.own_address(self.cpu, mapped) == address);
+        let mut pinned = self.subject.symbols.pinned_variables();
+        let found =
+            pinned.find(|&(mapped, _)| self.subject.own_address(self.cpu, mapped) == address);
         found.map_or(Cell::Word(address), |(_, register)| {
             Cell::Register(register)
         })
@@ -198,14 +196,14 @@ impl Debugger<'_> {
 
     pub(super) fn read(&self, cpu: usize, cell: Cell) -> u64 {
         match cell {
-            Cell::Register(register) => self.subject.probe.register(cpu, register),
-            Cell::Word(address) => self.subject.probe.word(cpu, address).unwrap_or(0),
+            Cell::Register(register) => self.subject.machine.register(cpu, register),
+            Cell::Word(address) => self.subject.machine.word(cpu, address).unwrap_or(0),
         }
     }
 
     pub(super) fn bits(&self, cell: Cell) -> u32 {
         match cell {
-            Cell::Register(register) => register.bits,
+            Cell::Register(register) => register.file.bits,
             Cell::Word(_) => self.subject.symbols.isa.word_bits(),
         }
     }

@@ -15,8 +15,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use sim_core::Executed;
+
 use super::calls::Calls;
-use super::probe::Visit;
 use super::{Result, Subject};
 use points::Points;
 pub use script::Script;
@@ -57,17 +58,17 @@ pub struct Debugger<'a> {
 
 /// What is remembered of one CPU.
 struct Past {
-    history: VecDeque<Visit>,
+    history: VecDeque<Executed>,
     calls: Calls,
 }
 
 impl Past {
-    fn note(&mut self, visit: Visit) {
+    fn note(&mut self, executed: Executed) {
         if self.history.len() == HISTORY {
             self.history.pop_front();
         }
-        self.history.push_back(visit);
-        self.calls.executed(visit);
+        self.history.push_back(executed);
+        self.calls.executed(executed);
     }
 }
 
@@ -102,7 +103,7 @@ impl Paper<'_> {
 impl<'a> Debugger<'a> {
     /// A debugger that writes to `output`. Each run is bounded by the subject's limit.
     pub fn new(subject: Subject, output: impl Write + 'a) -> Self {
-        let calls = subject.symbols.calls(subject.probe.cpus());
+        let calls = subject.symbols.calls(subject.machine.cpus());
         let remember = |calls| Past {
             history: VecDeque::new(),
             calls,

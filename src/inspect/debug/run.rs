@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use sim_core::{Executed, Fault, Step, Stop};
+
 use super::Debugger;
 use super::expression::count;
-use crate::inspect::probe::{Pause, Timing, Visit};
 use crate::inspect::trace::Recorder;
 use crate::inspect::{InspectError, Result, usage};
 use crate::{Family, parse_time};
@@ -30,10 +31,10 @@ enum Goal<'a> {
 }
 
 /// Why a run stopped.
-enum Stop {
+enum Reason {
     Goal,
     Points(Vec<String>),
-    Guest(Pause),
+    Guest(Stop),
     Interrupted,
     Limit,
 }
@@ -88,13 +89,13 @@ impl Debugger<'_> {
         if !keys.is_ascii() {
             return usage("a teletype has only the ASCII characters");
         }
-        self.subject.probe.type_bytes(keys.as_bytes());
+        self.subject.machine.type_bytes(keys.as_bytes());
         Ok(())
     }
 
     fn depth(&mut self) -> usize {
         let calls = &mut self.past[self.cpu].calls;
-        calls.arrive(self.subject.probe.pc(self.cpu));
+        calls.arrive(self.subject.machine.pc(self.cpu));
         calls.depth()
     }
 
@@ -111,11 +112,11 @@ impl Debugger<'_> {
         let deadline = self.subject.elapsed().saturating_add(span);
         let needs_steps = matches!(goal, Goal::Steps { .. } | Goal::Return { .. });
         let mut steps = Vec::new();
-        let stop = loop {
-            let (pause, mut stop) = if needs_steps || !self.points.is_empty() {
-                let pause = self.subject.probe.step(&mut steps);
+        let reason = loop {
+            let (stop, mut reason) = if needs_steps || !self.points.is_empty() {
+                let stop = self.subject.machine.step(&mut steps);
                 (
-                    pause,
+                    stop,
                     self.take_steps(&mut steps, &mut goal, recorder.as_mut()),
                 )
             } else {
@@ -127,90 +128,99 @@ impl Debugger<'_> {
             if self.print_console()
                 && matches!(goal, Goal::Text(text) if self.unread.contains(text))
             {
-                stop = stop.or(Some(Stop::Goal));
+                reason = reason.or(Some(Reason::Goal));
             }
-            match (pause, stop) {
+            match (stop, reason) {
                 // The next run will find the guest still waiting.
-                (None | Some(Pause::AwaitingInput), Some(stop)) => break stop,
-                (Some(pause), _) => break Stop::Guest(self.subject.classify(pause)),
-                _ if self.is_interrupted() => break Stop::Interrupted,
+                (Stop::Limit | Stop::Output | Stop::AwaitingInput, Some(reason)) => break reason,
+                (stop @ (Stop::Halt | Stop::Exit | Stop::AwaitingInput | Stop::Fault(_)), _) => {
+                    break Reason::Guest(self.subject.classify(stop));
+                }
+                _ if self.is_interrupted() => break Reason::Interrupted,
                 _ if self.subject.elapsed() < deadline => {}
-                _ if matches!(goal, Goal::Time(_)) => break Stop::Goal,
-                _ => break Stop::Limit,
+                _ if matches!(goal, Goal::Time(_)) => break Reason::Goal,
+                _ => break Reason::Limit,
             }
         };
         let trace = recorder.map(|recorder| recorder.finish(Some("stopped".to_owned())));
         if let Some(trace) = trace.filter(|trace| !trace.rows().is_empty()) {
             self.paper.say(&trace.text(None));
         }
-        self.report(stop, reached)
+        self.report(reason, reached)
     }
 
     /// Runs for some milliseconds of the host's time.
-    fn run_slice(&mut self, deadline: Duration, stop_on_output: bool) -> Option<Pause> {
+    fn run_slice(&mut self, deadline: Duration, stop_on_output: bool) -> Stop {
         let slice = match self.subject.symbols.isa.family {
             Family::Nova => Duration::from_millis(100),
             Family::Cray => Duration::from_millis(1),
         };
-        let (until, past) = (deadline.min(self.subject.elapsed() + slice), &mut self.past);
-        (self.subject.probe).run(until, stop_on_output, &mut |visit| {
-            past[visit.cpu].note(visit);
-        })
+        let (machine, past) = (&mut self.subject.machine, &mut self.past);
+        let until = deadline.min(machine.elapsed() + slice);
+        machine.stop_on_output(stop_on_output);
+        let stop = machine.run_observed(until, &mut |executed: Executed| {
+            past[executed.cpu].note(executed);
+        });
+        machine.stop_on_output(false);
+        stop
     }
 
     fn take_steps(
         &mut self,
-        steps: &mut Vec<(Visit, Timing)>,
+        steps: &mut Vec<Step>,
         goal: &mut Goal,
         mut recorder: Option<&mut Recorder>,
-    ) -> Option<Stop> {
+    ) -> Option<Reason> {
         let (mut has_arrived, mut culprit) = (false, None);
         let mut reasons = self.changes();
-        for &(visit, ref timing) in &*steps {
-            self.past[visit.cpu].note(visit);
-            if visit.cpu == self.cpu {
+        for step @ &Step { executed, .. } in &*steps {
+            self.past[executed.cpu].note(executed);
+            if executed.cpu == self.cpu {
                 has_arrived |= goal.is_met_at(self.depth());
                 if let Some(recorder) = &mut recorder {
-                    recorder.add(&self.subject, visit, timing);
+                    recorder.add(&self.subject, step);
                 }
             }
             if !reasons.is_empty() && culprit.is_none() {
-                reasons.push(format!("after\n{}", self.instruction_line(visit, "  ")));
-                culprit = Some(visit.cpu);
+                let line = self.instruction_line(executed.address, executed.code, "  ");
+                reasons.push(format!("after\n{line}"));
+                culprit = Some(executed.cpu);
             }
         }
-        for &(visit, ref timing) in &*steps {
+        for step @ &Step { executed, .. } in &*steps {
             // Entering an interrupt and its first instruction are one step of a Nova.
-            let was_diverted = matches!(timing, Timing::Nova { began, started, .. } if began != started)
-                && self.is_handler_entry(visit);
+            let was_diverted = step.pipeline.is_none()
+                && step.began != step.issued
+                && self.is_handler_entry(executed);
             let entered = self
                 .points
-                .breakpoint_at(visit.address)
+                .breakpoint_at(executed.address)
                 .filter(|_| was_diverted);
-            if let Some(number) =
-                entered.or(self.points.breakpoint_at(self.subject.probe.pc(visit.cpu)))
+            if let Some(number) = entered.or(self
+                .points
+                .breakpoint_at(self.subject.machine.pc(executed.cpu)))
             {
-                let whose = (self.past.len() > 1).then(|| format!(" on CPU {}", visit.cpu));
+                let whose = (self.past.len() > 1).then(|| format!(" on CPU {}", executed.cpu));
                 reasons.push(format!("breakpoint {number}{}", whose.unwrap_or_default()));
-                culprit = culprit.or(Some(visit.cpu));
+                culprit = culprit.or(Some(executed.cpu));
             }
         }
         steps.clear();
         if reasons.is_empty() {
-            return has_arrived.then_some(Stop::Goal);
+            return has_arrived.then_some(Reason::Goal);
         }
         self.cpu = culprit.unwrap_or(self.cpu);
-        Some(Stop::Points(reasons))
+        Some(Reason::Points(reasons))
     }
 
     /// A Nova's interrupt goes to the address in word 1.
-    fn is_handler_entry(&self, visit: Visit) -> bool {
-        self.subject.probe.word(visit.cpu, 1) == Some(visit.address.into())
+    fn is_handler_entry(&self, executed: Executed) -> bool {
+        self.subject.machine.word(executed.cpu, 1) == Some(executed.address.into())
     }
 
     /// Passes on what the guest has printed, and says whether there was anything.
     fn print_console(&mut self) -> bool {
-        let printed = self.subject.probe.take_output();
+        let printed = self.subject.machine.take_output();
         if printed.is_empty() {
             return false;
         }
@@ -224,35 +234,37 @@ impl Debugger<'_> {
         true
     }
 
-    fn report(&mut self, stop: Stop, reached: &str) -> Result<()> {
+    fn report(&mut self, reason: Reason, reached: &str) -> Result<()> {
         let limit = format!("the --limit of {:?} was reached", self.subject.limit);
-        let reason = match &stop {
-            Stop::Goal => reached.to_owned(),
-            Stop::Points(reasons) => reasons.join("\n"),
-            Stop::Guest(pause) => self.subject.describe(pause),
-            Stop::Interrupted => "interrupted".to_owned(),
-            Stop::Limit => "limit".to_owned(),
+        let text = match &reason {
+            Reason::Goal => reached.to_owned(),
+            Reason::Points(reasons) => reasons.join("\n"),
+            Reason::Guest(stop) => self.subject.describe(stop).unwrap_or_default(),
+            Reason::Interrupted => "interrupted".to_owned(),
+            Reason::Limit => "limit".to_owned(),
         };
         self.paper
-            .say(&format!("Stopped at {}: {reason}", self.now()));
-        match stop {
-            Stop::Guest(Pause::Fault { cpu, address, .. }) => {
-                (self.cpu, self.ending) = (cpu, Some(reason));
+            .say(&format!("Stopped at {}: {text}", self.now()));
+        match reason {
+            Reason::Guest(Stop::Fault(Fault { cpu, address, .. })) => {
+                (self.cpu, self.ending) = (cpu, Some(text));
                 self.show_instruction_at(address);
             }
-            Stop::Guest(Pause::Halted { .. }) if !self.subject.symbols.is_compiled() => {
+            Reason::Guest(Stop::Halt) if !self.subject.symbols.is_compiled() => {
                 self.show_position();
             }
-            Stop::Guest(Pause::Halted { .. } | Pause::Exited) => {
-                self.ending = Some(reason);
+            Reason::Guest(Stop::Halt | Stop::Exit) => {
+                self.ending = Some(text);
                 let last = self.past[self.cpu].history.back();
-                let address = last.map_or(self.subject.probe.pc(self.cpu), |visit| visit.address);
+                let address = last.map_or(self.subject.machine.pc(self.cpu), |executed| {
+                    executed.address
+                });
                 self.show_instruction_at(address);
             }
             _ => self.show_position(),
         }
-        match stop {
-            Stop::Limit => Err(InspectError::Guest(limit)),
+        match reason {
+            Reason::Limit => Err(InspectError::Guest(limit)),
             _ => Ok(()),
         }
     }

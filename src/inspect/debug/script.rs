@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
-use crate::chess::decode_characters;
+use crate::text::decode_characters;
 
 /// The most that is read in search of a line's end.
 const MOST_BYTES: u64 = 16 << 20;

@@ -1,9 +1,10 @@
 //! Showing code, names and time.
 
+use sim_core::Code;
+
 use super::expression::count;
 use super::{Debugger, HISTORY};
 use crate::Family;
-use crate::inspect::probe::Visit;
 use crate::inspect::{Result, clipped, usage};
 
 const USUALLY_LISTED: usize = 16;
@@ -26,8 +27,8 @@ impl Debugger<'_> {
         format!("{:?}", self.subject.elapsed())
     }
 
-    pub(super) fn instruction_line(&self, visit: Visit, mark: &str) -> String {
-        let (Visit { address, code, .. }, symbols) = (visit, &self.subject.symbols);
+    pub(super) fn instruction_line(&self, address: u32, code: Code, mark: &str) -> String {
+        let symbols = &self.subject.symbols;
         let parcels = &code[..symbols.isa.length(code) as usize];
         let octal: Vec<_> = parcels.iter().map(|bits| format!("{bits:06o}")).collect();
         let width = match symbols.isa.family {
@@ -50,19 +51,17 @@ impl Debugger<'_> {
     }
 
     /// Lists instructions, with the routine and the line of Rust wherever those change.
-    fn list(&mut self, visits: &[Visit], marked: Option<u32>) {
+    fn list(&mut self, instructions: &[(u32, Code)], marked: Option<u32>) {
         let symbols = &self.subject.symbols;
         let (mut last_routine, mut last_line) = (None, None);
-        for &visit in visits {
-            let routine = symbols
-                .routine(visit.address)
-                .filter(|_| symbols.is_compiled());
+        for &(address, code) in instructions {
+            let routine = symbols.routine(address).filter(|_| symbols.is_compiled());
             if std::mem::replace(&mut last_routine, routine) != routine
                 && let Some((name, _)) = routine
             {
                 self.paper.say(&format!("In {name}"));
             }
-            let statement = symbols.statement(visit.address, visit.code);
+            let statement = symbols.statement(address, code);
             let rust = statement.and_then(|statement| statement.source.as_ref());
             if std::mem::replace(&mut last_line, rust) != rust
                 && let Some(line) = rust
@@ -70,54 +69,56 @@ impl Debugger<'_> {
                 let quote = format!("{}:{}  {}", line.file, line.number, line.text);
                 self.paper.say(&clipped(&quote, WIDTH));
             }
-            let mark = match self.points.breakpoint_at(visit.address) {
-                _ if marked == Some(visit.address) => "=>",
+            let mark = match self.points.breakpoint_at(address) {
+                _ if marked == Some(address) => "=>",
                 Some(_) => " *",
                 None => "  ",
             };
-            let line = self.instruction_line(visit, mark);
+            let line = self.instruction_line(address, code, mark);
             self.paper.say(&line);
         }
     }
 
-    fn visits_from(&self, address: u32, count: usize) -> Vec<Visit> {
+    /// So many instructions in memory, each with its address.
+    fn instructions_from(&self, address: u32, count: usize) -> Vec<(u32, Code)> {
         let (cpu, isa) = (self.cpu, self.subject.symbols.isa);
-        let at = |address| {
-            let code = self.subject.probe.code(cpu, address)?;
-            Some(Visit { cpu, address, code })
-        };
-        let after = |visit: &Visit| at(visit.address + isa.length(visit.code));
+        let at = |address| Some((address, self.subject.machine.code(cpu, address)?));
+        let after = |&(address, code): &(u32, Code)| at(address + isa.length(code));
         std::iter::successors(at(address), after)
             .take(count)
             .collect()
     }
 
     pub(super) fn show_position(&mut self) {
-        self.show_instruction_at(self.subject.probe.pc(self.cpu));
+        self.show_instruction_at(self.subject.machine.pc(self.cpu));
     }
 
     pub(super) fn show_instruction_at(&mut self, address: u32) {
         if self.past.len() > 1 {
             self.paper.say(&format!("CPU {}", self.cpu));
         }
-        self.list(&self.visits_from(address, 1), Some(address));
+        self.list(&self.instructions_from(address, 1), Some(address));
     }
 
     pub(super) fn disassemble(&mut self, words: &[&str]) -> Result<()> {
         let first = self.code_addresses(words.first().unwrap_or(&"."))?[0];
-        let visits = self.visits_from(first, count(words.get(1), USUALLY_LISTED, MOST_LISTED)?);
-        self.list(&visits, Some(self.subject.probe.pc(self.cpu)));
+        let instructions =
+            self.instructions_from(first, count(words.get(1), USUALLY_LISTED, MOST_LISTED)?);
+        self.list(&instructions, Some(self.subject.machine.pc(self.cpu)));
         Ok(())
     }
 
     pub(super) fn history(&mut self, words: &[&str]) -> Result<()> {
         let history = &self.past[self.cpu].history;
         let older = (history.len()).saturating_sub(count(words.first(), USUALLY_LISTED, HISTORY)?);
-        let visits: Vec<_> = history.range(older..).copied().collect();
-        if visits.is_empty() {
+        let instructions: Vec<_> = history
+            .range(older..)
+            .map(|past| (past.address, past.code))
+            .collect();
+        if instructions.is_empty() {
             self.paper.say("This CPU has executed nothing yet.");
         }
-        self.list(&visits, None);
+        self.list(&instructions, None);
         Ok(())
     }
 
@@ -139,7 +140,7 @@ impl Debugger<'_> {
         let [word] = words else {
             for cpu in 0..cpus {
                 let mark = if cpu == self.cpu { "=>" } else { "  " };
-                let place = self.place(self.subject.probe.pc(cpu));
+                let place = self.place(self.subject.machine.pc(cpu));
                 self.paper.say(&format!("{mark} CPU {cpu}  {place}"));
             }
             return Ok(());
@@ -164,14 +165,11 @@ impl Debugger<'_> {
         );
         self.paper
             .say(&format!("{nanos} ns, {instructions} instructions"));
-        let mut causes = self.subject.probe.breakdown(self.cpu);
-        causes.retain(|&(_, clocks)| clocks > 0);
-        if !causes.is_empty() {
-            let total: u64 = causes.iter().map(|(_, clocks)| clocks).sum();
-            let terms: Vec<_> = causes
-                .iter()
-                .map(|(cause, n)| format!("{n} {cause}"))
-                .collect();
+        let breakdown = self.subject.machine.breakdown(self.cpu).unwrap_or_default();
+        if let total @ 1.. = breakdown.total().get() {
+            let causes = breakdown.iter().filter(|(_, clocks)| clocks.get() > 0);
+            let terms = causes.map(|(cause, clocks)| format!("{} {cause}", clocks.get()));
+            let terms: Vec<_> = terms.collect();
             let line = format!("CPU {}: {total} clocks = {}", self.cpu, terms.join(" + "));
             self.paper.say(&line);
         }

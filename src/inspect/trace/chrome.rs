@@ -8,7 +8,7 @@ use std::fmt::{self, Write};
 use std::iter;
 
 use serde_json::{Value, json};
-use sim_cray::Resource;
+use sim_core::Resource;
 
 use super::{Row, Trace};
 use crate::Family;
@@ -25,7 +25,7 @@ impl Track {
         match self {
             Self::Routine => 1,
             Self::Issue => 2,
-            Self::Unit(resource) => 3 + resource as usize,
+            Self::Unit(resource) => 3 + usize::from(resource.order),
         }
     }
 
@@ -34,7 +34,7 @@ impl Track {
             (Self::Routine, _) => "routine",
             (Self::Issue, Family::Cray) => "issue",
             (Self::Issue, Family::Nova) => "processor",
-            (Self::Unit(resource), _) => resource.name(),
+            (Self::Unit(resource), _) => resource.name,
         }
     }
 }

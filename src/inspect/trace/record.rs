@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use ironmate_compiler::Label;
+use sim_core::{Code, Executed, Step, Stop};
 
-use super::row::{Site, began, spans};
+use super::row::{Site, spans};
 use super::{Row, Tally, Trace, Window};
 use crate::inspect::calls::Calls;
-use crate::inspect::isa::Code;
-use crate::inspect::probe::{Pause, Timing, Visit};
 use crate::inspect::{InspectError, Result, Subject, usage};
-use crate::rom::SymbolKind;
+use crate::program::SymbolKind;
 
 /// After the last row, so many more instructions are counted in the hope of a total.
 const MOST_COUNTED: u64 = 200_000;
@@ -32,13 +31,13 @@ pub(in crate::inspect) struct Recorder {
 
 impl Recorder {
     pub fn new(subject: &Subject, skip: u64, max: usize) -> Self {
-        let cpus = subject.probe.cpus();
+        let cpus = subject.machine.cpus();
         Self {
             trace: Trace {
                 title: subject.title.clone(),
                 family: subject.symbols.isa.family,
                 cpus,
-                tick_picos: subject.probe.tick_picos(),
+                tick_picos: subject.machine.tick().as_picos(),
                 rows: Vec::new(),
                 skipped: skip,
                 whole: vec![Tally::default(); cpus],
@@ -53,19 +52,21 @@ impl Recorder {
         }
     }
 
-    pub fn add(&mut self, subject: &Subject, visit: Visit, timing: &Timing) {
-        let opened = *self.opened.get_or_insert(began(timing));
-        self.trace.whole[visit.cpu].add(&spans(timing, opened));
+    pub fn add(&mut self, subject: &Subject, step: &Step) {
+        let Executed {
+            cpu, address, code, ..
+        } = step.executed;
+        let opened = *self.opened.get_or_insert(step.began);
+        self.trace.whole[cpu].add(&spans(step, opened));
         self.counted += 1;
         if self.counted > self.trace.skipped && self.trace.rows.len() < self.max {
-            let origin = *self.origin.get_or_insert(began(timing));
-            let Visit { cpu, address, code } = visit;
+            let origin = *self.origin.get_or_insert(step.began);
             if self.sites.len() == MOST_SITES {
                 self.sites.clear();
             }
             let site = (self.sites.entry((address, code)))
                 .or_insert_with(|| Site::new(address, code, &subject.symbols));
-            self.trace.rows.push(Row::new(site, cpu, timing, origin));
+            self.trace.rows.push(Row::new(site, step, origin));
         }
     }
 
@@ -101,7 +102,7 @@ impl Sentry {
         let Label::Code(entry) = found.name else {
             return usage(format!("`{routine}` is not a routine or a label on code"));
         };
-        let cpus = subject.probe.cpus();
+        let cpus = subject.machine.cpus();
         Ok(Self {
             entry,
             length: found.length.unwrap_or(0),
@@ -114,17 +115,18 @@ impl Sentry {
     }
 
     /// Says whether the window is open for this instruction.
-    fn admits(&mut self, visit: Visit, next: u32) -> bool {
-        let calls = &mut self.calls[visit.cpu];
+    fn admits(&mut self, executed: Executed, next: u32) -> bool {
+        let calls = &mut self.calls[executed.cpu];
         let depth = calls.depth();
-        let within = (visit.address.wrapping_sub(self.entry) < self.length).then_some(depth);
+        let within = (executed.address.wrapping_sub(self.entry) < self.length).then_some(depth);
         // A loop that goes back to the routine's first instruction is not another call.
-        let is_loop = std::mem::replace(&mut self.depth_within[visit.cpu], within) == Some(depth);
-        if self.caller.is_none() && visit.address == self.entry && !is_loop {
+        let is_loop =
+            std::mem::replace(&mut self.depth_within[executed.cpu], within) == Some(depth);
+        if self.caller.is_none() && executed.address == self.entry && !is_loop {
             self.seen += 1;
-            self.caller = (self.seen >= self.wanted).then_some((visit.cpu, depth));
+            self.caller = (self.seen >= self.wanted).then_some((executed.cpu, depth));
         }
-        calls.executed(visit);
+        calls.executed(executed);
         calls.arrive(next);
         self.caller.is_some()
     }
@@ -137,7 +139,7 @@ impl Sentry {
 impl Trace {
     /// Runs the subject to the window and through it.
     pub fn record(subject: &mut Subject, window: &Window) -> Result<Self> {
-        let cpus = subject.probe.cpus();
+        let cpus = subject.machine.cpus();
         if window.cpu.is_some_and(|cpu| cpu >= cpus) {
             return usage(format!("the last CPU in use is {}; see --cpus", cpus - 1));
         }
@@ -148,21 +150,23 @@ impl Trace {
         let deadline = subject.elapsed().saturating_add(subject.limit);
         let (mut steps, mut is_failure) = (Vec::new(), false);
         let ending = loop {
-            let pause = subject.probe.step(&mut steps);
-            subject.probe.take_output();
-            for (visit, timing) in steps.drain(..) {
-                let next = subject.probe.pc(visit.cpu);
-                if window.cpu.is_none_or(|cpu| cpu == visit.cpu)
-                    && (sentry.as_mut()).is_none_or(|sentry| sentry.admits(visit, next))
+            let stop = subject.machine.step(&mut steps);
+            let stop = subject.classify(stop);
+            subject.machine.take_output();
+            for step in steps.drain(..) {
+                let executed = step.executed;
+                let next = subject.machine.pc(executed.cpu);
+                if window.cpu.is_none_or(|cpu| cpu == executed.cpu)
+                    && (sentry.as_mut()).is_none_or(|sentry| sentry.admits(executed, next))
                 {
-                    recorder.add(subject, visit, &timing);
+                    recorder.add(subject, &step);
                 }
             }
             if sentry.as_ref().is_some_and(Sentry::has_returned) {
                 break Some("returned".to_owned());
-            } else if let Some(pause) = pause.map(|pause| subject.classify(pause)) {
-                is_failure = matches!(pause, Pause::Fault { .. });
-                break Some(subject.describe(&pause));
+            } else if let Some(ending) = subject.describe(&stop) {
+                is_failure = matches!(stop, Stop::Fault(_));
+                break Some(ending);
             } else if recorder.has_had_enough() {
                 break None;
             } else if subject.elapsed() >= deadline {

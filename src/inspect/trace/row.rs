@@ -6,10 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ironmate_compiler::SourceLine;
-use sim_cray::{Cause, Resource, Traced};
+use sim_core::{Cause, Code, Pipeline, Resource, Step};
 
-use crate::inspect::isa::Code;
-use crate::inspect::probe::Timing;
 use crate::inspect::symbols::Symbols;
 
 /// What an instruction is doing.
@@ -122,26 +120,19 @@ impl Site {
 
 impl Row {
     /// What happened before `origin` is left out.
-    pub(super) fn new(site: &Site, cpu: usize, timing: &Timing, origin: u64) -> Self {
+    pub(super) fn new(site: &Site, step: &Step, origin: u64) -> Self {
         let since = |tick: u64| tick.saturating_sub(origin);
         let mut row = Self {
-            cpu,
-            spans: spans(timing, origin)[..].into(),
+            cpu: step.executed.cpu,
+            issued: since(step.issued),
+            finished: since(step.finished),
+            spans: spans(step, origin)[..].into(),
             ..site.0.clone()
         };
-        match *timing {
-            Timing::Nova {
-                started, finished, ..
-            } => (row.issued, row.finished) = (since(started), since(finished)),
-            Timing::Cray(Traced {
-                began, held, work, ..
-            }) => {
-                row.issued = since(began.get() + held.total().get());
-                row.finished = since(work.finished.get());
-                row.chain_start = work.chained.then(|| since(work.started.get()));
-                row.elements = work.elements;
-                row.reserved = (work.reserved).map(|(unit, until)| (unit, since(until.get())));
-            }
+        if let Some(Pipeline { work, .. }) = step.pipeline {
+            row.chain_start = work.chained.then(|| since(work.started.get()));
+            row.elements = work.elements;
+            row.reserved = (work.reserved).map(|(unit, until)| (unit, since(until.get())));
         }
         row
     }
@@ -166,16 +157,9 @@ impl Row {
     }
 }
 
-pub(super) fn began(timing: &Timing) -> u64 {
-    match *timing {
-        Timing::Cray(traced) => traced.began.get(),
-        Timing::Nova { began, .. } => began,
-    }
-}
-
-pub(super) fn spans(timing: &Timing, origin: u64) -> Vec<Span> {
+pub(super) fn spans(step: &Step, origin: u64) -> Vec<Span> {
     let mut spans = Vec::new();
-    let mut start = began(timing).saturating_sub(origin);
+    let mut start = step.began.saturating_sub(origin);
     let mut until = |phase, end: u64| {
         let end = end.saturating_sub(origin);
         if end > start {
@@ -183,23 +167,24 @@ pub(super) fn spans(timing: &Timing, origin: u64) -> Vec<Span> {
             start = end;
         }
     };
-    match *timing {
-        Timing::Nova {
-            started, finished, ..
-        } => {
-            until(Phase::Overhead, started);
-            until(Phase::Executing, finished);
+    match step.pipeline {
+        None => {
+            until(Phase::Overhead, step.issued);
+            until(Phase::Executing, step.finished);
         }
-        Timing::Cray(traced) => {
-            let mut held: Vec<_> = traced.held.iter().collect();
+        Some(Pipeline {
+            held,
+            issuing,
+            work,
+        }) => {
+            let mut held: Vec<_> = held.iter().collect();
             // An instruction is held only once it has been fetched.
             held.sort_by_key(|&(cause, _)| (cause != Cause::Idle, cause != Cause::Fetch));
-            let mut now = traced.began.get();
-            for (cause, clocks) in held.into_iter().chain(traced.issuing.iter()) {
+            let mut now = step.began;
+            for (cause, clocks) in held.into_iter().chain(issuing.iter()) {
                 now += clocks.get();
                 until(Phase::Cpu(cause), now);
             }
-            let work = traced.work;
             let is_streaming_out = work.elements.is_some() && work.first_result < work.finished;
             until(Phase::Chaining, work.started.get());
             if is_streaming_out {

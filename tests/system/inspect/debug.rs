@@ -175,7 +175,7 @@ fn a_breakpoint_catches_an_interrupt_and_a_trap_is_named() {
 #[test]
 fn an_engine_answers_what_is_typed() {
     for engine in deepening_engines() {
-        let subject = Subject::engine(&config(engine), &Position::initial(), None).unwrap();
+        let subject = config(engine).inspect(&Position::initial(), None).unwrap();
         let commands = "type PERFT 2|expect PATHS 400|expect \"OK\\n\"|c|symbols main|x request.setup.squares 1";
         assert_prints(
             subject,

@@ -130,7 +130,9 @@ fn an_engine_s_routine_has_its_source_lines() {
     let config = config("lachex");
     let build = config.engine().build(true).unwrap();
     let config = config.with_rom(build.rom);
-    let mut subject = Subject::engine(&config, &Position::initial(), Some(&build.lines)).unwrap();
+    let mut subject = config
+        .inspect(&Position::initial(), Some(&build.lines))
+        .unwrap();
     subject.type_line("PERFT 1");
     let trace = Trace::record(&mut subject, &routine("console::perft", 1)).unwrap();
     let file = ironmate_lachex::SOURCES.get_file("console.rs").unwrap();

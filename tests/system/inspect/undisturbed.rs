@@ -56,7 +56,7 @@ fn an_engine_searches_alike_whether_it_is_stepped_or_not() {
     for (engine, cpus) in alone.chain(shared.map(|engine| (engine, by_family(engine, 2, 3)))) {
         let config = config(engine).without_book().with_cpus(cpus).unwrap();
         let search = |commands: &str| {
-            let subject = Subject::engine(&config, &Position::initial(), None).unwrap();
+            let subject = config.inspect(&Position::initial(), None).unwrap();
             session(
                 subject,
                 &format!("type GO DEPTH 2|{commands}|time|registers"),

@@ -1,90 +1,20 @@
-//! What the tools know of the two instruction sets.
+//! What the tools know of the two instruction sets, and of the compiler's conventions on each.
 
-use std::fmt;
-
+use sim_core::{Code, Family, Inspect, Register};
 use sim_cray::{Instruction, ParcelAddress};
 use sim_nova::{Address, disassemble_word};
 
-use crate::Family;
-
-/// A Nova's word and a zero, or an X-MP's parcels, of which the second may be a zero.
-pub(super) type Code = [u16; 2];
-
 /// What an instruction means for the nesting of routines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Flow {
+pub(crate) enum Flow {
     Call,
     /// A jump to an address from a register or from memory, as a return is.
     ComputedJump,
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum File {
-    Ac,
-    Carry,
-    Pc,
-    A,
-    B,
-    S,
-    T,
-    V,
-    Vl,
-    Vm,
-    Sb,
-    St,
-    Sm,
-}
-
-/// A kind of register: its name, how many there are, and their width.
-type Bank = (File, &'static str, usize, u32);
-
-const NOVA: &[Bank] = &[
-    (File::Ac, "AC", 4, 16),
-    (File::Carry, "CARRY", 1, 1),
-    (File::Pc, "PC", 1, 15),
-];
-
-const CRAY: &[Bank] = &[
-    (File::A, "A", 8, 24),
-    (File::S, "S", 8, 64),
-    (File::Vl, "VL", 1, 7),
-    (File::Vm, "VM", 1, 64),
-    (File::Pc, "P", 1, 24),
-    (File::Pc, "PC", 1, 24),
-    (File::B, "B", 64, 24),
-    (File::T, "T", 64, 64),
-    (File::V, "V", 8, 64),
-    (File::Sb, "SB", 8, 24),
-    (File::St, "ST", 8, 64),
-    (File::Sm, "SM", 32, 1),
-];
-
-/// One register, or one element of a V register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Register {
-    pub file: File,
-    pub number: usize,
-    pub element: usize,
-    pub bits: u32,
-    prefix: &'static str,
-    count: usize,
-}
-
-impl fmt::Display for Register {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (prefix, number) = (self.prefix, self.number);
-        f.pad(&match self.count {
-            _ if self.file == File::V => format!("V{number}[{}]", self.element),
-            1 => prefix.to_owned(),
-            ..=8 => format!("{prefix}{number}"),
-            _ => format!("{prefix}{number:02o}"),
-        })
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Isa {
+pub(crate) struct Isa {
     pub family: Family,
 }
 
@@ -137,25 +67,10 @@ impl Isa {
 
     /// The register of this name, in either case. Registers are numbered in octal.
     pub fn register(self, name: &str) -> Option<Register> {
-        let name = name.to_ascii_uppercase();
-        let (letters, digits) = name.split_at(name.find(char::is_numeric).unwrap_or(name.len()));
-        let banks = match self.family {
-            Family::Nova => NOVA,
-            Family::Cray => CRAY,
-        };
-        let &(file, prefix, count, bits) = banks.iter().find(|bank| bank.1 == letters)?;
-        let number = match count {
-            1 => digits.is_empty().then_some(0)?,
-            _ => usize::from_str_radix(digits, 8).ok()?,
-        };
-        (number < count).then_some(Register {
-            file,
-            number,
-            element: 0,
-            bits,
-            prefix,
-            count,
-        })
+        match self.family {
+            Family::Nova => Register::named(sim_nova::registers::ALL, name),
+            Family::Cray => Register::named(sim_cray::registers::ALL, name),
+        }
     }
 
     /// The registers that are shown unasked.
@@ -166,4 +81,31 @@ impl Isa {
         };
         names.split(' ').filter_map(move |name| self.register(name))
     }
+
+    /// What compiled code has returned from `main`, once it has.
+    pub fn result(self, machine: &dyn Inspect) -> i64 {
+        let register = match self.family {
+            Family::Nova => sim_nova::registers::AC.register(0),
+            Family::Cray => sim_cray::registers::S.register(1),
+        };
+        signed(machine.register(0, register), register.file.bits)
+    }
+
+    /// Where a CPU has the variable that a compiler's map, which is CPU 0's, puts at `address`.
+    /// On an X-MP, A7 holds the start of a CPU's private block, and those blocks come last.
+    pub fn own_address(self, machine: &dyn Inspect, cpu: usize, address: u32) -> u32 {
+        if self.family == Family::Nova {
+            return address;
+        }
+        let block = |cpu| machine.register(cpu, sim_cray::registers::A.register(7)) as u32;
+        match block(0) {
+            first @ 1.. if address >= first => address + block(cpu).saturating_sub(first),
+            _ => address,
+        }
+    }
+}
+
+/// The two's complement number in the low `bits` of `value`.
+pub(crate) fn signed(value: u64, bits: u32) -> i64 {
+    (value << (64 - bits)).cast_signed() >> (64 - bits)
 }

@@ -1,4 +1,4 @@
-//! Where the clock periods went.
+//! Where the clock periods of a pipelined CPU went.
 
 use std::fmt;
 use std::ops::{Add, Index, Sub};
@@ -7,7 +7,6 @@ use crate::Clocks;
 
 /// What a CPU spent a clock period on. A wait goes to the last thing waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Cause {
     /// Issuing: one period for each parcel.
     Issue,
@@ -61,6 +60,7 @@ pub struct Breakdown([Clocks; Cause::ALL.len()]);
 
 impl Breakdown {
     /// The sum over all causes.
+    #[inline]
     pub fn total(&self) -> Clocks {
         Clocks::new(self.0.iter().map(|clocks| clocks.get()).sum())
     }
@@ -70,11 +70,13 @@ impl Breakdown {
         Cause::ALL.iter().copied().zip(self.0)
     }
 
+    /// Adds to one cause's share.
     #[inline(always)]
-    pub(crate) fn charge(&mut self, cause: Cause, clocks: u64) {
+    pub fn charge(&mut self, cause: Cause, clocks: u64) {
         self.0[cause as usize] = Clocks::new(self[cause].get() + clocks);
     }
 
+    #[inline]
     fn combine(self, other: Self, operation: fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|n| {
             Clocks::new(operation(self.0[n].get(), other.0[n].get()))
@@ -85,6 +87,7 @@ impl Breakdown {
 impl Index<Cause> for Breakdown {
     type Output = Clocks;
 
+    #[inline]
     fn index(&self, cause: Cause) -> &Clocks {
         &self.0[cause as usize]
     }
@@ -93,6 +96,7 @@ impl Index<Cause> for Breakdown {
 impl Add for Breakdown {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         self.combine(other, u64::saturating_add)
     }
@@ -101,6 +105,7 @@ impl Add for Breakdown {
 impl Sub for Breakdown {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self.combine(other, u64::saturating_sub)
     }

@@ -1,0 +1,56 @@
+//! All that a timing model knows of one instruction.
+
+use crate::{Breakdown, Clocks, Executed};
+
+/// One instruction and its timing. Moments are counted from power-on, in the machine's
+/// [ticks](crate::Inspect::tick).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The instruction.
+    pub executed: Executed,
+    /// When the CPU was done with the instruction before.
+    pub began: u64,
+    /// When it issued: after any hold, interrupt entry or data-channel cycles.
+    pub issued: u64,
+    /// When its whole result was there.
+    pub finished: u64,
+    /// The detail, on a machine whose instructions overlap.
+    pub pipeline: Option<Pipeline>,
+}
+
+/// An instruction's way through a pipelined CPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pipeline {
+    /// Why it did not issue when it began.
+    pub held: Breakdown,
+    /// From its issue until the next could issue: its parcels, and the delay after a jump.
+    pub issuing: Breakdown,
+    /// What went on after it had issued.
+    pub work: Work,
+}
+
+/// The life of an instruction after its issue. Moments are counted from power-on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Work {
+    /// When the instruction had its first operands: at issue, unless it is chained.
+    pub started: Clocks,
+    /// When the result, or its element 0, can be used.
+    pub first_result: Clocks,
+    /// When the whole result is complete.
+    pub finished: Clocks,
+    /// The length of a vector operation or block transfer.
+    pub elements: Option<usize>,
+    /// Whether the instruction takes elements from one that is still producing them.
+    pub chained: bool,
+    /// The unit or port that the instruction reserves at issue, and until when.
+    pub reserved: Option<(Resource, Clocks)>,
+}
+
+/// A functional unit or memory port that a vector operation or transfer reserves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Resource {
+    /// Its place in a list of the machine's resources.
+    pub order: u8,
+    /// The resource's name, for display.
+    pub name: &'static str,
+}
