@@ -53,6 +53,7 @@ pub fn generate(
             .iter()
             .for_each(|&id| linkage.set_clobbers(id, clobbers.clone()));
     }
+    drop(ranges);
     routines.reverse();
     emit::emit(routines, &linkage, &timing, sources)
 }
