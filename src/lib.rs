@@ -18,12 +18,7 @@
 pub mod chess;
 mod config;
 pub mod engine;
-mod isa;
-mod machine;
-pub mod program;
 pub mod rom;
-mod text;
-mod time;
 
 // Running it.
 mod batch;
@@ -41,19 +36,17 @@ mod worker;
 // Measuring it.
 pub mod bench;
 pub mod claims;
-pub mod inspect;
 pub mod movegen;
 pub mod profile;
-pub mod report;
 
 pub use batch::Batch;
 pub use config::Config;
 pub use engine::Engine;
 pub use error::Error;
-pub use machine::{Machine, MachineError};
+use ironmate_workbench::text;
+pub use ironmate_workbench::{Machine, MachineError, inspect, parse_time, program, report};
 pub use session::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Session, Status, Term,
 };
 pub use sim_core::{Family, Parameter, Usage};
-pub use time::parse_time;

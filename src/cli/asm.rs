@@ -7,7 +7,7 @@ use ironmate::Machine;
 use ironmate::program::{Dump, Format, Pass};
 
 use super::files::{self, Kind, OverwriteArgs, failure};
-use super::load::LoadArgs;
+use super::load::{self, LoadArgs};
 use super::{Outcome, warn};
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ fn dump_text(pass: Pass, dumps: &[Dump]) -> String {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let program = (args.load.loader(args.machine.as_ref())?).read(&args.source)?;
+    let program = load::program(args.load.loader(args.machine.as_ref())?, &args.source)?;
     let Some(assembly) = program.assembly() else {
         let cause = "this is assembled already; `ironmate disasm` turns it into source";
         return Err(failure(&args.source, cause));

@@ -1,12 +1,34 @@
-//! The arguments that say how a program file is loaded.
+//! Reading a program file, and the arguments that say how it is loaded.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use ironmate::Machine;
-use ironmate::program::Loader;
+use ironmate::program::{Loader, MAX_FILE_BYTES, Program};
 
 use super::Failure;
+use super::files::failure;
 
 /// The heading of these arguments in the help.
 const HEADING: &str = "Program";
+
+/// The bytes of a program or a paper tape.
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| failure(path, error))?;
+    if bytes.len() > MAX_FILE_BYTES {
+        let most = MAX_FILE_BYTES >> 20;
+        return Err(failure(path, format!("the file is larger than {most} MiB")));
+    }
+    Ok(bytes)
+}
+
+pub fn program(loader: Loader, path: &Path) -> Result<Program, Failure> {
+    Ok(loader.load(&path.display().to_string(), &read(path)?)?)
+}
 
 /// How to load a program file.
 #[derive(clap::Args)]

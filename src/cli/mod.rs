@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod load;
 mod output;
+mod stdin;
 mod subject;
 mod table;
 

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use clap::ArgGroup;
 use ironmate::Family;
-use ironmate::program::{self, Ending, Keyboard, Program, Run, Setup, Start};
+use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start};
 use serde_json::{Map, Value, json};
 
 use super::args::{MachineArgs, parse_time};
 use super::files::{Kind, Output, OverwriteArgs};
-use super::load::LoadArgs;
+use super::load::{self, LoadArgs};
 use super::output::{changes_field, merge, print_json, usage_fields};
+use super::stdin::Stdin;
 use super::table::{grouped, seconds};
 use super::{Failure, Outcome, warn};
 
@@ -117,10 +118,13 @@ pub fn run(args: &Args) -> Outcome {
 impl Args {
     fn program(&self) -> Result<Program, Failure> {
         let loader = self.load.loader(self.machine.machine.as_ref())?;
-        Ok(match (&self.file, &self.boot) {
-            (Some(file), _) => loader.read(file)?,
-            (_, tape) => loader.read_for_boot(tape.as_ref().expect("clap requires one of them"))?,
-        })
+        match (&self.file, &self.boot) {
+            (Some(file), _) => load::program(loader, file),
+            (_, tape) => {
+                let tape = tape.as_ref().expect("clap requires one of them");
+                Ok(loader.load_for_boot(&tape.display().to_string(), &load::read(tape)?)?)
+            }
+        }
     }
 
     fn punch(&self, program: &Program) -> Result<Option<Output>, Failure> {
@@ -141,15 +145,15 @@ impl Args {
         setup.start = self.start;
         setup.switches = self.switches;
         setup.baud = self.baud;
-        setup.reader = self.reader.as_deref().map(program::read).transpose()?;
+        setup.reader = self.reader.as_deref().map(load::read).transpose()?;
         Ok(setup)
     }
 
     fn keyboard(&self) -> Keyboard {
         let mut keyboard = if io::stdin().is_terminal() {
-            Keyboard::terminal(io::stdin())
+            Keyboard::terminal(Stdin::new(Duration::MAX))
         } else {
-            Keyboard::script(io::stdin()).with_patience(self.patience())
+            Keyboard::stream(Stdin::new(self.timeout()))
         };
         if self.type_ahead {
             keyboard.type_ahead();
@@ -157,7 +161,7 @@ impl Args {
         keyboard
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         let usual = self.limit.unwrap_or(LONGEST_WAIT);
         self.wait
             .unwrap_or(usual.clamp(SHORTEST_WAIT, LONGEST_WAIT))
@@ -177,7 +181,7 @@ impl Args {
             (Ending::Silence, _) => {
                 return stopped(format!(
                     "the guest waits for a key, and the input has been silent for {}; see --wait",
-                    seconds(self.patience())
+                    seconds(self.timeout())
                 ));
             }
             (Ending::OutputClosed, _) if !self.json => return Ok(()),

@@ -8,7 +8,7 @@ use ironmate::inspect::{InspectError, Subject};
 use ironmate::program::{Setup, Start};
 
 use super::args::SettingsArgs;
-use super::load::ProgramArgs;
+use super::load::{self, ProgramArgs};
 use super::run::parse_switches;
 use super::{Failure, files, warn};
 
@@ -103,7 +103,7 @@ impl SubjectArgs {
         }
         let machine = &self.settings.machine;
         let loader = (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
-        let program = loader.read(&self.name)?;
+        let program = load::program(loader, &self.name)?;
         let mut setup = Setup::new(machine.or(program.family().default_machine())?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);
         Ok(Subject::program(&program, &setup)?)

@@ -5,8 +5,7 @@ use ironmate_compiler::LineTable;
 use super::Session;
 use super::backend::Backend;
 use crate::chess::Position;
-use crate::inspect::Subject;
-use crate::isa::Isa;
+use crate::inspect::{Subject, own_address};
 use crate::{Config, Error};
 
 /// One simulated processor, as it stands.
@@ -21,7 +20,7 @@ impl Session {
     pub(crate) fn processor(&self, cpu: usize) -> Option<Processor<'_>> {
         let machine = (self.backend.simulator()).filter(|machine| cpu < machine.cpus())?;
         let family = self.config.engine().family();
-        let own = move |address| Isa { family }.own_address(machine, cpu, address);
+        let own = move |address| own_address(machine, family, cpu, address);
         Some(Processor {
             program_counter: machine.pc(cpu),
             word: Box::new(move |address| machine.word(cpu, own(address))),

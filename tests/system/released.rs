@@ -22,7 +22,9 @@ fn a_tape_and_an_image_run_and_lose_no_word() {
         // 20 * 21 * 41 / 6
         assert_eq!(run["console"], "2870\r\n");
         let path = data("released").join(name);
-        let program = Loader::default().read(&path).unwrap();
+        let program = (Loader::default()
+            .load(&path.display().to_string(), &std::fs::read(&path).unwrap()))
+        .unwrap();
         assert_eq!(program.to_bytes(), fs::read(&path).unwrap(), "{name}");
     }
 }

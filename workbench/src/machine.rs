@@ -4,7 +4,6 @@ use sim_core::{Family, Model, Parameter, ParameterError};
 
 /// A machine model with its parameters, or the host itself.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Machine {
     /// A simulated Nova, or a network of them.
     Nova(sim_nova::Model),

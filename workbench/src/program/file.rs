@@ -1,7 +1,5 @@
-//! Reading a program's file, and telling what kind it is.
+//! Telling what kind of program a file holds.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use sim_cray::Image;
@@ -11,7 +9,7 @@ use super::{ProgramError, Result};
 use crate::Family;
 use crate::text::decode_characters;
 
-/// The most that is read of any file: twice the memory of the X-MP/48.
+/// The largest file that a caller need read: twice the memory of the X-MP/48.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
 
 /// The kinds of program file.
@@ -68,20 +66,6 @@ impl Format {
             }),
         }
     }
-}
-
-/// The bytes of a program or a paper tape, up to [`MAX_FILE_BYTES`].
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| ProgramError::in_file(&name, error))?;
-    if bytes.len() > MAX_FILE_BYTES {
-        let cause = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(ProgramError::in_file(&name, cause));
-    }
-    Ok(bytes)
 }
 
 /// Source however it was saved, with `\n` for every line end. If it is not text, the error is the

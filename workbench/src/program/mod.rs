@@ -1,7 +1,7 @@
 //! Users' own programs and period software: loading a file of any kind, and running it.
 //!
 //! ```
-//! use ironmate::program::{Ending, Keyboard, Loader, Setup};
+//! use ironmate_workbench::program::{Ending, Keyboard, Loader, Setup};
 //!
 //! let source = "
 //!         .LOC 400
@@ -18,7 +18,7 @@
 //! let run = program.run(&setup, &mut Keyboard::script(&b"H"[..]), &mut paper)?;
 //! assert!(matches!(run.ending, Ending::Halted { .. }));
 //! assert_eq!(paper, b"I");
-//! # Ok::<(), ironmate::program::ProgramError>(())
+//! # Ok::<(), ironmate_workbench::program::ProgramError>(())
 //! ```
 
 // From a file to a program, and back to text.
@@ -44,9 +44,9 @@ use sim_nova::Tape;
 use crate::Family;
 pub(crate) use assembly::reassemble_nova;
 pub use error::{ProgramError, SourceErrors};
-pub use file::{Format, MAX_FILE_BYTES, read};
+pub use file::{Format, MAX_FILE_BYTES};
 pub use ironmate_compiler::{Dump, Pass, SymbolKind};
-pub use keyboard::Keyboard;
+pub use keyboard::{Arrival, KeySource, Keyboard};
 pub use load::Loader;
 pub use map::{Symbol, SymbolMap};
 pub use run::{Ending, Register, Run};

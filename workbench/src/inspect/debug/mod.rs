@@ -28,8 +28,8 @@ const HISTORY: usize = 1000;
 /// Obeys the commands that `help` lists.
 ///
 /// ```
-/// use ironmate::inspect::{Debugger, Subject};
-/// use ironmate::program::{Loader, Setup};
+/// use ironmate_workbench::inspect::{Debugger, Subject};
+/// use ironmate_workbench::program::{Loader, Setup};
 ///
 /// let program = Loader::default().load("sum.cal", b"START A1 6\nADD A2 A1+A1\n EX")?;
 /// let subject = Subject::program(&program, &Setup::new(program.family().default_machine()))?;

@@ -5,25 +5,30 @@ use std::borrow::Cow;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes a file, with `\n` for every line end and a blank for every other kind of space.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let (charset, mark) = Charset::of(bytes);
     charset.decode(&bytes[mark..])
 }
 
-pub(crate) fn decode_characters(bytes: &[u8]) -> String {
+/// Decodes a file, and leaves its line ends and spaces as they are.
+pub fn decode_characters(bytes: &[u8]) -> String {
     let (charset, mark) = Charset::of(bytes);
     charset.decode_characters(&bytes[mark..])
 }
 
 /// How a file stores its characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Charset {
+pub enum Charset {
     /// UTF-8 or Windows-1252, line by line, because collections are joined from files in both.
     #[default]
     Bytes,
+    /// UTF-16, low byte first.
     Utf16Le,
+    /// UTF-16, high byte first.
     Utf16Be,
+    /// UTF-32, low byte first.
     Utf32Le,
+    /// UTF-32, high byte first.
     Utf32Be,
 }
 
@@ -32,7 +37,7 @@ type Width = fn(char) -> usize;
 
 impl Charset {
     /// That of a file which begins with `bytes`, and the length of its byte order mark.
-    pub(crate) fn of(bytes: &[u8]) -> (Self, usize) {
+    pub fn of(bytes: &[u8]) -> (Self, usize) {
         match bytes {
             [0xff, 0xfe, 0, 0, ..] => (Self::Utf32Le, 4),
             [0, 0, 0xfe, 0xff, ..] => (Self::Utf32Be, 4),
@@ -45,7 +50,8 @@ impl Charset {
         }
     }
 
-    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+    /// Text as such a file stores it.
+    pub fn encode(self, text: &str) -> Vec<u8> {
         let code_points = text.chars().map(u32::from);
         match self {
             Self::Bytes => text.into(),
@@ -57,20 +63,21 @@ impl Charset {
     }
 
     /// Decodes a part of a file as [`decode`] does the whole.
-    pub(crate) fn decode(self, bytes: &[u8]) -> String {
+    pub fn decode(self, bytes: &[u8]) -> String {
         let mut text = String::with_capacity(bytes.len());
         self.for_each_character(bytes, |_, character| text.push(character));
         text
     }
 
-    pub(crate) fn decode_characters(self, bytes: &[u8]) -> String {
+    /// Decodes a part of a file as [`decode_characters`] does the whole.
+    pub fn decode_characters(self, bytes: &[u8]) -> String {
         let mut text = String::with_capacity(bytes.len());
         self.for_each_run(bytes, |run, _| text.push_str(run));
         text
     }
 
     /// Turns rising offsets in the [decoded](Self::decode) text into offsets in `bytes`.
-    pub(crate) fn byte_offsets(self, bytes: &[u8], in_text: &[usize]) -> Vec<usize> {
+    pub fn byte_offsets(self, bytes: &[u8], in_text: &[usize]) -> Vec<usize> {
         let (mut offsets, mut decoded) = (Vec::new(), 0);
         self.for_each_character(bytes, |offset, character| {
             while in_text.get(offsets.len()) == Some(&decoded) {

@@ -40,7 +40,7 @@ pub enum Ending {
     Exited,
     /// The guest waits for a key, and the input is at its end.
     EndOfInput,
-    /// The guest waits for a key, and the keyboard's patience has run out.
+    /// The guest waits for a key, and the keyboard's source has stayed silent.
     Silence,
     /// Nobody is reading the console any more.
     OutputClosed,

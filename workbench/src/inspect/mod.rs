@@ -3,8 +3,8 @@
 //! Both work on a [`Subject`], and neither changes what it computes or how long that takes.
 //!
 //! ```
-//! use ironmate::inspect::{Subject, Trace, Window};
-//! use ironmate::program::{Loader, Setup};
+//! use ironmate_workbench::inspect::{Subject, Trace, Window};
+//! use ironmate_workbench::program::{Loader, Setup};
 //!
 //! let source = "START V1 ,A0,1\n V2 V1+V1\n EX";
 //! let program = Loader::default().load("double.cal", source.as_bytes())?;
@@ -57,6 +57,11 @@ fn usage<T>(cause: impl Into<String>) -> Result<T> {
     Err(InspectError::Usage(cause.into()))
 }
 
+/// Where one CPU has the variable that a compiler's map, which is the first CPU's, puts at `address`.
+pub fn own_address(machine: &dyn Inspect, family: Family, cpu: usize, address: u32) -> u32 {
+    Isa { family }.own_address(machine, cpu, address)
+}
+
 /// A simulated machine with a program in it, and all that is known of that program.
 pub struct Subject {
     machine: Box<dyn Inspect>,
@@ -89,7 +94,7 @@ impl Subject {
 
     /// A machine that is already running compiled code. Source lines and inner labels come from
     /// `lines`, which must be that of the same image as `map`.
-    pub(crate) fn compiled(
+    pub fn compiled(
         machine: Box<dyn Inspect>,
         family: Family,
         map: SymbolMap,

@@ -4,26 +4,50 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::thread;
-use std::time::Duration;
 
 use super::{MAX_FILE_BYTES, ProgramError, Result};
 
 const ESCAPE: u8 = 0o33;
 
-/// A source of keys. Each line end, of whatever kind, is typed as one carriage return.
+/// Where the bytes that are typed come from.
+pub trait KeySource {
+    /// The next bytes. Unless asked to `wait`, it gives only those that have already come.
+    fn receive(&mut self, wait: bool) -> io::Result<Arrival>;
+}
+
+/// What a [`KeySource`] has to give.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// These have been typed.
+    Bytes(Vec<u8>),
+    /// Nothing has come, though something may yet.
+    Silence,
+    /// Nothing more will come.
+    End,
+}
+
+/// A reader, which is waited for however long it takes.
+struct Blocking<R>(R);
+
+impl<R: Read> KeySource for Blocking<R> {
+    fn receive(&mut self, _wait: bool) -> io::Result<Arrival> {
+        let mut buffer = [0; 4096];
+        Ok(match self.0.read(&mut buffer) {
+            Ok(0) => Arrival::End,
+            Err(error) if error.kind() == ErrorKind::Interrupted => Arrival::Bytes(Vec::new()),
+            length => Arrival::Bytes(buffer[..length?].to_vec()),
+        })
+    }
+}
+
+/// A guest's keyboard. Each line end, of whatever kind, is typed as one carriage return.
 pub struct Keyboard {
-    /// The source, until a thread is started to read it.
-    unopened: Option<Box<dyn Read + Send>>,
-    arrivals: Option<Receiver<io::Result<Vec<u8>>>>,
+    source: Box<dyn KeySource + Send>,
+    has_read: bool,
     decoder: Decoder,
     keys: VecDeque<u8>,
     is_terminal: bool,
     types_ahead: bool,
-    patience: Duration,
-    /// Whether the patience has run out since the last key came.
-    is_silent: bool,
 }
 
 /// Why there is no key.
@@ -34,33 +58,30 @@ pub(super) enum Lack {
 }
 
 impl Keyboard {
+    /// Keys from a reader, as a [stream](Self::stream) that is never given up.
+    pub fn script(source: impl Read + Send + 'static) -> Self {
+        Self::stream(Blocking(source))
+    }
+
     /// Keys from a file or a pipe, each typed when the guest waits for one. No simulated time
     /// passes while the next is on its way, so the run does not depend on when they arrive.
-    pub fn script(source: impl Read + Send + 'static) -> Self {
+    pub fn stream(source: impl KeySource + Send + 'static) -> Self {
         Self {
-            unopened: Some(Box::new(source)),
-            arrivals: None,
+            source: Box::new(source),
+            has_read: false,
             decoder: Decoder::default(),
             keys: VecDeque::new(),
             is_terminal: false,
             types_ahead: false,
-            patience: Duration::MAX,
-            is_silent: false,
         }
     }
 
     /// Keys from a person, whose escape key reaches even a busy guest.
-    pub fn terminal(source: impl Read + Send + 'static) -> Self {
+    pub fn terminal(source: impl KeySource + Send + 'static) -> Self {
         Self {
             is_terminal: true,
-            ..Self::script(source)
+            ..Self::stream(source)
         }
-    }
-
-    /// Gives up on a source that is silent for this long, by the host's clock, when a key is due.
-    #[must_use]
-    pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
     }
 
     /// Offers each key as soon as the guest has taken the last, for guests that look for keys and
@@ -89,13 +110,13 @@ impl Keyboard {
 
     /// The keys that are not to be held until the guest waits.
     pub(super) fn urgent(&mut self) -> Result<Vec<u8>> {
-        if self.is_terminal && (self.types_ahead || self.arrivals.is_some()) {
+        if self.is_terminal && (self.types_ahead || self.has_read) {
             self.receive(false)?;
             let is_urgent = |key: &u8| self.types_ahead || *key == ESCAPE;
             let (urgent, held): (Vec<_>, _) = self.keys.drain(..).partition(is_urgent);
             self.keys = held.into();
             Ok(urgent)
-        } else if self.types_ahead && self.arrivals.is_none() {
+        } else if self.types_ahead && !self.has_read {
             Ok(self.rest()?.0)
         } else {
             Ok(Vec::new())
@@ -114,50 +135,19 @@ impl Keyboard {
     }
 
     fn receive(&mut self, wait: bool) -> Result<Option<Lack>> {
-        if let Some(source) = self.unopened.take() {
-            self.arrivals = Some(listen(source).map_err(ProgramError::Input)?);
-        }
-        let Some(arrivals) = &self.arrivals else {
-            return Ok(Some(Lack::End));
-        };
-        let waits = wait && !self.is_silent;
-        match arrivals.recv_timeout(if waits { self.patience } else { Duration::ZERO }) {
-            Ok(bytes) => {
-                self.is_silent = false;
-                for byte in bytes.map_err(ProgramError::Input)? {
-                    self.decoder.push(byte, &mut self.keys);
+        self.has_read = true;
+        Ok(
+            match self.source.receive(wait).map_err(ProgramError::Input)? {
+                Arrival::Bytes(bytes) => {
+                    (bytes.into_iter()).for_each(|byte| self.decoder.push(byte, &mut self.keys));
+                    None
                 }
-                Ok(None)
-            }
-            Err(RecvTimeoutError::Timeout) => {
-                self.is_silent |= wait;
-                Ok(Some(Lack::Silence))
-            }
-            Err(RecvTimeoutError::Disconnected) if self.decoder.finish(&mut self.keys) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Ok(Some(Lack::End)),
-        }
+                Arrival::Silence => Some(Lack::Silence),
+                Arrival::End if self.decoder.finish(&mut self.keys) => None,
+                Arrival::End => Some(Lack::End),
+            },
+        )
     }
-}
-
-/// Reads on another thread, because a read cannot be given up. It stays just ahead of the guest.
-fn listen(mut source: Box<dyn Read + Send>) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
-    let (sender, receiver) = sync_channel(0);
-    thread::Builder::new().spawn(move || {
-        let mut buffer = [0; 4096];
-        loop {
-            let arrival = match source.read(&mut buffer) {
-                Ok(0) => break,
-                Ok(length) => Ok(buffer[..length].to_vec()),
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => Err(error),
-            };
-            let is_last = arrival.is_err();
-            if sender.send(arrival).is_err() || is_last {
-                break;
-            }
-        }
-    })?;
-    Ok(receiver)
 }
 
 #[derive(Clone, Copy)]

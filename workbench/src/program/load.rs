@@ -1,12 +1,10 @@
 //! From a file of any kind to a [`Program`].
 
-use std::path::Path;
-
 use sim_cray::Image;
 use sim_nova::Tape;
 
 use super::assembly::assemble;
-use super::file::{read, source_text};
+use super::file::source_text;
 use super::{Code, Format, Program, ProgramError, Result, rust};
 use crate::{Family, Machine};
 
@@ -41,11 +39,6 @@ impl Default for Loader {
 }
 
 impl Loader {
-    /// Loads a file.
-    pub fn read(&self, path: &Path) -> Result<Program> {
-        self.load(&path.display().to_string(), &read(path)?)
-    }
-
     /// Loads the contents of a file called `name`.
     pub fn load(&self, name: &str, bytes: &[u8]) -> Result<Program> {
         if bytes.is_empty() {
@@ -85,23 +78,22 @@ impl Loader {
     }
 
     /// Takes a tape for the Nova's PROGRAM LOAD switch. One of plain absolute binary has no loader
-    /// of its own to start, and is loaded as [`Loader::read`] would load it.
-    pub fn read_for_boot(&self, path: &Path) -> Result<Program> {
-        let (name, frames) = (path.display().to_string(), read(path)?);
-        self.require(&name, Family::Nova)?;
+    /// of its own to start, and is loaded as [`Loader::load`] would load it.
+    pub fn load_for_boot(&self, name: &str, frames: &[u8]) -> Result<Program> {
+        self.require(name, Family::Nova)?;
         if frames.iter().all(|&frame| frame == 0) {
-            return Err(ProgramError::in_file(&name, "the tape is blank"));
+            return Err(ProgramError::in_file(name, "the tape is blank"));
         }
-        let code = match Tape::from_bytes(&frames) {
-            Ok(tape) if begins_with_a_block(&frames) => Code::Tape(tape),
-            _ if Image::is_image(&frames) || is_plain_text(&frames) => {
+        let code = match Tape::from_bytes(frames) {
+            Ok(tape) if begins_with_a_block(frames) => Code::Tape(tape),
+            _ if Image::is_image(frames) || is_plain_text(frames) => {
                 let cause = "this is not a paper tape; run it without --boot";
-                return Err(ProgramError::in_file(&name, cause));
+                return Err(ProgramError::in_file(name, cause));
             }
-            _ => Code::SelfLoading(frames),
+            _ => Code::SelfLoading(frames.to_vec()),
         };
         Ok(Program {
-            name,
+            name: name.to_owned(),
             format: Format::Binary(Family::Nova),
             traps: code.traps(),
             code,
