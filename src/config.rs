@@ -111,6 +111,11 @@ impl Config {
         &self.machine
     }
 
+    /// The machine with its processors and changed parameters, as a table names it.
+    pub fn machine_label(&self) -> String {
+        self.machine.label(self.cpus)
+    }
+
     /// The number of processors.
     pub fn cpus(&self) -> usize {
         self.cpus

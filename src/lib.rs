@@ -36,6 +36,7 @@ mod worker;
 // Measuring it.
 pub mod bench;
 pub mod claims;
+pub mod fields;
 pub mod movegen;
 pub mod profile;
 

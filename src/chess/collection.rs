@@ -40,6 +40,11 @@ impl Record {
         }
     }
 
+    /// What to call the position in a table: its id, or else its FEN.
+    pub fn label(&self) -> String {
+        self.id.clone().unwrap_or_else(|| self.position.fen())
+    }
+
     pub(super) fn of_game(game: &Game, position: Position) -> Self {
         Self {
             id: Some(game.label(&position)),

@@ -8,6 +8,7 @@ mod evidence;
 mod file;
 mod inputs;
 mod length;
+pub mod report;
 mod run;
 mod study;
 mod verdict;

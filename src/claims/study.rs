@@ -31,6 +31,13 @@ pub struct Finding {
     pub evidence: Result<Evidence, String>,
 }
 
+impl Results {
+    /// Each claim that could be tested, with the evidence on it.
+    pub fn tested(&self) -> impl Iterator<Item = (&Claim, &Evidence)> {
+        (self.findings.iter()).filter_map(|f| Some((&f.claim, f.evidence.as_ref().ok()?)))
+    }
+}
+
 impl Finding {
     /// The finding in a word.
     pub fn verdict(&self) -> Verdict {

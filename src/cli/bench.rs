@@ -6,14 +6,13 @@ use std::time::Instant;
 use ironmate::bench::{Run, on_documented_machine, standard_cpus, standard_engines};
 use ironmate::chess::period_sample;
 use ironmate::claims::Claim;
+use ironmate::fields::{config_fields, limits_field, merge, nanos, usage_fields};
+use ironmate::report::{Table, counted, grouped, rounded, seconds};
 use ironmate::{Config, Engine, Error};
 use serde_json::{Value, json};
 
 use super::args::{JobsArgs, LimitsArgs, MachineArgs, PositionsArgs, SettingsArgs, engine_parser};
-use super::output::{
-    FormatArgs, Report, config_fields, limits_field, machine_label, merge, nanos, usage_fields,
-};
-use super::table::{Table, counted, grouped, rounded, seconds};
+use super::output::{FormatArgs, Report};
 use super::{Failure, Outcome, warn};
 
 /// Marks a ratio to a figure that was made for another machine.
@@ -231,7 +230,7 @@ fn table(runs: &[Run]) -> Table {
         let multiple = |speed: f64| format!("{speed:.*}x", if speed < 10.0 { 2 } else { 0 });
         table.push([
             run.config.engine().title().to_owned(),
-            machine_label(&run.config),
+            run.config.machine_label(),
             grouped(run.nodes),
             (run.usage.map(|usage| seconds(usage.time))).unwrap_or_default(),
             rounded(run.nps()),

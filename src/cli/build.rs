@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ironmate::Engine;
+use ironmate::report::{Table, grouped};
 use ironmate::rom::FileNames;
 use serde_json::json;
 
 use super::args::{JobsArgs, engine_parser};
 use super::files::{Kind, Output, OverwriteArgs, failure, write_all};
 use super::output::{FormatArgs, Report};
-use super::table::{Table, grouped};
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]

@@ -6,7 +6,9 @@ use std::sync::Mutex;
 use clap::value_parser;
 use indicatif::FormattedDuration;
 use ironmate::chess::Source;
+use ironmate::fields::{config_fields, merge, nanos};
 use ironmate::game::{PgnFile, Settings, Side, TimeControl};
+use ironmate::report::counted;
 use ironmate::tournament::{
     Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
 };
@@ -14,8 +16,7 @@ use ironmate::{Engine, Error};
 use serde_json::{Value, json};
 
 use super::args::{DamageArgs, JobsArgs, PgnArgs, SettingsArgs};
-use super::output::{FormatArgs, config_fields, merge, nanos};
-use super::table::counted;
+use super::output::FormatArgs;
 use super::{Failure, Outcome, files, warn};
 
 const BOOK_PLIES: usize = 8;

@@ -3,13 +3,14 @@
 use std::time::Instant;
 
 use ironmate::chess::{Record, period_sample};
+use ironmate::fields::{config_fields, merge};
+use ironmate::report::Table;
 use ironmate::{Error, Evaluation};
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::args::{EngineArgs, JobsArgs, PositionsArgs};
-use super::output::{FormatArgs, Report, config_fields, heading, merge};
-use super::table::Table;
+use super::output::{FormatArgs, Report, heading};
 
 #[derive(clap::Args)]
 pub struct Args {

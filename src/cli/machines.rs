@@ -4,11 +4,12 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use ironmate::Machine;
+use ironmate::fields::merge;
+use ironmate::report::Table;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::output::{FormatArgs, Report, merge};
-use super::table::Table;
+use super::output::{FormatArgs, Report};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,12 +2,13 @@
 
 use std::time::Instant;
 
+use ironmate::fields::merge;
 use ironmate::tournament::{Contestant, Tally};
 use serde_json::json;
 
 use super::Outcome;
 use super::contest::{self, ContestArgs, side_fields};
-use super::output::{Report, machine_label, merge};
+use super::output::Report;
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{}
@@ -44,7 +45,7 @@ pub fn run(args: &Args) -> Outcome {
 
 fn summary(a: &Contestant, b: &Contestant, tally: &Tally) -> String {
     let [a, b] = [a, b].map(|side| {
-        let machine = machine_label(&side.config);
+        let machine = side.config.machine_label();
         format!("{} on {machine}, at {}", side.name, side.control)
     });
     format!(

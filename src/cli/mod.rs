@@ -8,7 +8,6 @@ mod load;
 mod output;
 mod stdin;
 mod subject;
-mod table;
 
 mod asm;
 mod bench;

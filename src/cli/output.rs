@@ -1,11 +1,12 @@
 //! Printing a result as text, JSON or CSV.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use ironmate::{Config, Error, Limits, Machine, Usage};
+use ironmate::Config;
+use ironmate::fields::merge;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Failure, Outcome};
 
@@ -114,61 +115,8 @@ fn csv_field(value: &Value) -> String {
     }
 }
 
-/// The fields of several JSON objects, in order.
-pub fn merge(objects: impl IntoIterator<Item = Value>) -> Value {
-    let fields = objects.into_iter().flat_map(|object| match object {
-        Value::Object(fields) => fields,
-        _ => Map::new(),
-    });
-    Value::Object(fields.collect())
-}
-
-pub fn nanos(time: Duration) -> u64 {
-    time.as_nanos().try_into().unwrap_or(u64::MAX)
-}
-
-/// What is needed to repeat a run.
-pub fn config_fields(config: &Config) -> Result<Value, Error> {
-    let machine = config.machine();
-    let options: Map<_, _> = (config.options().iter())
-        .map(|(name, value)| (name.clone(), (*value).into()))
-        .collect();
-    let rom = machine.family().map(|_| config.rom()).transpose()?;
-    Ok(json!({
-        "engine": config.engine().name(),
-        "machine": machine.name(),
-        "cpus": config.cpus(),
-        "set": changes_field(machine),
-        "options": options,
-        "image": rom.map(|rom| rom.fingerprint()),
-    }))
-}
-
-pub fn changes_field(machine: &Machine) -> Map<String, Value> {
-    let changes = machine.changes();
-    (changes.map(|change| (change.name.to_owned(), change.value.to_string().into()))).collect()
-}
-
-pub fn limits_field(limits: &Limits) -> Value {
-    json!({
-        "limits": { "depth": limits.depth, "nodes": limits.nodes, "time_ns": limits.time.map(nanos) }
-    })
-}
-
-pub fn usage_fields(usage: Option<Usage>) -> Value {
-    json!({
-        "instructions": usage.map(|usage| usage.instructions),
-        "vector_instructions": usage.map(|usage| usage.vector_instructions),
-        "simulated_ns": usage.map(|usage| nanos(usage.time)),
-    })
-}
-
-pub fn machine_label(config: &Config) -> String {
-    config.machine().label(config.cpus())
-}
-
 /// A line that says what ran.
 pub fn heading(config: &Config) -> String {
-    let (title, machine) = (config.engine().title(), machine_label(config));
+    let (title, machine) = (config.engine().title(), config.machine_label());
     format!("{title} (a reconstruction) on {machine}\n")
 }

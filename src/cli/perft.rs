@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use clap::value_parser;
 use ironmate::Error;
+use ironmate::fields::{config_fields, merge};
+use ironmate::report::Table;
 use serde_json::json;
 
 use super::args::{EngineArgs, JobsArgs, PositionsArgs, initial_position};
-use super::output::{FormatArgs, Report, config_fields, heading, merge};
-use super::table::{Table, position_label};
+use super::output::{FormatArgs, Report, heading};
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -52,7 +53,7 @@ pub fn run(args: &Args) -> Outcome {
             Some(expected) if expected == nodes => "yes".to_owned(),
             Some(expected) => format!("NO ({expected})"),
         };
-        table.push([position_label(&record), nodes.to_string(), verdict]);
+        table.push([record.label(), nodes.to_string(), verdict]);
         let fen = record.position.fen();
         rows.push(json!({ "fen": fen, "id": record.id, "nodes": nodes, "expected": expected }));
     }

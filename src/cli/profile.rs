@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use ironmate::chess::period_sample;
+use ironmate::fields::{config_fields, limits_field, merge, nanos};
 use ironmate::profile::{Group, Profile, Routine};
+use ironmate::report::{Table, counted, grouped, rounded, seconds};
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::args::{EngineArgs, JobsArgs, LimitsArgs, PositionsArgs};
-use super::output::{FormatArgs, Report, config_fields, heading, limits_field, merge, nanos};
-use super::table::{Table, counted, grouped, rounded, seconds};
+use super::output::{FormatArgs, Report, heading};
 
 #[derive(clap::Args)]
 pub struct Args {

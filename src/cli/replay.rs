@@ -5,16 +5,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ironmate::chess::{Collection, Game, Source, period_source};
+use ironmate::fields::{config_fields, limits_field, merge, usage_fields};
 use ironmate::game::Side;
 use ironmate::replay::{Comparison, TOURNAMENT_TIME, Turn, sides_played_by};
+use ironmate::report::{Table, grouped, seconds};
 use ironmate::{Engine, Limits};
 use serde_json::{Value, json};
 
 use super::args::{DamageArgs, EngineArgs, JobsArgs, LimitsArgs};
-use super::output::{
-    FormatArgs, Report, config_fields, heading, limits_field, merge, print, usage_fields,
-};
-use super::table::{Table, grouped, seconds};
+use super::output::{FormatArgs, Report, heading, print};
 use super::{Failure, Outcome, files};
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -7,15 +7,16 @@ use std::time::{Duration, Instant};
 
 use clap::ArgGroup;
 use ironmate::Family;
+use ironmate::fields::{changes_field, merge, usage_fields};
 use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start};
+use ironmate::report::{grouped, seconds};
 use serde_json::{Map, Value, json};
 
 use super::args::{MachineArgs, parse_time};
 use super::files::{Kind, Output, OverwriteArgs};
 use super::load::{self, LoadArgs};
-use super::output::{changes_field, merge, print_json, usage_fields};
+use super::output::print_json;
 use super::stdin::Stdin;
-use super::table::{grouped, seconds};
 use super::{Failure, Outcome, warn};
 
 /// The wait for a silent pipe is as long as the limit, within these bounds.

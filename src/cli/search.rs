@@ -3,14 +3,13 @@
 use std::time::Instant;
 
 use ironmate::chess::{Move, Record};
+use ironmate::fields::{config_fields, limits_field, merge, usage_fields};
+use ironmate::report::{Table, grouped, seconds};
 use ironmate::{Error, SearchResult};
 use serde_json::{Value, json};
 
 use super::args::{EngineArgs, JobsArgs, LimitsArgs, PositionsArgs, initial_position};
-use super::output::{
-    FormatArgs, Report, config_fields, heading, limits_field, merge, usage_fields,
-};
-use super::table::{Table, grouped, position_label, seconds};
+use super::output::{FormatArgs, Report, heading};
 use super::{Failure, Outcome};
 
 const MAX_PLIES_SHOWN: usize = 5;
@@ -102,7 +101,7 @@ fn table(searches: &[(Record, SearchResult)]) -> Table {
     for (record, result) in searches {
         let position = &record.position;
         table.push([
-            position_label(record),
+            record.label(),
             match result.best {
                 Some(best) => position.san(best),
                 None if position.in_check() => "(checkmate)".to_owned(),

@@ -2,14 +2,15 @@
 
 use std::time::Instant;
 
+use ironmate::fields::merge;
+use ironmate::report::{Table, counted};
 use ironmate::tournament::{CrossTable, RoundRobin, Tally};
 use ironmate::{Engine, Error};
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::contest::{self, ContestArgs};
-use super::output::{Report, machine_label, merge};
-use super::table::{Table, counted};
+use super::output::Report;
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{}
@@ -109,7 +110,7 @@ fn cross_table(event: &RoundRobin, results: &CrossTable) -> Table {
         let mut row = vec![
             format!("{rank}"),
             side.name.clone(),
-            machine_label(&side.config),
+            side.config.machine_label(),
             side.control.to_string(),
         ];
         row.extend(standings.iter().map(against));

@@ -9,12 +9,12 @@ use ironmate::Engine;
 use ironmate::chess::{InputError, Source};
 use ironmate::engine::built_in::TUNED;
 use ironmate::engine::built_in::tune::{self, Fit, Settings, Stage, Weights, WeightsError};
+use ironmate::report::{Table, counted, grouped};
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::files::{self, Kind, OverwriteArgs};
 use super::output::{FormatArgs, Report};
-use super::table::{Table, counted, grouped};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -17,6 +17,7 @@
 
 mod cost;
 mod method;
+mod report;
 mod rig;
 mod trend;
 
@@ -25,6 +26,7 @@ use crate::chess::{Collection, Move, Record};
 use crate::{Batch, Config, Error, Family, Limits};
 pub use cost::Cost;
 pub use method::{Job, Method};
+pub use report::Findings;
 use rig::Rig;
 pub use trend::Trend;
 

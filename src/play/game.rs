@@ -224,6 +224,6 @@ impl Game {
 }
 
 fn summary(depth: u16, score: crate::Score, nodes: u64) -> String {
-    let nodes = indicatif::HumanCount(nodes);
+    let nodes = crate::report::grouped(nodes);
     format!("depth {depth}, {score}, {nodes} nodes")
 }

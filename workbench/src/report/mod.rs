@@ -1,4 +1,4 @@
-//! Self-contained HTML pages and SVG charts. They hold no script and fetch nothing.
+//! Reports: plain text, and self-contained HTML and SVG that hold no script and fetch nothing.
 //!
 //! Every string given to a [`Page`] or a [`Chart`] is text, and is escaped.
 //!
@@ -14,13 +14,19 @@
 
 mod axis;
 mod chart;
+mod numbers;
 mod page;
 mod plot;
+mod sheet;
+mod table;
 
 pub use axis::Axis;
 pub use chart::{Chart, Colour, Mark, Shape};
+pub use numbers::{counted, grouped, rounded, seconds};
 pub use page::Page;
 pub use plot::Plot;
+pub use sheet::{PlainText, Row, Sheet};
+pub use table::Table;
 
 /// Makes text safe as the content of an element or of a quoted attribute, in HTML and XML.
 pub fn escape(text: &str) -> String {

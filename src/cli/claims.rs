@@ -1,21 +1,13 @@
 //! `ironmate claims`
 
-mod across;
-mod charts;
-mod data;
-mod lengths;
-mod sections;
-mod sheet;
-mod words;
-
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use ironmate::chess::period_sample;
-use ironmate::claims::{self, Claim, Evidence, Length, Results, Study, Verdict};
-use ironmate::parse_time;
-use serde_json::json;
+use ironmate::claims::{self, Claim, Length, Results, Study, Verdict, report};
+use ironmate::{Error, parse_time};
+use serde_json::{Value, json};
 
 use super::args::{JobsArgs, PositionsArgs};
 use super::output::{FormatArgs, Report};
@@ -53,7 +45,7 @@ pub struct Args {
     format: FormatArgs,
     /// What the CSV has a row for
     #[arg(long, value_enum, default_value_t, requires = "csv")]
-    rows: data::Rows,
+    rows: Rows,
     /// Also write the findings as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -64,6 +56,34 @@ pub struct Args {
     overwrite: files::OverwriteArgs,
     #[command(flatten)]
     jobs: JobsArgs,
+}
+
+/// The tables of the CSV.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Rows {
+    /// Each claim, with its verdict and headline figures
+    #[default]
+    Claims,
+    /// Each claim and number of processors
+    Readings,
+    /// Each claim and change of one input
+    Effects,
+    /// Each engine and number of processors
+    SpeedUps,
+    /// Each run and position
+    Searches,
+}
+
+impl Rows {
+    fn of(self, results: &Results) -> Result<Vec<Value>, Error> {
+        Ok(match self {
+            Self::Claims => report::claim_rows(results)?,
+            Self::Readings => report::reading_rows(results),
+            Self::Effects => report::effect_rows(results),
+            Self::SpeedUps => report::speed_up_rows(results),
+            Self::Searches => report::search_rows(results)?,
+        })
+    }
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -91,14 +111,14 @@ pub fn run(args: &Args) -> Outcome {
     // The results took minutes, so they are printed even if a file then cannot be written.
     if !(outputs.iter().flatten()).any(|output| files::is_stdout(output.path())) {
         let report = Report {
-            text: sheet::text(&results)?,
-            document: data::document(&results)?,
-            rows: data::rows(&results, args.rows)?,
+            text: report::text(&results)?,
+            document: report::document(&results)?,
+            rows: args.rows.of(&results)?,
             host: json!({ "threads": args.jobs.threads() }),
         };
         args.format.print(report, start)?;
     }
-    let (page, chart) = (sheet::html(&results)?, charts::rates(&results));
+    let (page, chart) = (report::html(&results)?, report::rates_chart(&results));
     let chart = chart.standalone(SVG_WIDTH);
     let contents = outputs.iter().zip([page.as_bytes(), chart.as_bytes()]);
     files::write_all(contents.filter_map(|(output, bytes)| Some((output.as_ref()?, bytes))))?;
@@ -123,9 +143,9 @@ fn chosen_claims(args: &Args) -> Result<Vec<Claim>, Failure> {
 }
 
 fn listing(claims: &[Claim]) -> Report {
-    let rows: Vec<_> = claims.iter().map(data::claim_fields).collect();
+    let rows: Vec<_> = claims.iter().map(report::claim_fields).collect();
     Report {
-        text: sheet::list(claims),
+        text: report::list(claims),
         document: json!({ "claims": rows }),
         rows,
         host: json!({}),
@@ -138,16 +158,17 @@ fn check(results: &Results) -> Outcome {
         .map(|finding| finding.claim.id.as_str())
         .collect();
     let cause = match &against[..] {
-        [] if tested(results).any(|(_, evidence)| evidence.judgement().is_some()) => return Ok(()),
-        [] if tested(results).next().is_some() => {
+        [] if results
+            .tested()
+            .any(|(_, evidence)| evidence.judgement().is_some()) =>
+        {
+            return Ok(());
+        }
+        [] if results.tested().next().is_some() => {
             "every claim that was tested is unsettled".to_owned()
         }
         [] => "no claim could be tested".to_owned(),
         ids => format!("the verdict is against {}", ids.join(", ")),
     };
     Err(Failure::Check(format!("check failed: {cause}")))
-}
-
-fn tested(results: &Results) -> impl Iterator<Item = (&Claim, &Evidence)> {
-    (results.findings.iter()).filter_map(|f| Some((&f.claim, f.evidence.as_ref().ok()?)))
 }

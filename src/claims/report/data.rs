@@ -2,36 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use ironmate::chess::{Phase, Record};
-use ironmate::claims::{
+use serde_json::{Map, Value, json};
+
+use super::{lengths, words};
+use crate::chess::{Phase, Record};
+use crate::claims::{
     Budget, Claim, ESTIMATED_FACTOR, Evidence, FEWEST_NODES, Finding, HEADROOM, Judgement,
     RECALLED_FACTOR, Reading, Results, Run, SETTLED_WITHIN, Sensitivity, SpeedUp, TOLERANCE,
     TOURNAMENT_MOVE, Totals,
 };
-use ironmate::profile::Group;
-use ironmate::{Error, Machine};
-use serde_json::{Map, Value, json};
+use crate::fields::{config_fields, limits_field, merge, nanos, usage_fields};
+use crate::profile::Group;
+use crate::{Error, Machine};
 
-use super::{lengths, tested, words};
-use crate::cli::output::{config_fields, limits_field, merge, nanos, usage_fields};
-use crate::cli::table::position_label;
-
-/// The tables of the CSV.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Rows {
-    /// Each claim, with its verdict and headline figures
-    #[default]
-    Claims,
-    /// Each claim and number of processors
-    Readings,
-    /// Each claim and change of one input
-    Effects,
-    /// Each engine and number of processors
-    SpeedUps,
-    /// Each run and position
-    Searches,
-}
-
+/// The fields of the JSON result.
 pub fn document(results: &Results) -> Result<Value, Error> {
     let claims = results.findings.iter().map(|f| finding(results, f));
     let runs = results.runs.iter().map(|run| {
@@ -61,48 +45,53 @@ pub fn document(results: &Results) -> Result<Value, Error> {
     "tournament_move_ns": nanos(TOURNAMENT_MOVE),
            },
            "claims": claims.collect::<Result<Vec<_>, _>>()?,
-           "speed_ups": rows(results, Rows::SpeedUps)?,
+           "speed_ups": speed_up_rows(results),
            "runs": runs.collect::<Result<Vec<_>, Error>>()?,
            "positions": results.positions.iter().map(position).collect::<Vec<_>>(),
            "machines": machines,
        }))
 }
 
-pub fn rows(results: &Results, table: Rows) -> Result<Vec<Value>, Error> {
+/// A row for each claim, with its verdict and headline figures.
+pub fn claim_rows(results: &Results) -> Result<Vec<Value>, Error> {
+    let findings = results.findings.iter();
+    findings.map(|finding| headline(results, finding)).collect()
+}
+
+/// A row for each claim and number of processors.
+pub fn reading_rows(results: &Results) -> Vec<Value> {
+    (results.tested())
+        .flat_map(|(claim, evidence)| with_id(claim, readings(results, claim, evidence)))
+        .collect()
+}
+
+/// A row for each claim and change of one input.
+pub fn effect_rows(results: &Results) -> Vec<Value> {
+    (results.tested())
+        .flat_map(|(claim, evidence)| with_id(claim, effects(results, evidence)))
+        .collect()
+}
+
+/// A row for each engine and number of processors.
+pub fn speed_up_rows(results: &Results) -> Vec<Value> {
+    (results.speed_ups.iter().map(|s| speed_up(results, s))).collect()
+}
+
+/// A row for each run and position.
+pub fn search_rows(results: &Results) -> Result<Vec<Value>, Error> {
     let mut rows = Vec::new();
-    match table {
-        Rows::Claims => {
-            return results
-                .findings
-                .iter()
-                .map(|f| headline(results, f))
-                .collect();
-        }
-        Rows::SpeedUps => rows.extend(results.speed_ups.iter().map(|s| speed_up(results, s))),
-        Rows::Readings | Rows::Effects => {
-            for (claim, evidence) in tested(results) {
-                let parts = match table {
-                    Rows::Readings => readings(results, claim, evidence),
-                    _ => effects(results, evidence),
-                };
-                rows.extend(
-                    parts
-                        .into_iter()
-                        .map(|part| merge([json!({ "id": claim.id }), part])),
-                );
-            }
-        }
-        Rows::Searches => {
-            for (index, run) in results.runs.iter().enumerate() {
-                let fields = json!({ "run": index, "command": words::command(run)? });
-                let searches = results.positions.iter().zip(&run.samples);
-                rows.extend(
-                    searches.map(|(at, s)| merge([fields.clone(), position(at), totals(s.totals)])),
-                );
-            }
-        }
+    for (index, run) in results.runs.iter().enumerate() {
+        let fields = json!({ "run": index, "command": words::command(run)? });
+        let searches = results.positions.iter().zip(&run.samples);
+        rows.extend(
+            searches.map(|(at, s)| merge([fields.clone(), position(at), totals(s.totals)])),
+        );
     }
     Ok(rows)
+}
+
+fn with_id(claim: &Claim, rows: Vec<Value>) -> impl Iterator<Item = Value> {
+    (rows.into_iter()).map(|row| merge([json!({ "id": claim.id }), row]))
 }
 
 /// What the source says.
@@ -170,8 +159,8 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
         ),
         json!({
             "moved_most_by": evidence.and_then(|e| e.sensitivities.first()).map(|s| s.input),
-            "slowest_position": by_rate.first().map(|(_, record)| position_label(record)),
-            "fastest_position": by_rate.last().map(|(_, record)| position_label(record)),
+            "slowest_position": by_rate.first().map(|(_, record)| record.label()),
+            "fastest_position": by_rate.last().map(|(_, record)| record.label()),
             "engine": run.map(|run| run.config.engine().name()),
             "machine": run.map(|run| run.config.machine().name()),
             "cpus": run.map(|run| run.config.cpus()),

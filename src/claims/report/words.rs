@@ -1,10 +1,8 @@
 //! Figures and runs, as the reports put them.
 
-use ironmate::Error;
-use ironmate::claims::{Attainable, Claim, Evidence, Judgement, Length, Reading, Run};
-
-use crate::cli::output::config_fields;
-use crate::cli::table::{counted, grouped, rounded};
+use crate::Error;
+use crate::claims::{Attainable, Claim, Evidence, Judgement, Length, Reading, Run};
+use crate::report::{counted, grouped, rounded};
 
 /// Stands for the answer to a question, where the result has not settled.
 pub const WITHHELD: &str = "not answered";
@@ -121,9 +119,8 @@ pub fn command(run: &Run) -> Result<String, Error> {
         config.machine().name(),
         config.cpus(),
     );
-    let fields = config_fields(config)?;
-    for (name, value) in fields["set"].as_object().into_iter().flatten() {
-        command += &format!(" --set {name}={}", value.as_str().unwrap_or_default());
+    for change in config.machine().changes() {
+        command += &format!(" --set {}={}", change.name, change.value);
     }
     for option in options(run) {
         command += &format!(" --option {option}");

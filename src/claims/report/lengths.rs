@@ -1,10 +1,8 @@
 //! What the reports say of the length of the searches, and of a verdict that is withheld.
 
-use ironmate::claims::{Claim, Evidence, FEWEST_NODES, Reading, Run, Settling};
-
-use super::sheet::{Row, Sheet};
 use super::words::{self, approximate};
-use crate::cli::table::seconds;
+use crate::claims::{Claim, Evidence, FEWEST_NODES, Reading, Run, Settling};
+use crate::report::{Row, Sheet, seconds};
 
 /// What a claim is about, and its value in a run.
 fn result(evidence: &Evidence, run: &Run) -> (&'static str, String) {

@@ -1,11 +1,9 @@
-//! Tables and figures for people to read.
+//! A table in plain text.
 
 use std::fmt;
-use std::time::Duration;
-
-use ironmate::chess::Record;
 
 /// Columns of text, as wide as their contents.
+#[derive(Clone, Debug)]
 pub struct Table {
     right_aligned: Vec<bool>,
     rows: Vec<Vec<String>>,
@@ -21,6 +19,7 @@ impl Table {
         }
     }
 
+    /// Adds a row, with a cell under each heading.
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
         self.rows.push(row.into_iter().collect());
     }
@@ -47,35 +46,4 @@ impl fmt::Display for Table {
         }
         Ok(())
     }
-}
-
-/// A count with its thousands marked.
-pub fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
-}
-
-/// A rate, to the nearest whole number.
-pub fn rounded(rate: Option<f64>) -> String {
-    rate.map_or(String::new(), |rate| grouped(rate.round() as u64))
-}
-
-/// A time, in the unit that suits it.
-pub fn seconds(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ ..1e-3 => format!("{:.1} us", seconds * 1e6),
-        seconds @ ..1.0 => format!("{:.1} ms", seconds * 1e3),
-        seconds @ ..100.0 => format!("{seconds:.2} s"),
-        seconds => format!("{} s", rounded(Some(seconds))),
-    }
-}
-
-/// A count of things, such as `1 position` or `14 positions`.
-pub fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", grouped(count as u64))
-}
-
-/// What to call a position in a table.
-pub fn position_label(record: &Record) -> String {
-    record.id.clone().unwrap_or_else(|| record.position.fen())
 }

@@ -1,12 +1,9 @@
 //! What the reports say of a figure whose machine has no model.
 
-use ironmate::claims::{Claim, Evidence, Results, Run};
-
 use super::lengths;
-use super::sheet::{Row, Sheet};
-use super::tested;
 use super::words::{self, approximate, between};
-use crate::cli::output::machine_label;
+use crate::claims::{Claim, Evidence, Results, Run};
+use crate::report::{Row, Sheet};
 
 /// How the claim is compared and with what answer, if it is compared across machines.
 pub fn answers(claim: &Claim, evidence: &Evidence) -> Option<Vec<(&'static str, String)>> {
@@ -22,7 +19,7 @@ pub fn answers(claim: &Claim, evidence: &Evidence) -> Option<Vec<(&'static str, 
         "{}: ours takes {} instructions a node on {}, which is {} times as many",
         words::reproduced(evidence.judgement()).unwrap_or(words::WITHHELD),
         approximate(used),
-        machine_label(&evidence.headline().config),
+        evidence.headline().config.machine_label(),
         approximate(used / allowed),
     );
     Some(vec![("Compared", compared), ("Reproduced?", reproduced)])
@@ -37,7 +34,7 @@ pub fn counts(sheet: &mut impl Sheet, evidence: &Evidence) {
         } else {
             options
         };
-        let machine = machine_label(&run.config);
+        let machine = run.config.machine_label();
         vec![
             name,
             machine,
@@ -62,14 +59,14 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
             claim.id.clone(),
             claim.machine.clone(),
             approximate(claim.instructions_per_node()?),
-            machine_label(&run.config),
+            run.config.machine_label(),
             approximate(run.instructions_per_node()),
             between(evidence.instruction_range()),
             words::reproduced(judgement).unwrap_or_default().into(),
             evidence.verdict().name().into(),
         ])
     };
-    let rows: Vec<Row> = tested(results).filter_map(row).collect();
+    let rows: Vec<Row> = results.tested().filter_map(row).collect();
     if !rows.is_empty() {
         sheet.heading("Comparisons across machines, in instructions a node");
         let figures = [
@@ -83,7 +80,7 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
         sheet.table(&[&figures[..], &["Reproduced", "Verdict"]].concat(), &rows);
         lengths::summary(
             sheet,
-            tested(results).filter(|(_, e)| e.is_across_machines()),
+            results.tested().filter(|(_, e)| e.is_across_machines()),
         );
     }
 }

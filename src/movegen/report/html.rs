@@ -1,11 +1,10 @@
 //! The page that `--html` writes.
 
-use ironmate::movegen::{Cost, Crossover, Job, Method};
-use ironmate::report::{Axis, Chart, Colour, Mark, Page, Plot, Shape};
-
 use super::Findings;
-use super::tables::{Sheet, WHAT_IS_TIMED, WHAT_THE_PARTS_ARE, label};
-use crate::cli::table::{grouped, position_label, rounded};
+use super::tables::{Grid, WHAT_IS_TIMED, WHAT_THE_PARTS_ARE, label};
+use crate::Error;
+use crate::movegen::{Cost, Crossover, Job, Method};
+use crate::report::{Axis, Chart, Colour, Mark, Page, Plot, Shape, grouped, rounded};
 
 /// More positions than this would only blot the plot and swell the page.
 const MAX_SHOWN: usize = 500;
@@ -23,7 +22,7 @@ const WHAT_THE_CAUSES_ARE: &str = "Each clock period goes to one cause: issuing 
     or waiting for an operand, a busy functional unit, memory, a branch, or an instruction buffer \
     to be fetched.";
 
-pub fn page(findings: &Findings) -> String {
+pub fn page(findings: &Findings) -> Result<String, Error> {
     let mut page = Page::new("Scalar and vector move generation on the Cray X-MP");
     page.paragraph(&format!("{}.", findings.subject()));
     page.list(&findings.verdicts());
@@ -57,13 +56,13 @@ pub fn page(findings: &Findings) -> String {
     page.paragraph(&format!(
         "Made by Ironmate {}, with image {}. The X-MP's memory times are recalled, not measured.",
         env!("CARGO_PKG_VERSION"),
-        findings.settings["image"].as_str().unwrap_or_default(),
+        findings.config.rom()?.fingerprint(),
     ));
-    page.finish()
+    Ok(page.finish())
 }
 
-fn add_table(page: &mut Page, sheet: Sheet) {
-    page.table(&sheet.headings, &sheet.rows);
+fn add_table(page: &mut Page, grid: Grid) {
+    page.table(&grid.headings, &grid.rows);
 }
 
 fn spacing(findings: &Findings) -> usize {
@@ -134,7 +133,7 @@ fn origins(findings: &Findings, job: Job) -> Vec<(String, String)> {
     findings.comparison.methods_for(job).map(fact).collect()
 }
 
-fn positions(findings: &Findings) -> Sheet {
+fn positions<'e>(findings: &Findings<'e>) -> Grid<'e> {
     let comparison = &findings.comparison;
     let names = comparison.methods_for(Job::Generator).map(|m| m.name);
     let trials = comparison.trials.iter().step_by(spacing(findings));
@@ -143,10 +142,10 @@ fn positions(findings: &Findings) -> Sheet {
             .calls_for(Job::Generator)
             .map(|call| grouped(call.cost.clocks));
         let moves = trial.legal_moves.len().to_string();
-        let first = [position_label(&trial.record), moves];
+        let first = [trial.record.label(), moves];
         first.into_iter().chain(clocks).collect()
     });
-    Sheet {
+    Grid {
         headings: ["Position", "Moves"].into_iter().chain(names).collect(),
         rows: rows.collect(),
     }

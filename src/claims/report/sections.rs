@@ -1,19 +1,15 @@
 //! What the reports say.
 
-use ironmate::Error;
-use ironmate::chess::Phase;
-use ironmate::claims::{
+use super::words::{self, approximate, between};
+use super::{across, charts, lengths};
+use crate::Error;
+use crate::chess::Phase;
+use crate::claims::{
     Budget, Claim, ESTIMATED_FACTOR, Evidence, HEADROOM, RECALLED_FACTOR, Results, Run,
     SETTLED_WITHIN, SpeedUp, TOLERANCE,
 };
-use ironmate::profile::Group;
-use ironmate::report::Page;
-
-use super::sheet::{Row, Sheet};
-use super::words::{self, approximate, between};
-use super::{across, charts, lengths, tested};
-use crate::cli::output::machine_label;
-use crate::cli::table::{counted, grouped, position_label};
+use crate::profile::Group;
+use crate::report::{Page, Row, Sheet, counted, grouped};
 
 pub fn preface(sheet: &mut impl Sheet) {
     sheet.paragraph(
@@ -59,7 +55,7 @@ pub fn rule(sheet: &mut impl Sheet) {
 
 pub fn summary(sheet: &mut impl Sheet, results: &Results) {
     let mut rows = Vec::new();
-    let on_own_machine = || tested(results).filter(|(_, e)| !e.is_across_machines());
+    let on_own_machine = || results.tested().filter(|(_, e)| !e.is_across_machines());
     for (claim, evidence) in on_own_machine() {
         for reading in &evidence.readings {
             let run = &reading.run;
@@ -77,7 +73,7 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
             let judgement = evidence.judgement_of(reading);
             rows.push(vec![
                 claim.id.clone(),
-                machine_label(&run.config),
+                run.config.machine_label(),
                 documented,
                 simulated,
                 range,
@@ -264,7 +260,7 @@ pub fn speed_ups(sheet: &mut impl Sheet, speed_ups: &[SpeedUp]) {
         let two_places = |ratio: f64| format!("{ratio:.2}");
         vec![
             speed_up.run.config.engine().title().to_owned(),
-            machine_label(&speed_up.run.config),
+            speed_up.run.config.machine_label(),
             approximate(speed_up.run.nps()),
             two_places(speed_up.in_rate),
             speed_up
@@ -345,15 +341,18 @@ pub fn appendix(page: &mut Page, results: &Results) -> Result<(), Error> {
     let positions: Vec<[String; 3]> = (results.positions.iter())
         .map(|record| {
             let phase = Phase::of(&record.position).name().to_owned();
-            [position_label(record), phase, record.position.fen()]
+            [record.label(), phase, record.position.fen()]
         })
         .collect();
     page.folded("The positions", |page| {
         page.table(&["Position", "Stage", "FEN"], &positions);
     });
     let mut commands = String::new();
-    let is_full =
-        |run: &Run| tested(results).any(|(_, e)| e.full_runs().any(|r| std::ptr::eq(r, run)));
+    let is_full = |run: &Run| {
+        results
+            .tested()
+            .any(|(_, e)| e.full_runs().any(|r| std::ptr::eq(r, run)))
+    };
     for run in results.runs.iter().filter(|run| is_full(run)) {
         let (nps, image) = (
             grouped(run.nps().round() as u64),

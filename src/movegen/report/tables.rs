@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use ironmate::movegen::{Cost, Job, Method};
-
 use super::Findings;
-use crate::cli::table::{Table, counted, grouped, rounded};
+use crate::movegen::{Cost, Job, Method};
+use crate::report::{Table, counted, grouped, rounded};
 
 pub const WHAT_IS_TIMED: &str = "\
 A generator's call lists every move, before the test for leaving the king in check.
@@ -16,12 +15,12 @@ Shared: pawns, king, castling and the choice of generator, all scalar. Officers:
 Listing: turning the officers' sets of squares into moves, where that is a step of its own.";
 
 /// Headings and rows.
-pub struct Sheet {
-    pub headings: Vec<&'static str>,
+pub struct Grid<'a> {
+    pub headings: Vec<&'a str>,
     pub rows: Vec<Vec<String>>,
 }
 
-impl Sheet {
+impl Grid<'_> {
     fn table(self) -> Table {
         let mut table = Table::new(&self.headings);
         self.rows.into_iter().for_each(|row| table.push(row));
@@ -59,12 +58,11 @@ fn tenths(value: Option<f64>) -> String {
     value.map_or(String::new(), |value| format!("{value:.1}"))
 }
 
-impl Findings {
+impl Findings<'_> {
     /// What ran, on what, and on which positions.
-    pub fn subject(&self) -> String {
-        let changes = self.settings["set"].as_object().into_iter().flatten();
-        let changes: String = changes
-            .map(|(name, value)| format!(", {name}={}", value.as_str().unwrap_or_default()))
+    pub(super) fn subject(&self) -> String {
+        let changes: String = (self.config.machine().changes())
+            .map(|change| format!(", {}={}", change.name, change.value))
             .collect();
         let mut engines: Vec<_> = (self.comparison.methods.iter())
             .map(|method| method.engine.title())
@@ -84,11 +82,11 @@ impl Findings {
     }
 
     /// The mean for one call.
-    pub fn mean(&self, total: u64) -> f64 {
+    pub(super) fn mean(&self, total: u64) -> f64 {
         total as f64 / self.comparison.trials.len().max(1) as f64
     }
 
-    pub fn summary(&self, job: Job) -> Sheet {
+    pub(super) fn summary(&self, job: Job) -> Grid<'static> {
         let mean = |total| rounded(Some(self.mean(total)));
         let moves = self.comparison.moves();
         let row = |method: Method| {
@@ -118,14 +116,14 @@ impl Findings {
             Job::Detector => &[],
         };
         let first = [heading_of(job), "Engine", "Code", ">Clocks"];
-        Sheet {
+        Grid {
             headings: [&first, parts, &[">Mean VL", ">Nodes/s"]].concat(),
             rows: self.comparison.methods_for(job).map(row).collect(),
         }
     }
 
     /// The clocks of the mean call, by cause.
-    pub fn causes(&self, job: Job) -> Sheet {
+    pub(super) fn causes(&self, job: Job) -> Grid<'static> {
         const CAUSES: [&str; Cost::CAUSES.len()] = [
             ">Issue", ">Operand", ">Unit", ">Memory", ">Branch", ">Fetch",
         ];
@@ -134,14 +132,14 @@ impl Findings {
             let means = causes.map(|(_, clocks)| rounded(Some(self.mean(clocks))));
             [label(method)].into_iter().chain(means).collect()
         };
-        Sheet {
+        Grid {
             headings: [&["By cause"][..], &CAUSES].concat(),
             rows: self.comparison.methods_for(job).map(row).collect(),
         }
     }
 
     /// How to read the tables.
-    pub fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self) -> Vec<String> {
         let title = self.config.engine().title();
         let mut notes = vec![format!(
             "Clocks are those of the mean call. A star marks {title}'s default."
@@ -171,7 +169,7 @@ impl Findings {
     }
 
     /// What the figures come to.
-    pub fn verdicts(&self) -> Vec<String> {
+    pub(super) fn verdicts(&self) -> Vec<String> {
         let comparison = &self.comparison;
         let mut verdicts = vec![match self.faults.len() {
             0 => "Every method gave exactly the legal moves of every position.".to_owned(),

@@ -1,18 +1,20 @@
 //! The pictures.
 
-use ironmate::claims::{Claim, Evidence, Results, Run, SpeedUp};
-use ironmate::profile::Group;
-use ironmate::report::{Axis, Chart, Colour, Mark, Shape};
-
-use super::{tested, words};
-use crate::cli::output::machine_label;
+use super::words;
+use crate::claims::{Claim, Evidence, Results, Run, SpeedUp};
+use crate::profile::Group;
+use crate::report::{Axis, Chart, Colour, Mark, Shape};
 
 const DOCUMENTED: Colour = Colour::ORANGE;
 const SIMULATED: Colour = Colour::BLUE;
 
-/// Each documented rate, against ours and its range.
+/// A chart of each documented rate, beside the simulated rate and its range.
 pub fn rates(results: &Results) -> Chart {
-    let rates = || tested(results).filter_map(|(c, evidence)| Some((c, c.nps()?, evidence)));
+    let rates = || {
+        results
+            .tested()
+            .filter_map(|(c, evidence)| Some((c, c.nps()?, evidence)))
+    };
     let values = rates().flat_map(|(claim, nps, e)| [nps].into_iter().chain(range(claim, e)));
     let title = "Nodes a second: documented, and simulated on our reconstructions";
     let mut chart = Chart::new(title, Axis::log(values));
@@ -112,7 +114,7 @@ pub fn speed_ups(speed_ups: &[SpeedUp]) -> Chart {
     chart.key(Shape::Tick, Colour::GREY, "ideal");
     for speed_up in speed_ups.iter().filter(|s| s.run.config.cpus() > 1) {
         let ([in_time, in_rate, ideal], config) = (values(speed_up), &speed_up.run.config);
-        let label = format!("{} on {}", config.engine().title(), machine_label(config));
+        let label = format!("{} on {}", config.engine().title(), config.machine_label());
         let marks = [
             Mark::Bar(0.0, in_time, Colour::CYAN),
             Mark::Point(in_rate, Shape::Dot, SIMULATED),

@@ -1,0 +1,119 @@
+//! The findings as JSON and as rows of CSV.
+
+use serde_json::{Map, Value, json};
+
+use super::Findings;
+use crate::Error;
+use crate::fields::{config_fields, merge, usage_fields};
+use crate::movegen::{Call, Cost, Job, Method, Trial};
+
+impl Findings<'_> {
+    /// The fields of the JSON result.
+    pub fn document(&self) -> Result<Value, Error> {
+        let comparison = &self.comparison;
+        let totals = |job| -> Vec<_> {
+            let methods = comparison.methods_for(job);
+            methods.map(|method| self.total_fields(method)).collect()
+        };
+        let [fewest, most] = comparison.move_range();
+        let crossovers: Vec<_> = (comparison.crossovers().iter())
+            .map(|at| json!({ "moves": at.moves, "below": at.below.name, "above": at.above.name }))
+            .collect();
+        let results: Vec<_> = comparison.trials.iter().map(trial_fields).collect();
+        let findings = json!({
+            "agree": self.faults.is_empty(),
+            "buffers": "cold",
+            "generators": totals(Job::Generator),
+            "detectors": totals(Job::Detector),
+            "fewest_moves": fewest,
+            "most_moves": most,
+            "crossovers": crossovers,
+            "results": results,
+        });
+        Ok(merge([config_fields(&self.config)?, findings]))
+    }
+
+    /// A row for each position and generator.
+    pub fn rows(&self) -> Vec<Value> {
+        self.comparison.trials.iter().flat_map(rows).collect()
+    }
+
+    fn total_fields(&self, method: Method) -> Value {
+        let total = self.comparison.total(method);
+        let search = self.search_by(method).map(|run| {
+            merge([
+                json!({ "positions": self.searched_positions, "nodes": run.nodes }),
+                usage_fields(run.usage),
+                json!({ "nps": run.nps() }),
+            ])
+        });
+        merge([
+            json!({
+                "name": method.name,
+                "engine": method.engine.name(),
+                "vector": method.is_vector,
+                "default": method.is_default(),
+                "origin": method.origin,
+                "calls": self.comparison.trials.len(),
+            }),
+            cost_fields(method.job, self.comparison.moves(), &total),
+            json!({ "breakdown": causes(&total), "search": search }),
+        ])
+    }
+}
+
+fn trial_fields(trial: &Trial) -> Value {
+    let fields = |call: &Call| {
+        merge([
+            json!({ "name": call.method.name }),
+            cost_fields(call.method.job, call.moves.len(), &call.cost),
+            json!({ "breakdown": causes(&call.cost) }),
+        ])
+    };
+    let [generators, detectors] =
+        Job::ALL.map(|job| trial.calls_for(job).map(fields).collect::<Vec<_>>());
+    json!({
+        "fen": trial.record.position.fen(),
+        "id": trial.record.id,
+        "generators": generators,
+        "detectors": detectors,
+    })
+}
+
+fn rows(trial: &Trial) -> impl Iterator<Item = Value> {
+    trial.calls_for(Job::Generator).map(|call| {
+        let record = &trial.record;
+        merge([
+            json!({ "fen": record.position.fen(), "id": record.id, "generator": call.method.name }),
+            cost_fields(Job::Generator, call.moves.len(), &call.cost),
+            causes(&call.cost),
+        ])
+    })
+}
+
+fn cost_fields(job: Job, moves: usize, cost: &Cost) -> Value {
+    let of_generator = json!({
+        "clocks_per_move": (moves > 0).then(|| cost.clocks as f64 / moves as f64),
+        "shared_clocks": cost.shared_clocks,
+        "officer_clocks": cost.officer_clocks(),
+        "listing_clocks": cost.listing_clocks,
+    });
+    merge([
+        json!({ "moves": moves, "clocks": cost.clocks }),
+        match job {
+            Job::Generator => of_generator,
+            Job::Detector => json!({}),
+        },
+        json!({
+            "multiply_clocks": cost.multiply_clocks,
+            "instructions": cost.instructions,
+            "vector_instructions": cost.vector_instructions,
+            "mean_vector_length": cost.mean_vector_length(),
+        }),
+    ])
+}
+
+fn causes(cost: &Cost) -> Value {
+    let field = |(cause, clocks): (sim_cray::Cause, u64)| (cause.to_string(), clocks.into());
+    Value::Object(cost.breakdown().map(field).collect::<Map<_, _>>())
+}
