@@ -18,6 +18,7 @@
 pub mod chess;
 mod config;
 pub mod engine;
+pub mod files;
 pub mod rom;
 
 // Running it.

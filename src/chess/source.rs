@@ -1,12 +1,10 @@
 //! The text of a file of FEN, EPD or PGN, and telling which it is.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use super::collection::Notes;
 use super::{Collection, InputError, ReadOptions, Section, epd, pgn};
-use crate::text;
+use crate::{files, text};
 
 /// The largest file that is read: room for about 300,000 games.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -23,28 +21,16 @@ pub struct Source {
 impl Source {
     /// Reads a file, or standard input if the path is `-`.
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        if path == Path::new("-") {
-            return Self::from_reader("standard input", io::stdin().lock());
-        }
-        let name = path.display().to_string();
-        let failed = |error| InputError::new(&name, None, error);
-        let file = File::open(path).map_err(failed)?;
-        // Waits for a game that is being written. Not every file system has locks.
-        let _ = file.lock_shared();
-        check_size(&name, file.metadata().map_err(failed)?.len())?;
-        Self::from_reader(&name, file)
-    }
-
-    fn from_reader(name: &str, reader: impl Read) -> Result<Self, InputError> {
-        let mut bytes = Vec::new();
-        (reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| InputError::new(name, None, error))?;
-        Self::from_bytes(name, &bytes)
+        let name = files::argument_name(path);
+        let bytes = files::read_argument(path, MAX_FILE_BYTES)
+            .map_err(|error| InputError::new(&name, None, error))?;
+        Self::from_bytes(&name, &bytes)
     }
 
     /// Decodes the contents of a file that messages will call `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, InputError> {
-        check_size(name, bytes.len() as u64)?;
+        files::check_size(bytes.len() as u64, MAX_FILE_BYTES)
+            .map_err(|error| InputError::new(name, None, error))?;
         if let [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] = bytes {
             let cause = "it is compressed: unpack it first";
             return Err(InputError::new(name, None, cause));
@@ -125,15 +111,4 @@ impl Source {
         collection.warnings = notes.into_warnings(&self.name);
         Ok(collection)
     }
-}
-
-fn check_size(name: &str, bytes: u64) -> Result<(), InputError> {
-    if bytes > MAX_FILE_BYTES {
-        let cause = format!(
-            "it is larger than the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        );
-        return Err(InputError::new(name, None, cause));
-    }
-    Ok(())
 }

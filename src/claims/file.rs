@@ -1,8 +1,6 @@
 //! Reading a file of claims.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use serde::de::{self, DeserializeOwned};
@@ -12,11 +10,10 @@ use serde_json::value::RawValue;
 
 use super::Claim;
 use crate::chess::InputError;
-use crate::text::decode_characters;
-use crate::{Config, Engine, Error, Machine};
+use crate::{Config, Engine, Error, Machine, files, text};
 
 const SCHEMA: f64 = 1.0;
-const MAX_FILE_BYTES: usize = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Wide enough for any real figure, and narrow enough that no quotient of two overflows.
 const NUMBERS: std::ops::RangeInclusive<f64> = 1e-6..=1e15;
 
@@ -31,29 +28,18 @@ struct Contents<'a> {
 
 /// Reads a file of claims, or standard input if the path is `-`.
 pub fn read(path: &Path) -> Result<Vec<Claim>, InputError> {
-    let (name, reader): (String, io::Result<Box<dyn Read>>) = match path.to_str() {
-        Some("-") => ("standard input".into(), Ok(Box::new(io::stdin()))),
-        _ => (
-            path.display().to_string(),
-            File::open(path).map(|file| Box::new(file) as _),
-        ),
-    };
-    let mut bytes = Vec::new();
-    reader
-        .and_then(|reader| (reader.take(MAX_FILE_BYTES as u64 + 1)).read_to_end(&mut bytes))
+    let name = files::argument_name(path);
+    let bytes = files::read_argument(path, MAX_FILE_BYTES)
         .map_err(|error| InputError::new(&name, None, error))?;
     from_bytes(&name, &bytes)
 }
 
 /// Reads the contents of a file of claims that messages will call `name`.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Claim>, InputError> {
-    if bytes.len() > MAX_FILE_BYTES {
-        let cause = "it is larger than the limit of 1 MiB";
-        return Err(InputError::new(name, None, cause));
-    }
-    let text = (decode_characters(bytes).replace("\r\n", "\n"))
-        .replace('\r', "\n")
-        .replace(['\u{a0}', '\t', '\u{feff}'], " ");
+    files::check_size(bytes.len() as u64, MAX_FILE_BYTES)
+        .map_err(|error| InputError::new(name, None, error))?;
+    // JSON allows no tab within a string.
+    let text = text::decode_source(bytes).replace('\t', " ");
     let source = Source { name, text: &text };
     let contents: Contents = source.parse(&text)?;
     if contents.schema.get().trim_matches('"').parse() != Ok(SCHEMA) {

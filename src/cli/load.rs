@@ -1,7 +1,5 @@
 //! Reading a program file, and the arguments that say how it is loaded.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use ironmate::Machine;
@@ -15,15 +13,7 @@ const HEADING: &str = "Program";
 
 /// The bytes of a program or a paper tape.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| failure(path, error))?;
-    if bytes.len() > MAX_FILE_BYTES {
-        let most = MAX_FILE_BYTES >> 20;
-        return Err(failure(path, format!("the file is larger than {most} MiB")));
-    }
-    Ok(bytes)
+    ironmate::files::read(path, MAX_FILE_BYTES as u64).map_err(|error| failure(path, error))
 }
 
 pub fn program(loader: Loader, path: &Path) -> Result<Program, Failure> {

@@ -1,11 +1,12 @@
 //! The game in plain lines, for a script, a screen reader or a teletype.
 
-use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::io::{self, BufRead, ErrorKind, Write};
 use std::time::Duration;
 
 use super::board::{clock_face, letter, rows};
 use super::commands::HELP;
 use super::{Game, PlayError};
+use crate::files::{Line, read_line};
 use crate::game::Side;
 
 const MAX_LINE_BYTES: u64 = 4096;
@@ -48,16 +49,9 @@ impl Game {
             }
             output.flush()?;
 
-            let mut line = Vec::new();
-            match (&mut input)
-                .take(MAX_LINE_BYTES)
-                .read_until(b'\n', &mut line)? as u64
-            {
-                0 => return Ok(()),
-                MAX_LINE_BYTES if !line.ends_with(b"\n") => drop(input.skip_until(b'\n')?),
-                _ => {}
-            }
-            let line = String::from_utf8_lossy(&line);
+            let Some(Line { text: line, .. }) = read_line(&mut input, MAX_LINE_BYTES)? else {
+                return Ok(());
+            };
             if line.trim().eq_ignore_ascii_case("board") {
                 shown = None;
             }

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
+use crate::files::read_line;
 use crate::worker::Worker;
 use crate::{Config, Engine, Error};
 use command::Command;
@@ -63,24 +64,18 @@ pub fn main(engine: &Engine) -> ExitCode {
 }
 
 fn read_commands(mut input: impl BufRead, events: &Sender<Event>) {
-    let mut line = Vec::new();
-    while let Ok(length @ 1..) = (&mut input)
-        .take(MAX_LINE_BYTES)
-        .read_until(b'\n', &mut line)
-    {
-        let command = if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            let _ = input.skip_until(b'\n');
+    while let Ok(Some(line)) = read_line(&mut input, MAX_LINE_BYTES) {
+        let command = if line.is_cut {
             // Only a position could be so long, and the one before must not be searched for it.
             Some(Command::Position(Err(
                 "the line is longer than 1 MiB".into()
             )))
         } else {
-            Command::parse(&String::from_utf8_lossy(&line))
+            Command::parse(&line.text)
         };
         if command.is_some_and(|command| events.send(Event::Command(command)).is_err()) {
             return;
         }
-        line.clear();
     }
     let _ = events.send(Event::EndOfInput);
 }

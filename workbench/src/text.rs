@@ -10,10 +10,16 @@ pub fn decode(bytes: &[u8]) -> String {
     charset.decode(&bytes[mark..])
 }
 
-/// Decodes a file, and leaves its line ends and spaces as they are.
-pub fn decode_characters(bytes: &[u8]) -> String {
+/// Decodes a program, a script or JSON, with `\n` for every line end. Tabs and control codes stay.
+pub fn decode_source(bytes: &[u8]) -> String {
     let (charset, mark) = Charset::of(bytes);
-    charset.decode_characters(&bytes[mark..])
+    (charset
+        .decode_characters(&bytes[mark..])
+        .replace("\r\n", "\n"))
+    .replace('\r', "\n")
+    .replace('\u{feff}', "")
+    // Web pages indent their listings with no-break spaces.
+    .replace('\u{a0}', " ")
 }
 
 /// How a file stores its characters.
@@ -69,7 +75,7 @@ impl Charset {
         text
     }
 
-    /// Decodes a part of a file as [`decode_characters`] does the whole.
+    /// Decodes a part of a file, and leaves its line ends and spaces as they are.
     pub fn decode_characters(self, bytes: &[u8]) -> String {
         let mut text = String::with_capacity(bytes.len());
         self.for_each_run(bytes, |run, _| text.push_str(run));

@@ -7,7 +7,7 @@ use sim_nova::Tape;
 
 use super::{ProgramError, Result};
 use crate::Family;
-use crate::text::decode_characters;
+use crate::text::decode_source;
 
 /// The largest file that a caller need read: twice the memory of the X-MP/48.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
@@ -71,14 +71,9 @@ impl Format {
 /// Source however it was saved, with `\n` for every line end. If it is not text, the error is the
 /// line of its first NUL.
 pub(super) fn source_text(bytes: &[u8]) -> std::result::Result<String, usize> {
-    let text = decode_characters(bytes)
-        // Old systems end a text with control-Z, or pad it with NULs.
-        .trim_end_matches(['\u{1a}', '\0'])
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{feff}', "")
-        // Web pages indent their listings with no-break spaces.
-        .replace('\u{a0}', " ");
+    let mut text = decode_source(bytes);
+    // Old systems end a text with control-Z, or pad it with NULs.
+    text.truncate(text.trim_end_matches(['\u{1a}', '\0']).len());
     match text.split_once('\0') {
         Some((before, _)) => Err(before.split('\n').count()),
         None => Ok(text),

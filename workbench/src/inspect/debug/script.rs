@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
-use crate::text::decode_characters;
+use crate::text::decode_source;
 
 /// The most that is read in search of a line's end.
 const MOST_BYTES: u64 = 16 << 20;
@@ -38,8 +38,7 @@ impl<R: BufRead> Script<R> {
             let cause = format!("this is no script: it goes on for {} MiB", MOST_BYTES >> 20);
             return Err(io::Error::other(cause));
         }
-        let text = decode_characters(&bytes).replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode_source(&bytes).replace(['\u{200b}', '\u{1a}'], "");
         self.lines.extend(text.lines().map(str::to_owned));
         Ok(())
     }

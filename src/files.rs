@@ -1,0 +1,98 @@
+//! Bounded reading, so that no file, pipe or line can use up the memory.
+
+use std::fs::File;
+use std::io::{self, BufRead, ErrorKind, Read};
+use std::path::Path;
+
+/// One line of a dialogue.
+pub(crate) struct Line {
+    pub text: String,
+    /// Whether the line went on past the limit. The rest of it has been dropped.
+    pub is_cut: bool,
+}
+
+/// The bytes of a file. One of more than `limit` bytes is an error.
+pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    read_file(&File::open(path)?, limit)
+}
+
+/// As [`read`], but `-` is standard input, and a game that is being saved is waited for.
+pub(crate) fn read_argument(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    if is_stdin(path) {
+        return read_to_end(io::stdin().lock(), limit);
+    }
+    let file = File::open(path)?;
+    // Not every file system has locks.
+    let _ = file.lock_shared();
+    read_file(&file, limit)
+}
+
+/// What messages call the input that [`read_argument`] reads.
+pub(crate) fn argument_name(path: &Path) -> String {
+    match is_stdin(path) {
+        true => "standard input".to_owned(),
+        false => path.display().to_string(),
+    }
+}
+
+/// The next line, or `None` at the end of the input.
+pub(crate) fn read_line(input: &mut impl BufRead, limit: u64) -> io::Result<Option<Line>> {
+    let mut bytes = Vec::new();
+    let length = input.take(limit).read_until(b'\n', &mut bytes)? as u64;
+    let is_cut = length == limit && !bytes.ends_with(b"\n");
+    if is_cut {
+        input.skip_until(b'\n')?;
+    }
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    Ok((length > 0).then_some(Line { text, is_cut }))
+}
+
+/// Refuses `length` bytes if they are more than `limit`, which is a whole number of MiB.
+pub(crate) fn check_size(length: u64, limit: u64) -> io::Result<()> {
+    if length > limit {
+        let cause = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
+    }
+    Ok(())
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read_file(file: &File, limit: u64) -> io::Result<Vec<u8>> {
+    check_size(file.metadata()?.len(), limit)?;
+    read_to_end(file, limit)
+}
+
+fn read_to_end(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MIB: u64 = 1 << 20;
+
+    #[test]
+    fn input_is_read_up_to_its_limit_and_no_further() {
+        let exact = read_to_end(io::repeat(b'x').take(MIB), MIB).unwrap();
+        assert_eq!(exact.len(), 1_048_576);
+        let endless = read_to_end(io::repeat(b'x'), MIB).unwrap_err();
+        assert_eq!(endless.to_string(), "it is larger than the limit of 1 MiB");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_and_the_next_is_whole() {
+        let mut input = &b"abc\nabcdefgh\nxy"[..];
+        let mut next = || (read_line(&mut input, 4).unwrap()).map(|line| (line.text, line.is_cut));
+        assert_eq!(next(), Some(("abc\n".into(), false)));
+        assert_eq!(next(), Some(("abcd".into(), true)));
+        assert_eq!(next(), Some(("xy".into(), false)));
+        assert_eq!(next(), None);
+    }
+}
