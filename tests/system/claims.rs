@@ -360,7 +360,7 @@ fn a_bad_file_is_refused_with_its_line_and_cause() {
         (
             second(json!({ "set": { "lda": 0 } })),
             "\"set\"",
-            "`lda` takes",
+            "`lda` must be a whole number from 1",
         ),
         (
             second(json!({})).replacen("180", "0", 1),
