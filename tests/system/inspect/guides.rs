@@ -70,6 +70,16 @@ fn the_guide_to_guest_programs_is_true() {
 }
 
 #[test]
+fn the_tutorial_is_true() {
+    assert_eq!(follow(include_str!("../../../docs/tutorial.md")), 4);
+}
+
+#[test]
+fn the_table_of_move_generators_is_current() {
+    assert_eq!(follow(include_str!("../../../docs/vector-movegen.md")), 1);
+}
+
+#[test]
 fn the_page_on_debugging_is_true_and_has_every_command() {
     let page = include_str!("../../../docs/debugging.md");
     assert_eq!(follow(page), 2);
