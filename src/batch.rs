@@ -3,9 +3,25 @@
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
+use crate::Executor;
+
 /// How many host threads to use, and whom to tell as each run ends.
+///
+/// ```
+/// use ironmate::tournament::{Contestant, Match, Openings};
+/// use ironmate::{Batch, Config, Engine};
+///
+/// let [a, b] = ["ostrich", "ostrich75"].map(|name| Config::new(Engine::named(name).unwrap()));
+/// let a = Contestant::new(a, "100nodes".parse()?);
+/// let b = Contestant::new(b, "100nodes".parse()?);
+/// let short = Match::new([a, b], 2, Openings::from_book(8, 1))?.with_max_moves(10);
+/// let tally = short.play(Batch::default(), None, |game| println!("{}", game.sheet))?;
+/// assert_eq!(tally.games(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     threads: NonZeroUsize,
@@ -37,10 +53,10 @@ impl<'a> Batch<'a> {
     pub fn threads(&self) -> usize {
         self.threads.get()
     }
+}
 
-    /// Runs `work` on each item. The results are in the order of the items, and a failure is that
-    /// of the first item to fail in that order, however the threads were scheduled.
-    pub fn map<T, R: Send, E: Send>(
+impl Executor for Batch<'_> {
+    fn map<T, R: Send, E: Send>(
         &self,
         items: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> Result<R, E> + Sync,
@@ -68,6 +84,11 @@ impl<'a> Batch<'a> {
         });
         outcomes.sort_by_key(|&(index, _)| index);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    }
+
+    fn time<R>(&self, work: impl FnOnce() -> R) -> (R, Duration) {
+        let start = Instant::now();
+        (work(), start.elapsed())
     }
 }
 

@@ -4,6 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::Path;
 
+use crate::chess::{self, Collection, InputError, ReadOptions, Source};
+use crate::claims::{self, Claim};
+use crate::game::SavedGame;
+
 /// One line of a dialogue.
 pub(crate) struct Line {
     pub text: String,
@@ -16,23 +20,24 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_file(&File::open(path)?, limit)
 }
 
-/// As [`read`], but `-` is standard input, and a game that is being saved is waited for.
-pub(crate) fn read_argument(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    if is_stdin(path) {
-        return read_to_end(io::stdin().lock(), limit);
-    }
-    let file = File::open(path)?;
-    // Not every file system has locks.
-    let _ = file.lock_shared();
-    read_file(&file, limit)
+/// The text of a file of FEN, EPD or PGN, or of standard input if the path is `-`.
+pub fn read_source(path: &Path) -> Result<Source, InputError> {
+    read_argument(path, chess::MAX_FILE_BYTES, Source::from_bytes)
 }
 
-/// What messages call the input that [`read_argument`] reads.
-pub(crate) fn argument_name(path: &Path) -> String {
-    match is_stdin(path) {
-        true => "standard input".to_owned(),
-        false => path.display().to_string(),
-    }
+/// The positions or games of such a file.
+pub fn read_collection(path: &Path) -> Result<Collection, InputError> {
+    read_source(path)?.collection(&ReadOptions::default())
+}
+
+/// The game of such a file that is to be resumed.
+pub fn read_saved_game(path: &Path, options: &ReadOptions) -> Result<SavedGame, InputError> {
+    SavedGame::pick(&read_source(path)?, path.is_file().then_some(path), options)
+}
+
+/// The claims of a file, or of standard input if the path is `-`.
+pub fn read_claims(path: &Path) -> Result<Vec<Claim>, InputError> {
+    read_argument(path, claims::MAX_FILE_BYTES, claims::from_bytes)
 }
 
 /// The next line, or `None` at the end of the input.
@@ -47,17 +52,40 @@ pub(crate) fn read_line(input: &mut impl BufRead, limit: u64) -> io::Result<Opti
     Ok((length > 0).then_some(Line { text, is_cut }))
 }
 
-/// Refuses `length` bytes if they are more than `limit`, which is a whole number of MiB.
-pub(crate) fn check_size(length: u64, limit: u64) -> io::Result<()> {
+/// Passes the name and the bytes of a file, or of standard input, to `parse`.
+fn read_argument<T>(
+    path: &Path,
+    limit: u64,
+    parse: fn(&str, &[u8]) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    let (name, bytes) = if path == Path::new("-") {
+        (
+            "standard input".to_owned(),
+            read_to_end(io::stdin().lock(), limit),
+        )
+    } else {
+        let read_locked = |file: File| {
+            // Waits for a game that is being written. Not every file system has locks.
+            let _ = file.lock_shared();
+            read_file(&file, limit)
+        };
+        (
+            path.display().to_string(),
+            File::open(path).and_then(read_locked),
+        )
+    };
+    parse(
+        &name,
+        &bytes.map_err(|error| InputError::new(&name, None, error))?,
+    )
+}
+
+fn check_size(length: u64, limit: u64) -> io::Result<()> {
     if length > limit {
         let cause = format!("it is larger than the limit of {} MiB", limit >> 20);
         return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
     }
     Ok(())
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 fn read_file(file: &File, limit: u64) -> io::Result<Vec<u8>> {

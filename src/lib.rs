@@ -13,42 +13,18 @@
 //! println!("{} nodes in {:?}", result.nodes, result.usage.unwrap().time);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! This crate is the harness, which it re-exports, with all that needs the host: files, threads,
+//! the wall clock, the terminal and UCI.
 
-// What there is to run, and to run it on.
-pub mod chess;
-mod config;
-pub mod engine;
-pub mod files;
-pub mod rom;
-
-// Running it.
 mod batch;
-mod error;
-mod session;
-
-// Playing it.
-pub mod game;
+pub mod files;
+pub mod pgn_file;
 pub mod play;
-pub mod replay;
-pub mod tournament;
+mod random;
 pub mod uci;
 mod worker;
 
-// Measuring it.
-pub mod bench;
-pub mod claims;
-pub mod fields;
-pub mod movegen;
-pub mod profile;
-
 pub use batch::Batch;
-pub use config::Config;
-pub use engine::Engine;
-pub use error::Error;
-use ironmate_workbench::text;
-pub use ironmate_workbench::{Machine, MachineError, inspect, parse_time, program, report};
-pub use session::{
-    Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
-    Session, Status, Term,
-};
-pub use sim_core::{Family, Parameter, Usage};
+pub use ironmate_harness::*;
+pub use random::fresh_seed;

@@ -8,9 +8,11 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use ironmate::chess::{Collection, Position, ReadOptions, Record, Source};
-use ironmate::game::{Existing, option_value};
+use ironmate::files::read_source;
+use ironmate::game::option_value;
 use ironmate::movegen::{Job, Method};
 pub use ironmate::parse_time;
+use ironmate::pgn_file::Existing;
 use ironmate::{Batch, Config, Engine, Error, Limits, Machine};
 
 use super::{Failure, files, warn};
@@ -246,7 +248,7 @@ impl PositionsArgs {
     pub fn or(&self, default: fn() -> Collection) -> Result<Collection, Failure> {
         match (&self.fen, &self.positions) {
             (Some(fen), _) => Ok(with_warnings(Collection::from_line("--fen", fen)?)),
-            (_, Some(path)) => self.damage.read(&Source::read(path)?, self.game.as_deref()),
+            (_, Some(path)) => self.damage.read(&read_source(path)?, self.game.as_deref()),
             _ => Ok(default()),
         }
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ironmate::Engine;
+use ironmate::Executor;
 use ironmate::report::{Table, grouped};
 use ironmate::rom::FileNames;
 use serde_json::json;

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use ironmate::chess::period_sample;
-use ironmate::claims::{self, Claim, Length, Results, Study, Verdict, report};
+use ironmate::claims::{Claim, Length, Results, Study, Verdict, report};
+use ironmate::files::read_claims;
 use ironmate::{Error, parse_time};
 use serde_json::{Value, json};
 
@@ -128,7 +129,7 @@ pub fn run(args: &Args) -> Outcome {
 /// Those that were named, in the order of their file.
 fn chosen_claims(args: &Args) -> Result<Vec<Claim>, Failure> {
     let mut claims = match &args.claims {
-        Some(path) => claims::read(path)?,
+        Some(path) => read_claims(path)?,
         None => Claim::all().to_vec(),
     };
     let is_known = |id: &str| claims.iter().any(|claim| claim.is_called(id));

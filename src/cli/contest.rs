@@ -5,9 +5,10 @@ use std::sync::Mutex;
 
 use clap::value_parser;
 use indicatif::FormattedDuration;
-use ironmate::chess::Source;
 use ironmate::fields::{config_fields, merge, nanos};
-use ironmate::game::{PgnFile, Settings, Side, TimeControl};
+use ironmate::files::read_source;
+use ironmate::game::{Settings, Side, TimeControl};
+use ironmate::pgn_file::PgnFile;
 use ironmate::report::counted;
 use ironmate::tournament::{
     Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
@@ -76,7 +77,7 @@ impl ContestArgs {
     pub fn play(&self, event: &RoundRobin) -> Result<(CrossTable, Vec<Value>), Failure> {
         let destination = self.pgn.destination(self.openings.as_deref().as_slice())?;
         let file = destination.map(|(path, existing)| PgnFile::open(&path, existing));
-        let file = file.transpose()?;
+        let file = file.transpose()?.map(|file| Box::new(file) as _);
         let rows = Mutex::new(Vec::new());
         let played = self.jobs.run_with_notes(event.games(), |batch, note| {
             event.play(batch, file, |game| {
@@ -112,7 +113,7 @@ impl ContestArgs {
         let openings = match &self.openings {
             None => Openings::from_book(self.plies.unwrap_or(BOOK_PLIES), self.seed()),
             Some(path) => {
-                let collection = self.damage.read(&Source::read(path)?, None)?;
+                let collection = self.damage.read(&read_source(path)?, None)?;
                 Openings::from_collection(
                     &collection,
                     self.plies,

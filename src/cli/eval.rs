@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use ironmate::Executor;
 use ironmate::chess::{Record, period_sample};
 use ironmate::fields::{config_fields, merge};
 use ironmate::report::Table;

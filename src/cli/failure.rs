@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use ironmate::chess::InputError;
-use ironmate::game::FileError;
+use ironmate::pgn_file::FileError;
 use ironmate::program::ProgramError;
 use ironmate::{Error, MachineError};
 

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use clap::value_parser;
 use ironmate::Error;
+use ironmate::Executor;
 use ironmate::fields::{config_fields, merge};
 use ironmate::report::Table;
 use serde_json::json;

@@ -5,8 +5,11 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use ironmate::chess::Collection;
-use ironmate::game::{Side, TimeControl, fresh_seed};
-use ironmate::play::{PlayError, SavedGame, Setup};
+use ironmate::files::read_saved_game;
+use ironmate::fresh_seed;
+use ironmate::game::SavedGame;
+use ironmate::game::{Side, TimeControl};
+use ironmate::play::{PlayError, Setup};
 use ironmate::{Config, Engine};
 
 use super::args::{DamageArgs, PgnArgs, SettingsArgs, engine_parser, with_warnings};
@@ -77,7 +80,7 @@ impl Args {
         let saved = self
             .resume
             .as_ref()
-            .map(|path| SavedGame::read(path, &options));
+            .map(|path| read_saved_game(path, &options));
         let saved = saved.transpose()?;
         saved.iter().flat_map(SavedGame::warnings).for_each(warn);
         let mut setup = self.opponent(saved.as_ref())?;

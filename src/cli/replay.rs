@@ -4,8 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use ironmate::chess::{Collection, Game, Source, period_source};
+use ironmate::Executor;
+use ironmate::chess::{Collection, Game, period_source};
 use ironmate::fields::{config_fields, limits_field, merge, usage_fields};
+use ironmate::files::read_source;
 use ironmate::game::Side;
 use ironmate::replay::{Comparison, TOURNAMENT_TIME, Turn, sides_played_by};
 use ironmate::report::{Table, grouped, seconds};
@@ -120,7 +122,7 @@ impl Args {
         let Some(path) = &self.file else {
             return self.damage.read(&period_source(), self.game.as_deref());
         };
-        let collection = (self.damage).read(&Source::read(path)?, self.game.as_deref())?;
+        let collection = (self.damage).read(&read_source(path)?, self.game.as_deref())?;
         match collection.games() {
             [] => Err(files::failure(path, "it holds positions, and no game")),
             _ => Ok(collection),

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use ironmate::Executor;
 use ironmate::chess::{Move, Record};
 use ironmate::fields::{config_fields, limits_field, merge, usage_fields};
 use ironmate::report::{Table, grouped, seconds};

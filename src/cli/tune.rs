@@ -6,9 +6,10 @@ use std::time::Instant;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use ironmate::Engine;
-use ironmate::chess::{InputError, Source};
+use ironmate::chess::InputError;
 use ironmate::engine::built_in::TUNED;
 use ironmate::engine::built_in::tune::{self, Fit, Settings, Stage, Weights, WeightsError};
+use ironmate::files::read_source;
 use ironmate::report::{Table, counted, grouped};
 use serde_json::{Value, json};
 
@@ -93,7 +94,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn read_weights(path: &Path) -> Result<Weights, InputError> {
-    let source = Source::read(path)?;
+    let source = read_source(path)?;
     let located = |error: WeightsError| source.error_at(error.line, error.cause);
     source.text().parse().map_err(located)
 }

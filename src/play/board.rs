@@ -17,7 +17,7 @@ pub(super) fn rows(viewpoint: Side) -> [[Square; 8]; 8] {
     ranks.map(|rank| files.map(|file| Square::new(file, rank)))
 }
 
-/// A capital for a white man, so that the board reads without colour, and a dot for no man.
+/// A capital for a white piece, so that the board reads without colour, and a dot for none.
 pub(super) fn letter(position: &Position, square: Square) -> char {
     let board = position.board();
     let letter = board.piece_on(square).map_or('.', char::from);

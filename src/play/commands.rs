@@ -4,8 +4,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::{Game, is_same_file};
-use crate::chess::{MoveError, Source};
-use crate::game::{Existing, FileError, Outcome, PgnFile, Side, Termination};
+use crate::chess::MoveError;
+use crate::files::read_source;
+use crate::game::{Outcome, Side, Termination};
+use crate::pgn_file::{Existing, FileError, PgnFile};
 
 pub(super) const HELP: &str =
     "e4, Nf3, e2e4, 0-0 | undo switch now flip moves fen save FILE resign quit";
@@ -106,7 +108,7 @@ impl Game {
     /// Opens a file that is new, or that this game was saved in before.
     fn open(&self, path: &Path) -> Result<PgnFile, FileError> {
         let holds_game = || {
-            let known = self.transcript.as_ref().zip(Source::read(path).ok());
+            let known = self.transcript.as_ref().zip(read_source(path).ok());
             known.is_some_and(|(transcript, source)| transcript.is_in(source.text()))
         };
         match PgnFile::open(path, Existing::Refuse) {

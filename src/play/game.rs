@@ -4,9 +4,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::PlayError;
+use crate::Snapshot;
 use crate::chess::Move;
-use crate::game::{FileError, Outcome, PgnFile, Scoresheet, Side, Transcript, player_name};
-use crate::worker::{Report, Snapshot, Task, Ticket, Worker};
+use crate::game::{Outcome, Scoresheet, Side, Transcript, player_name};
+use crate::pgn_file::{FileError, PgnFile};
+use crate::worker::{Report, Task, Ticket, Worker};
 use crate::{Config, Error, SearchResult};
 
 /// A game against an engine. The engine's clock runs in simulated time, and the person's in real

@@ -4,7 +4,6 @@ mod board;
 mod commands;
 mod game;
 mod lines;
-mod saved;
 mod screen;
 mod terminal;
 
@@ -14,14 +13,12 @@ use std::path::{Path, PathBuf};
 use thiserror::Error;
 
 use crate::chess::{InputError, Position};
-use crate::game::{Existing, FileError, ID_TAG, PgnFile, Scoresheet, Side, TimeControl, fresh_id};
+use crate::game::{ID_TAG, OPTIMISER_TAG, SavedGame, Scoresheet, Side, TimeControl, USUAL_CONTROL};
+use crate::pgn_file::{Existing, FileError, PgnFile};
+use crate::random::fresh_id;
 use crate::worker::PERIOD_SPEED;
 use crate::{Config, Error};
 pub use game::Game;
-use saved::OPTIMISER_TAG;
-pub use saved::SavedGame;
-
-const USUAL_CONTROL: &str = "5m+3s";
 
 /// What can stop a game from starting or going on.
 #[derive(Debug, Error)]

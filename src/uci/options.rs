@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::engine::{EngineOption, OptionKind};
-use crate::game::fresh_seed;
+use crate::fresh_seed;
 use crate::{Config, Error, Machine};
 
 /// The value of `Seed` that leaves it unset. Many GUIs send every option, changed or not.
@@ -74,7 +74,7 @@ impl Options {
             .filter(|machine| {
                 machine
                     .family()
-                    .map_or(engine.native().is_ok(), |of| of == engine.family())
+                    .map_or(engine.has_native_build(), |of| of == engine.family())
             })
             .map(Machine::name);
         lines.extend([
@@ -125,7 +125,7 @@ impl Options {
                 self.overhead = Duration::from_millis(value.number(OVERHEADS)? as u64);
             }
             _ => {
-                if let Some(option) = engine.manifest().option(name) {
+                if let Some(option) = engine.option(name) {
                     self.set_guest_option(&option.name, value.of(option)?, option.default)?;
                 }
             }

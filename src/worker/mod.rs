@@ -4,16 +4,14 @@
 //! however slow the host is.
 
 mod search_thread;
-mod snapshot;
 
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::chess::Position;
-use crate::{Config, Error, Iteration, Limits, SearchOptions, SearchResult, Status};
+use crate::{Config, Error, Iteration, Limits, SearchOptions, SearchResult, Snapshot, Status};
 use search_thread::SearchThread;
-pub(crate) use snapshot::Snapshot;
 
 /// The speed at which a simulated second takes a second, as a percentage.
 pub(crate) const PERIOD_SPEED: u32 = 100;

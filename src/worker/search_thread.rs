@@ -3,10 +3,9 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::snapshot::Probe;
 use super::{Order, PERIOD_SPEED, Report, Task, Ticket};
 use crate::chess::Position;
-use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session, Status};
+use crate::{Config, Error, Family, Limits, Probe, Progress, SearchResult, Session, Status};
 
 const TIME_BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(100);
 /// Less than this behind the pace may be only a hiccup of the host.

@@ -1,6 +1,7 @@
 //! Real exports, in which one odd or damaged game must not cost the others.
 
 use ironmate::chess::{Collection, InputError, ReadOptions, Source};
+use ironmate::files::read_collection;
 
 use crate::support::{data, ironmate, json, stdout};
 
@@ -58,7 +59,7 @@ fn each_odd_export_gives_its_games() {
             ":1: warning: skipped 1 line of text",
         ),
     ] {
-        let collection = Collection::read(&data(&format!("faults/chess/{file}.pgn"))).unwrap();
+        let collection = read_collection(&data(&format!("faults/chess/{file}.pgn"))).unwrap();
         assert_eq!(outline(&collection), games);
         assert!(warnings(&collection).contains(warning), "{file}");
         assert_eq!(

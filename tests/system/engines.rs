@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use ironmate::chess::{Collection, Position, period_sample};
+use ironmate::chess::{Position, period_sample};
+use ironmate::files::read_collection;
 use ironmate::{Config, Engine, Limits, SearchResult};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -26,7 +27,7 @@ fn the_committed_images_are_what_the_sources_build() {
 
 #[test]
 fn every_engine_counts_every_path_on_its_machine() {
-    let suite = Collection::read(&data("perft.epd")).unwrap();
+    let suite = read_collection(&data("perft.epd")).unwrap();
     for engine in engines() {
         let mut session = config(engine).boot().unwrap();
         for record in suite.records() {
@@ -43,7 +44,7 @@ fn every_engine_counts_every_path_on_its_machine() {
 fn the_most_crowded_positions_fit() {
     for engine in Engine::all() {
         for (file, paths) in [("218_moves", 19_073), ("nine_queens", 65_615)] {
-            let positions = Collection::read(&data(&format!("inputs/fen/{file}.fen"))).unwrap();
+            let positions = read_collection(&data(&format!("inputs/fen/{file}.fen"))).unwrap();
             let position = positions.records().next().unwrap().position;
             let mut session = Config::new(engine).boot_at(&position).unwrap();
             assert_eq!(session.perft(3).unwrap(), paths);

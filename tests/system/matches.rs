@@ -6,7 +6,8 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use ironmate::chess::{Collection, Position};
-use ironmate::game::{Existing, PgnFile};
+use ironmate::files::read_collection;
+use ironmate::pgn_file::{Existing, PgnFile};
 use ironmate::tournament::{Contestant, Match, Openings, Tally};
 use ironmate::{Batch, Config};
 use serde_json::json;
@@ -89,7 +90,7 @@ fn games_are_played_out_from_a_file_and_scored_for_the_first_side() {
 
     let text = fs::read_to_string(&path).unwrap();
     assert!(text.contains("1... Ra1# {[%eval #-1,"), "{text}");
-    let read = Collection::read(&path).unwrap();
+    let read = read_collection(&path).unwrap();
     assert_eq!(read.games()[0].tag("White"), Some("A \"\\ ] {x"));
     let start = Position::from_fen("7k/8/8/8/8/8/1r6/K7 w - -").unwrap();
     assert_eq!(read.games()[2].last_position().origin(), start);
@@ -100,7 +101,7 @@ fn a_file_is_kept_unless_the_user_says_otherwise() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("games.pgn");
     fs::write(&path, "1. e4 *").unwrap();
-    let games = || Collection::read(&path).unwrap().games().len();
+    let games = || read_collection(&path).unwrap().games().len();
     assert!(refusal(&mut writing(QUICK, &path)).contains("--overwrite"));
     refusal(&mut writing(
         &format!("{QUICK} --overwrite --option NONE=1"),
@@ -150,10 +151,10 @@ fn two_games(first: Config, control: &str) -> Tally {
         Contestant::new(config("ostrich"), "1ply".parse().unwrap()),
     ];
     let contest = Match::new(sides, 2, Openings::from_book(0, 0)).unwrap();
-    let file = PgnFile::open(&path, Existing::Refuse).ok();
-    let on_disk = || Collection::read(&path).unwrap().games().len();
+    let file = Box::new(PgnFile::open(&path, Existing::Refuse).unwrap());
+    let on_disk = || read_collection(&path).unwrap().games().len();
     let batch = Batch::new(NonZeroUsize::MIN);
-    (contest.play(batch, file, |game| assert_eq!(on_disk(), game.round))).unwrap()
+    (contest.play(batch, Some(file), |game| assert_eq!(on_disk(), game.round))).unwrap()
 }
 
 #[test]

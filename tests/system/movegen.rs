@@ -3,6 +3,7 @@
 use std::fs;
 
 use ironmate::chess::{Collection, Phase, Position, Record, period_sample};
+use ironmate::files::read_collection;
 use ironmate::movegen::{Comparison, Job, Method};
 use ironmate::{Batch, Limits};
 use proptest::prelude::*;
@@ -26,7 +27,7 @@ fn generator(name: &str) -> Method<'static> {
 /// and `.ci/run` counts them to depth 3.
 #[test]
 fn every_generator_passes_the_perft_suite() {
-    let suite = Collection::read(&data("perft.epd")).unwrap();
+    let suite = read_collection(&data("perft.epd")).unwrap();
     let detectors: Vec<_> = Job::Detector.methods().collect();
     for (index, generator) in Job::Generator.methods().enumerate() {
         let detector = match detectors.get(index) {

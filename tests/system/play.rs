@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use ironmate::chess::{Collection, Game};
+use ironmate::chess::Game;
+use ironmate::files::read_collection;
 use tempfile::tempdir;
 
 use crate::support::{ironmate, stdout};
@@ -14,7 +15,7 @@ fn play(folder: &Path, arguments: &str, typed: &str) -> String {
 }
 
 fn last_game(path: &Path) -> Game {
-    Collection::read(path)
+    read_collection(path)
         .unwrap()
         .games()
         .last()

@@ -4,13 +4,14 @@ use ironmate::chess::{
     Collection, InputError, MAX_GAME_PLIES, MAX_VARIATION_DEPTH, Move, Phase, Position,
     period_games, period_sample,
 };
+use ironmate::files::read_collection;
 use proptest::prelude::*;
 use serde_json::Value;
 
 use crate::support::{data, seeded};
 
 fn fixture(name: &str) -> Result<Collection, InputError> {
-    Collection::read(&data(&format!("inputs/{name}")))
+    read_collection(&data(&format!("inputs/{name}")))
 }
 
 fn fixture_text(name: &str) -> String {

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use ironmate::chess::Collection;
-use ironmate::claims;
 use ironmate::engine::built_in::tune::Weights;
+use ironmate::files::read_claims;
+use ironmate::files::read_collection;
 use ironmate::program::{Loader, SymbolKind, SymbolMap};
 use serde_json::Value;
 
@@ -43,7 +43,7 @@ fn a_map_has_every_symbol() {
 
 #[test]
 fn a_claims_file_has_every_claim() {
-    let claims = claims::read(&data("released/claims.json")).unwrap();
+    let claims = read_claims(&data("released/claims.json")).unwrap();
     let ids: Vec<_> = claims.iter().map(|claim| &*claim.id).collect();
     assert_eq!(ids.join(" "), "O1 O2 O3 O4 L1 L2 L3 L4 C1 C2 C3 S1");
     let second = &claims[1];
@@ -73,7 +73,7 @@ fn weights_have_every_value() {
 /// The counts and the positions are python-chess's.
 #[test]
 fn the_games_of_a_match_have_every_move() {
-    let collection = Collection::read(&data("released/match.pgn")).unwrap();
+    let collection = read_collection(&data("released/match.pgn")).unwrap();
     assert!(collection.warnings().is_empty());
     let expected = [
         ("Lachex", 96, "8/6pp/p1p5/P7/5P1P/4k3/8/4K1r1 w - - 1 49"),
@@ -97,7 +97,7 @@ fn an_unfinished_game_is_taken_up_with_its_moves_and_comments() {
     let fen = "r1bqkbnr/pppppp1p/2n3p1/8/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3";
     assert!(shown.contains(fen), "{shown}");
 
-    let collection = Collection::read(&path).unwrap();
+    let collection = read_collection(&path).unwrap();
     let [game] = collection.games() else {
         panic!("there is one game");
     };

@@ -126,8 +126,10 @@ fn a_time_limit_waits_for_the_ponder_hit() {
     let deepens = |config: &Config| config.engine().name() != "ostrich75";
     for config in every_config().into_iter().filter(simulated).filter(deepens) {
         let time = Duration::from_millis(by_family(config.engine().name(), 500, 5));
-        let mut options = SearchOptions::default();
-        options.ponders = true;
+        let options = SearchOptions {
+            ponders: true,
+            ..SearchOptions::default()
+        };
         for end in [Session::ponder_hit, Session::stop_search] {
             let mut session = in_middle_game(&config);
             session
@@ -154,8 +156,10 @@ fn a_time_limit_waits_for_the_ponder_hit() {
 
 #[test]
 fn asking_for_status_changes_no_search() {
-    let mut options = SearchOptions::default();
-    options.shows_status = true;
+    let options = SearchOptions {
+        shows_status: true,
+        ..SearchOptions::default()
+    };
     for engine in Engine::all() {
         let session = || in_middle_game(&native(&Config::new(engine)));
         let plain = session().search(&Limits::depth(4)).unwrap();

@@ -9,14 +9,15 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use ironmate::chess::{Collection, Game, Position};
+use ironmate::chess::{Game, Position};
+use ironmate::files::read_collection;
 use tempfile::{TempDir, tempdir};
 
 use crate::support::data;
 
 const PLAY: &str = "play ostrich --machine native --tc 1ply --no-book --seed 1";
 const MATCH: &str = "match ostrich ostrich75 --machine native --tc 1ply --max-moves 12";
-const FIVE_GAMES: &str = include_str!("../../../src/data/period-games.pgn");
+const FIVE_GAMES: &str = include_str!("../../../harness/src/data/period-games.pgn");
 
 /// A folder with the file `lib.pgn`.
 struct Library {
@@ -98,7 +99,7 @@ impl Library {
 }
 
 fn games_in(path: &Path) -> Vec<Game> {
-    Collection::read(path).unwrap().games().to_vec()
+    read_collection(path).unwrap().games().to_vec()
 }
 
 fn utf16(text: &str) -> Vec<u8> {
@@ -429,7 +430,7 @@ fn a_write_that_fails_leaves_the_finished_games() {
         .count();
     assert!(announced > 0 && shown.contains("lib.pgn: "), "{shown}");
     assert_eq!(library.games().len(), announced);
-    assert_eq!(Collection::read(&library.path).unwrap().warnings(), []);
+    assert_eq!(read_collection(&library.path).unwrap().warnings(), []);
 
     let before = library.text();
     let blocks = (before.len() / 512 + 3).to_string();

@@ -273,8 +273,10 @@ fn with_no_time_at_all_the_move_is_one_that_the_guest_chose() {
     );
     for config in every_config() {
         let mut session = config.boot_at(&position_of(QUIET).unwrap()).unwrap();
-        let mut options = SearchOptions::default();
-        options.shows_status = true;
+        let options = SearchOptions {
+            shows_status: true,
+            ..SearchOptions::default()
+        };
         session
             .start_search_with(&Limits::default(), &options)
             .unwrap();

@@ -1,0 +1,30 @@
+//! A game in progress: its time controls, its scoresheet, and its text as PGN.
+
+mod append;
+mod outcome;
+mod pgn;
+mod saved;
+mod scoresheet;
+mod settings;
+mod style;
+mod time_control;
+mod transcript;
+
+pub use append::unsuitability;
+pub use outcome::{Outcome, Side, Termination};
+pub use saved::{OPTIMISER_TAG, SavedGame};
+pub use scoresheet::Scoresheet;
+pub use settings::{Settings, option_value};
+pub use style::Style;
+pub use time_control::TimeControl;
+pub use transcript::{ID_TAG, Revision, Transcript};
+
+use crate::Config;
+
+/// The time control of a game that gives none.
+pub const USUAL_CONTROL: &str = "5m+3s";
+
+/// A name for an engine that says what it is, since it lands in other people's files.
+pub fn player_name(config: &Config) -> String {
+    format!("{} (reconstruction)", config.engine().title())
+}

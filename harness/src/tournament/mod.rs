@@ -1,0 +1,144 @@
+//! Matches and round robins between engines, with every clock in simulated time.
+//!
+//! ```
+//! use ironmate_harness::tournament::{Contestant, Match, Openings};
+//! use ironmate_harness::{Config, Engine, Serial};
+//!
+//! let [a, b] = ["ostrich", "ostrich75"].map(|name| Config::new(Engine::named(name).unwrap()));
+//! let a = Contestant::new(a, "100nodes".parse()?);
+//! let b = Contestant::new(b, "100nodes".parse()?);
+//! let short = Match::new([a, b], 2, Openings::from_book(8, 1))?.with_max_moves(10);
+//! let tally = short.play(Serial, None, |game| println!("{}", game.sheet))?;
+//! assert_eq!(tally.games(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cross_table;
+mod openings;
+mod round_robin;
+mod tally;
+
+use std::time::Duration;
+
+use thiserror::Error;
+
+use crate::game::{Outcome, Scoresheet, Side, TimeControl, player_name};
+use crate::{Config, Error, Executor};
+pub use cross_table::CrossTable;
+pub use openings::Openings;
+pub use round_robin::RoundRobin;
+pub use tally::{Elo, Tally};
+
+/// One side of a match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contestant {
+    /// What the PGN calls it.
+    pub name: String,
+    /// Its engine and machine. Its seed is that of the first game.
+    pub config: Config,
+    /// Its time.
+    pub control: TimeControl,
+}
+
+impl Contestant {
+    /// An engine under its own name.
+    pub fn new(config: Config, control: TimeControl) -> Self {
+        Self {
+            name: player_name(&config),
+            config,
+            control,
+        }
+    }
+
+    fn first_seed(&self) -> u64 {
+        self.config.option("SEED").unwrap_or(0).into()
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if self.config.machine().family().is_none() && self.control.is_timed() {
+            return Err(Error::Config(format!(
+                "a native build has no simulated time: give {} a control such as 20000nodes",
+                self.config.engine().name()
+            )));
+        }
+        self.config.boot().map(drop)
+    }
+}
+
+/// A game that has been played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PlayedGame {
+    /// Its place in the event, from 1.
+    pub round: usize,
+    /// The places of its two players among the contestants.
+    pub pairing: [usize; 2],
+    /// The side that the first of them had.
+    pub first_plays: Side,
+    /// Its record.
+    pub sheet: Scoresheet,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The time that the simulated machines spent on their moves.
+    pub simulated: Duration,
+}
+
+/// What can stop a match. A guest that fails only forfeits its game.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum MatchError {
+    /// An engine cannot be booted.
+    #[error(transparent)]
+    Engine(#[from] Error),
+    /// The games cannot be written.
+    #[error(transparent)]
+    Log(#[from] LogError),
+}
+
+/// Where the games of an event are kept, such as a PGN file.
+pub trait GameLog: Send {
+    /// Adds the PGN of a finished game.
+    fn append(&mut self, game: &str) -> Result<(), LogError>;
+
+    /// Sorts the games that were added, given a key for each.
+    fn sort(&mut self, keys: &[usize]) -> Result<(), LogError>;
+}
+
+/// Why a [`GameLog`] cannot be written.
+pub type LogError = Box<dyn std::error::Error + Send + Sync>;
+
+/// All that the result of a match depends on. Each opening is played twice, once with each colour.
+#[derive(Clone, Debug)]
+pub struct Match(RoundRobin);
+
+impl Match {
+    /// Checks that each contestant boots, and that its time does not depend on the host.
+    pub fn new(
+        contestants: [Contestant; 2],
+        games: usize,
+        openings: Openings,
+    ) -> Result<Self, Error> {
+        RoundRobin::new(contestants.into(), games, openings).map(Self)
+    }
+
+    /// Draws a game in which each side has made so many moves.
+    pub fn with_max_moves(self, moves: usize) -> Self {
+        Self(self.0.with_max_moves(moves))
+    }
+
+    /// The two sides, with names that differ.
+    pub fn contestants(&self) -> &[Contestant; 2] {
+        self.0.contestants().try_into().expect("there are two")
+    }
+
+    /// Plays every game, as [`RoundRobin::play`] does, and scores them for the first contestant.
+    pub fn play(
+        &self,
+        executor: impl Executor,
+        log: Option<Box<dyn GameLog>>,
+        on_game: impl Fn(&PlayedGame) + Sync,
+    ) -> Result<Tally, MatchError> {
+        Ok(self.0.play(executor, log, on_game)?.between(0, 1))
+    }
+}
