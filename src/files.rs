@@ -48,7 +48,7 @@ pub(crate) fn read_line(input: &mut impl BufRead, limit: u64) -> io::Result<Opti
     if is_cut {
         input.skip_until(b'\n')?;
     }
-    let text = String::from_utf8_lossy(&bytes).into_owned();
+    let text = crate::text::decode_source(&bytes);
     Ok((length > 0).then_some(Line { text, is_cut }))
 }
 

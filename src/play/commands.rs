@@ -15,7 +15,7 @@ pub(super) const HELP: &str =
 impl Game {
     /// Executes a line, and puts any reply in the news. Breaks if the person wants to leave.
     pub(super) fn execute(&mut self, line: &str) -> ControlFlow<()> {
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = line.trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let position = self.sheet.position();
         let reply = match word.to_lowercase().as_str() {

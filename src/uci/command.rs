@@ -22,10 +22,7 @@ pub(super) enum Command {
 impl Command {
     /// As the protocol asks, unknown words before a command are passed over.
     pub fn parse(line: &str) -> Option<Self> {
-        let words: Vec<&str> = line
-            .trim_start_matches('\u{feff}')
-            .split_whitespace()
-            .collect();
+        let words: Vec<&str> = line.split_whitespace().collect();
         words.iter().enumerate().find_map(|(index, &word)| {
             let rest = &words[index + 1..];
             Some(match word {

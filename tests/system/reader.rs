@@ -131,8 +131,7 @@ fn encodings_line_ends_and_typography_change_nothing() {
             .replace('"', "”");
         let variants = [
             utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            (marked.chars().flat_map(|c| u32::from(c).to_le_bytes())).collect(),
+            utf16(&marked, u16::to_le_bytes),
             text.replace('\n', "\r").into(),
             text.replace('\n', " \r\r\n").into(),
             text.replace(' ', "\u{a0}").into(),
@@ -146,6 +145,32 @@ fn encodings_line_ends_and_typography_change_nothing() {
             let variant = Collection::from_bytes(name, bytes).unwrap();
             assert_eq!(meaning(&variant), clean, "{name}, variant {index}");
         }
+    }
+}
+
+#[test]
+fn a_file_joined_from_utf8_and_latin1_keeps_its_moves_and_results() {
+    let latin1 = b"[White \"R\xe9ti\"]\n\n1. e4 {Jos\xe9} e5 1-0\n\n";
+    for name in [
+        "Héron",
+        "Ólafsson",
+        "Álvarez",
+        "“Zoë”",
+        "Михаил Таль",
+        "侯逸凡",
+    ] {
+        let utf8 = format!("[White \"{name}\"]\n\n1. d4 {{{name}}} d5 0-1\n\n");
+        let clean = format!("{}{utf8}", String::from_utf8_lossy(latin1));
+        let joined = Collection::from_bytes("joined.pgn", &[latin1, utf8.as_bytes()].concat());
+        let games = |collection: Collection| {
+            let games = collection.games().iter();
+            Vec::from_iter(games.map(|game| (spelt(game.moves()), game.result().to_owned())))
+        };
+        assert_eq!(
+            games(joined.unwrap()),
+            games(read(&clean).unwrap()),
+            "{name}"
+        );
     }
 }
 

@@ -24,6 +24,11 @@ impl Source {
             let cause = "it is compressed: unpack it first";
             return Err(InputError::new(name, None, cause));
         }
+        // NULs further on may be padding, or what a crash left.
+        if text::decode_source(&bytes[..bytes.len().min(8)]).contains('\0') {
+            let cause = "it is not text, or is UTF-32 or unmarked UTF-16: save it as UTF-8";
+            return Err(InputError::new(name, None, cause));
+        }
         Ok(Self {
             name: name.to_owned(),
             text: text::decode(bytes),

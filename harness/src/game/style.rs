@@ -1,7 +1,5 @@
 //! Writing text as a file already has it.
 
-use encoding_rs::WINDOWS_1252;
-
 use crate::text::Charset;
 
 /// A file's encoding and line end.
@@ -9,7 +7,6 @@ use crate::text::Charset;
 pub struct Style {
     /// The encoding.
     pub charset: Charset,
-    is_windows_1252: bool,
     line_end: &'static str,
 }
 
@@ -17,10 +14,8 @@ impl Style {
     /// That of `sample`, which is from a file in `charset` and may stop within a character.
     pub fn of(charset: Charset, sample: &[u8]) -> Self {
         let text = charset.decode_characters(sample);
-        let is_not_utf8 = str::from_utf8(sample).is_err_and(|error| error.error_len().is_some());
         Self {
             charset,
-            is_windows_1252: charset == Charset::Bytes && is_not_utf8,
             line_end: match text.find('\n') {
                 Some(at) if text[..at].ends_with('\r') => "\r\n",
                 None if text.contains('\r') => "\r",
@@ -29,18 +24,14 @@ impl Style {
         }
     }
 
-    /// That of a file which begins with `head`.
+    /// That of a file which begins with `head`. Only ASCII is sure to be written as the file has it.
     pub fn of_file(head: &[u8]) -> Self {
         Self::of(Charset::of(head).0, head)
     }
 
-    /// Text that Windows-1252 cannot hold is left in UTF-8, which is read as well.
+    /// Text with this encoding and line end.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let text = text.replace('\n', self.line_end);
-        match self.is_windows_1252.then(|| WINDOWS_1252.encode(&text)) {
-            Some((bytes, _, false)) => bytes.into_owned(),
-            _ => self.charset.encode(&text),
-        }
+        self.charset.encode(&text.replace('\n', self.line_end))
     }
 
     /// One character of white space that ends a line.

@@ -70,7 +70,7 @@ impl Transcript {
 
     /// The same game, as far as `sheet` has it.
     pub fn updated(&self, sheet: &Scoresheet) -> Self {
-        let revision = self.revise(Charset::Bytes, self.text.as_bytes(), sheet);
+        let revision = self.revise(Charset::UTF_8, self.text.as_bytes(), sheet);
         revision.map_or_else(|| Self::new(sheet), |revision| revision.transcript)
     }
 
@@ -78,8 +78,8 @@ impl Transcript {
     pub fn revise(&self, charset: Charset, bytes: &[u8], sheet: &Scoresheet) -> Option<Revision> {
         let text = charset.decode(bytes);
         let (section, line) = self.find(&text)?;
-        let movetext = self.movetext_edit(&text, &section, &line, sheet);
-        let mut edits = self.tag_edits(&text, &section, sheet, movetext.is_some());
+        let movetext = self.movetext_edits(&text, &section, &line, sheet);
+        let mut edits = self.tag_edits(&text, &section, sheet, !movetext.is_empty());
         edits.extend(movetext);
 
         // Each stretch between two edits is kept as the bytes that it is.
@@ -191,13 +191,13 @@ impl Transcript {
     }
 
     /// Writes the movetext again from the first move that differs, if there is any change.
-    fn movetext_edit(
+    fn movetext_edits(
         &self,
         text: &str,
         section: &Section,
         line: &MainLine,
         sheet: &Scoresheet,
-    ) -> Option<Edit> {
+    ) -> Vec<Edit> {
         let (old, new) = (line.game.moves(), sheet.position().history());
         let shared = old
             .iter()
@@ -207,7 +207,7 @@ impl Transcript {
         let is_as_saved =
             self.sheet.result() == sheet.result() && text[section.range.clone()] == self.text;
         if old == new && (is_as_saved || pgn::result_of(section) == sheet.result()) {
-            return None;
+            return Vec::new();
         }
         let end = (section.terminator.as_ref()).map_or(section.range.end, |(word, _)| word.start);
         let verdict = self.sheet.verdict();
@@ -222,18 +222,34 @@ impl Transcript {
         };
 
         // What someone wrote about moves that are taken back is kept, as a comment.
-        let mut pieces = Vec::new();
         let remarks = section.comments.iter().chain(&section.asides);
         let mut lost = remarks.filter(|span| span.start >= cut);
         if lost.any(|span| !pgn::is_move_note(span.text) && !is_verdict(span.text)) {
-            let undone = text[cut..end].replace('{', "(").replace('}', ")");
-            pieces.push(format!("{{Taken back: {}}}", pgn::one_line(&undone)));
+            let pieces = sheet.movetext_from(shared, false);
+            return taken_back(text, section, cut..end, &pieces);
         }
         let is_bare = |ply: &Range<usize>| text[ply.end..cut].trim().is_empty();
-        let follows_move = pieces.is_empty() && line.plies[..shared].last().is_some_and(is_bare);
-        pieces.extend(sheet.movetext_from(shared, follows_move));
-        Some(continuation(text, section, cut, &pieces))
+        let follows_move = line.plies[..shared].last().is_some_and(is_bare);
+        let pieces = sheet.movetext_from(shared, follows_move);
+        vec![continuation(text, section, cut, &pieces)]
     }
+}
+
+/// Makes a comment of `undone`, and puts `pieces` after it. The text is not written again, because
+/// decoding it may have lost bytes.
+fn taken_back(text: &str, section: &Section, undone: Range<usize>, pieces: &[String]) -> Vec<Edit> {
+    let start = undone.start;
+    let comment_ends = section.comments.iter().map(|comment| comment.range().end);
+    let end = (comment_ends.filter(|&end| end <= undone.end))
+        .fold(text[..undone.end].trim_end().len(), usize::max);
+    let mut edits = vec![(start..start, "{Taken back: ".to_owned())];
+    for (at, brace) in text[start..end].match_indices(['{', '}']) {
+        let bracket = if brace == "{" { "(" } else { ")" };
+        edits.push((start + at..start + at + 1, bracket.to_owned()));
+    }
+    let rest = format!("}}\n{}", pgn::wrapped(pieces, 0));
+    edits.push((end..section.range.end, rest));
+    edits
 }
 
 /// Puts `pieces` in place of a game's text from `cut`. They go on in the last line that is kept,

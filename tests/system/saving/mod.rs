@@ -214,17 +214,12 @@ fn two_games_that_begin_alike_are_told_apart() {
 #[test]
 fn games_are_written_in_the_encoding_and_line_ends_of_the_file() {
     type Encode = fn(&str) -> Vec<u8>;
-    let encodings: [Encode; 7] = [
+    let encodings: [Encode; 6] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
         |text| utf16(&text.replace('\n', "\r\n")),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| {
-            text.chars()
-                .flat_map(|c| u32::from(c).to_le_bytes())
-                .collect()
-        },
         |text| text.into(),
     ];
     let old = "[Event \"Köln\"]\n\n1. d4 1-0 ; no final newline";
@@ -260,11 +255,68 @@ fn games_are_written_in_the_encoding_and_line_ends_of_the_file() {
 }
 
 #[test]
+fn a_name_is_written_in_the_encoding_that_the_middle_of_a_large_file_decides() {
+    let padding = "[Event \"a\"]\n\n1. d4 1-0\n\n".repeat(6000);
+    let middles: [&[u8]; 2] = [b"[White \"R\xe9ti\"]\n", "[White \"Réti\"]\n".as_bytes()];
+    for middle in middles {
+        let old = [padding.as_bytes(), middle, padding.as_bytes()].concat();
+        let library = Library::new(&old);
+        library.join("--name Zoë").say("e4");
+        assert!(library.bytes().starts_with(&old));
+        let games = library.games();
+        let names = [6000, 12000].map(|index| games[index].tag("White"));
+        assert_eq!(names, [Some("Réti"), Some("Zoë")]);
+    }
+}
+
+#[test]
+fn typeset_quotes_at_the_end_of_a_large_latin1_file_are_not_damage() {
+    let padding = "[Event \"a\"]\n\n1. d4 1-0\n\n".repeat(6000);
+    let library = Library::new([padding.as_bytes(), b"[Event \x93b\x94]\n\n1. c4 *\n"].concat());
+    library.join("").say("e4");
+    assert_eq!(library.plies()[6000..], [1, 2]);
+}
+
+#[test]
+fn a_letter_that_the_encoding_lacks_is_written_by_its_number() {
+    let library = Library::new(b"[White \"R\xe9ti\"]\n\n1. d4 1-0\n");
+    let mut player = library.join("--name Łoś");
+    player.say("e4");
+    player.say("d4");
+    assert_eq!(library.plies(), [1, 4]);
+    assert_eq!(library.games()[1].tag("White"), Some("&#321;o&#347;"));
+}
+
+#[test]
+fn bytes_that_do_not_decode_stay_through_moves_and_takebacks() {
+    let remark = b"Jos\xe9 voil\xc3\xa0 \xc3\xad \xe2\x80 \xc3";
+    for mark in ["", "\u{feff}"] {
+        let library = Library::new("");
+        let mut player = library.join("");
+        player.say("e4");
+        let text = library.text();
+        let (before, after) = text.split_once("1... ").unwrap();
+        let before = [mark.as_bytes(), b"; ", remark, b"\n", before.as_bytes()].concat();
+        library.replace([&before[..], b"{", remark, b"} 1... ", after.as_bytes()].concat());
+        for (command, plies) in [("d4", 4), ("undo", 2), ("undo", 0), ("c4", 2)] {
+            player.say(command);
+            assert_eq!(library.plies(), [plies]);
+            let bytes = library.bytes();
+            assert_eq!(memchr::memmem::find_iter(&bytes, remark).count(), 2);
+        }
+    }
+}
+
+#[test]
 fn a_file_from_which_the_games_could_not_be_read_is_refused_before_play() {
     for (contents, cause) in [
         (&b"6k1/5ppp/8/8/8/8/8/R5K1 w - - bm Ra8#;\n"[..], "EPD"),
         (b"\x1f\x8b\x08\x00", "compressed"),
         (b"\x7fELF\x02\x01\x01\0\0\0\x03", "not text"),
+        (b"1\0.\0e\x004\0 \0*\0", "unmarked UTF-16"),
+        (b"\x001\0.\0e\x004\0 \0*", "unmarked UTF-16"),
+        (b"\xff\xfe\0\0*\0\0\0", "UTF-32"),
+        (b"\0\0\xfe\xff\0\0\0*", "UTF-32"),
         (b"[Event \"a\"]\n\n1. e4 {a remark", "never closed"),
         (b"1. e4 1-0\n\n[Event \"Ironm", "not a tag"),
     ] {

@@ -5,6 +5,8 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 
+use encoding_rs::{UTF_8, X_USER_DEFINED};
+
 use super::{MAX_FILE_BYTES, ProgramError, Result};
 
 const ESCAPE: u8 = 0o33;
@@ -69,7 +71,7 @@ impl Keyboard {
         Self {
             source: Box::new(source),
             has_read: false,
-            decoder: Decoder::default(),
+            decoder: Decoder::new(),
             keys: VecDeque::new(),
             is_terminal: false,
             types_ahead: false,
@@ -139,7 +141,7 @@ impl Keyboard {
         Ok(
             match self.source.receive(wait).map_err(ProgramError::Input)? {
                 Arrival::Bytes(bytes) => {
-                    (bytes.into_iter()).for_each(|byte| self.decoder.push(byte, &mut self.keys));
+                    self.decoder.push(&bytes, false, &mut self.keys);
                     None
                 }
                 Arrival::Silence => Some(Lack::Silence),
@@ -150,73 +152,57 @@ impl Keyboard {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// Each byte is a key, whatever its parity bit.
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
-}
-
-const MARKS: [(&[u8], Encoding); 3] = [
-    (b"\xef\xbb\xbf", Encoding::Bytes),
-    (b"\xff\xfe", Encoding::Utf16(u16::from_le_bytes)),
-    (b"\xfe\xff", Encoding::Utf16(u16::from_be_bytes)),
-];
-
-/// Turns bytes into keys, one at a time so that it cannot matter how they were batched.
-#[derive(Default)]
+/// Turns bytes into keys, however they were batched.
 struct Decoder {
-    /// Unknown while the bytes could still be a byte-order mark.
-    encoding: Option<Encoding>,
-    pending: Vec<u8>,
+    /// Obeys a byte-order mark. Without one, each byte maps to a character and back unchanged.
+    characters: encoding_rs::Decoder,
     last: Option<u8>,
     has_lines: bool,
 }
 
 impl Decoder {
-    fn push(&mut self, byte: u8, keys: &mut VecDeque<u8>) {
-        self.pending.push(byte);
-        match (self.encoding, &self.pending[..]) {
-            (None, start) => match MARKS.iter().find(|(mark, _)| mark.starts_with(start)) {
-                Some(&(mark, encoding)) if mark == start => {
-                    self.encoding = Some(encoding);
-                    self.pending.clear();
-                }
-                Some(_) => {}
-                None => {
-                    self.encoding = Some(Encoding::Bytes);
-                    self.flush(keys);
-                }
-            },
-            (Some(Encoding::Utf16(unit)), &[first, second]) => {
-                self.pending = vec![unit([first, second]).try_into().unwrap_or(b'?')];
-                self.flush(keys);
-            }
-            (Some(Encoding::Utf16(_)), _) => {}
-            (Some(Encoding::Bytes), _) => self.flush(keys),
+    fn new() -> Self {
+        Self {
+            characters: X_USER_DEFINED.new_decoder(),
+            last: None,
+            has_lines: false,
         }
+    }
+
+    fn push(&mut self, bytes: &[u8], is_last: bool, keys: &mut VecDeque<u8>) {
+        let room = self.characters.max_utf8_buffer_length(bytes.len());
+        let mut text = String::with_capacity(room.expect("the bytes fit in memory"));
+        let _ = self.characters.decode_to_string(bytes, &mut text, is_last);
+        let typed = match self.characters.encoding() {
+            encoding if encoding == UTF_8 => text.into_bytes(),
+            encoding if encoding == X_USER_DEFINED => encoding.encode(&text).0.into_owned(),
+            _ => Vec::from_iter(text.chars().map(|wide| wide.try_into().unwrap_or(b'?'))),
+        };
+        typed.into_iter().for_each(|key| self.press(key, keys));
     }
 
     /// Deals with the end of the input, and says whether that made any keys.
     fn finish(&mut self, keys: &mut VecDeque<u8>) -> bool {
         let before = keys.len();
-        self.flush(keys);
+        self.push(&[], true, keys);
+        // A source can be asked again after its end, and a finished decoder cannot.
+        self.characters = self
+            .characters
+            .encoding()
+            .new_decoder_without_bom_handling();
         // Some editors leave the last line of a text unended. Keys that form no lines are as meant.
         if self.has_lines && self.is_mid_line() {
-            self.pending.push(b'\n');
-            self.flush(keys);
+            self.press(b'\n', keys);
         }
         keys.len() > before
     }
 
-    fn flush(&mut self, keys: &mut VecDeque<u8>) {
-        for character in self.pending.drain(..) {
-            self.has_lines |= is_line_end(character);
-            match (self.last.replace(character), character) {
-                (Some(b'\r'), b'\n') => {}
-                (_, b'\n') => keys.push_back(b'\r'),
-                _ => keys.push_back(character),
-            }
+    fn press(&mut self, key: u8, keys: &mut VecDeque<u8>) {
+        self.has_lines |= is_line_end(key);
+        match (self.last.replace(key), key) {
+            (Some(b'\r'), b'\n') => {}
+            (_, b'\n') => keys.push_back(b'\r'),
+            _ => keys.push_back(key),
         }
     }
 

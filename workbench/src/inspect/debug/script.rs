@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
-use crate::text::decode_source;
+use crate::text::{Charset, decode_source};
 
 /// The most that is read in search of a line's end.
 const MOST_BYTES: u64 = 16 << 20;
@@ -12,7 +12,6 @@ const MOST_BYTES: u64 = 16 << 20;
 pub struct Script<R> {
     reader: R,
     lines: VecDeque<String>,
-    has_begun: bool,
 }
 
 impl<R: BufRead> Script<R> {
@@ -21,7 +20,6 @@ impl<R: BufRead> Script<R> {
         Self {
             reader,
             lines: VecDeque::new(),
-            has_begun: false,
         }
     }
 
@@ -29,9 +27,8 @@ impl<R: BufRead> Script<R> {
         let mut bytes = Vec::new();
         let mut reader = (&mut self.reader).take(MOST_BYTES);
         reader.read_until(b'\n', &mut bytes)?;
-        // Wide characters cannot be split at a byte, so such text is read whole.
-        let is_wide = bytes.contains(&0) || bytes.starts_with(&[0xff, 0xfe]);
-        if !std::mem::replace(&mut self.has_begun, true) && is_wide {
+        // UTF-16 cannot be split at a byte, so it is read whole.
+        if !Charset::of(&bytes).0.is_ascii_compatible() {
             reader.read_to_end(&mut bytes)?;
         }
         if reader.limit() == 0 {
