@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+/// The byte order mark of a UTF-8 file that was joined to a Windows-1252 one. It would hide a tag.
+const JOINED_MARK: &str = "ï»¿";
+
 /// Decodes a file, with `\n` for every line end and a blank for every other kind of space.
 pub fn decode(bytes: &[u8]) -> String {
     let (charset, mark) = Charset::of(bytes);
@@ -64,7 +67,11 @@ impl Charset {
 
     /// Decodes a part of a file, and leaves its line ends and spaces as they are.
     pub fn decode_characters(self, bytes: &[u8]) -> Cow<'_, str> {
-        self.0.decode_without_bom_handling(bytes).0
+        let text = self.0.decode_without_bom_handling(bytes).0;
+        match self.0 == WINDOWS_1252 {
+            true => text.replace(JOINED_MARK, "\u{feff}").into(),
+            false => text,
+        }
     }
 
     /// Turns rising offsets in the [decoded](Self::decode) text into offsets in `bytes`.
@@ -87,6 +94,11 @@ impl Charset {
         let mut decoder = self.0.new_decoder_without_bom_handling();
         let (mut start, mut end, mut output) = (0, 0, String::with_capacity(16));
         while let Some(byte) = bytes.get(end..=end) {
+            if self.0 == WINDOWS_1252 && bytes[end..].starts_with("\u{feff}".as_bytes()) {
+                visit(start, '\u{feff}');
+                (start, end) = (end + 3, end + 3);
+                continue;
+            }
             let is_last = end + 1 == bytes.len();
             let (result, read) =
                 decoder.decode_to_string_without_replacement(byte, &mut output, is_last);
@@ -137,6 +149,13 @@ mod tests {
                 assert_eq!(decode_source(text.as_bytes()), text);
             }
         }
+    }
+
+    #[test]
+    fn the_mark_of_a_joined_file_is_dropped() {
+        let bytes = b"\xe9\r\n\xef\xbb\xbf[FEN";
+        assert_eq!([decode(bytes), decode_source(bytes)], ["é\n[FEN"; 2]);
+        assert_eq!(Charset::of(bytes).0.byte_offsets(bytes, &[3, 4]), [6, 7]);
     }
 
     #[test]
