@@ -1,13 +1,10 @@
 //! The command loop of CPU 0.
 
-use ironmate_bitboard::console::{Opening, Setting};
-use ironmate_bitboard::setup::{king_can_be_taken, protocol_kind};
+use ironmate_bitboard::console::{Console, Setting, Task, reply_best, reply_perft};
 use ironmate_machine::cray::{Int, Table, print};
 use ironmate_protocol::cray::letters::{A, B, C, E, G, I, K, L, M, N, O, P, R, S, T, U, V};
 use ironmate_protocol::cray::{
-    Analysis, CPUS, Command, Count, EMPTY, HASH, Name, PackedMove, Refusal, Request, begin_best,
-    begin_moves, end_best, end_line, end_term, print_move as print_squares, print_no_move,
-    print_perft, print_total, refuse, reply_ok,
+    CPUS, HASH, Name, Request, begin_moves, end_line, end_term, print_total, reply_ok,
 };
 
 use crate::chess::WHITE;
@@ -24,34 +21,49 @@ static ATTACK: Name = Table([A, T, T, A, C, K, 0, 0]);
 
 const MAX_CPUS: Int = 16;
 
-/// What only CPU 0 needs.
-#[derive(Default)]
-struct Console {
-    request: Request,
-    root: Root,
-    analysis: Analysis,
-    opening: Opening,
-}
-
 /// Answers requests for ever.
 pub fn serve(searcher: &mut Searcher, common: &Common) {
     let mut console = Console::default();
+    let mut root = Root::default();
     prepare(searcher, common);
     console.request.setup.set_initial();
     searcher.board.set_up(&console.request.setup);
     loop {
-        match console.request.read() {
-            Command::New => console.start_game(searcher, common, true),
-            Command::Position => console.start_game(searcher, common, false),
-            Command::Move => console.play(searcher),
-            Command::Moves => list_moves(searcher),
-            Command::Perft => {
-                print_perft(&Count(perft(searcher, 0, console.request.value)));
+        match console.next_task() {
+            Task::SetUp => {
+                searcher.board.set_up(&console.request.setup);
+                if !console.request.keeps_tables {
+                    common.table.forget(&mut searcher.extent);
+                }
                 reply_ok();
             }
-            Command::Evaluate => show_evaluation(searcher),
-            Command::Set => console.set_option(searcher, common),
-            Command::Go => console.go(searcher, common),
+            Task::Move => {
+                let wanted = find_move(searcher, &console.request);
+                if wanted != Move::NONE {
+                    searcher.board.commit(wanted);
+                }
+                console.reply_move(wanted);
+            }
+            Task::ListMoves => list_moves(searcher),
+            Task::Perft => reply_perft(perft(searcher, 0, console.request.value)),
+            Task::Evaluate => show_evaluation(searcher),
+            Task::SetOption => set_option(&mut console, searcher, common),
+            Task::Analyse => searcher.analyse(common, &mut console.analysis, &console.request),
+            Task::Search => {
+                searcher.think(common, &mut root, &console.request.go);
+                let best = if root.count == 0 {
+                    Move::NONE
+                } else {
+                    root.moves[0]
+                };
+                reply_best(
+                    best,
+                    root.depth,
+                    root.score,
+                    &searcher.statistics(),
+                    root.basis,
+                );
+            }
         }
     }
 }
@@ -70,112 +82,46 @@ fn size_table(searcher: &mut Searcher, common: &Common, index_bits: Int) {
     common.table.forget(&mut searcher.extent);
 }
 
-impl Console {
-    fn start_game(&mut self, searcher: &mut Searcher, common: &Common, in_book: bool) {
-        if king_can_be_taken(&self.request.setup) {
-            refuse(Refusal::IllegalPosition);
-            return;
-        }
-        searcher.board.set_up(&self.request.setup);
-        if !self.request.keeps_tables {
-            common.table.forget(&mut searcher.extent);
-        }
-        self.opening.begin(in_book);
-        reply_ok();
+fn set_option(console: &mut Console, searcher: &mut Searcher, common: &Common) {
+    let request = &console.request;
+    let value = request.value;
+    let options = &mut searcher.options;
+    let mut setting = Setting::default();
+    if setting.takes(request, &CPUS, 1, MAX_CPUS) {
+        options.cpus = value;
+    } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
+        size_table(searcher, common, value);
+    } else if setting.takes(request, &SPLIT, 0, 1) {
+        options.splits = value == 1;
+    } else if setting.takes(request, &PRUNE, 0, 1) {
+        options.prunes = value == 1;
+        // What the table holds was found under the other setting.
+        common.table.forget(&mut searcher.extent);
+    } else if setting.takes(request, &BIAS, 0, 1) {
+        options.biases = value == 1;
+    } else if setting.takes(request, &MOVEGEN, 0, GENERATOR_COUNT - 1) {
+        searcher.board.generator = GENERATORS[value];
+    } else if setting.takes(request, &ATTACK, 0, DETECTOR_COUNT - 1) {
+        searcher.board.detector = DETECTORS[value];
     }
-
-    fn play(&mut self, searcher: &mut Searcher) {
-        let request = &self.request;
-        let wanted = find_move(searcher, request.from, request.to, request.promotion);
-        if wanted == Move::NONE {
-            refuse(Refusal::IllegalMove);
-            return;
-        }
-        searcher.board.commit(wanted);
-        self.opening.follow(wanted.from(), wanted.to());
-        reply_ok();
-    }
-
-    fn set_option(&mut self, searcher: &mut Searcher, common: &Common) {
-        let request = &self.request;
-        let value = request.value;
-        let options = &mut searcher.options;
-        let mut setting = Setting::default();
-        if setting.takes(request, &CPUS, 1, MAX_CPUS) {
-            options.cpus = value;
-        } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
-            size_table(searcher, common, value);
-        } else if setting.takes(request, &SPLIT, 0, 1) {
-            options.splits = value == 1;
-        } else if setting.takes(request, &PRUNE, 0, 1) {
-            options.prunes = value == 1;
-            // What the table holds was found under the other setting.
-            common.table.forget(&mut searcher.extent);
-        } else if setting.takes(request, &BIAS, 0, 1) {
-            options.biases = value == 1;
-        } else if setting.takes(request, &MOVEGEN, 0, GENERATOR_COUNT - 1) {
-            searcher.board.generator = GENERATORS[value];
-        } else if setting.takes(request, &ATTACK, 0, DETECTOR_COUNT - 1) {
-            searcher.board.detector = DETECTORS[value];
-        } else {
-            self.opening.set_option(&mut setting, request);
-        }
-        setting.reply();
-    }
-
-    fn go(&mut self, searcher: &mut Searcher, common: &Common) {
-        if self.request.asks_for_analysis() {
-            searcher.analyse(common, &mut self.analysis, &self.request);
-            return;
-        }
-        if self.opening.answer(&self.request.go) {
-            return;
-        }
-        let root = &mut self.root;
-        searcher.think(common, root, &self.request.go);
-        begin_best();
-        if root.count == 0 {
-            print_no_move();
-        } else {
-            print_move(root.moves[0]);
-        }
-        end_best(root.depth, root.score, &searcher.statistics(), root.basis);
-        reply_ok();
-    }
+    console.reply_setting(&mut setting);
 }
 
-/// The legal move with these squares and this promotion, as the protocol has it, or `Move::NONE`.
-pub fn find_move(searcher: &mut Searcher, from: Int, to: Int, promotion: Int) -> Move {
+/// The legal move that a request names, or `Move::NONE`.
+pub fn find_move(searcher: &mut Searcher, request: &Request) -> Move {
     for index in 0..searcher.list_legal_moves(0) {
         let legal = Move(searcher.moves[index]);
-        if legal.from() == from && legal.to() == to && promotion_of(legal) == promotion {
+        if legal.matches(request) {
             return legal;
         }
     }
     Move::NONE
 }
 
-/// What a move promotes to, as the protocol has it.
-pub fn promotion_of(chosen: Move) -> Int {
-    if chosen.is_promotion() {
-        protocol_kind(chosen.kind())
-    } else {
-        EMPTY
-    }
-}
-
-pub fn pack(chosen: Move) -> PackedMove {
-    PackedMove::new(chosen.from(), chosen.to(), promotion_of(chosen))
-}
-
-pub fn print_move(chosen: Move) {
-    print_squares(chosen.from(), chosen.to(), promotion_of(chosen));
-}
-
 fn list_moves(searcher: &mut Searcher) {
     begin_moves();
     for index in 0..searcher.list_legal_moves(0) {
-        print_move(Move(searcher.moves[index]));
+        Move(searcher.moves[index]).print();
     }
     end_line();
     reply_ok();

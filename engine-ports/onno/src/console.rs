@@ -1,14 +1,9 @@
 //! The command loop of CPU 0.
 
-use ironmate_bitboard::console::{Opening, Setting};
-use ironmate_bitboard::setup::protocol_kind;
-use ironmate_machine::cray::{Int, Table};
+use ironmate_bitboard::console::{Console, Setting, Task, reply_best, reply_perft};
+use ironmate_machine::cray::Table;
 use ironmate_protocol::cray::letters::{A, B, D, E, F, I, L, N, R, S, U, V, Y};
-use ironmate_protocol::cray::{
-    Analysis, CPUS, Command, Count, EMPTY, HASH, Name, PackedMove, Refusal, Request, begin_best,
-    begin_moves, end_best, end_line, print_move as print_squares, print_no_move, print_perft,
-    refuse, reply_ok,
-};
+use ironmate_protocol::cray::{CPUS, HASH, Name, Request, begin_moves, end_line, reply_ok};
 
 use crate::moves::Move;
 use crate::search::{Common, MAX_CPUS, Nodes, Outcome, Searcher};
@@ -20,112 +15,67 @@ static BAD: Name = Table([B, A, D, 0, 0, 0, 0, 0]);
 static IID: Name = Table([I, I, D, 0, 0, 0, 0, 0]);
 static SEE: Name = Table([S, E, E, 0, 0, 0, 0, 0]);
 
-/// What only CPU 0 needs.
-#[derive(Default)]
-struct Console {
-    request: Request,
-    opening: Opening,
-    outcome: Outcome,
-    analysis: Analysis,
-}
-
 /// Answers requests for ever.
 pub fn serve(searcher: &mut Searcher, nodes: &mut Nodes, common: &Common) {
     let mut console = Console::default();
+    let mut outcome = Outcome::default();
     searcher.set_defaults();
     console.request.setup.set_initial();
     searcher.start_game(&console.request.setup);
     loop {
-        match console.request.read() {
-            Command::New => console.start_game(searcher, true),
-            Command::Position => console.start_game(searcher, false),
-            Command::Move => console.play(searcher),
-            Command::Moves => list_moves(searcher),
-            Command::Perft => {
-                print_perft(&Count(searcher.perft(nodes, console.request.value)));
+        match console.next_task() {
+            Task::SetUp => {
+                let view = searcher.view;
+                searcher.start_game(&console.request.setup);
+                if console.request.keeps_tables {
+                    searcher.view = view;
+                }
                 reply_ok();
             }
-            Command::Evaluate => {
+            Task::Move => {
+                let wanted = find_move(searcher, &console.request);
+                if wanted != Move::NONE {
+                    searcher.commit(wanted);
+                }
+                console.reply_move(wanted);
+            }
+            Task::ListMoves => list_moves(searcher),
+            Task::Perft => reply_perft(searcher.perft(nodes, console.request.value)),
+            Task::Evaluate => {
                 searcher.evaluator.print_terms(&searcher.board);
                 reply_ok();
             }
-            Command::Set => console.set_option(searcher),
-            Command::Go => console.go(searcher, nodes, common),
+            Task::SetOption => set_option(&mut console, searcher),
+            Task::Analyse => {
+                searcher.analyse(nodes, common, &mut console.analysis, &console.request);
+            }
+            Task::Search => {
+                searcher.think(nodes, common, &console.request.go, &mut outcome);
+                let statistics = &outcome.statistics;
+                reply_best(
+                    outcome.best,
+                    outcome.depth,
+                    outcome.score,
+                    statistics,
+                    outcome.basis,
+                );
+            }
         }
     }
 }
 
-impl Console {
-    fn start_game(&mut self, searcher: &mut Searcher, in_book: bool) {
-        let view = searcher.view;
-        if searcher.start_game(&self.request.setup) {
-            if self.request.keeps_tables {
-                searcher.view = view;
-            }
-            self.opening.begin(in_book);
-            reply_ok();
-        } else {
-            refuse(Refusal::IllegalPosition);
-        }
+fn set_option(console: &mut Console, searcher: &mut Searcher) {
+    let request = &console.request;
+    let mut setting = Setting::default();
+    if setting.takes(request, &CPUS, 1, MAX_CPUS) {
+        searcher.options.cpus = request.value;
+    } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
+        searcher.view.resize(request.value);
+    } else if set_switch(searcher, &mut setting, request) {
+        // What the table holds was found under the other setting.
+        searcher.view.forget();
     }
-
-    fn play(&mut self, searcher: &mut Searcher) {
-        let request = &self.request;
-        for index in 0..searcher.list_legal(0) {
-            let legal = Move::unpack(searcher.moves[index]);
-            if legal.from() == request.from
-                && legal.to() == request.to
-                && promotion_of(legal) == request.promotion
-            {
-                searcher.commit(legal);
-                self.opening.follow(request.from, request.to);
-                reply_ok();
-                return;
-            }
-        }
-        refuse(Refusal::IllegalMove);
-    }
-
-    fn set_option(&mut self, searcher: &mut Searcher) {
-        let request = &self.request;
-        let mut setting = Setting::default();
-        if setting.takes(request, &CPUS, 1, MAX_CPUS) {
-            searcher.options.cpus = request.value;
-        } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
-            searcher.view.resize(request.value);
-        } else if set_switch(searcher, &mut setting, request) {
-            // What the table holds was found under the other setting.
-            searcher.view.forget();
-        } else {
-            self.opening.set_option(&mut setting, request);
-        }
-        setting.reply();
-    }
-
-    fn go(&mut self, searcher: &mut Searcher, nodes: &mut Nodes, common: &Common) {
-        if self.request.asks_for_analysis() {
-            searcher.analyse(nodes, common, &mut self.analysis, &self.request);
-            return;
-        }
-        if self.opening.answer(&self.request.go) {
-            return;
-        }
-        let outcome = &mut self.outcome;
-        searcher.think(nodes, common, &self.request.go, outcome);
-        begin_best();
-        if outcome.best == Move::NONE {
-            print_no_move();
-        } else {
-            print_move(outcome.best);
-        }
-        end_best(
-            outcome.depth,
-            outcome.score,
-            &outcome.statistics,
-            outcome.basis,
-        );
-        reply_ok();
-    }
+    console.reply_setting(&mut setting);
 }
 
 /// Turns a feature of the search on or off, if that is the request.
@@ -148,27 +98,21 @@ fn set_switch(searcher: &mut Searcher, setting: &mut Setting, request: &Request)
     true
 }
 
-/// What a move promotes to, as the protocol has it.
-pub fn promotion_of(chosen: Move) -> Int {
-    if chosen.is_promotion() {
-        protocol_kind(chosen.kind())
-    } else {
-        EMPTY
+/// The legal move that a request names, or `Move::NONE`.
+fn find_move(searcher: &mut Searcher, request: &Request) -> Move {
+    for index in 0..searcher.list_legal(0) {
+        let legal = Move::unpack(searcher.moves[index]);
+        if legal.matches(request) {
+            return legal;
+        }
     }
-}
-
-pub fn pack(chosen: Move) -> PackedMove {
-    PackedMove::new(chosen.from(), chosen.to(), promotion_of(chosen))
-}
-
-pub fn print_move(chosen: Move) {
-    print_squares(chosen.from(), chosen.to(), promotion_of(chosen));
+    Move::NONE
 }
 
 fn list_moves(searcher: &mut Searcher) {
     begin_moves();
     for index in 0..searcher.list_legal(0) {
-        print_move(Move::unpack(searcher.moves[index]));
+        Move::unpack(searcher.moves[index]).print();
     }
     end_line();
     reply_ok();

@@ -43,7 +43,7 @@ pub const RECURSION_LIMIT: Int = moves::MAX_PLY + 1;
 /// Where every CPU starts. CPU 0 answers the console for ever, and any other exits.
 pub fn main(memory: &Memory) {
     if cpu_number() == 0 {
-        let mut console = console::Console::default();
-        console.serve(memory);
+        let mut searcher = search::Searcher::default();
+        console::serve(&mut searcher, memory);
     }
 }

@@ -1,6 +1,6 @@
 //! Moves, and the list that holds those of every ply.
 
-use ironmate_bitboard::chess::{KNIGHT, MISSING};
+pub use ironmate_bitboard::moves::{MOVE_WIDTH, Move, PLAIN};
 use ironmate_machine::cray::{Int, Table};
 
 /// The search goes no further than this from the root.
@@ -11,61 +11,10 @@ pub const PLIES: usize = MAX_PLY as usize + 1;
 /// Room for the moves of one position, even one with more queens than any game has seen.
 pub const ROOM: Int = 512;
 
-// The kinds of move. That of a promotion is the kind of man that the pawn becomes.
-pub const PLAIN: Int = 0;
+// Spector's own numbers for the special kinds of move: a double step is `PLAIN`, and the hash of
+// Last Best Reply depends on these values.
 pub const EN_PASSANT: Int = 1;
 pub const CASTLING: Int = 2;
-
-pub const MOVE_WIDTH: Int = 16;
-
-/// From the top: four bits of kind, six of origin and six of destination.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Move(pub u64);
-
-impl Move {
-    /// No move, or the null move.
-    pub const NONE: Move = Move(0);
-
-    #[inline(always)]
-    pub fn new(from: Int, to: Int, kind: Int) -> Move {
-        Move(((kind * 64 + from) * 64 + to) as u64)
-    }
-
-    /// The move in the low bits of a word.
-    #[inline(always)]
-    pub fn within(word: u64) -> Move {
-        Move(word & ((1 << MOVE_WIDTH) - 1))
-    }
-
-    #[inline(always)]
-    pub fn from(self) -> Int {
-        (self.0 >> 6 & 63) as Int
-    }
-
-    #[inline(always)]
-    pub fn to(self) -> Int {
-        (self.0 & 63) as Int
-    }
-
-    #[inline(always)]
-    pub fn kind(self) -> Int {
-        (self.0 >> 12) as Int
-    }
-
-    #[inline(always)]
-    pub fn is_promotion(self) -> bool {
-        self.kind() >= KNIGHT
-    }
-
-    /// The kind of man that a pawn becomes, or `MISSING`.
-    pub fn promotion(self) -> Int {
-        if self.is_promotion() {
-            self.kind()
-        } else {
-            MISSING
-        }
-    }
-}
 
 /// Each ply has its own stretch. A word is a move, below its merit: the greater, the sooner tried.
 #[derive(Default)]
@@ -96,7 +45,7 @@ impl MoveList {
 
     #[inline(always)]
     pub fn get(&self, index: Int) -> Move {
-        Move::within(self.words[index] as u64)
+        Move::unpack(self.words[index] as u64)
     }
 
     /// Takes the move of most merit from `start..end`, and leaves the others after `start`.
@@ -110,6 +59,6 @@ impl MoveList {
                 best = other;
             }
         }
-        Move::within(best as u64)
+        Move::unpack(best as u64)
     }
 }

@@ -48,7 +48,7 @@ impl Finding {
 
     #[inline(always)]
     pub fn best(self) -> Move {
-        Move::within(self.0)
+        Move::unpack(self.0)
     }
 
     #[inline(always)]

@@ -1,11 +1,15 @@
-//! The parts of a command loop that are the same in every engine: options, and the book.
+//! The part of the command loop that is the same in every engine.
 
 use ironmate_book::cray::{BookMove, Cursor};
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{
-    BOOK, Basis, Count, DRAW, EMPTY, Go, Name, Refusal, Request, SEED, Statistics, begin_best,
-    begin_status, end_best, end_line, print_move, refuse, reply_ok,
+    Analysis, BOOK, Basis, Command, Count, DRAW, EMPTY, Name, Refusal, Request, SEED, Statistics,
+    begin_best, begin_status, end_best, end_line, print_move, print_no_move, print_perft, refuse,
+    reply_ok,
 };
+
+use crate::moves::{Move, PLAIN};
+use crate::setup::king_can_be_taken;
 
 /// The largest number that a request can carry.
 const MAX_VALUE: Int = 9_999;
@@ -30,7 +34,7 @@ impl Setting {
     }
 
     /// Ends the answer: `OK` if an option took the value, and otherwise why none did.
-    pub fn reply(&self) {
+    fn reply(&self) {
         if self.taken {
             reply_ok();
         } else if self.known {
@@ -41,52 +45,96 @@ impl Setting {
     }
 }
 
-/// The game's place in the book, with the options that govern the book.
+/// A request that needs the engine. Its arguments are in [`Console::request`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Set up the request's position, which is legal, and reply `OK`.
+    SetUp,
+    /// Make the request's move if it is legal, and call [`Console::reply_move`].
+    Move,
+    /// List the legal moves.
+    ListMoves,
+    /// Count the paths, and call [`reply_perft`].
+    Perft,
+    /// Print the terms of the evaluation.
+    Evaluate,
+    /// Offer the request to each option, and call [`Console::reply_setting`].
+    SetOption,
+    /// Answer a `GO` through [`Console::analysis`].
+    Analyse,
+    /// Search a position that is out of the book, and call [`reply_best`].
+    Search,
+}
+
+/// Reads requests, and follows the game through the opening book.
 #[derive(Debug, Default)]
-pub struct Opening {
+pub struct Console {
+    /// The request last read.
+    pub request: Request,
+    /// The state of a [`Task::Analyse`].
+    pub analysis: Analysis,
     cursor: Cursor,
-    ignored: bool,
+    ignores_book: bool,
     seed: Int,
 }
 
-impl Opening {
-    /// Starts a game, which is in the book if it is from the initial position.
-    pub fn begin(&mut self, in_book: bool) {
-        if in_book {
-            self.cursor.restart();
+impl Console {
+    /// Reads requests until one needs the engine. Refuses illegal positions and plays book moves.
+    pub fn next_task(&mut self) -> Task {
+        loop {
+            match self.request.read() {
+                Command::New => {
+                    self.cursor.restart();
+                    return Task::SetUp;
+                }
+                Command::Position if king_can_be_taken(&self.request.setup) => {
+                    refuse(Refusal::IllegalPosition);
+                }
+                Command::Position => {
+                    self.cursor.leave();
+                    return Task::SetUp;
+                }
+                Command::Move => return Task::Move,
+                Command::Moves => return Task::ListMoves,
+                Command::Perft => return Task::Perft,
+                Command::Evaluate => return Task::Evaluate,
+                Command::Set => return Task::SetOption,
+                Command::Go if self.request.asks_for_analysis() => return Task::Analyse,
+                Command::Go if self.ignores_book || !self.cursor.has_moves() => {
+                    return Task::Search;
+                }
+                Command::Go => self.reply_from_book(),
+            }
+        }
+    }
+
+    /// Answers `MOVE`, given the move that the engine made, or [`Move::NONE`] if it found none.
+    pub fn reply_move(&mut self, made: Move) {
+        if made == Move::NONE {
+            refuse(Refusal::IllegalMove);
         } else {
-            self.cursor.leave();
+            self.cursor.follow(made.from(), made.to());
+            reply_ok();
         }
     }
 
-    /// Follows a move of the game.
-    pub fn follow(&mut self, from: Int, to: Int) {
-        self.cursor.follow(from, to);
+    /// Offers a `SET` to the options `BOOK` and `SEED`, and answers it.
+    pub fn reply_setting(&mut self, setting: &mut Setting) {
+        if setting.takes(&self.request, &BOOK, 0, 1) {
+            self.ignores_book = self.request.value == 0;
+        } else if setting.takes(&self.request, &SEED, 0, MAX_VALUE) {
+            self.seed = self.request.value;
+        }
+        setting.reply();
     }
 
-    /// Offers a `SET` to the options `BOOK` and `SEED`.
-    pub fn set_option(&mut self, setting: &mut Setting, request: &Request) {
-        if setting.takes(request, &BOOK, 0, 1) {
-            self.ignored = request.value == 0;
-        } else if setting.takes(request, &SEED, 0, MAX_VALUE) {
-            self.seed = request.value;
-        }
-    }
-
-    /// Gives the whole answer to `GO` if the book has a move, and says whether it did.
-    pub fn answer(&self, go: &Go) -> bool {
-        if self.ignored || !self.cursor.has_moves() {
-            return false;
-        }
+    fn reply_from_book(&self) {
         let known = self.cursor.choose(self.seed);
-        if go.shows_status {
+        if self.request.go.shows_status {
             self.show_line(known);
         }
-        begin_best();
-        print_move(known.from(), known.to(), EMPTY);
-        end_best(0, DRAW, &Statistics::default(), Basis::Book);
-        reply_ok();
-        true
+        let best = Move::new(known.from(), known.to(), PLAIN);
+        reply_best(best, 0, DRAW, &Statistics::default(), Basis::Book);
     }
 
     /// Reports a move with the book's reply, for the host to ponder on.
@@ -101,4 +149,22 @@ impl Opening {
         }
         end_line();
     }
+}
+
+/// Answers `PERFT`.
+pub fn reply_perft(paths: i64) {
+    print_perft(&Count(paths));
+    reply_ok();
+}
+
+/// Ends the answer to `GO`. `best` is [`Move::NONE`] after checkmate or stalemate.
+pub fn reply_best(best: Move, depth: Int, score: Int, statistics: &Statistics, basis: Basis) {
+    begin_best();
+    if best == Move::NONE {
+        print_no_move();
+    } else {
+        best.print();
+    }
+    end_best(depth, score, statistics, basis);
+    reply_ok();
 }

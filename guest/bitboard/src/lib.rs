@@ -1,4 +1,4 @@
-//! Sets of squares and console plumbing for Ironmate's engines on the Cray X-MP.
+//! Bitboards, moves and the command loop for Ironmate's engines on the Cray X-MP.
 //!
 //! This is what those engines have in common. Boards, generators, searches and weights are each
 //! engine's own. All but [`host`] keeps to the guest subset of Rust.
@@ -15,6 +15,8 @@ pub mod chess;
 pub mod console;
 pub mod draws;
 pub mod host;
+pub mod moves;
+pub mod pv;
 pub mod setup;
 
 /// The crate's source, for the guest compiler.

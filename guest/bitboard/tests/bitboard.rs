@@ -2,11 +2,12 @@
 
 use cozy_chess::{BitBoard, Color, Square};
 use ironmate_bitboard::chess::{BISHOP, BLACK, KING, KNIGHT, MISSING, PAWN, QUEEN, ROOK, WHITE};
-use ironmate_bitboard::console::{Opening, Setting};
+use ironmate_bitboard::console::{Console, Setting, Task};
 use ironmate_bitboard::host::{between, reach};
+use ironmate_bitboard::moves::{Move, PLAIN};
 use ironmate_bitboard::setup::{KIND_OF, king_can_be_taken, piece_on, protocol_kind};
 use ironmate_machine::host::transcript;
-use ironmate_protocol::cray::{Command, EMPTY, Request};
+use ironmate_protocol::cray::EMPTY;
 use ironmate_testing::{START, games, lines, position, read_request, seeded};
 use proptest::prelude::*;
 
@@ -54,7 +55,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn a_king_can_be_taken_just_when_he_is_left_in_check(game in games(200)) {
+    fn a_king_can_be_taken_just_when_it_is_left_in_check(game in games(200)) {
         for (_, board) in &game.steps {
             let mut setup = read_request(&position(&board.to_string())).setup;
             prop_assert!(!king_can_be_taken(&setup), "{}", board);
@@ -67,18 +68,14 @@ proptest! {
 /// What an engine with nothing but a book prints.
 fn ask(requests: &str) -> String {
     transcript(requests, || {
-        let (mut request, mut opening) = (Request::default(), Opening::default());
+        let mut console = Console::default();
         loop {
-            match request.read() {
-                Command::New => opening.begin(true),
-                Command::Position => opening.begin(false),
-                Command::Move => opening.follow(request.from, request.to),
-                Command::Set => {
-                    let mut setting = Setting::default();
-                    opening.set_option(&mut setting, &request);
-                    setting.reply();
+            match console.next_task() {
+                Task::Move => {
+                    console.reply_move(Move::new(console.request.from, console.request.to, PLAIN));
                 }
-                _ => _ = opening.answer(&request.go),
+                Task::SetOption => console.reply_setting(&mut Setting::default()),
+                _ => {}
             }
         }
     })

@@ -5,7 +5,6 @@ use ironmate_protocol::cray::{Analysis, INFINITY, Request};
 
 use super::root::MAX_ITERATION;
 use super::{Common, Searcher};
-use crate::console::pack;
 use crate::moves::Move;
 
 impl Searcher {
@@ -27,7 +26,7 @@ impl Searcher {
             let score = self.score_above(common, candidate, analysis.depth(), analysis.floor());
             if analysis.rank(&self.limits, score) {
                 for ply in 0..self.trace_variation(common, candidate, MAX_ITERATION) {
-                    analysis.extend(pack(self.path[ply]));
+                    analysis.extend(self.path[ply].pack());
                 }
             }
         }
@@ -45,7 +44,7 @@ impl Searcher {
         };
         analysis.begin(request, score, MAX_ITERATION);
         for index in 0..count {
-            analysis.offer(request, pack(Move(self.moves[index])));
+            analysis.offer(request, Move(self.moves[index]).pack());
         }
     }
 

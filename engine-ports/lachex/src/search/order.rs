@@ -7,7 +7,7 @@ use crate::board::Board;
 use crate::chess::{KNIGHT, QUEEN, VALUE, bit, first};
 use crate::generate::{can_make, captures, loses_exchange, quiet_moves};
 use crate::moves::{
-    EN_PASSANT, MAX_PLY, MOVE_BITS, Move, MoveList, PATH_BITS, PLAIN, RANK_SHIFT, list_start,
+    EN_PASSANT, MAX_PLY, MOVE_BITS, MOVE_WIDTH, Move, MoveList, PATH_BITS, PLAIN, list_start,
 };
 
 const PATHS: Int = PATH_BITS as Int + 1;
@@ -80,7 +80,7 @@ impl Order {
     pub fn reward(&mut self, board: &Board, refutation: Move, ply: Int, depth: Int) {
         if is_quiet(board, refutation) {
             let path = board.side * PATHS + (refutation.0 & PATH_BITS) as Int;
-            self.history[path] += ((depth * depth) as u64) << RANK_SHIFT;
+            self.history[path] += ((depth * depth) as u64) << MOVE_WIDTH;
             let killers = &mut self.cursors[ply].killers;
             if killers[0] != refutation {
                 killers[1] = killers[0];

@@ -14,7 +14,7 @@ use super::{Common, NO_SCORE, Searcher};
 use crate::board::{FIFTY_MOVES, MEN_PER_SIDE};
 use crate::chess::MISSING;
 use crate::generate::{DETECTORS, GENERATORS};
-use crate::moves::{Move, RANK_SHIFT};
+use crate::moves::{MOVE_WIDTH, Move};
 
 /// How often a CPU passes on its counts and looks for a cancellation. A power of two.
 pub const NODES_BETWEEN_MESSAGES: i64 = 32;
@@ -143,7 +143,7 @@ impl Searcher {
             let index = team.next.get();
             team.next.set(index + 1);
             let word = team.moves[index].get();
-            let bias = (word >> RANK_SHIFT) as Int - BIAS_LIMIT;
+            let bias = (word >> MOVE_WIDTH) as Int - BIAS_LIMIT;
             let alpha = team.alpha.get() - bias;
             let beta = team.beta.get() - bias;
             team.guard.release();

@@ -8,7 +8,6 @@ use ironmate_protocol::cray::{
 use super::bias::bias;
 use super::order::insert;
 use super::{Common, Searcher};
-use crate::console::{pack, print_move};
 use crate::generate::{ILLEGAL, can_make, checks_after_move};
 use crate::moves::{MAX_PLY, MOVES_PER_PLY, Move};
 
@@ -58,7 +57,7 @@ impl Searcher {
             root.basis = Basis::Exact;
             return;
         }
-        self.limits.announce(pack(Move(self.moves[0])));
+        self.limits.announce(Move(self.moves[0]).pack());
         self.order.forget();
         self.brief_helpers(common);
         self.score_each_move(common, root);
@@ -204,7 +203,7 @@ impl Searcher {
     #[inline(never)]
     fn print_variation(&mut self, common: &Common, first: Move, depth: Int) {
         for ply in 0..self.trace_variation(common, first, depth) {
-            print_move(self.path[ply]);
+            self.path[ply].print();
         }
         end_line();
     }

@@ -47,12 +47,7 @@ impl Engine {
 
     pub fn find(&mut self, name: &str) -> Move {
         let request = read_request(&format!("MOVE {name}\n"));
-        let found = find_move(
-            &mut self.searcher,
-            request.from,
-            request.to,
-            request.promotion,
-        );
+        let found = find_move(&mut self.searcher, &request);
         assert_ne!(found, Move::NONE, "{name}");
         found
     }

@@ -1,7 +1,7 @@
 //! Setting up a position, from the protocol or from another CPU's snapshot.
 
 use ironmate_bitboard::chess::{BLACK, KING, MISSING, QUEEN, bit, first};
-use ironmate_bitboard::setup::{king_can_be_taken, piece_on, side_to_move};
+use ironmate_bitboard::setup::{piece_on, side_to_move};
 use ironmate_machine::cray::{Int, Lanes, Table};
 use ironmate_protocol::cray::{NO_SQUARE, Setup};
 
@@ -26,11 +26,8 @@ pub const SNAPSHOT_WORDS: Int = 21;
 pub type Snapshot = Table<u64, { SNAPSHOT_WORDS as usize }>;
 
 impl Board {
-    /// Sets up a sound position. Returns false, and changes nothing, if a king could be taken.
-    pub fn set_up(&mut self, setup: &Setup) -> bool {
-        if king_can_be_taken(setup) {
-            return false;
-        }
+    /// Sets up a legal position.
+    pub fn set_up(&mut self, setup: &Setup) {
         self.side = side_to_move(setup);
         self.state = State::default();
         self.sets = Table::default();
@@ -56,7 +53,6 @@ impl Board {
         if setup.en_passant != NO_SQUARE {
             self.offer_en_passant(setup.en_passant);
         }
-        true
     }
 
     pub fn save(&self, snapshot: &mut Snapshot) {

@@ -5,7 +5,6 @@ use ironmate_protocol::cray::{Analysis, Request};
 
 use super::root::LAST_ITERATION;
 use super::{Common, Nodes, Searcher, Step};
-use crate::console::pack;
 use crate::moves::Move;
 
 impl Searcher {
@@ -29,7 +28,7 @@ impl Searcher {
         let count = self.begin_search(&mut nodes[0], common, &request.go);
         analysis.begin(request, self.score_unsearched(count), LAST_ITERATION);
         for index in 0..count {
-            analysis.offer(request, pack(Move::unpack(self.moves[index])));
+            analysis.offer(request, Move::unpack(self.moves[index]).pack());
         }
         while analysis.next_move(&mut self.limits) {
             // The candidate is searched as the only move of the root.
@@ -39,11 +38,7 @@ impl Searcher {
             self.run(nodes, common, Step::NextMove);
             self.swap_with_first(analysis.candidate());
             if analysis.rank(&self.limits, nodes[0].score) {
-                let mut ply = 0;
-                while self.lines.moves[0][ply] != Move::NONE {
-                    analysis.extend(pack(self.lines.moves[0][ply]));
-                    ply += 1;
-                }
+                self.pv.copy_to(analysis);
             }
         }
         self.options.null_move = null_move;

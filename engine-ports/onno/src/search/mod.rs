@@ -6,7 +6,6 @@
 //! `team` give their moves away, and cut them short by changing where they resume.
 
 mod analysis;
-mod line;
 mod node;
 mod order;
 mod perft;
@@ -20,6 +19,7 @@ mod tests;
 mod trail;
 mod tree;
 
+use ironmate_bitboard::pv::PvTable;
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::{Limits, Setup};
 
@@ -105,7 +105,7 @@ pub struct Searcher {
     member: team::Member,
     pub board: Board,
     trail: trail::Trail,
-    lines: line::Lines,
+    pv: PvTable,
     order: order::Order,
     pub evaluator: Evaluator,
     pub moves: MoveList,
@@ -124,15 +124,12 @@ impl Searcher {
         self.view.resize(MAX_INDEX_BITS);
     }
 
-    /// Sets up a position with no past. If it is illegal, changes nothing and says so.
+    /// Sets up a position with no history.
     #[inline(never)]
-    pub fn start_game(&mut self, setup: &Setup) -> bool {
-        if !self.board.set_up(setup) {
-            return false;
-        }
+    pub fn start_game(&mut self, setup: &Setup) {
+        self.board.set_up(setup);
         self.trail.begin(self.board.key());
         self.view.forget();
-        true
     }
 
     /// The loop. Only CPU 0 ever leaves it.

@@ -4,7 +4,7 @@ use ironmate_machine::cray::{Int, Lanes, Table};
 
 use super::node::Node;
 use super::{MAX_PLY, Searcher};
-use crate::moves::{MOST_MOVES, Move, MoveList, RANK_SHIFT};
+use crate::moves::{MOST_MOVES, MOVE_WIDTH, Move, MoveList};
 
 /// The pairs of squares, which are the low bits of a move.
 const PATHS: Int = 64 * 64;
@@ -76,9 +76,9 @@ impl Picker {
     /// Adds a move to those from `start`, after all that rank as high.
     #[inline(always)]
     fn insert(&mut self, moves: &mut MoveList, start: Int, word: u64) {
-        let rank = word >> RANK_SHIFT;
+        let rank = word >> MOVE_WIDTH;
         let mut place = self.end;
-        while place != start && moves[place - 1] >> RANK_SHIFT < rank {
+        while place != start && moves[place - 1] >> MOVE_WIDTH < rank {
             moves[place] = moves[place - 1];
             place -= 1;
         }
@@ -248,7 +248,7 @@ impl Searcher {
             return;
         }
         let path = self.path_of(refutation);
-        self.order.history[path] += ((depth * depth) as u64) << RANK_SHIFT;
+        self.order.history[path] += ((depth * depth) as u64) << MOVE_WIDTH;
         let killers = &mut self.order.killers[self.ply];
         if killers[0] != refutation {
             killers[1] = killers[0];

@@ -101,7 +101,7 @@ impl Searcher {
 
     pub(super) fn after_deepening(&mut self, node: &mut Node) -> Step {
         node.picker.favourite = node.best;
-        self.lines.clear(self.ply);
+        self.pv.clear(self.ply);
         self.begin_pass(node, Purpose::Main, node.given.expected, node.given.depth)
     }
 }

@@ -2,12 +2,11 @@
 
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{
-    Basis, DRAW, Go, INFINITY, MATE, Statistics, begin_iteration, begin_partial, end_line, mated_at,
+    Basis, DRAW, Go, INFINITY, MATE, Statistics, begin_iteration, begin_partial, mated_at,
 };
 
 use super::node::{Expected, Node, Purpose};
 use super::{Common, MAX_PLY, Nodes, Searcher, Step};
-use crate::console::{pack, print_move};
 use crate::moves::Move;
 
 pub(super) const LAST_ITERATION: Int = MAX_PLY - 4;
@@ -36,7 +35,7 @@ impl Searcher {
             return;
         }
         outcome.best = Move::unpack(self.moves[0]);
-        self.limits.announce(pack(outcome.best));
+        self.limits.announce(outcome.best.pack());
         loop {
             self.begin_iteration(&mut nodes[0], count, outcome.depth + 1);
             self.run(nodes, common, Step::NextMove);
@@ -112,11 +111,6 @@ impl Searcher {
         } else {
             return;
         }
-        let mut index = 0;
-        while self.lines.moves[0][index] != Move::NONE {
-            print_move(self.lines.moves[0][index]);
-            index += 1;
-        }
-        end_line();
+        self.pv.print();
     }
 }

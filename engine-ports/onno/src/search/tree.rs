@@ -12,7 +12,7 @@ use crate::transposition::{Bound, Finding, Question};
 impl Searcher {
     #[inline(always)]
     pub(super) fn enter(&mut self, node: &mut Node, common: &Common) -> Step {
-        self.lines.clear(self.ply);
+        self.pv.clear(self.ply);
         if self.is_drawn() {
             self.give_back(DRAW)
         } else if self.call.depth <= 0 || self.ply == MAX_PLY {
@@ -137,7 +137,7 @@ impl Searcher {
         if score >= node.beta {
             return Step::Join;
         }
-        self.lines.extend(self.ply, made);
+        self.pv.update(self.ply, made);
         Step::NextMove
     }
 

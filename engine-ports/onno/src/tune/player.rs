@@ -10,7 +10,7 @@ use super::Weights;
 use crate::board::{Board, FIFTY_MOVES, Undo};
 use crate::evaluate::Evaluator;
 use crate::evaluate::layout::Scores;
-use crate::moves::{Move, MoveList, RANK_SHIFT};
+use crate::moves::{MOVE_WIDTH, Move, MoveList};
 
 /// No further iteration is begun after so many nodes, so endings are searched deeper.
 const NODES: u32 = 400;
@@ -138,7 +138,7 @@ impl Player {
         if !captures_only && !board.in_check() {
             end = board.list_quiets(list, end);
         }
-        let order = |&word: &u64| Reverse((Move::unpack(word) == first, word >> RANK_SHIFT));
+        let order = |&word: &u64| Reverse((Move::unpack(word) == first, word >> MOVE_WIDTH));
         list.0[start as usize..end as usize].sort_by_key(order);
         end
     }

@@ -17,7 +17,7 @@ pub fn setup(fen: &str) -> Setup {
 
 pub fn board(fen: &str) -> Board {
     let mut board = Board::default();
-    assert!(board.set_up(&setup(fen)), "{fen}");
+    board.set_up(&setup(fen));
     board
 }
 

@@ -4,9 +4,9 @@ use ironmate_machine::cray::Int;
 use ironmate_testing::{START, games, oracle_moves, perft_suite, seeded};
 use proptest::prelude::*;
 
-use super::{board, find, legal_moves, name, setup};
+use super::{board, find, legal_moves, name};
 use crate::board::{Board, Snapshot, Undo};
-use crate::moves::{Move, MoveList, RANK_SHIFT};
+use crate::moves::{MOVE_WIDTH, Move, MoveList};
 
 /// Lists moves in the stages that the search does.
 fn list_by_stages(board: &Board, list: &mut MoveList, start: Int) -> Int {
@@ -73,7 +73,7 @@ fn captures_rank_by_victim_and_then_by_attacker() {
     words.sort_unstable();
     let order = words.iter().rev().map(|&word| name(Move::unpack(word)));
     assert_eq!(order.collect::<Vec<_>>(), ["B4C5", "D4C5", "A7A8Q", "D4E5"]);
-    let ranks = words.iter().map(|word| (word >> RANK_SHIFT) as Int);
+    let ranks = words.iter().map(|word| (word >> MOVE_WIDTH) as Int);
     assert!(ranks.into_iter().all(|rank| rank > 0));
 }
 
@@ -107,13 +107,6 @@ fn a_pass_changes_only_the_turn_and_the_right_to_take_en_passant() {
     assert_eq!(passed, board("k7/8/8/3pP3/8/8/8/4K3 b - - 1 1"));
     passed.take_back_pass(&undo);
     assert_eq!(passed, before);
-}
-
-#[test]
-fn a_refused_position_leaves_the_board_alone() {
-    let mut kept = board(START);
-    assert!(!kept.set_up(&setup("4k3/4R3/8/8/8/8/8/4K3 w - -")));
-    assert_eq!(kept, board(START));
 }
 
 #[test]

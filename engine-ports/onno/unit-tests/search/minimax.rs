@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::Rig;
 use crate::board::{Board, FIFTY_MOVES, Undo};
 use crate::evaluate::Evaluator;
-use crate::moves::{Move, MoveList, RANK_SHIFT};
+use crate::moves::{MOVE_WIDTH, Move, MoveList};
 use crate::search::quiescence::RECAPTURES_ONLY;
 
 struct Minimax<'a> {
@@ -51,7 +51,7 @@ impl Minimax<'_> {
             best = self.evaluator.evaluate(self.board);
             let last = self.path.last().unwrap().to();
             let is_near = |word| depth > RECAPTURES_ONLY || Move::unpack(word).to() == last;
-            words.retain(|&word| word >> RANK_SHIFT != 0 && is_near(word));
+            words.retain(|&word| word >> MOVE_WIDTH != 0 && is_near(word));
         }
         for legal in words.into_iter().map(Move::unpack) {
             if depth <= 0 && best >= beta {

@@ -64,7 +64,7 @@ impl Rig {
             if number == 0 {
                 searcher.set_defaults();
                 searcher.options.cpus = cpus;
-                assert!(searcher.start_game(&read_request(&position(fen)).setup));
+                searcher.start_game(&read_request(&position(fen)).setup);
             } else {
                 searcher.enlist(&common.post, number);
             }
@@ -121,7 +121,7 @@ impl Rig {
     }
 
     pub fn line(&self) -> Vec<Move> {
-        let moves = self.cpus[0].searcher.lines.moves[0].0;
+        let moves = self.cpus[0].searcher.pv.moves[0].0;
         moves.into_iter().take_while(|&m| m != Move::NONE).collect()
     }
 

@@ -5,8 +5,6 @@ use ironmate_protocol::cray::{Analysis, INFINITY, Request};
 use super::root::LAST_HORIZON;
 use super::tree::Turn;
 use super::{Root, Searcher};
-use crate::console::pack;
-use crate::moves::Move;
 use crate::transposition::Memory;
 
 impl Searcher {
@@ -28,7 +26,7 @@ impl Searcher {
         self.begin_search(root, &request.go);
         analysis.begin(request, root.score, LAST_HORIZON);
         for index in 0..root.count {
-            analysis.offer(request, pack(root.moves[index]));
+            analysis.offer(request, root.moves[index].pack());
         }
         while analysis.next_move(&mut self.limits) {
             let candidate = root.moves[analysis.candidate()];
@@ -41,12 +39,8 @@ impl Searcher {
             self.set_furthest_horizon(analysis.depth());
             let score = self.score_move(memory, candidate, turn, analysis.depth(), floor, INFINITY);
             if analysis.rank(&self.limits, score) {
-                self.lines.prefix(0, candidate);
-                let mut ply = 0;
-                while self.lines.principal(ply) != Move::NONE {
-                    analysis.extend(pack(self.lines.principal(ply)));
-                    ply += 1;
-                }
+                self.pv.update(0, candidate);
+                self.pv.copy_to(analysis);
             }
         }
         self.options.null_move = null_move;

@@ -3,7 +3,6 @@
 
 mod analysis;
 mod extension;
-mod line;
 mod order;
 mod quiescence;
 mod replies;
@@ -13,6 +12,7 @@ mod root;
 mod tests;
 mod tree;
 
+use ironmate_bitboard::pv::PvTable;
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::Limits;
 
@@ -47,7 +47,7 @@ pub struct Searcher {
     pub list: MoveList,
     pickers: Table<order::Picker, PLIES>,
     replies: replies::Replies,
-    lines: line::Lines,
+    pv: PvTable,
 }
 
 impl Searcher {

@@ -30,7 +30,7 @@ impl Replies {
         let question = question(board);
         let word = self.words[slot(board, question)];
         if word >> MOVE_WIDTH == self.stamp | question {
-            Move::within(word)
+            Move::unpack(word)
         } else {
             Move::NONE
         }

@@ -1,13 +1,10 @@
 //! Iterative deepening.
 
 use ironmate_machine::cray::{Int, Table};
-use ironmate_protocol::cray::{
-    Basis, Go, INFINITY, MATE, begin_iteration, begin_partial, end_line,
-};
+use ironmate_protocol::cray::{Basis, Go, INFINITY, MATE, begin_iteration, begin_partial};
 
 use super::Searcher;
 use super::tree::Turn;
-use crate::console::{pack, print_move};
 use crate::generate::list_all;
 use crate::moves::{MAX_PLY, Move, ROOM};
 use crate::transposition::Memory;
@@ -55,7 +52,7 @@ impl Searcher {
         if root.count == 0 {
             return;
         }
-        self.limits.announce(pack(root.best()));
+        self.limits.announce(root.best().pack());
         loop {
             let favourite = root.best();
             self.iterate(memory, root, root.depth + 1);
@@ -64,13 +61,13 @@ impl Searcher {
             if self.limits.stopped {
                 if go.shows_status && root.best() != favourite {
                     begin_partial(root.depth + 1, root.score, &statistics);
-                    self.print_variation();
+                    self.pv.print();
                 }
                 return;
             }
             root.depth += 1;
             begin_iteration(root.depth, root.score, &statistics);
-            self.print_variation();
+            self.pv.print();
             let is_forced = root.count == 1 && !go.clock.is_zero();
             let is_settled = go.depth == 0 && MATE - root.score.abs() <= root.depth;
             if is_forced
@@ -127,7 +124,7 @@ impl Searcher {
                 root.score = score;
                 root.basis = Basis::Exact;
                 root.bring_to_front(index);
-                self.lines.prefix(0, tried);
+                self.pv.update(0, tried);
             }
         }
     }
@@ -139,15 +136,5 @@ impl Searcher {
             0
         };
         self.furthest_horizon = (depth + allowance).min(LAST_HORIZON);
-    }
-
-    #[inline(never)]
-    fn print_variation(&self) {
-        let mut ply = 0;
-        while self.lines.principal(ply) != Move::NONE {
-            print_move(self.lines.principal(ply));
-            ply += 1;
-        }
-        end_line();
     }
 }

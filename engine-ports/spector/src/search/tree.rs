@@ -74,7 +74,7 @@ impl Searcher {
             if score > floor {
                 best = tried;
                 if score < beta {
-                    self.lines.prefix(ply, tried);
+                    self.pv.update(ply, tried);
                 }
             }
         }
@@ -103,7 +103,7 @@ impl Searcher {
         beta: Int,
     ) -> Int {
         self.make(tried);
-        self.lines.clear(self.board.ply);
+        self.pv.clear(self.board.ply);
         let mut score = DRAW;
         if !self.is_drawn() {
             let left = self.depth_after(tried, turn, depth);

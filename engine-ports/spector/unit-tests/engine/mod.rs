@@ -9,7 +9,7 @@ use ironmate_machine::host::transcript;
 use ironmate_testing::{position, read_request};
 
 use crate::Memory;
-use crate::console::{find_move, print_move};
+use crate::console::find_move;
 use crate::generate::list_all;
 use crate::moves::Move;
 use crate::search::Searcher;
@@ -43,7 +43,7 @@ pub fn play(searcher: &mut Searcher, line: &str) -> Move {
 }
 
 pub fn name(named: Move) -> String {
-    transcript("", || print_move(named)).trim().to_owned()
+    transcript("", || named.print()).trim().to_owned()
 }
 
 pub fn legal_moves(searcher: &mut Searcher) -> Vec<Move> {

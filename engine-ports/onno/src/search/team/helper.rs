@@ -80,7 +80,7 @@ impl Searcher {
         }
         self.retreat_to(ply);
         self.ply = ply;
-        self.lines.clear(ply);
+        self.pv.clear(ply);
         node.in_check = self.board.in_check();
         self.try_move(node, common, brother)
     }
@@ -115,8 +115,8 @@ impl Searcher {
         clerk.put_int(post, node.score);
         clerk.put(post, node.best.0);
         let mut index = 0;
-        while self.lines.moves[self.ply][index] != Move::NONE {
-            clerk.put(post, self.lines.moves[self.ply][index].0);
+        while self.pv.moves[self.ply][index] != Move::NONE {
+            clerk.put(post, self.pv.moves[self.ply][index].0);
             index += 1;
         }
         clerk.put(post, Move::NONE.0);

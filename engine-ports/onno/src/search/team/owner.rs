@@ -120,7 +120,7 @@ impl Searcher {
         loop {
             let next = Move(self.member.clerk.take(post));
             if is_best {
-                self.lines.moves[ply][index] = next;
+                self.pv.moves[ply][index] = next;
             }
             if next == Move::NONE {
                 return;
