@@ -33,7 +33,7 @@ pub fn serve(searcher: &mut Searcher, common: &Common) {
             Task::SetUp => {
                 searcher.board.set_up(&console.request.setup);
                 if !console.request.keeps_tables {
-                    common.table.forget(&mut searcher.extent);
+                    common.table.invalidate(&mut searcher.extent);
                 }
                 reply_ok();
             }
@@ -79,7 +79,7 @@ pub fn prepare(searcher: &mut Searcher, common: &Common) {
 
 fn size_table(searcher: &mut Searcher, common: &Common, index_bits: Int) {
     searcher.extent.index_mask = (1 << index_bits) - 1;
-    common.table.forget(&mut searcher.extent);
+    common.table.invalidate(&mut searcher.extent);
 }
 
 fn set_option(console: &mut Console, searcher: &mut Searcher, common: &Common) {
@@ -96,7 +96,7 @@ fn set_option(console: &mut Console, searcher: &mut Searcher, common: &Common) {
     } else if setting.takes(request, &PRUNE, 0, 1) {
         options.prunes = value == 1;
         // What the table holds was found under the other setting.
-        common.table.forget(&mut searcher.extent);
+        common.table.invalidate(&mut searcher.extent);
     } else if setting.takes(request, &BIAS, 0, 1) {
         options.biases = value == 1;
     } else if setting.takes(request, &MOVEGEN, 0, GENERATOR_COUNT - 1) {
@@ -160,7 +160,7 @@ fn show_evaluation(searcher: &mut Searcher) {
     print("TERM KING-SAFETY");
     end_term(sign * terms.king_safety);
     print("TERM OFFICERS");
-    end_term(sign * terms.officers);
+    end_term(sign * terms.pieces);
     print("TERM TEMPO");
     end_term(sign * terms.tempo);
     print("TERM ENDING");

@@ -58,7 +58,7 @@ impl Extent {
     }
 }
 
-/// What is known of a position.
+/// A transposition table entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry(u64);
 
@@ -92,7 +92,7 @@ impl Entry {
 
     /// Whether the entry's `score` will do for a search with this window.
     #[inline(always)]
-    pub fn settles(self, score: Int, alpha: Int, beta: Int) -> bool {
+    pub fn gives_cutoff(self, score: Int, alpha: Int, beta: Int) -> bool {
         (score >= beta || self.0 & AT_MOST != 0) && (score <= alpha || self.0 & AT_LEAST != 0)
     }
 }
@@ -139,7 +139,7 @@ impl TranspositionTable {
     }
 
     /// Forgets every entry. No search may be running.
-    pub fn forget(&self, extent: &mut Extent) {
+    pub fn invalidate(&self, extent: &mut Extent) {
         if extent.game == LAST_GAME {
             extent.game = 0;
             for entry in 0..MAX_ENTRIES {

@@ -73,7 +73,7 @@ fn set_option(console: &mut Console, searcher: &mut Searcher) {
         searcher.view.resize(request.value);
     } else if set_switch(searcher, &mut setting, request) {
         // What the table holds was found under the other setting.
-        searcher.view.forget();
+        searcher.view.invalidate();
     }
     console.reply_setting(&mut setting);
 }

@@ -1,6 +1,6 @@
 //! The attacks of bishops and rooks, by fixed-shift magic multiplication.
 //!
-//! The men in a slider's way are multiplied by a factor that gathers them in the top bits of the
+//! The pieces in a slider's way are multiplied by a factor that gathers them in the top bits of the
 //! product, and those bits index a table. Every square keeps the same number of bits, so the shift
 //! is a constant; the factors are chosen to use few of the indices, so that the tables can overlap.
 //!

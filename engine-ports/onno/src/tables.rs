@@ -13,9 +13,9 @@ pub const SLIDER_WORDS: usize = 113_570;
 /// By place, the squares attacked on an empty board.
 pub static REACH: Generated<u64, PLACES> = Generated::new(host::reach);
 
-/// By magic, the squares on which a man would cut the slider's attacks short.
+/// By magic, the squares on which a piece would cut the slider's attacks short.
 pub static MAGIC_MASK: Generated<u64, MAGIC_COUNT> = Generated::new(magics::masks);
-/// By magic, what those men are multiplied by.
+/// By magic, what those pieces are multiplied by.
 pub static MAGIC_FACTOR: Generated<u64, MAGIC_COUNT> = Generated::new(magics::factors);
 /// By magic, where its table starts in [`SLIDER_ATTACKS`].
 pub static MAGIC_OFFSET: Generated<Int, MAGIC_COUNT> = Generated::new(magics::offsets);

@@ -34,25 +34,25 @@ impl Bound {
 }
 
 /// Would a search to `depth`, of a position at `ply`, score `beta` or more?
-pub struct Question {
+pub struct Probe {
     pub depth: Int,
     pub beta: Int,
     pub ply: Int,
 }
 
-/// What a search found out about a position.
+/// A transposition table entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finding(u64);
+pub struct Entry(u64);
 
-impl Finding {
+impl Entry {
     /// No move, no depth and no bound.
-    pub const NONE: Finding = Finding(0);
+    pub const NONE: Entry = Entry(0);
 
     #[inline(always)]
-    pub fn new(best: Move, score: Int, bound: Bound, depth: Int, ply: Int) -> Finding {
+    pub fn new(best: Move, score: Int, bound: Bound, depth: Int, ply: Int) -> Entry {
         // The position may come up again at another ply, so a mate is counted from the position.
         let biased = (INFINITY + postpone_mate(score, -ply)) as u64;
-        Finding(best.0 | biased << SCORE_SHIFT | bound.0 | (depth as u64) << DEPTH_SHIFT)
+        Entry(best.0 | biased << SCORE_SHIFT | bound.0 | (depth as u64) << DEPTH_SHIFT)
     }
 
     #[inline(always)]
@@ -71,7 +71,7 @@ impl Finding {
     }
 
     #[inline(always)]
-    pub fn answers(self, question: &Question) -> bool {
+    pub fn answers(self, question: &Probe) -> bool {
         if self.depth() < question.depth {
             return false;
         }
@@ -109,10 +109,10 @@ pub struct View {
 impl View {
     pub fn resize(&mut self, index_bits: Int) {
         self.index_mask = (1 << index_bits) - 1;
-        self.forget();
+        self.invalidate();
     }
 
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         self.salt += 1;
     }
 
@@ -136,10 +136,10 @@ pub struct TranspositionTable {
 impl TranspositionTable {
     /// What is known of a position: the deeper finding, unless the newer one answers the question.
     #[inline(always)]
-    pub fn probe(&self, view: &View, key: u64, question: &Question) -> Finding {
+    pub fn probe(&self, view: &View, key: u64, question: &Probe) -> Entry {
         let deep = self.read(view, view.pair(key), key);
         let new = self.read(view, view.pair(key) + ENTRY_WORDS, key);
-        if new == Finding::NONE || deep != Finding::NONE && !new.answers(question) {
+        if new == Entry::NONE || deep != Entry::NONE && !new.answers(question) {
             deep
         } else {
             new
@@ -147,23 +147,23 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    fn read(&self, view: &View, entry: Int, key: u64) -> Finding {
+    fn read(&self, view: &View, entry: Int, key: u64) -> Entry {
         let result = self.words[entry].get();
         let check = self.words[entry + 1].get();
         if result ^ check == key ^ view.salt {
-            Finding(result)
+            Entry(result)
         } else {
-            Finding::NONE
+            Entry::NONE
         }
     }
 
     #[inline(never)]
-    pub fn store(&self, view: &View, key: u64, finding: Finding) {
+    pub fn store(&self, view: &View, key: u64, finding: Entry) {
         if view.index_mask == 0 {
             return;
         }
         let mut entry = view.pair(key);
-        let deep = Finding(self.words[entry].get());
+        let deep = Entry(self.words[entry].get());
         let is_current = (deep.0 ^ view.search) >> SEARCH_SHIFT == 0;
         if is_current && deep.depth() > finding.depth() {
             entry += ENTRY_WORDS;

@@ -17,13 +17,14 @@ use crate::search::{MAX_PLY, Step};
 /// The message that a CPU's next step reads, with its sender and first word.
 fn next_message(rig: &Rig, number: usize) -> Option<(Message, usize, Int)> {
     let (cpu, post) = (&rig.cpus[number], &rig.common.post);
-    let mut clerk = cpu.searcher.member.clerk.clone();
-    let reads = matches!(cpu.step, Step::Enter | Step::Await | Step::Idle) && clerk.has_mail(post);
+    let mut endpoint = cpu.searcher.member.endpoint.clone();
+    let reads =
+        matches!(cpu.step, Step::Enter | Step::Await | Step::Idle) && endpoint.has_mail(post);
     reads.then(|| {
         (
-            clerk.receive(post),
-            clerk.take_int(post) as usize,
-            clerk.take_int(post),
+            endpoint.receive(post),
+            endpoint.take_int(post) as usize,
+            endpoint.take_int(post),
         )
     })
 }
@@ -69,7 +70,7 @@ fn young_brothers_wait_for_the_eldest_at_nodes_of_every_type() {
         let node = &owner.nodes[ply];
         assert!(node.score > NO_SCORE);
         jobs[node.expected as usize] += 1;
-        by_helpers += Int::from(owner.searcher.member.clerk.cpu != 0);
+        by_helpers += Int::from(owner.searcher.member.endpoint.cpu != 0);
     });
     assert!(
         jobs.iter().all(|&count| count > 0) && by_helpers > 0,

@@ -8,7 +8,7 @@ use super::{Settings, Weights, tune};
 use crate::evaluate::{Evaluator, is_linear};
 use crate::tests::board;
 
-/// Every officer is worth two pawns, and a cramped one is thought the better for it.
+/// Every non-pawn piece is worth two pawns, and a cramped one is thought the better for it.
 const POOR: &str = "
     pawn.material 100 100
     knight.material 200 200

@@ -47,7 +47,7 @@ impl Searcher {
         position.history.push_irreversible();
         position.armies.white.last_move = Move::NONE;
         position.armies.black.last_move = Move::NONE;
-        position.survey();
+        position.rebuild();
         position.en_passant = NOWHERE;
         if setup.en_passant >= 0 {
             position.offer_en_passant(position.side, setup.en_passant);

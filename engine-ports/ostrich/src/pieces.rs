@@ -1,4 +1,4 @@
-//! Sides, pieces, and sets of men.
+//! Sides, pieces, and sets of pieces.
 
 use ironmate_machine::nova::{Generated, Int, Table};
 pub use ironmate_protocol::nova::{BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK};
@@ -64,30 +64,30 @@ impl Side {
     }
 }
 
-/// A man's place in his side's piece list.
+/// A piece's place in its side's piece list.
 pub type Slot = Int;
 
 pub const KING_SLOT: Slot = 15;
 
-/// A list of one side's men, held in a word: one bit for each slot.
+/// A list of one side's pieces, held in a word: one bit for each slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Men(pub u16);
+pub struct PieceSet(pub u16);
 
 #[rustfmt::skip]
-static SINGLE_MEN: Table<u16, 16> = Table([
+static SINGLE_PIECES: Table<u16, 16> = Table([
     0x0001, 0x0002, 0x0004, 0x0008, 0x0010, 0x0020, 0x0040, 0x0080,
     0x0100, 0x0200, 0x0400, 0x0800, 0x1000, 0x2000, 0x4000, 0x8000,
 ]);
 
 pub static LOWEST_BIT: Generated<Int, 256> = Generated::new(tables::lowest_bits);
 
-impl Men {
-    pub const NONE: Men = Men(0);
-    pub const KING: Men = Men(0x8000);
-    pub const ALL: Men = Men(0xffff);
+impl PieceSet {
+    pub const NONE: PieceSet = PieceSet(0);
+    pub const KING: PieceSet = PieceSet(0x8000);
+    pub const ALL: PieceSet = PieceSet(0xffff);
 
-    pub fn only(slot: Slot) -> Men {
-        Men(SINGLE_MEN[slot])
+    pub fn only(slot: Slot) -> PieceSet {
+        PieceSet(SINGLE_PIECES[slot])
     }
 
     pub fn any(self) -> bool {
@@ -99,23 +99,23 @@ impl Men {
     }
 
     pub fn has(self, slot: Slot) -> bool {
-        self.among(Men::only(slot)).any()
+        self.among(PieceSet::only(slot)).any()
     }
 
-    pub fn among(self, others: Men) -> Men {
-        Men(self.0 & others.0)
+    pub fn among(self, others: PieceSet) -> PieceSet {
+        PieceSet(self.0 & others.0)
     }
 
-    pub fn without(self, others: Men) -> Men {
-        Men(self.0 & !others.0)
+    pub fn without(self, others: PieceSet) -> PieceSet {
+        PieceSet(self.0 & !others.0)
     }
 
-    /// Adds men who are not yet in the list. The Nova has no OR.
-    pub fn with(self, newcomers: Men) -> Men {
-        Men(self.0 + newcomers.0)
+    /// Adds pieces that are not yet in the list. The Nova has no OR.
+    pub fn with(self, newcomers: PieceSet) -> PieceSet {
+        PieceSet(self.0 + newcomers.0)
     }
 
-    /// The lowest slot of a list that is not empty, and so its cheapest man.
+    /// The lowest slot of a list that is not empty, and so its cheapest piece.
     pub fn first(self) -> Slot {
         let low_byte = self.0 & 0xff;
         if low_byte != 0 {
@@ -126,7 +126,7 @@ impl Men {
     }
 
     /// All but the first.
-    pub fn rest(self) -> Men {
-        Men(self.0 & self.0.wrapping_sub(1))
+    pub fn rest(self) -> PieceSet {
+        PieceSet(self.0 & self.0.wrapping_sub(1))
     }
 }

@@ -73,7 +73,7 @@ fn a_tactical_move_is_extended_as_far_as_dmax() {
 }
 
 #[test]
-fn a_position_with_men_en_prise_is_extended() {
+fn a_position_with_pieces_en_prise_is_extended() {
     // The pawn's quiet move forks two rooks, which only the plies past Dmin can show.
     let fork = "7k/6pp/2r1r3/8/2PPP3/8/6PP/R6K w - -";
     let score = |d_max| search(fork, 1, d_max, [40; 10]).searcher.verdict.score;
@@ -144,7 +144,7 @@ fn each_kind_of_unrest_alone_extends_a_line() {
     for (unrest, fen, extended) in [
         ("none", "4k3/p7/8/8/8/8/7P/4K3 w - -", false),
         ("a capture", "4k3/8/4p3/3p4/2P1P3/8/8/4K3 w - -", true),
-        ("a man to take", "8/8/8/p7/Pk6/8/8/7K w - -", true),
+        ("a piece to take", "8/8/8/p7/Pk6/8/8/7K w - -", true),
         ("a piece to save", "7k/7p/8/2n5/8/8/1P6/K7 w - -", true),
         ("a check", "7k/8/8/8/8/8/8/KR6 w - -", true),
     ] {

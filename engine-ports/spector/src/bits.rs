@@ -42,7 +42,7 @@ impl Scan {
 
 /// How to count the members of a set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Census {
+pub enum PopCount {
     /// The population count.
     #[default]
     Instruction,
@@ -50,10 +50,10 @@ pub enum Census {
     Table,
 }
 
-impl Census {
+impl PopCount {
     #[inline(always)]
     pub fn count(self, set: u64) -> Int {
-        if self == Census::Instruction {
+        if self == PopCount::Instruction {
             count(set)
         } else {
             ONES_IN_WORD[(set >> 48) as Int]

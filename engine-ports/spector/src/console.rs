@@ -5,7 +5,7 @@ use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::letters::{A, B, C, D, E, G, I, K, L, M, N, O, R, S, T, U, X};
 use ironmate_protocol::cray::{CPUS, HASH, Name, Request, begin_moves, end_line, reply_ok};
 
-use crate::bits::{Census, Scan};
+use crate::bits::{PopCount, Scan};
 use crate::evaluate::print_terms;
 use crate::generate::list_all;
 use crate::moves::Move;
@@ -32,7 +32,7 @@ pub fn serve(searcher: &mut Searcher, memory: &Memory) {
             Task::SetUp => {
                 searcher.board.set_up(&console.request.setup);
                 if !console.request.keeps_tables {
-                    searcher.table.forget();
+                    searcher.table.invalidate();
                 }
                 reply_ok();
             }
@@ -46,7 +46,7 @@ pub fn serve(searcher: &mut Searcher, memory: &Memory) {
             Task::ListMoves => list_moves(searcher),
             Task::Perft => reply_perft(perft(searcher, console.request.value)),
             Task::Evaluate => {
-                print_terms(&searcher.board, searcher.census);
+                print_terms(&searcher.board, searcher.pop_count);
                 reply_ok();
             }
             Task::SetOption => set_option(&mut console, searcher),
@@ -75,10 +75,10 @@ fn set_option(console: &mut Console, searcher: &mut Searcher) {
             Scan::Instruction
         };
     } else if setting.takes(request, &COUNT, 0, 1) {
-        searcher.census = if is_on {
-            Census::Table
+        searcher.pop_count = if is_on {
+            PopCount::Table
         } else {
-            Census::Instruction
+            PopCount::Instruction
         };
     } else if setting.takes(request, &KILLERS, 0, 1) {
         searcher.options.killers = is_on;
@@ -87,13 +87,13 @@ fn set_option(console: &mut Console, searcher: &mut Searcher) {
     } else if setting.takes(request, &NULL, 0, 1) {
         // This and the next two change scores, which spoils those in the table.
         searcher.options.null_move = is_on;
-        searcher.table.forget();
+        searcher.table.invalidate();
     } else if setting.takes(request, &EXTEND, 0, 1) {
         searcher.options.extensions = is_on;
-        searcher.table.forget();
+        searcher.table.invalidate();
     } else if setting.takes(request, &MARGINS, 0, 1) {
         searcher.options.margins = is_on;
-        searcher.table.forget();
+        searcher.table.invalidate();
     } else {
         setting.takes(request, &CPUS, 1, 1);
     }

@@ -14,7 +14,7 @@ pub static FIRST_IN_WORD: Generated<Int, 65_536> = Generated::new(host::first_in
 /// By 16-bit word, how many members it has.
 pub static ONES_IN_WORD: Generated<Int, 65_536> = Generated::new(host::ones_in_word);
 
-/// By place, the squares that the man attacks on an empty board.
+/// By place, the squares that the piece attacks on an empty board.
 pub static REACH: Generated<u64, { 13 * 64 }> = Generated::new(host::reaches);
 /// By place, its Zobrist key.
 pub static KEY: Generated<u64, { 13 * 64 }> = Generated::new(host::keys);

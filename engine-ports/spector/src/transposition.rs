@@ -17,24 +17,24 @@ const MAY_BE_LOWER: u64 = 1 << 41;
 /// Any odd number with its bits well mixed.
 const SALT_STEP: u64 = 0x2545_f491_4f6c_dd1d;
 
-/// The memory of the table: for each entry, a lock and a `Finding`.
+/// The memory of the table: for each entry, a lock and a `Entry`.
 #[derive(Debug, Default)]
 pub struct Memory {
     words: SharedTable<{ 2 << MAX_INDEX_BITS }>,
 }
 
-/// What a search found out about a position. From the bottom: move, score, depth and doubts.
+/// A transposition table entry. From the bottom: move, score, depth and doubts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finding(u64);
+pub struct Entry(u64);
 
-impl Finding {
+impl Entry {
     /// Of depth zero, so it settles nothing.
-    pub const NONE: Finding = Finding(0);
+    pub const NONE: Entry = Entry(0);
 
     /// The result of a search with this window. A mate is kept as a distance from the position,
     /// which another line may reach at another ply.
     #[inline(always)]
-    pub fn new(best: Move, score: Int, depth: Int, ply: Int, alpha: Int, beta: Int) -> Finding {
+    pub fn new(best: Move, score: Int, depth: Int, ply: Int, alpha: Int, beta: Int) -> Entry {
         let doubt = if score >= beta {
             MAY_BE_HIGHER
         } else if score <= alpha {
@@ -43,7 +43,7 @@ impl Finding {
             0
         };
         let kept = (INFINITY + score + mate_sign(score) * ply) as u64;
-        Finding(doubt | (depth as u64) << DEPTH_SHIFT | kept << MOVE_WIDTH | best.0)
+        Entry(doubt | (depth as u64) << DEPTH_SHIFT | kept << MOVE_WIDTH | best.0)
     }
 
     #[inline(always)]
@@ -96,27 +96,27 @@ pub struct Transpositions {
 impl Transpositions {
     pub fn resize(&mut self, index_bits: Int) {
         self.slot_mask = (2 << index_bits) - 2;
-        self.forget();
+        self.invalidate();
     }
 
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         self.salt = self.salt.wrapping_add(SALT_STEP);
     }
 
     #[inline(always)]
-    pub fn probe(&self, memory: &Memory, key: u64) -> Finding {
+    pub fn probe(&self, memory: &Memory, key: u64) -> Entry {
         let slot = (key & self.slot_mask) as Int;
         let lock = memory.words[slot].get();
-        let finding = Finding(memory.words[slot + 1].get());
+        let finding = Entry(memory.words[slot + 1].get());
         if lock == key ^ self.salt {
             finding
         } else {
-            Finding::NONE
+            Entry::NONE
         }
     }
 
     #[inline(always)]
-    pub fn store(&self, memory: &Memory, key: u64, finding: Finding) {
+    pub fn store(&self, memory: &Memory, key: u64, finding: Entry) {
         if self.slot_mask != 0 {
             let slot = (key & self.slot_mask) as Int;
             memory.words[slot].set(key ^ self.salt);

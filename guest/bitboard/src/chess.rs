@@ -3,8 +3,8 @@
 //! Square 0 is a1 and square 63 is h8. In a set, square 0 is the top bit: the X-MP counts leading
 //! zeros but not trailing ones, and its vector mask runs the same way.
 //!
-//! A piece is its kind plus its side, from 1 to 12. The officers come last, so that one
-//! subtraction picks them out.
+//! A piece is its kind plus its side, from 1 to 12. Knights, bishops, rooks and queens come last,
+//! so that one subtraction picks them out.
 
 use ironmate_machine::cray::Int;
 
@@ -19,7 +19,7 @@ pub const MISSING: Int = 0;
 pub const KING: Int = 1;
 /// The kind of a pawn.
 pub const PAWN: Int = 3;
-/// The kind of a knight, the first of the officers.
+/// The kind of a knight, the first of the non-pawn pieces.
 pub const KNIGHT: Int = 5;
 /// The kind of a bishop.
 pub const BISHOP: Int = 7;

@@ -34,8 +34,8 @@ pub fn clock_key(clock: Int) -> u64 {
     }
 }
 
-/// Whether no mate is possible when `others` are all the men but the kings: they are one knight, or
-/// bishops on squares of one colour, or none.
+/// Whether no mate is possible when `others` are all the pieces but the kings: they are one knight,
+/// or bishops on squares of one colour, or none.
 #[inline(always)]
 pub fn lacks_mating_material(others: u64, knights: u64, bishops: u64) -> bool {
     if others == bishops {

@@ -1,4 +1,4 @@
-//! Reading a position, and kinds of men, from the protocol.
+//! Reading a position, and kinds of pieces, from the protocol.
 
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::{EMPTY, Setup};
@@ -7,7 +7,7 @@ use crate::chess::{
     BISHOP, BLACK, KING, KNIGHT, MISSING, PAWN, QUEEN, ROOK, WHITE, file_of, opponent, rank_of,
 };
 
-/// By the protocol's kind of man, ours.
+/// By the protocol's kind of piece, ours.
 pub static KIND_OF: Table<Int, 7> = Table([MISSING, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING]);
 
 /// The protocol's number for one of our kinds, or its `EMPTY` for anything else.
@@ -48,27 +48,27 @@ pub fn king_can_be_taken(setup: &Setup) -> bool {
     false
 }
 
-/// Whether `side` has a man on `from` who attacks `to`.
+/// Whether `side` has a piece on `from` who attacks `to`.
 fn attacks(setup: &Setup, side: Int, from: Int, to: Int) -> bool {
     let files = file_of(to) - file_of(from);
     let ranks = rank_of(to) - rank_of(from);
     let straight = files == 0 || ranks == 0;
     let diagonal = files.abs() == ranks.abs();
     let step = 8 * ranks.signum() + files.signum();
-    // The other side's men, and missing ones, come to no kind.
+    // The other side's pieces, and missing ones, come to no kind.
     match piece_on(setup, from) - side {
         KING => files.abs().max(ranks.abs()) == 1,
         PAWN => files.abs() == 1 && ranks == 1 - 2 * side,
         KNIGHT => (files * ranks).abs() == 2,
-        BISHOP => diagonal && next_man(setup, from, step) == to,
-        ROOK => straight && next_man(setup, from, step) == to,
-        QUEEN => (straight || diagonal) && next_man(setup, from, step) == to,
+        BISHOP => diagonal && first_blocker(setup, from, step) == to,
+        ROOK => straight && first_blocker(setup, from, step) == to,
+        QUEEN => (straight || diagonal) && first_blocker(setup, from, step) == to,
         _ => false,
     }
 }
 
-/// The square of the first man after `from`, on a line that has one.
-fn next_man(setup: &Setup, from: Int, step: Int) -> Int {
+/// The square of the first piece after `from`, on a line that has one.
+fn first_blocker(setup: &Setup, from: Int, step: Int) -> Int {
     let mut square = from + step;
     while setup.squares[square] == EMPTY {
         square += step;

@@ -42,7 +42,7 @@ fn the_geometry_is_the_oracles() {
 }
 
 #[test]
-fn men_are_translated_both_ways() {
+fn pieces_are_translated_both_ways() {
     let setup = read_request(&position(START)).setup;
     let pieces = [3, 8, 30, 60].map(|square| piece_on(&setup, square));
     assert_eq!(pieces, [QUEEN + WHITE, PAWN + WHITE, MISSING, KING + BLACK]);

@@ -109,7 +109,7 @@ impl Book {
     }
 }
 
-/// The library castles by moving the king onto his rook; the guests move him two squares.
+/// The library castles by moving the king onto its rook; the guests move it two squares.
 fn with_standard_castling(board: &Board, played: Move) -> Move {
     let text = display_uci_move(board, played).to_string();
     text.parse().expect("a move that was printed can be read")

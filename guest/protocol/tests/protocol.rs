@@ -117,9 +117,9 @@ macro_rules! protocol_tests {
 
             #[test]
             fn unsound_positions_are_refused() {
-                let with = |square: usize, men: &str| {
+                let with = |square: usize, pieces: &str| {
                     let mut board = KINGS.to_owned();
-                    board.replace_range(square..square + men.len(), men);
+                    board.replace_range(square..square + pieces.len(), pieces);
                     board
                 };
                 let answer = |board: String, rest: &str| {

@@ -9,11 +9,11 @@ use ironmate_protocol::cray::Request;
 pub fn position(fen: &str) -> String {
     let fields: Vec<&str> = fen.split(' ').chain(["0", "1"]).collect();
     let mut request = String::from("POS ");
-    for man in fields[0].rsplit('/').flat_map(str::chars) {
-        match (man.to_digit(10), "pnbrqk".find(man)) {
+    for letter in fields[0].rsplit('/').flat_map(str::chars) {
+        match (letter.to_digit(10), "pnbrqk".find(letter)) {
             (Some(gap), _) => request += &".".repeat(gap as usize),
             (_, Some(kind)) => write!(request, "{}", kind + 1).unwrap(),
-            _ => request.push(man),
+            _ => request.push(letter),
         }
     }
     let rights = fields[2].chars().filter_map(|right| "KQkq".find(right));

@@ -73,7 +73,7 @@ impl Referee {
         self.node.is_drawn_by_history()
     }
 
-    /// Whether neither side has the men to mate with.
+    /// Whether neither side has the pieces to mate with.
     pub fn is_dead(&self) -> bool {
         self.node.is_dead()
     }
@@ -100,7 +100,7 @@ impl Node {
         next
     }
 
-    /// The men, the turn and the rights to castle; and whether a capture en passant is legal.
+    /// The pieces, the turn and the rights to castle; and whether a capture en passant is legal.
     fn identity(&self) -> (u64, bool) {
         let (board, side) = (&self.board, self.board.side_to_move());
         let can_capture = board.en_passant().is_some_and(|file| {

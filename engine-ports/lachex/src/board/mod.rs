@@ -1,25 +1,25 @@
 //! The position, held three ways as Lachex held it: bitboards, a board of numbers, piece arrays.
 //!
-//! Each man keeps one number all game, promoted or not. White's back rank is 1 to 8 and its pawns
-//! 9 to 16, from the a-file; Black's are 17 to 32.
+//! Each piece keeps one number, its id, all game, promoted or not. White's back rank is 1 to 8 and
+//! its pawns 9 to 16, from the a-file; Black's are 17 to 32.
 
+mod accumulator;
 mod play;
 mod set_up;
-mod tally;
 
 use ironmate_machine::cray::{Int, Table};
 
 use crate::chess::{RANK_1, RANK_8, bit, place};
 use crate::generate::{Detector, Generator};
 use crate::moves::MAX_PLY;
-use crate::tables::{INC_ROW, INDEX_KEY, LOCK_KEY, TALLY};
+use crate::tables::{ACCUMULATOR, INC_ROW, INDEX_KEY, LOCK_KEY};
 
+pub use accumulator::Accumulator;
 pub use ironmate_bitboard::draws::FIFTY_MOVES;
 pub use play::rook_post;
-pub use tally::Tally;
 
-pub const MEN_PER_SIDE: Int = 16;
-pub const NO_MAN: Int = 0;
+pub const PIECES_PER_SIDE: Int = 16;
+pub const NO_PIECE: Int = 0;
 const WHITE_KING: Int = 5;
 
 /// The squares that a pawn can be captured on en passant.
@@ -28,10 +28,10 @@ pub const EN_PASSANT_RANKS: u64 = RANK_1 >> 16 | RANK_8 << 16;
 /// Stands for the ply of a null move when there is none: no repetition reaches back so far.
 const NO_PASS: Int = -FIFTY_MOVES;
 
-/// The lowest number of a man of `side`.
+/// The lowest id of a piece of `side`.
 #[inline(always)]
-pub fn first_man(side: Int) -> Int {
-    side * MEN_PER_SIDE + 1
+pub fn first_id(side: Int) -> Int {
+    side * PIECES_PER_SIDE + 1
 }
 
 /// The 81-bit BCH signature, laid out as its keys are. Only the transposition table reads the index,
@@ -54,11 +54,11 @@ impl Signature {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct State {
     pub signature: Signature,
-    pub tally: Tally,
+    pub accumulator: Accumulator,
     pub occupied: u64,
     /// The occupied squares of the board turned half round.
     pub turned: u64,
-    /// The men of the side to move.
+    /// The pieces of the side to move.
     pub own: u64,
     /// The rooks that may castle, their kings, and the square behind a pawn's double step.
     pub rights: u64,
@@ -84,13 +84,13 @@ pub struct Board {
     pub state: State,
     /// By piece, the twelve bitboards.
     pub bitboards: Table<u64, 13>,
-    /// By square, the number of the man there.
-    pub man: Table<Int, 64>,
-    /// By number, the man's piece, which is zero if he is missing.
+    /// By square, the id of the piece there.
+    pub mailbox: Table<Int, 64>,
+    /// By id, the kind and side of the piece, or zero if it is missing.
     pub piece: Table<Int, 33>,
-    /// By number, the man's square.
+    /// By id, the piece's square.
     pub square: Table<Int, 33>,
-    /// By number, the man's row of the INC array.
+    /// By id, the piece's row of the INC array.
     pub row: Table<Int, 33>,
     /// The locks of the last `FIFTY_MOVES` positions before the root, then of each ply.
     pub history: Table<u64, { (FIFTY_MOVES + MAX_PLY + 2) as usize }>,
@@ -102,46 +102,50 @@ pub struct Board {
 impl Board {
     #[inline(always)]
     pub fn king(&self, side: Int) -> Int {
-        self.square[side * MEN_PER_SIDE + WHITE_KING]
+        self.square[side * PIECES_PER_SIDE + WHITE_KING]
     }
 
     #[inline(always)]
     pub fn piece_on(&self, square: Int) -> Int {
-        self.piece[self.man[square]]
+        self.piece[self.mailbox[square]]
     }
 
-    /// The men of the side that is not to move.
+    /// The pieces of the side that is not to move.
     #[inline(always)]
     pub fn enemy(&self) -> u64 {
         self.state.occupied ^ self.state.own
     }
 
-    /// Puts a man on an empty square. The caller sees to `state.own`.
-    pub fn put(&mut self, man: Int, piece: Int, square: Int) {
-        self.enter(man, piece, square);
+    /// Puts a piece on an empty square. The caller sees to `state.own`.
+    pub fn put(&mut self, id: Int, piece: Int, square: Int) {
+        self.enter(id, piece, square);
         self.toggle(piece, square);
-        self.state.tally.add(TALLY[place(piece, square)]);
+        self.state
+            .accumulator
+            .add(ACCUMULATOR[place(piece, square)]);
     }
 
-    /// Takes a man off the board. The caller sees to `state.own`.
+    /// Takes a piece off the board. The caller sees to `state.own`.
     #[inline(always)]
-    fn lift(&mut self, man: Int, piece: Int, square: Int) {
-        self.man[square] = NO_MAN;
-        self.piece[man] = 0;
-        self.row[man] = man;
+    fn lift(&mut self, id: Int, piece: Int, square: Int) {
+        self.mailbox[square] = NO_PIECE;
+        self.piece[id] = 0;
+        self.row[id] = id;
         self.bitboards[piece] ^= bit(square);
         self.toggle(piece, square);
-        self.state.tally.subtract(TALLY[place(piece, square)]);
+        self.state
+            .accumulator
+            .subtract(ACCUMULATOR[place(piece, square)]);
     }
 
-    /// The part of putting a man down that is not in the state.
+    /// The part of putting a piece down that is not in the state.
     #[inline(always)]
-    fn enter(&mut self, man: Int, piece: Int, square: Int) {
-        self.row[man] = INC_ROW[place(piece, square)];
+    fn enter(&mut self, id: Int, piece: Int, square: Int) {
+        self.row[id] = INC_ROW[place(piece, square)];
         self.bitboards[piece] ^= bit(square);
-        self.man[square] = man;
-        self.piece[man] = piece;
-        self.square[man] = square;
+        self.mailbox[square] = id;
+        self.piece[id] = piece;
+        self.square[id] = square;
     }
 
     #[inline(always)]

@@ -3,11 +3,11 @@
 use ironmate_bitboard::draws::{LATE_CLOCK, SHORTEST_CYCLE, clock_key};
 use ironmate_machine::cray::{Int, Lanes};
 
-use super::{Board, EN_PASSANT_RANKS, FIFTY_MOVES, NO_MAN, NO_PASS};
+use super::{Board, EN_PASSANT_RANKS, FIFTY_MOVES, NO_PASS, NO_PIECE};
 use crate::chess::{MISSING, PAWN, RANK_1, RANK_8, bit, count, first, opponent, pawn_step, place};
 use crate::generate::can_take_en_passant;
 use crate::moves::{CASTLING, DOUBLE_STEP, EN_PASSANT, Move, PLAIN};
-use crate::tables::{BLACK_TO_MOVE, INC_ROW, INDEX_KEY, LOCK_KEY, TALLY};
+use crate::tables::{ACCUMULATOR, BLACK_TO_MOVE, INC_ROW, INDEX_KEY, LOCK_KEY};
 
 const KING_HOMES: u64 = 1 << 59 | 1 << 3;
 
@@ -16,9 +16,9 @@ impl Board {
     pub fn play(&mut self, chosen: Move, ply: Int) {
         let from = chosen.from();
         let to = chosen.to();
-        let man = self.man[from];
-        let victim = self.man[to];
-        let piece = self.piece[man];
+        let id = self.mailbox[from];
+        let victim = self.mailbox[to];
+        let piece = self.piece[id];
         let undo = &mut self.undo[ply];
         undo.state = self.state;
         undo.victim = victim;
@@ -27,7 +27,7 @@ impl Board {
         if piece == PAWN + self.side {
             clock = 0;
         }
-        if victim != NO_MAN {
+        if victim != NO_PIECE {
             let victim_piece = self.piece[victim];
             undo.victim_piece = victim_piece;
             self.lift(victim, victim_piece, to);
@@ -36,13 +36,15 @@ impl Board {
         self.set_clock(clock);
 
         let path = bit(from) | bit(to);
-        self.carry(man, piece, from, to);
+        self.carry(id, piece, from, to);
         let left = place(piece, from);
         let reached = place(piece, to);
         let state = &mut self.state;
         state.signature.lock ^= LOCK_KEY[left] ^ LOCK_KEY[reached] ^ LOCK_KEY[BLACK_TO_MOVE];
         state.signature.index ^= INDEX_KEY[left] ^ INDEX_KEY[reached] ^ INDEX_KEY[BLACK_TO_MOVE];
-        state.tally.add(TALLY[reached].wrapping_sub(TALLY[left]));
+        state
+            .accumulator
+            .add(ACCUMULATOR[reached].wrapping_sub(ACCUMULATOR[left]));
         state.turned ^= 1 << from | 1 << to;
         state.own ^= state.occupied;
         state.occupied ^= path;
@@ -64,11 +66,11 @@ impl Board {
             self.undo_completion(chosen, ply);
         }
         let to = chosen.to();
-        let man = self.man[to];
+        let id = self.mailbox[to];
         let victim = self.undo[ply].victim;
         self.state = self.undo[ply].state;
-        self.carry(man, self.piece[man], to, chosen.from());
-        if victim != NO_MAN && chosen.kind() != EN_PASSANT {
+        self.carry(id, self.piece[id], to, chosen.from());
+        if victim != NO_PIECE && chosen.kind() != EN_PASSANT {
             self.enter(victim, self.undo[ply].victim_piece, to);
         }
     }
@@ -129,14 +131,14 @@ impl Board {
         self.state.signature.index ^= clock_key(self.state.clock) ^ clock_key(clock);
     }
 
-    /// The part of moving a man to an empty square that is not in the state.
+    /// The part of moving a piece to an empty square that is not in the state.
     #[inline(always)]
-    fn carry(&mut self, man: Int, piece: Int, from: Int, to: Int) {
-        self.row[man] = INC_ROW[place(piece, to)];
+    fn carry(&mut self, id: Int, piece: Int, from: Int, to: Int) {
+        self.row[id] = INC_ROW[place(piece, to)];
         self.bitboards[piece] ^= bit(from) | bit(to);
-        self.man[from] = NO_MAN;
-        self.man[to] = man;
-        self.square[man] = to;
+        self.mailbox[from] = NO_PIECE;
+        self.mailbox[to] = id;
+        self.square[id] = to;
     }
 
     /// Ends the right to capture en passant, and the castling rights that depend on `touched`.
@@ -172,7 +174,7 @@ impl Board {
         }
     }
 
-    /// Does what a special move has left to do once its man has arrived and the turn has passed.
+    /// Does what a special move has left to do once its piece has arrived and the turn has passed.
     #[inline(never)]
     fn complete(&mut self, chosen: Move, ply: Int) {
         let mover = opponent(self.side);
@@ -184,7 +186,7 @@ impl Board {
                 return;
             }
             EN_PASSANT => {
-                let victim = self.man[behind];
+                let victim = self.mailbox[behind];
                 self.undo[ply].victim = victim;
                 self.lift(victim, PAWN + self.side, behind);
                 self.state.own ^= bit(behind);
@@ -208,12 +210,12 @@ impl Board {
         }
     }
 
-    /// Moves a man, and makes him a `piece` unless that is `MISSING`.
+    /// Moves a piece, and changes it into `piece` unless that is `MISSING`.
     fn replace(&mut self, from: Int, to: Int, piece: Int) {
-        let man = self.man[from];
-        let old_piece = self.piece[man];
-        self.lift(man, old_piece, from);
-        self.put(man, if piece == MISSING { old_piece } else { piece }, to);
+        let id = self.mailbox[from];
+        let old_piece = self.piece[id];
+        self.lift(id, old_piece, from);
+        self.put(id, if piece == MISSING { old_piece } else { piece }, to);
     }
 }
 

@@ -20,9 +20,9 @@ pub fn correction(board: &Board, score: Int) -> Int {
     if board.bitboards[PAWN + WHITE] != 0 && board.bitboards[PAWN + BLACK] != 0 {
         0
     } else if score > 0 {
-        corrected(board, WHITE, score, board.state.tally.material()) - score
+        corrected(board, WHITE, score, board.state.accumulator.material()) - score
     } else if score < 0 {
-        -corrected(board, BLACK, -score, -board.state.tally.material()) - score
+        -corrected(board, BLACK, -score, -board.state.accumulator.material()) - score
     } else {
         0
     }

@@ -5,16 +5,16 @@
 
 mod ending;
 mod king;
-mod officers;
 mod pawns;
+mod pieces;
 
 use ironmate_machine::cray::Int;
 
-use crate::board::{Board, Tally};
+use crate::board::{Accumulator, Board};
 use crate::chess::{BLACK, WHITE};
 
-pub use officers::{MENACE_CENTRE, MENACE_SHIFT, MOBILITY_BIAS};
 pub use pawns::PawnCache;
+pub use pieces::{MOBILITY_BIAS, TROPISM_CENTRE, TROPISM_SHIFT};
 
 /// The phase of the initial position.
 const FULL_PHASE: Int = 32;
@@ -32,7 +32,7 @@ pub struct Terms {
     pub pawn_structure: Int,
     pub passed_pawns: Int,
     pub king_safety: Int,
-    pub officers: Int,
+    pub pieces: Int,
     pub tempo: Int,
     pub ending: Int,
 }
@@ -48,15 +48,15 @@ impl Evaluator {
     /// The score for the side to move.
     #[inline(never)]
     pub fn evaluate(&mut self, board: &Board) -> Int {
-        let tally = board.state.tally;
-        let phase = tally.phase().min(FULL_PHASE);
+        let accumulator = board.state.accumulator;
+        let phase = accumulator.phase().min(FULL_PHASE);
         let pawns = self.pawns.look_up(board);
-        let white = officers::activity(board, WHITE);
-        let black = officers::activity(board, BLACK);
+        let white = pieces::activity(board, WHITE);
+        let black = pieces::activity(board, BLACK);
 
         let terms = &mut self.terms;
-        terms.material = tally.material();
-        terms.placement = blend(tally.opening(), tally.ending(), phase);
+        terms.material = accumulator.material();
+        terms.placement = blend(accumulator.opening(), accumulator.ending(), phase);
         terms.mobility = white.mobility() - black.mobility();
         terms.pawn_structure = pawns.structure;
         terms.passed_pawns = 0;
@@ -64,11 +64,10 @@ impl Evaluator {
             terms.passed_pawns = pawns::passed(board, pawns.passed, WHITE, phase)
                 - pawns::passed(board, pawns.passed, BLACK, phase);
         }
-        let danger = king::danger(board, pawns, BLACK, white.menace())
-            - king::danger(board, pawns, WHITE, black.menace());
+        let danger = king::danger(board, pawns, BLACK, white.tropism())
+            - king::danger(board, pawns, WHITE, black.tropism());
         terms.king_safety = blend(danger, 0, phase);
-        terms.officers =
-            officers::posts(board, pawns, WHITE) - officers::posts(board, pawns, BLACK);
+        terms.pieces = pieces::posts(board, pawns, WHITE) - pieces::posts(board, pawns, BLACK);
         terms.tempo = for_mover(board, TEMPO);
 
         let score = terms.material
@@ -77,7 +76,7 @@ impl Evaluator {
             + terms.pawn_structure
             + terms.passed_pawns
             + terms.king_safety
-            + terms.officers
+            + terms.pieces
             + terms.tempo;
         terms.ending = ending::correction(board, score);
         for_mover(board, score + terms.ending)
@@ -88,19 +87,19 @@ impl Evaluator {
 /// nothing since every move keeps them up to date.
 #[inline(always)]
 pub fn estimate(board: &Board) -> Int {
-    let tally = board.state.tally;
+    let accumulator = board.state.accumulator;
     let placement = blend(
-        tally.opening(),
-        tally.ending(),
-        tally.phase().min(FULL_PHASE),
+        accumulator.opening(),
+        accumulator.ending(),
+        accumulator.phase().min(FULL_PHASE),
     );
-    for_mover(board, tally.material() + placement)
+    for_mover(board, accumulator.material() + placement)
 }
 
 /// Whether the full score is likely to be near the estimate.
 #[inline(always)]
-pub fn can_estimate(tally: Tally) -> bool {
-    tally.phase() > LATE_PHASE
+pub fn can_estimate(accumulator: Accumulator) -> bool {
+    accumulator.phase() > LATE_PHASE
 }
 
 /// A score between that of the opening and that of the ending, rounded towards zero.

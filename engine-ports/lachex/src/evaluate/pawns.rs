@@ -20,7 +20,7 @@ const ABREAST: Int = 3;
 /// By the rank of a passed pawn, counted from its own side.
 static PASSED: Table<Int, 8> = Table([0, 4, 6, 12, 24, 44, 70, 0]);
 static KING_NEARNESS: Table<Int, 8> = Table([0, 0, 0, 2, 4, 7, 10, 0]);
-/// For a pawn that the king cannot catch, when no officers are left.
+/// For a pawn that the king cannot catch, when no non-pawn pieces are left.
 const UNSTOPPABLE: Int = 450;
 
 /// What follows from the pawns alone. All zeros is right for a board without pawns.
@@ -48,7 +48,7 @@ impl PawnCache {
     pub fn look_up(&mut self, board: &Board) -> &Structure {
         let white = board.bitboards[PAWN + WHITE];
         let black = board.bitboards[PAWN + BLACK];
-        let entry = &mut self.entries[board.state.tally.pawn_hash()];
+        let entry = &mut self.entries[board.state.accumulator.pawn_hash()];
         if (entry.pawns[WHITE] ^ white) | (entry.pawns[BLACK] ^ black) != 0 {
             entry.analyse(white, black);
         }

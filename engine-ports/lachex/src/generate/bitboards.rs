@@ -1,4 +1,4 @@
-//! Scalar bitboards: cut each ray at its nearest man, and then list the sets.
+//! Scalar bitboards: cut each ray at its nearest piece, and then list the sets.
 
 use ironmate_machine::cray::Int;
 
@@ -12,7 +12,7 @@ use crate::chess::{bit, first};
 use crate::moves::MoveList;
 use crate::tables::BEAMS;
 
-/// Lists the officers' moves to `targets`.
+/// Lists the non-pawn pieces' moves to `targets`.
 #[inline(never)]
 pub fn moves(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
     let occupied = board.state.occupied;
@@ -51,10 +51,11 @@ fn rising(from: Int, direction: Int, occupied: u64) -> u64 {
     ray & !beyond
 }
 
-/// The same the other way. There is no count of trailing zeros, but a borrow stops at the end.
+/// The attacks along a ray of falling squares. There is no count of trailing zeros, but a borrow
+/// stops at the end.
 #[inline(always)]
 fn falling(from: Int, direction: Int, occupied: u64) -> u64 {
     let ray = BEAMS[8 * from + direction];
-    let men = ray & occupied;
-    ray & (men ^ men.wrapping_sub(1))
+    let blockers = ray & occupied;
+    ray & (blockers ^ blockers.wrapping_sub(1))
 }

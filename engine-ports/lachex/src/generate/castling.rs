@@ -1,4 +1,4 @@
-//! Castling, by a king who is not in check.
+//! Castling, by a king that is not in check.
 
 use ironmate_machine::cray::Int;
 

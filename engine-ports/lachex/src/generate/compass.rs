@@ -1,11 +1,11 @@
-//! The eight directions, and the men that slide in them.
+//! The eight directions, and the pieces that slide in them.
 
 use ironmate_machine::cray::{Int, Table};
 
 use crate::board::Board;
 use crate::chess::{BISHOP, QUEEN, ROOK};
 
-// Those in which the squares' numbers rise come first.
+// The directions in which square numbers rise come first.
 pub const EAST: Int = 0;
 pub const NORTH_WEST: Int = 1;
 pub const NORTH: Int = 2;

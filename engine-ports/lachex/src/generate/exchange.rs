@@ -3,12 +3,12 @@
 use ironmate_machine::cray::Int;
 
 use super::methods;
-use crate::board::{Board, first_man};
+use crate::board::{Board, first_id};
 use crate::chess::{KING, VALUE, bit, first, opponent};
 use crate::moves::Move;
 
-/// Whether a move loses material if both sides then capture on its square, cheapest man first,
-/// for as long as they gain by it. `stake` is the worth of the man less that of his victim, and
+/// Whether a move loses material if both sides then capture on its square, cheapest piece first,
+/// for as long as they gain by it. `stake` is the worth of the piece less that of its victim, and
 /// must be positive.
 #[inline(never)]
 pub fn loses_exchange(board: &Board, tried: Move, mut stake: Int) -> bool {
@@ -24,9 +24,9 @@ pub fn loses_exchange(board: &Board, tried: Move, mut stake: Int) -> bool {
         while attackers != 0 {
             let lane = first(attackers);
             attackers ^= bit(lane);
-            let man = first_man(side) + lane;
-            let standing = bit(board.square[man]) & occupied;
-            let value = VALUE[board.piece[man]];
+            let id = first_id(side) + lane;
+            let standing = bit(board.square[id]) & occupied;
+            let value = VALUE[board.piece[id]];
             if standing != 0 && value < cheapest {
                 cheapest = value;
                 origin = standing;
@@ -35,7 +35,7 @@ pub fn loses_exchange(board: &Board, tried: Move, mut stake: Int) -> bool {
         if origin == 0 {
             return our_turn;
         }
-        // The side that has captured is content if it could lose this man too. An even exchange
+        // The side that has captured is content if it could lose this piece too. An even exchange
         // is no loss.
         stake = cheapest - stake;
         if stake < Int::from(our_turn) {

@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::chess::{FILE_A, FILE_H, bit, count, first};
 use crate::moves::MoveList;
 
-/// Lists the officers' moves to `targets`.
+/// Lists the non-pawn pieces' moves to `targets`.
 #[inline(never)]
 pub fn moves(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
     let empty = !board.state.occupied;
@@ -35,7 +35,7 @@ pub fn moves(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int 
     list_waiting(waiting, list, end)
 }
 
-/// Gives each of the `sliders` a lane that holds his square, and notes the origin of his set.
+/// Gives each of the `sliders` a lane that holds its square, and notes the origin of its set.
 #[inline(always)]
 fn spread(mut sliders: u64, list: &mut MoveList, waiting: Int) -> Vector {
     let lanes = Lanes::new(count(sliders));

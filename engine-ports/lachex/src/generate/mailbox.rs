@@ -1,4 +1,4 @@
-//! The scalar walk: step along each ray of the board of numbers, until a man or the edge.
+//! The scalar walk: step along each ray of the board of numbers, until a piece or the edge.
 
 use ironmate_machine::cray::Int;
 
@@ -7,12 +7,12 @@ use super::compass::{
     diagonal_movers, room, straight_movers,
 };
 use super::sets::list_knights;
-use crate::board::{Board, NO_MAN};
+use crate::board::{Board, NO_PIECE};
 use crate::chess::{bit, first, member};
 use crate::moves::{Move, MoveList, PLAIN};
 use crate::tables::EDGES;
 
-/// Lists the officers' moves to `targets`.
+/// Lists the non-pawn pieces' moves to `targets`.
 #[inline(never)]
 pub fn moves(board: &Board, targets: u64, list: &mut MoveList, mut end: Int) -> Int {
     let mut sliders = diagonal_movers(board);
@@ -56,11 +56,11 @@ fn walk(
     let mut to = from;
     loop {
         to += STRIDE[direction];
-        let man = board.man[to];
+        let id = board.mailbox[to];
         list[end] = Move::new(from, to, PLAIN).0;
         end += member(targets, to);
         steps -= 1;
-        if steps == 0 || man != NO_MAN {
+        if steps == 0 || id != NO_PIECE {
             return end;
         }
     }

@@ -1,4 +1,4 @@
-//! The choice among the ways to list the officers' moves, and among those to detect attacks.
+//! The choice among the ways to list the non-pawn pieces' moves, and among those to detect attacks.
 //!
 //! The usual methods are tested for first, so that having others costs them one branch.
 
@@ -11,7 +11,7 @@ use crate::moves::MoveList;
 /// A way to list the moves of knights, bishops, rooks and queens: a value of the option `MOVEGEN`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Generator {
-    /// Vectors over the squares that an officer could reach on an empty board.
+    /// Vectors over the squares that a non-pawn piece could reach on an empty board.
     #[default]
     Packed,
     /// A scalar walk from square to square.
@@ -26,7 +26,7 @@ pub enum Generator {
     Inc,
 }
 
-/// A way to find the men that attack a square: a value of the option `ATTACK`.
+/// A way to find the pieces that attack a square: a value of the option `ATTACK`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Detector {
     /// One gather from the INC array.
@@ -55,19 +55,19 @@ pub static GENERATORS: Table<Generator, { GENERATOR_COUNT as usize }> = Table([
 pub static DETECTORS: Table<Detector, { DETECTOR_COUNT as usize }> =
     Table([Detector::Gather, Detector::Loop, Detector::Rays]);
 
-/// Lists the officers' moves to `targets`. If those are only some of the empty squares, a
+/// Lists the non-pawn pieces' moves to `targets`. If those are only some of the empty squares, a
 /// generator may list the moves to all of them.
 #[inline(always)]
-pub fn officers(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
+pub fn piece_moves(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
     if board.generator == Generator::Packed {
         return packed::moves(board, targets, list, end);
     }
-    officers_impartially(board, targets, list, end)
+    dispatch_piece_moves(board, targets, list, end)
 }
 
-/// The same with no short cut for the usual generator, which would flatter it in a comparison.
+/// Calls the chosen generator with no fast path for the default one, so that comparisons are fair.
 #[inline(always)]
-pub fn officers_impartially(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
+pub fn dispatch_piece_moves(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
     match board.generator {
         Generator::Mailbox => mailbox::moves(board, targets, list, end),
         Generator::Bitboards => bitboards::moves(board, targets, list, end),
@@ -78,8 +78,8 @@ pub fn officers_impartially(board: &Board, targets: u64, list: &mut MoveList, en
     }
 }
 
-/// The men of `side` that attack `square` through `occupied`. Lane 0 is the side's first man. One
-/// who is on the board but not in `occupied` may be among them.
+/// The pieces of `side` that attack `square` through `occupied`. Lane 0 is the side's first piece.
+/// One that is on the board but not in `occupied` may be among them.
 #[inline(always)]
 pub fn attackers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
     if board.detector == Detector::Gather {
@@ -89,7 +89,7 @@ pub fn attackers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
     }
 }
 
-/// The same, for a board whose detector is known not to be the usual one.
+/// The attackers of `square`, on a board whose detector is known not to be the default.
 #[inline(always)]
 pub fn other_detector(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
     if board.detector == Detector::Loop {

@@ -2,9 +2,10 @@
 //!
 //! Moves are listed at `end`, and the new end is returned. A listed move may leave the king in
 //! check: [`checks_after_move`] says so once it is made. `checkers` is what that returned for the
-//! position, a mask with a lane for each enemy man.
+//! position, a mask with a lane for each enemy piece.
 //!
-//! There are several ways to list the officers' moves and to detect attacks, and `methods` chooses.
+//! There are several ways to list the non-pawn pieces' moves and to detect attacks, and `methods`
+//! chooses.
 
 mod bitboards;
 mod castling;
@@ -21,7 +22,7 @@ mod sets;
 
 use ironmate_machine::cray::Int;
 
-use crate::board::{Board, first_man};
+use crate::board::{Board, first_id};
 use crate::chess::{
     KING, KNIGHT, PAWN, QUEEN, bit, count, first, opponent, pawn_attacks, pawn_step, place,
 };
@@ -35,7 +36,7 @@ pub use methods::{DETECTOR_COUNT, DETECTORS, Detector, GENERATOR_COUNT, GENERATO
 /// What [`checks_after_move`] returns if the side that has moved is in check.
 pub const ILLEGAL: u64 = !0;
 
-/// The men that give check to the side to move, or [`ILLEGAL`].
+/// The pieces that give check to the side to move, or [`ILLEGAL`].
 #[inline(never)]
 pub fn checks_after_move(board: &Board) -> u64 {
     if board.detector != Detector::Gather {
@@ -62,18 +63,18 @@ fn checks_by_other_detector(board: &Board) -> u64 {
     methods::other_detector(board, mover, board.king(side), occupied)
 }
 
-/// Lists the captures of the men on `victims`, captures en passant, and promotions. In check,
+/// Lists the captures of the pieces on `victims`, captures en passant, and promotions. In check,
 /// most of those that do not help are left out.
 #[inline(never)]
 pub fn captures(board: &Board, victims: u64, checkers: u64, list: &mut MoveList, end: Int) -> Int {
-    let mut remedies = !0;
+    let mut evasion_mask = !0;
     if checkers != 0 {
-        remedies = check_remedies(board, checkers);
+        evasion_mask = check_mask(board, checkers);
     }
-    let open = remedies & !board.state.occupied;
-    let mut end = pawns::captures(board, victims & remedies, open, list, end);
+    let open = evasion_mask & !board.state.occupied;
+    let mut end = pawns::captures(board, victims & evasion_mask, open, list, end);
     end = king_steps(board, victims, list, end);
-    methods::officers(board, victims & remedies, list, end)
+    methods::piece_moves(board, victims & evasion_mask, list, end)
 }
 
 /// Lists the moves that [`captures`] does not.
@@ -84,9 +85,9 @@ pub fn quiet_moves(board: &Board, checkers: u64, list: &mut MoveList, mut end: I
     if checkers == 0 {
         end = castling::list_possible(board, list, end);
     } else {
-        open &= check_remedies(board, checkers);
+        open &= check_mask(board, checkers);
     }
-    end = methods::officers(board, open, list, end);
+    end = methods::piece_moves(board, open, list, end);
     end = pawns::steps(board, open, list, end);
     king_steps(board, empty, list, end)
 }
@@ -99,13 +100,13 @@ pub fn all_moves(board: &Board, checkers: u64, list: &mut MoveList, mut end: Int
     if checkers == 0 {
         end = castling::list_open(board, list, end);
     } else {
-        targets &= check_remedies(board, checkers);
+        targets &= check_mask(board, checkers);
     }
     let open = targets & !board.state.occupied;
     end = pawns::captures(board, targets ^ open, open, list, end);
     end = pawns::steps(board, open, list, end);
     end = king_steps(board, !board.state.own, list, end);
-    methods::officers_impartially(board, targets, list, end)
+    methods::dispatch_piece_moves(board, targets, list, end)
 }
 
 /// Lists the quiet moves that are worth trying below the horizon by a side that is not in check:
@@ -121,9 +122,9 @@ pub fn forcing_moves(board: &Board, list: &mut MoveList, mut end: Int) -> Int {
     while checkers != 0 {
         let from = first(checkers);
         checkers ^= bit(from);
-        let man = board.man[from];
-        let row = board.row[man];
-        let row_from_king = INC_ROW[place(board.piece[man], king)];
+        let id = board.mailbox[from];
+        let row = board.row[id];
+        let row_from_king = INC_ROW[place(board.piece[id], king)];
         let mut posts = safe & !(INC[row + OUT_OF_REACH] | INC[row_from_king + OUT_OF_REACH]);
         while posts != 0 {
             let to = first(posts);
@@ -144,12 +145,12 @@ pub fn can_make(board: &Board, wanted: Move, checkers: u64) -> bool {
     if own & bit(wanted.from()) == 0 || own & bit(wanted.to()) != 0 {
         return false;
     }
-    let man = board.man[wanted.from()];
-    let piece = board.piece[man];
+    let id = board.mailbox[wanted.from()];
+    let piece = board.piece[id];
     if piece == PAWN + board.side {
         pawns::can_make(board, wanted)
     } else if wanted.kind() == PLAIN {
-        INC[board.row[man] + wanted.to()] & board.state.occupied == 0
+        INC[board.row[id] + wanted.to()] & board.state.occupied == 0
     } else {
         let castles = wanted.kind() == CASTLING && piece == KING + board.side;
         castles && checkers == 0 && can_castle(board, wanted)
@@ -167,19 +168,19 @@ pub fn can_take_en_passant(board: &Board, square: Int) -> bool {
         let victim = square - pawn_step(board.side);
         let occupied = board.state.occupied ^ bit(from) ^ bit(square) ^ bit(victim);
         let checkers = inc::attackers(board, enemy, board.king(board.side), occupied);
-        if checkers & !bit(board.man[victim] - first_man(enemy)) == 0 {
+        if checkers & !bit(board.mailbox[victim] - first_id(enemy)) == 0 {
             return true;
         }
     }
     false
 }
 
-/// The squares on which a man other than the king could end a check.
-fn check_remedies(board: &Board, checkers: u64) -> u64 {
+/// The squares on which a piece other than the king could end a check.
+fn check_mask(board: &Board, checkers: u64) -> u64 {
     if count(checkers) > 1 {
         return 0;
     }
-    let checker = first_man(opponent(board.side)) + first(checkers);
+    let checker = first_id(opponent(board.side)) + first(checkers);
     bit(board.square[checker]) | INC[board.row[checker] + board.king(board.side)]
 }
 

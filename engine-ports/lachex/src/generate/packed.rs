@@ -1,8 +1,10 @@
 //! The INC array with its rows packed, so that a vector has a lane only for each square that an
-//! officer could reach on an empty board. The moves come in the same order as from whole rows.
+//! non-pawn piece could reach on an empty board. The moves come in the same order as from whole
+//! rows.
 //!
 //! Each row ends in a lane that is always open. No compressed index is then empty, so the loop has
-//! no branch inside it, and one officer's moves are stored while the next one's row is tested.
+//! no branch inside it, and one non-pawn piece's moves are stored while the next one's row is
+//! tested.
 
 use ironmate_machine::cray::{Int, Lanes, Vector};
 
@@ -14,23 +16,23 @@ use crate::tables::{
     INC, OUT_OF_REACH, PACKED_BETWEEN, PACKED_MOVES, PACKED_ROW, PACKED_START_SHIFT, PACKED_TARGETS,
 };
 
-/// Lists the officers' moves to `targets`.
+/// Lists the non-pawn pieces' moves to `targets`.
 #[inline(never)]
 pub fn moves(board: &Board, targets: u64, list: &mut MoveList, mut end: Int) -> Int {
     let occupied = board.state.occupied;
     let rows = rows(board, board.side);
     let out_of_reach = rows.gather_from(&INC, OUT_OF_REACH);
     let packed_rows = rows.gather_from(&INC, PACKED_ROW);
-    let mut officers = ((out_of_reach & targets) - targets).nonzero_mask();
-    if officers == 0 {
+    let mut non_pawns = ((out_of_reach & targets) - targets).nonzero_mask();
+    if non_pawns == 0 {
         return end;
     }
-    let mut row = packed_rows.get(first(officers));
-    officers ^= bit(first(officers));
+    let mut row = packed_rows.get(first(non_pawns));
+    non_pawns ^= bit(first(non_pawns));
     let mut obstacles = obstacles_in(row, occupied, targets);
-    while officers != 0 {
-        let next_row = packed_rows.get(first(officers));
-        officers ^= bit(first(officers));
+    while non_pawns != 0 {
+        let next_row = packed_rows.get(first(non_pawns));
+        non_pawns ^= bit(first(non_pawns));
         let open = obstacles.zero_indices();
         obstacles = obstacles_in(next_row, occupied, targets);
         end = store(row, open, list, end);

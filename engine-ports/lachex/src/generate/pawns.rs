@@ -12,7 +12,7 @@ use crate::moves::{DOUBLE_STEP, EN_PASSANT, Move, MoveList, PLAIN};
 /// By side, the rank that a double step ends on.
 static FOURTH_RANK: Table<u64, 2> = Table([RANK_1 >> 24, RANK_8 << 24]);
 
-/// Lists the captures of the men on `victims`, the promotions on the empty squares `open`, and
+/// Lists the captures of the pieces on `victims`, the promotions on the empty squares `open`, and
 /// any capture en passant.
 #[inline(always)]
 pub fn captures(board: &Board, victims: u64, open: u64, list: &mut MoveList, mut end: Int) -> Int {

@@ -10,12 +10,12 @@ use super::compass::{
     diagonal_movers, room, straight_movers,
 };
 use super::sets::{list_knights, list_set};
-use crate::board::{Board, first_man};
+use crate::board::{Board, first_id};
 use crate::chess::{KNIGHT, TOP_BIT, bit, first, member, place};
 use crate::moves::{Move, MoveList, PLAIN};
 use crate::tables::{EDGES, INC, RAMPS, STEPS};
 
-/// Lists the officers' moves to `targets`, and to every empty square if any is among them.
+/// Lists the non-pawn pieces' moves to `targets`, and to every empty square if any is among them.
 #[inline(never)]
 pub fn moves(board: &Board, targets: u64, list: &mut MoveList, mut end: Int) -> Int {
     if targets & !board.state.occupied == 0 {
@@ -79,11 +79,11 @@ fn captures(board: &Board, targets: u64, list: &mut MoveList, mut end: Int) -> I
     list_knights(board, targets, list, end)
 }
 
-/// The men of `side` that attack `square` through `occupied`. Only one who ends a ray from it, or
-/// is a knight's move away, need be looked up.
+/// The pieces of `side` that attack `square` through `occupied`. Only one that ends a ray from it,
+/// or is a knight's move away, need be looked up.
 #[inline(never)]
 pub fn attackers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
-    // In an exchange, men who have gone are still on the board, and the rays go on from them.
+    // In an exchange, pieces that have gone are still on the board, and the rays go on from them.
     let gone = board.state.occupied & !occupied;
     let mut seen = 0;
     let mut viewpoints = bit(square);
@@ -94,15 +94,15 @@ pub fn attackers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
         seen |= ends;
     }
     let own = board.state.own;
-    let men = if side == board.side { own } else { !own };
-    let mut suspects = (seen | STEPS[place(KNIGHT, square)]) & men & board.state.occupied;
+    let pieces = if side == board.side { own } else { !own };
+    let mut suspects = (seen | STEPS[place(KNIGHT, square)]) & pieces & board.state.occupied;
     let mut found = 0;
     while suspects != 0 {
         let from = first(suspects);
         suspects ^= bit(from);
-        let man = board.man[from];
-        if INC[board.row[man] + square] & occupied == 0 {
-            found |= bit(man - first_man(side));
+        let id = board.mailbox[from];
+        if INC[board.row[id] + square] & occupied == 0 {
+            found |= bit(id - first_id(side));
         }
     }
     found
@@ -131,10 +131,10 @@ fn ray_end(board: &Board, from: Int, edges: u64, direction: Int) -> u64 {
     bit(from + steps_to_end(board, from, edges, direction) * STRIDE[direction])
 }
 
-/// The steps from a square to the next man in a direction, or else to the edge.
+/// The steps from a square to the next piece in a direction, or else to the edge.
 #[inline(always)]
 fn steps_to_end(board: &Board, from: Int, edges: u64, direction: Int) -> Int {
     let steps = room(edges, direction);
-    let men = Lanes::new(steps + 1).load_strided(&board.man, from, STRIDE[direction]);
-    first(men.widen().nonzero_mask() & !TOP_BIT | bit(steps))
+    let pieces = Lanes::new(steps + 1).load_strided(&board.mailbox, from, STRIDE[direction]);
+    first(pieces.widen().nonzero_mask() & !TOP_BIT | bit(steps))
 }

@@ -25,8 +25,8 @@ pub fn generated_tables() -> Vec<GeneratedWords> {
         tables::WING,
         tables::LOCK_KEY,
         tables::INDEX_KEY,
-        tables::TALLY,
+        tables::ACCUMULATOR,
         tables::MOBILITY,
-        tables::MENACE,
+        tables::TROPISM,
     ]
 }

@@ -4,12 +4,12 @@ use ironmate_bitboard::host::{attacks, kind_and_side, tabulate};
 use ironmate_machine::cray::{Int, Table};
 
 use super::bch;
-use crate::board::Tally;
+use crate::board::Accumulator;
 use crate::chess::{BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, VALUE, WHITE};
-use crate::evaluate::{MENACE_CENTRE, MENACE_SHIFT, MOBILITY_BIAS};
+use crate::evaluate::{MOBILITY_BIAS, TROPISM_CENTRE, TROPISM_SHIFT};
 use crate::tables::PLACES;
 
-/// What a square is worth to a white man in the opening and in the ending.
+/// What a square is worth to a white piece in the opening and in the ending.
 fn placement(kind: Int, square: Int) -> (Int, Int) {
     let rank = square as usize / 8;
     let file = square as usize % 8;
@@ -45,7 +45,7 @@ fn placement(kind: Int, square: Int) -> (Int, Int) {
     }
 }
 
-pub fn tallies() -> Table<u64, PLACES> {
+pub fn accumulators() -> Table<u64, PLACES> {
     tabulate(64, |piece, square| {
         let (kind, side) = kind_and_side(piece);
         let (material, phase) = match kind {
@@ -69,11 +69,11 @@ pub fn tallies() -> Table<u64, PLACES> {
             0
         };
         let fields = [
-            (sign * material, Tally::MATERIAL),
-            (sign * opening, Tally::OPENING),
-            (sign * ending, Tally::ENDING),
-            (phase, Tally::PHASE),
-            (pawn_hash as Int, Tally::PAWN_HASH),
+            (sign * material, Accumulator::MATERIAL),
+            (sign * opening, Accumulator::OPENING),
+            (sign * ending, Accumulator::ENDING),
+            (phase, Accumulator::PHASE),
+            (pawn_hash as Int, Accumulator::PAWN_HASH),
         ];
         fields.into_iter().fold(0, |sum: u64, (value, shift)| {
             sum.wrapping_add((i64::from(value) << shift) as u64)
@@ -95,10 +95,10 @@ pub fn mobility() -> Table<u64, { 13 * 32 }> {
     })
 }
 
-pub fn menace() -> Table<u64, { 13 * 256 }> {
+pub fn tropism() -> Table<u64, { 13 * 256 }> {
     tabulate(256, |piece, index| {
-        let files = (index - MENACE_CENTRE + 8).rem_euclid(16) - 8;
-        let ranks = (index - MENACE_CENTRE - files) / 16;
+        let files = (index - TROPISM_CENTRE + 8).rem_euclid(16) - 8;
+        let ranks = (index - TROPISM_CENTRE - files) / 16;
         let distance = files.abs().max(ranks.abs()).min(7) as usize;
         let around_king = (-1..=1).flat_map(|file| (-1..=1).map(move |rank| (file, rank)));
         let hits = around_king
@@ -111,6 +111,6 @@ pub fn menace() -> Table<u64, { 13 * 256 }> {
             QUEEN => hits.min(1) + [0, 9, 8, 5, 3, 1, 0, 0][distance],
             _ => 0,
         };
-        units << MENACE_SHIFT
+        units << TROPISM_SHIFT
     })
 }

@@ -16,11 +16,11 @@ impl Searcher {
         if request.go.mate != 0 {
             // Pruning can hide a mate, and so can what it has left in the table.
             self.options.prunes = false;
-            common.table.forget(&mut self.extent);
+            common.table.invalidate(&mut self.extent);
         }
         self.offer_root_moves(analysis, request);
-        self.order.forget();
-        self.brief_helpers(common);
+        self.order.invalidate();
+        self.publish_root(common);
         while analysis.next_move(&mut self.limits) {
             let candidate = Move(self.moves[analysis.candidate()]);
             let score = self.score_above(common, candidate, analysis.depth(), analysis.floor());

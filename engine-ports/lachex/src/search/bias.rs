@@ -12,7 +12,7 @@ pub const BIAS_LIMIT: Int = 64;
 
 const CASTLE: Int = 15;
 const GIVE_UP_CASTLING: Int = -15;
-/// For taking an officer when ahead, which usually means an exchange.
+/// For taking a non-pawn piece when ahead, which usually means an exchange.
 const SIMPLIFY: Int = 8;
 /// For a pawn move or a capture, when ahead and after `AIMLESS_PLIES` without one.
 const MAKE_PROGRESS: Int = 20;

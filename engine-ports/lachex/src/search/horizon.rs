@@ -14,9 +14,10 @@ use crate::moves::{MAX_PLY, Move, list_start};
 
 /// How far from the estimate the full score is taken to lie.
 const ESTIMATE_MARGIN: Int = 150;
-/// How much a capture is taken to gain at most, beyond the man captured.
+/// How much a capture is taken to gain at most, beyond the piece captured.
 const CAPTURE_MARGIN: Int = 110;
-/// This far below the horizon only the last man to move is captured, which bounds a melee.
+/// This far below the horizon only the last piece to move is captured, which bounds the quiescence
+/// search.
 const RECAPTURES_ONLY: Int = 8;
 
 impl Searcher {
@@ -40,7 +41,7 @@ impl Searcher {
 
         // The side to move may stand on its score. `hope` is the most that it could reach without
         // winning material.
-        let estimates = self.options.prunes && can_estimate(self.board.state.tally);
+        let estimates = self.options.prunes && can_estimate(self.board.state.accumulator);
         let mut hope = beta;
         if estimates {
             let estimate = estimate(&self.board);
@@ -155,7 +156,7 @@ impl Searcher {
         score
     }
 
-    /// The enemy men worth more than `needed`, and those that a pawn might promote by taking.
+    /// The enemy pieces worth more than `needed`, and those that a pawn might promote by taking.
     #[inline(always)]
     fn victims_worth(&self, needed: Int) -> u64 {
         let board = &self.board;

@@ -105,7 +105,7 @@ impl Searcher {
         self.path[ply] = made;
         self.limits.count_node();
         if self.limits.statistics.nodes.0 & (parallel::NODES_BETWEEN_MESSAGES - 1) == 0 {
-            self.keep_in_touch(common);
+            self.poll_team(common);
         }
     }
 

@@ -55,7 +55,7 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         for ply in 0..MAX_PLY {
             self.cursors[ply].killers[0] = Move::NONE;
             self.cursors[ply].killers[1] = Move::NONE;
@@ -262,7 +262,7 @@ pub fn is_losing(board: &Board, tried: Move) -> bool {
     stake > 0 && loses_exchange(board, tried, stake)
 }
 
-/// Sorts captures and promotions by what they gain, and then by the cheapest man.
+/// Sorts captures and promotions by what they gain, and then by the cheapest piece.
 #[inline(never)]
 pub fn sort_captures(board: &Board, list: &mut MoveList, start: Int, end: Int) {
     for index in start..end {

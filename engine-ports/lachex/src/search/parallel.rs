@@ -9,9 +9,9 @@ use ironmate_machine::cray::{Int, Shared, cpu_number};
 use ironmate_protocol::cray::Count;
 
 use super::bias::BIAS_LIMIT;
-use super::team::{Brief, Team};
+use super::team::{RootSetup, Team};
 use super::{Common, NO_SCORE, Searcher};
-use crate::board::{FIFTY_MOVES, MEN_PER_SIDE};
+use crate::board::{FIFTY_MOVES, PIECES_PER_SIDE};
 use crate::chess::MISSING;
 use crate::generate::{DETECTORS, GENERATORS};
 use crate::moves::{MOVE_WIDTH, Move};
@@ -22,26 +22,26 @@ pub const NODES_BETWEEN_MESSAGES: i64 = 32;
 /// What CPU 0 does.
 impl Searcher {
     /// Posts the root, at the start of a search.
-    pub(super) fn brief_helpers(&self, common: &Common) {
+    pub(super) fn publish_root(&self, common: &Common) {
         if self.options.cpus == 1 {
             return;
         }
-        let brief = &common.team.brief;
-        brief.serial.set(brief.serial.get() + 1);
-        brief.side.set(self.board.side);
-        brief.rights.set(self.board.state.rights);
-        brief.clock.set(self.board.state.clock);
-        brief.prunes.set(Int::from(self.options.prunes));
-        brief.generator.set(self.board.generator as Int);
-        brief.detector.set(self.board.detector as Int);
-        brief.index_mask.set(self.extent.index_mask);
-        brief.game.set(self.extent.game);
-        for man in 1..=2 * MEN_PER_SIDE {
-            brief.pieces[man].set(self.board.piece[man] as u64);
-            brief.squares[man].set(self.board.square[man] as u64);
+        let root_setup = &common.team.root_setup;
+        root_setup.serial.set(root_setup.serial.get() + 1);
+        root_setup.side.set(self.board.side);
+        root_setup.rights.set(self.board.state.rights);
+        root_setup.clock.set(self.board.state.clock);
+        root_setup.prunes.set(Int::from(self.options.prunes));
+        root_setup.generator.set(self.board.generator as Int);
+        root_setup.detector.set(self.board.detector as Int);
+        root_setup.index_mask.set(self.extent.index_mask);
+        root_setup.game.set(self.extent.game);
+        for id in 1..=2 * PIECES_PER_SIDE {
+            root_setup.pieces[id].set(self.board.piece[id] as u64);
+            root_setup.squares[id].set(self.board.square[id] as u64);
         }
         for age in 0..=FIFTY_MOVES {
-            brief.history[age].set(self.board.history[age]);
+            root_setup.history[age].set(self.board.history[age]);
         }
     }
 
@@ -104,7 +104,7 @@ impl Searcher {
 
         self.sharing = true;
         self.work(common);
-        while self.gather_news(team) > 0 {
+        while self.collect_reports(team) > 0 {
             team.bell.acquire();
         }
         self.sharing = false;
@@ -116,7 +116,7 @@ impl Searcher {
 
     /// Adds up the helpers' counts, passes on a stop, and returns how many are still at work.
     #[inline(never)]
-    fn gather_news(&mut self, team: &Team) -> Int {
+    fn collect_reports(&mut self, team: &Team) -> Int {
         let statistics = &mut self.limits.statistics;
         team.guard.acquire();
         statistics.nodes.0 += take(&team.nodes);
@@ -160,15 +160,15 @@ impl Searcher {
 
     /// Exchanges counts and cancellations with the other CPUs.
     #[inline(never)]
-    pub(super) fn keep_in_touch(&mut self, common: &Common) {
+    pub(super) fn poll_team(&mut self, common: &Common) {
         if !self.sharing || self.options.cpus == 1 {
             return;
         }
         let team = &common.team;
         if cpu_number() == 0 {
-            self.gather_news(team);
+            self.collect_reports(team);
         } else {
-            self.send_news(team);
+            self.send_report(team);
             team.bell.release();
         }
         if team.cancelled.get() != 0 {
@@ -185,10 +185,10 @@ impl Searcher {
         let mut serial = 0;
         self.sharing = true;
         loop {
-            team.take_seat();
-            if serial != team.brief.serial.get() {
-                serial = team.brief.serial.get();
-                self.read_brief(&team.brief);
+            team.wait_for_work();
+            if serial != team.root_setup.serial.get() {
+                serial = team.root_setup.serial.get();
+                self.read_root(&team.root_setup);
             }
             self.limits.start_helping();
             self.extension_limit = team.extension_limit.get();
@@ -198,35 +198,39 @@ impl Searcher {
                 self.board.play(self.path[ply], ply);
             }
             self.work(common);
-            self.send_news(team);
-            team.leave_seat();
+            self.send_report(team);
+            team.finish_work();
             self.retrace(plies);
         }
     }
 
-    fn read_brief(&mut self, brief: &Brief) {
-        self.options.prunes = brief.prunes.get() != 0;
-        self.board.generator = GENERATORS[brief.generator.get()];
-        self.board.detector = DETECTORS[brief.detector.get()];
-        self.extent.index_mask = brief.index_mask.get();
-        self.extent.game = brief.game.get();
-        self.order.forget();
+    fn read_root(&mut self, root_setup: &RootSetup) {
+        self.options.prunes = root_setup.prunes.get() != 0;
+        self.board.generator = GENERATORS[root_setup.generator.get()];
+        self.board.detector = DETECTORS[root_setup.detector.get()];
+        self.extent.index_mask = root_setup.index_mask.get();
+        self.extent.game = root_setup.game.get();
+        self.order.invalidate();
         self.board.clear();
-        for man in 1..=2 * MEN_PER_SIDE {
-            let piece = brief.pieces[man].get() as Int;
+        for id in 1..=2 * PIECES_PER_SIDE {
+            let piece = root_setup.pieces[id].get() as Int;
             if piece != MISSING {
-                self.board.put(man, piece, brief.squares[man].get() as Int);
+                self.board
+                    .put(id, piece, root_setup.squares[id].get() as Int);
             }
         }
-        self.board
-            .begin(brief.side.get(), brief.rights.get(), brief.clock.get());
+        self.board.begin(
+            root_setup.side.get(),
+            root_setup.rights.get(),
+            root_setup.clock.get(),
+        );
         for age in 0..=FIFTY_MOVES {
-            self.board.history[age] = brief.history[age].get();
+            self.board.history[age] = root_setup.history[age].get();
         }
     }
 
     #[inline(never)]
-    fn send_news(&mut self, team: &Team) {
+    fn send_report(&mut self, team: &Team) {
         let statistics = &mut self.limits.statistics;
         team.guard.acquire();
         give(&mut statistics.nodes, &team.nodes);

@@ -58,8 +58,8 @@ impl Searcher {
             return;
         }
         self.limits.announce(Move(self.moves[0]).pack());
-        self.order.forget();
-        self.brief_helpers(common);
+        self.order.invalidate();
+        self.publish_root(common);
         self.score_each_move(common, root);
         while !self.limits.stopped {
             root.depth += 1;

@@ -24,7 +24,7 @@ impl Number {
 
 /// The root of the search and its settings, from which a helper builds its own board.
 #[derive(Debug, Default)]
-pub struct Brief {
+pub struct RootSetup {
     /// Counts the searches, so that a helper can tell a new one.
     pub serial: Shared,
     pub side: Number,
@@ -46,7 +46,7 @@ pub struct Team {
     pub guard: Semaphore<1>,
     /// Idle helpers wait here. CPU 0 lets one through, and each that finds a seat lets in the next.
     pub gate: Semaphore<2>,
-    /// CPU 0 waits here for its helpers, who clear it whenever they have news.
+    /// CPU 0 waits here for its helpers, which clear it whenever they have news.
     pub bell: Semaphore<3>,
     pub seats: Number,
     pub helpers: Number,
@@ -67,7 +67,7 @@ pub struct Team {
     pub leaves: Shared,
     pub generated: Shared,
 
-    pub brief: Brief,
+    pub root_setup: RootSetup,
     pub path: SharedTable<{ MAX_PLY as usize }>,
     /// Each move under its bias, or zero once it has been searched.
     pub moves: SharedTable<{ MOVES_PER_PLY as usize }>,
@@ -116,7 +116,7 @@ impl Team {
     }
 
     /// Waits until there is a node to help with.
-    pub fn take_seat(&self) {
+    pub fn wait_for_work(&self) {
         loop {
             self.gate.acquire();
             self.guard.acquire();
@@ -133,7 +133,7 @@ impl Team {
         }
     }
 
-    pub fn leave_seat(&self) {
+    pub fn finish_work(&self) {
         self.guard.acquire();
         self.helpers.set(self.helpers.get() - 1);
         self.guard.release();

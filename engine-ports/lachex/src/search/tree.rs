@@ -9,7 +9,7 @@ use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{DRAW, MATE_BOUND, mated_at};
 
 use super::{Common, NO_SCORE, Searcher};
-use crate::board::{Board, FIFTY_MOVES, first_man};
+use crate::board::{Board, FIFTY_MOVES, first_id};
 use crate::chess::{BISHOP, KNIGHT, QUEEN, ROOK, bit, count, opponent};
 use crate::evaluate::estimate;
 use crate::generate::{ILLEGAL, checks_after_move};
@@ -82,7 +82,7 @@ impl Searcher {
         // searched, so that one which repeats a position is seen.
         if known.depth() >= depth && ply > 1 {
             let score = known.score(ply);
-            if known.settles(score, alpha, beta) {
+            if known.gives_cutoff(score, alpha, beta) {
                 return score;
             }
         }
@@ -194,10 +194,10 @@ impl Searcher {
     }
 }
 
-/// The plies to add after a move that gives check: two if any man but the mover gives it.
+/// The plies to add after a move that gives check: two if any piece but the mover gives it.
 #[inline(always)]
 fn check_extension(board: &Board, made: Move, checkers: u64) -> Int {
-    let mover = board.man[made.to()] - first_man(opponent(board.side));
+    let mover = board.mailbox[made.to()] - first_id(opponent(board.side));
     if checkers == bit(mover) || made.kind() == CASTLING {
         1
     } else {

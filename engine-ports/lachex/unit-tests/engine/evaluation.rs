@@ -18,8 +18,8 @@ fn evaluate(engine: &mut Engine, fen: &str) -> (i32, Terms) {
 fn prefers(term: fn(&Terms) -> i32, pairs: &[(&str, &str)]) {
     let mut engine = Engine::at(START);
     for (better, worse) in pairs {
-        let [high, low] =
-            [better, worse].map(|men| term(&evaluate(&mut engine, &format!("{men} w - -")).1));
+        let [high, low] = [better, worse]
+            .map(|pieces| term(&evaluate(&mut engine, &format!("{pieces} w - -")).1));
         assert!(high > low, "{better} has {high} and {worse} has {low}");
     }
 }
@@ -49,7 +49,7 @@ fn the_terms_shown_add_up_to_the_total() {
 }
 
 #[test]
-fn mobility_counts_each_ray_up_to_its_first_man() {
+fn mobility_counts_each_ray_up_to_its_first_piece() {
     let rook = "7k/8/8/8/3R4/8/8/7K";
     let bishop = "7k/8/8/8/3B4/8/8/7K";
     prefers(
@@ -119,9 +119,9 @@ fn knights_belong_in_the_centre_and_so_does_the_king_in_an_ending() {
 }
 
 #[test]
-fn officers_like_open_files_outposts_and_a_pair_of_bishops() {
+fn pieces_like_open_files_outposts_and_a_pair_of_bishops() {
     prefers(
-        |terms| terms.officers,
+        |terms| terms.pieces,
         &[
             ("4k3/8/8/8/8/8/P7/1R2K3", "4k3/8/8/8/8/8/P7/R3K3"),
             ("4k3/p7/8/3N4/4P3/8/8/4K3", "4k3/2p5/8/3N4/4P3/8/8/4K3"),
@@ -131,13 +131,13 @@ fn officers_like_open_files_outposts_and_a_pair_of_bishops() {
 }
 
 #[test]
-fn men_that_cannot_force_mate_are_worth_nothing() {
+fn pieces_that_cannot_force_mate_are_worth_nothing() {
     let mut engine = Engine::at(START);
-    for men in ["8", "N7", "B7", "NN6", "B1B5"] {
+    for pieces in ["8", "N7", "B7", "NN6", "B1B5"] {
         assert_eq!(
-            evaluate(&mut engine, &format!("4k3/8/8/8/8/8/{men}/4K3 w - -")).0,
+            evaluate(&mut engine, &format!("4k3/8/8/8/8/8/{pieces}/4K3 w - -")).0,
             0,
-            "{men}"
+            "{pieces}"
         );
     }
     assert!(evaluate(&mut engine, "4k3/8/8/8/8/8/BN6/4K3 w - -").0 > 500);

@@ -77,7 +77,7 @@ fn table_with(entry: Entry, index_bits: u32) -> (TranspositionTable, Extent) {
         index_mask: (1 << index_bits) - 1,
         game: 0,
     };
-    table.forget(&mut extent);
+    table.invalidate(&mut extent);
     table.store(&extent, &split(key(5)), entry);
     (table, extent)
 }
@@ -106,19 +106,19 @@ fn a_table_of_any_size_compares_all_81_bits() {
 
 #[test]
 fn an_entry_is_a_bound_and_its_mates_count_from_its_position() {
-    assert!(some_entry().settles(-57, -80, -60));
-    assert!(!some_entry().settles(-57, -80, 0));
-    assert!(!some_entry().settles(-57, -20, 0));
+    assert!(some_entry().gives_cutoff(-57, -80, -60));
+    assert!(!some_entry().gives_cutoff(-57, -80, 0));
+    assert!(!some_entry().gives_cutoff(-57, -20, 0));
     let mate = Entry::new(Move::NONE, MATE - 7, AT_LEAST | AT_MOST, 2, 4);
     assert_eq!(mate.score(2), MATE - 5);
-    assert!(mate.settles(0, -1, 1));
+    assert!(mate.gives_cutoff(0, -1, 1));
 }
 
 #[test]
 fn no_entry_comes_back_however_many_games_are_played() {
     let (table, mut extent) = table_with(some_entry(), 21);
     for _ in 0..1100 {
-        table.forget(&mut extent);
+        table.invalidate(&mut extent);
         assert_eq!(table.probe(&extent, &split(key(5))), Entry::UNKNOWN);
     }
 }

@@ -21,9 +21,9 @@ pub use set_up::{SNAPSHOT_WORDS, Snapshot};
 pub struct State {
     pub key: u64,
     pub occupied: u64,
-    /// The men of the side to move.
+    /// The pieces of the side to move.
     pub own: u64,
-    /// The men that give check.
+    /// The pieces that give check.
     pub checkers: u64,
     /// The rooks that may castle.
     pub castlers: u64,
@@ -33,12 +33,12 @@ pub struct State {
     pub clock: Int,
 }
 
-/// A position. It keeps no history: whoever plays a move holds the way back.
+/// A position. It keeps no history: the caller keeps each move's `Undo`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Board {
     pub side: Int,
     pub state: State,
-    /// By piece, where its men stand.
+    /// By kind and side, the bitboard of those pieces.
     pub sets: Table<u64, 13>,
     pieces: Table<Int, 64>,
 }
@@ -54,13 +54,13 @@ impl Board {
         first(self.sets[KING + side])
     }
 
-    /// The men of the side that is not to move.
+    /// The pieces of the side that is not to move.
     #[inline(always)]
     pub fn enemy(&self) -> u64 {
         self.state.occupied ^ self.state.own
     }
 
-    /// Where the men of one kind stand, of both sides.
+    /// Where the pieces of one kind stand, of both sides.
     #[inline(always)]
     pub fn both(&self, kind: Int) -> u64 {
         self.sets[kind + WHITE] | self.sets[kind + BLACK]
@@ -89,14 +89,14 @@ impl Board {
 
     /// Whether the side to move has more than a king and pawns.
     #[inline(always)]
-    pub fn has_officers(&self) -> bool {
+    pub fn has_non_pawns(&self) -> bool {
         self.state.own != self.sets[KING + self.side] | self.sets[PAWN + self.side]
     }
 
-    /// Whether neither side has the men to mate with.
+    /// Whether neither side has the pieces to mate with.
     #[inline(always)]
     pub fn is_dead(&self) -> bool {
-        // One pawn settles it, and nearly always does.
+        // A pawn is mating material, so this test nearly always ends the work.
         self.sets[PAWN + WHITE] == 0
             && lacks_mating_material(
                 self.state.occupied ^ self.both(KING),
@@ -121,14 +121,14 @@ impl Board {
         self.victim(chosen) == MISSING && !chosen.is_promotion()
     }
 
-    /// Puts a man on an empty square, leaving the state to the caller.
+    /// Puts a piece on an empty square, leaving the state to the caller.
     #[inline(always)]
     fn put(&mut self, piece: Int, square: Int) {
         self.sets[piece] ^= bit(square);
         self.pieces[square] = piece;
     }
 
-    /// Takes a man off the board, likewise.
+    /// Takes a piece off the board, likewise.
     #[inline(always)]
     fn lift(&mut self, piece: Int, square: Int) {
         self.sets[piece] ^= bit(square);

@@ -8,7 +8,7 @@ use ironmate_machine::cray::Int;
 use super::{Board, State, key_of, key_of_rights, key_of_turn};
 use crate::moves::{CASTLING, DOUBLE_STEP, EN_PASSANT, Move, PLAIN};
 
-/// The way back from a move.
+/// The state that taking back a move restores.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Undo {
     state: State,
@@ -138,7 +138,7 @@ impl Board {
         self.state.en_passant = 0;
     }
 
-    /// Does what a move by `mover` does besides carrying one man to another square.
+    /// Does what a move by `mover` does besides carrying one piece to another square.
     #[inline(never)]
     fn finish_special(&mut self, chosen: Move, mover: Int) {
         let to = chosen.to();

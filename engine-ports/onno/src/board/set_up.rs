@@ -71,10 +71,10 @@ impl Board {
         (Lanes::new(SET_COUNT).load(snapshot, 0)).store(&mut self.sets, 0);
         Lanes::new(64).splat(MISSING).store(&mut self.pieces, 0);
         for piece in KING..=QUEEN + BLACK {
-            let mut men = snapshot[piece];
-            while men != 0 {
-                let square = first(men);
-                men ^= bit(square);
+            let mut pieces = snapshot[piece];
+            while pieces != 0 {
+                let square = first(pieces);
+                pieces ^= bit(square);
                 self.pieces[square] = piece;
             }
         }

@@ -11,10 +11,10 @@ use crate::board::Board;
 
 /// The rules apply at this phase and below.
 const LATE_PHASE: Int = 12;
-/// The lead in officers, counted in pawns, that wins without a pawn.
+/// The lead in non-pawn pieces, counted in pawns, that wins without a pawn.
 const WINNING_LEAD: Int = 4;
 
-/// White's `score`, shrunk if the leader can hardly win and raised as he corners a bare king.
+/// White's `score`, shrunk if the leader can hardly win and raised as it corners a bare king.
 #[inline(always)]
 pub fn corrected(board: &Board, score: Int) -> Int {
     if phase(board) > LATE_PHASE || score == 0 {
@@ -29,8 +29,8 @@ pub fn corrected(board: &Board, score: Int) -> Int {
 #[inline(never)]
 fn for_leader(board: &Board, leader: Int, lead: Int) -> Int {
     let trailer = opponent(leader);
-    let force = officers_worth(board, leader);
-    let resistance = officers_worth(board, trailer);
+    let force = non_pawn_material(board, leader);
+    let resistance = non_pawn_material(board, trailer);
     let bishops = board.both(BISHOP);
     if board.sets[PAWN + leader] == 0 {
         let two_knights = force == 6 && count(board.sets[KNIGHT + leader]) == 2;
@@ -39,7 +39,7 @@ fn for_leader(board: &Board, leader: Int, lead: Int) -> Int {
         }
     }
     if force - resistance >= WINNING_LEAD && board.sets[PAWN + trailer] == 0 {
-        return lead + cornering(board, leader, force);
+        return lead + mop_up(board, leader, force);
     }
     let opposite = count(bishops) == 2 && count(bishops & LIGHT_SQUARES) == 1;
     if opposite && force == 3 && resistance == 3 {
@@ -49,15 +49,15 @@ fn for_leader(board: &Board, leader: Int, lead: Int) -> Int {
 }
 
 #[inline(always)]
-fn officers_worth(board: &Board, side: Int) -> Int {
+fn non_pawn_material(board: &Board, side: Int) -> Int {
     3 * count(board.sets[KNIGHT + side] | board.sets[BISHOP + side])
         + 5 * count(board.sets[ROOK + side])
         + 9 * count(board.sets[QUEEN + side])
 }
 
-/// Grows as the kings meet and the hunted one nears a corner in which he can be mated.
+/// The mop-up bonus, which grows as the kings meet and the bare king nears a mating corner.
 #[inline(always)]
-fn cornering(board: &Board, leader: Int, force: Int) -> Int {
+fn mop_up(board: &Board, leader: Int, force: Int) -> Int {
     let hunted = board.king(opponent(leader));
     let file = file_of(hunted);
     let rank = rank_of(hunted);

@@ -1,15 +1,15 @@
-//! Where the king stands, and the pawns before him.
+//! Where the king stands, and the pawns before it.
 
 use ironmate_bitboard::chess::{KING, PAWN, beside, count, forward, opponent, place};
 use ironmate_machine::cray::Int;
 
 use super::Pawns;
-use super::layout::{BARE_FILES, FAR_SHIELD, MAN, NEAR_SHIELD, STORM, Scores};
+use super::layout::{BARE_FILES, FAR_SHIELD, NEAR_SHIELD, PIECE_SQUARE, STORM, Scores};
 use crate::board::Board;
 
 #[inline(always)]
 pub fn placement(board: &Board, side: Int, scores: &Scores) -> i64 {
-    scores[MAN + place(KING + side, board.king(side))]
+    scores[PIECE_SQUARE + place(KING + side, board.king(side))]
 }
 
 #[inline(always)]

@@ -7,15 +7,15 @@ use ironmate_machine::cray::{Int, Table};
 
 pub const ENDING_SHIFT: Int = 32;
 
-/// No side has more men than one less than this.
+/// One more than the most pieces that a side can have.
 pub const COUNTS: Int = 17;
-/// Nor has an officer more moves.
+/// One more than the most moves that a piece can have.
 pub const MOST_MOBILITY: Int = 32;
 
-/// By place, a man's material and placement together.
-pub const MAN: Int = 0;
-/// By kind, his material alone.
-pub const MATERIAL: Int = MAN + 13 * 64;
+/// By place, a piece's material and placement together.
+pub const PIECE_SQUARE: Int = 0;
+/// By kind, the material value alone.
+pub const MATERIAL: Int = PIECE_SQUARE + 13 * 64;
 /// By kind, and then by the squares attacked that hold no friend and that no enemy pawn guards.
 pub const MOBILITY: Int = MATERIAL + 13;
 
@@ -45,18 +45,18 @@ pub const STORM: Int = BARE_FILES + COUNTS;
 pub const PRESSURE: Int = STORM + COUNTS;
 pub const QUEEN_PRESSURE: Int = PRESSURE + COUNTS;
 
-// By the number of such officers, or of the pawns on a bishop's colour.
+// By the number of such non-pawn pieces, or of the pawns on a bishop's colour.
 pub const BISHOPS: Int = QUEEN_PRESSURE + COUNTS;
 pub const HEMMED_BISHOP: Int = BISHOPS + COUNTS;
 pub const OUTPOSTS: Int = HEMMED_BISHOP + COUNTS;
 pub const OPEN_ROOKS: Int = OUTPOSTS + COUNTS;
 pub const HALF_OPEN_ROOKS: Int = OPEN_ROOKS + COUNTS;
 
-// By the number of officers attacked by a lesser man.
+// By the number of non-pawn pieces attacked by a lesser piece.
 pub const PAWN_THREATS: Int = HALF_OPEN_ROOKS + COUNTS;
-pub const OFFICER_THREATS: Int = PAWN_THREATS + COUNTS;
+pub const PIECE_THREATS: Int = PAWN_THREATS + COUNTS;
 
-pub const TEMPO: Int = OFFICER_THREATS + COUNTS;
+pub const TEMPO: Int = PIECE_THREATS + COUNTS;
 
 pub const SCORE_COUNT: usize = (TEMPO + 1) as usize;
 pub type Scores = Table<i64, SCORE_COUNT>;

@@ -6,8 +6,8 @@
 mod ending;
 mod king;
 pub mod layout;
-mod officers;
 mod pawns;
+mod pieces;
 
 use ironmate_bitboard::chess::{BISHOP, BLACK, KNIGHT, PAWN, QUEEN, ROOK, WHITE, count};
 use ironmate_machine::cray::{Int, print};
@@ -30,12 +30,12 @@ const LIMIT: Int = 14_000;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Terms {
     /// Material and placement.
-    men: i64,
+    piece_square: i64,
     mobility: i64,
     pawn_structure: i64,
     passed_pawns: i64,
     king_safety: i64,
-    officers: i64,
+    pieces: i64,
     threats: i64,
     tempo: i64,
 }
@@ -44,7 +44,7 @@ impl Terms {
     /// Works out every term, and returns their sum.
     #[inline(always)]
     pub fn assess(&mut self, board: &Board, pawns: &Pawns, scores: &Scores) -> i64 {
-        self.men = pawns.men + king::placement(board, WHITE, scores)
+        self.piece_square = pawns.piece_square + king::placement(board, WHITE, scores)
             - king::placement(board, BLACK, scores);
         self.pawn_structure = pawns.structure;
         self.passed_pawns = 0;
@@ -54,19 +54,19 @@ impl Terms {
         }
         self.king_safety =
             king::shelter(board, pawns, WHITE, scores) - king::shelter(board, pawns, BLACK, scores);
-        self.officers = officers::posts(board, pawns, WHITE, scores)
-            - officers::posts(board, pawns, BLACK, scores);
+        self.pieces =
+            pieces::posts(board, pawns, WHITE, scores) - pieces::posts(board, pawns, BLACK, scores);
         self.mobility = 0;
         self.threats = 0;
         self.add_activity(board, WHITE, scores);
         self.add_activity(board, BLACK, scores);
         self.tempo = for_white(board.side, scores[TEMPO]);
-        self.men
+        self.piece_square
             + self.mobility
             + self.pawn_structure
             + self.passed_pawns
             + self.king_safety
-            + self.officers
+            + self.pieces
             + self.threats
             + self.tempo
     }
@@ -86,7 +86,7 @@ impl Evaluator {
         self.evaluate_by(board, &SCORES)
     }
 
-    /// The same by any scores, so long as this evaluator is never given others.
+    /// Evaluates by `scores`. The pawn cache requires the same scores in every call.
     #[inline(never)]
     pub fn evaluate_by(&mut self, board: &Board, scores: &Scores) -> Int {
         let pawns = self.pawns.look_up(board, scores);
@@ -99,39 +99,39 @@ impl Evaluator {
         let total = self.evaluate(board);
         let terms = &self.terms;
         let material = material(board);
-        let mut sheet = Sheet::default();
+        let mut printer = TermPrinter::default();
         print("TERM MATERIAL");
-        sheet.enter(board, material);
+        printer.enter(board, material);
         print("TERM PLACEMENT");
-        sheet.enter(board, terms.men - material);
+        printer.enter(board, terms.piece_square - material);
         print("TERM MOBILITY");
-        sheet.enter(board, terms.mobility);
+        printer.enter(board, terms.mobility);
         print("TERM PAWN-STRUCTURE");
-        sheet.enter(board, terms.pawn_structure);
+        printer.enter(board, terms.pawn_structure);
         print("TERM PASSED-PAWNS");
-        sheet.enter(board, terms.passed_pawns);
+        printer.enter(board, terms.passed_pawns);
         print("TERM KING-SAFETY");
-        sheet.enter(board, terms.king_safety);
+        printer.enter(board, terms.king_safety);
         print("TERM OFFICERS");
-        sheet.enter(board, terms.officers);
+        printer.enter(board, terms.pieces);
         print("TERM THREATS");
-        sheet.enter(board, terms.threats);
+        printer.enter(board, terms.threats);
         print("TERM TEMPO");
-        sheet.enter(board, terms.tempo);
+        printer.enter(board, terms.tempo);
         print("TERM ENDING");
-        end_term(total - sheet.printed);
+        end_term(total - printer.printed);
         print_total(total);
     }
 }
 
 /// The terms printed so far. It rounds their running sum, so that they add up exactly.
 #[derive(Default)]
-struct Sheet {
+struct TermPrinter {
     sum: i64,
     printed: Int,
 }
 
-impl Sheet {
+impl TermPrinter {
     #[inline(never)]
     fn enter(&mut self, board: &Board, term: i64) {
         self.sum += for_white(board.side, term);
@@ -152,7 +152,7 @@ fn material(board: &Board) -> i64 {
     sum
 }
 
-/// How far the officers on the board are from an ending.
+/// How far the non-pawn pieces on the board are from an ending.
 #[inline(always)]
 pub fn phase(board: &Board) -> Int {
     let minors = count(board.both(KNIGHT) | board.both(BISHOP));

@@ -7,8 +7,8 @@ use ironmate_bitboard::chess::{
 use ironmate_machine::cray::{Int, Table};
 
 use super::layout::{
-    ABREAST, BACKWARD, DOUBLED, ESCORT, FREE_TO_RUN, ISOLATED, MAN, PASSED, PURSUIT, SUPPORTED,
-    Scores, UNSTOPPABLE,
+    ABREAST, BACKWARD, DOUBLED, ESCORT, FREE_TO_RUN, ISOLATED, PASSED, PIECE_SQUARE, PURSUIT,
+    SUPPORTED, Scores, UNSTOPPABLE,
 };
 use crate::board::Board;
 
@@ -25,7 +25,7 @@ pub struct Pawns {
     pub scope: Table<u64, 2>,
     pub passed: u64,
     /// Their material and placement.
-    pub men: i64,
+    pub piece_square: i64,
     pub structure: i64,
 }
 
@@ -44,7 +44,7 @@ impl PawnCache {
         hash ^= hash >> 13;
         let entry = &mut self.entries[(hash >> 8 & (CACHE_ENTRIES - 1)) as Int];
         if (entry.sets[WHITE] ^ white) | (entry.sets[BLACK] ^ black) != 0 {
-            entry.study(board, scores);
+            entry.evaluate(board, scores);
         }
         entry
     }
@@ -52,18 +52,18 @@ impl PawnCache {
 
 impl Pawns {
     #[inline(never)]
-    pub fn study(&mut self, board: &Board, scores: &Scores) {
+    pub fn evaluate(&mut self, board: &Board, scores: &Scores) {
         self.passed = 0;
-        self.men = 0;
+        self.piece_square = 0;
         self.structure = 0;
-        self.study_side(board, BLACK, scores);
-        self.men = -self.men;
+        self.evaluate_side(board, BLACK, scores);
+        self.piece_square = -self.piece_square;
         self.structure = -self.structure;
-        self.study_side(board, WHITE, scores);
+        self.evaluate_side(board, WHITE, scores);
     }
 
     #[inline(always)]
-    fn study_side(&mut self, board: &Board, side: Int, scores: &Scores) {
+    fn evaluate_side(&mut self, board: &Board, side: Int, scores: &Scores) {
         let enemy = opponent(side);
         let own = board.sets[PAWN + side];
         let hostile = board.sets[PAWN + enemy];
@@ -90,14 +90,14 @@ impl Pawns {
         }
         self.structure += structure;
 
-        let mut men = 0;
+        let mut piece_square = 0;
         pawns = own;
         while pawns != 0 {
             let square = first(pawns);
             pawns ^= bit(square);
-            men += scores[MAN + place(PAWN + side, square)];
+            piece_square += scores[PIECE_SQUARE + place(PAWN + side, square)];
         }
-        self.men += men;
+        self.piece_square += piece_square;
     }
 }
 
@@ -116,7 +116,7 @@ pub fn passed(board: &Board, passed: u64, side: Int, scores: &Scores) -> i64 {
             + scores[PURSUIT + 8 * rank + distance(board.king(opponent(side)), stop)];
         if span(bit(square), side) & board.state.occupied == 0 {
             score += scores[FREE_TO_RUN + rank];
-            if outruns_everything(board, square, side) {
+            if is_unstoppable(board, square, side) {
                 score += scores[UNSTOPPABLE + rank];
             }
         }
@@ -124,17 +124,17 @@ pub fn passed(board: &Board, passed: u64, side: Int, scores: &Scores) -> i64 {
     score
 }
 
-/// Whether the enemy has no officers, and his king is outside the pawn's square.
+/// Whether the enemy has no non-pawn pieces, and its king is outside the pawn's square.
 #[inline(always)]
-fn outruns_everything(board: &Board, square: Int, side: Int) -> bool {
+fn is_unstoppable(board: &Board, square: Int, side: Int) -> bool {
     let enemy = opponent(side);
     let to_move = board.side == enemy;
-    let men = if to_move {
+    let defenders = if to_move {
         board.state.own
     } else {
         board.enemy()
     };
-    if men != board.sets[KING + enemy] | board.sets[PAWN + enemy] {
+    if defenders != board.sets[KING + enemy] | board.sets[PAWN + enemy] {
         return false;
     }
     let goal = file_of(square) + 56 * enemy;

@@ -1,4 +1,4 @@
-//! Who attacks a square, and which moves leave the king safe.
+//! Which pieces attack a square, and which moves leave the king safe.
 
 use ironmate_bitboard::chess::{
     BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, bit, first, opponent, place,
@@ -11,8 +11,8 @@ use crate::moves::{CASTLING, EN_PASSANT, Move};
 use crate::tables::REACH;
 
 impl Board {
-    /// The men of `side` that attack `square` through `occupied`. A product is dear, so none is
-    /// made unless a slider stands on one of the square's lines.
+    /// The pieces of `side` that attack `square` through `occupied`. A multiplication is slow, so
+    /// none is made unless a slider stands on one of the square's lines.
     #[inline(always)]
     pub fn attackers(&self, side: Int, square: Int, occupied: u64) -> u64 {
         let queens = self.sets[QUEEN + side];
@@ -30,7 +30,7 @@ impl Board {
         found
     }
 
-    /// The men that attack the king of `side`.
+    /// The pieces that attack the king of `side`.
     #[inline(always)]
     pub fn checkers_of(&self, side: Int) -> u64 {
         self.attackers(opponent(side), self.king(side), self.state.occupied)

@@ -1,6 +1,6 @@
 //! Static exchange evaluation, bounded by alpha and beta.
 //!
-//! The sides take turns to capture on one square with their least valuable man, and either may
+//! The sides take turns to capture on one square with their least valuable piece, and either may
 //! stop. That is a game with one move at each turn, so alpha-beta applies: stopping narrows the
 //! window, and play ends as soon as nothing that follows could land inside it. Pins are ignored.
 
@@ -59,18 +59,18 @@ pub fn play_out(board: &Board, chosen: Move, mut alpha: Int, mut beta: Int) -> E
     let mut side = board.side;
     let mut probes = 0;
     loop {
-        // The opponent may stop here, and at best takes the man at risk for nothing.
+        // The opponent may stop here, and at best takes the piece at risk for nothing.
         beta = balance.clamp(alpha, beta);
         if beta == alpha || balance - at_risk - promotion >= beta {
             break;
         }
         probes += 1;
-        let men = takers(board, opponent(side), square, occupied);
-        if men == 0 {
+        let pieces = takers(board, opponent(side), square, occupied);
+        if pieces == 0 {
             break;
         }
-        let kind = cheapest(board, men, opponent(side));
-        occupied ^= bit(first(men & board.sets[kind + opponent(side)]));
+        let kind = cheapest(board, pieces, opponent(side));
+        occupied ^= bit(first(pieces & board.sets[kind + opponent(side)]));
         if kind == KING && takers(board, side, square, occupied) != 0 {
             break;
         }
@@ -86,18 +86,18 @@ pub fn play_out(board: &Board, chosen: Move, mut alpha: Int, mut beta: Int) -> E
     Exchange { value, probes }
 }
 
-/// The men of `side` that are still on the board and can capture on `square`.
+/// The pieces of `side` that are still on the board and can capture on `square`.
 #[inline(never)]
 fn takers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
     board.attackers(side, square, occupied) & occupied
 }
 
-/// The least valuable kind among some men of `side`.
+/// The least valuable kind among some pieces of `side`.
 #[inline(always)]
-fn cheapest(board: &Board, men: u64, side: Int) -> Int {
+fn cheapest(board: &Board, pieces: u64, side: Int) -> Int {
     let mut kind = PAWN;
     while kind <= QUEEN {
-        if men & board.sets[kind + side] != 0 {
+        if pieces & board.sets[kind + side] != 0 {
             return kind;
         }
         kind += ROOK - BISHOP;

@@ -54,7 +54,7 @@ impl Board {
     }
 }
 
-/// The men that give check to the side to move, or [`ILLEGAL`].
+/// The pieces that give check to the side to move, or [`ILLEGAL`].
 #[inline(never)]
 fn checks_after_move(board: &Board) -> u64 {
     if board.checkers_of(opponent(board.side)) != 0 {
@@ -70,7 +70,7 @@ fn all_moves(board: &Board, checkers: u64, list: &mut MoveList, mut end: Int) ->
     if checkers == 0 {
         end = castlings(board, list, end);
     } else {
-        targets &= check_remedies(board, checkers);
+        targets &= check_mask(board, checkers);
     }
     end = pawns::captures(board, targets & board.state.occupied, list, end);
     end = pawns::promotions(board, targets, KNIGHT, QUEEN, list, end);
@@ -79,9 +79,9 @@ fn all_moves(board: &Board, checkers: u64, list: &mut MoveList, mut end: Int) ->
     officers(board, targets, list, end)
 }
 
-/// The squares on which a man other than the king could end a check.
+/// The squares on which a piece other than the king could end a check.
 #[inline(never)]
-fn check_remedies(board: &Board, checkers: u64) -> u64 {
+fn check_mask(board: &Board, checkers: u64) -> u64 {
     if count(checkers) > 1 {
         return 0;
     }
@@ -108,23 +108,23 @@ fn line_of_sight(board: &Board, from: Int, target: u64) -> u64 {
 fn officers(board: &Board, targets: u64, list: &mut MoveList, mut end: Int) -> Int {
     let side = board.side;
     let occupied = board.state.occupied;
-    let mut men = board.sets[KNIGHT + side];
-    while men != 0 {
-        let from = first(men);
-        men ^= bit(from);
+    let mut pieces = board.sets[KNIGHT + side];
+    while pieces != 0 {
+        let from = first(pieces);
+        pieces ^= bit(from);
         end = list_set(from, REACH[place(KNIGHT, from)] & targets, PLAIN, list, end);
     }
-    men = board.sets[BISHOP + side] | board.sets[QUEEN + side];
-    while men != 0 {
-        let from = first(men);
-        men ^= bit(from);
+    pieces = board.sets[BISHOP + side] | board.sets[QUEEN + side];
+    while pieces != 0 {
+        let from = first(pieces);
+        pieces ^= bit(from);
         let attacked = bishop_attacks(from, occupied);
         end = list_set(from, attacked & targets, PLAIN, list, end);
     }
-    men = board.sets[ROOK + side] | board.sets[QUEEN + side];
-    while men != 0 {
-        let from = first(men);
-        men ^= bit(from);
+    pieces = board.sets[ROOK + side] | board.sets[QUEEN + side];
+    while pieces != 0 {
+        let from = first(pieces);
+        pieces ^= bit(from);
         let attacked = rook_attacks(from, occupied);
         end = list_set(from, attacked & targets, PLAIN, list, end);
     }

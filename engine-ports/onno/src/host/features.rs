@@ -23,8 +23,8 @@ pub struct Feature {
 /// In the order of the weights.
 pub static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
     let mut features = Vec::new();
-    for man in &MEN {
-        features.extend(man.features());
+    for piece in &PIECES {
+        features.extend(piece.features());
     }
     features.extend(pawn_features());
     features.extend(other_features());
@@ -56,8 +56,8 @@ fn each(name: &str, guess: Pair, start: Int) -> Feature {
     curve(name, guess, start, COUNTS, |count| count)
 }
 
-/// A kind of man, and our guesses about him.
-struct Man {
+/// A kind of piece, and the initial guesses for its weights.
+struct PieceGuess {
     name: &'static str,
     kind: Int,
     material: Pair,
@@ -69,16 +69,16 @@ struct Man {
 }
 
 #[rustfmt::skip]
-const MEN: [Man; 6] = [
-    Man { name: "pawn", kind: PAWN, material: [80, 110], centre: [4, 0], mobility: [0, 0], usual_moves: 0 },
-    Man { name: "knight", kind: KNIGHT, material: [300, 290], centre: [8, 6], mobility: [4, 4], usual_moves: 4 },
-    Man { name: "bishop", kind: BISHOP, material: [320, 310], centre: [3, 3], mobility: [4, 4], usual_moves: 6 },
-    Man { name: "rook", kind: ROOK, material: [470, 540], centre: [2, 0], mobility: [2, 4], usual_moves: 6 },
-    Man { name: "queen", kind: QUEEN, material: [950, 990], centre: [1, 4], mobility: [1, 2], usual_moves: 12 },
-    Man { name: "king", kind: KING, material: [0, 0], centre: [-15, 12], mobility: [0, 0], usual_moves: 0 },
+const PIECES: [PieceGuess; 6] = [
+    PieceGuess { name: "pawn", kind: PAWN, material: [80, 110], centre: [4, 0], mobility: [0, 0], usual_moves: 0 },
+    PieceGuess { name: "knight", kind: KNIGHT, material: [300, 290], centre: [8, 6], mobility: [4, 4], usual_moves: 4 },
+    PieceGuess { name: "bishop", kind: BISHOP, material: [320, 310], centre: [3, 3], mobility: [4, 4], usual_moves: 6 },
+    PieceGuess { name: "rook", kind: ROOK, material: [470, 540], centre: [2, 0], mobility: [2, 4], usual_moves: 6 },
+    PieceGuess { name: "queen", kind: QUEEN, material: [950, 990], centre: [1, 4], mobility: [1, 2], usual_moves: 12 },
+    PieceGuess { name: "king", kind: KING, material: [0, 0], centre: [-15, 12], mobility: [0, 0], usual_moves: 0 },
 ];
 
-impl Man {
+impl PieceGuess {
     fn features(&self) -> Vec<Feature> {
         let mut features = Vec::new();
         if self.kind != KING {
@@ -86,7 +86,7 @@ impl Man {
             material.uses.push((layout::MATERIAL + self.kind, 1));
             features.push(material);
         }
-        // The edge files and the first rank that he can stand on are what the others differ from.
+        // The edge files and the first rank that it can stand on are what the others differ from.
         let inwards = |steps: Int| self.centre.map(|worth| worth * steps);
         for (file, name) in (1..).zip(["files-bg", "files-cf", "files-de"]) {
             features.push(self.standing(name, inwards(file), |on, _| on.min(7 - on) == file));
@@ -114,7 +114,7 @@ impl Man {
         features
     }
 
-    /// The feature of standing on certain squares, by file and by rank from his own side.
+    /// The feature of standing on certain squares, by file and by rank from its own side.
     fn standing(&self, name: &str, guess: Pair, counts: impl Fn(Int, Int) -> bool) -> Feature {
         let squares = (0..64).filter(|&square| counts(file_of(square), rank_of(square)));
         let places = squares.flat_map(|square| {
@@ -123,7 +123,9 @@ impl Man {
         Feature {
             name: format!("{}.{name}", self.name),
             guess,
-            uses: places.map(|place| (layout::MAN + place, 1)).collect(),
+            uses: places
+                .map(|place| (layout::PIECE_SQUARE + place, 1))
+                .collect(),
         }
     }
 }
@@ -169,7 +171,7 @@ fn other_features() -> Vec<Feature> {
         each("officers.open-file", [24, 8], OPEN_ROOKS),
         each("officers.half-open-file", [10, 6], HALF_OPEN_ROOKS),
         each("threats.by-pawn", [35, 25], PAWN_THREATS),
-        each("threats.by-officer", [25, 20], OFFICER_THREATS),
+        each("threats.by-officer", [25, 20], PIECE_THREATS),
         curve("tempo", [10, 5], TEMPO, 1, |_| 1),
     ]
 }

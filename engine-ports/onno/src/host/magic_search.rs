@@ -23,14 +23,14 @@ pub fn find_magics(seed: u64) -> Vec<Magic> {
 /// numbers, so one can be searched for again without the others.
 pub fn find_factor(slider: Slider, seed: u64) -> u64 {
     let mut random = Rand64::new(u128::from(seed) << 64 | slider.0 as u128);
-    let mut judge = Judge::new(slider, &mut random);
+    let mut judge = FactorTester::new(slider, &mut random);
     let ends = (0..WALKS).map(|_| walk(&mut judge, &mut random));
     ends.min().expect("there is a walk").1
 }
 
 /// Changes a few bits at a time, and keeps any change that works and does not lengthen the table.
 /// Returns the highest index and the factor.
-fn walk(judge: &mut Judge, random: &mut Rand64) -> (usize, u64) {
+fn walk(judge: &mut FactorTester, random: &mut Rand64) -> (usize, u64) {
     let (mut highest, mut factor) = loop {
         let sparse = random.rand_u64() & random.rand_u64() & random.rand_u64();
         if let Some(highest) = judge.highest_index(sparse, usize::MAX) {
@@ -62,7 +62,7 @@ fn vary(mut factor: u64, random: &mut Rand64) -> u64 {
 }
 
 /// Tries factors for one slider.
-struct Judge {
+struct FactorTester {
     cases: Vec<(u64, u64)>,
     shift: u32,
     /// By index, the trial that last used it and the attacks that it put there.
@@ -70,7 +70,7 @@ struct Judge {
     trial: u64,
 }
 
-impl Judge {
+impl FactorTester {
     fn new(slider: Slider, random: &mut Rand64) -> Self {
         // Most factors fail, and they do so soonest on cases that are unlike each other.
         let mut cases: Vec<_> = slider.cases().collect();
@@ -88,8 +88,8 @@ impl Judge {
     fn highest_index(&mut self, factor: u64, limit: usize) -> Option<usize> {
         self.trial += 1;
         let mut highest = 0;
-        for &(men, attacks) in &self.cases {
-            let index = (men.wrapping_mul(factor) >> self.shift) as usize;
+        for &(occupancy, attacks) in &self.cases {
+            let index = (occupancy.wrapping_mul(factor) >> self.shift) as usize;
             let (trial, held) = std::mem::replace(&mut self.table[index], (self.trial, attacks));
             if index > limit || (trial == self.trial && held != attacks) {
                 return None;

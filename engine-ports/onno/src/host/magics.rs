@@ -49,7 +49,7 @@ impl Slider {
         }
     }
 
-    /// A man on the last square of a ray hides nothing.
+    /// A piece on the last square of a ray hides nothing.
     pub fn mask(self) -> u64 {
         let inner = |direction| {
             let squares = || ray(self.square(), direction);
@@ -59,25 +59,27 @@ impl Slider {
         squares.map(|(square, _next)| bit(square)).sum()
     }
 
-    /// Every set of men on the mask, with the squares attacked.
+    /// Every set of pieces on the mask, with the squares attacked.
     pub fn cases(self) -> impl Iterator<Item = (u64, u64)> {
         let mask = self.mask();
         let rays: [Vec<u64>; 4] =
             (self.directions()).map(|direction| ray(self.square(), direction).map(bit).collect());
-        let subsets = successors(Some(mask), move |&men| Some(men.checked_sub(1)? & mask));
-        subsets.map(move |men| {
+        let subsets = successors(Some(mask), move |&occupancy| {
+            Some(occupancy.checked_sub(1)? & mask)
+        });
+        subsets.map(move |occupancy| {
             let seen = |ray: &Vec<u64>| {
-                let mut stretches = ray.split_inclusive(|square| men & square != 0);
+                let mut stretches = ray.split_inclusive(|square| occupancy & square != 0);
                 stretches.next().unwrap_or_default().iter().sum::<u64>()
             };
-            (men, rays.iter().map(seen).sum())
+            (occupancy, rays.iter().map(seen).sum())
         })
     }
 
-    /// The same, with the index that `factor` gives in place of the men.
+    /// Each of [`Self::cases`], with the index that `factor` gives in place of the occupancy.
     pub fn entries(self, factor: u64) -> impl Iterator<Item = (usize, u64)> {
-        let index = move |men: u64| (men.wrapping_mul(factor) >> self.shift()) as usize;
-        (self.cases()).map(move |(men, attacks)| (index(men), attacks))
+        let index = move |occupancy: u64| (occupancy.wrapping_mul(factor) >> self.shift()) as usize;
+        (self.cases()).map(move |(occupancy, attacks)| (index(occupancy), attacks))
     }
 }
 

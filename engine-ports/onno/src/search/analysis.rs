@@ -23,7 +23,7 @@ impl Searcher {
             // Either can hide a mate, and so can what they have left in the table.
             self.options.null_move = false;
             self.options.bad_pruning = false;
-            self.view.forget();
+            self.view.invalidate();
         }
         let count = self.begin_search(&mut nodes[0], common, &request.go);
         analysis.begin(request, self.score_unsearched(count), LAST_ITERATION);

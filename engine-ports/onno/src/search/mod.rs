@@ -129,7 +129,7 @@ impl Searcher {
     pub fn start_game(&mut self, setup: &Setup) {
         self.board.set_up(setup);
         self.trail.begin(self.board.key());
-        self.view.forget();
+        self.view.invalidate();
     }
 
     /// The loop. Only CPU 0 ever leaves it.
@@ -145,7 +145,9 @@ impl Searcher {
     fn take_step(&mut self, nodes: &mut Nodes, common: &Common, step: Step) -> Step {
         let node = &mut nodes[self.ply];
         match step {
-            Step::Enter if self.has_news(&common.post) => self.attend(nodes, common, step),
+            Step::Enter if self.has_events(&common.post) => {
+                self.handle_messages(nodes, common, step)
+            }
             Step::Enter => self.enter(node, common),
             Step::Return => {
                 self.ply -= 1;
@@ -166,7 +168,7 @@ impl Searcher {
             }
             Step::Await | Step::Idle => {
                 self.sleep(&common.post);
-                self.attend(nodes, common, step)
+                self.handle_messages(nodes, common, step)
             }
             Step::Done => step,
         }

@@ -98,7 +98,7 @@ pub struct Order {
 
 impl Order {
     #[inline(never)]
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         for ply in 0..MAX_PLY {
             self.killers[ply] = Table([Move::NONE; 2]);
         }

@@ -9,7 +9,7 @@ use super::node::{Expected, Node, Purpose};
 use super::trail::PASS;
 use super::{Common, Searcher, Step};
 use crate::moves::Move;
-use crate::transposition::{Bound, Question};
+use crate::transposition::{Bound, Probe};
 
 const NULL_MOVE_FROM: Int = 2;
 /// Up to this depth the reply to a null move is searched two plies less deeply than the reply to a
@@ -35,7 +35,7 @@ impl Searcher {
             && !node.in_check
             && self.last_move() != PASS
             && !is_mate(node.given.beta)
-            && self.board.has_officers()
+            && self.board.has_non_pawns()
             && !fifty_moves_in_reach(self.board.clock(), node.given.depth)
             && self.evaluate() >= node.given.beta
     }
@@ -124,7 +124,7 @@ impl Searcher {
     /// A probe would then cost more than the search that it might spare.
     #[inline(never)]
     fn scout_is_known(&self, node: &Node, common: &Common) -> bool {
-        let scout = Question {
+        let scout = Probe {
             depth: node.depth - 1,
             beta: -node.alpha,
             ply: self.ply + 1,

@@ -56,8 +56,8 @@ impl Searcher {
     pub(super) fn begin_search(&mut self, root: &mut Node, common: &Common, go: &Go) -> Int {
         self.limits.start(go);
         self.view.begin_search();
-        self.brief_helpers(&common.post);
-        self.order.forget();
+        self.send_root(&common.post);
+        self.order.invalidate();
         let count = self.list_legal(0);
         self.begin_sorted(&mut root.picker, count);
         count

@@ -14,7 +14,7 @@ pub const PASS: Move = Move(1 << 6 | 1);
 /// Where the root's key is kept. No older position can matter, by the fifty-move rule.
 pub const ROOT_KEY: Int = FIFTY_MOVES;
 
-/// The moves on the board, and the positions that it has been through.
+/// The current path of moves, and the keys of its positions for detecting repetition.
 #[derive(Default)]
 pub struct Trail {
     /// The null moves on the board. This is added to each key, so that no position repeats one

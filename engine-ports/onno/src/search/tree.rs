@@ -7,7 +7,7 @@ use super::node::{Expected, Node, Purpose};
 use super::team::Post;
 use super::{Common, MAX_PLY, Searcher, Step};
 use crate::moves::Move;
-use crate::transposition::{Bound, Finding, Question};
+use crate::transposition::{Bound, Entry, Probe};
 
 impl Searcher {
     #[inline(always)]
@@ -23,7 +23,7 @@ impl Searcher {
     }
 
     fn enter_full_width(&mut self, node: &mut Node, common: &Common) -> Step {
-        let question = Question {
+        let question = Probe {
             depth: self.call.depth,
             beta: self.call.beta,
             ply: self.ply,
@@ -206,7 +206,7 @@ impl Searcher {
         } else {
             best
         };
-        let finding = Finding::new(kept, score, bound, node.given.depth, self.ply);
+        let finding = Entry::new(kept, score, bound, node.given.depth, self.ply);
         common
             .table
             .store(&self.view, self.board.table_key(), finding);

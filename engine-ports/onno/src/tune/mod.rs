@@ -78,7 +78,7 @@ pub struct Fit {
     pub positions: usize,
     /// The mean squared error of the starting weights, in points of a game.
     pub before: f64,
-    /// That of the result.
+    /// The error of the tuned weights.
     pub after: f64,
 }
 

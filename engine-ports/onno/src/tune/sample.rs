@@ -112,7 +112,7 @@ impl Sample {
 /// How often White has each of a probe's features, less how often Black has.
 fn counts(board: &Board, probe: &Scores) -> [Int; FIELDS] {
     let mut pawns = Pawns::default();
-    pawns.study(board, probe);
+    pawns.evaluate(board, probe);
     let mut fields = Terms::default().assess(board, &pawns, probe);
     std::array::from_fn(|_| {
         let count = fields << (64 - FIELD_BITS) >> (64 - FIELD_BITS);

@@ -63,7 +63,7 @@ fn each_term_prefers_what_it_should() {
             "4k3/8/2n1r3/8/3P4/8/8/K7",
         ),
     ] {
-        let [better, worse] = [better, worse].map(|men| term(name, &format!("{men} w - -")));
+        let [better, worse] = [better, worse].map(|pieces| term(name, &format!("{pieces} w - -")));
         assert!(better > worse, "{name}: {better} against {worse}");
     }
 }
@@ -91,7 +91,7 @@ fn leads_that_cannot_win_shrink_and_a_bare_king_is_driven_to_a_corner() {
     assert!(evaluate("2b1k3/8/8/8/8/8/8/R3K3 w - -") < 50);
     assert!(term("ENDING", "2b1k3/p7/8/8/8/8/PPP5/2B1K3 w - -") < 0);
     assert_eq!(term("ENDING", "1b2k3/p7/8/8/8/8/PPP5/2B1K3 w - -"), 0);
-    let ending = |men| term("ENDING", &format!("{men} w - -"));
+    let ending = |pieces| term("ENDING", &format!("{pieces} w - -"));
     assert!(ending("7k/8/5K2/8/8/8/8/R7") > ending("8/8/5K2/3k4/8/8/8/R7"));
     assert!(ending("7k/8/5K2/8/8/8/8/2B3N1") > ending("k7/8/2K5/8/8/8/8/2B3N1"));
 }

@@ -16,10 +16,10 @@ fn worth(piece: Piece) -> i32 {
     [100, 325, 325, 500, 975, WIDEST][piece as usize]
 }
 
-/// The least valuable man of `side` among `men` that attacks `target`.
+/// The least valuable piece of `side` among `occupied` that attacks `target`.
 fn cheapest(
     oracle: &Oracle,
-    men: BitBoard,
+    occupied: BitBoard,
     side: Color,
     target: Square,
 ) -> Option<(Piece, Square)> {
@@ -27,19 +27,19 @@ fn cheapest(
         let origins = match piece {
             Piece::Pawn => get_pawn_attacks(target, !side),
             Piece::Knight => get_knight_moves(target),
-            Piece::Bishop => get_bishop_moves(target, men),
-            Piece::Rook => get_rook_moves(target, men),
-            Piece::Queen => get_bishop_moves(target, men) | get_rook_moves(target, men),
+            Piece::Bishop => get_bishop_moves(target, occupied),
+            Piece::Rook => get_rook_moves(target, occupied),
+            Piece::Queen => get_bishop_moves(target, occupied) | get_rook_moves(target, occupied),
             Piece::King => get_king_moves(target),
         };
-        let origin = (origins & men & oracle.colored_pieces(side, piece)).next_square()?;
+        let origin = (origins & occupied & oracle.colored_pieces(side, piece)).next_square()?;
         Some((piece, origin))
     })
 }
 
 /// What `side` gains by taking the `prey` on `target`, or by declining to.
-fn recapture(oracle: &Oracle, men: BitBoard, side: Color, target: Square, prey: Piece) -> i32 {
-    let Some((piece, origin)) = cheapest(oracle, men, side, target) else {
+fn recapture(oracle: &Oracle, occupied: BitBoard, side: Color, target: Square, prey: Piece) -> i32 {
+    let Some((piece, origin)) = cheapest(oracle, occupied, side, target) else {
         return 0;
     };
     if prey == Piece::King {
@@ -47,7 +47,7 @@ fn recapture(oracle: &Oracle, men: BitBoard, side: Color, target: Square, prey: 
     }
     let promotes = piece == Piece::Pawn && target.rank() == Rank::Eighth.relative_to(side);
     let arrives = if promotes { Piece::Queen } else { piece };
-    let reply = recapture(oracle, men ^ origin.bitboard(), !side, target, arrives);
+    let reply = recapture(oracle, occupied ^ origin.bitboard(), !side, target, arrives);
     (worth(prey) + worth(arrives) - worth(piece) - reply).max(0)
 }
 

@@ -13,14 +13,22 @@ fn every_occupancy_gives_the_oracles_attacks() {
     for slider in Slider::all() {
         let square = slider.0 % 64;
         let on = Square::index(square as usize);
-        // Men outside the mask must make no difference.
-        for men in (slider.cases()).flat_map(|(men, _)| [men, men | !slider.mask()]) {
-            let blockers = BitBoard(men.reverse_bits());
+        // Pieces outside the mask must make no difference.
+        for occupancy in
+            (slider.cases()).flat_map(|(occupancy, _)| [occupancy, occupancy | !slider.mask()])
+        {
+            let blockers = BitBoard(occupancy.reverse_bits());
             let (ours, theirs) = match slider.0 < FIRST_BISHOP {
-                true => (rook_attacks(square, men), get_rook_moves(on, blockers)),
-                false => (bishop_attacks(square, men), get_bishop_moves(on, blockers)),
+                true => (
+                    rook_attacks(square, occupancy),
+                    get_rook_moves(on, blockers),
+                ),
+                false => (
+                    bishop_attacks(square, occupancy),
+                    get_bishop_moves(on, blockers),
+                ),
             };
-            assert_eq!(ours, theirs.0.reverse_bits(), "{slider:?}, {men:x}");
+            assert_eq!(ours, theirs.0.reverse_bits(), "{slider:?}, {occupancy:x}");
         }
     }
 }

@@ -111,16 +111,16 @@ fn a_pass_changes_only_the_turn_and_the_right_to_take_en_passant() {
 
 #[test]
 fn one_minor_piece_cannot_mate() {
-    for (men, is_dead) in [
+    for (pieces, is_dead) in [
         ("8", true),
         ("N7", true),
         ("b7", true),
         ("P7", false),
         ("Nb6", false),
     ] {
-        let board = board(&format!("7k/8/8/{men}/8/8/8/7K w - -"));
-        assert_eq!(board.is_dead(), is_dead, "{men}");
-        assert_eq!(board.has_officers(), men.contains('N'), "{men}");
+        let board = board(&format!("7k/8/8/{pieces}/8/8/8/7K w - -"));
+        assert_eq!(board.is_dead(), is_dead, "{pieces}");
+        assert_eq!(board.has_non_pawns(), pieces.contains('N'), "{pieces}");
     }
 }
 

@@ -12,7 +12,7 @@ use crate::search::trail::PASS;
 use crate::search::{Options, Step};
 use crate::tests::{board, name};
 
-/// After 1. Ra6 Black would be safe if he could pass.
+/// After 1. Ra6 Black would be safe if it could pass.
 const ZUGZWANG: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
 
 /// The nodes of some searches, as a share of those that they take with a feature off.

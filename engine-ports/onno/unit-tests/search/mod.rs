@@ -173,7 +173,7 @@ impl Rig {
     fn can_run(&self, number: usize) -> bool {
         let cpu = &self.cpus[number];
         match cpu.step {
-            Step::Await | Step::Idle => cpu.searcher.member.clerk.has_mail(&self.common.post),
+            Step::Await | Step::Idle => cpu.searcher.member.endpoint.has_mail(&self.common.post),
             step => step != Step::Done,
         }
     }

@@ -4,9 +4,9 @@ use ironmate_protocol::cray::MATE;
 
 use super::Rig;
 use crate::moves::Move;
-use crate::transposition::{Bound, Finding, Question, TranspositionTable, View};
+use crate::transposition::{Bound, Entry, Probe, TranspositionTable, View};
 
-const ANY: Question = Question {
+const ANY: Probe = Probe {
     depth: 0,
     beta: -100,
     ply: 0,
@@ -19,8 +19,8 @@ fn table() -> (TranspositionTable, View) {
     (TranspositionTable::default(), view)
 }
 
-fn finding(depth: i32) -> Finding {
-    Finding::new(Move(0x30c), -25, Bound::LOWER, depth, 0)
+fn finding(depth: i32) -> Entry {
+    Entry::new(Move(0x30c), -25, Bound::LOWER, depth, 0)
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn an_entry_torn_between_two_writers_matches_neither_position() {
         table.words[1].set(words[1 - writer][1]);
         assert_eq!(
             keys.map(|key| table.probe(&view, key, &ANY)),
-            [Finding::NONE; 2]
+            [Entry::NONE; 2]
         );
     }
 }
@@ -58,14 +58,14 @@ fn a_deeper_finding_keeps_its_place_for_one_search_and_none_outlasts_the_game() 
     view.begin_search();
     table.store(&view, rival, finding(2));
     assert_eq!(depths(&view), [0, 2]);
-    view.forget();
-    assert_eq!(table.probe(&view, rival, &ANY), Finding::NONE);
+    view.invalidate();
+    assert_eq!(table.probe(&view, rival, &ANY), Entry::NONE);
 }
 
 #[test]
 fn a_mate_keeps_its_distance_from_the_position() {
     for sign in [1, -1] {
-        let stored = Finding::new(Move::NONE, sign * (MATE - 9), Bound::EXACT, 4, 6);
+        let stored = Entry::new(Move::NONE, sign * (MATE - 9), Bound::EXACT, 4, 6);
         assert_eq!(stored.score(2), sign * (MATE - 5));
     }
     assert_eq!(finding(1).score(30), -25);

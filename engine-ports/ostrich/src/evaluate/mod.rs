@@ -148,5 +148,5 @@ fn piece_terms(position: &Position, side: Side) -> Int {
 /// and a minor piece.
 #[inline(always)]
 fn in_ending(position: &Position, side: Side) -> bool {
-    position.armies.of(side.opponent()).officer_material - (2 * ROOK_VALUE + MINOR_VALUE) <= 0
+    position.armies.of(side.opponent()).non_pawn_material - (2 * ROOK_VALUE + MINOR_VALUE) <= 0
 }

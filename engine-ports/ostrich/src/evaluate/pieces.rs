@@ -11,14 +11,14 @@ use crate::pieces::{BISHOP, EMPTY, KING, KNIGHT, MINOR_VALUE, PAWN, Side};
 use crate::position::Position;
 use crate::position::army::{Army, rank_bit};
 
-/// For each square next to the enemy king that one man controls, and again if two do.
+/// For each square next to the enemy king that one piece controls, and again if two do.
 const CONTROL_NEAR_KING: Int = 4;
 const BLOCKED_CENTRE_PAWN: Int = -15;
 const UNMOVED_MINOR: Int = -12;
 const UNMOVED_CENTRE_PAWN: Int = -8;
 const PAWN_BEFORE_KING: Int = 12;
 const PAWN_TWO_BEFORE_KING: Int = 7;
-const OFFICER_IN_SECTOR: Int = 3;
+const PIECE_IN_SECTOR: Int = 3;
 
 /// White's material less Black's. A lead of a lone minor piece cannot win, and counts for nothing.
 #[inline(always)]
@@ -62,7 +62,7 @@ fn control_near_king(position: &Position, side: Side) -> Int {
     score
 }
 
-/// Penalises a man who stands in front of an unmoved king's or queen's pawn.
+/// Penalises a piece that stands in front of an unmoved king's or queen's pawn.
 #[inline(always)]
 pub fn blocked_centre_pawns(position: &Position, side: Side) -> Int {
     let forward = side.signed(ONE_RANK);
@@ -99,8 +99,9 @@ fn count(position: &Position, piece: Int, one: Square, other: Square) -> Int {
     Int::from(position.board[one] == piece) + Int::from(position.board[other] == piece)
 }
 
-/// Rewards a side's own men in its king's sector. In the ending it rewards a central king instead,
-/// and a bare king for keeping away from the edge and from his rival, which is how he gets mated.
+/// Rewards a side's own pieces in its king's sector. In the ending it rewards a central king
+/// instead, and a bare king for keeping away from the edge and from the other king, which is how it
+/// gets mated.
 #[inline(never)]
 pub fn king_safety(position: &Position, side: Side) -> Int {
     let army = position.armies.of(side);
@@ -113,7 +114,7 @@ pub fn king_safety(position: &Position, side: Side) -> Int {
         return 10 + 4 * centrality(king);
     }
     let exposure = 4 * centrality(king) + 10 * own_rank(side, king);
-    pawn_shield(army, side, king) + OFFICER_IN_SECTOR * army.sector_counts[sector(king)] - exposure
+    pawn_shield(army, side, king) + PIECE_IN_SECTOR * army.sector_counts[sector(king)] - exposure
 }
 
 fn pawn_shield(army: &Army, side: Side, king: Square) -> Int {

@@ -2,21 +2,21 @@
 
 use crate::geometry::{NO_DIRECTION, ONE_RANK, Square, direction, reaches, step};
 use crate::moves::Move;
-use crate::pieces::{EMPTY, KING, Men, PAWN, slides};
+use crate::pieces::{EMPTY, KING, PAWN, PieceSet, slides};
 use crate::position::Position;
 
-/// The men whose moves have to pass [`is_safe`]. All moves of the others are legal.
-pub fn suspects(position: &Position, pinned: Men) -> Men {
+/// The pieces whose moves have to pass [`is_safe`]. All moves of the others are legal.
+pub fn suspects(position: &Position, pinned: PieceSet) -> PieceSet {
     if position.in_check() {
-        Men::ALL
+        PieceSet::ALL
     } else {
-        pinned.with(Men::KING)
+        pinned.with(PieceSet::KING)
     }
 }
 
 /// Whether our king is out of check after a move other than castling or en passant.
 #[inline(never)]
-pub fn is_safe(position: &Position, pinned: Men, from: Square, to: Square) -> bool {
+pub fn is_safe(position: &Position, pinned: PieceSet, from: Square, to: Square) -> bool {
     let king = position.ours().king();
     if from == king {
         return position.their_cover(to).is_empty() && !is_behind_king(position, king, to);
@@ -37,7 +37,7 @@ pub fn is_safe(position: &Position, pinned: Men, from: Square, to: Square) -> bo
         || (line != NO_DIRECTION && direction(king, to) == line && direction(to, checker) == line)
 }
 
-/// Whether only the king's own body hides `to` from a man who checks him.
+/// Whether only the king's own body hides `to` from a piece that checks it.
 fn is_behind_king(position: &Position, king: Square, to: Square) -> bool {
     let enemy = position.theirs();
     let mut checkers = position.their_cover(king).among(enemy.sliders);
@@ -51,11 +51,11 @@ fn is_behind_king(position: &Position, king: Square, to: Square) -> bool {
 }
 
 /// Whether the pawn on `from` may capture en passant, which empties two squares at once.
-pub fn is_safe_en_passant(position: &Position, pinned: Men, from: Square) -> bool {
+pub fn is_safe_en_passant(position: &Position, pinned: PieceSet, from: Square) -> bool {
     let to = position.en_passant;
     let victim = to - position.side.signed(ONE_RANK);
     let king = position.ours().king();
-    if position.checkers() == Men::only(position.slots[victim]) {
+    if position.checkers() == PieceSet::only(position.slots[victim]) {
         if pinned.has(position.slots[from]) && direction(king, from) != direction(king, to) {
             return false;
         }
@@ -82,7 +82,7 @@ pub fn is_safe_en_passant(position: &Position, pinned: Men, from: Square) -> boo
 ///
 /// Castling and a pawn's double step are never recognised.
 #[inline(never)]
-pub fn is_legal_quiet(position: &Position, pinned: Men, candidate: Move) -> bool {
+pub fn is_legal_quiet(position: &Position, pinned: PieceSet, candidate: Move) -> bool {
     let from = candidate.origin();
     let to = candidate.target();
     let kind = position.side.signed(position.board[from]);

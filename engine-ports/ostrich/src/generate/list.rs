@@ -7,7 +7,7 @@ use crate::moves::Move;
 const MOVE_LIST_LENGTH: usize = 800;
 
 /// More than the moves of any position. The record is 218 for one that can arise in a game, and
-/// no arrangement of the men that promotion allows is known to have as many as this.
+/// no arrangement of the pieces that promotion allows is known to have as many as this.
 const MOST_MOVES: Int = 280;
 
 /// The merits of settled moves start here, far below those of all others.

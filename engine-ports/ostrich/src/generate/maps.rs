@@ -1,12 +1,12 @@
 //! The attack and defend maps, and the change list that takes a move back out of them.
 //!
-//! A move alters only the attacks of the men who move or are taken, and the lines that run through
-//! the squares they leave and enter. Nothing else is looked at.
+//! A move alters only the attacks of the pieces that move or are taken, and the lines that run
+//! through the squares they leave and enter. Nothing else is looked at.
 
 use ironmate_machine::nova::{Generated, Int, Table};
 
 use crate::geometry::{Direction, Square, TURN, direction, direction_limit, first_direction, step};
-use crate::pieces::{EMPTY, KING, Men, PIECES, Side, Slot, slides};
+use crate::pieces::{EMPTY, KING, PIECES, PieceSet, Side, Slot, slides};
 use crate::position::Board;
 use crate::position::army::Armies;
 use crate::tables;
@@ -28,51 +28,51 @@ static CONTROL_WEIGHTS: Table<Int, PIECES> = Table([0, -1, -3, -4, -4, -2, 0, 2,
 
 #[derive(Default)]
 pub struct Maps {
-    /// The weighted sum of the squares that White's men control, less Black's.
+    /// The weighted sum of the squares that White's pieces control, less Black's.
     pub control: Int,
     changes_made: Int,
-    /// For each side and square, the men who could capture there. They attack an enemy who stands
-    /// on it and defend a friend.
-    cover: Table<Men, 128>,
+    /// For each side and square, the pieces that could capture there. They attack an enemy that
+    /// stands on it and defend a friend.
+    cover: Table<PieceSet, 128>,
     changes: Table<Int, CHANGE_LIST_LENGTH>,
 }
 
-/// The amount to add to an entry of the maps: a man's bit, or its negative.
+/// The amount to add to an entry of the maps: a piece's bit, or its negative.
 #[derive(Clone, Copy)]
 struct Adjustment(u16);
 
 impl Adjustment {
     fn adding(slot: Slot) -> Adjustment {
-        Adjustment(Men::only(slot).0)
+        Adjustment(PieceSet::only(slot).0)
     }
 
     fn removing(slot: Slot) -> Adjustment {
-        Adjustment(Men::only(slot).0.wrapping_neg())
+        Adjustment(PieceSet::only(slot).0.wrapping_neg())
     }
 }
 
 impl Maps {
-    pub fn cover(&self, side: Side, square: Square) -> Men {
+    pub fn cover(&self, side: Side, square: Square) -> PieceSet {
         self.cover[side.0 + square]
     }
 
     pub fn clear(&mut self) {
         for entry in 0..128 {
-            self.cover[entry] = Men::NONE;
+            self.cover[entry] = PieceSet::NONE;
         }
         self.control = 0;
         self.changes_made = 0;
     }
 
-    /// Enters the attacks of the man on `square`.
-    pub fn add_man(&mut self, board: &Board, square: Square, slot: Slot) {
-        let control = self.radiate(board, square, Adjustment::adding(slot));
+    /// Enters the attacks of the piece on `square`.
+    pub fn add_piece(&mut self, board: &Board, square: Square, slot: Slot) {
+        let control = self.adjust_attacks(board, square, Adjustment::adding(slot));
         self.control += control;
     }
 
-    /// Withdraws the attacks of the man on `square`.
-    pub fn remove_man(&mut self, board: &Board, square: Square, slot: Slot) {
-        let control = self.radiate(board, square, Adjustment::removing(slot));
+    /// Withdraws the attacks of the piece on `square`.
+    pub fn remove_piece(&mut self, board: &Board, square: Square, slot: Slot) {
+        let control = self.adjust_attacks(board, square, Adjustment::removing(slot));
         self.control -= control;
     }
 
@@ -105,14 +105,14 @@ impl Maps {
         let mut index = self.changes_made;
         while index != kept {
             index -= CHANGE_WORDS;
-            self.cover[self.changes[index]] = Men(self.changes[index + 1] as u16);
+            self.cover[self.changes[index]] = PieceSet(self.changes[index + 1] as u16);
         }
         self.changes_made = kept;
     }
 
-    /// Adjusts every square that the man on `origin` attacks, and returns his control.
+    /// Adjusts every square that the piece on `origin` attacks, and returns its control.
     #[inline(never)]
-    fn radiate(&mut self, board: &Board, origin: Square, by: Adjustment) -> Int {
+    fn adjust_attacks(&mut self, board: &Board, origin: Square, by: Adjustment) -> Int {
         let piece = board[origin];
         let side = Side::of(piece);
         let limit = direction_limit(piece);
@@ -161,7 +161,8 @@ impl Maps {
         }
     }
 
-    /// Adjusts the squares beyond `origin`, up to and including the first man. Returns their worth.
+    /// Adjusts the squares beyond `origin`, up to and including the first piece. Returns their
+    /// worth.
     #[inline(always)]
     fn trace(
         &mut self,
@@ -187,7 +188,7 @@ impl Maps {
     fn adjust(&mut self, entry: Int, by: Adjustment) -> Int {
         let cover = &mut self.cover[entry];
         let before = *cover;
-        *cover = Men(before.0.wrapping_add(by.0));
+        *cover = PieceSet(before.0.wrapping_add(by.0));
         self.changes[self.changes_made] = entry;
         self.changes[self.changes_made + 1] = before.0 as Int;
         self.changes_made += CHANGE_WORDS;

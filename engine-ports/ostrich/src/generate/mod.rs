@@ -15,7 +15,7 @@ use crate::geometry::{
     direction_limit, first_direction, home, step,
 };
 use crate::moves::Move;
-use crate::pieces::{EMPTY, KING_SLOT, KNIGHT, Men, PAWN, QUEEN, Side, slides};
+use crate::pieces::{EMPTY, KING_SLOT, KNIGHT, PAWN, PieceSet, QUEEN, Side, slides};
 use crate::position::Position;
 
 /// Appends every legal move.
@@ -27,7 +27,7 @@ pub fn all(position: &Position, list: &mut MoveList) {
 
 /// Appends the legal captures and promotions. The captures are read straight from the attack map.
 #[inline(never)]
-pub fn tactical(position: &Position, pinned: Men, list: &mut MoveList) {
+pub fn tactical(position: &Position, pinned: PieceSet, list: &mut MoveList) {
     let suspects = suspects(position, pinned);
     let army = position.ours();
     let enemy = position.theirs();
@@ -63,7 +63,7 @@ pub fn tactical(position: &Position, pinned: Men, list: &mut MoveList) {
 
 /// Appends the legal moves that neither capture nor promote.
 #[inline(never)]
-pub fn quiet(position: &Position, pinned: Men, list: &mut MoveList) {
+pub fn quiet(position: &Position, pinned: PieceSet, list: &mut MoveList) {
     let army = position.ours();
     let in_check = position.in_check();
     let suspects = suspects(position, pinned);
@@ -104,7 +104,7 @@ fn promotions(push: Move, list: &mut MoveList) {
     }
 }
 
-fn promoting_pushes(position: &Position, pinned: Men, list: &mut MoveList) {
+fn promoting_pushes(position: &Position, pinned: PieceSet, list: &mut MoveList) {
     let mut pawns = position.ours().pawns;
     while pawns.any() {
         let from = position.ours().squares[pawns.first()];
@@ -127,7 +127,7 @@ pub fn can_take_en_passant(position: &Position) -> bool {
     captors.any()
 }
 
-fn en_passant(position: &Position, pinned: Men, list: &mut MoveList) {
+fn en_passant(position: &Position, pinned: PieceSet, list: &mut MoveList) {
     let army = position.ours();
     let mut captors = position.our_cover(position.en_passant).among(army.pawns);
     while captors.any() {
@@ -171,7 +171,7 @@ fn piece_moves(position: &Position, from: Square, list: &mut MoveList) {
 }
 
 /// Drops the moves from `first` on that would leave the king in check.
-fn discard_unsafe(position: &Position, pinned: Men, first: Int, list: &mut MoveList) {
+fn discard_unsafe(position: &Position, pinned: PieceSet, first: Int, list: &mut MoveList) {
     let mut index = first;
     while index != list.top {
         let candidate = list.at(index);
@@ -183,8 +183,8 @@ fn discard_unsafe(position: &Position, pinned: Men, first: Int, list: &mut MoveL
     }
 }
 
-/// Appends the moves that put a piece between the king and his only checker.
-fn interpositions(position: &Position, pinned: Men, list: &mut MoveList) {
+/// Appends the moves that put a piece between the king and its only checker.
+fn interpositions(position: &Position, pinned: PieceSet, list: &mut MoveList) {
     let checkers = position.checkers();
     let army = position.ours();
     let checker = position.theirs().squares[checkers.first()];
@@ -192,7 +192,7 @@ fn interpositions(position: &Position, pinned: Men, list: &mut MoveList) {
     if checkers.rest().any() || line == NO_DIRECTION {
         return;
     }
-    let free = army.officers.without(pinned);
+    let free = army.non_pawns.without(pinned);
     let mut to = step(army.king(), line);
     while to != checker {
         let mut blockers = position.our_cover(to).among(free);

@@ -1,14 +1,14 @@
-//! What the maps reveal: pinned men, men en prise, checks, and the outcome of an exchange.
+//! What the maps reveal: pinned pieces, pieces en prise, checks, and the outcome of an exchange.
 
 use ironmate_machine::nova::Int;
 
 use crate::geometry::{Direction, Square, direction, reaches, step};
 use crate::moves::Move;
-use crate::pieces::{EMPTY, KING_SLOT, Men, Piece, Side, slides, value};
+use crate::pieces::{EMPTY, KING_SLOT, Piece, PieceSet, Side, slides, value};
 use crate::position::{Board, Position};
 
 /// The first occupied square beyond `origin`. There must be one.
-fn first_man(board: &Board, origin: Square, heading: Direction) -> Square {
+fn first_blocker(board: &Board, origin: Square, heading: Direction) -> Square {
     let mut square = step(origin, heading);
     while board[square] == EMPTY {
         square = step(square, heading);
@@ -16,12 +16,12 @@ fn first_man(board: &Board, origin: Square, heading: Direction) -> Square {
     square
 }
 
-/// The men who alone stand between their king and an enemy bishop, rook or queen.
+/// The pieces that alone stand between their king and an enemy bishop, rook or queen.
 #[inline(never)]
-pub fn pinned(position: &Position, side: Side) -> Men {
+pub fn pinned(position: &Position, side: Side) -> PieceSet {
     let king = position.armies.of(side).king();
     let enemy = position.armies.of(side.opponent());
-    let mut pinned = Men::NONE;
+    let mut pinned = PieceSet::NONE;
     let mut sliders = enemy.sliders;
     let mut slot = KING_SLOT;
     while sliders.any() {
@@ -30,26 +30,27 @@ pub fn pinned(position: &Position, side: Side) -> Men {
         if !sliders.has(slot) {
             continue;
         }
-        sliders = sliders.without(Men::only(slot));
+        sliders = sliders.without(PieceSet::only(slot));
         let square = enemy.squares[slot];
         if reaches(enemy.pieces[slot], square, king) {
-            let shield = first_man(&position.board, king, direction(king, square));
+            let shield = first_blocker(&position.board, king, direction(king, square));
             if Side::of(position.board[shield]) == side
                 && position.maps.cover(side.opponent(), shield).has(slot)
             {
-                pinned = pinned.with(Men::only(position.slots[shield]));
+                pinned = pinned.with(PieceSet::only(position.slots[shield]));
             }
         }
     }
     pinned
 }
 
-/// The men, other than the king, who are attacked and either undefended or dearer than an attacker.
+/// The pieces, other than the king, which are attacked and either undefended or dearer than an
+/// attacker.
 #[inline(never)]
-pub fn en_prise(position: &Position, side: Side) -> Men {
+pub fn en_prise(position: &Position, side: Side) -> PieceSet {
     let army = position.armies.of(side);
     let enemy = position.armies.of(side.opponent());
-    let mut hanging = Men::NONE;
+    let mut hanging = PieceSet::NONE;
     for slot in army.first..KING_SLOT {
         let square = army.squares[slot];
         if square < 0 {
@@ -60,29 +61,29 @@ pub fn en_prise(position: &Position, side: Side) -> Men {
             && (position.maps.cover(side, square).is_empty()
                 || enemy.cheapest(attackers) < value(army.pieces[slot]))
         {
-            hanging = hanging.with(Men::only(slot));
+            hanging = hanging.with(PieceSet::only(slot));
         }
     }
     hanging
 }
 
-/// Whether the man who moves will attack the enemy king. Discovered checks are not seen.
+/// Whether the piece that moves will attack the enemy king. Discovered checks are not seen.
 pub fn checks_directly(position: &Position, candidate: Move) -> bool {
     let piece = position.board[candidate.origin()];
     let king = position.theirs().king();
     would_attack(&position.board, piece, candidate.target(), king)
 }
 
-/// Whether a piece on `from` would attack the man on `to`. It needs no maps.
+/// Whether a piece on `from` would attack the piece on `to`. It needs no maps.
 #[inline(never)]
 pub fn would_attack(board: &Board, piece: Piece, from: Square, to: Square) -> bool {
     reaches(piece, from, to)
-        && (!slides(piece) || first_man(board, from, direction(from, to)) == to)
+        && (!slides(piece) || first_blocker(board, from, direction(from, to)) == to)
 }
 
 /// The material that a move wins if both sides then capture on its target while it pays them.
 ///
-/// Of the men hidden behind others, only those behind the mover are counted.
+/// Of the pieces hidden behind others, only those behind the mover are counted.
 #[inline(never)]
 pub fn exchange(position: &Position, candidate: Move) -> Int {
     let from = candidate.origin();
@@ -94,7 +95,7 @@ pub fn exchange(position: &Position, candidate: Move) -> Int {
     }
     let mut ours = position
         .our_cover(to)
-        .without(Men::only(position.slots[from]))
+        .without(PieceSet::only(position.slots[from]))
         .with(battery(position, from, to));
     let mut at_stake = value(position.board[from]);
     // Either side may stop, so the outcome lies between what each has been able to keep.
@@ -117,16 +118,16 @@ pub fn exchange(position: &Position, candidate: Move) -> Int {
     }
 }
 
-/// Our man, if any, who would see `to` once the man on `from` had gone there.
-fn battery(position: &Position, from: Square, to: Square) -> Men {
+/// Our piece, if any, which would see `to` once the piece on `from` had gone there.
+fn battery(position: &Position, from: Square, to: Square) -> PieceSet {
     let army = position.ours();
     let mut sliders = position.our_cover(from).among(army.sliders);
     while sliders.any() {
         let slot = sliders.first();
         if direction(army.squares[slot], from) == direction(from, to) {
-            return Men::only(slot);
+            return PieceSet::only(slot);
         }
         sliders = sliders.rest();
     }
-    Men::NONE
+    PieceSet::NONE
 }

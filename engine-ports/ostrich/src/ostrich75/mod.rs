@@ -65,13 +65,13 @@ pub fn main() {
     program.variety.is_wanted = true;
     program.variety.is_from_start = true;
     loop {
-        program.obey(command, &request);
+        program.execute(command, &request);
         command = request.read();
     }
 }
 
 impl Program {
-    fn obey(&mut self, command: Command, request: &Request) {
+    fn execute(&mut self, command: Command, request: &Request) {
         match command {
             Command::New | Command::Position => {
                 if self.searcher.answer_position(&request.setup) {

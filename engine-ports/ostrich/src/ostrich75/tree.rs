@@ -7,7 +7,7 @@ use super::Program;
 use super::levels::FAN_OUTS;
 use crate::generate::threats::en_prise;
 use crate::moves::Move;
-use crate::pieces::{EMPTY, Men};
+use crate::pieces::{EMPTY, PieceSet};
 use crate::position::army::Army;
 use crate::search::plausibility::{KILLER, SOUND, is_quiet};
 
@@ -121,7 +121,7 @@ impl Program {
             return Scope::Leaf;
         }
         let position = &self.searcher.position;
-        if position.in_check() || (ply == self.level.d_min && self.has_officer_en_prise()) {
+        if position.in_check() || (ply == self.level.d_min && self.has_non_pawn_en_prise()) {
             return Scope::All;
         }
         let last = position.last();
@@ -134,10 +134,10 @@ impl Program {
     }
 
     /// Whether the side to move has still to show that it can save a piece.
-    fn has_officer_en_prise(&self) -> bool {
+    fn has_non_pawn_en_prise(&self) -> bool {
         let position = &self.searcher.position;
         let hanging = en_prise(position, position.side);
-        hanging.among(position.ours().officers).any()
+        hanging.among(position.ours().non_pawns).any()
     }
 
     /// The gamma algorithm. The side that has just moved is two moves into a line, and has less
@@ -191,9 +191,9 @@ impl Program {
         }
         let is_deepest = ply != 0 && ply + 1 == self.level.d_min;
         if is_deepest && en_prise(&searcher.position, searcher.position.side).is_empty() {
-            searcher.generate_glanced();
+            searcher.generate_cheaply_rated();
         } else {
-            searcher.generate_studied();
+            searcher.generate_fully_rated();
         }
         if searcher.selective && self.level.d_min - ply >= RE_ORDERING_DEPTH {
             self.re_order(first);
@@ -202,7 +202,7 @@ impl Program {
     }
 
     /// Near the root each move is made, and its merit corrected by what the position then shows:
-    /// the static score, the men that it leaves en prise on either side, and mate.
+    /// the static score, the pieces that it leaves en prise on either side, and mate.
     #[inline(never)]
     pub(super) fn re_order(&mut self, first: Int) {
         let searcher = &mut self.searcher;
@@ -230,14 +230,14 @@ impl Program {
     }
 }
 
-/// The worth of the dearest of some men, or 0.
+/// The worth of the dearest of some pieces, or 0.
 #[inline(never)]
-fn dearest(army: &Army, mut men: Men) -> Int {
-    if men.is_empty() {
+fn dearest(army: &Army, mut pieces: PieceSet) -> Int {
+    if pieces.is_empty() {
         return 0;
     }
-    while men.rest().any() {
-        men = men.rest();
+    while pieces.rest().any() {
+        pieces = pieces.rest();
     }
-    army.cheapest(men)
+    army.cheapest(pieces)
 }

@@ -60,13 +60,13 @@ pub fn main() {
     program.uses_book = true;
     program.searcher.start();
     loop {
-        program.obey(command, &request);
+        program.execute(command, &request);
         command = request.read();
     }
 }
 
 impl Program {
-    fn obey(&mut self, command: Command, request: &Request) {
+    fn execute(&mut self, command: Command, request: &Request) {
         match command {
             Command::New | Command::Position => {
                 if self.searcher.answer_position(&request.setup) {
@@ -109,7 +109,7 @@ impl Program {
             reply_ok();
         } else if !request.sets(&CPUS) {
             refuse(Refusal::UnknownOption);
-        } else if self.team.recruit(request.value) {
+        } else if self.team.set_machines(request.value) {
             reply_ok();
         } else {
             refuse(Refusal::BadValue);

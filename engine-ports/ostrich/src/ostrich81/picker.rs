@@ -8,8 +8,8 @@ use super::Program;
 use crate::generate::legality::is_legal_quiet;
 use crate::generate::threats::checks_directly;
 use crate::moves::Move;
-use crate::pieces::Men;
-use crate::search::plausibility::{KILLER, glance_at_quiet, is_quiet, study_quiet};
+use crate::pieces::PieceSet;
+use crate::search::plausibility::{KILLER, is_quiet, rate_quiet_cheaply, rate_quiet_fully};
 
 /// How much care a node's quiet moves are worth. The nearer the root, the more.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Ply {
     next: Int,
     stage: Stage,
     effort: Effort,
-    pinned: Men,
+    pinned: PieceSet,
     /// The last two quiet moves that refuted a node at this ply.
     pub killer: Move,
     pub older_killer: Move,
@@ -158,8 +158,8 @@ impl Program {
         }
         ply.stage = Stage::Rest;
         match ply.effort {
-            Effort::Study => study_quiet(position, list, first),
-            Effort::Glance => glance_at_quiet(position, list, first),
+            Effort::Study => rate_quiet_fully(position, list, first),
+            Effort::Glance => rate_quiet_cheaply(position, list, first),
             Effort::ChecksOnly | Effort::Unordered => ply.stage = Stage::Unordered,
         }
     }

@@ -120,7 +120,7 @@ impl Program {
         let first = self.searcher.list.top;
         let expected = self.expected_move();
         let killer = self.plies[self.searcher.position.ply].killer;
-        self.searcher.generate_studied();
+        self.searcher.generate_fully_rated();
         self.searcher.list.favour(first, expected, EXPECTED);
         self.searcher.list.favour(first, killer, KILLER);
         self.searcher.list.sort(first);
@@ -174,8 +174,8 @@ impl Program {
         alpha
     }
 
-    /// The score that a move must beat to be a challenger. A trifle is not worth a second search,
-    /// unless it makes up a draw.
+    /// The score that a move must beat to be a challenger. A small gain is not worth a second
+    /// search, unless it makes up a draw.
     fn bar(&self, alpha: Int, beta: Int) -> Int {
         if self.searcher.selective && !is_mate(alpha) && beta - alpha > TRIFLE {
             if alpha < DRAW {

@@ -29,7 +29,7 @@ impl Program {
 
         let first = self.searcher.list.top;
         if in_check {
-            self.searcher.generate_glanced();
+            self.searcher.generate_cheaply_rated();
         } else {
             self.searcher.generate_tactical(self.searcher.pinned());
         }

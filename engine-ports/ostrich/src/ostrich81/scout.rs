@@ -21,7 +21,7 @@ impl Program {
             self.nodes_on_move += 1;
         }
         if self.team.is_searching {
-            self.keep_in_touch();
+            self.poll_link();
         }
     }
 

@@ -106,7 +106,7 @@ impl Position {
             self.board[made.victim_square] = made.victim;
             self.slots[made.victim_square] = made.victim_slot;
             let army = self.armies.of_mut(self.side.opponent());
-            army.enlist(made.victim_slot, made.victim, made.victim_square);
+            army.add(made.victim_slot, made.victim, made.victim_square);
         } else if made.is_castling() {
             let rook = self.side.signed(ROOK);
             self.relocate(rook_target(from, to), rook_origin(from, to), rook);
@@ -140,31 +140,31 @@ impl Position {
         self.side = side;
     }
 
-    /// Strikes off the enemy on `square`. Where his captor is about to land, lines stay closed.
+    /// Removes the enemy piece on `square`. Where its captor is about to land, lines stay closed.
     fn take(&mut self, square: Square, landing: Square) {
         let slot = self.slots[square];
-        self.maps.remove_man(&self.board, square, slot);
-        self.armies.of_mut(self.side.opponent()).discharge(slot);
+        self.maps.remove_piece(&self.board, square, slot);
+        self.armies.of_mut(self.side.opponent()).remove(slot);
         if square != landing {
             self.board[square] = EMPTY;
             self.maps.open_lines(&self.board, &self.armies, square);
         }
     }
 
-    /// Moves one of our men, who arrives as `piece`, and brings the maps up to date.
+    /// Moves one of our pieces, which arrives as `piece`, and brings the maps up to date.
     fn carry(&mut self, from: Square, to: Square, piece: Piece) {
         let slot = self.slots[from];
-        self.maps.remove_man(&self.board, from, slot);
+        self.maps.remove_piece(&self.board, from, slot);
         self.board[from] = EMPTY;
         self.maps.open_lines(&self.board, &self.armies, from);
         if self.board[to] == EMPTY {
             self.maps.close_lines(&self.board, &self.armies, to);
         }
         self.relocate(from, to, piece);
-        self.maps.add_man(&self.board, to, slot);
+        self.maps.add_piece(&self.board, to, slot);
     }
 
-    /// Moves one of our men on the board and in the piece list alone.
+    /// Moves one of our pieces on the board and in the piece list alone.
     fn relocate(&mut self, from: Square, to: Square, piece: Piece) {
         let slot = self.slots[from];
         self.board[from] = EMPTY;

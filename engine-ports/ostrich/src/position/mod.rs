@@ -12,7 +12,7 @@ use self::history::History;
 use crate::generate::maps::Maps;
 use crate::geometry::Square;
 use crate::moves::Move;
-use crate::pieces::{KING, KING_SLOT, MINOR_VALUE, Men, PAWN, Piece, Side, Slot};
+use crate::pieces::{KING, KING_SLOT, MINOR_VALUE, PAWN, Piece, PieceSet, Side, Slot};
 
 /// The length of the ply stack, and so of the longest line.
 pub const MAX_PLY: usize = 28;
@@ -28,9 +28,9 @@ pub type Board = Table<Piece, 64>;
 #[derive(Clone, Copy, Default)]
 pub struct Made {
     pub played: Move,
-    /// The man who moved, as he set out.
+    /// The piece that moved, before any promotion.
     pub piece: Piece,
-    /// The man taken, or 0.
+    /// The piece taken, or 0.
     pub victim: Piece,
     /// The same side's move before this one.
     pub previous: Move,
@@ -65,7 +65,7 @@ pub struct Position {
     /// Moves made since the root.
     pub ply: Int,
     pub board: Board,
-    /// For each occupied square, its man's place in the piece list.
+    /// For each occupied square, its piece's place in the piece list.
     pub slots: Table<Slot, 64>,
     pub armies: Armies,
     pub maps: Maps,
@@ -84,16 +84,16 @@ impl Position {
         self.armies.of(self.side.opponent())
     }
 
-    /// The men of the side to move who attack or defend a square.
-    pub fn our_cover(&self, square: Square) -> Men {
+    /// The pieces of the side to move that attack or defend a square.
+    pub fn our_cover(&self, square: Square) -> PieceSet {
         self.maps.cover(self.side, square)
     }
 
-    pub fn their_cover(&self, square: Square) -> Men {
+    pub fn their_cover(&self, square: Square) -> PieceSet {
         self.maps.cover(self.side.opponent(), square)
     }
 
-    pub fn checkers(&self) -> Men {
+    pub fn checkers(&self) -> PieceSet {
         self.their_cover(self.ours().king())
     }
 
@@ -118,11 +118,11 @@ impl Position {
     pub fn is_dead(&self) -> bool {
         self.armies.white.pawns.is_empty()
             && self.armies.black.pawns.is_empty()
-            && self.officers_cannot_mate()
+            && self.non_pawns_cannot_mate()
     }
 
     #[inline(never)]
-    fn officers_cannot_mate(&self) -> bool {
+    fn non_pawns_cannot_mate(&self) -> bool {
         let white = &self.armies.white;
         let black = &self.armies.black;
         let material = white.material + black.material;
@@ -136,21 +136,21 @@ impl Position {
 
     /// Builds the piece lists and the maps from the board, and makes this the root.
     ///
-    /// Each side must have a king and at most 15 other men.
-    pub fn survey(&mut self) {
+    /// Each side must have a king and at most 15 other pieces.
+    pub fn rebuild(&mut self) {
         self.ply = 0;
         self.maps.clear();
         for kind in (PAWN..=KING).rev() {
             for square in 0..64 {
                 let piece = self.board[square];
                 if piece.abs() == kind {
-                    self.enrol(piece, square);
+                    self.list_piece(piece, square);
                 }
             }
         }
     }
 
-    fn enrol(&mut self, piece: Piece, square: Square) {
+    fn list_piece(&mut self, piece: Piece, square: Square) {
         let army = self.armies.of_mut(Side::of(piece));
         let mut slot = KING_SLOT;
         if piece.abs() == KING {
@@ -158,10 +158,10 @@ impl Position {
         } else {
             slot = army.first - 1;
             army.first = slot;
-            army.enlist(slot, piece, square);
+            army.add(slot, piece, square);
         }
         self.slots[square] = slot;
-        self.maps.add_man(&self.board, square, slot);
+        self.maps.add_piece(&self.board, square, slot);
         self.maps.forget_changes();
     }
 
@@ -173,7 +173,7 @@ impl Position {
         self.quiet_plies = self.quiet_plies.min(FIFTY_MOVES);
         if self.line[0].played.promotes() {
             // Puts the piece list back in order of value.
-            self.survey();
+            self.rebuild();
         }
     }
 

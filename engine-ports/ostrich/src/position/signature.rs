@@ -1,4 +1,4 @@
-//! Two words that stand for an arrangement of men.
+//! Two words that stand for an arrangement of pieces.
 
 use ironmate_machine::nova::Generated;
 
@@ -9,7 +9,7 @@ use crate::tables;
 /// Two random words for each square, 64 entries apart.
 pub static SQUARE_KEYS: Generated<u16, 128> = Generated::new(tables::square_keys);
 
-/// The sum of each man's code times his square's key. It adds, because the Nova has no XOR.
+/// The sum of each piece's code times its square's key. It adds, because the Nova has no XOR.
 #[derive(Clone, Copy, Default)]
 pub struct Signature {
     pub low: u16,
@@ -17,7 +17,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// Counts a man of code 1 on `square`.
+    /// Counts a piece of code 1 on `square`.
     pub fn add(&mut self, square: Square) {
         self.low = self.low.wrapping_add(SQUARE_KEYS[square]);
         self.high = self.high.wrapping_add(SQUARE_KEYS[square + 64]);

@@ -8,12 +8,12 @@ use ironmate_machine::nova::{Int, Table};
 use ironmate_protocol::nova::{Analysis, Basis, DRAW, Limits, mated_at};
 
 use self::line::{LINE_LENGTH, Line, Verdict};
-use self::plausibility::{glance_at_quiet, rate_tactical, study_quiet};
+use self::plausibility::{rate_quiet_cheaply, rate_quiet_fully, rate_tactical};
 use crate::evaluate::Evaluator;
 use crate::generate::list::MoveList;
 use crate::generate::{self, threats};
 use crate::moves::Move;
-use crate::pieces::Men;
+use crate::pieces::PieceSet;
 use crate::position::{FIFTY_MOVES, POSITIONS, Position};
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Searcher {
     pub fn open_root(&mut self) {
         self.evaluator.set_root(&self.position);
         self.list.top = 0;
-        self.generate_studied();
+        self.generate_fully_rated();
         self.verdict.depth = 0;
         if self.list.top == 0 {
             self.verdict.score = self.score_without_moves();
@@ -112,14 +112,14 @@ impl Searcher {
         }
     }
 
-    /// The pinned men of the side to move, which the generators need.
-    pub fn pinned(&self) -> Men {
+    /// The pinned pieces of the side to move, which the generators need.
+    pub fn pinned(&self) -> PieceSet {
         threats::pinned(&self.position, self.position.side)
     }
 
     /// Appends the captures and promotions, with their merits.
     #[inline(never)]
-    pub fn generate_tactical(&mut self, pinned: Men) {
+    pub fn generate_tactical(&mut self, pinned: PieceSet) {
         let first = self.list.top;
         generate::tactical(&self.position, pinned, &mut self.list);
         self.count_generated(first);
@@ -128,7 +128,7 @@ impl Searcher {
 
     /// Appends the quiet moves, unrated, and returns where they start.
     #[inline(never)]
-    pub fn generate_quiet(&mut self, pinned: Men) -> Int {
+    pub fn generate_quiet(&mut self, pinned: PieceSet) -> Int {
         let first = self.list.top;
         generate::quiet(&self.position, pinned, &mut self.list);
         self.count_generated(first);
@@ -137,20 +137,20 @@ impl Searcher {
 
     /// Appends every move, with the most careful merits.
     #[inline(never)]
-    pub fn generate_studied(&mut self) {
+    pub fn generate_fully_rated(&mut self) {
         let pinned = self.pinned();
         self.generate_tactical(pinned);
         let quiet = self.generate_quiet(pinned);
-        study_quiet(&self.position, &mut self.list, quiet);
+        rate_quiet_fully(&self.position, &mut self.list, quiet);
     }
 
     /// Appends every move, with merits that cost little.
     #[inline(never)]
-    pub fn generate_glanced(&mut self) {
+    pub fn generate_cheaply_rated(&mut self) {
         let pinned = self.pinned();
         self.generate_tactical(pinned);
         let quiet = self.generate_quiet(pinned);
-        glance_at_quiet(&self.position, &mut self.list, quiet);
+        rate_quiet_cheaply(&self.position, &mut self.list, quiet);
     }
 
     fn count_generated(&mut self, first: Int) {

@@ -9,7 +9,9 @@ use crate::generate::list::MoveList;
 use crate::generate::threats::{checks_directly, en_prise, exchange, pinned, would_attack};
 use crate::geometry::{Square, centrality, own_rank};
 use crate::moves::Move;
-use crate::pieces::{EMPTY, KING, MINOR_VALUE, Men, PAWN, PAWN_VALUE, QUEEN, QUEEN_VALUE, value};
+use crate::pieces::{
+    EMPTY, KING, MINOR_VALUE, PAWN, PAWN_VALUE, PieceSet, QUEEN, QUEEN_VALUE, value,
+};
 use crate::position::Position;
 
 /// The least merit of a capture or queening that loses nothing. Every quiet move has less.
@@ -63,7 +65,7 @@ fn tactical_merit(position: &Position, candidate: Move) -> Int {
 
 /// Rates the quiet moves from `first` on by whether they head for the centre, out of a pawn's way.
 #[inline(never)]
-pub fn glance_at_quiet(position: &Position, list: &mut MoveList, first: Int) {
+pub fn rate_quiet_cheaply(position: &Position, list: &mut MoveList, first: Int) {
     let pawns = position.theirs().pawns;
     for index in first..list.top {
         let entry = &mut list.entries[index];
@@ -79,7 +81,7 @@ pub fn glance_at_quiet(position: &Position, list: &mut MoveList, first: Int) {
 
 /// Rates the quiet moves from `first` on with all that the maps and the lists can tell.
 #[inline(never)]
-pub fn study_quiet(position: &Position, list: &mut MoveList, first: Int) {
+pub fn rate_quiet_fully(position: &Position, list: &mut MoveList, first: Int) {
     let hanging = en_prise(position, position.side);
     let targets = pinned(position, position.side.opponent());
     for index in first..list.top {
@@ -88,7 +90,12 @@ pub fn study_quiet(position: &Position, list: &mut MoveList, first: Int) {
     }
 }
 
-fn quiet_merit(position: &Position, candidate: Move, hanging: Men, enemy_pinned: Men) -> Int {
+fn quiet_merit(
+    position: &Position,
+    candidate: Move,
+    hanging: PieceSet,
+    enemy_pinned: PieceSet,
+) -> Int {
     let from = candidate.origin();
     let to = candidate.target();
     let piece = position.board[from];
@@ -121,14 +128,14 @@ fn quiet_merit(position: &Position, candidate: Move, hanging: Men, enemy_pinned:
     merit
 }
 
-/// Whether `piece` on `square` would attack one of the enemy's men in a list.
-fn attacks_any(position: &Position, piece: Int, square: Square, mut men: Men) -> bool {
-    while men.any() {
-        let target = position.theirs().squares[men.first()];
+/// Whether `piece` on `square` would attack one of the enemy's pieces in a list.
+fn attacks_any(position: &Position, piece: Int, square: Square, mut pieces: PieceSet) -> bool {
+    while pieces.any() {
+        let target = position.theirs().squares[pieces.first()];
         if would_attack(&position.board, piece, square, target) {
             return true;
         }
-        men = men.rest();
+        pieces = pieces.rest();
     }
     false
 }

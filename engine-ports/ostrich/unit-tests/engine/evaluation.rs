@@ -52,7 +52,8 @@ fn each_static_routine_prefers_what_it_should() {
         ("PASSED_PAWNS",         "4k3/8/P7/8/8/8/8/4K3",       "4k3/8/8/8/P7/8/8/4K3"),
     ];
     for (term, better, worse) in cases {
-        let [high, low] = [better, worse].map(|men| terms(&pos(&format!("{men} w - -")))[term]);
+        let [high, low] =
+            [better, worse].map(|pieces| terms(&pos(&format!("{pieces} w - -")))[term]);
         assert!(high > low, "{term}: {high} for {better}, {low} for {worse}");
     }
 }

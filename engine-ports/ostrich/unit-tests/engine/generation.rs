@@ -10,7 +10,7 @@ use crate::generate::threats::{en_prise, exchange, pinned};
 use crate::generate::{self};
 use crate::moves::Move;
 use crate::ostrich81;
-use crate::pieces::{Men, Side};
+use crate::pieces::{PieceSet, Side};
 use crate::position::Position;
 use crate::search::Searcher;
 use crate::search::plausibility::is_quiet;
@@ -20,15 +20,15 @@ fn perft_matches_every_count_to_depth_four() {
     ironmate_testing::check_perft(|requests| transcript(requests, ostrich81::main), 4);
 }
 
-fn squares_of(position: &Position, side: Side, men: Men) -> BitBoard {
+fn squares_of(position: &Position, side: Side, pieces: PieceSet) -> BitBoard {
     let army = position.armies.of(side);
-    let listed = (0..16).filter(|&slot| men.has(slot));
+    let listed = (0..16).filter(|&slot| pieces.has(slot));
     listed
         .map(|slot| Square::index(army.squares[slot] as usize))
         .collect()
 }
 
-/// The men of one colour who attack a square, by the library's tables.
+/// The pieces of one colour that attack a square, by the library's tables.
 fn attackers(board: &Board, colour: Color, target: Square) -> BitBoard {
     let straight = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
     let diagonal = board.pieces(Piece::Bishop) | board.pieces(Piece::Queen);
@@ -117,7 +117,7 @@ proptest! {
 }
 
 #[test]
-fn men_are_en_prise_if_undefended_or_attacked_by_less() {
+fn pieces_are_en_prise_if_undefended_or_attacked_by_less() {
     // The knight hangs, the defended rook is attacked by a pawn, and the pawn on g2 is safe.
     let searcher = searcher("1r2k1r1/8/8/4p3/3R4/2P5/1N4P1/6K1 w - -");
     let position = &searcher.position;

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::support::*;
 use crate::generate;
 use crate::search::Searcher;
-use crate::search::plausibility::glance_at_quiet;
+use crate::search::plausibility::rate_quiet_cheaply;
 use crate::{ostrich75, ostrich81};
 
 const MOST_MOVES: &str = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1";
@@ -233,13 +233,13 @@ fn plausibility_ranks_gains_rescues_checks_and_blunders() {
     assert!(order.is_sorted_by_key(|played| place(&searcher, played)));
 
     // Far from the root, a glance misses the rescue.
-    glance_at_quiet(&searcher.position, &mut searcher.list, 0);
+    rate_quiet_cheaply(&searcher.position, &mut searcher.list, 0);
     searcher.list.sort(0);
     assert!(place(&searcher, "c1e3") < place(&searcher, "b4b1"));
 }
 
 #[test]
-fn plausibility_favours_an_attack_on_a_pinned_man() {
+fn plausibility_favours_an_attack_on_a_pinned_piece() {
     let merit = |fen| {
         let mut searcher = searcher(fen);
         searcher.open_root();
@@ -254,7 +254,7 @@ fn plausibility_favours_an_attack_on_a_pinned_man() {
 }
 
 #[test]
-fn plausibility_takes_the_dearest_victim_with_the_cheapest_man() {
+fn plausibility_takes_the_dearest_victim_with_the_cheapest_piece() {
     let mut searcher = searcher("7k/8/8/1p1q4/P3P3/2N5/8/K7 w - -");
     searcher.open_root();
     let first = &searcher.list.entries.0[..4];

@@ -1,7 +1,7 @@
-//! The attack tables, and how they follow a man who is lifted or put down.
+//! The attack tables, and how they follow a piece that is lifted or put down.
 //!
-//! Only that man's own attacks change, and those of the sliders that attack his square. The tables
-//! themselves say who they are.
+//! Only that piece's own attacks change, and those of the sliders that attack its square. The
+//! tables themselves list those sliders.
 
 use ironmate_bitboard::chess::{BISHOP, BLACK, MISSING, QUEEN, ROOK, bit, member, place};
 use ironmate_machine::cray::{Int, Lanes, Table};
@@ -11,14 +11,14 @@ use crate::bits::Scan;
 use crate::moves::PLIES;
 use crate::tables::{BEYOND, KEY, RAY, REACH, pair};
 
-/// A man attacks the squares of his own side too, and a pawn those where it could capture.
+/// A piece attacks the squares of its own side too, and a pawn those where it could capture.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Attacks {
-    /// By square, the squares that the man on it attacks.
+    /// By square, the squares that the piece on it attacks.
     pub from: Table<u64, 64>,
-    /// By square, the men of either side who attack it.
+    /// By square, the pieces of either side that attack it.
     pub to: Table<u64, 64>,
-    /// By side, the squares that any of its men attacks.
+    /// By side, the squares that any of its pieces attacks.
     pub combined: Table<u64, 2>,
 }
 
@@ -50,7 +50,7 @@ impl Saved {
 }
 
 impl Board {
-    /// Takes a man off, and leaves the lines through his square as they were.
+    /// Takes a piece off, and leaves the lines through its square as they were.
     #[inline(always)]
     pub(super) fn remove(&mut self, scan: Scan, piece: Int, side: Int, square: Int) {
         self.squares[square] = MISSING;
@@ -60,7 +60,7 @@ impl Board {
         self.lose_attacks(scan, square, side, self.attacks.from[square]);
     }
 
-    /// Puts a man on a square whose lines are closed.
+    /// Puts a piece on a square whose lines are closed.
     #[inline(always)]
     pub(super) fn put(&mut self, scan: Scan, piece: Int, side: Int, square: Int) {
         self.squares[square] = piece;
@@ -87,7 +87,7 @@ impl Board {
             } else {
                 descend(beyond, self.occupied)
             };
-            self.gain_attacks(scan, slider, member(self.men[BLACK], slider), gained);
+            self.gain_attacks(scan, slider, member(self.by_side[BLACK], slider), gained);
         }
     }
 
@@ -99,7 +99,7 @@ impl Board {
             let slider = scan.first(sliders);
             sliders ^= bit(slider);
             let lost = self.attacks.from[slider] & BEYOND[pair(slider, square)];
-            self.lose_attacks(scan, slider, member(self.men[BLACK], slider), lost);
+            self.lose_attacks(scan, slider, member(self.by_side[BLACK], slider), lost);
         }
     }
 
@@ -117,14 +117,14 @@ impl Board {
     #[inline(always)]
     fn lose_attacks(&mut self, scan: Scan, attacker: Int, side: Int, mut targets: u64) {
         self.attacks.from[attacker] ^= targets;
-        let comrades = self.men[side];
+        let own_pieces = self.by_side[side];
         let mut combined = self.attacks.combined[side];
         while targets != 0 {
             let target = scan.first(targets);
             targets ^= bit(target);
             let others = self.attacks.to[target] ^ bit(attacker);
             self.attacks.to[target] = others;
-            if others & comrades == 0 {
+            if others & own_pieces == 0 {
                 combined ^= bit(target);
             }
         }
@@ -161,14 +161,14 @@ fn line_attacks(scan: Scan, direction: Int, square: Int, occupied: u64) -> u64 {
         | descend(RAY[(direction + 1) * 64 + square], occupied)
 }
 
-/// A ray of rising squares, as far as the first man on it. No ray goes past h8, so that can stand
+/// A ray of rising squares, as far as the first piece on it. No ray goes past h8, so that can stand
 /// in for one.
 #[inline(always)]
 fn ascend(scan: Scan, ray: u64, occupied: u64) -> u64 {
     ray & !(u64::MAX >> 1 >> scan.first(ray & occupied | bit(63)))
 }
 
-/// A ray of falling squares, as far as the first man on it: a borrow runs just so far.
+/// A ray of falling squares, as far as the first piece on it: a borrow runs just so far.
 #[inline(always)]
 fn descend(ray: u64, occupied: u64) -> u64 {
     let blockers = ray & occupied;

@@ -15,13 +15,13 @@ use crate::moves::{EN_PASSANT, Move, PLIES};
 pub use attacks::{Attacks, bishop_attacks, rook_attacks};
 pub use ironmate_bitboard::draws::FIFTY_MOVES;
 
-/// By side, the rank where its officers start.
+/// By side, the rank where its non-pawn pieces start.
 pub static HOME_RANK: Table<u64, 2> = Table([RANK_1, RANK_8]);
 
 /// What taking a move back copies rather than works out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct State {
-    /// The Zobrist key of the men and the turn.
+    /// The Zobrist key of the pieces and the turn.
     signature: u64,
     /// The rooks that may still castle.
     pub castlers: u64,
@@ -29,7 +29,7 @@ pub struct State {
     pub passed: u64,
     /// The bishops, rooks and queens of both sides.
     pub sliders: u64,
-    /// The men who give check.
+    /// The pieces that give check.
     pub checkers: u64,
     /// The square of the king of the side to move.
     pub king: Int,
@@ -41,7 +41,7 @@ pub struct State {
     pub taken: Int,
     /// How far the side to move is ahead in material.
     pub balance: Int,
-    /// By side, what its officers are worth.
+    /// By side, what its non-pawn pieces are worth.
     pub force: Table<Int, 2>,
 }
 
@@ -55,8 +55,8 @@ pub struct Board {
     is_saved: bool,
     pub occupied: u64,
     pub state: State,
-    /// By side, its men.
-    pub men: Table<u64, 2>,
+    /// By side, its pieces.
+    pub by_side: Table<u64, 2>,
     /// By piece, where it stands.
     pub pieces: Table<u64, 13>,
     /// The 8x8 board: by square, the piece on it.
@@ -99,12 +99,12 @@ impl Board {
         }
     }
 
-    /// Adds a man to the bitboards, or takes him out of them.
+    /// Adds a piece to the bitboards, or takes it out of them.
     #[inline(always)]
     fn toggle(&mut self, piece: Int, side: Int, square: Int) {
         let set = bit(square);
         self.pieces[piece] ^= set;
-        self.men[side] ^= set;
+        self.by_side[side] ^= set;
         self.occupied ^= set;
     }
 }

@@ -98,7 +98,7 @@ impl Board {
     #[inline(always)]
     pub(super) fn find_checkers(&mut self, scan: Scan) {
         self.state.king = scan.first(self.pieces[KING + self.side]);
-        self.state.checkers = self.attacks.to[self.state.king] & self.men[opponent(self.side)];
+        self.state.checkers = self.attacks.to[self.state.king] & self.by_side[opponent(self.side)];
     }
 
     #[inline(always)]

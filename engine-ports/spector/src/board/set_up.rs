@@ -29,7 +29,7 @@ impl Board {
                     BLACK
                 };
                 self.add(piece, side, square);
-                self.count_man(piece, side);
+                self.count_piece(piece, side);
             }
         }
         for right in 0..4 {
@@ -48,13 +48,13 @@ impl Board {
         self.is_saved = false;
         self.occupied = 0;
         self.state = State::default();
-        self.men = Table::default();
+        self.by_side = Table::default();
         self.pieces = Table::default();
         self.squares = Table::default();
         self.attacks = Attacks::default();
     }
 
-    fn count_man(&mut self, piece: Int, side: Int) {
+    fn count_piece(&mut self, piece: Int, side: Int) {
         if piece >= PAWN {
             let sign = if side == self.side { 1 } else { -1 };
             self.state.balance += sign * VALUE[piece];

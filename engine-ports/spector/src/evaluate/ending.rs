@@ -7,7 +7,7 @@ use ironmate_machine::cray::Int;
 use crate::board::Board;
 use crate::tables::{CENTRALITY, NEARNESS, VALUE, pair};
 
-/// Without pawns, a lead in officers must be at least this to win.
+/// Without pawns, a lead in non-pawn pieces must be at least this to win.
 const WINNING_LEAD: Int = 400;
 /// What is left of a score that cannot be turned into a win.
 const DRAWISH_DIVISOR: Int = 8;
@@ -49,10 +49,10 @@ fn pawnless_correction(board: &Board, raw: Int) -> Int {
 
 /// How near `leader` is to cornering the enemy king.
 fn pursuit(board: &Board, leader: Int) -> Int {
-    let hunter = board.scan.first(board.pieces[KING + leader]);
-    let quarry = board.scan.first(board.pieces[KING + opponent(leader)]);
-    let mut bonus =
-        TO_THE_EDGE * (6 - CENTRALITY[quarry]) + KINGS_NEAR * NEARNESS[pair(hunter, quarry)];
+    let strong_king = board.scan.first(board.pieces[KING + leader]);
+    let weak_king = board.scan.first(board.pieces[KING + opponent(leader)]);
+    let mut bonus = TO_THE_EDGE * (6 - CENTRALITY[weak_king])
+        + KINGS_NEAR * NEARNESS[pair(strong_king, weak_king)];
     if board.state.force[leader] == VALUE[BISHOP] + VALUE[KNIGHT] {
         // These two mate only in a corner of the bishop's colour: h1 or a8, or else a1 or h8.
         let corner = if board.pieces[BISHOP + leader] & LIGHT_SQUARES != 0 {
@@ -60,7 +60,8 @@ fn pursuit(board: &Board, leader: Int) -> Int {
         } else {
             0
         };
-        let nearness = NEARNESS[pair(quarry, corner)].max(NEARNESS[pair(quarry, 63 - corner)]);
+        let nearness =
+            NEARNESS[pair(weak_king, corner)].max(NEARNESS[pair(weak_king, 63 - corner)]);
         bonus += TO_THE_CORNER * nearness;
     }
     bonus

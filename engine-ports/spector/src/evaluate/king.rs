@@ -1,4 +1,4 @@
-//! The king: his safety while there is danger, and his work once there is calm.
+//! King safety in the middle game, and king activity in the ending.
 
 use ironmate_bitboard::chess::{
     BLACK, FILE_A, FILE_H, PAWN, WHITE, beside, bit, file_of, forward, rank_of,
@@ -10,7 +10,7 @@ use crate::bits::{contains, is_several};
 use crate::board::Board;
 use crate::tables::{CENTRALITY, NEARNESS, pair};
 
-/// Each of the king's three files costs this without a pawn just before him.
+/// Each of the king's three files costs this without a pawn just before it.
 const OPEN_SHIELD: Int = 20;
 /// A pawn one step further on makes up for this much of it.
 const LOOSE_SHIELD: Int = 12;
@@ -18,7 +18,7 @@ const LOOSE_SHIELD: Int = 12;
 const EXTRA_ATTACKER: Int = 14;
 /// For such a square, if the king is its only defender.
 const LONE_DEFENDER: Int = 20;
-/// By file, and for each rank that he has come forward, how exposed a king is.
+/// By file, and for each rank that it has come forward, how exposed a king is.
 static EXPOSED_FILE: Table<Int, 8> = Table([6, 0, 6, 26, 26, 22, 0, 6]);
 const EXPOSED_RANK: Int = 16;
 const CENTRAL: Int = 7;
@@ -38,12 +38,12 @@ pub fn score(board: &Board, view: &View, passers: u64, terms: &mut Terms) {
     }
 }
 
-/// A king who may still castle is judged by the best shield open to him.
+/// A king that may still castle is judged by the best shield open to it.
 #[inline(always)]
 fn best_shield_fault(board: &Board, view: &View) -> Int {
     let pawns = board.pieces[PAWN + view.side];
     let mut fault = shield_fault(view, pawns, bit(view.king));
-    let mut castlers = board.state.castlers & board.men[view.side];
+    let mut castlers = board.state.castlers & board.by_side[view.side];
     while castlers != 0 {
         let corner = castlers & castlers.wrapping_neg();
         castlers ^= corner;
@@ -57,13 +57,13 @@ fn shield_fault(view: &View, pawns: u64, king: u64) -> Int {
     let middle = king & !(FILE_A | FILE_H) | (king & FILE_A) >> 1 | (king & FILE_H) << 1;
     let row = forward(middle | beside(middle), view.side);
     let gaps = row & !pawns;
-    OPEN_SHIELD * view.census.count(gaps)
-        - LOOSE_SHIELD * view.census.count(forward(gaps, view.side) & pawns)
+    OPEN_SHIELD * view.pop_count.count(gaps)
+        - LOOSE_SHIELD * view.pop_count.count(forward(gaps, view.side) & pawns)
 }
 
 #[inline(always)]
 fn multiple_attacks(board: &Board, view: &View) -> Int {
-    let enemies = board.men[view.enemy];
+    let enemies = board.by_side[view.enemy];
     let mut fault = 0;
     let mut squares = board.attacks.from[view.king] & board.attacks.combined[view.enemy];
     while squares != 0 {
@@ -71,7 +71,7 @@ fn multiple_attacks(board: &Board, view: &View) -> Int {
         squares ^= bit(square);
         let attackers = board.attacks.to[square];
         if is_several(attackers & enemies) {
-            fault += EXTRA_ATTACKER * (view.census.count(attackers & enemies) - 1);
+            fault += EXTRA_ATTACKER * (view.pop_count.count(attackers & enemies) - 1);
             if !is_several(attackers & !enemies) {
                 fault += LONE_DEFENDER;
             }

@@ -2,8 +2,8 @@
 
 mod ending;
 mod king;
-mod officers;
 mod pawns;
+mod pieces;
 mod tactics;
 mod terms;
 
@@ -11,7 +11,7 @@ use ironmate_bitboard::chess::{BLACK, KING, WHITE, opponent};
 use ironmate_machine::cray::{Int, print};
 use ironmate_protocol::cray::{end_term, print_total};
 
-use crate::bits::{Census, Scan};
+use crate::bits::{PopCount, Scan};
 use crate::board::Board;
 use terms::Terms;
 
@@ -20,7 +20,7 @@ const TEMPO: Int = 8;
 
 /// The weight of a term that counts in full.
 const FULL: Int = 16;
-/// Officers worth no more than this are no danger to a king.
+/// Non-pawn pieces worth no more than this are no danger to a king.
 const HARMLESS_FORCE: Int = 800;
 /// The danger grows by one step of weight with each so much more.
 const FORCE_STEP: Int = 128;
@@ -28,12 +28,12 @@ const FORCE_STEP: Int = 128;
 /// One side's view of the position.
 struct View {
     scan: Scan,
-    census: Census,
+    pop_count: PopCount,
     side: Int,
     enemy: Int,
     king: Int,
     enemy_king: Int,
-    /// How far the enemy's officers make it a middle game, up to `FULL`.
+    /// How far the enemy's non-pawn pieces make it a middle game, up to `FULL`.
     danger: Int,
     /// How far the lack of them makes it an ending, up to `FULL`.
     calm: Int,
@@ -41,46 +41,46 @@ struct View {
 
 /// The score for the side to move.
 #[inline(never)]
-pub fn evaluate(board: &Board, census: Census) -> Int {
-    let raw = board.state.balance + TEMPO + position(board, census);
+pub fn evaluate(board: &Board, pop_count: PopCount) -> Int {
+    let raw = board.state.balance + TEMPO + position(board, pop_count);
     raw + ending::correction(board, raw)
 }
 
 /// The sum of the terms of the side to move, less that of the other.
 #[inline(always)]
-fn position(board: &Board, census: Census) -> Int {
-    match census {
-        Census::Instruction if board.scan == Scan::Instruction => position_by_instructions(board),
-        Census::Instruction => position_by_scan_table(board),
-        Census::Table if board.scan == Scan::Instruction => position_by_count_table(board),
-        Census::Table => position_by_tables(board),
+fn position(board: &Board, pop_count: PopCount) -> Int {
+    match pop_count {
+        PopCount::Instruction if board.scan == Scan::Instruction => position_by_instructions(board),
+        PopCount::Instruction => position_by_scan_table(board),
+        PopCount::Table if board.scan == Scan::Instruction => position_by_count_table(board),
+        PopCount::Table => position_by_tables(board),
     }
 }
 
 #[inline(never)]
 fn position_by_instructions(board: &Board) -> Int {
-    position_by(Scan::Instruction, Census::Instruction, board)
+    position_by(Scan::Instruction, PopCount::Instruction, board)
 }
 
 #[inline(never)]
 fn position_by_scan_table(board: &Board) -> Int {
-    position_by(Scan::Table, Census::Instruction, board)
+    position_by(Scan::Table, PopCount::Instruction, board)
 }
 
 #[inline(never)]
 fn position_by_count_table(board: &Board) -> Int {
-    position_by(Scan::Instruction, Census::Table, board)
+    position_by(Scan::Instruction, PopCount::Table, board)
 }
 
 #[inline(never)]
 fn position_by_tables(board: &Board) -> Int {
-    position_by(Scan::Table, Census::Table, board)
+    position_by(Scan::Table, PopCount::Table, board)
 }
 
 #[inline(always)]
-fn position_by(scan: Scan, census: Census, board: &Board) -> Int {
-    let white = terms_by(scan, census, board, WHITE).sum();
-    let black = terms_by(scan, census, board, BLACK).sum();
+fn position_by(scan: Scan, pop_count: PopCount, board: &Board) -> Int {
+    let white = terms_by(scan, pop_count, board, WHITE).sum();
+    let black = terms_by(scan, pop_count, board, BLACK).sum();
     if board.side == WHITE {
         white - black
     } else {
@@ -89,12 +89,12 @@ fn position_by(scan: Scan, census: Census, board: &Board) -> Int {
 }
 
 #[inline(always)]
-fn terms_by(scan: Scan, census: Census, board: &Board, side: Int) -> Terms {
+fn terms_by(scan: Scan, pop_count: PopCount, board: &Board, side: Int) -> Terms {
     let enemy = opponent(side);
     let danger = danger_from(board, enemy);
     let view = View {
         scan,
-        census,
+        pop_count,
         side,
         enemy,
         king: scan.first(board.pieces[KING + side]),
@@ -105,7 +105,7 @@ fn terms_by(scan: Scan, census: Census, board: &Board, side: Int) -> Terms {
     let mut terms = Terms::default();
     let passers = pawns::score(board, &view, &mut terms);
     king::score(board, &view, passers, &mut terms);
-    officers::score(board, &view, &mut terms);
+    pieces::score(board, &view, &mut terms);
     tactics::score(board, &view, &mut terms);
     terms
 }
@@ -122,14 +122,14 @@ fn weigh(score: Int, weight: Int) -> Int {
 }
 
 #[inline(never)]
-fn terms_of(board: &Board, census: Census, side: Int) -> Terms {
-    terms_by(board.scan, census, board, side)
+fn terms_of(board: &Board, pop_count: PopCount, side: Int) -> Terms {
+    terms_by(board.scan, pop_count, board, side)
 }
 
 /// Prints the answer to `EVAL`.
-pub fn print_terms(board: &Board, census: Census) {
-    let own = terms_of(board, census, board.side);
-    let enemy = terms_of(board, census, opponent(board.side));
+pub fn print_terms(board: &Board, pop_count: PopCount) {
+    let own = terms_of(board, pop_count, board.side);
+    let enemy = terms_of(board, pop_count, opponent(board.side));
     print("TERM MATERIAL");
     end_term(board.state.balance);
     own.print_lead_over(&enemy);
@@ -140,5 +140,5 @@ pub fn print_terms(board: &Board, census: Census) {
         board,
         board.state.balance + TEMPO + own.sum() - enemy.sum(),
     ));
-    print_total(evaluate(board, census));
+    print_total(evaluate(board, pop_count));
 }

@@ -30,8 +30,8 @@ pub fn score(board: &Board, view: &View, terms: &mut Terms) -> u64 {
     let enemy_front = ahead(enemy_pawns, view.enemy);
     let isolated = pawns & !beside(front | pawns | rear);
     terms.pawn_structure -=
-        DOUBLED * view.census.count(pawns & rear) + ISOLATED * view.census.count(isolated);
-    terms.placement += IN_THE_CENTRE * view.census.count(pawns & CENTRE);
+        DOUBLED * view.pop_count.count(pawns & rear) + ISOLATED * view.pop_count.count(isolated);
+    terms.placement += IN_THE_CENTRE * view.pop_count.count(pawns & CENTRE);
 
     let passers = pawns & !(rear | enemy_front | beside(enemy_front));
     let mut runaway = 0;
@@ -58,8 +58,9 @@ fn score_passer(board: &Board, view: &View, pawn: Int, steps: Int, terms: &mut T
     let worth = weigh(PASSER[steps], FULL + view.calm);
     let stop = pawn + pawn_step(view.side);
     let attackers = board.attacks.to[stop];
-    let enemies = board.men[view.enemy];
-    let control = view.census.count(attackers & !enemies) - view.census.count(attackers & enemies);
+    let enemies = board.by_side[view.enemy];
+    let control =
+        view.pop_count.count(attackers & !enemies) - view.pop_count.count(attackers & enemies);
     terms.passed_pawns += worth;
     terms.stop_squares += worth / 4 * control.clamp(-1, 1);
     if contains(enemies, stop) {

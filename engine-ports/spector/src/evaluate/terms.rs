@@ -6,11 +6,11 @@ use ironmate_protocol::cray::end_term;
 /// In centipawns. A fault is negative.
 #[derive(Default)]
 pub struct Terms {
-    /// Officers near the enemy king.
+    /// Non-pawn pieces near the enemy king.
     pub king_tropism: Int,
     /// Pawns missing from before the king.
     pub pawn_shield: Int,
-    /// Squares beside the king that several enemy men attack.
+    /// Squares beside the king that several enemy pieces attack.
     pub multiple_attacks: Int,
     /// In the ending, a king near the centre.
     pub centralisation: Int,
@@ -20,20 +20,20 @@ pub struct Terms {
     pub pawn_structure: Int,
     /// How far passed pawns have come.
     pub passed_pawns: Int,
-    /// Enemy men who stand in their way.
+    /// Enemy pieces that stand in their way.
     pub blockade: Int,
-    /// Who controls the squares before them.
+    /// Control of the squares in front of passed pawns.
     pub stop_squares: Int,
-    /// Men still at home, and a king not yet in a corner.
+    /// Pieces still at home, and a king not yet in a corner.
     pub development: Int,
     /// The squares attacked.
     pub square_control: Int,
-    /// Good posts for officers and pawns.
+    /// Good posts for non-pawn pieces and pawns.
     pub placement: Int,
-    /// Men pinned to the king.
-    pub pinned_men: Int,
-    /// Men attacked and not defended, and officers attacked by pawns.
-    pub hanging_men: Int,
+    /// Pieces pinned to the king.
+    pub pinned_pieces: Int,
+    /// Pieces attacked and not defended, and non-pawn pieces attacked by pawns.
+    pub hanging_pieces: Int,
 }
 
 impl Terms {
@@ -51,8 +51,8 @@ impl Terms {
             + self.development
             + self.square_control
             + self.placement
-            + self.pinned_men
-            + self.hanging_men
+            + self.pinned_pieces
+            + self.hanging_pieces
     }
 
     pub fn print_lead_over(&self, other: &Terms) {
@@ -81,8 +81,8 @@ impl Terms {
         print("TERM PLACEMENT");
         end_term(self.placement - other.placement);
         print("TERM PINNED-MEN");
-        end_term(self.pinned_men - other.pinned_men);
+        end_term(self.pinned_pieces - other.pinned_pieces);
         print("TERM HANGING-MEN");
-        end_term(self.hanging_men - other.hanging_men);
+        end_term(self.hanging_pieces - other.hanging_pieces);
     }
 }

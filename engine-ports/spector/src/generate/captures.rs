@@ -3,7 +3,7 @@
 use ironmate_bitboard::chess::{BACK_RANKS, MISSING, PAWN, bit, opponent, pawn_step};
 use ironmate_machine::cray::Int;
 
-use super::legality::{leash, may_take_en_passant, single_steps};
+use super::legality::{may_take_en_passant, pin_mask, single_steps};
 use super::{capture_merit, push_promotions};
 use crate::bits::{Scan, contains};
 use crate::board::Board;
@@ -12,9 +12,9 @@ use crate::moves::{EN_PASSANT, Move, MoveList, PLAIN};
 #[inline(always)]
 pub fn list(scan: Scan, board: &Board, pinned: u64, list: &mut MoveList) {
     let side = board.side;
-    let own = board.men[side];
+    let own = board.by_side[side];
     let guarded = board.attacks.combined[opponent(side)];
-    let mut victims = board.attacks.combined[side] & board.men[opponent(side)];
+    let mut victims = board.attacks.combined[side] & board.by_side[opponent(side)];
     promote(
         scan,
         board,
@@ -48,16 +48,16 @@ pub fn promote(scan: Scan, board: &Board, pawns: u64, targets: u64, list: &mut M
     }
 }
 
-/// The captures on one square by any of `men`.
+/// The captures on one square by any of `pieces`.
 #[inline(always)]
-pub fn take(scan: Scan, board: &Board, men: u64, pinned: u64, to: Int, list: &mut MoveList) {
+pub fn take(scan: Scan, board: &Board, pieces: u64, pinned: u64, to: Int, list: &mut MoveList) {
     let victim = board.squares[to];
-    let mut captors = board.attacks.to[to] & men;
+    let mut captors = board.attacks.to[to] & pieces;
     while captors != 0 {
         let from = scan.first(captors);
         captors ^= bit(from);
         let captor = board.squares[from];
-        if !contains(leash(board, pinned, from), to) {
+        if !contains(pin_mask(board, pinned, from), to) {
             continue;
         }
         if contains(BACK_RANKS, to) && captor == PAWN + board.side {

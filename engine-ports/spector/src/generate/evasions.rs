@@ -1,4 +1,4 @@
-//! The answers to a check: the king moves, the checker is taken, or a man steps between.
+//! The answers to a check: the king moves, the checker is taken, or a piece steps between.
 
 use ironmate_bitboard::chess::{BACK_RANKS, KING, PAWN, bit, opponent};
 
@@ -12,14 +12,14 @@ use crate::tables::{BETWEEN, BEYOND, pair};
 
 #[inline(always)]
 pub fn list(scan: Scan, board: &Board, pinned: u64, list: &mut MoveList) {
-    flee(scan, board, list);
+    king_evasions(scan, board, list);
     if is_several(board.state.checkers) {
         return;
     }
     let king = board.state.king;
     let checker = scan.first(board.state.checkers);
-    // A pinned man's line meets the checker's only at the king.
-    let helpers = board.men[board.side] & !(pinned | bit(king));
+    // A pinned piece's line meets the checker's only at the king.
+    let helpers = board.by_side[board.side] & !(pinned | bit(king));
     take(scan, board, helpers, 0, checker, list);
     if board.state.passed != 0 {
         take_en_passant(board, list);
@@ -31,11 +31,11 @@ pub fn list(scan: Scan, board: &Board, pinned: u64, list: &mut MoveList) {
 }
 
 #[inline(always)]
-fn flee(scan: Scan, board: &Board, list: &mut MoveList) {
+fn king_evasions(scan: Scan, board: &Board, list: &mut MoveList) {
     let king = board.state.king;
-    let barred = board.men[board.side] | board.attacks.combined[opponent(board.side)];
+    let barred = board.by_side[board.side] | board.attacks.combined[opponent(board.side)];
     let mut refuges = board.attacks.from[king] & !barred;
-    // The tables stop a slider at the king, who would not be safe one step further on.
+    // The tables stop a slider at the king, which would not be safe one step further on.
     let mut sliders = board.state.checkers & board.state.sliders;
     while sliders != 0 {
         let slider = scan.first(sliders);
@@ -61,10 +61,10 @@ fn interpose(scan: Scan, board: &Board, helpers: u64, gap: u64, list: &mut MoveL
     while squares != 0 {
         let to = scan.first(squares);
         squares ^= bit(to);
-        let mut officers = board.attacks.to[to] & (helpers ^ pawns);
-        while officers != 0 {
-            let from = scan.first(officers);
-            officers ^= bit(from);
+        let mut non_pawns = board.attacks.to[to] & (helpers ^ pawns);
+        while non_pawns != 0 {
+            let from = scan.first(non_pawns);
+            non_pawns ^= bit(from);
             list.push(Move::new(from, to, PLAIN), 0);
         }
     }

@@ -14,9 +14,9 @@ use crate::tables::{BETWEEN, BEYOND, REACH, pair};
 /// By side, the rank that a pawn passes over in a double step.
 static THIRD_RANK: Table<u64, 2> = Table([RANK_1 >> 16, RANK_8 << 16]);
 
-/// The men of `side` who alone stand between their king and an enemy slider.
+/// The pieces of `side` who alone stand between their king and an enemy slider.
 #[inline(always)]
-pub fn pinned_men(scan: Scan, board: &Board, side: Int, king: Int) -> u64 {
+pub fn pinned_pieces(scan: Scan, board: &Board, side: Int, king: Int) -> u64 {
     let enemy = opponent(side);
     let queens = board.pieces[QUEEN + enemy];
     let mut snipers = REACH[place(ROOK, king)] & (board.pieces[ROOK + enemy] | queens)
@@ -30,12 +30,12 @@ pub fn pinned_men(scan: Scan, board: &Board, side: Int, king: Int) -> u64 {
             pinned |= screen;
         }
     }
-    pinned & board.men[side]
+    pinned & board.by_side[side]
 }
 
-/// The squares that the man on `from` can go to without uncovering his king.
+/// The squares that the piece on `from` can go to without uncovering its king.
 #[inline(always)]
-pub fn leash(board: &Board, pinned: u64, from: Int) -> u64 {
+pub fn pin_mask(board: &Board, pinned: u64, from: Int) -> u64 {
     if contains(pinned, from) {
         let line = pair(board.state.king, from);
         BETWEEN[line] | BEYOND[line]
@@ -56,10 +56,10 @@ pub fn double_steps(board: &Board, single_steps: u64) -> u64 {
     forward(single_steps & THIRD_RANK[board.side], board.side) & !board.occupied
 }
 
-/// Where a king who is not in check may castle to.
+/// Where a king that is not in check may castle to.
 #[inline(always)]
 pub fn castling_squares(board: &Board) -> u64 {
-    let castlers = board.state.castlers & board.men[board.side];
+    let castlers = board.state.castlers & board.by_side[board.side];
     if castlers == 0 {
         return 0;
     }
@@ -85,8 +85,8 @@ pub fn may_take_en_passant(board: &Board, from: Int, to: Int) -> bool {
 }
 
 /// Whether one of these `pawns` of `side` can take en passant on `to` and leave no slider checking
-/// its king. Two men leave their squares, which is more than a pin can tell of, so the king's lines
-/// are traced afresh. The victim need not have arrived yet.
+/// its king. Two pieces leave their squares, which is more than a pin can tell of, so the king's
+/// lines are traced afresh. The victim need not have arrived yet.
 #[inline(never)]
 pub fn has_safe_en_passant(board: &Board, side: Int, mut pawns: u64, to: Int) -> bool {
     let enemy = opponent(side);
@@ -112,7 +112,7 @@ pub fn is_legal(board: &Board, pinned: u64, tried: Move) -> bool {
     let from = tried.from();
     let to = tried.to();
     let enemy = opponent(board.side);
-    let own = board.men[board.side];
+    let own = board.by_side[board.side];
     if !contains(own, from) {
         return false;
     }
@@ -139,5 +139,5 @@ pub fn is_legal(board: &Board, pinned: u64, tried: Move) -> bool {
     } else if from == board.state.king {
         targets &= !board.attacks.combined[enemy];
     }
-    contains(targets & leash(board, pinned, from), to)
+    contains(targets & pin_mask(board, pinned, from), to)
 }

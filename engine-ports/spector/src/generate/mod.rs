@@ -17,17 +17,17 @@ use crate::board::Board;
 use crate::moves::{Move, MoveList};
 
 pub use exchange::loses_material;
-pub use legality::{has_safe_en_passant, is_legal, pinned_men};
+pub use legality::{has_safe_en_passant, is_legal, pinned_pieces};
 
 /// What one step of merit in a victim counts for, against any difference between captors.
 const VICTIM_MERIT: Int = 16;
 
-/// The men of the side to move who are pinned to their king.
+/// The pieces of the side to move that are pinned to their king.
 #[inline(never)]
 pub fn pins(board: &Board) -> u64 {
     match board.scan {
-        Scan::Instruction => pinned_men(Scan::Instruction, board, board.side, board.state.king),
-        Scan::Table => pinned_men(Scan::Table, board, board.side, board.state.king),
+        Scan::Instruction => pinned_pieces(Scan::Instruction, board, board.side, board.state.king),
+        Scan::Table => pinned_pieces(Scan::Table, board, board.side, board.state.king),
     }
 }
 

@@ -1,9 +1,9 @@
-//! Moves that neither capture nor promote, man by man.
+//! Moves that neither capture nor promote, piece by piece.
 
 use ironmate_bitboard::chess::{BACK_RANKS, FILE_A, PAWN, bit, file_of, opponent, pawn_step};
 use ironmate_machine::cray::Int;
 
-use super::legality::{castling_squares, double_steps, leash, single_steps};
+use super::legality::{castling_squares, double_steps, pin_mask, single_steps};
 use crate::bits::Scan;
 use crate::board::Board;
 use crate::moves::{CASTLING, Move, MoveList, PLAIN};
@@ -16,11 +16,11 @@ pub fn list(scan: Scan, board: &Board, pinned: u64, wanted: u64, list: &mut Move
     let open = wanted & !board.occupied;
     push_from(scan, king, castling_squares(board) & wanted, CASTLING, list);
 
-    let mut officers = board.men[side] ^ pawns ^ bit(king);
-    while officers != 0 {
-        let from = scan.first(officers);
-        officers ^= bit(from);
-        let targets = board.attacks.from[from] & open & leash(board, pinned, from);
+    let mut non_pawns = board.by_side[side] ^ pawns ^ bit(king);
+    while non_pawns != 0 {
+        let from = scan.first(non_pawns);
+        non_pawns ^= bit(from);
+        let targets = board.attacks.from[from] & open & pin_mask(board, pinned, from);
         push_from(scan, from, targets, PLAIN, list);
     }
 

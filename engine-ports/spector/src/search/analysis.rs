@@ -21,7 +21,7 @@ impl Searcher {
         if request.go.mate != 0 {
             // The null move can hide a mate, and so can what it has left in the table.
             self.options.null_move = false;
-            self.table.forget();
+            self.table.invalidate();
         }
         self.begin_search(root, &request.go);
         analysis.begin(request, root.score, LAST_HORIZON);

@@ -10,7 +10,7 @@ use crate::tables::VALUE;
 
 /// A pawn that has just moved can be on only one of these: its own seventh.
 const SEVENTH_RANKS: u64 = RANK_1 >> 8 | RANK_8 << 8;
-/// A capture wins back a man whose worth is this near: a knight for a bishop will do.
+/// A capture wins back a piece whose worth is this near: a knight for a bishop will do.
 const EVEN_TRADE: Int = 50;
 
 /// The plies that the move just made has earned. Reasons do not add up: the best of them counts.
@@ -33,7 +33,7 @@ fn is_pawn_to_seventh(board: &Board, made: Move) -> bool {
     )
 }
 
-/// Whether the move took a man who had just taken as much.
+/// Whether the move took a piece that had just taken as much.
 #[inline(always)]
 fn is_recapture(board: &Board, made: Move) -> bool {
     let ply = board.ply;

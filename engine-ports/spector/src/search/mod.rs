@@ -16,7 +16,7 @@ use ironmate_bitboard::pv::PvTable;
 use ironmate_machine::cray::{Int, Table};
 use ironmate_protocol::cray::Limits;
 
-use crate::bits::Census;
+use crate::bits::PopCount;
 use crate::board::Board;
 use crate::evaluate::evaluate;
 use crate::moves::{Move, MoveList, PLIES};
@@ -39,7 +39,7 @@ pub struct Options {
 pub struct Searcher {
     pub limits: Limits,
     pub options: Options,
-    pub census: Census,
+    pub pop_count: PopCount,
     pub table: Transpositions,
     /// No extension takes the horizon further than this from the root.
     furthest_horizon: Int,
@@ -73,7 +73,7 @@ impl Searcher {
     #[inline(always)]
     fn evaluate(&mut self) -> Int {
         self.limits.statistics.leaves.increment();
-        evaluate(&self.board, self.census)
+        evaluate(&self.board, self.pop_count)
     }
 
     /// Counts the moves that have been listed since `start`.

@@ -14,9 +14,10 @@ use crate::tables::VALUE;
 const POSITION_MARGIN: Int = 250;
 /// How much a capture is trusted to gain beyond its victim.
 const CAPTURE_MARGIN: Int = 130;
-/// With officers worth less than this in all, a pawn or a draw can outweigh either margin.
+/// With non-pawn pieces worth less than this in all, a pawn or a draw can outweigh either margin.
 const MARGIN_FORCE: Int = 1_700;
-/// After so many plies only the last man to move may be taken, or a melee would never end.
+/// After so many plies only the last piece to move may be taken, which bounds the quiescence
+/// search.
 const FREE_PLIES: Int = 6;
 
 impl Searcher {

@@ -85,7 +85,7 @@ impl Searcher {
     pub(super) fn begin_search(&mut self, root: &mut Root, go: &Go) {
         self.limits.start(go);
         self.forget_killers();
-        self.replies.forget();
+        self.replies.invalidate();
         let start = list_all(&self.board, &mut self.list);
         self.count_generated(start);
         root.depth = 0;

@@ -12,11 +12,11 @@ use super::extension::extension;
 use crate::board::FIFTY_MOVES;
 use crate::generate::list_all;
 use crate::moves::Move;
-use crate::transposition::{Finding, Memory};
+use crate::transposition::{Entry, Memory};
 
 /// R: the plies that the reply to a null move loses, beyond the usual one.
 const NULL_REDUCTION: Int = 3;
-/// A side whose officers are worth less than this is too often in zugzwang to be let pass.
+/// A side whose non-pawn pieces are worth less than this is too often in zugzwang to be let pass.
 const NULL_FORCE: Int = 500;
 
 /// What a node knows of a move before it is made.
@@ -48,7 +48,7 @@ impl Searcher {
             if self.may_pass(depth, beta) && self.holds_after_pass(memory, depth, beta) {
                 self.remember(
                     memory,
-                    Finding::new(known.best(), beta, depth, ply, alpha, beta),
+                    Entry::new(known.best(), beta, depth, ply, alpha, beta),
                 );
                 return beta;
             }
@@ -86,7 +86,7 @@ impl Searcher {
         }
         self.remember(
             memory,
-            Finding::new(best, best_score, depth, ply, alpha, beta),
+            Entry::new(best, best_score, depth, ply, alpha, beta),
         );
         best_score
     }
@@ -159,7 +159,7 @@ impl Searcher {
     }
 
     #[inline(always)]
-    fn remember(&self, memory: &Memory, finding: Finding) {
+    fn remember(&self, memory: &Memory, finding: Entry) {
         if !self.limits.stopped {
             self.table.store(memory, self.board.table_key(), finding);
         }

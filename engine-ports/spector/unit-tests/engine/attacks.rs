@@ -10,7 +10,7 @@ use ironmate_testing::{START, games, oracle_moves, seeded};
 use proptest::prelude::*;
 
 use super::{play, searcher_at};
-use crate::bits::{Census, Scan};
+use crate::bits::{PopCount, Scan};
 use crate::board::{Attacks, Board};
 
 fn set(squares: BitBoard) -> u64 {
@@ -46,7 +46,7 @@ fn assert_same(board: &Board, oracle: &Oracle) {
     let kinds = [PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING];
     let piece = |kind: Piece, side: Color| kinds[kind as usize] + side as Int;
     for side in Color::ALL {
-        assert_eq!(board.men[side as Int], set(oracle.colors(side)));
+        assert_eq!(board.by_side[side as Int], set(oracle.colors(side)));
         for kind in Piece::ALL {
             assert_eq!(
                 board.pieces[piece(kind, side)],
@@ -55,10 +55,10 @@ fn assert_same(board: &Board, oracle: &Oracle) {
         }
     }
     for square in Square::ALL {
-        let man = oracle.piece_on(square).zip(oracle.color_on(square));
+        let occupant = oracle.piece_on(square).zip(oracle.color_on(square));
         assert_eq!(
             board.squares[square as Int],
-            man.map_or(0, |(kind, side)| piece(kind, side))
+            occupant.map_or(0, |(kind, side)| piece(kind, side))
         );
     }
 }
@@ -117,7 +117,7 @@ fn the_word_tables_scan_and_count_as_the_instructions_do() {
         for shift in [0, 16, 32, 48] {
             for set in [word << shift, (word << shift) | (((1 << shift) - 1) / 3)] {
                 assert_eq!(Scan::Table.first(set), set.leading_zeros() as Int);
-                assert_eq!(Census::Table.count(set), set.count_ones() as Int);
+                assert_eq!(PopCount::Table.count(set), set.count_ones() as Int);
             }
         }
     }

@@ -18,8 +18,8 @@ fn terms(options: &str, fen: &str) -> BTreeMap<String, i32> {
         .collect()
 }
 
-fn term(name: &str, men: &str) -> i32 {
-    terms("", &format!("{men} w - -"))[name]
+fn term(name: &str, pieces: &str) -> i32 {
+    terms("", &format!("{pieces} w - -"))[name]
 }
 
 /// A term, a position, and one much like it that the term finds worse for White.

@@ -48,7 +48,7 @@ fn a_remembered_move_is_accepted_only_where_it_is_legal() {
 }
 
 #[test]
-fn an_exchange_counts_every_man_who_can_join_it() {
+fn an_exchange_counts_every_piece_who_can_join_it() {
     for (fen, capture, loses) in [
         (KIWIPETE, "E2A6", false),
         (KIWIPETE, "F3F6", true),

@@ -8,7 +8,7 @@ use crate::moves::Move;
 use crate::search::Searcher;
 use crate::search::tree::Turn;
 use crate::tests::{ask, find, legal_moves, play, searcher_at};
-use crate::transposition::Finding;
+use crate::transposition::Entry;
 
 fn nodes(searcher: &Searcher) -> i64 {
     searcher.limits.statistics.nodes.0
@@ -133,7 +133,7 @@ fn a_single_reply_is_extended_below_the_root() {
 
 #[test]
 fn the_table_keeps_a_mate_as_a_distance_from_its_position() {
-    let moved = |score| Finding::new(Move::NONE, score, 1, 4, -INFINITY, INFINITY).score(6);
+    let moved = |score| Entry::new(Move::NONE, score, 1, 4, -INFINITY, INFINITY).score(6);
     assert_eq!(
         [MATE - 7, 7 - MATE, 300].map(moved),
         [MATE - 9, 9 - MATE, 300]

@@ -3,7 +3,7 @@
 use super::reply::print_move;
 use super::target::{Int, Table};
 
-/// More moves than a position can have: nine queens and the other officers reach 321 squares.
+/// More moves than a position can have: nine queens and the other pieces reach 321 squares.
 pub(super) const MAX_MOVES: usize = 321;
 
 /// A move in fifteen bits. From the top: three of promotion, six of destination and six of origin.

@@ -151,7 +151,7 @@ impl Request {
     fn parse_position(&mut self) {
         self.scanner.at_end();
         for square in 0..64 {
-            self.setup.squares[square] = self.scanner.man();
+            self.setup.squares[square] = self.scanner.piece();
         }
         self.scanner.at_end();
         let side = self.scanner.character();

@@ -159,8 +159,8 @@ impl Scanner {
     }
 
     /// Reads what stands on a square: a dot, White's letter, or Black's digit.
-    pub(super) fn man(&mut self) -> Int {
-        // Lower case is refused here, since whoever types it means a black man.
+    pub(super) fn piece(&mut self) -> Int {
+        // Lower case is refused here, since whoever types it means a black piece.
         let character = self.advance();
         if matches!(character - ZERO, PAWN..=KING) {
             return ZERO - character;
@@ -168,7 +168,7 @@ impl Scanner {
         self.kind_of(character)
     }
 
-    /// The kind of man that a letter stands for.
+    /// The kind of piece that a letter stands for.
     pub(super) fn kind_of(&mut self, letter: Int) -> Int {
         for kind in EMPTY..=KING {
             if PIECE_LETTERS[kind] == letter {

@@ -5,7 +5,7 @@ use super::target::{Int, Table};
 
 /// An empty square, or a move that does not promote.
 pub const EMPTY: Int = 0;
-/// A white pawn. Black's men are the negatives of White's.
+/// A white pawn. Black's pieces are the negatives of White's.
 pub const PAWN: Int = 1;
 /// A white knight.
 pub const KNIGHT: Int = 2;
@@ -37,12 +37,12 @@ static BACK_RANK: Table<Int, 8> = Table([ROOK, KNIGHT, BISHOP, QUEEN, KING, BISH
 /// How many of each kind a side can have without spending one of its eight pawns.
 static UNPROMOTED: Table<Int, 7> = Table([0, 0, 2, 2, 2, 1, 1]);
 
-/// A position. One that a request delivers has one king a side, no more men than promotion allows,
-/// no pawn on an end rank, and castling and en passant rights that fit the board. Only the engine
-/// can tell whether the side that has just moved is in check.
+/// A position. One that a request delivers has one king a side, no more pieces than promotion
+/// allows, no pawn on an end rank, and castling and en passant rights that fit the board. Only the
+/// engine can tell whether the side that has just moved is in check.
 #[derive(Debug, Default)]
 pub struct Setup {
-    /// The man on each square: positive for White, negative for Black.
+    /// The piece on each square: positive for White, negative for Black.
     pub squares: Table<Int, 64>,
     /// Whose turn it is.
     pub white_to_move: bool,
@@ -77,14 +77,14 @@ impl Setup {
 
     pub(super) fn is_sound(&self) -> bool {
         self.castling < 16
-            && self.has_possible_men(1)
-            && self.has_possible_men(-1)
+            && self.has_possible_material(1)
+            && self.has_possible_material(-1)
             && self.allows_castling(self.castling & 3, 0, 1)
             && self.allows_castling(self.castling >> 2, 56, -1)
             && self.allows_en_passant()
     }
 
-    fn has_possible_men(&self, sign: Int) -> bool {
+    fn has_possible_material(&self, sign: Int) -> bool {
         let mut counts: Table<Int, 7> = Table::default();
         let mut pawns_spent: Int = 0;
         for square in 0..64 {

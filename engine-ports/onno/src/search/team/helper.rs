@@ -21,32 +21,32 @@ impl Searcher {
     }
 
     pub(crate) fn enlist(&mut self, post: &Post, cpu: Int) {
-        self.member.clerk.cpu = cpu;
+        self.member.endpoint.cpu = cpu;
         post.request(cpu, NO_PLY);
     }
 
     pub(super) fn read_root(&mut self, post: &Post) {
         self.retreat_to(0);
         let options = &mut self.options;
-        let clerk = &mut self.member.clerk;
-        options.cpus = clerk.take_int(post);
-        options.null_move = clerk.take(post) != 0;
-        options.verification = clerk.take(post) != 0;
-        options.bad_pruning = clerk.take(post) != 0;
-        options.deepening = clerk.take(post) != 0;
-        options.exchange_pruning = clerk.take(post) != 0;
-        self.view.index_mask = clerk.take(post);
-        self.view.salt = clerk.take(post);
-        self.view.search = clerk.take(post);
+        let endpoint = &mut self.member.endpoint;
+        options.cpus = endpoint.take_int(post);
+        options.null_move = endpoint.take(post) != 0;
+        options.verification = endpoint.take(post) != 0;
+        options.bad_pruning = endpoint.take(post) != 0;
+        options.deepening = endpoint.take(post) != 0;
+        options.exchange_pruning = endpoint.take(post) != 0;
+        self.view.index_mask = endpoint.take(post);
+        self.view.salt = endpoint.take(post);
+        self.view.search = endpoint.take(post);
         let mut snapshot = Snapshot::default();
         for index in 0..SNAPSHOT_WORDS {
-            snapshot[index] = clerk.take(post);
+            snapshot[index] = endpoint.take(post);
         }
         for age in 0..=ROOT_KEY {
-            self.trail.keys[age] = clerk.take(post);
+            self.trail.keys[age] = endpoint.take(post);
         }
         self.board.restore(&snapshot);
-        self.order.forget();
+        self.order.invalidate();
         self.limits.start_helping();
     }
 
@@ -60,22 +60,22 @@ impl Searcher {
         step: Step,
     ) -> Step {
         let post = &common.post;
-        let clerk = &mut self.member.clerk;
-        let ply = clerk.take_int(post);
+        let endpoint = &mut self.member.endpoint;
+        let ply = endpoint.take_int(post);
         let node = &mut nodes[ply];
-        let depth = clerk.take_int(post);
-        node.given.alpha = clerk.take_int(post);
-        node.given.beta = clerk.take_int(post);
-        node.begin(Purpose::Job, TYPES[clerk.take_int(post)], depth);
+        let depth = endpoint.take_int(post);
+        node.given.alpha = endpoint.take_int(post);
+        node.given.beta = endpoint.take_int(post);
+        node.begin(Purpose::Job, TYPES[endpoint.take_int(post)], depth);
         node.tried = 1;
         node.picker.begin_listed(ply, list_start(ply));
         node.split.owner = owner;
         node.split.waited_at = if step == Step::Idle { NO_PLY } else { self.ply };
         node.split.outer = self.member.ancestry;
-        self.member.ancestry = Ancestry(clerk.take(post));
-        let brother = Move(clerk.take(post));
+        self.member.ancestry = Ancestry(endpoint.take(post));
+        let brother = Move(endpoint.take(post));
         for earlier in 0..ply {
-            let wanted = Move(self.member.clerk.take(post));
+            let wanted = Move(self.member.endpoint.take(post));
             self.steer(earlier, wanted);
         }
         self.retreat_to(ply);
@@ -86,8 +86,8 @@ impl Searcher {
     }
 
     pub(super) fn read_window(&mut self, nodes: &mut Nodes, post: &Post, owner: Int) {
-        let ply = self.member.clerk.take_int(post);
-        let alpha = self.member.clerk.take_int(post);
+        let ply = self.member.endpoint.take_int(post);
+        let alpha = self.member.endpoint.take_int(post);
         if is_job_of(&nodes[ply], owner) {
             nodes[ply].alpha = alpha;
             self.interrupt(nodes, ply, Step::Retry, post);
@@ -95,7 +95,7 @@ impl Searcher {
     }
 
     pub(super) fn read_cutoff(&mut self, nodes: &mut Nodes, post: &Post, owner: Int) {
-        let ply = self.member.clerk.take_int(post);
+        let ply = self.member.endpoint.take_int(post);
         if is_job_of(&nodes[ply], owner) {
             self.abandon(nodes, ply, post);
         }
@@ -105,22 +105,22 @@ impl Searcher {
     #[inline(never)]
     pub(crate) fn send_result(&mut self, node: &mut Node, post: &Post) -> Step {
         let waited_at = node.split.waited_at;
-        post.request(self.member.clerk.cpu, waited_at);
+        post.request(self.member.endpoint.cpu, waited_at);
         self.member
-            .clerk
+            .endpoint
             .write_to(post, node.split.owner, Message::Result);
-        self.member.clerk.put_int(post, self.ply);
+        self.member.endpoint.put_int(post, self.ply);
         self.write_counts(post);
-        let clerk = &mut self.member.clerk;
-        clerk.put_int(post, node.score);
-        clerk.put(post, node.best.0);
+        let endpoint = &mut self.member.endpoint;
+        endpoint.put_int(post, node.score);
+        endpoint.put(post, node.best.0);
         let mut index = 0;
         while self.pv.moves[self.ply][index] != Move::NONE {
-            clerk.put(post, self.pv.moves[self.ply][index].0);
+            endpoint.put(post, self.pv.moves[self.ply][index].0);
             index += 1;
         }
-        clerk.put(post, Move::NONE.0);
-        clerk.send(post);
+        endpoint.put(post, Move::NONE.0);
+        endpoint.send(post);
 
         node.purpose = Purpose::Main;
         self.member.ancestry = node.split.outer;

@@ -23,7 +23,7 @@ use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::Statistics;
 
 use super::{Common, Nodes, Searcher, Step};
-use post::{Clerk, Message};
+use post::{Endpoint, Message};
 
 pub use post::Post;
 
@@ -59,7 +59,7 @@ pub struct Split {
     pub jobs: Int,
     /// The set of CPUs to tell if its window changes.
     helpers: u64,
-    /// That of the job that this node is part of.
+    /// The ancestry of the job that this node is part of.
     ancestry: Ancestry,
     /// For a job: whose it is, and the ply at which this CPU was waiting when it came.
     owner: Int,
@@ -75,9 +75,9 @@ pub struct Member {
     alerted: bool,
     /// The set of plies whose nodes may have younger brothers to give.
     open: u64,
-    /// That of the job in hand.
+    /// The ancestry of the current job.
     ancestry: Ancestry,
-    pub clerk: Clerk,
+    pub endpoint: Endpoint,
 }
 
 impl Searcher {
@@ -91,29 +91,34 @@ impl Searcher {
 
     #[inline(always)]
     fn owes_report(&self) -> bool {
-        self.member.clerk.cpu != 0 && self.limits.statistics.nodes.0 >= NODES_PER_REPORT
+        self.member.endpoint.cpu != 0 && self.limits.statistics.nodes.0 >= NODES_PER_REPORT
     }
 
     #[inline(always)]
-    pub(super) fn has_news(&self, post: &Post) -> bool {
-        self.member.alerted || self.member.clerk.has_mail(post)
+    pub(super) fn has_events(&self, post: &Post) -> bool {
+        self.member.alerted || self.member.endpoint.has_mail(post)
     }
 
     pub(super) fn sleep(&self, post: &Post) {
-        self.member.clerk.await_mail(post);
+        self.member.endpoint.await_mail(post);
     }
 
     /// Deals with one message, if there is one, and with the limits and the requests for work.
     /// `step` is what the CPU was about to do: enter a node, or wait.
     #[inline(never)]
-    pub(super) fn attend(&mut self, nodes: &mut Nodes, common: &Common, step: Step) -> Step {
+    pub(super) fn handle_messages(
+        &mut self,
+        nodes: &mut Nodes,
+        common: &Common,
+        step: Step,
+    ) -> Step {
         let post = &common.post;
         self.member.alerted = false;
         nodes[self.ply].resume = step;
-        let mut freed = self.member.clerk.cpu;
-        if self.member.clerk.has_mail(post) {
-            let message = self.member.clerk.receive(post);
-            let sender = self.member.clerk.take_int(post);
+        let mut freed = self.member.endpoint.cpu;
+        if self.member.endpoint.has_mail(post) {
+            let message = self.member.endpoint.receive(post);
+            let sender = self.member.endpoint.take_int(post);
             match message {
                 Message::Root => self.read_root(post),
                 // The request itself is on the notice board, which `offer_work` reads.
@@ -131,25 +136,25 @@ impl Searcher {
         if self.limits.stopped {
             self.abandon(nodes, 0, post);
         } else if self.owes_report() {
-            self.member.clerk.write_to(post, 0, Message::Counts);
+            self.member.endpoint.write_to(post, 0, Message::Counts);
             self.write_counts(post);
-            self.member.clerk.send(post);
+            self.member.endpoint.send(post);
         }
         self.offer_work(nodes, post);
-        if freed != self.member.clerk.cpu && post.is_asking(freed) {
+        if freed != self.member.endpoint.cpu && post.is_asking(freed) {
             self.spread_request(post, freed);
         }
-        self.carry_on(nodes, post, step)
+        self.resume_step(nodes, post, step)
     }
 
-    /// What to do in place of `step`, now that the news may have changed things.
-    fn carry_on(&mut self, nodes: &Nodes, post: &Post, step: Step) -> Step {
+    /// What to do in place of `step`, since messages may have changed the search.
+    fn resume_step(&mut self, nodes: &Nodes, post: &Post, step: Step) -> Step {
         match step {
             Step::Enter if matches!(nodes[self.ply - 1].resume, Step::Withdraw | Step::Retry) => {
                 Step::Return
             }
             Step::Await if nodes[self.ply].split.jobs == 0 => {
-                post.withdraw_request(self.member.clerk.cpu);
+                post.withdraw_request(self.member.endpoint.cpu);
                 // The board is where the last job left it.
                 self.retreat_to(self.ply);
                 Step::Join
@@ -162,9 +167,9 @@ impl Searcher {
     #[inline(never)]
     fn spread_request(&mut self, post: &Post, asker: Int) {
         for cpu in 0..self.options.cpus {
-            if cpu != asker && cpu != self.member.clerk.cpu && !post.is_waiting_at(cpu, NO_PLY) {
-                self.member.clerk.write_to(post, cpu, Message::Request);
-                self.member.clerk.send(post);
+            if cpu != asker && cpu != self.member.endpoint.cpu && !post.is_waiting_at(cpu, NO_PLY) {
+                self.member.endpoint.write_to(post, cpu, Message::Request);
+                self.member.endpoint.send(post);
             }
         }
     }
@@ -172,20 +177,20 @@ impl Searcher {
     /// Hands on this CPU's counts. They all end with CPU 0, which keeps its own.
     fn write_counts(&mut self, post: &Post) {
         let mut counts = Statistics::default();
-        if self.member.clerk.cpu != 0 {
+        if self.member.endpoint.cpu != 0 {
             counts = self.limits.statistics;
             self.limits.statistics = Statistics::default();
         }
-        self.member.clerk.put(post, counts.nodes.0 as u64);
-        self.member.clerk.put(post, counts.leaves.0 as u64);
-        self.member.clerk.put(post, counts.generated.0 as u64);
+        self.member.endpoint.put(post, counts.nodes.0 as u64);
+        self.member.endpoint.put(post, counts.leaves.0 as u64);
+        self.member.endpoint.put(post, counts.generated.0 as u64);
     }
 
     fn read_counts(&mut self, post: &Post) {
         let statistics = &mut self.limits.statistics;
-        statistics.nodes.0 += self.member.clerk.take(post) as i64;
-        statistics.leaves.0 += self.member.clerk.take(post) as i64;
-        statistics.generated.0 += self.member.clerk.take(post) as i64;
+        statistics.nodes.0 += self.member.endpoint.take(post) as i64;
+        statistics.leaves.0 += self.member.endpoint.take(post) as i64;
+        statistics.generated.0 += self.member.endpoint.take(post) as i64;
         self.limits.poll();
     }
 }

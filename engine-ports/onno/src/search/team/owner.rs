@@ -12,29 +12,29 @@ use crate::search::{Common, Nodes, Searcher, Step};
 
 impl Searcher {
     /// Tells the other CPUs that a search begins. Only CPU 0 does this.
-    pub(crate) fn brief_helpers(&mut self, post: &Post) {
+    pub(crate) fn send_root(&mut self, post: &Post) {
         let mut snapshot = Snapshot::default();
         self.board.save(&mut snapshot);
         let options = &self.options;
-        let clerk = &mut self.member.clerk;
+        let endpoint = &mut self.member.endpoint;
         for helper in 1..options.cpus {
-            clerk.write_to(post, helper, Message::Root);
-            clerk.put_int(post, options.cpus);
-            clerk.put(post, u64::from(options.null_move));
-            clerk.put(post, u64::from(options.verification));
-            clerk.put(post, u64::from(options.bad_pruning));
-            clerk.put(post, u64::from(options.deepening));
-            clerk.put(post, u64::from(options.exchange_pruning));
-            clerk.put(post, self.view.index_mask);
-            clerk.put(post, self.view.salt);
-            clerk.put(post, self.view.search);
+            endpoint.write_to(post, helper, Message::Root);
+            endpoint.put_int(post, options.cpus);
+            endpoint.put(post, u64::from(options.null_move));
+            endpoint.put(post, u64::from(options.verification));
+            endpoint.put(post, u64::from(options.bad_pruning));
+            endpoint.put(post, u64::from(options.deepening));
+            endpoint.put(post, u64::from(options.exchange_pruning));
+            endpoint.put(post, self.view.index_mask);
+            endpoint.put(post, self.view.salt);
+            endpoint.put(post, self.view.search);
             for index in 0..SNAPSHOT_WORDS {
-                clerk.put(post, snapshot[index]);
+                endpoint.put(post, snapshot[index]);
             }
             for age in 0..=ROOT_KEY {
-                clerk.put(post, self.trail.keys[age]);
+                endpoint.put(post, self.trail.keys[age]);
             }
-            clerk.send(post);
+            endpoint.send(post);
         }
     }
 
@@ -53,7 +53,7 @@ impl Searcher {
     /// Meets every request that it can, each from the node nearest the root.
     pub(super) fn offer_work(&mut self, nodes: &mut Nodes, post: &Post) {
         for asker in 0..self.options.cpus {
-            if asker == self.member.clerk.cpu || !post.is_asking(asker) {
+            if asker == self.member.endpoint.cpu || !post.is_asking(asker) {
                 continue;
             }
             let mut plies = self.member.open;
@@ -75,26 +75,26 @@ impl Searcher {
     fn send_job(&mut self, node: &mut Node, ply: Int, post: &Post, helper: Int) {
         node.split.jobs += 1;
         node.split.helpers |= bit(helper);
-        let clerk = &mut self.member.clerk;
-        clerk.write_to(post, helper, Message::Job);
-        clerk.put_int(post, ply);
-        clerk.put_int(post, node.depth);
-        clerk.put_int(post, node.alpha);
-        clerk.put_int(post, node.beta);
-        clerk.put_int(post, node.expected as Int);
-        clerk.put(post, node.split.ancestry.through(clerk.cpu, ply).0);
-        clerk.put(post, node.picker.take(&self.moves).0);
+        let endpoint = &mut self.member.endpoint;
+        endpoint.write_to(post, helper, Message::Job);
+        endpoint.put_int(post, ply);
+        endpoint.put_int(post, node.depth);
+        endpoint.put_int(post, node.alpha);
+        endpoint.put_int(post, node.beta);
+        endpoint.put_int(post, node.expected as Int);
+        endpoint.put(post, node.split.ancestry.through(endpoint.cpu, ply).0);
+        endpoint.put(post, node.picker.take(&self.moves).0);
         for step in 0..ply {
-            clerk.put(post, self.trail.path[step].0);
+            endpoint.put(post, self.trail.path[step].0);
         }
-        clerk.send(post);
+        endpoint.send(post);
     }
 
     pub(super) fn read_result(&mut self, nodes: &mut Nodes, post: &Post) {
-        let ply = self.member.clerk.take_int(post);
+        let ply = self.member.endpoint.take_int(post);
         self.read_counts(post);
-        let score = self.member.clerk.take_int(post);
-        let best = Move(self.member.clerk.take(post));
+        let score = self.member.endpoint.take_int(post);
+        let best = Move(self.member.endpoint.take(post));
         let node = &mut nodes[ply];
         node.split.jobs -= 1;
         let is_wanted = !node.is_over();
@@ -118,7 +118,7 @@ impl Searcher {
     fn read_line(&mut self, post: &Post, ply: Int, is_best: bool) {
         let mut index = 0;
         loop {
-            let next = Move(self.member.clerk.take(post));
+            let next = Move(self.member.endpoint.take(post));
             if is_best {
                 self.pv.moves[ply][index] = next;
             }
@@ -142,21 +142,21 @@ impl Searcher {
 
     #[inline(never)]
     fn write_to_helpers(&mut self, node: &mut Node, ply: Int, post: &Post) {
-        let clerk = &mut self.member.clerk;
+        let endpoint = &mut self.member.endpoint;
         for helper in 0..self.options.cpus {
             if member(node.split.helpers, helper) == 0 {
                 continue;
             }
             if node.is_over() {
                 node.split.helpers ^= bit(helper);
-                clerk.write_to(post, helper, Message::Cutoff);
-                clerk.put_int(post, ply);
+                endpoint.write_to(post, helper, Message::Cutoff);
+                endpoint.put_int(post, ply);
             } else {
-                clerk.write_to(post, helper, Message::Window);
-                clerk.put_int(post, ply);
-                clerk.put_int(post, node.alpha);
+                endpoint.write_to(post, helper, Message::Window);
+                endpoint.put_int(post, ply);
+                endpoint.put_int(post, node.alpha);
             }
-            clerk.send(post);
+            endpoint.send(post);
         }
     }
 
@@ -195,7 +195,7 @@ impl Searcher {
             return self.end_pass(node, common);
         }
         if !node.is_over() {
-            let cpu = self.member.clerk.cpu;
+            let cpu = self.member.endpoint.cpu;
             common.post.request(cpu, self.ply);
             self.spread_request(&common.post, cpu);
         }

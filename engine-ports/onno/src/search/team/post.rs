@@ -90,9 +90,9 @@ impl Post {
     }
 }
 
-/// One CPU's end of the post.
+/// One CPU's endpoint for sending and receiving messages.
 #[derive(Clone, Default)]
-pub struct Clerk {
+pub struct Endpoint {
     pub cpu: Int,
     /// How many words it has ever read.
     read: u64,
@@ -106,7 +106,7 @@ fn place(cpu: Int, count: u64) -> Int {
     cpu * CAPACITY as Int + (count % CAPACITY) as Int
 }
 
-impl Clerk {
+impl Endpoint {
     #[inline(always)]
     pub fn has_mail(&self, post: &Post) -> bool {
         post.delivered[self.cpu].get() != self.read

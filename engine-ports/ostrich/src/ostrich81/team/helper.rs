@@ -52,7 +52,7 @@ impl Program {
         position.history.reach = briefing.history_reach;
         position.armies.white.last_move = briefing.last_white_move;
         position.armies.black.last_move = briefing.last_black_move;
-        position.survey();
+        position.rebuild();
         self.searcher.evaluator.opening_ends = briefing.opening_ends;
         self.searcher.selective = briefing.selective;
         self.searcher.exhaustive = briefing.exhaustive;
@@ -92,7 +92,7 @@ impl Program {
     }
 
     /// Reports now and then. The only message that comes to a working helper is to stop.
-    pub(super) fn keep_leader_informed(&mut self) {
+    pub(super) fn report_progress(&mut self) {
         if has_mail() {
             self.searcher.limits.stopped = true;
         } else if self.searcher.limits.statistics.nodes.saturated() == NODES_BETWEEN_REPORTS {

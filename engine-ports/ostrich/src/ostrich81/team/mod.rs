@@ -30,7 +30,7 @@ const BRIEFING_WORDS: Int = 13;
 
 /// All that a helper needs to know of the root, besides the board and the history's signatures.
 #[derive(Clone, Copy, Default)]
-struct Briefing {
+struct RootSetup {
     machines: Int,
     selective: bool,
     exhaustive: bool,
@@ -59,7 +59,7 @@ pub struct Team {
     working: Table<bool, BY_MACHINE>,
     helpers_working: Int,
     link: Link,
-    briefing: Table<Briefing, 1>,
+    briefing: Table<RootSetup, 1>,
     split: Split,
     tallies: Tallies,
 }
@@ -84,7 +84,7 @@ impl Team {
     }
 
     /// Shares searches among so many machines from now on, if they are all there.
-    pub fn recruit(&mut self, machines: Int) -> bool {
+    pub fn set_machines(&mut self, machines: Int) -> bool {
         if machines == 0 || machines > MAX_MACHINES as Int {
             return false;
         }
@@ -112,16 +112,16 @@ impl Program {
     pub(super) fn open_together(&mut self) {
         self.team.is_searching = !self.team.is_alone();
         if self.team.is_searching {
-            self.brief_helpers();
-            // Lists the men in the order that the helpers will.
-            self.searcher.position.survey();
+            self.send_root();
+            // Lists the pieces in the order that the helpers will.
+            self.searcher.position.rebuild();
         }
         self.open_search();
     }
 
-    fn brief_helpers(&mut self) {
+    fn send_root(&mut self) {
         let position = &self.searcher.position;
-        self.team.briefing[0] = Briefing {
+        self.team.briefing[0] = RootSetup {
             machines: self.team.machines,
             selective: self.searcher.selective,
             exhaustive: self.searcher.exhaustive,
@@ -150,9 +150,9 @@ impl Program {
 
     /// Attends to the link. Every machine does so at every node.
     #[inline(never)]
-    pub(super) fn keep_in_touch(&mut self) {
+    pub(super) fn poll_link(&mut self) {
         if self.team.number != LEADER {
-            self.keep_leader_informed();
+            self.report_progress();
             return;
         }
         while has_mail() {

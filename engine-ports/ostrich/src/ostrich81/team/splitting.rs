@@ -16,7 +16,7 @@ use crate::search::line::LINE_LENGTH;
 
 /// A test to less than this depth is over too soon to be worth beginning again.
 const STRAGGLER_DEPTH: Int = 3;
-/// Nor is it worth it with fewer machines than this.
+/// The fewest machines for which a straggler's tree is worth splitting.
 const STRAGGLER_MACHINES: Int = 6;
 
 /// The node whose moves are being shared out. There is only ever one.
@@ -65,7 +65,7 @@ impl Program {
         for index in first..split.end {
             split.unsettled += Int::from(!self.searcher.list.is_settled(index));
         }
-        self.consider_calling_off();
+        self.stop_tests_if_due();
         for helper in LEADER + 1..=self.team.machines {
             self.hand_out_move(helper);
         }
@@ -108,7 +108,7 @@ impl Program {
 
     /// Stops the tests if there is a challenger, or if only a straggler is left.
     #[inline(never)]
-    fn consider_calling_off(&mut self) {
+    fn stop_tests_if_due(&mut self) {
         let split = &mut self.team.split;
         let straggling = split.unsettled == 1
             && split.depth >= STRAGGLER_DEPTH
@@ -170,6 +170,6 @@ impl Program {
         } else if split.challenger == NO_ENTRY || index < split.challenger {
             split.challenger = index;
         }
-        self.consider_calling_off();
+        self.stop_tests_if_due();
     }
 }

@@ -3,20 +3,20 @@
 use ironmate_machine::cray::{Int, Lanes, Table, Vector};
 
 use super::pawns::Structure;
-use crate::board::{Board, MEN_PER_SIDE, first_man};
+use crate::board::{Board, PIECES_PER_SIDE, first_id};
 use crate::chess::{
     BISHOP, KNIGHT, LIGHT_SQUARES, PAWN, QUEEN, ROOK, count, opponent, pawn_attacks,
 };
-use crate::tables::{MENACE, MOBILITY, PLACES, RAYS, STEPS};
+use crate::tables::{MOBILITY, PLACES, RAYS, STEPS, TROPISM};
 
-/// Added to each officer's mobility, so that it cannot borrow from the menace above it.
+/// Added to each non-pawn piece's mobility, so that it cannot borrow from the tropism above it.
 pub const MOBILITY_BIAS: Int = 32;
-pub const MENACE_SHIFT: Int = 16;
-/// The offset, on a board sixteen files wide, of a man on the king's own square.
-pub const MENACE_CENTRE: Int = 7 * 16 + 7;
+pub const TROPISM_SHIFT: Int = 16;
+/// The offset, on a board sixteen files wide, of a piece on the king's own square.
+pub const TROPISM_CENTRE: Int = 7 * 16 + 7;
 
 const BISHOP_PAIR: Int = 32;
-/// For each pawn of his own more on a bishop's colour than on the other.
+/// For each pawn of its own more on a bishop's colour than on the other.
 const HEMMED_BISHOP: Int = 3;
 const HALF_OPEN_FILE: Int = 10;
 const OPEN_FILE: Int = 12;
@@ -26,42 +26,42 @@ const ATTACKED_BY_PAWN: Int = 24;
 /// By side, the six middle files of its fourth to sixth ranks.
 static OUTPOST_ZONE: Table<u64, 2> = Table([0x0000_007e_7e7e_0000, 0x0000_7e7e_7e00_0000]);
 
-/// Two sums over a side's officers, in one word so that the lanes are added up only once.
+/// Two sums over a side's non-pawn pieces, in one word so that the lanes are added up only once.
 #[derive(Clone, Copy)]
 pub struct Activity(i64);
 
-const HALF_FIELD: i64 = 1 << (MENACE_SHIFT - 1);
+const HALF_FIELD: i64 = 1 << (TROPISM_SHIFT - 1);
 
 impl Activity {
     #[inline(always)]
     pub fn mobility(self) -> Int {
-        ((self.0 as u64 & ((1 << MENACE_SHIFT) - 1)) as i64 - HALF_FIELD) as Int
+        ((self.0 as u64 & ((1 << TROPISM_SHIFT) - 1)) as i64 - HALF_FIELD) as Int
     }
 
-    /// How closely the officers bear on the enemy king.
+    /// How closely the non-pawn pieces bear on the enemy king.
     #[inline(always)]
-    pub fn menace(self) -> Int {
-        (self.0 as u64 >> MENACE_SHIFT) as Int
+    pub fn tropism(self) -> Int {
+        (self.0 as u64 >> TROPISM_SHIFT) as Int
     }
 }
 
-/// Scores all the officers of a side at once, one to a lane.
+/// Scores all the non-pawn pieces of a side at once, one to a lane.
 pub fn activity(board: &Board, side: Int) -> Activity {
     let enemy = opponent(side);
     let occupied = board.state.occupied;
     let turned = board.state.turned;
     let safe = !(occupied | pawn_attacks(board.bitboards[PAWN + enemy], enemy));
     let king = board.king(enemy) as u64;
-    let menace_start = MENACE_CENTRE - (king + (king & 56)) as Int;
+    let tropism_start = TROPISM_CENTRE - (king + (king & 56)) as Int;
 
-    let men = Lanes::new(MEN_PER_SIDE).load(&board.piece, first_man(side));
-    let officers = (men.widen() - KNIGHT as u64).non_negative_indices();
-    let officer_count = officers.lanes().count();
-    if officer_count == 0 {
+    let pieces = Lanes::new(PIECES_PER_SIDE).load(&board.piece, first_id(side));
+    let non_pawns = (pieces.widen() - KNIGHT as u64).non_negative_indices();
+    let non_pawn_count = non_pawns.lanes().count();
+    if non_pawn_count == 0 {
         return Activity(HALF_FIELD);
     }
-    let pieces = officers.gather_from(&board.piece, first_man(side)).widen();
-    let squares = officers.gather_from(&board.square, first_man(side)).widen();
+    let pieces = non_pawns.gather_from(&board.piece, first_id(side)).widen();
+    let squares = non_pawns.gather_from(&board.square, first_id(side)).widen();
     let places = (pieces << 6) + squares;
 
     let mut moves = (places.gather(&STEPS) & safe).count_ones();
@@ -69,26 +69,26 @@ pub fn activity(board: &Board, side: Int) -> Activity {
     moves += free_squares(places, 1, occupied);
     moves += free_squares(places, 2, turned);
     moves += free_squares(places, 3, turned);
-    let menace = ((pieces << 8) + squares + (squares & 56)).gather_from(&MENACE, menace_start);
-    let scores = (((pieces << 5) + moves).gather(&MOBILITY) + menace).as_i64();
+    let tropism = ((pieces << 8) + squares + (squares & 56)).gather_from(&TROPISM, tropism_start);
+    let scores = (((pieces << 5) + moves).gather(&MOBILITY) + tropism).as_i64();
 
-    let mut sum = HALF_FIELD - (officer_count * MOBILITY_BIAS) as i64;
-    for lane in 0..officer_count {
+    let mut sum = HALF_FIELD - (non_pawn_count * MOBILITY_BIAS) as i64;
+    for lane in 0..non_pawn_count {
         sum += scores.get(lane);
     }
     Activity(sum)
 }
 
-/// The number of empty squares on each officer's ray before its first man. Subtracting one from
-/// the men on the ray sets all the bits up to that first one.
+/// The number of empty squares on each non-pawn piece's ray before its first piece. Subtracting one
+/// from the pieces on the ray sets all the bits up to that first one.
 #[inline(always)]
 fn free_squares(places: Vector, table: Int, occupied: u64) -> Vector {
     let rays = places.gather_from(&RAYS, table * PLACES as Int);
-    let men = rays & occupied;
-    ((rays & !occupied) & (men - 1)).count_ones()
+    let pieces = rays & occupied;
+    ((rays & !occupied) & (pieces - 1)).count_ones()
 }
 
-/// How well the officers of a side go with the pawns.
+/// How well the non-pawn pieces of a side go with the pawns.
 #[inline(always)]
 pub fn posts(board: &Board, structure: &Structure, side: Int) -> Int {
     let enemy = opponent(side);
@@ -102,9 +102,9 @@ pub fn posts(board: &Board, structure: &Structure, side: Int) -> Int {
     score += OPEN_FILE * count(unblocked & !structure.files[enemy]);
 
     score += OUTPOST * count(knights & OUTPOST_ZONE[side] & structure.strong_points[side]);
-    let officers = knights | bishops | rooks | board.bitboards[QUEEN + side];
+    let non_pawns = knights | bishops | rooks | board.bitboards[QUEEN + side];
     score -=
-        ATTACKED_BY_PAWN * count(officers & pawn_attacks(board.bitboards[PAWN + enemy], enemy));
+        ATTACKED_BY_PAWN * count(non_pawns & pawn_attacks(board.bitboards[PAWN + enemy], enemy));
 
     let dark_excess = count(pawns) - 2 * count(pawns & LIGHT_SQUARES);
     let light = bishops & LIGHT_SQUARES;

@@ -7,8 +7,8 @@ use ironmate_bitboard::chess::{
 use ironmate_machine::cray::Int;
 
 use super::layout::{
-    BISHOPS, COUNTS, HALF_OPEN_ROOKS, HEMMED_BISHOP, MAN, MOBILITY, MOST_MOBILITY, OFFICER_THREATS,
-    OPEN_ROOKS, OUTPOSTS, PAWN_THREATS, PRESSURE, QUEEN_PRESSURE, Scores,
+    BISHOPS, COUNTS, HALF_OPEN_ROOKS, HEMMED_BISHOP, MOBILITY, MOST_MOBILITY, OPEN_ROOKS, OUTPOSTS,
+    PAWN_THREATS, PIECE_SQUARE, PIECE_THREATS, PRESSURE, QUEEN_PRESSURE, Scores,
 };
 use super::{Pawns, Terms, for_white};
 use crate::board::Board;
@@ -19,7 +19,7 @@ use crate::tables::REACH;
 const WHITE_OUTPOST_RANKS: u64 = 0xff_ffff << 16;
 
 impl Terms {
-    /// Adds the terms that need each officer of `side` to be looked at.
+    /// Adds the terms that need each non-pawn piece of `side` to be looked at.
     #[inline(always)]
     pub(super) fn add_activity(&mut self, board: &Board, side: Int, scores: &Scores) {
         let enemy = opponent(side);
@@ -32,7 +32,7 @@ impl Terms {
         let round_king = REACH[place(KING, board.king(enemy))];
         let zone = round_king | forward(round_king, enemy);
         let majors = board.sets[ROOK + enemy] | board.sets[QUEEN + enemy];
-        let mut men = 0;
+        let mut piece_square = 0;
         let mut mobility = 0;
         let mut pressure = 0;
         let mut threatened = 0;
@@ -42,8 +42,8 @@ impl Terms {
             let square = first(set);
             set ^= bit(square);
             let attacked = REACH[place(KNIGHT, square)];
-            men += scores[MAN + place(KNIGHT + side, square)];
-            mobility += freedom(KNIGHT, attacked & open, scores);
+            piece_square += scores[PIECE_SQUARE + place(KNIGHT + side, square)];
+            mobility += mobility_score(KNIGHT, attacked & open, scores);
             pressure += count(attacked & zone);
             threatened |= attacked & majors;
         }
@@ -52,8 +52,8 @@ impl Terms {
             let square = first(set);
             set ^= bit(square);
             let attacked = bishop_attacks(square, board.state.occupied);
-            men += scores[MAN + place(BISHOP + side, square)];
-            mobility += freedom(BISHOP, attacked & open, scores);
+            piece_square += scores[PIECE_SQUARE + place(BISHOP + side, square)];
+            mobility += mobility_score(BISHOP, attacked & open, scores);
             pressure += count(attacked & zone);
             threatened |= attacked & majors;
         }
@@ -62,8 +62,8 @@ impl Terms {
             let square = first(set);
             set ^= bit(square);
             let attacked = rook_attacks(square, board.state.occupied);
-            men += scores[MAN + place(ROOK + side, square)];
-            mobility += freedom(ROOK, attacked & open, scores);
+            piece_square += scores[PIECE_SQUARE + place(ROOK + side, square)];
+            mobility += mobility_score(ROOK, attacked & open, scores);
             pressure += count(attacked & zone);
             threatened |= attacked & board.sets[QUEEN + enemy];
         }
@@ -74,16 +74,16 @@ impl Terms {
             set ^= bit(square);
             let attacked = bishop_attacks(square, board.state.occupied)
                 | rook_attacks(square, board.state.occupied);
-            men += scores[MAN + place(QUEEN + side, square)];
-            mobility += freedom(QUEEN, attacked & open, scores);
+            piece_square += scores[PIECE_SQUARE + place(QUEEN + side, square)];
+            mobility += mobility_score(QUEEN, attacked & open, scores);
             pressure += count(attacked & zone);
         }
 
-        let officers = majors | board.sets[KNIGHT + enemy] | board.sets[BISHOP + enemy];
-        let forked = officers & pawn_attacks(board.sets[PAWN + side], side);
+        let non_pawns = majors | board.sets[KNIGHT + enemy] | board.sets[BISHOP + enemy];
+        let forked = non_pawns & pawn_attacks(board.sets[PAWN + side], side);
         let threats =
-            scores[PAWN_THREATS + count(forked)] + scores[OFFICER_THREATS + count(threatened)];
-        self.men += for_white(side, men);
+            scores[PAWN_THREATS + count(forked)] + scores[PIECE_THREATS + count(threatened)];
+        self.piece_square += for_white(side, piece_square);
         self.mobility += for_white(side, mobility);
         self.threats += for_white(side, threats);
         self.king_safety += for_white(side, scores[danger + pressure.min(COUNTS - 1)]);
@@ -91,11 +91,11 @@ impl Terms {
 }
 
 #[inline(always)]
-fn freedom(kind: Int, moves: u64, scores: &Scores) -> i64 {
+fn mobility_score(kind: Int, moves: u64, scores: &Scores) -> i64 {
     scores[MOBILITY + kind * MOST_MOBILITY + count(moves)]
 }
 
-/// How the officers of `side` stand among the pawns.
+/// How the non-pawn pieces of `side` stand among the pawns.
 #[inline(always)]
 pub fn posts(board: &Board, pawns: &Pawns, side: Int, scores: &Scores) -> i64 {
     let enemy = opponent(side);

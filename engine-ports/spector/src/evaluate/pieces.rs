@@ -1,4 +1,4 @@
-//! The officers, one at a time and each by the function for his kind.
+//! Knights, bishops, rooks and queens, each scored by the function for its kind.
 
 use ironmate_bitboard::chess::{
     BISHOP, FILE_A, KNIGHT, PAWN, QUEEN, ROOK, bit, file_of, forward, pawn_attacks,
@@ -27,15 +27,16 @@ const QUEEN_AND_KING_FILES: u64 = FILE_A >> 3 | FILE_A >> 4;
 
 #[inline(always)]
 pub fn score(board: &Board, view: &View, terms: &mut Terms) {
-    let open = !(board.men[view.side] | pawn_attacks(board.pieces[PAWN + view.enemy], view.enemy));
-    survey(board, view, KNIGHT, open, terms);
-    survey(board, view, BISHOP, open, terms);
-    survey(board, view, ROOK, open, terms);
-    survey(board, view, QUEEN, open, terms);
+    let open =
+        !(board.by_side[view.side] | pawn_attacks(board.pieces[PAWN + view.enemy], view.enemy));
+    score_kind(board, view, KNIGHT, open, terms);
+    score_kind(board, view, BISHOP, open, terms);
+    score_kind(board, view, ROOK, open, terms);
+    score_kind(board, view, QUEEN, open, terms);
     terms.king_tropism = weigh(terms.king_tropism, danger_from(board, view.side));
     terms.square_control += CENTRE_CONTROL
         * view
-            .census
+            .pop_count
             .count(board.attacks.combined[view.side] & CENTRE);
     if is_several(board.pieces[BISHOP + view.side]) {
         terms.placement += BISHOP_PAIR;
@@ -45,14 +46,14 @@ pub fn score(board: &Board, view: &View, terms: &mut Terms) {
     }
 }
 
-/// Visits the officers of one kind. They control the `open` squares that they attack.
+/// Visits the non-pawn pieces of one kind. They control the `open` squares that they attack.
 #[inline(always)]
-fn survey(board: &Board, view: &View, kind: Int, open: u64, terms: &mut Terms) {
-    let mut officers = board.pieces[kind + view.side];
-    while officers != 0 {
-        let square = view.scan.first(officers);
-        officers ^= bit(square);
-        let squares = view.census.count(board.attacks.from[square] & open);
+fn score_kind(board: &Board, view: &View, kind: Int, open: u64, terms: &mut Terms) {
+    let mut non_pawns = board.pieces[kind + view.side];
+    while non_pawns != 0 {
+        let square = view.scan.first(non_pawns);
+        non_pawns ^= bit(square);
+        let squares = view.pop_count.count(board.attacks.from[square] & open);
         let nearness = NEARNESS[pair(view.enemy_king, square)];
         match kind {
             KNIGHT => knight(square, squares, nearness, terms),
@@ -113,5 +114,6 @@ fn backwardness(board: &Board, view: &View) -> Int {
     } else {
         MINOR_AT_HOME
     };
-    each_minor * view.census.count(minors & home) + CENTRE_PAWN_AT_HOME * view.census.count(pawns)
+    each_minor * view.pop_count.count(minors & home)
+        + CENTRE_PAWN_AT_HOME * view.pop_count.count(pawns)
 }
