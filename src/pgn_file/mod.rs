@@ -134,7 +134,7 @@ impl PgnFile {
         &self.path
     }
 
-    /// Adds a finished game, at a cost that does not depend on the size of the file.
+    /// Adds a finished game. If it is all ASCII, the cost does not depend on the size of the file.
     fn append(&mut self, game: &str) -> Result<(), FileError> {
         match &mut self.stream {
             Some(stream) => {
