@@ -85,7 +85,7 @@ pub struct Board {
     /// By piece, the twelve bitboards.
     pub bitboards: Table<u64, 13>,
     /// By square, the id of the piece there.
-    pub mailbox: Table<Int, 64>,
+    pub man: Table<Int, 64>,
     /// By id, the kind and side of the piece, or zero if it is missing.
     pub piece: Table<Int, 33>,
     /// By id, the piece's square.
@@ -107,7 +107,7 @@ impl Board {
 
     #[inline(always)]
     pub fn piece_on(&self, square: Int) -> Int {
-        self.piece[self.mailbox[square]]
+        self.piece[self.man[square]]
     }
 
     /// The pieces of the side that is not to move.
@@ -128,7 +128,7 @@ impl Board {
     /// Takes a piece off the board. The caller sees to `state.own`.
     #[inline(always)]
     fn lift(&mut self, id: Int, piece: Int, square: Int) {
-        self.mailbox[square] = NO_PIECE;
+        self.man[square] = NO_PIECE;
         self.piece[id] = 0;
         self.row[id] = id;
         self.bitboards[piece] ^= bit(square);
@@ -143,7 +143,7 @@ impl Board {
     fn enter(&mut self, id: Int, piece: Int, square: Int) {
         self.row[id] = INC_ROW[place(piece, square)];
         self.bitboards[piece] ^= bit(square);
-        self.mailbox[square] = id;
+        self.man[square] = id;
         self.piece[id] = piece;
         self.square[id] = square;
     }

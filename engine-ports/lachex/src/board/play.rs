@@ -16,8 +16,8 @@ impl Board {
     pub fn play(&mut self, chosen: Move, ply: Int) {
         let from = chosen.from();
         let to = chosen.to();
-        let id = self.mailbox[from];
-        let victim = self.mailbox[to];
+        let id = self.man[from];
+        let victim = self.man[to];
         let piece = self.piece[id];
         let undo = &mut self.undo[ply];
         undo.state = self.state;
@@ -66,7 +66,7 @@ impl Board {
             self.undo_completion(chosen, ply);
         }
         let to = chosen.to();
-        let id = self.mailbox[to];
+        let id = self.man[to];
         let victim = self.undo[ply].victim;
         self.state = self.undo[ply].state;
         self.carry(id, self.piece[id], to, chosen.from());
@@ -136,8 +136,8 @@ impl Board {
     fn carry(&mut self, id: Int, piece: Int, from: Int, to: Int) {
         self.row[id] = INC_ROW[place(piece, to)];
         self.bitboards[piece] ^= bit(from) | bit(to);
-        self.mailbox[from] = NO_PIECE;
-        self.mailbox[to] = id;
+        self.man[from] = NO_PIECE;
+        self.man[to] = id;
         self.square[id] = to;
     }
 
@@ -186,7 +186,7 @@ impl Board {
                 return;
             }
             EN_PASSANT => {
-                let victim = self.mailbox[behind];
+                let victim = self.man[behind];
                 self.undo[ply].victim = victim;
                 self.lift(victim, PAWN + self.side, behind);
                 self.state.own ^= bit(behind);
@@ -212,7 +212,7 @@ impl Board {
 
     /// Moves a piece, and changes it into `piece` unless that is `MISSING`.
     fn replace(&mut self, from: Int, to: Int, piece: Int) {
-        let id = self.mailbox[from];
+        let id = self.man[from];
         let old_piece = self.piece[id];
         self.lift(id, old_piece, from);
         self.put(id, if piece == MISSING { old_piece } else { piece }, to);

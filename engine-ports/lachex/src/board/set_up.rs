@@ -45,7 +45,7 @@ impl Board {
         self.state.accumulator = Accumulator::EMPTY;
         self.passed_at = NO_PASS;
         Lanes::new(13).splat(0_u64).store(&mut self.bitboards, 0);
-        Lanes::new(64).splat(0_i32).store(&mut self.mailbox, 0);
+        Lanes::new(64).splat(0_i32).store(&mut self.man, 0);
         for id in 0..=2 * PIECES_PER_SIDE {
             self.piece[id] = MISSING;
             self.row[id] = id;

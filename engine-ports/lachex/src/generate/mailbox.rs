@@ -56,7 +56,7 @@ fn walk(
     let mut to = from;
     loop {
         to += STRIDE[direction];
-        let id = board.mailbox[to];
+        let id = board.man[to];
         list[end] = Move::new(from, to, PLAIN).0;
         end += member(targets, to);
         steps -= 1;

@@ -122,7 +122,7 @@ pub fn forcing_moves(board: &Board, list: &mut MoveList, mut end: Int) -> Int {
     while checkers != 0 {
         let from = first(checkers);
         checkers ^= bit(from);
-        let id = board.mailbox[from];
+        let id = board.man[from];
         let row = board.row[id];
         let row_from_king = INC_ROW[place(board.piece[id], king)];
         let mut posts = safe & !(INC[row + OUT_OF_REACH] | INC[row_from_king + OUT_OF_REACH]);
@@ -145,7 +145,7 @@ pub fn can_make(board: &Board, wanted: Move, checkers: u64) -> bool {
     if own & bit(wanted.from()) == 0 || own & bit(wanted.to()) != 0 {
         return false;
     }
-    let id = board.mailbox[wanted.from()];
+    let id = board.man[wanted.from()];
     let piece = board.piece[id];
     if piece == PAWN + board.side {
         pawns::can_make(board, wanted)
@@ -168,7 +168,7 @@ pub fn can_take_en_passant(board: &Board, square: Int) -> bool {
         let victim = square - pawn_step(board.side);
         let occupied = board.state.occupied ^ bit(from) ^ bit(square) ^ bit(victim);
         let checkers = inc::attackers(board, enemy, board.king(board.side), occupied);
-        if checkers & !bit(board.mailbox[victim] - first_id(enemy)) == 0 {
+        if checkers & !bit(board.man[victim] - first_id(enemy)) == 0 {
             return true;
         }
     }

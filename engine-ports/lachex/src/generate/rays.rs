@@ -100,7 +100,7 @@ pub fn attackers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
     while suspects != 0 {
         let from = first(suspects);
         suspects ^= bit(from);
-        let id = board.mailbox[from];
+        let id = board.man[from];
         if INC[board.row[id] + square] & occupied == 0 {
             found |= bit(id - first_id(side));
         }
@@ -135,6 +135,6 @@ fn ray_end(board: &Board, from: Int, edges: u64, direction: Int) -> u64 {
 #[inline(always)]
 fn steps_to_end(board: &Board, from: Int, edges: u64, direction: Int) -> Int {
     let steps = room(edges, direction);
-    let pieces = Lanes::new(steps + 1).load_strided(&board.mailbox, from, STRIDE[direction]);
+    let pieces = Lanes::new(steps + 1).load_strided(&board.man, from, STRIDE[direction]);
     first(pieces.widen().nonzero_mask() & !TOP_BIT | bit(steps))
 }

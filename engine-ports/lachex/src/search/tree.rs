@@ -197,7 +197,7 @@ impl Searcher {
 /// The plies to add after a move that gives check: two if any piece but the mover gives it.
 #[inline(always)]
 fn check_extension(board: &Board, made: Move, checkers: u64) -> Int {
-    let mover = board.mailbox[made.to()] - first_id(opponent(board.side));
+    let mover = board.man[made.to()] - first_id(opponent(board.side));
     if checkers == bit(mover) || made.kind() == CASTLING {
         1
     } else {

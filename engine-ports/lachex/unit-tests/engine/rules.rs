@@ -50,13 +50,13 @@ fn pieces_are_numbered_as_described_and_keep_their_numbers() {
     let board = &engine.searcher.board;
     // a1, b1, a2, a8 and h7
     assert_eq!(
-        [0, 1, 8, 56, 55].map(|square| board.mailbox[square]),
+        [0, 1, 8, 56, 55].map(|square| board.man[square]),
         [1, 2, 9, 17, 32]
     );
 
     engine.play("A2A4 B7B5 A4B5 B8A6 B5B6 A8B8 B6A7 H7H6 A7B8Q");
     let board = &engine.searcher.board;
-    assert_eq!(board.mailbox[57], 9);
+    assert_eq!(board.man[57], 9);
     assert_eq!((board.piece[9], board.square[9]), (QUEEN + WHITE, 57));
     assert_eq!(board.piece[17], MISSING);
     assert_eq!(board.bitboards[QUEEN + WHITE], bit(3) | bit(57));
