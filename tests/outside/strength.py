@@ -3,9 +3,11 @@
 usage: strength.py IRONMATE ENGINE NODES STOCKFISH ELO GAMES
 
 Stockfish picks its weakened move at a depth that UCI_Elo fixes, so it is stopped a ply past that.
-Its choice is random, so no two runs agree. The interval is the one that `ironmate match` gives.
+Its choice is random, so no two runs agree. The interval is the one that `ironmate match` gives,
+and an end of it is null if it has no bound.
 """
 
+import json
 import math
 import sys
 
@@ -39,5 +41,7 @@ with (
 mean = (sum(scores) + 2) / (games + 4)
 variance = mean * (1 - mean) - scores.count(0.5) / (games + 4) / 4
 margin = 1.96 * math.sqrt(variance / (games + 4))
-low, high = (elo + points(mean + sign * margin) for sign in (-1, 1))
-print(f"+{scores.count(1)} ={scores.count(0.5)} -{scores.count(0)}: {low:.0f} to {high:.0f}")
+ends = (elo + points(mean + sign * margin) for sign in (-1, 1))
+low, high = (round(end) if math.isfinite(end) else None for end in ends)
+wins, draws, losses = (scores.count(score) for score in (1, 0.5, 0))
+print(json.dumps({"wins": wins, "draws": draws, "losses": losses, "low": low, "high": high}))

@@ -1,34 +1,25 @@
-//! `cargo bench --bench peers`: the figures of docs/speed.md, beside SIMH, as Markdown.
+//! `cargo bench --bench peers`: the host figures of docs/speed.md, beside SIMH, as JSON.
 //!
-//! It needs Linux and SIMH's `dgnova`. Words after `--` pick sections: `simulators`, `launch`,
-//! `guests`.
+//! It needs Linux and SIMH's `dgnova`. `tests/figures` stores the output and sets it out.
 
 #[path = "../outside/dgnova.rs"]
 mod dgnova;
-mod guests;
 mod host;
 mod launch;
 mod simulators;
 
 use std::process::ExitCode;
 
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
-type Section = (&'static str, fn() -> Outcome);
+use serde_json::json;
 
-const SECTIONS: [Section; 3] = [
-    ("simulators", simulators::report),
-    ("launch", launch::report),
-    ("guests", guests::report),
-];
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    let (flags, wanted): (Vec<_>, Vec<_>) =
-        (std::env::args().skip(1)).partition(|argument| argument.starts_with('-'));
     // `cargo test --all-targets` runs benchmarks too, but without this flag.
-    if !flags.iter().any(|flag| flag == "--bench") {
+    if !std::env::args().any(|argument| argument == "--bench") {
         return ExitCode::SUCCESS;
     }
-    match report(&wanted) {
+    match report() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -37,19 +28,12 @@ fn main() -> ExitCode {
     }
 }
 
-fn report(wanted: &[String]) -> Outcome {
-    println!("Host: {}.", host::description()?);
-    for (name, section) in SECTIONS {
-        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {
-            println!();
-            section()?;
-        }
-    }
+fn report() -> Outcome {
+    let report = json!({
+        "host": host::description()?,
+        "simulators": simulators::measure()?,
+        "launch": launch::measure()?,
+    });
+    println!("{report:#}");
     Ok(())
-}
-
-/// Starts a table whose first column is text and whose others are figures.
-fn heading(columns: &[&str]) {
-    println!("| {} |", columns.join(" | "));
-    println!("|---|{}", "--:|".repeat(columns.len() - 1));
 }

@@ -4,8 +4,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
+use serde_json::{Value, json};
+
+use crate::Outcome;
 use crate::host::{best, peak_megabytes};
-use crate::{Outcome, heading};
 
 /// Each program, and the nodes of its short run.
 const ENGINES: [(&str, &str, u64); 4] = [
@@ -55,30 +57,25 @@ impl Drop for Engine {
     }
 }
 
-pub fn report() -> Outcome {
-    heading(&[
-        "Engine",
-        "To `uciok`",
-        "To `readyok`",
-        "Peak memory, short search",
-        "Ten times as long",
-    ]);
-    for (name, program, nodes) in ENGINES {
-        let (uciok, readyok) = best(|| greet(program))?;
-        let (short, long) = (peak(program, nodes)?, peak(program, LONGER * nodes)?);
-        println!("| {name} | {uciok:.3} s | {readyok:.3} s | {short:.0} MB | {long:.0} MB |");
-    }
-    Ok(())
+pub fn measure() -> Outcome<Vec<Value>> {
+    let row = |(name, program, nodes)| {
+        Ok(json!({
+            "engine": name,
+            "readyok_s": best(|| Ok(((), greet(program)?)))?.1,
+            "short_mb": peak(program, nodes)?,
+            "long_mb": peak(program, LONGER * nodes)?,
+        }))
+    };
+    ENGINES.into_iter().map(row).collect()
 }
 
-/// Seconds by the wall clock, from launch to each answer.
-fn greet(program: &str) -> Outcome<(f64, f64)> {
+/// Seconds by the wall clock, from launch to `readyok`.
+fn greet(program: &str) -> Outcome<f64> {
     let start = Instant::now();
     let mut engine = Engine::launch(program)?;
     engine.ask("uci", "uciok")?;
-    let uciok = start.elapsed().as_secs_f64();
     engine.ask("isready", "readyok")?;
-    Ok((uciok, start.elapsed().as_secs_f64()))
+    Ok(start.elapsed().as_secs_f64())
 }
 
 fn peak(program: &str, nodes: u64) -> Outcome<f64> {

@@ -7,10 +7,11 @@ use std::process::{self, Command, Stdio};
 
 use ironmate::chess::Position;
 use ironmate::{Config, Engine, Limits};
+use serde_json::{Value, json};
 
+use crate::Outcome;
 use crate::dgnova::Simh;
 use crate::host::{best, cpu_seconds, timed};
-use crate::{Outcome, heading};
 
 const OSTRICH_SET_UP: [&str; 3] = ["NEW", "SET BOOK 0", "MOVE E2E4"];
 const OSTRICH_SEARCH: &str = "GO NODES 100000";
@@ -20,22 +21,21 @@ const LACHEX_POSITION: &str =
 const LACHEX_NODES: u64 = 100_000;
 const HOUR: sim_nova::Time = sim_nova::Time::from_secs(3600);
 
-pub fn report() -> Outcome {
+pub fn measure() -> Outcome<Vec<Value>> {
     let tapes = ["sieve", "sort", "queens"];
     let rates = tapes.iter().map(|name| tape_rates(name));
     let mut rates = rates.collect::<Outcome<Vec<_>>>()?;
     let yardstick = rates[0].1;
     rates.push(ostrich_rates()?);
 
-    heading(&["Program", "M instructions a second", "Against", "Ratio"]);
+    let mut rows = Vec::new();
     let names = ["`sieve.ab`", "`sort.ab`", "`queens.ab`", "Ostrich's search"];
     for (name, (ours, simh)) in names.iter().zip(rates) {
-        let against = format!("SIMH, {:.0}", simh / 1e6);
-        row(&format!("Nova, {name}"), ours, &against, simh);
+        rows.push(row(&format!("Nova, {name}"), ours, "SIMH", simh));
     }
     for name in ["scalar", "vector"] {
         let (label, rate) = (format!("X-MP, `{name}.cal`"), kernel_rate(name)?);
-        row(&label, rate, "SIMH on `sieve.ab`", yardstick);
+        rows.push(row(&label, rate, "SIMH on `sieve.ab`", yardstick));
     }
     for (label, cpus, interleave) in [
         ("one CPU", 1, "1"),
@@ -43,15 +43,14 @@ pub fn report() -> Outcome {
         ("four CPUs, `interleave=1024`", 4, "1024"),
     ] {
         let (ours, real) = lachex_rates(cpus, interleave)?;
-        let against = format!("the real machine, {:.0}", real / 1e6);
-        row(&format!("X-MP, Lachex on {label}"), ours, &against, real);
+        let label = format!("X-MP, Lachex on {label}");
+        rows.push(row(&label, ours, "the real machine", real));
     }
-    Ok(())
+    Ok(rows)
 }
 
-fn row(name: &str, ours: f64, against: &str, theirs: f64) {
-    let (millions, ratio) = (ours / 1e6, ours / theirs);
-    println!("| {name} | {millions:.1} | {against} | {ratio:.2} |");
+fn row(program: &str, rate: f64, peer: &str, peer_rate: f64) -> Value {
+    json!({ "program": program, "rate": rate, "peer": peer, "peer_rate": peer_rate })
 }
 
 fn in_project(path: &str) -> PathBuf {

@@ -1,6 +1,6 @@
 //! Checks against figures from outside: real machines, and another simulator.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use sim_cray::{Stop, Symbol, assemble};
 
 use crate::{LIMIT, address_of, boot, cal, run_to_exit};
@@ -83,9 +83,10 @@ fn hockney(entry: &str, flops: u32, result: u64, settings: &str) -> (f64, f64) {
     (rate, short.1 * rate - short.0)
 }
 
-/// `--nocapture` shows the figures that the manual quotes.
+/// `--nocapture` shows the figures as JSON, from which docs/fidelity.md has them.
 #[test]
 fn hockneys_rates_are_met_within_15_per_cent() {
+    let mut loops = Vec::new();
     // The second has the sections of the two-CPU machine that Hockney measured.
     for settings in ["banks=16", "banks=16 section_run=1"] {
         for (entry, flops, result, measured) in [
@@ -93,8 +94,9 @@ fn hockneys_rates_are_met_within_15_per_cent() {
             ("TRIAD", 2, 0x4003_e000 << 32, 148.0),
         ] {
             let (rate, half) = hockney(entry, flops, result, settings);
-            println!("{entry} with {settings}: {rate:.1} Mflop/s, n-half {half:.0}");
             assert!((rate / measured - 1.0).abs() < 0.15, "{entry}: {rate}");
+            loops.push(json!({ "loop": entry, "set": settings, "mflops": rate, "n_half": half }));
         }
     }
+    println!("{}", json!({ "loops": loops }));
 }

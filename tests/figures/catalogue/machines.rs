@@ -1,0 +1,111 @@
+//! The figures of speed.md and fidelity.md.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{CLAIMS, LACHEX, ONNO, OSTRICH, OSTRICH_75, SPECTOR, variants};
+use crate::format::{list, number, ratio, rounded, table, text};
+use crate::measurement::{Canary, Figures, Kind, Measurement};
+
+pub fn all() -> Vec<Measurement> {
+    vec![
+        Measurement {
+            name: "hockney",
+            kind: Kind::Simulated,
+            commands: vec!["cargo test --workspace --test cray hockney -- --nocapture".into()],
+            fields: "loops",
+            canaries: &[LACHEX, Canary::File("sim-cray/tests/data/hockney.cal")],
+            figures: hockney,
+        },
+        Measurement {
+            name: "rates",
+            kind: Kind::Simulated,
+            commands: variants(
+                "ironmate bench ostrich ostrich75 lachex spector onno",
+                ["", "--no-optimise"],
+            ),
+            fields: "runs.engine,machine,nps",
+            canaries: &[OSTRICH, OSTRICH_75, LACHEX, SPECTOR, ONNO, CLAIMS],
+            figures: node_rates,
+        },
+        Measurement {
+            name: "host",
+            kind: Kind::Host,
+            commands: vec!["cargo bench --bench peers".into()],
+            fields: "host,simulators,launch",
+            canaries: &[],
+            figures: host,
+        },
+    ]
+}
+
+/// The first two loops are on the usual sections of memory, and the last two on Hockney's.
+fn hockney(outputs: &[Value]) -> Figures {
+    let loops = list(&outputs[0]["loops"]);
+    let rows = [
+        ("Dyad, Mflop/s", 0, "mflops", 70),
+        ("Triad, Mflop/s", 1, "mflops", 148),
+        ("Dyad, half-performance length", 0, "n_half", 53),
+        ("Triad, half-performance length", 1, "n_half", 60),
+    ];
+    let rows = rows.map(|(label, index, key, hardware)| {
+        let [usual, his] = [index, index + 2].map(|index| rounded(&loops[index][key]));
+        vec![label.to_owned(), hardware.to_string(), usual, his]
+    });
+    let heading = "Loop|>Hardware|>Simulated|>With `section_run=1`";
+    vec![("table", table(heading, rows))]
+}
+
+/// The first run of each engine, which is on one processor of its usual machine.
+fn node_rates(outputs: &[Value]) -> Figures {
+    let (optimised, plain) = (list(&outputs[0]["runs"]), list(&outputs[1]["runs"]));
+    let mut engines = HashSet::new();
+    let pairs = optimised.iter().zip(plain);
+    let firsts = pairs.filter(|(run, _)| engines.insert(text(&run["engine"])));
+    let rows = firsts.map(|(run, plain)| {
+        let [engine, machine] = ["engine", "machine"].map(|key| format!("`{}`", text(&run[key])));
+        vec![
+            engine,
+            machine,
+            rounded(&run["nps"]),
+            rounded(&plain["nps"]),
+        ]
+    });
+    let heading = "Engine|Machine|>Nodes a second|>With `--no-optimise`";
+    vec![("table", table(heading, rows))]
+}
+
+fn host(outputs: &[Value]) -> Figures {
+    let millions = |rate: &Value| format!("{:.0}", number(rate) / 1e6);
+    let simulators = list(&outputs[0]["simulators"]).iter().map(|row| {
+        vec![
+            text(&row["program"]),
+            millions(&row["rate"]),
+            format!("{}, {}", text(&row["peer"]), millions(&row["peer_rate"])),
+            ratio(&row["rate"], &row["peer_rate"]),
+        ]
+    });
+    let launch = list(&outputs[0]["launch"]).iter().map(|row| {
+        let megabytes = |key: &str| format!("{:.0} MB", number(&row[key]));
+        vec![
+            text(&row["engine"]),
+            format!("{:.0} ms", 1e3 * number(&row["readyok_s"])),
+            megabytes("short_mb"),
+            megabytes("long_mb"),
+        ]
+    });
+    let simulators = table(
+        "Program|>M instructions a second|>Against|>Ratio",
+        simulators,
+    );
+    let launch = table(
+        "Engine|>To `readyok`|>Peak memory|>Ten times as long",
+        launch,
+    );
+    vec![
+        ("hardware", text(&outputs[0]["host"])),
+        ("simulators", simulators),
+        ("launch", launch),
+    ]
+}
