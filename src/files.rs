@@ -58,26 +58,20 @@ fn read_argument<T>(
     limit: u64,
     parse: fn(&str, &[u8]) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
-    let (name, bytes) = if path == Path::new("-") {
-        (
-            "standard input".to_owned(),
-            read_to_end(io::stdin().lock(), limit),
-        )
-    } else {
-        let read_locked = |file: File| {
-            // Waits for a game that is being written. Not every file system has locks.
-            let _ = file.lock_shared();
-            read_file(&file, limit)
-        };
-        (
-            path.display().to_string(),
-            File::open(path).and_then(read_locked),
-        )
+    let read_locked = |file: File| {
+        // Waits for a game that is being written. Not every file system has locks.
+        let _ = file.lock_shared();
+        read_file(&file, limit)
     };
-    parse(
-        &name,
-        &bytes.map_err(|error| InputError::new(&name, None, error))?,
-    )
+    let (name, bytes) = match path == Path::new("-") {
+        true => ("standard input".into(), read_to_end(io::stdin(), limit)),
+        false => (
+            path.to_string_lossy(),
+            File::open(path).and_then(read_locked),
+        ),
+    };
+    let bytes = bytes.map_err(|error| InputError::new(&name, None, error))?;
+    parse(&name, &bytes)
 }
 
 fn check_size(length: u64, limit: u64) -> io::Result<()> {

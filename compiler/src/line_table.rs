@@ -55,7 +55,7 @@ pub struct LineEntry {
 }
 
 /// A line of a source file, in printable ASCII.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceLine {
     /// The file's name, with its folder only if that name is `mod.rs`.
     pub file: String,

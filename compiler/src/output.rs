@@ -29,14 +29,9 @@ impl Compiled {
         symbols: Vec<Symbol>,
         lines: LineTable,
     ) -> Self {
-        let polls = |op: &Op| {
-            matches!(
-                op,
-                Op::Intrinsic {
-                    intrinsic: Intrinsic::CharWaiting,
-                    ..
-                }
-            )
+        let polls = |op: &Op| match op {
+            Op::Intrinsic { intrinsic, .. } => *intrinsic == Intrinsic::CharWaiting,
+            _ => false,
         };
         let mut instructions = program.functions.values().flat_map(Function::instructions);
         Self {
@@ -52,7 +47,6 @@ impl Compiled {
 
 /// A named range of guest memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Symbol {
     /// What is there.
     pub kind: SymbolKind,
@@ -64,6 +58,13 @@ pub struct Symbol {
     pub address: u32,
     /// Its length, in the same unit as the address.
     pub length: u32,
+}
+
+impl Symbol {
+    /// Whether `address` lies in it.
+    pub fn covers(&self, address: u32) -> bool {
+        address.wrapping_sub(self.address) < self.length.max(1)
+    }
 }
 
 /// What a [`Symbol`] names.

@@ -56,6 +56,11 @@ impl From<MachineError> for Error {
 }
 
 impl Error {
+    pub(crate) fn rom(engine: &str, cause: impl ToString) -> Self {
+        let (engine, cause) = (engine.to_owned(), cause.to_string());
+        Self::Rom { engine, cause }
+    }
+
     /// Whether the guest failed, as against being asked for something that cannot be done.
     pub fn is_guest_failure(&self) -> bool {
         matches!(

@@ -1,10 +1,45 @@
-//! The fields that the JSON results of several commands share.
+//! The result of a command, and the fields that the JSON results of several share.
 
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
+use sim_core::Register;
 
+use crate::program::{Ending, Run, Setup};
 use crate::{Config, Error, Limits, Machine, Usage};
+
+/// A command's result, in each form.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// For people.
+    pub text: String,
+    /// The fields of the JSON document, beside `schema`, `version` and `host`.
+    pub document: Value,
+    /// The rows of the CSV: objects, all with the same fields.
+    pub rows: Vec<Value>,
+    /// Any fields for the document's `host`.
+    pub host: Value,
+    /// Why the result does not pass a check, if it does not.
+    pub failure: Option<String>,
+}
+
+impl Report {
+    /// A result that passes, and says nothing of the host.
+    pub fn new(text: String, document: Value, rows: Vec<Value>) -> Self {
+        Self {
+            text,
+            document,
+            rows,
+            ..Self::default()
+        }
+    }
+}
+
+/// A line that says what ran.
+pub(crate) fn heading(config: &Config) -> String {
+    let (title, machine) = (config.engine().title(), config.machine_label());
+    format!("{title} (a reconstruction) on {machine}\n")
+}
 
 /// The fields of several JSON objects, in order.
 pub fn merge(objects: impl IntoIterator<Item = Value>) -> Value {
@@ -16,12 +51,12 @@ pub fn merge(objects: impl IntoIterator<Item = Value>) -> Value {
 }
 
 /// A time as the value of a field whose name ends in `_ns`.
-pub fn nanos(time: Duration) -> u64 {
+pub(crate) fn nanos(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
 /// What is needed to repeat a run.
-pub fn config_fields(config: &Config) -> Result<Value, Error> {
+pub(crate) fn config_fields(config: &Config) -> Result<Value, Error> {
     let machine = config.machine();
     let options: Map<_, _> = (config.options().iter())
         .map(|(name, value)| (name.clone(), (*value).into()))
@@ -38,23 +73,56 @@ pub fn config_fields(config: &Config) -> Result<Value, Error> {
 }
 
 /// The value of `set`: each parameter that differs from the model's.
-pub fn changes_field(machine: &Machine) -> Map<String, Value> {
+fn changes_field(machine: &Machine) -> Map<String, Value> {
     let changes = machine.changes();
     (changes.map(|change| (change.name.to_owned(), change.value.to_string().into()))).collect()
 }
 
 /// The field `limits`.
-pub fn limits_field(limits: &Limits) -> Value {
+pub(crate) fn limits_field(limits: &Limits) -> Value {
     json!({
         "limits": { "depth": limits.depth, "nodes": limits.nodes, "time_ns": limits.time.map(nanos) }
     })
 }
 
 /// What a run cost the simulated machine. On `native`, each field is null.
-pub fn usage_fields(usage: Option<Usage>) -> Value {
+pub(crate) fn usage_fields(usage: Option<Usage>) -> Value {
     json!({
         "instructions": usage.map(|usage| usage.instructions),
         "vector_instructions": usage.map(|usage| usage.vector_instructions),
         "simulated_ns": usage.map(|usage| nanos(usage.time)),
     })
+}
+
+/// How a program's run ended, with what it printed.
+pub fn run_fields(setup: &Setup, run: &Run, console: &[u8]) -> Value {
+    let (stop, reason) = match &run.ending {
+        Ending::Halted { .. } => ("halt", None),
+        Ending::Exited => ("exit", None),
+        Ending::EndOfInput => ("exit", Some("end of input")),
+        Ending::Silence => ("limit", Some("silent input")),
+        Ending::OutputClosed => ("limit", Some("console full")),
+        Ending::Fault(fault) => ("fault", fault.lines().next()),
+        _ => ("limit", Some("time")),
+    };
+    let hex = |&(register, value): &(Register, u64)| {
+        let digits = register.file.bits.div_ceil(4) as usize;
+        (register.to_string(), format!("{value:0digits$x}"))
+    };
+    let registers = Value::from_iter(run.registers.iter().map(hex));
+    merge([
+        json!({
+            "machine": setup.machine.name(),
+            "cpus": setup.cpus,
+            "set": changes_field(&setup.machine),
+            "stop": stop,
+            "reason": reason,
+        }),
+        usage_fields(run.usage),
+        json!({
+            "console": String::from_utf8_lossy(console),
+            "result": run.result,
+            "registers": registers,
+        }),
+    ])
 }

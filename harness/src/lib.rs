@@ -25,16 +25,20 @@ pub mod tournament;
 pub mod bench;
 pub mod claims;
 pub mod fields;
+pub mod machines;
 pub mod movegen;
 pub mod profile;
+pub mod suite;
+pub mod tuning;
 
 pub use config::Config;
 pub use engine::Engine;
 pub use error::Error;
 pub use executor::{Executor, Serial};
+pub use fields::Report;
 pub use ironmate_workbench::{Machine, MachineError, inspect, parse_time, program, report, text};
 pub use session::{
-    Basis, Clock, Evaluation, Iteration, Limits, Probe, Progress, Score, SearchOptions,
-    SearchResult, Session, Snapshot, Status, Term,
+    Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
+    Session, Snapshot, Status, Term,
 };
 pub use sim_core::{Family, Parameter, Usage};

@@ -1,12 +1,14 @@
 //! Where the clock periods of a pipelined CPU went.
 
-use std::fmt;
 use std::ops::{Add, Index, Sub};
+
+use strum::{Display, IntoStaticStr};
 
 use crate::Clocks;
 
 /// What a CPU spent a clock period on. A wait goes to the last thing waited for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Cause {
     /// Issuing: one period for each parcel.
     Issue,
@@ -35,22 +37,7 @@ impl Cause {
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Issue => "issue",
-            Self::Operand => "operand",
-            Self::Unit => "unit",
-            Self::Memory => "memory",
-            Self::Branch => "branch",
-            Self::Fetch => "fetch",
-            Self::Semaphore => "semaphore",
-            Self::Idle => "idle",
-        }
-    }
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 

@@ -1,7 +1,8 @@
 //! The interface for looking inside a simulated machine.
 
-use std::ops::{Add, Sub};
 use std::time::Duration;
+
+use derive_more::{Add, Sub, Sum};
 
 use crate::{Breakdown, Code, Machine, Observer, Register, Step, Stop, Time};
 
@@ -57,7 +58,7 @@ pub trait Inspect: Machine {
 }
 
 /// What a simulated machine spent. With several processors the counts are sums.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, Sub, Sum)]
 pub struct Usage {
     /// Elapsed simulated time.
     pub time: Duration,
@@ -65,28 +66,4 @@ pub struct Usage {
     pub instructions: u64,
     /// Those of them that were vector instructions.
     pub vector_instructions: u64,
-}
-
-impl Add for Usage {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            time: self.time + other.time,
-            instructions: self.instructions + other.instructions,
-            vector_instructions: self.vector_instructions + other.vector_instructions,
-        }
-    }
-}
-
-impl Sub for Usage {
-    type Output = Self;
-
-    fn sub(self, earlier: Self) -> Self {
-        Self {
-            time: self.time - earlier.time,
-            instructions: self.instructions - earlier.instructions,
-            vector_instructions: self.vector_instructions - earlier.vector_instructions,
-        }
-    }
 }

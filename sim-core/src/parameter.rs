@@ -1,6 +1,6 @@
 //! The adjustable figures of a model.
 
-use std::fmt;
+use strum::Display;
 
 /// One figure of a [`Model`](crate::Model).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Parameter {
     /// Reads a value in range: a decimal number, perhaps with the unit, or a switch's position.
     pub(crate) fn parse(&self, text: &str) -> Option<u64> {
         let text = text.trim().to_ascii_lowercase();
-        let unit = self.unit.symbol().to_ascii_lowercase();
+        let unit = self.unit.to_string().to_ascii_lowercase();
         let value = match (self.range, text.as_str()) {
             (Range::OnOrOff, "on" | "true") => 1,
             (Range::OnOrOff, "off" | "false") => 0,
@@ -54,7 +54,7 @@ impl serde::Serialize for Parameter {
         serializer.collect_map([
             ("name", self.name),
             ("value", &self.value.to_string()),
-            ("unit", self.unit.symbol()),
+            ("unit", &self.unit.to_string()),
             ("origin", &self.origin.to_string()),
             ("note", self.note),
         ])
@@ -90,38 +90,25 @@ pub enum Subsystem {
 }
 
 /// What a parameter counts. It displays as its symbol, which may follow a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 #[allow(missing_docs)]
 pub enum Unit {
+    #[strum(to_string = "ps")]
     Picoseconds,
+    #[strum(to_string = "ns")]
     Nanoseconds,
+    #[strum(to_string = "CP")]
     ClockPeriods,
+    #[strum(to_string = "Hz")]
     Hertz,
+    #[strum(to_string = "M words")]
     Megawords,
+    #[strum(to_string = "banks")]
     Banks,
+    #[strum(to_string = "ports")]
     Ports,
+    #[strum(to_string = "on/off")]
     Switch,
-}
-
-impl Unit {
-    fn symbol(self) -> &'static str {
-        match self {
-            Self::Picoseconds => "ps",
-            Self::Nanoseconds => "ns",
-            Self::ClockPeriods => "CP",
-            Self::Hertz => "Hz",
-            Self::Megawords => "M words",
-            Self::Banks => "banks",
-            Self::Ports => "ports",
-            Self::Switch => "on/off",
-        }
-    }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.symbol())
-    }
 }
 
 /// The values that a parameter can have. Both bounds are included.
@@ -149,7 +136,8 @@ impl Range {
 }
 
 /// How far a figure can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Origin {
     /// Read in the source that the note names.
     Sourced,
@@ -157,14 +145,4 @@ pub enum Origin {
     Recalled,
     /// Worked out or chosen by us, or set by the user.
     Estimated,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Sourced => "sourced",
-            Self::Recalled => "recalled",
-            Self::Estimated => "estimated",
-        })
-    }
 }

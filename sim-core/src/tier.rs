@@ -1,5 +1,7 @@
 //! The execution tiers of a simulator, and counters of what each has done.
 
+use derive_more::{Add, Sum};
+
 /// A way of executing guest instructions. All tiers give the same state and simulated time, and
 /// differ only in host speed. Each falls back to the one below for what it cannot do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +25,7 @@ impl Tier {
 ///
 /// The counters describe the simulator and not the simulated machine, so they may differ between
 /// hosts, and with the way in which a run is sliced.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, Sum)]
 pub struct TierCounters {
     /// Instructions that the reference interpreter executed.
     pub reference: u64,
@@ -58,18 +60,5 @@ impl TierCounters {
             reference: instructions - self.cached - self.jit - self.skipped,
             ..self
         }
-    }
-}
-
-impl std::iter::Sum for TierCounters {
-    fn sum<I: Iterator<Item = Self>>(counters: I) -> Self {
-        counters.fold(Self::default(), |a, b| Self {
-            reference: a.reference + b.reference,
-            cached: a.cached + b.cached,
-            jit: a.jit + b.jit,
-            skipped: a.skipped + b.skipped,
-            compilations: a.compilations + b.compilations,
-            flushes: a.flushes + b.flushes,
-        })
     }
 }

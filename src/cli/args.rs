@@ -13,8 +13,9 @@ use ironmate::game::option_value;
 use ironmate::movegen::{Job, Method};
 pub use ironmate::parse_time;
 use ironmate::pgn_file::Existing;
-use ironmate::{Batch, Config, Engine, Error, Limits, Machine};
+use ironmate::{Batch, Config, Engine, Error, Limits, Machine, Report};
 
+use super::output::FormatArgs;
 use super::{Failure, files, warn};
 
 /// Reads an engine's name, and lists the engines in the help.
@@ -30,11 +31,8 @@ pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
 /// Reads the name of a generator or of a detector, and lists them in the help.
 pub fn method_parser(job: Job) -> impl TypedValueParser<Value = Method<'static>> {
     let describe = |method: Method<'static>| {
-        let usual = if method.is_default() {
-            " (default)"
-        } else {
-            ""
-        };
+        let usual = method.is_default().then_some(" (default)");
+        let usual = usual.unwrap_or_default();
         PossibleValue::new(method.name).help(format!("{}{usual}", method.summary))
     };
     PossibleValuesParser::new(job.all_methods().map(describe))
@@ -49,6 +47,11 @@ pub fn parse_assignment(text: &str) -> Result<(String, String), String> {
 pub fn parse_option(text: &str) -> Result<(String, u64), String> {
     let (name, value) = parse_assignment(text)?;
     Ok((name, option_value(&value)?))
+}
+
+pub fn parse_switches(text: &str) -> Result<u16, &'static str> {
+    let digits = text.trim().trim_start_matches("0o");
+    u16::from_str_radix(digits, 8).map_err(|_| "expected an octal number from 0 to 177777")
 }
 
 /// A machine model and changes to it.
@@ -193,6 +196,33 @@ impl EngineArgs {
     }
 }
 
+/// An engine, and the positions that it is put to one by one.
+#[derive(clap::Args)]
+pub struct SuiteArgs {
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    positions: PositionsArgs,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    jobs: JobsArgs,
+}
+
+impl SuiteArgs {
+    /// Measures the engine on the positions named, or else the `default` ones, and prints the report.
+    pub fn run(
+        &self,
+        default: fn() -> Collection,
+        measure: impl FnOnce(&Config, &Collection, Batch) -> Result<Report, Error>,
+    ) -> Result<Report, Failure> {
+        let (config, positions) = (self.engine.config()?, self.positions.or(default)?);
+        let report =
+            (self.jobs).run(positions.len(), |batch| measure(&config, &positions, batch))?;
+        self.format.print(&report).map(|()| report)
+    }
+}
+
 /// What to do about damage in a file of positions or games.
 #[derive(clap::Args)]
 pub struct DamageArgs {
@@ -304,10 +334,8 @@ impl PgnArgs {
             return Ok(None);
         };
         if files::is_stdout(path) {
-            return Err(files::failure(
-                path,
-                "standard output is in use; name a file",
-            ));
+            let cause = "standard output is in use; name a file";
+            return Err(files::failure(path, cause));
         }
         files::check_outputs(inputs, &[path])?;
         let existing = match (self.append, self.overwrite) {
@@ -331,9 +359,8 @@ pub struct JobsArgs {
 impl JobsArgs {
     /// Each thread may hold a Cray's memory, so a large host does not get one a core unasked.
     pub fn threads(&self) -> NonZeroUsize {
-        let threads = self
-            .jobs
-            .map_or(Batch::default().threads().min(8), usize::from);
+        let usual = Batch::default().threads().min(8);
+        let threads = self.jobs.map_or(usual, usize::from);
         NonZeroUsize::new(threads).unwrap_or(NonZeroUsize::MIN)
     }
 
@@ -354,10 +381,8 @@ impl JobsArgs {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
         let note = |line: &str| bar.suspend(|| warn(&line));
-        let outcome = work(
-            Batch::new(self.threads()).with_progress(&|| bar.inc(1)),
-            &note,
-        );
+        let advance = || bar.inc(1);
+        let outcome = work(Batch::new(self.threads()).with_progress(&advance), &note);
         bar.finish_and_clear();
         outcome
     }

@@ -50,13 +50,9 @@ fn dump_text(pass: Pass, dumps: &[Dump]) -> String {
             "warning: `{name}` did not run on this program"
         ));
     }
-    let section = |Dump { before, after, .. }: &Dump| {
-        let note = if before == after {
-            ", which changed nothing"
-        } else {
-            ""
-        };
-        format!("; after {name}{note}\n{after}\n")
+    let section = |Dump { before, after, .. }: &Dump| match before == after {
+        true => format!("; after {name}, which changed nothing\n{after}\n"),
+        false => format!("; after {name}\n{after}\n"),
     };
     dumps.iter().map(section).collect()
 }

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use ironmate::Engine;
 use ironmate::Executor;
+use ironmate::Report;
 use ironmate::report::{Table, grouped};
 use ironmate::rom::FileNames;
 use serde_json::json;
 
 use super::args::{JobsArgs, engine_parser};
 use super::files::{Kind, Output, OverwriteArgs, failure, write_all};
-use super::output::{FormatArgs, Report};
+use super::output::{FormatArgs, check};
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -47,10 +47,8 @@ impl Args {
         fs::create_dir_all(&self.out).map_err(|error| failure(&self.out, error))?;
         let mut outputs = Vec::new();
         for engine in engines {
-            let (names, family) = (
-                FileNames::of(engine.name(), engine.family()),
-                engine.family(),
-            );
+            let family = engine.family();
+            let names = FileNames::of(engine.name(), family);
             let [image, map, listing] =
                 [names.image, names.map, names.listing].map(|name| self.out.join(name));
             let wanted = [
@@ -65,7 +63,6 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let start = Instant::now();
     let engines = match &args.engines[..] {
         [] => Engine::all().iter().collect(),
         named => Vec::from_iter(Engine::all().iter().filter(|e| named.contains(e))),
@@ -78,8 +75,7 @@ pub fn run(args: &Args) -> Outcome {
         batch.map(engines.iter(), |engine| engine.build(!args.no_optimise))
     })?;
 
-    let mut table = Table::new(&["File", ">Bytes", "State"]);
-    let (mut rows, mut stale) = (Vec::new(), BTreeMap::new());
+    let (mut cells, mut rows, mut stale) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (engine, build) in engines.iter().zip(builds) {
         let names = FileNames::of(engine.name(), engine.family());
         let map = build.rom.map.to_string();
@@ -97,22 +93,15 @@ pub fn run(args: &Args) -> Outcome {
             rows.push(
                 json!({ "engine": engine.name(), "file": file, "bytes": bytes, "state": state }),
             );
-            table.push([file, grouped(bytes), state.to_owned()]);
+            cells.push([file, grouped(bytes), state.to_owned()]);
         }
     }
     write_all(
         (outputs.iter()).filter_map(|output| Some((output, &stale.get(output.path())?[..]))),
     )?;
-    let report = Report {
-        text: table.to_string(),
-        document: json!({ "files": rows }),
-        rows,
-        host: json!({}),
-    };
-    args.format.print(report, start)?;
-    if args.check && !stale.is_empty() {
-        let advice = "check failed: `ironmate build` renews stale files";
-        return Err(Failure::Check(advice.into()));
-    }
-    Ok(())
+    let table = Table::of(&["File", ">Bytes", "State"], cells);
+    let mut report = Report::new(table.to_string(), json!({ "files": rows }), rows);
+    report.failure = (!stale.is_empty()).then(|| "`ironmate build` renews stale files".into());
+    args.format.print(&report)?;
+    check(args.check, report)
 }

@@ -1,17 +1,18 @@
 //! `ironmate claims`
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::value_parser;
 use ironmate::chess::period_sample;
-use ironmate::claims::{Claim, Length, Results, Study, Verdict, report};
+use ironmate::claims::{Claim, Length, Results, Study, report};
 use ironmate::files::read_claims;
 use ironmate::{Error, parse_time};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::args::{JobsArgs, PositionsArgs};
-use super::output::{FormatArgs, Report};
+use super::output::{FormatArgs, check};
 use super::{Failure, Outcome, files};
 
 /// The width of a README's column.
@@ -88,10 +89,9 @@ impl Rows {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let start = Instant::now();
     let claims = chosen_claims(args)?;
     if args.list {
-        return args.format.print(listing(&claims), start);
+        return args.format.print(&report::list(&claims));
     }
     let inputs = [args.claims.as_deref(), args.positions.file()];
     let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
@@ -101,29 +101,22 @@ pub fn run(args: &Args) -> Outcome {
     ];
     let outputs = args.overwrite.check(&inputs, wanted)?;
     let positions = args.positions.or(period_sample)?;
-    let length = args
-        .nodes
-        .map(Length::Nodes)
-        .or(args.time.map(Length::Time));
+    let length = (args.nodes.map(Length::Nodes)).or(args.time.map(Length::Time));
     let study = Study::new(claims, positions.records(), length)?;
     let study = study.with_recompilation(args.recompile);
     let results = args.jobs.run(study.searches(), |batch| study.run(batch))?;
 
+    let mut report = report::report(&results, args.rows.of(&results)?)?;
+    report.host = json!({ "threads": args.jobs.threads() });
     // The results took minutes, so they are printed even if a file then cannot be written.
     if !(outputs.iter().flatten()).any(|output| files::is_stdout(output.path())) {
-        let report = Report {
-            text: report::text(&results)?,
-            document: report::document(&results)?,
-            rows: args.rows.of(&results)?,
-            host: json!({ "threads": args.jobs.threads() }),
-        };
-        args.format.print(report, start)?;
+        args.format.print(&report)?;
     }
     let (page, chart) = (report::html(&results)?, report::rates_chart(&results));
     let chart = chart.standalone(SVG_WIDTH);
     let contents = outputs.iter().zip([page.as_bytes(), chart.as_bytes()]);
     files::write_all(contents.filter_map(|(output, bytes)| Some((output.as_ref()?, bytes))))?;
-    if args.check { check(&results) } else { Ok(()) }
+    check(args.check, report)
 }
 
 /// Those that were named, in the order of their file.
@@ -134,42 +127,10 @@ fn chosen_claims(args: &Args) -> Result<Vec<Claim>, Failure> {
     };
     let is_known = |id: &str| claims.iter().any(|claim| claim.is_called(id));
     if let Some(id) = args.ids.iter().find(|id| !is_known(id)) {
-        let known: Vec<&str> = claims.iter().map(|claim| claim.id.as_str()).collect();
-        let known = known.join(", ");
-        let cause = format!("error: unknown claim `{id}`; the claims are {known}");
-        return Err(Failure::Input(cause));
+        let known = claims.iter().map(|claim| &claim.id).join(", ");
+        let cause = format!("unknown claim `{id}`; the claims are {known}");
+        return Err(Failure::usage(cause));
     }
     claims.retain(|claim| args.ids.is_empty() || args.ids.iter().any(|id| claim.is_called(id)));
     Ok(claims)
-}
-
-fn listing(claims: &[Claim]) -> Report {
-    let rows: Vec<_> = claims.iter().map(report::claim_fields).collect();
-    Report {
-        text: report::list(claims),
-        document: json!({ "claims": rows }),
-        rows,
-        host: json!({}),
-    }
-}
-
-fn check(results: &Results) -> Outcome {
-    let against: Vec<&str> = (results.findings.iter())
-        .filter(|finding| finding.verdict() == Verdict::Implausible)
-        .map(|finding| finding.claim.id.as_str())
-        .collect();
-    let cause = match &against[..] {
-        [] if results
-            .tested()
-            .any(|(_, evidence)| evidence.judgement().is_some()) =>
-        {
-            return Ok(());
-        }
-        [] if results.tested().next().is_some() => {
-            "every claim that was tested is unsettled".to_owned()
-        }
-        [] => "no claim could be tested".to_owned(),
-        ids => format!("the verdict is against {}", ids.join(", ")),
-    };
-    Err(Failure::Check(format!("check failed: {cause}")))
 }

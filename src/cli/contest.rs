@@ -1,20 +1,19 @@
 //! What `match` and `tournament` share: the sides, the conditions, and playing the games.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use clap::value_parser;
 use indicatif::FormattedDuration;
-use ironmate::fields::{config_fields, merge, nanos};
+use itertools::Itertools;
+
 use ironmate::files::read_source;
-use ironmate::game::{Settings, Side, TimeControl};
+use ironmate::game::{Settings, TimeControl, short_name};
 use ironmate::pgn_file::PgnFile;
 use ironmate::report::counted;
 use ironmate::tournament::{
     Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
 };
-use ironmate::{Engine, Error};
-use serde_json::{Value, json};
+use ironmate::{Engine, Error, Report};
 
 use super::args::{DamageArgs, JobsArgs, PgnArgs, SettingsArgs};
 use super::output::FormatArgs;
@@ -56,52 +55,58 @@ pub struct ContestArgs {
     #[command(flatten)]
     settings: SettingsArgs,
     #[command(flatten)]
-    pub format: FormatArgs,
+    format: FormatArgs,
     #[command(flatten)]
     jobs: JobsArgs,
 }
 
 impl ContestArgs {
+    /// Plays the event among these sides, and prints its `report`.
+    pub fn run(
+        &self,
+        sides: &[String],
+        report: fn(&RoundRobin, &CrossTable, u64) -> Result<Report, Error>,
+    ) -> Outcome {
+        let event = self.round_robin(sides)?;
+        let results = self.play(&event)?;
+        self.format.print(&report(&event, &results, self.seed())?)?;
+        verdict(&results.overall())
+    }
+
     /// The event among these sides, each as the user wrote it.
-    pub fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
-        let sides = sides.iter().map(|side| Settings::parse(side));
-        let sides: Vec<_> = sides.collect::<Result<_, _>>()?;
+    fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
+        let sides: Vec<_> = sides.iter().map(|s| Settings::parse(s)).try_collect()?;
         let field: Vec<_> = sides.iter().map(|side| side.engine().clone()).collect();
         let contestants = sides.into_iter().map(|side| self.contestant(side, &field));
-        let contestants = contestants.collect::<Result<_, _>>()?;
-        let event = RoundRobin::new(contestants, self.games as usize, self.openings()?)?;
+        let event = RoundRobin::new(
+            contestants.try_collect()?,
+            self.games as usize,
+            self.openings()?,
+        )?;
         Ok(event.with_max_moves(self.max_moves.into()))
     }
 
-    /// Plays it, announcing each game as it ends. Returns the results, and a row for each game.
-    pub fn play(&self, event: &RoundRobin) -> Result<(CrossTable, Vec<Value>), Failure> {
+    /// Plays it, announcing each game as it ends.
+    fn play(&self, event: &RoundRobin) -> Result<CrossTable, Failure> {
         let destination = self.pgn.destination(self.openings.as_deref().as_slice())?;
         let file = destination.map(|(path, existing)| PgnFile::open(&path, existing));
         let file = file.transpose()?.map(|file| Box::new(file) as _);
-        let rows = Mutex::new(Vec::new());
         let played = self.jobs.run_with_notes(event.games(), |batch, note| {
-            event.play(batch, file, |game| {
-                note(&announcement(game, event.games()));
-                rows.lock().expect("no game has panicked").push(row(game));
-            })
+            event.play(batch, file, |game| note(&announcement(game, event.games())))
         });
-        let results = played.map_err(|error| match error {
+        played.map_err(|error| match error {
             MatchError::Engine(error) => Failure::from(error),
             other => Failure::Input(other.to_string()),
-        })?;
-        let mut rows = rows.into_inner().expect("no game has panicked");
-        rows.sort_by_key(|row| row["round"].as_u64());
-        Ok((results, rows))
+        })
     }
 
-    pub fn seed(&self) -> u64 {
+    fn seed(&self) -> u64 {
         self.settings.seed.unwrap_or(0)
     }
 
     fn contestant(&self, mut own: Settings, field: &[Engine]) -> Result<Contestant, Error> {
-        let control = own
-            .remove("tc")
-            .map_or(Ok(self.tc.clone()), |text| text.parse())?;
+        let own_control = own.remove("tc").map(|text| text.parse()).transpose()?;
+        let control = own_control.unwrap_or(self.tc.clone());
         let name = own.remove("name");
         let config = self.settings.config_among(own.engine(), field)?;
         let mut side = Contestant::new(own.apply_to(config, self.cpus)?, control);
@@ -114,12 +119,9 @@ impl ContestArgs {
             None => Openings::from_book(self.plies.unwrap_or(BOOK_PLIES), self.seed()),
             Some(path) => {
                 let collection = self.damage.read(&read_source(path)?, None)?;
-                Openings::from_collection(
-                    &collection,
-                    self.plies,
-                    self.shuffle.then(|| self.seed()),
-                )
-                .map_err(|error| files::failure(path, error))?
+                let shuffle = self.shuffle.then(|| self.seed());
+                let openings = Openings::from_collection(&collection, self.plies, shuffle);
+                openings.map_err(|error| files::failure(path, error))?
             }
         };
         let pairs = self.games.div_ceil(2) as usize;
@@ -135,49 +137,15 @@ impl ContestArgs {
     }
 }
 
-fn names(game: &PlayedGame) -> [&str; 2] {
-    Side::BOTH.map(|side| game.sheet.tag(&side.to_string()).unwrap_or_default())
-}
-
-pub fn short_name(name: &str) -> String {
-    name.replace(" (reconstruction)", "")
-}
-
 fn announcement(game: &PlayedGame, games: usize) -> String {
-    let [white, black] = names(game).map(short_name);
+    let [white, black] = game.players().map(short_name);
     let (round, time) = (game.round, FormattedDuration(game.simulated));
     let (result, cause) = (game.outcome.result(), &game.outcome.termination);
     format!("game {round}/{games}  {white} - {black}  {result} ({cause})  simulated {time}")
 }
 
-fn row(game: &PlayedGame) -> Value {
-    let [white, black] = names(game);
-    json!({
-        "round": game.round,
-        "white": white,
-        "black": black,
-        "result": game.outcome.result(),
-        "termination": game.outcome.termination.to_string(),
-        "plies": game.sheet.position().history().len(),
-        "simulated_ns": nanos(game.simulated),
-    })
-}
-
-pub fn side_fields(side: &Contestant) -> Result<Value, Error> {
-    let own = json!({ "name": side.name, "time_control": side.control.to_string() });
-    Ok(merge([own, config_fields(&side.config)?]))
-}
-
-/// A line that counts the games that were not decided on the board.
-pub fn failures(tally: &Tally) -> String {
-    format!(
-        "Time losses {}, illegal moves {}, guest faults {}\n",
-        tally.time_losses, tally.illegal_moves, tally.faults,
-    )
-}
-
 /// Fails if a guest did.
-pub fn verdict(tally: &Tally) -> Outcome {
+fn verdict(tally: &Tally) -> Outcome {
     match tally.illegal_moves + tally.faults {
         0 => Ok(()),
         forfeits => Err(Failure::Guest(format!(

@@ -8,11 +8,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use ironmate::inspect::{Debugger, Script};
+use itertools::Itertools;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use signal_hook::consts::SIGINT;
 
-use super::output::print;
+use super::output::{print, unwritable};
 use super::subject::{SubjectArgs, located};
 use super::{Failure, Outcome, files, warn};
 
@@ -50,9 +51,7 @@ pub fn run(args: &Args) -> Outcome {
             .map_err(|error| Failure::Input(format!("error: the terminal failed: {error}")))?,
     }
     match debugger.output_failure() {
-        Some(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::Input(format!(
-            "error: the output cannot be written: {error}"
-        ))),
+        Some(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(error)),
         _ => Ok(()),
     }
 }
@@ -75,17 +74,13 @@ fn follow(debugger: &mut Debugger, name: &str, reader: impl BufRead, quiet: bool
     for (number, line) in (1_u64..).zip(Script::new(reader)) {
         let place = format!("{name}:{number}");
         let line = line.map_err(|error| Failure::Input(format!("{place}: {error}")))?;
-        let shown: Vec<_> = line
-            .split(char::is_control)
-            .flat_map(str::split_whitespace)
-            .collect();
+        let words = line.split(char::is_control).flat_map(str::split_whitespace);
+        let shown = words.format(" ").to_string();
         if !quiet && !shown.is_empty() {
-            print(format!("{PROMPT}{:.200}\n", shown.join(" ")).as_bytes())?;
+            print(format!("{PROMPT}{shown:.200}\n").as_bytes())?;
         }
-        let flow = debugger
-            .obey(&line)
-            .map_err(|error| located(&place, &error))?;
-        if flow.is_break() {
+        let flow = debugger.obey(&line);
+        if flow.map_err(|error| located(&place, &error))?.is_break() {
             break;
         }
     }

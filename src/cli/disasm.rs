@@ -29,8 +29,6 @@ pub fn run(args: &Args) -> Outcome {
     let text = program.disassembly();
     let text = text.ok_or_else(|| failure(&args.file, "only its own loader can read this tape"))?;
     let kind = Kind::Disassembly(program.family());
-    (args
-        .overwrite
-        .check_one(&[&args.file], &args.output, kind)?)
-    .write(text.as_bytes())
+    let output = (args.overwrite).check_one(&[&args.file], &args.output, kind)?;
+    output.write(text.as_bytes())
 }

@@ -8,20 +8,21 @@ use ironmate::program::ProgramError;
 use ironmate::{Error, MachineError};
 
 /// A failure, with its whole message.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, derive_more::Display)]
 pub enum Failure {
     /// A check that was asked for did not hold.
-    #[error("{0}")]
     Check(String),
     /// Bad usage or input.
-    #[error("{0}")]
     Input(String),
     /// A guest fault, or a limit reached.
-    #[error("{0}")]
     Guest(String),
 }
 
 impl Failure {
+    pub fn usage(cause: impl std::fmt::Display) -> Self {
+        Self::Input(format!("error: {cause}"))
+    }
+
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Check(_) => 1,
@@ -36,7 +37,7 @@ impl From<Error> for Failure {
         match error {
             Error::Compile(rendered) => Self::Input(rendered.to_string()),
             _ if error.is_guest_failure() => Self::Guest(format!("error: {error}")),
-            _ => Self::Input(format!("error: {error}")),
+            _ => Self::usage(error),
         }
     }
 }

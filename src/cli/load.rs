@@ -55,11 +55,8 @@ pub struct ProgramArgs {
 impl ProgramArgs {
     /// As [`LoadArgs::loader`].
     pub fn loader(&self, machine: Option<&Machine>, optimise: bool) -> Result<Loader, Failure> {
-        let native = || {
-            let cause =
-                "only the engines are built natively; a program file needs a simulated machine";
-            Failure::Input(format!("error: {cause}"))
-        };
+        let cause = "only the engines are built natively; a program file needs a simulated machine";
+        let native = || Failure::usage(cause);
         let mut loader = Loader::default();
         loader.family = (machine.map(|machine| machine.family().ok_or_else(native))).transpose()?;
         loader.optimise = optimise;

@@ -1,20 +1,15 @@
 //! `ironmate movegen`
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::value_parser;
 use ironmate::Config;
 use ironmate::chess::period_sample;
 use ironmate::movegen::{Findings, Job, Method};
-use serde_json::json;
 
 use super::args::{JobsArgs, MachineArgs, PositionsArgs, method_parser};
-use super::output::{FormatArgs, Report};
+use super::output::{FormatArgs, check};
 use super::{Failure, Outcome, files};
-
-/// Enough to show what is wrong.
-const MAX_FAULTS_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,30 +43,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let start = Instant::now();
     let wanted = [(args.html.as_deref(), files::Kind::MovegenPage)];
     let [page] = (args.overwrite).check(args.positions.file().as_slice(), wanted)?;
     let findings = args.measure()?;
     if let Some(page) = page {
         page.write(findings.html()?.as_bytes())?;
     }
+    let report = findings.report()?;
     if !args.html.as_deref().is_some_and(files::is_stdout) {
-        let report = Report {
-            text: findings.text(),
-            document: findings.document()?,
-            rows: findings.rows(),
-            host: json!({}),
-        };
-        args.format.print(report, start)?;
+        args.format.print(&report)?;
     }
-    let faults = findings.faults();
-    match &faults[..faults.len().min(MAX_FAULTS_SHOWN)] {
-        [] => Ok(()),
-        faults => Err(Failure::Check(format!(
-            "check failed: the methods disagree\n{}",
-            faults.join("\n")
-        ))),
-    }
+    check(true, report)
 }
 
 impl Args {

@@ -3,8 +3,9 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::time::Instant;
 
-use ironmate::Config;
+use ironmate::Report;
 use ironmate::fields::merge;
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -21,30 +22,28 @@ pub struct FormatArgs {
     /// Print the table as CSV
     #[arg(long)]
     csv: bool,
-}
-
-/// A command's result, in each form.
-pub struct Report {
-    /// For people.
-    pub text: String,
-    /// The fields of the JSON document, beside `schema`, `version` and `host`.
-    pub document: Value,
-    /// The rows of the CSV: objects, all with the same fields.
-    pub rows: Vec<Value>,
-    /// Fields for the document's `host`, beside `wall_ms`.
-    pub host: Value,
+    /// When the command began its work.
+    #[arg(skip = Instant::now())]
+    start: Instant,
 }
 
 impl FormatArgs {
-    /// Prints the report of a command that began its work at `start`.
-    pub fn print(&self, report: Report, start: Instant) -> Outcome {
+    pub fn print(&self, report: &Report) -> Outcome {
         if self.json {
-            print_json(report.document, report.host, start)
+            print_json(&report.document, report.host.clone(), self.start)
         } else if self.csv {
             print(&csv(&report.rows).map_err(unwritable)?)
         } else {
             print(report.text.as_bytes())
         }
+    }
+}
+
+/// Fails if a check was asked for, and the report does not pass.
+pub fn check(is_asked: bool, report: Report) -> Outcome {
+    match report.failure {
+        Some(cause) if is_asked => Err(Failure::Check(format!("check failed: {cause}"))),
+        _ => Ok(()),
     }
 }
 
@@ -87,7 +86,7 @@ pub fn print_with(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcom
     }
 }
 
-fn unwritable(error: io::Error) -> Failure {
+pub fn unwritable(error: impl std::fmt::Display) -> Failure {
     Failure::Input(format!("error: the output cannot be written: {error}"))
 }
 
@@ -110,13 +109,7 @@ fn csv_field(value: &Value) -> String {
             format!("'{text}")
         }
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(csv_field).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => items.iter().map(csv_field).join(" "),
         other => other.to_string(),
     }
-}
-
-/// A line that says what ran.
-pub fn heading(config: &Config) -> String {
-    let (title, machine) = (config.engine().title(), config.machine_label());
-    format!("{title} (a reconstruction) on {machine}\n")
 }

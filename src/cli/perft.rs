@@ -1,17 +1,11 @@
 //! `ironmate perft`
 
-use std::time::Instant;
-
 use clap::value_parser;
-use ironmate::Error;
-use ironmate::Executor;
-use ironmate::fields::{config_fields, merge};
-use ironmate::report::Table;
-use serde_json::json;
+use ironmate::suite::perft;
 
-use super::args::{EngineArgs, JobsArgs, PositionsArgs, initial_position};
-use super::output::{FormatArgs, Report, heading};
-use super::{Failure, Outcome};
+use super::Outcome;
+use super::args::{SuiteArgs, initial_position};
+use super::output::check;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,59 +16,14 @@ pub struct Args {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    positions: PositionsArgs,
-    #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
-    jobs: JobsArgs,
+    suite: SuiteArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let start = Instant::now();
-    let config = args.engine.config()?;
-    let positions = args.positions.or(initial_position)?;
-    let counts = args.jobs.run(positions.len(), |batch| {
-        batch.map(positions.records(), |record| {
-            let mut session = config.boot_at(&record.position.without_history())?;
-            Ok::<_, Error>((record, session.perft(args.depth)?))
-        })
-    })?;
-
-    let mut table = Table::new(&["Position", ">Paths", "Expected"]);
-    let mut rows = Vec::new();
-    let (mut tested, mut right) = (0, 0);
-    for (record, nodes) in counts {
-        let expected = record.perft_counts.get(&args.depth).copied();
-        tested += usize::from(expected.is_some());
-        right += usize::from(expected == Some(nodes));
-        let verdict = match expected {
-            None => String::new(),
-            Some(expected) if expected == nodes => "yes".to_owned(),
-            Some(expected) => format!("NO ({expected})"),
-        };
-        table.push([record.label(), nodes.to_string(), verdict]);
-        let fen = record.position.fen();
-        rows.push(json!({ "fen": fen, "id": record.id, "nodes": nodes, "expected": expected }));
-    }
-    let summary = format!("{right} of {tested} counts are as expected");
-    let mut text = format!("{}\n{table}", heading(&config));
-    if tested > 0 {
-        text += &format!("\n{summary}\n");
-    }
-    let report = Report {
-        text,
-        document: merge([
-            config_fields(&config)?,
-            json!({ "depth": args.depth, "results": rows }),
-        ]),
-        rows,
-        host: json!({}),
-    };
-    args.format.print(report, start)?;
-    if args.check && (right < tested || tested == 0) {
-        return Err(Failure::Check(format!("check failed: {summary}")));
-    }
-    Ok(())
+    let report = args
+        .suite
+        .run(initial_position, |config, positions, batch| {
+            perft(config, positions, args.depth, batch)
+        })?;
+    check(args.check, report)
 }

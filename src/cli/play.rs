@@ -77,29 +77,20 @@ pub fn run(args: &Args) -> Outcome {
 impl Args {
     fn setup(&self) -> Result<Setup, Failure> {
         let options = self.damage.options(self.game.as_deref());
-        let saved = self
-            .resume
-            .as_ref()
-            .map(|path| read_saved_game(path, &options));
-        let saved = saved.transpose()?;
+        let read = |path| read_saved_game(path, &options);
+        let saved = self.resume.as_deref().map(read).transpose()?;
         saved.iter().flat_map(SavedGame::warnings).for_each(warn);
         let mut setup = self.opponent(saved.as_ref())?;
-        setup.speed = (self.speed).unwrap_or(if io::stdin().is_terminal() {
-            setup.speed
-        } else {
-            0
-        });
+        let unpaced = (!io::stdin().is_terminal()).then_some(0);
+        setup.speed = self.speed.or(unpaced).unwrap_or(setup.speed);
         setup.control = self.tc.clone();
         setup.side = self.side();
         setup.name = self.name.clone();
         setup.resume = saved;
         if let Some(fen) = &self.fen {
             let collection = with_warnings(Collection::from_line("--fen", fen)?);
-            setup.start = collection
-                .records()
-                .next()
-                .map(|r| r.position)
-                .unwrap_or_default();
+            let record = collection.records().next();
+            setup.start = record.map(|r| r.position).unwrap_or_default();
         }
         setup.file = self.pgn.destination(&[])?;
         Ok(setup)

@@ -2,20 +2,17 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use ironmate::Executor;
 use ironmate::chess::{Collection, Game, period_source};
-use ironmate::fields::{config_fields, limits_field, merge, usage_fields};
+
 use ironmate::files::read_source;
 use ironmate::game::Side;
-use ironmate::replay::{Comparison, TOURNAMENT_TIME, Turn, sides_played_by};
-use ironmate::report::{Table, grouped, seconds};
+use ironmate::replay::{TOURNAMENT_TIME, Turn, report, sides_played_by};
 use ironmate::{Engine, Limits};
-use serde_json::{Value, json};
 
 use super::args::{DamageArgs, EngineArgs, JobsArgs, LimitsArgs};
-use super::output::{FormatArgs, Report, heading, print};
+use super::output::{FormatArgs, print};
 use super::{Failure, Outcome, files};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -59,7 +56,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let start = Instant::now();
     let config = args.engine.config()?;
     let collection = args.collection()?;
     if args.list {
@@ -67,16 +63,11 @@ pub fn run(args: &Args) -> Outcome {
         return print(titles.collect::<String>().as_bytes());
     }
     let games = args.choose_games(&collection, config.engine());
-    let turns = || {
-        games
-            .iter()
-            .flat_map(|&game| args.turns(game, config.engine()))
-    };
+    let engine = config.engine();
+    let turns = || games.iter().flat_map(|&game| args.turns(game, engine));
     let count = turns().count();
     if count == 0 {
-        return Err(Failure::Input(
-            "error: there is no such move to replay".into(),
-        ));
+        return Err(Failure::usage("there is no such move to replay"));
     }
     let limits = args.limits.given().unwrap_or(Limits::time(TOURNAMENT_TIME));
     let compared = args.jobs.run(count, |batch| {
@@ -85,36 +76,7 @@ pub fn run(args: &Args) -> Outcome {
         })
     })?;
 
-    let mut text = heading(&config);
-    for of_game in compared.chunk_by(|(a, _), (b, _)| a.number() == b.number()) {
-        text += &format!("\n{}\n\n{}", of_game[0].0.title(), table(of_game));
-    }
-    let all = || compared.iter().map(|(_, comparison)| comparison);
-    let agreed = all().filter(|comparison| comparison.agrees()).count();
-    let choices: Vec<_> = all()
-        .filter(|comparison| comparison.was_a_choice())
-        .collect();
-    let choices_agreed = choices.iter().filter(|choice| choice.agrees()).count();
-    text += &format!(
-        "\nThe same move in {}; leaving out book and forced moves, {}\n",
-        share(agreed, count),
-        share(choices_agreed, choices.len())
-    );
-    let rows: Vec<Value> = compared.iter().map(row).collect();
-    let totals = json!({
-        "results": rows,
-        "compared": count,
-        "agreed": agreed,
-        "choices": choices.len(),
-        "choices_agreed": choices_agreed,
-    });
-    let report = Report {
-        text,
-        document: merge([config_fields(&config)?, limits_field(&limits), totals]),
-        rows,
-        host: json!({}),
-    };
-    args.format.print(report, start)
+    args.format.print(&report(&config, &limits, &compared)?)
 }
 
 impl Args {
@@ -165,66 +127,4 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u16>, String> {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
         _ => Err("expected a move number, or a range such as 20-30".into()),
     }
-}
-
-fn share(part: usize, whole: usize) -> String {
-    let percent = (100 * part + whole / 2).checked_div(whole);
-    let percent = percent.map_or(String::new(), |percent| format!(" ({percent}%)"));
-    format!("{part} of {whole}{percent}")
-}
-
-fn row((game, comparison): &(&Game, Comparison)) -> Value {
-    let Comparison { turn, search, .. } = comparison;
-    let fields = json!({
-        "game": game.number(),
-        "move": turn.position.move_label(),
-        "fen": turn.position.fen(),
-        "played": turn.played,
-        "best": search.best,
-        "agrees": comparison.agrees(),
-        "book": search.from_book,
-        "score_cp": search.score.centipawns(),
-        "mate": search.score.mate(),
-        "depth": search.depth,
-        "nodes": search.nodes,
-        "missed_win": turn.missed_win,
-    });
-    merge([fields, usage_fields(search.usage)])
-}
-
-fn table(compared: &[(&Game, Comparison)]) -> Table {
-    let mut table = Table::new(&[
-        "Move",
-        "Played",
-        "Choice",
-        "Same",
-        ">Score",
-        ">Depth",
-        ">Nodes",
-        ">Time",
-        "Missed win",
-    ]);
-    for (_, comparison) in compared {
-        let Comparison { turn, search, .. } = comparison;
-        let san = |chosen: Option<_>| chosen.map_or(String::new(), |m| turn.position.san(m));
-        table.push([
-            turn.position.move_label(),
-            san(Some(turn.played)),
-            san(search.best),
-            if comparison.agrees() { "yes" } else { "no" }.to_owned(),
-            match search.from_book {
-                true => "book".to_owned(),
-                false => search.score.to_string(),
-            },
-            search.depth.to_string(),
-            grouped(search.nodes),
-            (search.usage.map(|usage| seconds(usage.time))).unwrap_or_default(),
-            match comparison.chooses_missed_win() {
-                Some(true) => format!("{}, chosen", san(turn.missed_win)),
-                Some(false) => format!("{}, not chosen", san(turn.missed_win)),
-                None => String::new(),
-            },
-        ]);
-    }
-    table
 }

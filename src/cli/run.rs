@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use clap::ArgGroup;
 use ironmate::Family;
-use ironmate::fields::{changes_field, merge, usage_fields};
+use ironmate::fields::run_fields;
 use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start};
 use ironmate::report::{grouped, seconds};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use super::args::{MachineArgs, parse_time};
+use super::args::{MachineArgs, parse_switches, parse_time};
 use super::files::{Kind, Output, OverwriteArgs};
 use super::load::{self, LoadArgs};
 use super::output::print_json;
@@ -77,11 +77,6 @@ pub struct Args {
     machine: MachineArgs,
 }
 
-pub fn parse_switches(text: &str) -> Result<u16, &'static str> {
-    let digits = text.trim().trim_start_matches("0o");
-    u16::from_str_radix(digits, 8).map_err(|_| "expected an octal number from 0 to 177777")
-}
-
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
     let program = args.program()?;
@@ -99,7 +94,7 @@ pub fn run(args: &Args) -> Outcome {
     };
 
     if let Some(console) = &paper.kept {
-        print_json(document(&setup, &run, console), json!({}), start)?;
+        print_json(run_fields(&setup, &run, console), json!({}), start)?;
     } else if paper.is_mid_line && io::stdout().is_terminal() {
         warn(&"");
     }
@@ -130,7 +125,7 @@ impl Args {
 
     fn punch(&self, program: &Program) -> Result<Option<Output>, Failure> {
         if self.punch.is_some() && program.family() != Family::Nova {
-            return Err(Failure::Input("error: an X-MP has no paper tape".into()));
+            return Err(Failure::usage("an X-MP has no paper tape"));
         }
         let inputs = [&self.file, &self.boot, &self.reader].map(Option::as_deref);
         let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
@@ -204,39 +199,6 @@ impl Args {
         warn(&format_args!("{how}{after}{verdict}"));
         Ok(())
     }
-}
-
-fn document(setup: &Setup, run: &Run, console: &[u8]) -> Value {
-    let (stop, reason) = match &run.ending {
-        Ending::Halted { .. } => ("halt", None),
-        Ending::Exited => ("exit", None),
-        Ending::EndOfInput => ("exit", Some("end of input")),
-        Ending::Silence => ("limit", Some("silent input")),
-        Ending::OutputClosed => ("limit", Some("console full")),
-        Ending::Fault(fault) => ("fault", fault.lines().next()),
-        _ => ("limit", Some("time")),
-    };
-    let registers: Map<_, _> = (run.registers.iter())
-        .map(|register| {
-            let hex = format!("{:01$x}", register.value, register.bits.div_ceil(4));
-            (register.name.clone(), hex.into())
-        })
-        .collect();
-    merge([
-        json!({
-            "machine": setup.machine.name(),
-            "cpus": setup.cpus,
-            "set": changes_field(&setup.machine),
-            "stop": stop,
-            "reason": reason,
-        }),
-        usage_fields(run.usage),
-        json!({
-            "console": String::from_utf8_lossy(console),
-            "result": run.result,
-            "registers": registers,
-        }),
-    ])
 }
 
 /// Where the console goes: to standard output, or to be kept for the JSON document.

@@ -6,10 +6,11 @@ use ironmate::Engine;
 use ironmate::chess::{Collection, Position};
 use ironmate::inspect::{InspectError, Subject};
 use ironmate::program::{Setup, Start};
+use itertools::Itertools;
 
-use super::args::SettingsArgs;
+use super::args::{SettingsArgs, parse_switches};
 use super::load::{self, ProgramArgs};
-use super::run::parse_switches;
+
 use super::{Failure, files, warn};
 
 #[derive(clap::Args)]
@@ -33,10 +34,6 @@ pub struct SubjectArgs {
     program: ProgramArgs,
     #[command(flatten)]
     pub settings: SettingsArgs,
-}
-
-fn misuse<T>(cause: &str) -> Result<T, Failure> {
-    Err(Failure::Input(format!("error: {cause}")))
 }
 
 impl SubjectArgs {
@@ -63,10 +60,14 @@ impl SubjectArgs {
     /// compiled again, which gives the same image.
     fn boot(&self, engine: &Engine) -> Result<Subject, Failure> {
         if self.start.is_some() || self.switches.is_some() {
-            return misuse("--start and --switches are for program files");
+            return Err(Failure::usage(
+                "--start and --switches are for program files",
+            ));
         }
         if self.program != ProgramArgs::default() {
-            return misuse("the options under Program in the help are for program files");
+            return Err(Failure::usage(
+                "the options under Program in the help are for program files",
+            ));
         }
         let position = match &self.fen {
             Some(fen) => Collection::from_line("--fen", fen)?.records().next(),
@@ -77,7 +78,9 @@ impl SubjectArgs {
         let config = settings.built_in_config(engine)?.without_book();
         let mut config = config.with_cpus(self.cpus)?;
         if config.machine().family().is_none() {
-            return misuse("only a simulated machine can be looked into");
+            return Err(Failure::usage(
+                "only a simulated machine can be looked into",
+            ));
         }
         let build = engine.build(!settings.no_optimise)?;
         if settings.recompile || settings.no_optimise {
@@ -94,12 +97,14 @@ impl SubjectArgs {
 
     fn read(&self) -> Result<Subject, Failure> {
         if !self.name.exists() {
-            let engines: Vec<_> = Engine::all().iter().map(Engine::name).collect();
-            let cause = format!("no such file, and the engines are {}", engines.join(", "));
+            let engines = Engine::all().iter().map(Engine::name).join(", ");
+            let cause = format!("no such file, and the engines are {engines}");
             return Err(files::failure(&self.name, cause));
         }
         if self.fen.is_some() || self.settings.has_engine_options() {
-            return misuse("a program file takes no position and none of an engine's options");
+            return Err(Failure::usage(
+                "a program file takes no position and none of an engine's options",
+            ));
         }
         let machine = &self.settings.machine;
         let loader = (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{ValueEnum, value_parser};
-use ironmate::inspect::{Form, Row, Tally, Trace, Window};
-use serde::{Serialize, Serializer};
-use serde_json::{Map, Value, json};
+use ironmate::inspect::{Form, Trace, Window};
+use serde_json::json;
 
 use super::files::{self, Kind, OverwriteArgs};
 use super::output::print_json;
@@ -93,7 +92,7 @@ pub fn run(args: &Args) -> Outcome {
     let trace = trace.map_err(|error| located("error", &error))?;
 
     if args.json {
-        print_json(Document::of(&trace), json!({}), start)?;
+        print_json(trace.document(), json!({}), start)?;
     } else {
         output.write_with(|writer| write!(writer, "{}", trace.display(form)))?;
         if format != Format::Text || !files::is_stdout(path) {
@@ -125,59 +124,4 @@ fn format_of(path: &Path) -> Format {
         Some(extension) if extension.eq_ignore_ascii_case("json") => Format::Chrome,
         _ => Format::Text,
     }
-}
-
-/// The rows are turned into JSON one at a time, as they are written.
-#[derive(Serialize)]
-struct Document<'a> {
-    title: &'a str,
-    tick_ps: u64,
-    cut: bool,
-    totals: Option<Vec<Value>>,
-    #[serde(serialize_with = "serialize_rows")]
-    rows: &'a [Row],
-}
-
-impl<'a> Document<'a> {
-    fn of(trace: &'a Trace) -> Self {
-        let total = |tally: &Tally| {
-            let (instructions, ticks) = (tally.instructions, tally.ticks());
-            json!({ "instructions": instructions, "ticks": ticks, "breakdown": breakdown(tally) })
-        };
-        Self {
-            title: trace.title(),
-            tick_ps: trace.tick_picos(),
-            cut: trace.cut().is_some(),
-            totals: trace.whole().map(|cpus| cpus.iter().map(total).collect()),
-            rows: trace.rows(),
-        }
-    }
-}
-
-fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(rows.iter().map(|row| {
-        let (source, text) = row.source().unzip();
-        json!({
-            "cpu": row.cpu,
-            "address": *row.address,
-            "label": *row.label,
-            "instruction": *row.text,
-            "line": row.line,
-            "source": source,
-            "source_text": text,
-            "check": row.is_check,
-            "issued": row.issued,
-            "finished": row.finished,
-            "chain_start": row.chain_start,
-            "elements": row.elements,
-            "unit": row.reserved.map(|(unit, _)| unit.name),
-            "reserved_until": row.reserved.map(|(_, until)| until),
-            "breakdown": breakdown(&Tally::of([row])),
-        })
-    }))
-}
-
-fn breakdown(tally: &Tally) -> Map<String, Value> {
-    let causes = tally.causes.iter();
-    (causes.map(|(phase, &ticks)| (phase.name().to_owned(), ticks.into()))).collect()
 }

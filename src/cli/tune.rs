@@ -1,21 +1,17 @@
 //! `ironmate tune`
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use ironmate::Engine;
 use ironmate::chess::InputError;
-use ironmate::engine::built_in::TUNED;
-use ironmate::engine::built_in::tune::{self, Fit, Settings, Stage, Weights, WeightsError};
+use ironmate::engine::built_in::tune::{self, Settings, Stage, Weights, WeightsError};
 use ironmate::files::read_source;
-use ironmate::report::{Table, counted, grouped};
-use serde_json::{Value, json};
+use ironmate::tuning::report;
 
 use super::Outcome;
 use super::files::{self, Kind, OverwriteArgs};
-use super::output::{FormatArgs, Report};
+use super::output::FormatArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,7 +47,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let began = Instant::now();
     let wanted = [(args.out.as_deref(), Kind::Weights)];
     let [out] = (args.overwrite).check(args.start.as_deref().as_slice(), wanted)?;
     let start = match &args.start {
@@ -72,25 +67,7 @@ pub fn run(args: &Args) -> Outcome {
             return Ok(());
         }
     }
-    let rows = rows(&start, &outcome.weights);
-    let report = Report {
-        text: describe(Engine::named(TUNED)?.title(), &settings, &start, &outcome),
-        document: json!({
-            "engine": TUNED,
-            "seed": settings.seed,
-            "games": settings.games,
-            "generations": settings.generations,
-            "spread": settings.spread,
-            "training": fit_fields(outcome.training),
-            "held_out": fit_fields(outcome.held_out),
-            "match": { "wins": outcome.wins, "draws": outcome.draws, "losses": outcome.losses },
-            "built_in": outcome.weights == Weights::tuned(),
-            "weights": rows,
-        }),
-        rows,
-        host: json!({}),
-    };
-    args.format.print(report, began)
+    args.format.print(&report(&settings, &start, &outcome)?)
 }
 
 fn read_weights(path: &Path) -> Result<Weights, InputError> {
@@ -118,62 +95,4 @@ fn tune_with_progress(start: &Weights, settings: &Settings) -> tune::Outcome {
     });
     bar.finish_and_clear();
     outcome
-}
-
-fn fit_fields(fit: Fit) -> Value {
-    json!({ "positions": fit.positions, "error_before": fit.before, "error_after": fit.after })
-}
-
-fn rows(start: &Weights, tuned: &Weights) -> Vec<Value> {
-    let rows = start
-        .iter()
-        .zip(tuned.iter())
-        .map(|((name, was), (_, now))| {
-            json!({
-                "name": name,
-                "opening": now[0],
-                "ending": now[1],
-                "start_opening": was[0],
-                "start_ending": was[1],
-            })
-        });
-    rows.collect()
-}
-
-fn describe(title: &str, settings: &Settings, start: &Weights, outcome: &tune::Outcome) -> String {
-    let mut weights = Table::new(&["Feature", ">Opening", ">Was", ">Ending", ">Was"]);
-    for ((name, was), (_, now)) in start.iter().zip(outcome.weights.iter()) {
-        let numbers = [now[0], was[0], now[1], was[1]].map(|number| number.to_string());
-        weights.push([name.to_owned()].into_iter().chain(numbers));
-    }
-    let mut errors = Table::new(&["Games", ">Positions", ">Error before", ">After"]);
-    for (name, fit) in [
-        ("training", outcome.training),
-        ("held out", outcome.held_out),
-    ] {
-        let [before, after] = [fit.before, fit.after].map(|error| format!("{error:.5}"));
-        errors.push([
-            name.to_owned(),
-            grouped(fit.positions as u64),
-            before,
-            after,
-        ]);
-    }
-    let mut text = format!(
-        "{title} (a reconstruction), tuned natively: seed {}, {}, {}\n\n{weights}\n{errors}\n\
-         Weights are in centipawns. Errors are mean squares, in points of a game.\n",
-        settings.seed,
-        counted(settings.games as usize, "game"),
-        counted(settings.generations as usize, "generation"),
-    );
-    if settings.match_games > 0 {
-        let (wins, draws, losses) = (outcome.wins, outcome.draws, outcome.losses);
-        text += &format!(
-            "Against the starting weights they won {wins}, drew {draws} and lost {losses}.\n"
-        );
-    }
-    if outcome.weights == Weights::tuned() {
-        text += &format!("These are the weights that {title} plays by.\n");
-    }
-    text
 }

@@ -3,6 +3,7 @@
 use std::io;
 
 use clap::value_parser;
+use ironmate::uci::serve;
 
 use super::Outcome;
 use super::args::EngineArgs;
@@ -18,10 +19,5 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let config = args.engine.config()?;
-    Ok(ironmate::uci::serve(
-        &config,
-        args.speed,
-        io::stdin(),
-        io::stdout(),
-    )?)
+    Ok(serve(&config, args.speed, io::stdin(), io::stdout())?)
 }

@@ -198,7 +198,7 @@ impl Game {
                     "This host manages {percent}% of period speed. The engine's clock allows for it."
                 ));
             }
-            Report::Lagging(_) => {}
+            Report::Lagging(_) | Report::Status(_) => {}
             Report::Finished(result) => self.accept(&result),
             Report::Failed(error) => return Err(error),
         }

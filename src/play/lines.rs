@@ -29,12 +29,8 @@ impl Game {
         mut input: impl BufRead,
         mut output: impl Write,
     ) -> Result<(), PlayError> {
-        writeln!(
-            output,
-            "{}\nYou have {}. {HELP}",
-            self.heading(),
-            self.person
-        )?;
+        let (heading, side) = (self.heading(), self.person);
+        writeln!(output, "{heading}\nYou have {side}. {HELP}")?;
         let mut shown = None;
         loop {
             self.tell(&mut output)?;
@@ -69,8 +65,8 @@ impl Game {
         let (position, rows) = (self.sheet.position(), rows(self.viewpoint));
         writeln!(output)?;
         for row in rows {
-            let men = row.map(|square| format!(" {}", letter(position, square)));
-            writeln!(output, "{} {}", row[0].rank(), men.concat())?;
+            let pieces = row.map(|square| format!(" {}", letter(position, square)));
+            writeln!(output, "{} {}", row[0].rank(), pieces.concat())?;
         }
         let files = rows[0].map(|square| format!(" {}", square.file()));
         writeln!(output, "  {}\n", files.concat())?;

@@ -18,12 +18,12 @@ const LEAST_COLUMNS: u16 = 80;
 const LEAST_ROWS: u16 = 24;
 const PANES_IN_A_ROW: usize = 4;
 
-// From the 256 colours that terminals share, so that no theme makes a man invisible.
+// From the 256 colours that terminals share, so that no theme makes a piece invisible.
 const LIGHT_SQUARE: Color = Color::Indexed(137);
 const DARK_SQUARE: Color = Color::Indexed(94);
 const LAST_MOVE: Color = Color::Indexed(65);
-const WHITE_MAN: Color = Color::Indexed(231);
-const BLACK_MAN: Color = Color::Indexed(16);
+const WHITE_PIECE: Color = Color::Indexed(231);
+const BLACK_PIECE: Color = Color::Indexed(16);
 
 pub(super) struct Screen<'a> {
     pub game: &'a Game,
@@ -33,11 +33,11 @@ pub(super) struct Screen<'a> {
 
 impl Game {
     pub(super) fn heading(&self) -> String {
-        format!("{} on {}", player_name(&self.config), self.hardware())
-    }
-
-    fn hardware(&self) -> String {
-        self.config.machine().label(self.config.cpus())
+        format!(
+            "{} on {}",
+            player_name(&self.config),
+            self.config.machine_label()
+        )
     }
 }
 
@@ -81,8 +81,8 @@ impl Screen<'_> {
                 false => DARK_SQUARE,
             };
             let style = match letter {
-                'A'..='Z' => Style::new().fg(WHITE_MAN).bold(),
-                'a'..='z' => Style::new().fg(BLACK_MAN).bold(),
+                'A'..='Z' => Style::new().fg(WHITE_PIECE).bold(),
+                'a'..='z' => Style::new().fg(BLACK_PIECE).bold(),
                 _ => Style::new().fg(ground),
             };
             Span::styled(format!(" {letter} "), style.bg(ground))
@@ -144,7 +144,7 @@ impl Screen<'_> {
         lines.extend(game.info.summary.split(", ").map(Line::from));
         lines.push(game.info.line.join(" ").into());
         let block = Block::bordered()
-            .title(format!(" {} ", game.hardware()))
+            .title(format!(" {} ", game.config.machine_label()))
             .title_bottom(Line::from(" a reconstruction ").right_aligned())
             .padding(Padding::horizontal(1));
         Paragraph::new(lines)

@@ -43,10 +43,8 @@ impl Go {
         let mut go = Self::default();
         for (index, &word) in words.iter().enumerate() {
             // Some clients send fractions, and some more than 64 bits can hold.
-            let number = words
-                .get(index + 1)
-                .and_then(|text| text.parse::<f64>().ok());
-            let number = number.map(|number| number as i64);
+            let next = words.get(index + 1);
+            let number = next.and_then(|text| Some(text.parse::<f64>().ok()? as i64));
             let time = number.map(|n| Duration::from_millis(n.clamp(0, MAX_MILLIS) as u64));
             let small = number.map(|n| n.clamp(1, 9_999) as u16);
             match word {
@@ -62,10 +60,8 @@ impl Go {
                 "infinite" => go.is_infinite = true,
                 "ponder" => go.ponders = true,
                 "searchmoves" => {
-                    let moves = words[index + 1..]
-                        .iter()
-                        .map_while(|text| text.parse().ok());
-                    go.root_moves = Some(moves.collect());
+                    let rest = words[index + 1..].iter();
+                    go.root_moves = Some(rest.map_while(|text| text.parse().ok()).collect());
                 }
                 _ => {}
             }
@@ -130,7 +126,7 @@ impl Go {
     }
 }
 
-/// Whether the men have stood alike twice, with the same side to move, since the last capture or
+/// Whether the pieces have stood alike twice, with the same side to move, since the last capture or
 /// pawn move.
 fn has_repetition(game: &Position) -> bool {
     let plies = game.history().len();

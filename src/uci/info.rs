@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::chess::{Move, Position};
 use crate::{Basis, Iteration, Score, SearchResult, Status, Usage};
 
@@ -170,15 +172,10 @@ impl fmt::Display for Effort {
 /// A line as far as it is legal and the game goes on, but always with its first move.
 fn playable(root: &Position, moves: &[Move]) -> Vec<Move> {
     let mut position = root.clone();
-    let mut line = Vec::new();
-    for &next in moves {
-        if position.play(next).is_err() {
-            break;
-        }
-        line.push(next);
-        if position.ending().is_some() {
-            break;
-        }
-    }
-    line
+    let legal = moves.iter().map_while(|&next| {
+        position.play(next).ok()?;
+        Some((next, position.ending()))
+    });
+    let line = legal.take_while_inclusive(|(_, ending)| ending.is_none());
+    line.map(|(next, _)| next).collect()
 }

@@ -36,13 +36,10 @@ pub fn serve(
     output: impl Write,
 ) -> Result<(), Error> {
     let (events, inbox) = mpsc::channel();
-    let (reports, statuses) = (events.clone(), events.clone());
+    let reports = events.clone();
     let options = Options::new(config, speed);
-    let worker = Worker::start_with_status(
-        &options.config,
-        move |ticket, report| drop(reports.send(Event::Report(ticket, report))),
-        move |ticket, status| drop(statuses.send(Event::Status(ticket, status))),
-    )?;
+    let listener = move |ticket, report| drop(reports.send(Event::Report(ticket, report)));
+    let worker = Worker::start(&options.config, listener)?;
     thread::spawn(move || read_commands(BufReader::new(input), &events));
     // A client that has stopped listening is no failure of the engine.
     let _ = Server::new(options, worker, output).run(&inbox);
@@ -67,9 +64,8 @@ fn read_commands(mut input: impl BufRead, events: &Sender<Event>) {
     while let Ok(Some(line)) = read_line(&mut input, MAX_LINE_BYTES) {
         let command = if line.is_cut {
             // Only a position could be so long, and the one before must not be searched for it.
-            Some(Command::Position(Err(
-                "the line is longer than 1 MiB".into()
-            )))
+            let cause = "the line is longer than 1 MiB";
+            Some(Command::Position(Err(cause.into())))
         } else {
             Command::parse(&line.text)
         };

@@ -35,10 +35,6 @@ pub(super) struct Options {
     cpus_set_by: Option<String>,
 }
 
-/// All that a client can change about the machine as it boots.
-#[derive(PartialEq)]
-pub(super) struct BootSettings(&'static str, usize, Vec<(String, u16)>);
-
 impl Options {
     pub fn new(config: &Config, speed: u32) -> Self {
         let mut options = Self {
@@ -69,14 +65,11 @@ impl Options {
             let bits = config.option("HASH").unwrap_or(most);
             lines.push(spin("Hash", megabytes(bits), 0..=megabytes(most)));
         }
-        let machines = Machine::all();
-        let machines = (machines.iter())
-            .filter(|machine| {
-                machine
-                    .family()
-                    .map_or(engine.has_native_build(), |of| of == engine.family())
-            })
-            .map(Machine::name);
+        let suits = |machine: &Machine| match machine.family() {
+            Some(family) => family == engine.family(),
+            None => engine.has_native_build(),
+        };
+        let machines = Machine::all().into_iter().filter(suits).map(|m| m.name());
         lines.extend([
             spin("MultiPV", self.lines, 1..=engine.max_lines().into()),
             check("Ponder", false),
@@ -93,11 +86,9 @@ impl Options {
             match &option.kind {
                 OptionKind::Switch => check(&option.name, value != 0),
                 OptionKind::Max(max) => spin(&option.name, value, 0..=(*max).into()),
-                OptionKind::Choices(choices) => combo(
-                    &option.name,
-                    &choices[usize::from(value)],
-                    choices.iter().map(String::as_str),
-                ),
+                OptionKind::Choices(names) => {
+                    combo(&option.name, &names[usize::from(value)], names)
+                }
             }
         }));
         lines
@@ -146,9 +137,10 @@ impl Options {
         self.cpus_set_by = None;
     }
 
-    pub fn boot_settings(&self) -> BootSettings {
+    /// All that a client can change about the machine as it boots.
+    pub fn boot_settings(&self) -> impl PartialEq + use<> {
         let config = &self.config;
-        BootSettings(
+        (
             config.machine().name(),
             config.cpus(),
             config.options().to_vec(),
@@ -217,8 +209,8 @@ fn spin(name: &str, value: impl Display, range: RangeInclusive<i64>) -> String {
     format!("option name {name} type spin default {value} min {min} max {max}")
 }
 
-fn combo<'a>(name: &str, value: &str, choices: impl Iterator<Item = &'a str>) -> String {
-    let choices: String = choices.map(|choice| format!(" var {choice}")).collect();
+fn combo(name: &str, value: &str, choices: impl IntoIterator<Item: Display>) -> String {
+    let choices: String = choices.into_iter().map(|c| format!(" var {c}")).collect();
     format!("option name {name} type combo default {value}{choices}")
 }
 
@@ -248,16 +240,9 @@ impl<'a> Value<'a> {
     /// As [`Self::number`], but one that is too great becomes the greatest. A client often has one
     /// setting for all its engines.
     fn held_to(&mut self, range: RangeInclusive<i64>) -> Result<i64, Error> {
-        let most = *range.end();
-        if self
-            .text
-            .parse()
-            .is_ok_and(|number: i128| number > most.into())
-        {
-            self.note = Some(format!(
-                "{} is held to its greatest value, {most}",
-                self.name
-            ));
+        let (name, most) = (self.name, *range.end());
+        if self.text.parse().is_ok_and(|n: i128| n > most.into()) {
+            self.note = Some(format!("{name} is held to its greatest value, {most}"));
             return Ok(most);
         }
         self.number(range)
@@ -278,9 +263,7 @@ impl<'a> Value<'a> {
     }
 
     fn refusal(&self, wanted: &str) -> Error {
-        Error::Config(format!(
-            "{} must be {wanted}, not `{}`",
-            self.name, self.text
-        ))
+        let Self { name, text, .. } = self;
+        Error::Config(format!("{name} must be {wanted}, not `{text}`"))
     }
 }

@@ -10,16 +10,15 @@ use super::command::Command;
 use super::go::Go;
 use super::options::Options;
 use super::search::{Due, Search};
+use crate::SearchOptions;
 use crate::chess::{Move, Position};
 use crate::game::{Side, player_name};
 use crate::worker::{Report, Task, Ticket, Worker};
-use crate::{SearchOptions, Status};
 
 pub(super) enum Event {
     Command(Command),
     EndOfInput,
     Report(Ticket, Report),
-    Status(Ticket, Status),
 }
 
 pub(super) struct Server<W> {
@@ -56,7 +55,7 @@ impl<W: Write> Server<W> {
             match events.recv_timeout(wait.unwrap_or(Duration::MAX)) {
                 Ok(Event::Command(command)) => self.receive(command)?,
                 Ok(Event::Report(ticket, report)) => self.hear(ticket, report)?,
-                Ok(Event::Status(ticket, status)) => self.hear_status(ticket, &status)?,
+
                 Ok(Event::EndOfInput) => self.is_closing = true,
                 Err(RecvTimeoutError::Timeout) => self.meet_deadline()?,
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -225,6 +224,10 @@ impl<W: Write> Server<W> {
                 let info = search.hear_iteration(&iteration, root, Instant::now());
                 self.say(info)
             }
+            Report::Status(status) => {
+                let info = search.hear_status(&status, root, Instant::now());
+                info.map_or(Ok(()), |info| self.say(info))
+            }
             Report::Finished(result) => {
                 search.finish(&result, Instant::now());
                 Ok(())
@@ -241,13 +244,6 @@ impl<W: Write> Server<W> {
             }
             Report::Lagging(_) | Report::Snapshots(..) => Ok(()),
         }
-    }
-
-    fn hear_status(&mut self, ticket: Ticket, status: &Status) -> io::Result<()> {
-        let current = self.search_for(ticket);
-        let info =
-            current.and_then(|(search, root)| search.hear_status(status, root, Instant::now()));
-        info.map_or(Ok(()), |info| self.say(info))
     }
 
     fn stop(&mut self) {

@@ -50,6 +50,8 @@ impl Task {
 /// News of a search. Each ends with `Finished` or `Failed`.
 pub(crate) enum Report {
     Iteration(Iteration),
+    /// Only if the task's options ask for it.
+    Status(Status),
     /// The machine's time so far, and what each processor is doing.
     Snapshots(Duration, Vec<Snapshot>),
     /// The host cannot keep the pace, and manages this percentage of period speed.
@@ -84,22 +86,8 @@ impl Worker {
         config: &Config,
         listener: impl Fn(Ticket, Report) + Send + 'static,
     ) -> Result<Self, Error> {
-        Self::start_with_status(config, listener, |_, _| {})
-    }
-
-    /// The same, for a caller whose tasks ask for each [`Status`].
-    pub fn start_with_status(
-        config: &Config,
-        listener: impl Fn(Ticket, Report) + Send + 'static,
-        status_listener: impl Fn(Ticket, Status) + Send + 'static,
-    ) -> Result<Self, Error> {
         let (orders, inbox) = mpsc::channel();
-        let searcher = SearchThread::new(
-            config.clone(),
-            inbox,
-            Box::new(listener),
-            Box::new(status_listener),
-        );
+        let searcher = SearchThread::new(config.clone(), inbox, Box::new(listener));
         thread::spawn(|| searcher.run());
         let worker = Self {
             orders,

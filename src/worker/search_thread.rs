@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Order, PERIOD_SPEED, Report, Task, Ticket};
 use crate::chess::Position;
-use crate::{Config, Error, Family, Limits, Probe, Progress, SearchResult, Session, Status};
+use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session};
 
 const TIME_BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(100);
 /// Less than this behind the pace may be only a hiccup of the host.
@@ -18,7 +18,7 @@ const LEAST_SLICES: u32 = 20;
 /// A guest that searches on for so many slices after it has been stopped has run wild.
 const MAX_SLICES_TO_STOP: u32 = 4_000;
 
-type Listener<T> = Box<dyn Fn(Ticket, T) + Send>;
+type Listener = Box<dyn Fn(Ticket, Report) + Send>;
 
 pub(super) struct SearchThread {
     config: Config,
@@ -28,8 +28,7 @@ pub(super) struct SearchThread {
     inbox: Receiver<Order>,
     /// The order that stopped the search in progress.
     interruption: Option<Order>,
-    listener: Listener<Report>,
-    status_listener: Listener<Status>,
+    listener: Listener,
 }
 
 /// How much the host has simulated of late, and how long it took.
@@ -58,12 +57,7 @@ impl Throughput {
 }
 
 impl SearchThread {
-    pub fn new(
-        config: Config,
-        inbox: Receiver<Order>,
-        listener: Listener<Report>,
-        status_listener: Listener<Status>,
-    ) -> Self {
+    pub fn new(config: Config, inbox: Receiver<Order>, listener: Listener) -> Self {
         Self {
             config,
             session: None,
@@ -71,7 +65,6 @@ impl SearchThread {
             inbox,
             interruption: None,
             listener,
-            status_listener,
         }
     }
 
@@ -92,10 +85,8 @@ impl SearchThread {
                     let outcome = self.with_session(Some(&task.position), |thread, session| {
                         thread.search(session, ticket, &task)
                     });
-                    (self.listener)(
-                        ticket,
-                        outcome.map_or_else(Report::Failed, Report::Finished),
-                    );
+                    let report = outcome.map_or_else(Report::Failed, Report::Finished);
+                    (self.listener)(ticket, report);
                 }
                 Order::Stop | Order::PonderHit => {}
             }
@@ -140,7 +131,7 @@ impl SearchThread {
         task: &Task,
     ) -> Result<SearchResult, Error> {
         let (start, pace) = (session.elapsed(), self.pace(task));
-        let probe = (task.is_watched.then(|| Probe::new(&self.config))).transpose()?;
+
         let (mut next_snapshot, mut has_lagged) = (task.began, false);
         let (slice, mut slices_since_stop) = (slice(&self.config), 0);
         while slices_since_stop < MAX_SLICES_TO_STOP {
@@ -164,18 +155,17 @@ impl SearchThread {
                 }
                 slices_since_stop += 1;
             }
-            match (progress, &probe) {
-                (Progress::Finished(result), _) => return Ok(result),
-                (Progress::Iteration(report), _) => {
-                    (self.listener)(ticket, Report::Iteration(report));
-                }
-                (Progress::Status(status), _) => (self.status_listener)(ticket, status),
-                (_, Some(probe)) if Instant::now() >= next_snapshot => {
+            let report = match progress {
+                Progress::Finished(result) => return Ok(result),
+                Progress::Iteration(report) => Report::Iteration(report),
+                Progress::Status(status) => Report::Status(status),
+                Progress::Thinking if task.is_watched && Instant::now() >= next_snapshot => {
                     next_snapshot = Instant::now() + TIME_BETWEEN_SNAPSHOTS;
-                    (self.listener)(ticket, Report::Snapshots(used, probe.look(session)));
+                    Report::Snapshots(used, session.snapshots())
                 }
-                _ => {}
-            }
+                Progress::Thinking => continue,
+            };
+            (self.listener)(ticket, report);
         }
         Err(Error::Limit(slice * MAX_SLICES_TO_STOP))
     }

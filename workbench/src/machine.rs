@@ -1,5 +1,6 @@
 //! The machines that an engine can run on, under one set of names.
 
+use itertools::Itertools;
 use sim_core::{Family, Model, Parameter, ParameterError};
 
 /// A machine model with its parameters, or the host itself.
@@ -29,8 +30,7 @@ pub enum MachineError {
 }
 
 fn names() -> String {
-    let names: Vec<_> = Machine::all().iter().map(Machine::name).collect();
-    names.join(", ")
+    Machine::all().iter().map(Machine::name).join(", ")
 }
 
 /// The family's usual machine: the SuperNOVA, or the X-MP/48.

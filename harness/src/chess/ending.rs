@@ -1,7 +1,5 @@
 //! The rules that end a game.
 
-use std::fmt;
-
 use cozy_chess::{BitBoard, Color, Piece};
 
 use super::Position;
@@ -10,31 +8,22 @@ use super::position::is_same_position;
 const FIFTY_MOVES: u16 = 100;
 
 /// Why a position ends the game. Draws that a player may claim are taken as claimed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Ending {
     /// The side to move is mated.
     Checkmate,
     /// The side to move has no move, and is not in check.
     Stalemate,
-    /// Neither side has the men to mate with.
+    /// Neither side has the material to mate with.
+    #[strum(to_string = "insufficient material")]
     InsufficientMaterial,
     /// Fifty moves have passed with no capture and no pawn move.
+    #[strum(to_string = "the fifty-move rule")]
     FiftyMoves,
     /// The position has come up for the third time.
     Repetition,
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Checkmate => "checkmate",
-            Self::Stalemate => "stalemate",
-            Self::InsufficientMaterial => "insufficient material",
-            Self::FiftyMoves => "the fifty-move rule",
-            Self::Repetition => "repetition",
-        })
-    }
 }
 
 impl Position {
@@ -52,14 +41,14 @@ impl Position {
         })
     }
 
-    /// Whether a side has men enough to mate, given the worst play by the other.
+    /// Whether a side has material enough to mate, given the worst play by the other.
     pub(crate) fn could_mate(&self, side: Color) -> bool {
         let board = self.board();
         let [pawns, knights, bishops, _, queens, kings] = Piece::ALL.map(|kind| board.pieces(kind));
         let (ours, theirs) = (board.colors(side) - kings, board.colors(!side) - kings);
         let is_one_colour =
             bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-        // A lone knight, or bishops of one colour, need an enemy man to block the king's way out.
+        // A lone knight, or bishops of one colour, need an enemy piece to block the king's way out.
         if ours.is_subset(bishops) {
             let may_be_blocked = !is_one_colour || !(pawns | knights).is_empty();
             !ours.is_empty() && may_be_blocked

@@ -1,6 +1,6 @@
 //! Reading lines of FEN or EPD.
 
-use super::collection::{Notes, Problem};
+use super::problem::{Notes, Problem};
 use super::text::{excerpt, is_quote};
 use super::{Position, Record, fen};
 

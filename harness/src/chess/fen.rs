@@ -23,13 +23,13 @@ pub enum FenError {
     Field { field: &'static str, text: String },
     #[error("{side} has {count} kings, not one")]
     Kings { side: &'static str, count: usize },
-    #[error("{0} has too many men: its pawns and promoted pieces come to more than eight")]
-    TooManyMen(&'static str),
+    #[error("{0} has too many pieces: its pawns and promoted pieces come to more than eight")]
+    TooManyPieces(&'static str),
     #[error("there is a pawn on {0}")]
     PawnOnEndRank(String),
     #[error("the side that is not to move is in check")]
     OpponentInCheck,
-    #[error("the king is in check from more than two men")]
+    #[error("the king is in check from more than two pieces")]
     TooManyChecks,
 }
 
@@ -37,6 +37,14 @@ pub(super) fn side_name(side: Color) -> &'static str {
     match side {
         Color::White => "White",
         Color::Black => "Black",
+    }
+}
+
+impl Position {
+    /// Reads a FEN of four to six fields. Castling and en passant rights that cannot exist are
+    /// dropped; a [`Collection`](super::Collection) warns of them.
+    pub fn from_fen(text: &str) -> Result<Self, FenError> {
+        parse_whole(text, &mut Vec::new())
     }
 }
 
@@ -52,13 +60,13 @@ pub(super) fn parse(fields: &[&str], warnings: &mut Vec<String>) -> Result<Posit
         Ok(untypeset(text))
     };
     let mut builder = BoardBuilder::empty();
-    place_men(&mut builder, &field(0, "board")?)?;
+    place_pieces(&mut builder, &field(0, "board")?)?;
     builder.side_to_move = match field(1, "side to move")?.as_str() {
         "w" | "W" => Color::White,
         "b" | "B" => Color::Black,
         other => return Err(invalid("side to move", other)),
     };
-    check_men(&builder)?;
+    check_pieces(&builder)?;
     build(&builder)?;
 
     grant_castling(&mut builder, &field(2, "castling")?, warnings)?;
@@ -94,7 +102,7 @@ fn invalid(field: &'static str, text: &str) -> FenError {
     FenError::Field { field, text }
 }
 
-fn place_men(builder: &mut BoardBuilder, text: &str) -> Result<(), FenError> {
+fn place_pieces(builder: &mut BoardBuilder, text: &str) -> Result<(), FenError> {
     let rows: Vec<&str> = text.strip_suffix('/').unwrap_or(text).split('/').collect();
     if rows.len() != 8 {
         return Err(FenError::RankCount(rows.len()));
@@ -123,7 +131,7 @@ fn place_men(builder: &mut BoardBuilder, text: &str) -> Result<(), FenError> {
 }
 
 /// The engines' piece and move lists are sized for what promotion can bring about.
-fn check_men(builder: &BoardBuilder) -> Result<(), FenError> {
+fn check_pieces(builder: &BoardBuilder) -> Result<(), FenError> {
     const UNPROMOTED: [(Piece, usize); 5] = [
         (Piece::Pawn, 0),
         (Piece::Knight, 2),
@@ -134,8 +142,8 @@ fn check_men(builder: &BoardBuilder) -> Result<(), FenError> {
     for colour in Color::ALL {
         let side = side_name(colour);
         let count_of = |piece| {
-            let men = builder.board.iter();
-            men.filter(|&&man| man == Some((piece, colour))).count()
+            let squares = builder.board.iter();
+            squares.filter(|&&on| on == Some((piece, colour))).count()
         };
         let count = count_of(Piece::King);
         if count != 1 {
@@ -143,7 +151,7 @@ fn check_men(builder: &BoardBuilder) -> Result<(), FenError> {
         }
         let pawns_spent = UNPROMOTED.map(|(piece, free)| count_of(piece).saturating_sub(free));
         if pawns_spent.iter().sum::<usize>() > 8 {
-            return Err(FenError::TooManyMen(side));
+            return Err(FenError::TooManyPieces(side));
         }
     }
     (Rank::First.bitboard() | Rank::Eighth.bitboard())
@@ -152,7 +160,7 @@ fn check_men(builder: &BoardBuilder) -> Result<(), FenError> {
         .map_or(Ok(()), |at| Err(FenError::PawnOnEndRank(at.to_string())))
 }
 
-/// Builds a board whose men have been checked, so that only the checks can be wrong.
+/// Builds a board whose pieces have been checked, so that only the checks can be wrong.
 fn build(builder: &BoardBuilder) -> Result<Board, FenError> {
     let board = builder.build().map_err(|_| FenError::OpponentInCheck)?;
     if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {

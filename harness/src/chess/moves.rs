@@ -1,6 +1,5 @@
 //! Moves, written as UCI writes them.
 
-use std::fmt;
 use std::str::FromStr;
 
 use cozy_chess::{Board, File, Piece, Square};
@@ -10,8 +9,8 @@ use thiserror::Error;
 use super::text::excerpt;
 
 /// A move such as `e2e4` or `e7e8q`. Castling is a move of the king by two squares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move(pub(super) cozy_chess::Move);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+pub struct Move(pub(crate) cozy_chess::Move);
 
 /// Why some text is not a move in a position.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -52,7 +51,7 @@ impl Move {
         Self(native)
     }
 
-    pub(super) fn to_library(self, board: &Board) -> cozy_chess::Move {
+    pub(crate) fn to_library(self, board: &Board) -> cozy_chess::Move {
         let mut native = self.0;
         if board.pieces(Piece::King).has(native.from) && native.from.file() == File::E {
             match native.to.file() {
@@ -62,12 +61,6 @@ impl Move {
             }
         }
         native
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
     }
 }
 

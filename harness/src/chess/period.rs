@@ -10,12 +10,14 @@ const LAST_MOVE_OF_OPENING: u16 = 12;
 const MOST_MATERIAL_IN_ENDING: u32 = 13;
 
 /// A stage of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Phase {
     /// The first twelve moves.
     Opening,
     /// Neither of the others.
+    #[strum(to_string = "middle game")]
     MiddleGame,
     /// Neither side has more than 13 points of pieces, pawns aside.
     Ending,
@@ -24,15 +26,6 @@ pub enum Phase {
 impl Phase {
     /// The stages, in the order of a game.
     pub const ALL: [Self; 3] = [Self::Opening, Self::MiddleGame, Self::Ending];
-
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Opening => "opening",
-            Self::MiddleGame => "middle game",
-            Self::Ending => "ending",
-        }
-    }
 
     /// The stage that a position belongs to.
     pub fn of(position: &Position) -> Self {
@@ -73,21 +66,18 @@ pub fn period_source() -> Source {
 /// after a check or a capture are not counted, as the reply to one is often forced.
 pub fn period_sample() -> Collection {
     let games = period_games();
+    let pieces = |position: &Position| position.board().occupied().len();
     let mut sample = Vec::new();
     for game in games.games() {
         let quiet: Vec<Position> = (game.positions().zip(game.positions().skip(1)))
-            .filter(|(before, after)| !after.in_check() && men(before) == men(after))
+            .filter(|(before, after)| !after.in_check() && pieces(before) == pieces(after))
             .map(|(_, after)| after)
             .collect();
         for phase in Phase::ALL {
             let in_phase: Vec<_> = quiet.iter().filter(|at| Phase::of(at) == phase).collect();
             let middle = in_phase.get(in_phase.len() / 2);
-            sample.extend(middle.map(|&position| Record::of_game(game, position.clone())));
+            sample.extend(middle.map(|&at| Record::named(game.label(at), at.clone())));
         }
     }
     sample.into_iter().collect()
-}
-
-fn men(position: &Position) -> u32 {
-    position.board().occupied().len()
 }

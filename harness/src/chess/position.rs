@@ -2,7 +2,7 @@
 
 use cozy_chess::{Board, Color, Piece, Rank, Square};
 
-use super::{FenError, Move, MoveError, fen, san};
+use super::{Move, MoveError, san};
 
 /// A legal position, with as much of its history as is known.
 ///
@@ -26,12 +26,6 @@ impl Position {
     /// The position at the start of a game.
     pub fn initial() -> Self {
         Self::default()
-    }
-
-    /// Reads a FEN of four to six fields. Castling and en passant rights that cannot exist are
-    /// dropped; a [`Collection`](super::Collection) warns of them.
-    pub fn from_fen(text: &str) -> Result<Self, FenError> {
-        fen::parse_whole(text, &mut Vec::new())
     }
 
     pub(super) fn new(board: Board, halfmove_clock: u16) -> Self {
@@ -100,8 +94,12 @@ impl Position {
     pub fn legal_moves(&self) -> Vec<Move> {
         let board = self.board();
         let mut moves = Vec::new();
-        board.generate_moves(|of_one_man| {
-            moves.extend(of_one_man.into_iter().map(|m| Move::from_library(board, m)));
+        board.generate_moves(|of_one_piece| {
+            moves.extend(
+                of_one_piece
+                    .into_iter()
+                    .map(|m| Move::from_library(board, m)),
+            );
             false
         });
         moves
@@ -119,14 +117,11 @@ impl Position {
         if !self.is_legal(chosen) {
             return Err(MoveError::Illegal(chosen.to_string()));
         }
-        let State {
-            board,
-            halfmove_clock,
-        } = &mut self.current;
-        board.play_unchecked(chosen.to_library(board));
-        *halfmove_clock = match board.halfmove_clock() {
+        let now = &mut self.current;
+        now.board.play_unchecked(chosen.to_library(&now.board));
+        now.halfmove_clock = match now.board.halfmove_clock() {
             0 => 0,
-            _ => halfmove_clock.saturating_add(1),
+            _ => now.halfmove_clock.saturating_add(1),
         };
         self.history.push(chosen);
         Ok(())
@@ -177,7 +172,7 @@ impl Position {
 }
 
 /// Whether two boards are the same position under the rule of repetition. The library's
-/// `same_position` takes any man that can move diagonally to the square for an en passant capturer.
+/// `same_position` takes any piece that can move diagonally to the square for an en passant capturer.
 pub(crate) fn is_same_position(one: &Board, other: &Board) -> bool {
     one.hash_without_ep() == other.hash_without_ep()
         && Color::ALL.map(|side| one.colors(side)) == Color::ALL.map(|side| other.colors(side))

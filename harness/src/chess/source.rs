@@ -1,6 +1,6 @@
 //! The text of a file of FEN, EPD or PGN, and telling which it is.
 
-use super::collection::Notes;
+use super::problem::Notes;
 use super::{Collection, InputError, ReadOptions, Section, epd, pgn};
 use crate::text;
 
@@ -104,5 +104,12 @@ impl Source {
         }
         collection.warnings = notes.into_warnings(&self.name);
         Ok(collection)
+    }
+}
+
+impl Collection {
+    /// Reads the contents of a file that messages will call `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, InputError> {
+        Source::from_bytes(name, bytes)?.collection(&ReadOptions::default())
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use sim_core::Kind;
+
 use super::design::{Design, Setup};
 use super::run::{Run, extremes};
 use super::{Attainable, Claim, Judgement, Settling, Verdict};
@@ -118,9 +120,7 @@ impl Budget {
         let totals = run.totals();
         let nanos = run.config.cpus() as f64 * 1e9 / nps;
         let parameters = run.config.machine().parameters();
-        let clock = parameters
-            .iter()
-            .find(|p| p.kind == sim_core::Kind::ClockPeriod);
+        let clock = parameters.iter().find(|p| p.kind == Kind::ClockPeriod);
         let picos = clock.map(|clock| clock.value as f64);
         Self {
             instructions: totals.rate_of(totals.usage.instructions) / nps,
@@ -157,12 +157,8 @@ impl Evidence {
         let brief = run_of(&full.shorter()[0]);
         evidence.add_effect("search length", "a sixteenth".into(), run_of(full), brief);
         if let Some(varied) = evidence.with_defaults.clone() {
-            evidence.add_effect(
-                "engine options",
-                "the defaults".into(),
-                run_of(full),
-                varied,
-            );
+            let change = "the defaults".into();
+            evidence.add_effect("engine options", change, run_of(full), varied);
         }
         for probe in &design.probes {
             let (input, change) = (probe.change.input(), probe.change.description().into());
@@ -262,10 +258,7 @@ impl Evidence {
 
     /// The rule's answers on the claim: to each question, the best of any reading.
     pub fn judgement(&self) -> Option<Judgement> {
-        let each = self
-            .readings
-            .iter()
-            .map(|reading| self.judgement_of(reading));
+        let each = self.readings.iter().map(|r| self.judgement_of(r));
         Judgement::best_of(&each.collect::<Vec<_>>())
     }
 

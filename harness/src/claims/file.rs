@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -122,8 +123,7 @@ pub(super) fn settings<'de, D: Deserializer<'de>>(
 fn tidy(claim: &mut Claim) {
     let one_line = |text: &mut String| {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-        *text = words.join(" ");
+        *text = words.filter(|word| !word.is_empty()).join(" ");
     };
     let Claim {
         id,
@@ -189,9 +189,7 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), (&'static str, String)>
     let mut machine = Machine::named(model).map_err(|error| ("model", error.to_string()))?;
     require(machine.family().is_some(), "model", "must be simulated")?;
     for (name, value) in &claim.set {
-        machine
-            .set(name, value)
-            .map_err(|error| ("set", error.to_string()))?;
+        (machine.set(name, value)).map_err(|error| ("set", error.to_string()))?;
     }
     if let Some(engine) = engine {
         (Config::new(engine).with_machine(machine)).map_err(blame("model"))?;

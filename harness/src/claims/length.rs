@@ -55,16 +55,19 @@ impl Length {
 }
 
 /// Whether a result can stand for that of tournament play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Settling {
     /// Its searches were as long as a tournament move.
+    #[strum(to_string = "tournament length")]
     TournamentLength,
     /// They were shorter, but it is within [`SETTLED_WITHIN`] of those of shorter ones still.
     Steady,
     /// It is not.
     Moving,
     /// The searches had under [`FEWEST_NODES`] for each processor.
+    #[strum(to_string = "too short")]
     TooShort,
 }
 
@@ -96,16 +99,6 @@ impl Settling {
     /// Whether a verdict may rest on the result.
     pub fn is_settled(self) -> bool {
         matches!(self, Self::TournamentLength | Self::Steady)
-    }
-
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::TournamentLength => "tournament length",
-            Self::Steady => "steady",
-            Self::Moving => "moving",
-            Self::TooShort => "too short",
-        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! One engine on one machine, over all the positions.
 
-use std::iter::Sum;
 use std::time::Duration;
+
+use derive_more::{Add, Sum};
 
 use super::Length;
 use crate::chess::{Phase, Position};
@@ -9,7 +10,7 @@ use crate::profile::Profiler;
 use crate::{Config, Error, SearchOptions, Usage};
 
 /// The counts of one search, or of several together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, Sum)]
 #[non_exhaustive]
 pub struct Totals {
     /// Legal moves made.
@@ -31,17 +32,6 @@ impl Totals {
     /// Legal moves made in a simulated second.
     pub fn nps(&self) -> f64 {
         self.rate_of(self.nodes)
-    }
-}
-
-impl Sum for Totals {
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |sum, part| Self {
-            nodes: sum.nodes + part.nodes,
-            leaves: sum.leaves + part.leaves,
-            generated: sum.generated + part.generated,
-            usage: sum.usage + part.usage,
-        })
     }
 }
 
@@ -76,14 +66,8 @@ impl Sample {
             (session.search(&length.limits())?, Default::default())
         };
         let time_of = |depth| {
-            Some(
-                result
-                    .iterations
-                    .iter()
-                    .rfind(|i| i.depth == depth)?
-                    .usage?
-                    .time,
-            )
+            let last = result.iterations.iter().rfind(|i| i.depth == depth)?;
+            Some(last.usage?.time)
         };
         Ok(Self {
             phase: Phase::of(position),

@@ -194,11 +194,9 @@ impl Study {
 /// The first run is the one on a single processor.
 fn speed_ups(runs: Vec<Arc<Run>>) -> Vec<SpeedUp> {
     let time_to_depth = |run: &Run| -> Duration {
-        let times = run
-            .samples
-            .iter()
-            .enumerate()
-            .filter_map(|(index, sample)| {
+        let times = (0..)
+            .zip(&run.samples)
+            .filter_map(|(index, sample): (usize, _)| {
                 let depths = runs.iter().map(|run| run.samples[index].depth_times.len());
                 sample.depth_times[..depths.min()?].last()
             });

@@ -1,12 +1,15 @@
 //! The rule, which is the same for every claim.
 
+use strum::Display;
+
 /// A figure is reproduced if ours is within this factor of it.
 pub const TOLERANCE: f64 = 1.5;
 /// What is allowed for code better than ours, before a figure is called out of reach.
 pub const HEADROOM: f64 = 2.0;
 
 /// Could a program of this description reach the figure on that hardware?
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Attainable {
     /// The reconstruction reaches it, at our best guess of the inputs.
     Yes,
@@ -16,19 +19,9 @@ pub enum Attainable {
     No,
 }
 
-impl Attainable {
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Yes => "yes",
-            Self::Open => "open",
-            Self::No => "no",
-        }
-    }
-}
-
 /// The two answers in a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
     /// Reproduced.
@@ -43,20 +36,6 @@ pub enum Verdict {
     Unsettled,
     /// There is nothing to run, or to run it on.
     Untested,
-}
-
-impl Verdict {
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Consistent => "consistent",
-            Self::Attainable => "attainable",
-            Self::Undecided => "undecided",
-            Self::Implausible => "implausible",
-            Self::Unsettled => "unsettled",
-            Self::Untested => "untested",
-        }
-    }
 }
 
 /// The answers to the two questions.
@@ -151,8 +130,8 @@ mod tests {
             (801.0, "no", "implausible"),
         ] {
             let judgement = Judgement::of_rate(documented, 300.0, 400.0);
-            assert_eq!(judgement.attainable.unwrap().name(), attainable);
-            assert_eq!(judgement.verdict().name(), verdict, "{documented}");
+            assert_eq!(judgement.attainable.unwrap().to_string(), attainable);
+            assert_eq!(judgement.verdict().to_string(), verdict, "{documented}");
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use include_dir::Dir;
 use ironmate_machine::host::GeneratedWords;
+use itertools::Itertools;
 use miniz_oxide::inflate::decompress_to_vec;
 
 use super::build::text_files;
@@ -96,8 +97,7 @@ impl Engine {
     pub fn named(name: &str) -> Result<Engine, Error> {
         let found = ENGINES.iter().find(|e| e.name().eq_ignore_ascii_case(name));
         found.cloned().ok_or_else(|| {
-            let names: Vec<_> = ENGINES.iter().map(Engine::name).collect();
-            let names = names.join(", ");
+            let names = ENGINES.iter().map(Engine::name).join(", ");
             Error::Config(format!("unknown engine `{name}`; the engines are {names}"))
         })
     }
@@ -138,10 +138,7 @@ impl Prebuilt {
         let map = SymbolMap::parse(&String::from_utf8_lossy(&inflate(self.map)));
         Ok(Rom {
             image: inflate(self.image),
-            map: map.map_err(|cause| Error::Rom {
-                engine: engine.name().to_owned(),
-                cause,
-            })?,
+            map: map.map_err(|cause| Error::rom(engine.name(), cause))?,
         })
     }
 }

@@ -91,11 +91,8 @@ impl Manifest {
     fn check_methods(&self, methods: &Methods, path: &str) -> Result<(), Broken> {
         let option = methods.option.as_ref().and_then(|name| self.option(name));
         let is_declared = option.is_some() || methods.option.is_none();
-        require(
-            is_declared,
-            &format!("{path}.option"),
-            "must be in `options`",
-        )?;
+        let rule = "must be in `options`";
+        require(is_declared, &format!("{path}.option"), rule)?;
         let mut names = BTreeSet::new();
         for (index, method) in methods.methods.iter().enumerate() {
             let key = |key| format!("{path}.methods.{index}.{key}");
@@ -124,9 +121,7 @@ fn check_option(option: &EngineOption, path: &str) -> Result<(), Broken> {
 }
 
 fn require(holds: bool, path: &str, rule: &str) -> Result<(), Broken> {
-    holds
-        .then_some(())
-        .ok_or_else(|| (path.into(), rule.into()))
+    holds.then_some(()).ok_or((path.into(), rule.into()))
 }
 
 fn require_in(value: u64, range: RangeInclusive<u64>, path: &str) -> Result<(), Broken> {

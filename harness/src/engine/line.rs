@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use cozy_chess::util::display_san_move;
-use cozy_chess::{BitBoard, Board, File, Move, Piece, Square};
+use cozy_chess::{BitBoard, Board, Move, Piece, Square};
 use serde::Deserialize;
 
 const PROMOTIONS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
@@ -88,18 +88,12 @@ impl LineLayout {
 
 /// Each move's name and the board after it, while they are legal. One that goes nowhere is a pass.
 fn walk(root: &Board, steps: impl Iterator<Item = Move>) -> impl Iterator<Item = (String, Board)> {
-    steps.scan(root.clone(), |board, mut step| {
+    steps.scan(root.clone(), |board, step| {
         if step.from == step.to {
             *board = board.null_move()?;
             return Some(("--".to_owned(), board.clone()));
         }
-        // The library castles by moving the king onto its rook.
-        let files = (step.from.file(), step.to.file());
-        if board.pieces(Piece::King).has(step.from) && matches!(files, (File::E, File::C | File::G))
-        {
-            let rook = if files.1 == File::G { File::H } else { File::A };
-            step.to = Square::new(rook, step.to.rank());
-        }
+        let step = crate::chess::Move(step).to_library(board);
         let san = (board.is_legal(step)).then(|| display_san_move(board, step).to_string())?;
         board.play_unchecked(step);
         Some((san, board.clone()))

@@ -28,3 +28,8 @@ pub const USUAL_CONTROL: &str = "5m+3s";
 pub fn player_name(config: &Config) -> String {
     format!("{} (reconstruction)", config.engine().title())
 }
+
+/// Such a name without what it says of the engine, for a narrow table.
+pub fn short_name(name: &str) -> String {
+    name.replace(" (reconstruction)", "")
+}

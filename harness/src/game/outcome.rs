@@ -9,7 +9,7 @@ use crate::Error;
 use crate::chess::{Ending, Position};
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[allow(missing_docs)]
 pub enum Side {
     White,
@@ -34,25 +34,23 @@ impl Not for Side {
     }
 }
 
-impl fmt::Display for Side {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(["White", "Black"][*self as usize])
-    }
-}
-
 /// What ended a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Termination {
     /// The position on the board.
     Rules(Ending),
     /// A player gave up.
+    #[display("resignation")]
     Resignation,
     /// The players agreed to a draw, as a game that was resumed says.
+    #[display("agreement")]
     Agreement,
     /// An engine overstepped its time.
+    #[display("time forfeit")]
     Time,
     /// It reached the most moves allowed.
+    #[display("the move limit")]
     MoveLimit,
     /// An engine chose an illegal move, as this message says.
     IllegalMove(String),
@@ -69,19 +67,6 @@ impl Termination {
             Self::MoveLimit => "adjudication",
             Self::IllegalMove(_) => "rules infraction",
             Self::Fault(_) => "abandoned",
-        }
-    }
-}
-
-impl fmt::Display for Termination {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rules(ending) => ending.fmt(formatter),
-            Self::Resignation => formatter.pad("resignation"),
-            Self::Agreement => formatter.pad("agreement"),
-            Self::Time => formatter.pad("time forfeit"),
-            Self::MoveLimit => formatter.pad("the move limit"),
-            Self::IllegalMove(message) | Self::Fault(message) => formatter.pad(message),
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::{Outcome, Scoresheet, Side, Termination, TimeControl};
 use crate::SearchResult;
 use crate::chess::{Game, MainLine, Position, Section};
@@ -59,7 +61,7 @@ pub(super) fn comment(
         used.map(|time| command("emt", time)),
         clock.map(|time| command("clk", time)),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    parts.into_iter().flatten().join(" ")
 }
 
 fn clock_in(comment: &str) -> Option<Duration> {
@@ -71,10 +73,8 @@ fn clock_in(comment: &str) -> Option<Duration> {
 
 /// Whether a comment, with its braces, has nothing but what [`comment`] writes.
 pub(super) fn is_move_note(comment: &str) -> bool {
-    let Some(inside) = comment
-        .strip_prefix('{')
-        .and_then(|rest| rest.strip_suffix('}'))
-    else {
+    let inside = comment.strip_prefix('{').and_then(|c| c.strip_suffix('}'));
+    let Some(inside) = inside else {
         return false;
     };
     let commands = inside.trim().trim_start_matches("book").trim_start();
@@ -205,9 +205,7 @@ impl Scoresheet {
         let control = own.and_then(|text| text.parse().ok()).unwrap_or(usual);
         let mut sheet = Self::new(game.last_position(), [control.clone(), control]);
         for (name, value) in game.tags() {
-            let is_name = name
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || letter == '_');
+            let is_name = name.chars().all(|c| c.is_alphanumeric() || c == '_');
             if is_name && !DERIVED.iter().any(|tag| tag.eq_ignore_ascii_case(name)) {
                 sheet.set_tag(name, value);
             }
@@ -255,10 +253,7 @@ impl fmt::Display for Scoresheet {
         for (name, value) in self.all_tags() {
             writeln!(formatter, "{}", tag_pair(name, &value))?;
         }
-        writeln!(
-            formatter,
-            "\n{}\n",
-            wrapped(&self.movetext_from(0, false), 0)
-        )
+        let movetext = wrapped(&self.movetext_from(0, false), 0);
+        writeln!(formatter, "\n{movetext}\n")
     }
 }

@@ -12,11 +12,8 @@ pub(super) fn describe(config: &Config) -> String {
     let options = (config.options().iter())
         .map(|(name, value)| format!(",{}={value}", name.to_ascii_lowercase()));
     let rest: String = changed.chain(options).collect();
-    format!(
-        "{engine},machine={},cpus={}{rest}",
-        machine.name(),
-        config.cpus()
-    )
+    let (machine, cpus) = (machine.name(), config.cpus());
+    format!("{engine},machine={machine},cpus={cpus}{rest}")
 }
 
 /// Reads the value of an engine's option: a whole number, on or off.

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::{Clock, Error, Limits, parse_time};
 
 const MAX_NODES: u64 = 999_999_999_999;
@@ -107,10 +109,8 @@ impl Kind {
             return seconds_or_time(time).map(Self::Time);
         }
         if let Some(nodes) = text.strip_suffix("nodes") {
-            let nodes = nodes.parse().ok()?;
-            return (1..=MAX_NODES)
-                .contains(&nodes)
-                .then_some(Self::Nodes(nodes));
+            let nodes = nodes.parse().ok().filter(|n| (1..=MAX_NODES).contains(n));
+            return nodes.map(Self::Nodes);
         }
         if let Some(plies) = text.strip_suffix("ply").or(text.strip_suffix("plies")) {
             return plies.parse().ok().filter(|&n| n > 0).map(Self::Depth);
@@ -118,15 +118,9 @@ impl Kind {
         let periods: Vec<_> = text.split(':').map(Period::parse).collect::<Option<_>>()?;
         let (last, earlier) = periods.split_last()?;
         // Elsewhere `40/2:30` means minutes and seconds, so it must not pass for two periods.
-        let is_ambiguous = !earlier.is_empty()
-            && last.time < Duration::from_mins(1)
-            && text
-                .rsplit(':')
-                .next()?
-                .split('+')
-                .next()?
-                .parse::<f64>()
-                .is_ok();
+        let last_time = text.rsplit(':').next()?.split('+').next()?;
+        let is_seconds = last.time < Duration::from_mins(1) && last_time.parse::<f64>().is_ok();
+        let is_ambiguous = !earlier.is_empty() && is_seconds;
         (earlier.iter().all(|period| period.moves.is_some()) && !is_ambiguous)
             .then_some(Self::Clock(periods))
     }
@@ -160,10 +154,7 @@ impl fmt::Display for TimeControl {
             Kind::Time(time) => write!(formatter, "{}s/move", time.as_secs_f64()),
             Kind::Nodes(nodes) => write!(formatter, "{nodes}nodes"),
             Kind::Depth(plies) => write!(formatter, "{plies}ply"),
-            Kind::Clock(periods) => {
-                let periods: Vec<_> = periods.iter().map(Period::to_string).collect();
-                formatter.write_str(&periods.join(":"))
-            }
+            Kind::Clock(periods) => write!(formatter, "{}", periods.iter().format(":")),
         }
     }
 }

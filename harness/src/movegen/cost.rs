@@ -1,8 +1,8 @@
 //! What calls cost on the X-MP.
 
 use std::collections::BTreeSet;
-use std::iter::Sum;
 
+use sim_core::Breakdown;
 use sim_cray::Cause;
 
 use crate::engine::Routines;
@@ -10,7 +10,7 @@ use crate::program::{Symbol, SymbolKind, SymbolMap};
 use crate::session::Step;
 
 /// The clock periods and instructions of one call, or the sum of several.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Copy, derive_more::Add)]
 #[non_exhaustive]
 pub struct Cost {
     /// Clock periods, from the first instruction to the end of the return.
@@ -27,7 +27,7 @@ pub struct Cost {
     pub vector_instructions: u64,
     /// The sum of their lengths.
     pub vector_elements: u64,
-    by_cause: [u64; Self::CAUSES.len()],
+    by_cause: Breakdown,
 }
 
 impl Cost {
@@ -60,9 +60,7 @@ impl Cost {
             if multiplying.contains(&step.address) {
                 cost.multiply_clocks += clocks;
             }
-            for (sum, cause) in cost.by_cause.iter_mut().zip(Self::CAUSES) {
-                *sum += step.breakdown[cause].get();
-            }
+            cost.by_cause = cost.by_cause + step.breakdown;
             cost.instructions += 1;
             cost.vector_instructions += u64::from(step.vector_length.is_some());
             cost.vector_elements += step.vector_length.unwrap_or(0) as u64;
@@ -72,11 +70,13 @@ impl Cost {
 
     /// The clocks by cause. They add up to [`Self::clocks`].
     pub fn breakdown(&self) -> impl Iterator<Item = (Cause, u64)> + use<> {
-        Self::CAUSES.into_iter().zip(self.by_cause)
+        Self::CAUSES
+            .map(|cause| (cause, self.by_cause[cause].get()))
+            .into_iter()
     }
 
-    /// The clocks that are neither shared nor listing: a generator's work on the officers.
-    pub fn officer_clocks(&self) -> u64 {
+    /// The clocks that are neither shared nor listing: a generator's work on the pieces.
+    pub fn piece_clocks(&self) -> u64 {
         self.clocks - self.shared_clocks - self.listing_clocks
     }
 
@@ -84,20 +84,5 @@ impl Cost {
     pub fn mean_vector_length(&self) -> Option<f64> {
         let count = self.vector_instructions;
         (count > 0).then(|| self.vector_elements as f64 / count as f64)
-    }
-}
-
-impl<'a> Sum<&'a Cost> for Cost {
-    fn sum<I: Iterator<Item = &'a Cost>>(costs: I) -> Self {
-        costs.fold(Self::default(), |sum, cost| Self {
-            clocks: sum.clocks + cost.clocks,
-            shared_clocks: sum.shared_clocks + cost.shared_clocks,
-            listing_clocks: sum.listing_clocks + cost.listing_clocks,
-            multiply_clocks: sum.multiply_clocks + cost.multiply_clocks,
-            instructions: sum.instructions + cost.instructions,
-            vector_instructions: sum.vector_instructions + cost.vector_instructions,
-            vector_elements: sum.vector_elements + cost.vector_elements,
-            by_cause: std::array::from_fn(|n| sum.by_cause[n] + cost.by_cause[n]),
-        })
     }
 }

@@ -1,10 +1,13 @@
 //! The ways to list moves and to detect attacks, as the engines' manifests declare them.
 
+use itertools::Itertools;
+
 use crate::engine::EngineOption;
 use crate::{Config, Engine, Error};
 
 /// What a method is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Job {
     /// Listing moves.
     Generator,
@@ -54,18 +57,9 @@ impl Job {
     pub fn method(self, name: &str) -> Result<Method<'static>, Error> {
         let found = (self.all_methods()).find(|method| method.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| {
-            let names: Vec<_> = self.all_methods().map(|method| method.name).collect();
-            let (job, names) = (self.name(), names.join(", "));
-            Error::Config(format!("unknown {job} `{name}`; they are {names}"))
+            let names = self.all_methods().map(|method| method.name).join(", ");
+            Error::Config(format!("unknown {self} `{name}`; they are {names}"))
         })
-    }
-
-    /// `generator` or `detector`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Generator => "generator",
-            Self::Detector => "detector",
-        }
     }
 }
 
@@ -95,10 +89,7 @@ impl Method<'_> {
     /// The first built-in engine that has a choice of generators.
     pub fn engine() -> Engine {
         let found = Job::Generator.all_methods().find(|m| m.choice.is_some());
-        found
-            .expect("a built-in engine has a choice")
-            .engine
-            .clone()
+        Engine::clone(found.expect("a built-in engine has a choice").engine)
     }
 
     /// Whether its engine has a choice, and takes this unless told otherwise.
@@ -110,7 +101,7 @@ impl Method<'_> {
     pub fn apply_to(&self, config: Config) -> Result<Config, Error> {
         if config.engine() != self.engine {
             let (engine, owner) = (config.engine().name(), self.engine.name());
-            let (job, name) = (self.job.name(), self.name);
+            let (job, name) = (self.job, self.name);
             let cause = format!("{engine} has no {job} `{name}`: only {owner} has");
             return Err(Error::Config(cause));
         }

@@ -85,7 +85,7 @@ impl<'a> Trial<'a> {
         }
         faults.extend(surplus.iter().map(|listed| format!("adds {listed}")));
         (!faults.is_empty()).then(|| {
-            let (job, name) = (call.method.job.name(), call.method.name);
+            let (job, name) = (call.method.job, call.method.name);
             let fen = self.record.position.fen();
             format!("{job} {name} {} in {fen}", faults.join(", "))
         })
@@ -162,7 +162,7 @@ impl<'a> Comparison<'a> {
 
     /// What a method's calls cost together.
     pub fn total(&self, method: Method) -> Cost {
-        self.calls_of(method).map(|call| &call.cost).sum()
+        (self.calls_of(method)).fold(Cost::default(), |sum, call| sum + call.cost)
     }
 
     /// The moves and the clocks of each of a method's calls.
@@ -191,9 +191,8 @@ impl<'a> Comparison<'a> {
     /// The number of positions in which a scalar generator took fewest clocks.
     pub fn scalar_wins(&self) -> usize {
         let is_won = |trial: &&Trial| {
-            let best = trial
-                .calls_for(Job::Generator)
-                .min_by_key(|call| call.cost.clocks);
+            let calls = trial.calls_for(Job::Generator);
+            let best = calls.min_by_key(|call| call.cost.clocks);
             best.is_some_and(|call| !call.method.is_vector)
         };
         self.trials.iter().filter(is_won).count()

@@ -28,14 +28,10 @@ impl<'a> Rig<'a> {
         if methods.iter().any(|method| method.multiplies) {
             // Multiplications are inline, so only the line table can tell where they are.
             let build = config.engine().build(true)?;
-            let entries = build.lines.entries.into_iter();
-            multiplying.extend(entries.filter_map(|entry| {
-                entry
-                    .source?
-                    .text
-                    .contains(MULTIPLY)
-                    .then_some(entry.address)
-            }));
+            for entry in build.lines.entries {
+                let line = entry.source.filter(|line| line.text.contains(MULTIPLY));
+                multiplying.extend(line.map(|_| entry.address));
+            }
             config = config.with_rom(build.rom);
         }
         Ok(Self {
@@ -74,11 +70,7 @@ impl<'a> Rig<'a> {
         let routine = method.routine;
         let mut routines = self.rom.map.of_kind(SymbolKind::Routine);
         let found = routines.find(|symbol| symbol.name.ends_with(routine));
-        found
-            .map(|symbol| symbol.address)
-            .ok_or_else(|| Error::Rom {
-                engine: self.config.engine().name().to_owned(),
-                cause: format!("it has no routine {routine}"),
-            })
+        let missing = || Error::rom(method.engine.name(), format!("it has no routine {routine}"));
+        found.map(|symbol| symbol.address).ok_or_else(missing)
     }
 }

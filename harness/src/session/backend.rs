@@ -25,10 +25,7 @@ pub(super) enum Backend {
 impl Backend {
     /// Switches a machine on with the engine in it, set to stop whenever the engine prints.
     pub fn boot(config: &Config) -> Result<Self, Error> {
-        let damaged = |cause: &dyn ToString| Error::Rom {
-            engine: config.engine().name().to_owned(),
-            cause: cause.to_string(),
-        };
+        let damaged = |cause: &dyn ToString| Error::rom(config.engine().name(), cause.to_string());
         let unsuited = |cause: &dyn ToString| Error::Config(cause.to_string());
         let mut backend = match config.machine() {
             Machine::Nova(model) => {

@@ -20,7 +20,7 @@ pub use search::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Status, Term,
 };
-pub use snapshot::{Probe, Snapshot};
+pub use snapshot::Snapshot;
 pub(crate) use stepping::Step;
 
 /// No reply comes near these, so a guest that passes one has run wild.
@@ -325,9 +325,8 @@ impl Session {
         let deadline = self.elapsed().saturating_add(limit);
         let mut lines = Vec::new();
         loop {
-            let line = self
-                .read_line(deadline, &mut Unobserved)?
-                .ok_or(Error::Limit(limit))?;
+            let line = self.read_line(deadline, &mut Unobserved)?;
+            let line = line.ok_or(Error::Limit(limit))?;
             if line == "OK" {
                 return Ok(lines);
             }

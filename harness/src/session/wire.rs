@@ -1,6 +1,5 @@
 //! The lines of the console protocol, as the host writes and reads them.
 
-use std::fmt::Write;
 use std::str::{FromStr, SplitWhitespace};
 use std::time::Duration;
 
@@ -22,12 +21,12 @@ pub(super) fn set_up(position: &Position) -> String {
         return "NEW".to_owned();
     }
     let board = position.board();
-    let man = |square| match (board.piece_on(square), board.color_on(square)) {
+    let letter = |square| match (board.piece_on(square), board.color_on(square)) {
         (Some(piece), Some(Color::White)) => char::from(b"PNBRQK"[piece as usize]),
         (Some(piece), _) => char::from(b"123456"[piece as usize]),
         (None, _) => '.',
     };
-    let squares: String = Square::ALL.into_iter().map(man).collect();
+    let squares: String = Square::ALL.into_iter().map(letter).collect();
     let side = if position.white_to_move() { 'W' } else { 'B' };
     let [white, black] = Color::ALL.map(|side| {
         let rights = board.castle_rights(side);
@@ -51,35 +50,19 @@ pub(super) fn go(limits: &Limits, options: &SearchOptions, tick_picos: u64) -> S
         ("DEPTH", limits.depth.map(small)),
         ("NODES", limits.nodes),
         ("TICKS", limits.time.map(ticks)),
-        (
-            "CLOCK",
-            clock.map(|clock| spendable(ticks(clock.remaining))),
-        ),
-        ("INC", clock.map(|clock| ticks(clock.increment))),
-        (
-            "MOVES",
-            clock.and_then(|clock| clock.moves_to_go).map(small),
-        ),
+        ("CLOCK", clock.map(|c| spendable(ticks(c.remaining)))),
+        ("INC", clock.map(|c| ticks(c.increment))),
+        ("MOVES", clock.and_then(|c| c.moves_to_go).map(small)),
         ("MATE", limits.mate.map(small)),
         ("LINES", (options.lines > 1).then(|| small(options.lines))),
     ];
     let mut request = "GO".to_owned();
     for (keyword, value) in fields {
-        if let Some(value) = value {
-            let _ = write!(request, " {keyword} {}", value.min(MAX_COUNT));
-        }
+        request.extend(value.map(|value| format!(" {keyword} {}", value.min(MAX_COUNT))));
     }
-    let flags = [
-        (" PONDER", options.ponders),
-        (" STATUS", options.shows_status),
-        (" ONLY", !options.root_moves.is_empty()),
-    ];
-    request.extend(
-        flags
-            .iter()
-            .filter(|(_, is_set)| *is_set)
-            .map(|(flag, _)| *flag),
-    );
+    request.extend(options.ponders.then_some(" PONDER"));
+    request.extend(options.shows_status.then_some(" STATUS"));
+    request.extend((!options.root_moves.is_empty()).then_some(" ONLY"));
     request.extend(options.root_moves.iter().map(|only| format!(" {only}")));
     request.to_ascii_uppercase()
 }

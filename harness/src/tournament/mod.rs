@@ -15,6 +15,7 @@
 
 mod cross_table;
 mod openings;
+mod report;
 mod round_robin;
 mod tally;
 
@@ -82,6 +83,13 @@ pub struct PlayedGame {
     pub outcome: Outcome,
     /// The time that the simulated machines spent on their moves.
     pub simulated: Duration,
+}
+
+impl PlayedGame {
+    /// The names of White and Black.
+    pub fn players(&self) -> [&str; 2] {
+        Side::BOTH.map(|side| self.sheet.tag(&side.to_string()).unwrap_or_default())
+    }
 }
 
 /// What can stop a match. A guest that fails only forfeits its game.

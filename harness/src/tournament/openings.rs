@@ -42,10 +42,8 @@ impl Openings {
         };
         for (index, position) in positions.iter().enumerate() {
             if let Some(ending) = position.ending() {
-                let number = collection
-                    .games()
-                    .get(index)
-                    .map_or(index + 1, Game::number);
+                let game = collection.games().get(index);
+                let number = game.map_or(index + 1, Game::number);
                 let cause = format!("opening {number} is already over, by {ending}");
                 return Err(Error::Config(cause));
             }

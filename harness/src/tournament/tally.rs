@@ -1,8 +1,8 @@
 //! The score of a match, and the difference in strength that it implies.
 
 use std::fmt;
-use std::iter::Sum;
 
+use derive_more::{Add, Display, Sum};
 use serde::Serialize;
 
 use crate::game::{Outcome, Side, Termination};
@@ -10,7 +10,8 @@ use crate::game::{Outcome, Side, Termination};
 const STANDARD_ERRORS_FOR_95_PERCENT: f64 = 1.96;
 
 /// The results so far, for one contestant. It displays as `+3 =1 -2`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Add, Sum, Display)]
+#[display("+{wins} ={draws} -{losses}")]
 #[non_exhaustive]
 pub struct Tally {
     /// Games won.
@@ -40,7 +41,7 @@ pub struct Elo {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, outcome: &Outcome, played: Side) {
+    pub(super) fn record(&mut self, outcome: &Outcome, played: Side) {
         match outcome.winner {
             Some(side) if side == played => self.wins += 1,
             Some(_) => self.losses += 1,
@@ -99,28 +100,9 @@ impl Tally {
     }
 }
 
-impl<'a> Sum<&'a Tally> for Tally {
-    fn sum<I: Iterator<Item = &'a Tally>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |sum, tally| Self {
-            wins: sum.wins + tally.wins,
-            draws: sum.draws + tally.draws,
-            losses: sum.losses + tally.losses,
-            time_losses: sum.time_losses + tally.time_losses,
-            illegal_moves: sum.illegal_moves + tally.illegal_moves,
-            faults: sum.faults + tally.faults,
-        })
-    }
-}
-
 fn elo_points(score: f64) -> Option<i32> {
     let points = 400.0 * (score / (1.0 - score)).log10();
     points.is_finite().then_some(points.round() as i32)
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "+{} ={} -{}", self.wins, self.draws, self.losses)
-    }
 }
 
 impl fmt::Display for Elo {

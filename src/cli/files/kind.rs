@@ -98,6 +98,7 @@ impl Kind {
         let text = String::from_utf8_lossy(bytes);
         let head = &text[..text.floor_char_boundary(4096)];
         let has = |start: &str, part: &str| head.starts_with(start) && head.contains(part);
+        let is_page = |title| has("<!DOCTYPE html>", title);
         match self {
             // A period tape has other leaders and blocks than ours.
             Self::Binary(Family::Nova) => {
@@ -133,15 +134,9 @@ impl Kind {
             Self::ChromeTrace => {
                 head.starts_with(r#"{"displayTimeUnit":"ns","otherData":{"schema":"#)
             }
-            Self::ClaimsPage => has(
-                "<!DOCTYPE html>",
-                "<title>Period chess programs: the documented",
-            ),
+            Self::ClaimsPage => is_page("<title>Period chess programs: the documented"),
             Self::ClaimsChart => has("<svg ", "<title>Nodes a second: documented, and simulated"),
-            Self::MovegenPage => has(
-                "<!DOCTYPE html>",
-                "<title>Scalar and vector move generation on",
-            ),
+            Self::MovegenPage => is_page("<title>Scalar and vector move generation on"),
         }
     }
 }

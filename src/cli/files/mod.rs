@@ -24,29 +24,21 @@ pub fn is_stdout(path: &Path) -> bool {
 
 /// Refuses outputs that are inputs under any name, or are one another, or have no folder.
 pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Outcome {
-    let inputs: Vec<_> = inputs
-        .iter()
-        .filter_map(|path| resolve(path).ok())
-        .collect();
+    let inputs = Vec::from_iter(inputs.iter().filter_map(|path| resolve(path).ok()));
     let mut taken = Vec::new();
-    for &output in outputs.iter().filter(|path| !is_stdout(path)) {
+    for &output in outputs.iter().filter(|p| !is_stdout(p) && !is_device(p)) {
         let target = resolve(output).map_err(|error| failure(output, error))?;
-        if target.is_dir() {
-            return Err(failure(
-                output,
-                "this is a folder, and a file's name is needed",
-            ));
-        } else if is_device(&target) {
-            continue;
+        let cause = if target.is_dir() {
+            "this is a folder, and a file's name is needed"
         } else if inputs.contains(&target) {
-            return Err(failure(
-                output,
-                "this is an input, and will not be overwritten",
-            ));
+            "this is an input, and will not be overwritten"
         } else if taken.contains(&target) {
-            return Err(failure(output, "this is named for two outputs"));
-        }
-        taken.push(target);
+            "this is named for two outputs"
+        } else {
+            taken.push(target);
+            continue;
+        };
+        return Err(failure(output, cause));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ironmate::Machine;
 use ironmate::chess::Position;
-use ironmate::inspect::{InspectError, Subject, Trace, Window};
+use ironmate::inspect::{Form, InspectError, Subject, Trace, Window};
 use ironmate::program::{Loader, Setup};
 use serde_json::Value;
 
@@ -83,7 +83,8 @@ fn a_picture_keeps_text_as_text() {
     let mut subject = subject("<b>&.cal", CHAIN, "xmp48", 1);
     let svg = Trace::record(&mut subject, &Window::default())
         .unwrap()
-        .svg();
+        .display(Form::Svg)
+        .to_string();
     assert!(
         svg.contains("&lt;b&gt;&amp;.cal") && svg.contains("V3 V1&lt;1") && !svg.contains("<b>")
     );
@@ -153,7 +154,11 @@ fn a_trace_is_bounded_and_says_when_it_is_cut() {
     let mut endless = subject("a.cal", "START J START", "xmp48", 1);
     let trace = Trace::record(&mut endless, &Window::default()).unwrap();
     assert_eq!((trace.rows().len(), trace.whole()), (200, None));
-    for form in [trace.text(None), trace.svg(), trace.chrome()] {
+    for form in [
+        trace.text(None),
+        trace.display(Form::Svg).to_string(),
+        trace.display(Form::Chrome).to_string(),
+    ] {
         assert!(form.contains("cut after instruction 200 of at least"));
     }
     let text = stdout(&mut ironmate("trace programs/chain.cal --skip 3 --max 2"));

@@ -1,7 +1,7 @@
 //! Tracing, profiling and stepping change no simulated result.
 
 use ironmate::chess::Position;
-use ironmate::inspect::{Subject, Tally, Trace, Window};
+use ironmate::inspect::{Form, Subject, Tally, Trace, Window};
 use ironmate::profile::Profile;
 use ironmate::program::{Keyboard, Loader, Setup};
 use ironmate::{Batch, Limits};
@@ -150,6 +150,6 @@ proptest! {
             let text = trace.text(scale.try_into().ok());
             prop_assert!(text.lines().all(|line| line.len() <= 100 && !line.ends_with('~')));
         }
-        super::trace::slices_of(&trace.chrome());
+        super::trace::slices_of(&trace.display(Form::Chrome).to_string());
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ironmate_compiler::{Label, LineEntry, LineTable};
+use itertools::Itertools;
 use sim_core::Code;
 
 use crate::Family;
@@ -79,8 +80,7 @@ fn assemble_cray(source: &str) -> Option<Assembled> {
 fn split_nova(line: &str) -> (String, &str) {
     let (code, remark) = line.split_once(';').unwrap_or((line, ""));
     let statement = code.rsplit(':').next().unwrap_or_default();
-    let fields: Vec<_> = statement.split_whitespace().collect();
-    (fields.join(" "), remark)
+    (statement.split_whitespace().join(" "), remark)
 }
 
 /// A CAL comment needs no mark, so the statement is taken to have as many fields as `plain` has.
@@ -88,8 +88,7 @@ fn split_cal<'a>(line: &'a str, plain: &str) -> (String, &'a str) {
     let (code, remark) = line.split_once(';').unwrap_or((line, ""));
     let labels = usize::from(!code.starts_with(char::is_whitespace));
     let fields = code.split_whitespace().skip(labels);
-    let fields: Vec<_> = fields.take(plain.split(' ').count()).collect();
-    let text = fields.join(" ");
+    let text = fields.take(plain.split(' ').count()).join(" ");
     // A blank or a semicolon between quotes has cut a field short.
     let is_whole = !text.contains('\'') || !line.contains("' ") && !line.contains("';");
     (if is_whole { text } else { plain.to_owned() }, remark)

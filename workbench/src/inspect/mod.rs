@@ -80,11 +80,8 @@ impl Subject {
             (None, source) => listing::line_table(Isa { family }, source.unwrap_or_default()),
         };
         let mut symbols = Symbols::new(family, map, lines);
-        symbols.traps = (program
-            .traps()
-            .iter()
-            .map(|trap| (trap.address, trap.to_string())))
-        .collect();
+        let traps = program.traps().iter();
+        symbols.traps = traps.map(|t| (t.address, t.to_string())).collect();
         let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
         Ok(Self {
             returns_value: program.returns_value(),

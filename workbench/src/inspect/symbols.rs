@@ -88,10 +88,6 @@ impl Symbols {
         })
     }
 
-    pub fn covering(&self, kind: SymbolKind, address: u32) -> Option<&Symbol> {
-        self.map.as_ref()?.find(kind, address)
-    }
-
     pub fn label(&self, address: u32) -> Option<&str> {
         self.code_labels.get(&address).map(String::as_str)
     }
@@ -99,7 +95,7 @@ impl Symbols {
     /// The routine that holds an instruction, or in assembly the label before it, and its start.
     pub fn routine(&self, address: u32) -> Option<(&str, u32)> {
         if self.is_compiled() {
-            let routine = self.covering(SymbolKind::Routine, address)?;
+            let routine = self.map.as_ref()?.find(SymbolKind::Routine, address)?;
             return Some((short(&routine.name), routine.address));
         }
         self.lines.at(address)?;
@@ -109,9 +105,7 @@ impl Symbols {
 
     /// The variable that holds a word, where `own` says where this CPU has each, or else its label.
     pub fn variable(&self, address: u32, own: impl Fn(u32) -> u32) -> Option<String> {
-        let variables = self
-            .mapped()
-            .filter(|symbol| symbol.kind == SymbolKind::Data);
+        let variables = self.map.iter().flat_map(|m| m.of_kind(SymbolKind::Data));
         let mut holding = variables.filter_map(|symbol| {
             let offset = address.checked_sub(own(symbol.address))?;
             let name = symbol.name.rsplit("::").next()?;
@@ -121,12 +115,11 @@ impl Symbols {
         match (holding.next(), holding.next()) {
             (Some((name, 0)), None) => Some(name.to_owned()),
             (Some((name, offset)), None) => Some(format!("{name}+{offset:o}")),
-            _ => (self.data_labels.get(&address))
-                .or_else(|| {
-                    self.code_labels
-                        .get(&address.checked_mul(self.isa.parcels_per_word())?)
-                })
-                .cloned(),
+            _ => {
+                let parcel = address.checked_mul(self.isa.parcels_per_word());
+                let code_label = || self.code_labels.get(&parcel?);
+                self.data_labels.get(&address).or_else(code_label).cloned()
+            }
         }
     }
 
@@ -139,15 +132,11 @@ impl Symbols {
         };
         if self.is_compiled() {
             let names = |symbol: &Symbol| format!("{:8}  {}", symbol.label, short(&symbol.name));
-            return (self
-                .mapped()
-                .map(|symbol| (value(found(symbol).name), names(symbol))))
-            .collect();
+            let entry = |symbol| (value(found(symbol).name), names(symbol));
+            return self.mapped().map(entry).collect();
         }
-        let names = self.lines.labels.iter();
-        names
-            .map(|(label, &name)| (value(name), label.clone()))
-            .collect()
+        let entry = |(label, &name): (&String, _)| (value(name), label.clone());
+        self.lines.labels.iter().map(entry).collect()
     }
 
     /// The first instruction of a source line, in each routine that has it. The file is named by the

@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use ironmate_compiler::{CompileError, Report};
+use itertools::Itertools;
 use thiserror::Error;
 
 /// A failure to load a program or to run it. A fault in a file displays as `file:line: cause`.
@@ -58,8 +59,7 @@ impl fmt::Display for SourceErrors {
         let (name, count) = (&self.name, self.errors.len());
         let errors = (self.errors.iter()).map(|(line, cause)| format!("{name}:{line}: {cause}"));
         let more = format!("{name}: there are more errors; at most {count} are shown");
-        let lines: Vec<_> = errors.chain(self.is_truncated.then_some(more)).collect();
-        f.write_str(&lines.join("\n"))
+        f.write_str(&errors.chain(self.is_truncated.then_some(more)).join("\n"))
     }
 }
 
@@ -91,6 +91,5 @@ impl From<CompileError> for ProgramError {
 pub(super) fn located(error: &CompileError) -> String {
     let both = |one: &Report| format!("{}:{}: {}\n{one}", one.path, one.line, one.message);
     let more = (error.omitted() > 0).then(|| format!("and {} more errors", error.omitted()));
-    let reports: Vec<_> = error.reports().iter().map(both).chain(more).collect();
-    reports.join("\n\n")
+    error.reports().iter().map(both).chain(more).join("\n\n")
 }

@@ -138,17 +138,14 @@ impl Keyboard {
 
     fn receive(&mut self, wait: bool) -> Result<Option<Lack>> {
         self.has_read = true;
-        Ok(
-            match self.source.receive(wait).map_err(ProgramError::Input)? {
-                Arrival::Bytes(bytes) => {
-                    self.decoder.push(&bytes, false, &mut self.keys);
-                    None
-                }
-                Arrival::Silence => Some(Lack::Silence),
-                Arrival::End if self.decoder.finish(&mut self.keys) => None,
-                Arrival::End => Some(Lack::End),
-            },
-        )
+        let arrival = self.source.receive(wait).map_err(ProgramError::Input)?;
+        match arrival {
+            Arrival::Bytes(bytes) => self.decoder.push(&bytes, false, &mut self.keys),
+            Arrival::Silence => return Ok(Some(Lack::Silence)),
+            Arrival::End if self.decoder.finish(&mut self.keys) => {}
+            Arrival::End => return Ok(Some(Lack::End)),
+        }
+        Ok(None)
     }
 }
 
@@ -186,10 +183,8 @@ impl Decoder {
         let before = keys.len();
         self.push(&[], true, keys);
         // A source can be asked again after its end, and a finished decoder cannot.
-        self.characters = self
-            .characters
-            .encoding()
-            .new_decoder_without_bom_handling();
+        let encoding = self.characters.encoding();
+        self.characters = encoding.new_decoder_without_bom_handling();
         // Some editors leave the last line of a text unended. Keys that form no lines are as meant.
         if self.has_lines && self.is_mid_line() {
             self.press(b'\n', keys);

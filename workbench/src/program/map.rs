@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::SymbolKind;
+use itertools::Itertools;
+
+use ironmate_compiler::{Symbol, SymbolKind};
 
 const HEADER: &str = "ironmate-map 1";
 const LEGEND: &str = "\
@@ -15,40 +17,17 @@ const KINDS: [(SymbolKind, &str); 3] = [
     (SymbolKind::Data, "data"),
 ];
 
-/// A named stretch of guest memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Symbol {
-    /// What is there.
-    pub kind: SymbolKind,
-    /// In words, but in parcels for Cray routines and traps.
-    pub address: u32,
-    /// In the same unit.
-    pub length: u32,
-    /// The label in the assembly listing.
-    pub label: String,
-    /// The Rust path, or the cause of a trap.
-    pub name: String,
-}
-
-impl Symbol {
-    /// Whether `address` lies in it.
-    pub fn covers(&self, address: u32) -> bool {
-        address.wrapping_sub(self.address) < self.length.max(1)
-    }
-
-    fn parse(line: &str) -> Option<Self> {
-        let mut words = line.split_whitespace();
-        let kind = words.next()?;
-        let mut octal = || u32::from_str_radix(words.next()?, 8).ok();
-        Some(Self {
-            kind: KINDS.iter().find(|(_, name)| *name == kind)?.0,
-            address: octal()?,
-            length: octal()?,
-            label: words.next()?.to_owned(),
-            name: words.collect::<Vec<_>>().join(" "),
-        })
-    }
+fn parse_symbol(line: &str) -> Option<Symbol> {
+    let mut words = line.split_whitespace();
+    let kind = words.next()?;
+    let mut octal = || u32::from_str_radix(words.next()?, 8).ok();
+    Some(Symbol {
+        kind: KINDS.iter().find(|(_, name)| *name == kind)?.0,
+        address: octal()?,
+        length: octal()?,
+        label: words.next()?.to_owned(),
+        name: words.join(" "),
+    })
 }
 
 /// Where everything in an image is. It displays as the text of a `.map` file.
@@ -57,18 +36,12 @@ pub struct SymbolMap(Vec<Symbol>);
 
 impl SymbolMap {
     /// The map of a program that has just been compiled.
-    pub fn new(symbols: &[ironmate_compiler::Symbol]) -> Self {
-        let convert = |symbol: &ironmate_compiler::Symbol| Symbol {
-            kind: symbol.kind,
-            address: symbol.address,
-            length: symbol.length,
-            label: match symbol.label.as_str() {
-                "" => "-".to_owned(),
-                label => label.to_owned(),
-            },
-            name: symbol.name.clone(),
-        };
-        Self(symbols.iter().map(convert).collect())
+    pub fn new(symbols: &[Symbol]) -> Self {
+        let mut symbols = symbols.to_vec();
+        for symbol in symbols.iter_mut().filter(|symbol| symbol.label.is_empty()) {
+            symbol.label = "-".to_owned();
+        }
+        Self(symbols)
     }
 
     /// Reads the text of a `.map` file.
@@ -79,7 +52,7 @@ impl SymbolMap {
         }
         lines
             .filter(|(_, line)| !line.starts_with('#'))
-            .map(|(n, line)| Symbol::parse(line).ok_or(format!("line {n} of its map is damaged")))
+            .map(|(n, line)| parse_symbol(line).ok_or(format!("line {n} of its map is damaged")))
             .collect::<Result<_, _>>()
             .map(Self)
     }
@@ -100,17 +73,12 @@ impl fmt::Display for SymbolMap {
         writeln!(formatter, "{HEADER}\n{LEGEND}")?;
         for (kind, word) in KINDS {
             for symbol in self.of_kind(kind) {
-                let Symbol {
-                    address,
-                    length,
-                    label,
-                    name,
-                    ..
-                } = symbol;
-                writeln!(
+                write!(
                     formatter,
-                    "{word:7} {address:8o} {length:8o}  {label:16} {name}"
+                    "{word:7} {:8o} {:8o}  ",
+                    symbol.address, symbol.length
                 )?;
+                writeln!(formatter, "{:16} {}", symbol.label, symbol.name)?;
             }
         }
         Ok(())

@@ -45,11 +45,11 @@ use crate::Family;
 pub(crate) use assembly::reassemble_nova;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES};
-pub use ironmate_compiler::{Dump, Pass, SymbolKind};
+pub use ironmate_compiler::{Dump, Pass, Symbol, SymbolKind};
 pub use keyboard::{Arrival, KeySource, Keyboard};
 pub use load::Loader;
-pub use map::{Symbol, SymbolMap};
-pub use run::{Ending, Register, Run};
+pub use map::SymbolMap;
+pub use run::{Ending, Run};
 pub use setup::{Setup, Start};
 
 type Result<T> = std::result::Result<T, ProgramError>;

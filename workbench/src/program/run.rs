@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
-use sim_core::{Inspect, Stop, Usage, printable};
+use sim_core::{Inspect, Register, Stop, Usage, printable};
 
 use super::assembly::line_at;
 use super::keyboard::Lack;
@@ -21,8 +21,8 @@ pub struct Run {
     pub result: Option<i64>,
     /// The time and the instructions of all CPUs. A check simulates neither.
     pub usage: Option<Usage>,
-    /// The first CPU's registers at the end.
-    pub registers: Vec<Register>,
+    /// The first CPU's registers at the end, each with its contents.
+    pub registers: Vec<(Register, u64)>,
     /// The tape that the first Nova punched.
     pub punched: Vec<u8>,
 }
@@ -59,18 +59,6 @@ impl From<Lack> for Ending {
     }
 }
 
-/// One register of a CPU.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Register {
-    /// Such as `AC0` or `S7`.
-    pub name: String,
-    /// Its width.
-    pub bits: usize,
-    /// Its contents.
-    pub value: u64,
-}
-
 impl Program {
     /// Runs the program, and writes what it prints to `paper` as it goes.
     pub fn run(&self, setup: &Setup, keys: &mut Keyboard, paper: &mut impl Write) -> Result<Run> {
@@ -82,11 +70,7 @@ impl Program {
         let has_returned = matches!(ending, Ending::Halted { .. } | Ending::Exited);
         let family = self.family();
         let isa = Isa { family };
-        let read = |register: sim_core::Register| Register {
-            name: register.to_string(),
-            bits: register.file.bits as usize,
-            value: machine.register(0, register),
-        };
+        let read = |register| (register, machine.register(0, register));
         // The return address in B00 is of interest only to someone who is stepping.
         let registers = (isa.main_registers()).filter(|r| *r.file != sim_cray::registers::B);
         Ok(Run {
@@ -147,20 +131,19 @@ impl Program {
     /// How the program has ended, if it has. A network does not stop for a trap in a Nova other
     /// than the first, so those are looked for.
     fn ending(&self, machine: &dyn Inspect, stop: &Stop) -> Option<Ending> {
-        let mut halts = (1..machine.cpus())
-            .chain([0])
-            .filter_map(|cpu| machine.halt_address(cpu));
-        halts
-            .find_map(|address| self.trap_at(address))
-            .or_else(|| match stop {
-                Stop::Halt => Some(Ending::Halted {
-                    at: (machine.halt_address(0)).map(|at| sim_nova::Address::new(at as u16)),
-                }),
-                Stop::Exit => Some(Ending::Exited),
-                Stop::Fault(fault) => (self.trap_at(fault.address))
-                    .or_else(|| Some(self.fault(&fault.cause, Some(fault.address)))),
-                Stop::Limit | Stop::Output | Stop::AwaitingInput => None,
-            })
+        let cpus = (1..machine.cpus()).chain([0]);
+        let trap = cpus
+            .filter_map(|cpu| machine.halt_address(cpu))
+            .find_map(|at| self.trap_at(at));
+        trap.or_else(|| match stop {
+            Stop::Halt => Some(Ending::Halted {
+                at: (machine.halt_address(0)).map(|at| sim_nova::Address::new(at as u16)),
+            }),
+            Stop::Exit => Some(Ending::Exited),
+            Stop::Fault(fault) => (self.trap_at(fault.address))
+                .or_else(|| Some(self.fault(&fault.cause, Some(fault.address)))),
+            Stop::Limit | Stop::Output | Stop::AwaitingInput => None,
+        })
     }
 
     /// The cause of the compiler's trap at `address`, if there is one.

@@ -7,6 +7,9 @@ use ironmate_compiler::{
 use super::{Loader, Program, ProgramError, Result, SymbolMap};
 use crate::Family;
 
+const FITS_CRAY: &str = "it compiles for the Cray, with --machine xmp48";
+const FITS_NOVA: &str = "it compiles for the Nova, with --machine supernova";
+
 /// What is known of a program because it was compiled here.
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
@@ -32,16 +35,8 @@ pub(super) fn compile(
         None => target_of_main(&package, Options::new(Target::Nova)).unwrap_or(Target::Nova),
     };
     let (family, other, elsewhere) = match target {
-        Target::Nova => (
-            Family::Nova,
-            Target::Cray,
-            "it compiles for the Cray, with --machine xmp48",
-        ),
-        Target::Cray => (
-            Family::Cray,
-            Target::Nova,
-            "it compiles for the Nova, with --machine supernova",
-        ),
+        Target::Nova => (Family::Nova, Target::Cray, FITS_CRAY),
+        Target::Cray => (Family::Cray, Target::Nova, FITS_NOVA),
     };
     let options_for = |target, optimise, checks| {
         let mut options = Options::new(target);
@@ -53,13 +48,13 @@ pub(super) fn compile(
     let compile = |options| ironmate_compiler::compile(&package, options);
     let options = options_for(target, loader.optimise, loader.checks);
     let compiled = compile(options).map_err(|error| {
-        let note = if loader.checks && compile(options_for(target, loader.optimise, false)).is_ok()
-        {
-            Some("it compiles without its run-time checks, with --no-checks")
-        } else {
-            compile(options_for(other, false, false))
+        let fits_unchecked =
+            loader.checks && compile(options_for(target, loader.optimise, false)).is_ok();
+        let note = match fits_unchecked {
+            true => Some("it compiles without its run-time checks, with --no-checks"),
+            false => compile(options_for(other, false, false))
                 .is_ok()
-                .then_some(elsewhere)
+                .then_some(elsewhere),
         };
         ProgramError::Compile { error, note }
     })?;

@@ -5,7 +5,10 @@
 
 use std::fmt;
 
-use super::{Axis, escape};
+use maud::{Markup, html};
+
+use super::Axis;
+use super::svg::{self, percent, text};
 
 const LINE: usize = 20;
 const ROW: usize = 42;
@@ -16,8 +19,9 @@ pub(super) const NARROWEST: usize = 330;
 const CHARACTER: usize = 8;
 const MAX_LABEL_CHARS: usize = 48;
 
-/// A colour that shows on white and on black.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A colour that shows on white and on black. It displays as CSS writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("#{_0:06x}")]
 pub struct Colour(u32);
 
 #[allow(missing_docs)]
@@ -39,13 +43,6 @@ impl Colour {
     }
 }
 
-/// As CSS writes it.
-impl fmt::Display for Colour {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "#{:06x}", self.0)
-    }
-}
-
 /// The form of a point or of a key, which tells series apart where there is no colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,17 +57,19 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub(super) fn svg(self, x: &str, y: usize, colour: Colour) -> String {
-        let outline = format!(r#"fill="none" stroke="{colour}" stroke-width="2""#);
-        let body = match self {
-            Self::Dot => r#"<circle r="5.5"/>"#,
-            Self::Ring => &format!(r#"<circle r="5" {outline}/>"#),
-            Self::Diamond => r#"<path d="M0-8 6 0 0 8-6 0z"/>"#,
-            Self::Square => r#"<path d="M-6-6h12v12h-12z"/>"#,
-            Self::Dash => r#"<path d="M-7-2h14v4h-14z" opacity=".55"/>"#,
-            Self::Tick => r#"<path d="M-1-9h2v18h-2z"/>"#,
-        };
-        format!(r#"<svg x="{x}" y="{y}" overflow="visible" fill="{colour}">{body}</svg>"#)
+    pub(super) fn svg(self, x: &str, y: usize, colour: Colour) -> Markup {
+        html! {
+            svg x=(x) y=(y) overflow="visible" fill=(colour) {
+                @match self {
+                    Self::Dot => circle r="5.5" {},
+                    Self::Ring => circle r="5" fill="none" stroke=(colour) stroke-width="2" {},
+                    Self::Diamond => path d="M0-8 6 0 0 8-6 0z" {},
+                    Self::Square => path d="M-6-6h12v12h-12z" {},
+                    Self::Dash => path d="M-7-2h14v4h-14z" opacity=".55" {},
+                    Self::Tick => path d="M-1-9h2v18h-2z" {},
+                }
+            }
+        }
     }
 }
 
@@ -96,6 +95,9 @@ impl Mark {
     }
 }
 
+/// An entry in a key: a mark, and its meaning.
+pub(super) type Key = (Shape, Colour, String);
+
 #[derive(Clone, Debug)]
 struct Row {
     label: String,
@@ -108,7 +110,7 @@ struct Row {
 pub struct Chart {
     title: String,
     axis: Axis,
-    keys: Vec<(Shape, Colour, String)>,
+    keys: Vec<Key>,
     rows: Vec<Row>,
 }
 
@@ -124,97 +126,84 @@ impl Chart {
     }
 
     /// Adds an entry to the key.
-    pub fn key(&mut self, shape: Shape, colour: Colour, meaning: &str) -> &mut Self {
+    pub fn key(&mut self, shape: Shape, colour: Colour, meaning: &str) {
         self.keys.push((shape, colour, meaning.to_owned()));
-        self
     }
 
     /// Adds a row, with its label above it on the left and its note on the right. On a phone the
     /// two have room for about 48 characters together. Later marks cover earlier ones.
-    pub fn row(
-        &mut self,
-        label: &str,
-        note: &str,
-        marks: impl IntoIterator<Item = Mark>,
-    ) -> &mut Self {
+    pub fn row(&mut self, label: &str, note: &str, marks: impl IntoIterator<Item = Mark>) {
         self.rows.push(Row {
             label: label.to_owned(),
             note: note.to_owned(),
             marks: marks.into_iter().collect(),
         });
-        self
     }
 
     /// An SVG file of this width in pixels, which reads on a light or a dark background.
     pub fn standalone(&self, width: usize) -> String {
-        let title = format!(r#"<text x="{MARGIN}%" y="16" font-weight="bold">"#);
         let (body, height) = self.body(LINE + 6, width);
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" fill=\"{}\" font-size=\"14\" \
-             font-family=\"system-ui, sans-serif\">\n<title>{name}</title>\n\
-             {title}{name}</text>\n{body}</svg>\n",
-            Colour::GREY,
-            name = escape(&self.title),
-        )
+        let drawing = html! {
+            g fill=(Colour::GREY) font-size="14" font-family="system-ui, sans-serif" {
+                text x=(percent(MARGIN)) y="16" font-weight="bold" { (self.title) }
+                (body)
+            }
+        };
+        let write = |out: &mut fmt::Formatter| {
+            svg::write_file(out, [width, height], &self.title, [drawing.clone()])
+        };
+        fmt::from_fn(write).to_string()
     }
 
-    /// A figure that takes the width and the text colour of its page.
-    pub(super) fn inline(&self) -> String {
-        let (title, (body, height)) = (escape(&self.title), self.body(0, NARROWEST));
-        format!(
-            "<figure><figcaption>{title}</figcaption>\n<svg width=\"100%\" height=\"{height}\" \
-             role=\"img\" aria-label=\"{title}\" fill=\"currentColor\" font-size=\"13\">\n\
-             {body}</svg></figure>\n"
-        )
+    pub(super) fn inline(&self) -> Markup {
+        let (body, height) = self.body(0, NARROWEST);
+        svg::figure(&self.title, height, &body)
     }
 
     /// The elements from `top` down, and where they end.
-    fn body(&self, top: usize, width: usize) -> (String, usize) {
-        let (mut elements, mut y) = key_elements(&self.keys, top, width);
-        for row in &self.rows {
-            elements.extend(self.row_elements(row, y));
-            y += ROW;
-        }
-        for (value, label) in self.axis.ticks() {
-            let anchor = match self.axis.fraction(value) {
-                0.0 => "start",
-                1.0 => "end",
-                _ => "middle",
-            };
-            elements.push(text(self.x(value), y + 14, anchor, &label));
-        }
-        (elements.join("\n") + "\n", y + LINE)
+    fn body(&self, top: usize, width: usize) -> (Markup, usize) {
+        let (key, top) = key_elements(&self.keys, top, width);
+        let bottom = top + ROW * self.rows.len();
+        let anchor = |value| match self.axis.fraction(value) {
+            0.0 => "start",
+            1.0 => "end",
+            _ => "middle",
+        };
+        let body = html! {
+            (key)
+            @for (row, top) in self.rows.iter().zip((top..).step_by(ROW)) {
+                (self.row_elements(row, top)) "\n"
+            }
+            @for (value, label) in self.axis.ticks() {
+                (text(self.x(value), bottom + 14, anchor(value), &label))
+            }
+        };
+        (body, bottom + LINE)
     }
 
-    fn row_elements(&self, row: &Row, top: usize) -> Vec<String> {
+    fn row_elements(&self, row: &Row, top: usize) -> Markup {
         let middle = top + 30;
-        let block = |from: f64, to: f64, height: usize, paint: String| {
+        let block = |from: f64, to: f64, height: usize, fill: Option<Colour>, opacity: f64| {
             let (from, to, y) = (self.x(from), self.x(to), middle - height / 2);
-            let (x, width) = (from.min(to), (to - from).abs());
-            format!(r#"<rect x="{x:.2}%" y="{y}" width="{width:.2}%" height="{height}" {paint}/>"#)
+            let (x, width) = (percent(from.min(to)), percent((to - from).abs()));
+            html! { rect x=(x) y=(y) width=(width) height=(height) fill=[fill] opacity=(opacity) {} }
         };
         let room = MAX_LABEL_CHARS.saturating_sub(row.note.chars().count());
-        let mut elements = vec![
-            text(MARGIN, top + 16, "start", &shorten(&row.label, room)),
-            text(100.0 - MARGIN, top + 16, "end", &row.note),
-        ];
-        let across = (self.axis.ticks()).map(|(value, _)| {
-            let (x, y) = (self.x(value), middle - 9);
-            format!(r#"<rect x="{x:.2}%" y="{y}" width="1" height="18" opacity=".3"/>"#)
-        });
-        elements.extend(across);
-        elements.push(block(f64::MIN, f64::MAX, 18, r#"opacity=".06""#.into()));
-        elements.extend(row.marks.iter().map(|mark| match *mark {
-            Mark::Bar(from, to, colour) => block(from, to, 14, format!(r#"fill="{colour}""#)),
-            Mark::Range(from, to, colour) => {
-                block(from, to, 4, format!(r#"fill="{colour}" opacity=".55""#))
+        html! {
+            (text(MARGIN, top + 16, "start", &shorten(&row.label, room)))
+            (text(100.0 - MARGIN, top + 16, "end", &row.note))
+            @for (value, _) in self.axis.ticks() {
+                rect x=(percent(self.x(value))) y=(middle - 9) width="1" height="18" opacity=".3" {}
             }
-            Mark::Point(value, shape, colour) => {
-                shape.svg(&format!("{:.2}%", self.x(value)), middle, colour)
+            (block(f64::MIN, f64::MAX, 18, None, 0.06))
+            @for &mark in &row.marks {
+                (match mark {
+                    Mark::Bar(from, to, colour) => block(from, to, 14, Some(colour), 1.0),
+                    Mark::Range(from, to, colour) => block(from, to, 4, Some(colour), 0.55),
+                    Mark::Point(at, shape, colour) => shape.svg(&percent(self.x(at)), middle, colour),
+                })
             }
-        }));
-        elements
+        }
     }
 
     fn x(&self, value: f64) -> f64 {
@@ -223,32 +212,22 @@ impl Chart {
 }
 
 /// The elements of a key from `top` down, and where they end.
-pub(super) fn key_elements(
-    keys: &[(Shape, Colour, String)],
-    top: usize,
-    width: usize,
-) -> (Vec<String>, usize) {
+pub(super) fn key_elements(keys: &[Key], top: usize, width: usize) -> (Markup, usize) {
     let (mut elements, mut x, mut y) = (Vec::new(), 0, top);
     for (shape, colour, meaning) in keys {
         let length = 20 + CHARACTER * meaning.chars().count();
         if x == 0 || x + length > width {
             (x, y) = (0, y + LINE);
         }
-        elements.push(format!(
-            r#"<svg x="{MARGIN}%" overflow="visible">{}<text x="{}" y="{}">{}</text></svg>"#,
-            shape.svg(&(x + 7).to_string(), y - 10, *colour),
-            x + 18,
-            y - 5,
-            escape(meaning),
-        ));
+        elements.push(html! {
+            svg x=(percent(MARGIN)) overflow="visible" {
+                (shape.svg(&(x + 7).to_string(), y - 10, *colour))
+                text x=(x + 18) y=(y - 5) { (meaning) }
+            }
+        });
         x += length + 12;
     }
-    (elements, y + 4)
-}
-
-pub(super) fn text(x: f64, y: usize, anchor: &str, content: &str) -> String {
-    let content = escape(content);
-    format!(r#"<text x="{x:.2}%" y="{y}" text-anchor="{anchor}">{content}</text>"#)
+    (html! { @for element in elements { (element) "\n" } }, y + 4)
 }
 
 fn shorten(label: &str, room: usize) -> String {

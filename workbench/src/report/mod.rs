@@ -18,6 +18,7 @@ mod numbers;
 mod page;
 mod plot;
 mod sheet;
+pub(crate) mod svg;
 mod table;
 
 pub use axis::Axis;
@@ -25,27 +26,8 @@ pub use chart::{Chart, Colour, Mark, Shape};
 pub use numbers::{counted, grouped, rounded, seconds};
 pub use page::Page;
 pub use plot::Plot;
-pub use sheet::{PlainText, Row, Sheet};
+pub use sheet::{PlainText, Sheet};
 pub use table::Table;
-
-/// Makes text safe as the content of an element or of a quoted attribute, in HTML and XML.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            '\n' | '\t' => escaped.push(character),
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
-}
 
 #[cfg(test)]
 mod tests {
@@ -58,12 +40,16 @@ mod tests {
         chart.key(Shape::Dot, Colour::BLUE, name);
         chart.row(name, name, [Mark::Point(2.0, Shape::Dot, Colour::BLUE)]);
         let mut page = Page::new(name);
-        page.heading(name).subheading(name).paragraph(name);
-        page.list(&[name]).preformatted(name).chart(&chart);
-        page.facts(&[(name, name)]).table(&[name], &[[name]]);
+        page.heading(name);
+        page.paragraph(name);
+        page.list(&[name.into()]);
+        page.preformatted(name);
+        page.chart(&chart);
+        page.facts(&[(name, name.into())]);
+        page.table(Table::of(&[name], [[name.into()]]));
         page.link(&format!("https://example.org/{name}"));
         page.link("javascript:alert(1)");
-        page.folded(name, |inner| _ = inner.paragraph(name));
+        page.folded(name, |inner| inner.paragraph(name));
         for output in [page.finish(), chart.standalone(600)] {
             assert!(output.contains("&lt;b&gt;&quot;x&quot;&amp;\u{fffd}"));
             for leak in ["<b>", "\"x\"", "\u{1}", "\"javascript"] {

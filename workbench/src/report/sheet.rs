@@ -2,15 +2,12 @@
 
 use textwrap::{Options, WordSeparator, WordSplitter};
 
-use super::{Chart, Page, Table};
+use super::{Chart, Table};
 
 /// The width of plain text.
 const COLUMNS: usize = 100;
 
-/// The cells of one row of a table.
-pub type Row = Vec<String>;
-
-/// Somewhere to write a report: a [`Page`] or a [`PlainText`].
+/// Somewhere to write a report: a [`Page`](super::Page) or a [`PlainText`].
 pub trait Sheet {
     /// Begins a section.
     fn heading(&mut self, text: &str);
@@ -21,42 +18,16 @@ pub trait Sheet {
     /// Adds names, each with its value.
     fn facts(&mut self, facts: &[(&str, String)]);
 
-    /// Adds a table. A column whose heading begins with `>` is aligned to the right.
-    fn table(&mut self, headings: &[&str], rows: &[Row]);
+    /// Adds a table.
+    fn table(&mut self, table: Table);
 
     /// Adds the chart where one can be drawn, and otherwise the table of its figures.
-    fn figure(&mut self, _chart: &Chart, headings: &[&str], rows: &[Row]) {
-        self.table(headings, rows);
+    fn figure(&mut self, _chart: &Chart, figures: Table) {
+        self.table(figures);
     }
 
-    /// Adds a link, where one can be followed.
+    /// Adds a link, where one can be followed. Only a web address becomes a link.
     fn link(&mut self, _url: &str) {}
-}
-
-impl Sheet for Page {
-    fn heading(&mut self, text: &str) {
-        Page::heading(self, text);
-    }
-
-    fn paragraph(&mut self, text: &str) {
-        Page::paragraph(self, text);
-    }
-
-    fn facts(&mut self, facts: &[(&str, String)]) {
-        Page::facts(self, facts);
-    }
-
-    fn table(&mut self, headings: &[&str], rows: &[Row]) {
-        Page::table(self, headings, rows);
-    }
-
-    fn figure(&mut self, chart: &Chart, _headings: &[&str], _rows: &[Row]) {
-        self.chart(chart);
-    }
-
-    fn link(&mut self, url: &str) {
-        Page::link(self, url);
-    }
 }
 
 /// A report for a terminal.
@@ -104,9 +75,7 @@ impl Sheet for PlainText {
         self.0.push('\n');
     }
 
-    fn table(&mut self, headings: &[&str], rows: &[Row]) {
-        let mut table = Table::new(headings);
-        rows.iter().for_each(|row| table.push(row.clone()));
+    fn table(&mut self, table: Table) {
         self.0 += &format!("{table}\n");
     }
 }

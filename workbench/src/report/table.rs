@@ -1,48 +1,63 @@
-//! A table in plain text.
+//! A table, and its form as plain text.
 
 use std::fmt;
 
-/// Columns of text, as wide as their contents.
+use itertools::Itertools;
+
+/// Cells of text under headings.
 #[derive(Clone, Debug)]
 pub struct Table {
-    right_aligned: Vec<bool>,
-    rows: Vec<Vec<String>>,
+    pub(super) columns: Vec<Column>,
+    pub(super) rows: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Column {
+    pub heading: String,
+    pub is_number: bool,
 }
 
 impl Table {
-    /// A table with these headings. One that begins with `>` is aligned to the right.
-    pub fn new(headings: &[&str]) -> Self {
-        let plain = |heading: &&str| heading.trim_start_matches('>').to_owned();
+    /// A table with a cell under each heading in each row. A column whose heading begins with `>`
+    /// is aligned to the right.
+    pub fn of<Row: IntoIterator<Item = String>>(
+        headings: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Self {
+        let column = |heading: &str| Column {
+            heading: heading.trim_start_matches('>').to_owned(),
+            is_number: heading.starts_with('>'),
+        };
         Self {
-            right_aligned: headings.iter().map(|h| h.starts_with('>')).collect(),
-            rows: vec![headings.iter().map(plain).collect()],
+            columns: headings.iter().map(|h| column(h.as_ref())).collect(),
+            rows: rows.into_iter().map(Vec::from_iter).collect(),
         }
-    }
-
-    /// Adds a row, with a cell under each heading.
-    pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
-        self.rows.push(row.into_iter().collect());
     }
 }
 
-/// A column with nothing under its heading is left out.
+/// Each column is as wide as its contents. One with nothing under its heading is left out.
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let widest = |rows: &[Vec<String>], column: usize| {
-            let widths = rows.iter().map(|row| row[column].chars().count());
-            widths.max().unwrap_or(0)
-        };
-        let columns: Vec<(usize, usize)> = (0..self.right_aligned.len())
-            .filter(|&column| widest(&self.rows[1..], column) > 0)
-            .map(|column| (column, widest(&self.rows, column).min(u16::MAX.into())))
-            .collect();
-        for row in &self.rows {
-            let cell = |&(column, width): &(usize, usize)| match self.right_aligned[column] {
-                true => format!("{:>width$}", row[column]),
-                false => format!("{:width$}", row[column]),
+        let headings = self.columns.iter().map(|c| c.heading.clone()).collect_vec();
+        let shown = (0..headings.len()).filter_map(|n| {
+            let widths = self.rows.iter().map(|row| row[n].chars().count());
+            let widest = widths.max().filter(|&widest| widest > 0)?;
+            Some((
+                n,
+                widest.max(headings[n].chars().count()).min(u16::MAX.into()),
+            ))
+        });
+        let shown = shown.collect_vec();
+        for row in [&headings].into_iter().chain(&self.rows) {
+            let cell = |&(n, width): &(usize, usize)| match self.columns[n].is_number {
+                true => format!("{:>width$}", row[n]),
+                false => format!("{:width$}", row[n]),
             };
-            let cells: Vec<String> = columns.iter().map(cell).collect();
-            writeln!(formatter, "{}", cells.join("  ").trim_end())?;
+            writeln!(
+                formatter,
+                "{}",
+                shown.iter().map(cell).join("  ").trim_end()
+            )?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sections::Section;
 use super::words::{STANDARD_RESULTS, is_annotation, is_null_move, without_move_number};
 use super::{Game, MAX_GAME_PLIES};
-use crate::chess::collection::Problem;
+use crate::chess::problem::Problem;
 use crate::chess::text::{excerpt, untypeset};
 use crate::chess::{FenError, Position, fen};
 

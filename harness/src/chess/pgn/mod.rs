@@ -5,7 +5,7 @@ mod sections;
 mod tokens;
 mod words;
 
-use super::collection::{Notes, Problem, ReadOptions};
+use super::problem::{Notes, Problem, ReadOptions};
 use super::{Move, Position};
 pub(crate) use main_line::{MainLine, Unreadable};
 pub(crate) use sections::{Section, Sections};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::tokens::{Kind, Span, Tokens, begins_with_tag};
 use super::words::{self, is_movetext, without_move_number};
-use crate::chess::collection::{Notes, Problem};
+use crate::chess::problem::{Notes, Problem};
 use crate::chess::text::{excerpt, untypeset};
 use crate::chess::{MoveError, Position};
 

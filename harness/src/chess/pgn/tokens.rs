@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::MAX_VARIATION_DEPTH;
-use crate::chess::collection::Problem;
+use crate::chess::problem::Problem;
 use crate::chess::text::{excerpt, is_quote};
 
 pub(super) enum Kind<'a> {

@@ -3,7 +3,7 @@
 use super::lengths;
 use super::words::{self, approximate, between};
 use crate::claims::{Claim, Evidence, Results, Run};
-use crate::report::{Row, Sheet};
+use crate::report::{Sheet, Table};
 
 /// How the claim is compared and with what answer, if it is compared across machines.
 pub fn answers(claim: &Claim, evidence: &Evidence) -> Option<Vec<(&'static str, String)>> {
@@ -28,28 +28,17 @@ pub fn answers(claim: &Claim, evidence: &Evidence) -> Option<Vec<(&'static str, 
 /// Our counts with the claim's options, and with the engine's defaults.
 pub fn counts(sheet: &mut impl Sheet, evidence: &Evidence) {
     let row = |run: &Run| {
-        let options = words::options(run).join(" ");
-        let name = if options.is_empty() {
-            "the defaults".into()
-        } else {
-            options
-        };
-        let machine = run.config.machine_label();
-        vec![
-            name,
-            machine,
+        let options = Some(words::options(run).join(" ")).filter(|options| !options.is_empty());
+        [
+            options.unwrap_or("the defaults".into()),
+            run.config.machine_label(),
             approximate(run.instructions_per_node()),
             approximate(run.nps()),
         ]
     };
-    let runs = evidence
-        .reading_runs()
-        .chain(evidence.with_defaults.as_deref());
-    let rows: Vec<Row> = runs.map(row).collect();
-    sheet.table(
-        &["Options", "Machine", ">Instructions a node", ">Nodes/s"],
-        &rows,
-    );
+    let runs = (evidence.reading_runs()).chain(evidence.with_defaults.as_deref());
+    let headings = ["Options", "Machine", ">Instructions a node", ">Nodes/s"];
+    sheet.table(Table::of(&headings, runs.map(row)));
 }
 
 pub fn summary(sheet: &mut impl Sheet, results: &Results) {
@@ -63,24 +52,16 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
             approximate(run.instructions_per_node()),
             between(evidence.instruction_range()),
             words::reproduced(judgement).unwrap_or_default().into(),
-            evidence.verdict().name().into(),
+            evidence.verdict().to_string(),
         ])
     };
-    let rows: Vec<Row> = results.tested().filter_map(row).collect();
+    let rows: Vec<_> = results.tested().filter_map(row).collect();
     if !rows.is_empty() {
         sheet.heading("Comparisons across machines, in instructions a node");
-        let figures = [
-            "Claim",
-            "Made for",
-            ">Implied",
-            "Run on",
-            ">Simulated",
-            ">Range",
-        ];
-        sheet.table(&[&figures[..], &["Reproduced", "Verdict"]].concat(), &rows);
-        lengths::summary(
-            sheet,
-            results.tested().filter(|(_, e)| e.is_across_machines()),
-        );
+        let theirs = ["Claim", "Made for", ">Implied", "Run on"];
+        let ours = [">Simulated", ">Range", "Reproduced", "Verdict"];
+        sheet.table(Table::of(&[theirs, ours].concat(), rows));
+        let across = results.tested().filter(|(_, e)| e.is_across_machines());
+        lengths::summary(sheet, across);
     }
 }

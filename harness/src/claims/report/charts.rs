@@ -1,5 +1,7 @@
 //! The pictures.
 
+use itertools::chain;
+
 use super::words;
 use crate::claims::{Claim, Evidence, Results, Run, SpeedUp};
 use crate::profile::Group;
@@ -10,11 +12,7 @@ const SIMULATED: Colour = Colour::BLUE;
 
 /// A chart of each documented rate, beside the simulated rate and its range.
 pub fn rates(results: &Results) -> Chart {
-    let rates = || {
-        results
-            .tested()
-            .filter_map(|(c, evidence)| Some((c, c.nps()?, evidence)))
-    };
+    let rates = || (results.tested()).filter_map(|(c, e)| Some((c, c.nps()?, e)));
     let values = rates().flat_map(|(claim, nps, e)| [nps].into_iter().chain(range(claim, e)));
     let title = "Nodes a second: documented, and simulated on our reconstructions";
     let mut chart = Chart::new(title, Axis::log(values));
@@ -31,21 +29,18 @@ pub fn rates(results: &Results) -> Chart {
     }
     for (claim, nps, evidence) in rates() {
         let [low, high] = range(claim, evidence);
-        let point = |(run, shape): (&Run, Shape)| match claim.mips {
-            Some(mips) => Mark::Point(
-                rate_at(mips, run.instructions_per_node()),
-                Shape::Square,
-                SIMULATED,
-            ),
-            None => Mark::Point(run.nps(), shape, SIMULATED),
+        let point = |(run, shape): (&Run, Shape)| {
+            let across = (claim.mips)
+                .map(|mips| (rate_at(mips, run.instructions_per_node()), Shape::Square));
+            let (rate, shape) = across.unwrap_or((run.nps(), shape));
+            Mark::Point(rate, shape, SIMULATED)
         };
-        let readings = evidence
-            .reading_runs()
-            .zip([Shape::Dot, Shape::Ring])
-            .map(point);
-        let marks = ([Mark::Range(low, high, SIMULATED)].into_iter())
-            .chain(readings)
-            .chain([Mark::Point(nps, Shape::Diamond, DOCUMENTED)]);
+        let readings = evidence.reading_runs().zip([Shape::Dot, Shape::Ring]);
+        let marks = chain![
+            [Mark::Range(low, high, SIMULATED)],
+            readings.map(point),
+            [Mark::Point(nps, Shape::Diamond, DOCUMENTED)]
+        ];
         let label = format!("{}: {}, {}", claim.id, claim.program, claim.year);
         chart.row(&label, &words::verdict(evidence), marks);
     }
@@ -93,7 +88,7 @@ pub fn time_split(splits: &[(String, [f64; 3])]) -> Chart {
     // Light, dark and middling, so that they differ on paper too.
     let colours = [Colour::GOLD, Colour::BLUE, Colour::CYAN];
     for (group, colour) in Group::ALL.into_iter().zip(colours) {
-        chart.key(Shape::Square, colour, group.name());
+        chart.key(Shape::Square, colour, &group.to_string());
     }
     for (label, shares) in splits {
         let parts = shares.map(|share| share * 100.0).into_iter().zip(colours);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::{Itertools, chain};
 use serde_json::{Map, Value, json};
 
 use super::{lengths, words};
@@ -16,7 +17,7 @@ use crate::profile::Group;
 use crate::{Error, Machine};
 
 /// The fields of the JSON result.
-pub fn document(results: &Results) -> Result<Value, Error> {
+pub(super) fn document(results: &Results) -> Result<Value, Error> {
     let claims = results.findings.iter().map(|f| finding(results, f));
     let runs = results.runs.iter().map(|run| {
         let searches: Vec<Value> = run.samples.iter().map(|s| totals(s.totals)).collect();
@@ -33,23 +34,23 @@ pub fn document(results: &Results) -> Result<Value, Error> {
         machines.insert(name, Machine::named(name)?.parameters().to_vec());
     }
     Ok(json!({
-           "reconstructions": true,
-           "rule": {
-               "tolerance": TOLERANCE,
-               "headroom": HEADROOM,
-               "recalled_factor": RECALLED_FACTOR,
-               "estimated_factor": ESTIMATED_FACTOR,
-               "settled_within_sixteenth": SETTLED_WITHIN[0],
-    "settled_within_quarter": SETTLED_WITHIN[1],
-    "fewest_nodes": FEWEST_NODES,
-    "tournament_move_ns": nanos(TOURNAMENT_MOVE),
-           },
-           "claims": claims.collect::<Result<Vec<_>, _>>()?,
-           "speed_ups": speed_up_rows(results),
-           "runs": runs.collect::<Result<Vec<_>, Error>>()?,
-           "positions": results.positions.iter().map(position).collect::<Vec<_>>(),
-           "machines": machines,
-       }))
+        "reconstructions": true,
+        "rule": {
+            "tolerance": TOLERANCE,
+            "headroom": HEADROOM,
+            "recalled_factor": RECALLED_FACTOR,
+            "estimated_factor": ESTIMATED_FACTOR,
+            "settled_within_sixteenth": SETTLED_WITHIN[0],
+            "settled_within_quarter": SETTLED_WITHIN[1],
+            "fewest_nodes": FEWEST_NODES,
+            "tournament_move_ns": nanos(TOURNAMENT_MOVE),
+        },
+        "claims": claims.collect::<Result<Vec<_>, _>>()?,
+        "speed_ups": speed_up_rows(results),
+        "runs": runs.collect::<Result<Vec<_>, Error>>()?,
+        "positions": results.positions.iter().map(position).collect_vec(),
+        "machines": machines,
+    }))
 }
 
 /// A row for each claim, with its verdict and headline figures.
@@ -95,7 +96,7 @@ fn with_id(claim: &Claim, rows: Vec<Value>) -> impl Iterator<Item = Value> {
 }
 
 /// What the source says.
-pub fn claim_fields(claim: &Claim) -> Value {
+pub(super) fn claim_fields(claim: &Claim) -> Value {
     merge([
         json!({
             "id": claim.id,
@@ -130,14 +131,13 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
     let nps = of_rate.map(|evidence| evidence.headline().nps());
     let comparable_nps = claim.nps().filter(|_| claim.mips.is_none());
     let share_ranges = evidence.and_then(Evidence::share_ranges);
-    let mut by_rate: Vec<_> = (run
-        .iter()
-        .flat_map(|run| &run.samples)
-        .zip(&results.positions))
-    .collect();
+    let share_bound = |end: usize| share_ranges.map(|ranges| ranges.map(|range| range[end]));
+    let simulated_shares = evidence.and_then(|e| e.shares_of(e.headline()));
+    let samples = run.iter().flat_map(|run| &run.samples);
+    let mut by_rate = samples.zip(&results.positions).collect_vec();
     by_rate.sort_by(|(a, _), (b, _)| a.totals.nps().total_cmp(&b.totals.nps()));
     Ok(merge([
-        json!({ "id": claim.id, "verdict": finding.verdict().name() }),
+        json!({ "id": claim.id, "verdict": finding.verdict().to_string() }),
         answers(evidence.and_then(Evidence::judgement)),
         json!({
             "documented_nps": claim.nps(),
@@ -148,15 +148,9 @@ fn headline(results: &Results, finding: &Finding) -> Result<Value, Error> {
             "reason": reason(finding),
         }),
         claim_fields(claim),
-        shares(
-            "simulated",
-            evidence.and_then(|e| e.shares_of(e.headline())),
-        ),
-        shares("low", share_ranges.map(|ranges| ranges.map(|[low, _]| low))),
-        shares(
-            "high",
-            share_ranges.map(|ranges| ranges.map(|[_, high]| high)),
-        ),
+        shares("simulated", simulated_shares),
+        shares("low", share_bound(0)),
+        shares("high", share_bound(1)),
         json!({
             "moved_most_by": evidence.and_then(|e| e.sensitivities.first()).map(|s| s.input),
             "slowest_position": by_rate.first().map(|(_, record)| record.label()),
@@ -218,12 +212,9 @@ fn readings(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<Value>
             budget("used", Some(Budget::at(run, totals.nps()))),
             shares("simulated", evidence.shares_of(run)),
         ];
-        merge(
-            fields
-                .into_iter()
-                .chain(Phase::ALL.map(|phase| phase_fields(run, phase)))
-                .chain([settling_fields(results, evidence, reading)]),
-        )
+        let phases = Phase::ALL.map(|phase| phase_fields(run, phase));
+        let settling = settling_fields(results, evidence, reading);
+        merge(chain![fields, phases, [settling]])
     };
     evidence.readings.iter().map(reading).collect()
 }
@@ -231,9 +222,9 @@ fn readings(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<Value>
 fn settling_fields(results: &Results, evidence: &Evidence, reading: &Reading) -> Value {
     let [sixteenth, quarter] = &reading.shorter;
     json!({
-        "verdict": evidence.verdict_of(reading).name(),
+        "verdict": evidence.verdict_of(reading).to_string(),
         "reason": lengths::reason(evidence, reading),
-        "settling": reading.settling.name(),
+        "settling": reading.settling.to_string(),
         "quarter_nps": quarter.nps(),
         "sixteenth_nps": sixteenth.nps(),
         "quarter_run": index_of(results, quarter),
@@ -242,7 +233,7 @@ fn settling_fields(results: &Results, evidence: &Evidence, reading: &Reading) ->
 }
 
 fn phase_fields(run: &Run, phase: Phase) -> Value {
-    let (name, rates) = (phase.name().replace(' ', "_"), run.nps_in(phase));
+    let (name, rates) = (phase.to_string().replace(' ', "_"), run.nps_in(phase));
     json!({
         format!("{name}_nps"): rates.map(|(nps, _)| nps),
         format!("{name}_least_nps"): rates.map(|(_, [least, _])| least),
@@ -297,7 +288,7 @@ fn budget(prefix: &str, budget: Option<Budget>) -> Value {
 fn shares(prefix: &str, shares: Option<[f64; 3]>) -> Value {
     let fields = Group::ALL.iter().enumerate().map(|(index, group)| {
         let share = shares.map(|shares| shares[index]);
-        (format!("{prefix}_{}_share", group.name()), share.into())
+        (format!("{prefix}_{group}_share"), share.into())
     });
     fields.collect::<Map<_, _>>().into()
 }

@@ -2,7 +2,7 @@
 
 use super::words::{self, approximate};
 use crate::claims::{Claim, Evidence, FEWEST_NODES, Reading, Run, Settling};
-use crate::report::{Row, Sheet, seconds};
+use crate::report::{Sheet, Table, seconds};
 
 /// What a claim is about, and its value in a run.
 fn result(evidence: &Evidence, run: &Run) -> (&'static str, String) {
@@ -40,41 +40,35 @@ pub fn reason(evidence: &Evidence, reading: &Reading) -> Option<String> {
 
 /// The same for every reading that has no verdict.
 pub fn reasons(evidence: &Evidence) -> Option<String> {
-    let each = evidence
-        .readings
-        .iter()
-        .filter_map(|reading| reason(evidence, reading));
+    let each = evidence.readings.iter().filter_map(|r| reason(evidence, r));
     each.reduce(|first, second| format!("{first}; {second}"))
 }
 
 /// Those reasons, with the way to get the missing verdict.
 pub fn withheld(evidence: &Evidence) -> Option<String> {
-    Some(format!(
-        "{}. `--time 3m` searches as long as a tournament move.",
-        reasons(evidence)?
-    ))
+    let advice = "`--time 3m` searches as long as a tournament move.";
+    Some(format!("{}. {advice}", reasons(evidence)?))
 }
 
 /// The result against the length of the search.
 pub fn table(sheet: &mut impl Sheet, evidence: &Evidence) {
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows = Vec::new();
     for reading in &evidence.readings {
         for run in reading.shorter.iter().chain([&reading.run]) {
             let mean = run.totals().usage.time.div_f64(run.samples.len() as f64);
             let is_last = std::ptr::eq(run, &reading.run);
+            let settling = is_last.then(|| reading.settling.to_string());
             rows.push(vec![
                 format!("{} on {}", words::length(run), words::cpus(run)),
                 seconds(mean),
                 result(evidence, run).1,
-                if is_last { reading.settling.name() } else { "" }.into(),
+                settling.unwrap_or_default(),
             ]);
         }
     }
     let name = format!(">The {}", result(evidence, evidence.headline()).0);
-    sheet.table(
-        &["With searches of", ">Mean time", &name, "Settled?"],
-        &rows,
-    );
+    let headings = ["With searches of", ">Mean time", &name, "Settled?"];
+    sheet.table(Table::of(&headings, rows));
 }
 
 /// Why verdicts are missing from a summary. Neighbours with the same runs share an entry.

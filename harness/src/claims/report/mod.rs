@@ -7,16 +7,35 @@ mod lengths;
 mod sections;
 mod words;
 
-use super::{Claim, Results};
-use crate::Error;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{Claim, Results, Verdict};
 use crate::report::{Page, PlainText, Sheet};
+use crate::{Error, Report};
 pub use charts::rates as rates_chart;
-pub use data::{
-    claim_fields, claim_rows, document, effect_rows, reading_rows, search_rows, speed_up_rows,
-};
+pub use data::{claim_rows, effect_rows, reading_rows, search_rows, speed_up_rows};
+
+/// The findings, with these `rows` for the CSV. They pass if some claim has a verdict, and none
+/// has one against it.
+pub fn report(results: &Results, rows: Vec<Value>) -> Result<Report, Error> {
+    let mut report = Report::new(text(results)?, data::document(results)?, rows);
+    let findings = results.findings.iter();
+    let against = findings.filter(|finding| finding.verdict() == Verdict::Implausible);
+    let ids = against.map(|finding| &finding.claim.id).join(", ");
+    report.failure = if !ids.is_empty() {
+        Some(format!("the verdict is against {ids}"))
+    } else if results.tested().next().is_none() {
+        Some("no claim could be tested".into())
+    } else {
+        let has_no_verdict = results.tested().all(|(_, e)| e.judgement().is_none());
+        has_no_verdict.then(|| "every claim that was tested is unsettled".into())
+    };
+    Ok(report)
+}
 
 /// The findings for a terminal. The summary comes last, which is where a terminal stops.
-pub fn text(results: &Results) -> Result<String, Error> {
+fn text(results: &Results) -> Result<String, Error> {
     let mut sheet = PlainText::default();
     sections::preface(&mut sheet);
     sections::rule(&mut sheet);
@@ -49,11 +68,11 @@ fn details(sheet: &mut impl Sheet, results: &Results) -> Result<(), Error> {
     Ok(())
 }
 
-/// Each claim with its source, for a terminal.
-pub fn list(claims: &[Claim]) -> String {
+/// Each claim with its source.
+pub fn list(claims: &[Claim]) -> Report {
     let mut sheet = PlainText::default();
-    let entry = |claim: &Claim| sections::citation(claim);
-    let entries: Vec<_> = claims.iter().map(|c| (c.id.as_str(), entry(c))).collect();
-    sheet.facts(&entries);
-    sheet.finish()
+    let entries = claims.iter().map(|c| (&c.id[..], sections::citation(c)));
+    sheet.facts(&entries.collect_vec());
+    let rows = claims.iter().map(data::claim_fields).collect_vec();
+    Report::new(sheet.finish(), json!({ "claims": rows }), rows)
 }

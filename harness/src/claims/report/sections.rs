@@ -1,15 +1,17 @@
 //! What the reports say.
 
+use itertools::{Itertools, chain};
+
 use super::words::{self, approximate, between};
 use super::{across, charts, lengths};
 use crate::Error;
 use crate::chess::Phase;
 use crate::claims::{
     Budget, Claim, ESTIMATED_FACTOR, Evidence, HEADROOM, RECALLED_FACTOR, Results, Run,
-    SETTLED_WITHIN, SpeedUp, TOLERANCE,
+    SETTLED_WITHIN, SpeedUp, TOLERANCE, Totals,
 };
 use crate::profile::Group;
-use crate::report::{Page, Row, Sheet, counted, grouped};
+use crate::report::{Page, Sheet, Table, counted, grouped};
 
 pub fn preface(sheet: &mut impl Sheet) {
     sheet.paragraph(
@@ -77,9 +79,9 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
                 documented,
                 simulated,
                 range,
-                words::attainable(judgement).unwrap_or_default().into(),
+                words::attainable(judgement).unwrap_or_default(),
                 words::reproduced(judgement).unwrap_or_default().into(),
-                evidence.verdict_of(reading).name().into(),
+                evidence.verdict_of(reading).to_string(),
             ]);
         }
     }
@@ -87,7 +89,7 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
         sheet.heading("Findings, in nodes a second");
         let figures = ["Claim", "Machine", ">Documented", ">Simulated", ">Range"];
         let answers = ["Attainable", "Reproduced", "Verdict"];
-        sheet.table(&[&figures[..], &answers].concat(), &rows);
+        sheet.table(Table::of(&[&figures[..], &answers].concat(), rows));
         lengths::summary(sheet, on_own_machine());
     }
     across::summary(sheet, results);
@@ -95,9 +97,7 @@ pub fn summary(sheet: &mut impl Sheet, results: &Results) {
 
 pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Result<(), Error> {
     let (run, verdict) = (evidence.headline(), words::verdict(evidence));
-    let Claim {
-        id, program, year, ..
-    } = claim;
+    let (id, program, year) = (&claim.id, &claim.program, claim.year);
     sheet.heading(&format!("{id}: {program}, {year}: {verdict}"));
     let processors = claim
         .processors
@@ -122,10 +122,8 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
         let factors = words::factors(most.factors());
         facts.push(("Moved most by", format!("{} ({factors})", most.input)));
     }
-    let (command, image) = (
-        words::command_for(claim, run)?,
-        run.config.rom()?.fingerprint(),
-    );
+    let command = words::command_for(claim, run)?;
+    let image = run.config.rom()?.fingerprint();
     facts.push(("To repeat", format!("{command} (image {image})")));
     sheet.facts(&facts);
     claim.url.iter().for_each(|url| sheet.link(url));
@@ -144,8 +142,7 @@ fn answers(claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
     let judgement = evidence.judgement();
     let on_each = |describe: &dyn Fn(&Run) -> Option<String>| {
         let each = |run: &Run| Some(format!("{} on {}", describe(run)?, words::cpus(run)));
-        let parts: Vec<String> = evidence.reading_runs().filter_map(each).collect();
-        parts.join(", and ")
+        evidence.reading_runs().filter_map(each).join(", and ")
     };
     let reproduced = |ours: String| {
         let answer = words::reproduced(judgement).unwrap_or(words::WITHHELD);
@@ -163,7 +160,7 @@ fn answers(claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
     };
     let attainable = format!(
         "{}: ours makes {}. The figure of {} is {place} our range of {}",
-        words::attainable(judgement).unwrap_or(words::WITHHELD),
+        words::attainable(judgement).unwrap_or(words::WITHHELD.into()),
         on_each(&|run| Some(format!("{} nodes a second", approximate(run.nps())))),
         words::documented(nps),
         between([low, high]),
@@ -173,35 +170,39 @@ fn answers(claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
 }
 
 fn rates(sheet: &mut impl Sheet, nps: f64, evidence: &Evidence) {
-    let row = |name: &str, cell: &dyn Fn(&Run) -> Option<String>| -> Option<Row> {
+    let row = |name: &str, cell: &dyn Fn(&Run) -> Option<String>| -> Option<Vec<_>> {
         let cells = evidence.reading_runs().map(cell);
         [Some(name.to_owned())].into_iter().chain(cells).collect()
     };
-    let mut table = |corner: &str, rows: Vec<Option<Row>>| {
-        let columns = evidence
-            .reading_runs()
-            .map(|r| format!(">{}", words::cpus(r)));
-        let headings: Row = [corner.to_owned()].into_iter().chain(columns).collect();
-        let headings: Vec<&str> = headings.iter().map(String::as_str).collect();
-        sheet.table(&headings, &rows.into_iter().flatten().collect::<Vec<_>>());
+    let mut table = |corner: &str, rows: Vec<Option<Vec<_>>>| {
+        let columns = (evidence.reading_runs()).map(|run| format!(">{}", words::cpus(run)));
+        let headings = chain![[corner.to_owned()], columns].collect_vec();
+        sheet.table(Table::of(&headings, rows.into_iter().flatten()));
     };
 
-    let per_second = |run: &Run, count| Some(approximate(run.totals().rate_of(count)));
+    let per_second = |name, count: fn(Totals) -> u64| {
+        row(name, &|run| {
+            Some(approximate(run.totals().rate_of(count(run.totals()))))
+        })
+    };
     let rows = vec![
-        row("moves made", &|run| per_second(run, run.totals().nodes)),
-        row("leaves evaluated", &|run| {
-            per_second(run, run.totals().leaves)
-        }),
-        row("moves generated", &|run| {
-            per_second(run, run.totals().generated)
-        }),
+        per_second("moves made", |totals| totals.nodes),
+        per_second("leaves evaluated", |totals| totals.leaves),
+        per_second("moves generated", |totals| totals.generated),
     ];
     table("Rate, if nodes are", rows);
 
-    let mean = |phase: Phase| row(phase.name(), &|run| Some(approximate(run.nps_in(phase)?.0)));
-    table("Rate in the", Phase::ALL.map(mean).into());
-    let spread = |phase: Phase| row(phase.name(), &|run| Some(between(run.nps_in(phase)?.1)));
-    table("Its spread in the", Phase::ALL.map(spread).into());
+    let by_phase = |cell: fn((f64, [f64; 2])) -> String| {
+        Phase::ALL.map(|phase| row(&phase.to_string(), &|run| run.nps_in(phase).map(cell)))
+    };
+    table(
+        "Rate in the",
+        by_phase(|(mean, _)| approximate(mean)).into(),
+    );
+    table(
+        "Its spread in the",
+        by_phase(|(_, ends)| between(ends)).into(),
+    );
 
     let compare = |name, part: fn(Budget) -> Option<f64>| {
         row(name, &|run| {
@@ -221,35 +222,27 @@ fn time_split(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) {
     let names = (evidence.readings.iter().map(|_| "simulated"))
         .chain(["all inputs slow", "all inputs fast"]);
     let ours = names.zip(evidence.full_runs()).filter_map(|(name, run)| {
-        Some((
-            format!("{name}, {}", words::cpus(run)),
-            evidence.shares_of(run)?,
-        ))
+        let shares = evidence.shares_of(run)?;
+        Some((format!("{name}, {}", words::cpus(run)), shares))
     });
     let theirs = claim.shares.map(|s| ("documented".into(), s.fractions()));
     let splits: Vec<_> = theirs.into_iter().chain(ours).collect();
-    let rows: Vec<Row> = (splits.iter())
-        .map(|(name, shares)| {
-            [name.clone()]
-                .into_iter()
-                .chain(shares.map(words::percent))
-                .collect()
-        })
-        .collect();
-    let [first, second, third] = Group::ALL.map(|group| format!(">{}", group.name()));
+    let rows =
+        (splits.iter()).map(|(name, shares)| chain![[name.clone()], shares.map(words::percent)]);
+    let [first, second, third] = Group::ALL.map(|group| format!(">{group}"));
     let headings = ["Share of the time", &first, &second, &third];
-    sheet.figure(&charts::time_split(&splits), &headings, &rows);
+    sheet.figure(&charts::time_split(&splits), Table::of(&headings, rows));
 }
 
 fn sensitivity(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) {
     let mut rows = Vec::new();
     for sensitivity in &evidence.sensitivities {
-        let changes: Vec<&str> = sensitivity.effects.iter().map(|e| &e.change[..]).collect();
+        let changes = sensitivity.effects.iter().map(|e| &e.change).join(", ");
         let factors = words::factors(sensitivity.factors());
-        rows.push(vec![sensitivity.input.into(), changes.join(", "), factors]);
+        rows.push(vec![sensitivity.input.into(), changes, factors]);
     }
     let chart = charts::sensitivity(claim, evidence);
-    sheet.figure(&chart, &["Input", "Change", "Effect"], &rows);
+    sheet.figure(&chart, Table::of(&["Input", "Change", "Effect"], rows));
 }
 
 pub fn speed_ups(sheet: &mut impl Sheet, speed_ups: &[SpeedUp]) {
@@ -263,10 +256,7 @@ pub fn speed_ups(sheet: &mut impl Sheet, speed_ups: &[SpeedUp]) {
             speed_up.run.config.machine_label(),
             approximate(speed_up.run.nps()),
             two_places(speed_up.in_rate),
-            speed_up
-                .in_time_to_depth
-                .map(two_places)
-                .unwrap_or_default(),
+            (speed_up.in_time_to_depth).map_or(String::new(), two_places),
         ]
     };
     sheet.heading("Parallel speed-ups");
@@ -277,19 +267,13 @@ pub fn speed_ups(sheet: &mut impl Sheet, speed_ups: &[SpeedUp]) {
         ">In rate",
         ">In time to depth",
     ];
-    let rows: Vec<Row> = speed_ups.iter().map(row).collect();
-    sheet.figure(&charts::speed_ups(speed_ups), &headings, &rows);
+    let rows = speed_ups.iter().map(row);
+    sheet.figure(&charts::speed_ups(speed_ups), Table::of(&headings, rows));
 }
 
 pub fn citation(claim: &Claim) -> String {
-    let Claim {
-        program,
-        year,
-        machine,
-        figure,
-        source,
-        ..
-    } = claim;
+    let (program, year, machine) = (&claim.program, claim.year, &claim.machine);
+    let (figure, source) = (&claim.figure, &claim.source);
     format!("{program}, {year}, {machine}: {figure} ({source}).")
 }
 
@@ -297,10 +281,8 @@ pub fn untested(sheet: &mut impl Sheet, results: &Results) {
     let entries: Vec<(&str, String)> = (results.findings.iter())
         .filter_map(|finding| {
             let (claim, reason) = (&finding.claim, finding.evidence.as_ref().err()?);
-            Some((
-                &claim.id[..],
-                format!("{} Untested: {reason}.", citation(claim)),
-            ))
+            let entry = format!("{} Untested: {reason}.", citation(claim));
+            Some((&claim.id[..], entry))
         })
         .collect();
     if !entries.is_empty() {
@@ -338,26 +320,18 @@ pub fn appendix(page: &mut Page, results: &Results) -> Result<(), Error> {
     if results.runs.is_empty() {
         return Ok(());
     }
-    let positions: Vec<[String; 3]> = (results.positions.iter())
-        .map(|record| {
-            let phase = Phase::of(&record.position).name().to_owned();
-            [record.label(), phase, record.position.fen()]
-        })
-        .collect();
-    page.folded("The positions", |page| {
-        page.table(&["Position", "Stage", "FEN"], &positions);
+    let positions = results.positions.iter().map(|record| {
+        let phase = Phase::of(&record.position).to_string();
+        [record.label(), phase, record.position.fen()]
     });
+    let table = Table::of(&["Position", "Stage", "FEN"], positions);
+    page.folded("The positions", |page| page.table(table));
     let mut commands = String::new();
-    let is_full = |run: &Run| {
-        results
-            .tested()
-            .any(|(_, e)| e.full_runs().any(|r| std::ptr::eq(r, run)))
-    };
+    let full = || results.tested().flat_map(|(_, e)| e.full_runs());
+    let is_full = |run: &Run| full().any(|full| std::ptr::eq(full, run));
     for run in results.runs.iter().filter(|run| is_full(run)) {
-        let (nps, image) = (
-            grouped(run.nps().round() as u64),
-            run.config.rom()?.fingerprint(),
-        );
+        let nps = grouped(run.nps().round() as u64);
+        let image = run.config.rom()?.fingerprint();
         commands += &format!("{}  # {nps}/s, image {image}\n", words::command(run)?);
     }
     page.folded("The commands that repeat each rate and range", |page| {

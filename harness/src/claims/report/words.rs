@@ -1,7 +1,7 @@
 //! Figures and runs, as the reports put them.
 
 use crate::Error;
-use crate::claims::{Attainable, Claim, Evidence, Judgement, Length, Reading, Run};
+use crate::claims::{Claim, Evidence, Judgement, Length, Reading, Run};
 use crate::report::{counted, grouped, rounded};
 
 /// Stands for the answer to a question, where the result has not settled.
@@ -48,17 +48,13 @@ pub fn factors(factors: [f64; 2]) -> String {
 }
 
 /// Whether the figure is attainable, if that is asked and answered.
-pub fn attainable(judgement: Option<Judgement>) -> Option<&'static str> {
-    judgement?.attainable.map(Attainable::name)
+pub fn attainable(judgement: Option<Judgement>) -> Option<String> {
+    Some(judgement?.attainable?.to_string())
 }
 
 /// Whether it is reproduced, if that is answered.
 pub fn reproduced(judgement: Option<Judgement>) -> Option<&'static str> {
-    Some(if judgement?.is_reproduced {
-        "yes"
-    } else {
-        "no"
-    })
+    judgement.map(|j| if j.is_reproduced { "yes" } else { "no" })
 }
 
 /// Where each search of a run stopped.
@@ -78,22 +74,18 @@ pub fn verdict(evidence: &Evidence) -> String {
     let verdict = evidence.verdict();
     let holds = |reading: &Reading| evidence.verdict_of(reading) == verdict;
     match &evidence.readings[..] {
-        _ if evidence.is_across_machines() => format!("{}, across machines", verdict.name()),
+        _ if evidence.is_across_machines() => format!("{verdict}, across machines"),
         [reading, other] | [other, reading] if !holds(other) => {
-            format!("{} on {}", verdict.name(), cpus(&reading.run))
+            format!("{verdict} on {}", cpus(&reading.run))
         }
-        _ => verdict.name().to_owned(),
+        _ => verdict.to_string(),
     }
 }
 
 /// The engine's options as `NAME=VALUE`, but for the book, which no run uses.
 pub fn options(run: &Run) -> Vec<String> {
-    let options = run
-        .config
-        .options()
-        .iter()
-        .filter(|(name, _)| name != "BOOK");
-    options
+    let options = run.config.options().iter();
+    (options.filter(|(name, _)| name != "BOOK"))
         .map(|(name, value)| format!("{name}={value}"))
         .collect()
 }

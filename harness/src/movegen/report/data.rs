@@ -1,6 +1,6 @@
 //! The findings as JSON and as rows of CSV.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Findings;
 use crate::Error;
@@ -9,7 +9,7 @@ use crate::movegen::{Call, Cost, Job, Method, Trial};
 
 impl Findings<'_> {
     /// The fields of the JSON result.
-    pub fn document(&self) -> Result<Value, Error> {
+    pub(super) fn document(&self) -> Result<Value, Error> {
         let comparison = &self.comparison;
         let totals = |job| -> Vec<_> {
             let methods = comparison.methods_for(job);
@@ -31,11 +31,6 @@ impl Findings<'_> {
             "results": results,
         });
         Ok(merge([config_fields(&self.config)?, findings]))
-    }
-
-    /// A row for each position and generator.
-    pub fn rows(&self) -> Vec<Value> {
-        self.comparison.trials.iter().flat_map(rows).collect()
     }
 
     fn total_fields(&self, method: Method) -> Value {
@@ -80,7 +75,8 @@ fn trial_fields(trial: &Trial) -> Value {
     })
 }
 
-fn rows(trial: &Trial) -> impl Iterator<Item = Value> {
+/// A row for each generator.
+pub fn rows(trial: &Trial) -> impl Iterator<Item = Value> {
     trial.calls_for(Job::Generator).map(|call| {
         let record = &trial.record;
         merge([
@@ -95,7 +91,7 @@ fn cost_fields(job: Job, moves: usize, cost: &Cost) -> Value {
     let of_generator = json!({
         "clocks_per_move": (moves > 0).then(|| cost.clocks as f64 / moves as f64),
         "shared_clocks": cost.shared_clocks,
-        "officer_clocks": cost.officer_clocks(),
+        "officer_clocks": cost.piece_clocks(),
         "listing_clocks": cost.listing_clocks,
     });
     merge([
@@ -114,6 +110,7 @@ fn cost_fields(job: Job, moves: usize, cost: &Cost) -> Value {
 }
 
 fn causes(cost: &Cost) -> Value {
-    let field = |(cause, clocks): (sim_cray::Cause, u64)| (cause.to_string(), clocks.into());
-    Value::Object(cost.breakdown().map(field).collect::<Map<_, _>>())
+    cost.breakdown()
+        .map(|(cause, clocks)| (cause.name(), clocks))
+        .collect()
 }

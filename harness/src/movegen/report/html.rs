@@ -1,10 +1,12 @@
 //! The page that `--html` writes.
 
+use itertools::{Itertools, chain};
+
 use super::Findings;
-use super::tables::{Grid, WHAT_IS_TIMED, WHAT_THE_PARTS_ARE, label};
+use super::tables::{WHAT_IS_TIMED, WHAT_THE_PARTS_ARE, label};
 use crate::Error;
 use crate::movegen::{Cost, Crossover, Job, Method};
-use crate::report::{Axis, Chart, Colour, Mark, Page, Plot, Shape, grouped, rounded};
+use crate::report::{Axis, Chart, Colour, Mark, Page, Plot, Shape, Sheet, Table, grouped, rounded};
 
 /// More positions than this would only blot the plot and swell the page.
 const MAX_SHOWN: usize = 500;
@@ -22,47 +24,46 @@ const WHAT_THE_CAUSES_ARE: &str = "Each clock period goes to one cause: issuing 
     or waiting for an operand, a busy functional unit, memory, a branch, or an instruction buffer \
     to be fetched.";
 
-pub fn page(findings: &Findings) -> Result<String, Error> {
-    let mut page = Page::new("Scalar and vector move generation on the Cray X-MP");
-    page.paragraph(&format!("{}.", findings.subject()));
-    page.list(&findings.verdicts());
-    page.paragraph(&format!("{WHAT_IS_TIMED} {}", findings.notes().join(" ")));
+impl Findings<'_> {
+    /// The findings as one self-contained page.
+    pub fn html(&self) -> Result<String, Error> {
+        let mut page = Page::new("Scalar and vector move generation on the Cray X-MP");
+        page.paragraph(&format!("{}.", self.subject()));
+        page.list(&self.verdicts());
+        page.paragraph(&format!("{WHAT_IS_TIMED} {}", self.notes().join(" ")));
 
-    page.heading("Generators");
-    add_table(&mut page, findings.summary(Job::Generator));
-    page.paragraph(WHAT_THE_PARTS_ARE);
-    page.plot(&clocks_against_moves(findings));
-    page.chart(&causes(findings, Job::Generator));
-    page.paragraph(WHAT_THE_CAUSES_ARE);
-    add_table(&mut page, findings.causes(Job::Generator));
-    page.facts(&origins(findings, Job::Generator));
+        page.heading("Generators");
+        page.table(self.summary(Job::Generator));
+        page.paragraph(WHAT_THE_PARTS_ARE);
+        page.plot(&clocks_against_moves(self));
+        page.chart(&causes(self, Job::Generator));
+        page.paragraph(WHAT_THE_CAUSES_ARE);
+        page.table(self.causes(Job::Generator));
+        add_origins(&mut page, self, Job::Generator);
 
-    page.heading("Attack detectors");
-    add_table(&mut page, findings.summary(Job::Detector));
-    page.chart(&causes(findings, Job::Detector));
-    page.facts(&origins(findings, Job::Detector));
+        page.heading("Attack detectors");
+        page.table(self.summary(Job::Detector));
+        page.chart(&causes(self, Job::Detector));
+        add_origins(&mut page, self, Job::Detector);
 
-    page.heading("Positions");
-    let (spacing, count) = (spacing(findings), findings.comparison.trials.len());
-    if spacing > 1 {
-        page.paragraph(&format!(
-            "The plot and this table show one in {spacing} of the {count} positions. The lines \
+        page.heading("Positions");
+        let (spacing, count) = (spacing(self), self.comparison.trials.len());
+        if spacing > 1 {
+            page.paragraph(&format!(
+                "The plot and this table show one in {spacing} of the {count} positions. The lines \
              and all other figures are for every one."
-        ));
-    }
-    page.folded("Clocks of each generator in each position", |page| {
-        add_table(page, positions(findings));
-    });
-    page.paragraph(&format!(
+            ));
+        }
+        page.folded("Clocks of each generator in each position", |page| {
+            page.table(positions(self));
+        });
+        page.paragraph(&format!(
         "Made by Ironmate {}, with image {}. The X-MP's memory times are recalled, not measured.",
         env!("CARGO_PKG_VERSION"),
-        findings.config.rom()?.fingerprint(),
+        self.config.rom()?.fingerprint(),
     ));
-    Ok(page.finish())
-}
-
-fn add_table(page: &mut Page, grid: Grid) {
-    page.table(&grid.headings, &grid.rows);
+        Ok(page.finish())
+    }
 }
 
 fn spacing(findings: &Findings) -> usize {
@@ -123,30 +124,21 @@ fn causes(findings: &Findings, job: Job) -> Chart {
     chart
 }
 
-fn origins(findings: &Findings, job: Job) -> Vec<(String, String)> {
-    let fact = |method: Method| {
-        (
-            label(method),
-            format!("{}. {}.", method.summary, method.origin),
-        )
-    };
-    findings.comparison.methods_for(job).map(fact).collect()
+fn add_origins(page: &mut Page, findings: &Findings, job: Job) {
+    let methods = || findings.comparison.methods_for(job);
+    let labels = methods().map(label).collect_vec();
+    let origins = methods().map(|method| format!("{}. {}.", method.summary, method.origin));
+    page.facts(&labels.iter().map(String::as_str).zip(origins).collect_vec());
 }
 
-fn positions<'e>(findings: &Findings<'e>) -> Grid<'e> {
+fn positions(findings: &Findings) -> Table {
     let comparison = &findings.comparison;
     let names = comparison.methods_for(Job::Generator).map(|m| m.name);
     let trials = comparison.trials.iter().step_by(spacing(findings));
     let rows = trials.map(|trial| {
-        let clocks = trial
-            .calls_for(Job::Generator)
-            .map(|call| grouped(call.cost.clocks));
-        let moves = trial.legal_moves.len().to_string();
-        let first = [trial.record.label(), moves];
-        first.into_iter().chain(clocks).collect()
+        let calls = trial.calls_for(Job::Generator);
+        let first = [trial.record.label(), trial.legal_moves.len().to_string()];
+        chain![first, calls.map(|call| grouped(call.cost.clocks))]
     });
-    Grid {
-        headings: ["Position", "Moves"].into_iter().chain(names).collect(),
-        rows: rows.collect(),
-    }
+    Table::of(&chain![["Position", "Moves"], names].collect_vec(), rows)
 }

@@ -4,10 +4,15 @@ mod data;
 mod html;
 mod tables;
 
+use itertools::Itertools;
+
 use super::{Comparison, Method, search_sample, search_with};
 use crate::bench::Run;
 use crate::chess::Collection;
-use crate::{Config, Error, Executor};
+use crate::{Config, Error, Executor, Report};
+
+/// Enough to show what is wrong.
+const MAX_FAULTS_SHOWN: usize = 20;
 
 /// The cost of each method's calls, and the node rate of a search that uses it.
 pub struct Findings<'e> {
@@ -37,14 +42,10 @@ impl<'e> Findings<'e> {
     ) -> Result<Self, Error> {
         let comparison = Comparison::measure(config, methods, positions, executor)?;
         let sample = search_sample(positions);
-        let searches = (methods.iter().filter(|_| nodes > 0))
-            .map(|&method| {
-                Ok((
-                    method,
-                    search_with(config, method, &sample, nodes, executor)?,
-                ))
-            })
-            .collect::<Result<_, Error>>()?;
+        let search = |&method| {
+            search_with(config, method, &sample, nodes, executor).map(|run| (method, run))
+        };
+        let searches = (methods.iter().filter(|_| nodes > 0).map(search)).try_collect()?;
         Ok(Self {
             config: config.clone(),
             searches,
@@ -54,19 +55,13 @@ impl<'e> Findings<'e> {
         })
     }
 
-    /// A sentence for each call that did not give the legal moves.
-    pub fn faults(&self) -> &[String] {
-        &self.faults
-    }
-
-    /// The findings for a terminal.
-    pub fn text(&self) -> String {
-        tables::text(self)
-    }
-
-    /// The findings as one self-contained page.
-    pub fn html(&self) -> Result<String, Error> {
-        html::page(self)
+    /// The report, which passes if every call gave the legal moves.
+    pub fn report(&self) -> Result<Report, Error> {
+        let rows = self.comparison.trials.iter().flat_map(data::rows).collect();
+        let mut report = Report::new(self.text(), self.document()?, rows);
+        let faults = self.faults.iter().take(MAX_FAULTS_SHOWN).join("\n");
+        report.failure = (!faults.is_empty()).then(|| format!("the methods disagree\n{faults}"));
+        Ok(report)
     }
 
     fn search_by(&self, method: Method) -> Option<&Run> {

@@ -1,6 +1,6 @@
 //! The tables and sentences that the terminal and the page share.
 
-use std::fmt::Write;
+use itertools::Itertools;
 
 use super::Findings;
 use crate::movegen::{Cost, Job, Method};
@@ -11,35 +11,8 @@ A generator's call lists every move, before the test for leaving the king in che
 A detector's call finds the attackers of both kings. Each starts with cold instruction buffers.";
 
 pub const WHAT_THE_PARTS_ARE: &str = "\
-Shared: pawns, king, castling and the choice of generator, all scalar. Officers: the other men.
-Listing: turning the officers' sets of squares into moves, where that is a step of its own.";
-
-/// Headings and rows.
-pub struct Grid<'a> {
-    pub headings: Vec<&'a str>,
-    pub rows: Vec<Vec<String>>,
-}
-
-impl Grid<'_> {
-    fn table(self) -> Table {
-        let mut table = Table::new(&self.headings);
-        self.rows.into_iter().for_each(|row| table.push(row));
-        table
-    }
-}
-
-pub fn text(findings: &Findings) -> String {
-    let mut text = format!("{}\n", findings.subject());
-    for job in Job::ALL {
-        let _ = write!(text, "\n{}", findings.summary(job).table());
-        let _ = write!(text, "\n{}", findings.causes(job).table());
-    }
-    let _ = writeln!(text, "\n{WHAT_IS_TIMED}\n{WHAT_THE_PARTS_ARE}");
-    for sentence in findings.notes().into_iter().chain(findings.verdicts()) {
-        let _ = writeln!(text, "{sentence}");
-    }
-    text
-}
+Shared: pawns, king, castling and the choice of generator, all scalar. Pieces: all the others.
+Listing: turning those pieces' sets of squares into moves, where that is a step of its own.";
 
 /// A method's name, with a star if it is the default.
 pub fn label(method: Method) -> String {
@@ -59,23 +32,26 @@ fn tenths(value: Option<f64>) -> String {
 }
 
 impl Findings<'_> {
+    /// The findings for a terminal.
+    pub(super) fn text(&self) -> String {
+        let tables = Job::ALL.map(|job| format!("\n{}\n{}", self.summary(job), self.causes(job)));
+        let (subject, tables) = (self.subject(), tables.concat());
+        let sentences = [self.notes(), self.verdicts()].concat().join("\n");
+        format!("{subject}\n{tables}\n{WHAT_IS_TIMED}\n{WHAT_THE_PARTS_ARE}\n{sentences}\n")
+    }
+
     /// What ran, on what, and on which positions.
     pub(super) fn subject(&self) -> String {
-        let changes: String = (self.config.machine().changes())
-            .map(|change| format!(", {}={}", change.name, change.value))
-            .collect();
-        let mut engines: Vec<_> = (self.comparison.methods.iter())
-            .map(|method| method.engine.title())
-            .collect();
-        engines.dedup();
+        let titles = self.comparison.methods.iter().map(|m| m.engine.title());
+        let engines = titles.dedup().collect_vec();
         let kind = match engines.len() {
             1 => "a reconstruction",
             _ => "reconstructions",
         };
         format!(
-            "{} ({kind}) on {}{changes}: {} with {}",
+            "{} ({kind}) on {}: {} with {}",
             engines.join(" and "),
-            self.config.machine().name(),
+            self.config.machine_label(),
             counted(self.comparison.trials.len(), "position"),
             counted(self.comparison.moves(), "legal move"),
         )
@@ -86,7 +62,7 @@ impl Findings<'_> {
         total as f64 / self.comparison.trials.len().max(1) as f64
     }
 
-    pub(super) fn summary(&self, job: Job) -> Grid<'static> {
+    pub(super) fn summary(&self, job: Job) -> Table {
         let mean = |total| rounded(Some(self.mean(total)));
         let moves = self.comparison.moves();
         let row = |method: Method| {
@@ -103,7 +79,7 @@ impl Findings<'_> {
                 row.extend([
                     tenths((moves > 0).then(|| total.clocks as f64 / moves as f64)),
                     mean(total.shared_clocks),
-                    mean(total.officer_clocks()),
+                    mean(total.piece_clocks()),
                     listing.map(mean).unwrap_or_default(),
                 ]);
             }
@@ -112,30 +88,26 @@ impl Findings<'_> {
             row
         };
         let parts: &[_] = match job {
-            Job::Generator => &[">Per move", ">Shared", ">Officers", ">Listing"],
+            Job::Generator => &[">Per move", ">Shared", ">Pieces", ">Listing"],
             Job::Detector => &[],
         };
         let first = [heading_of(job), "Engine", "Code", ">Clocks"];
-        Grid {
-            headings: [&first, parts, &[">Mean VL", ">Nodes/s"]].concat(),
-            rows: self.comparison.methods_for(job).map(row).collect(),
-        }
+        let headings = [&first, parts, &[">Mean VL", ">Nodes/s"]].concat();
+        Table::of(&headings, self.comparison.methods_for(job).map(row))
     }
 
     /// The clocks of the mean call, by cause.
-    pub(super) fn causes(&self, job: Job) -> Grid<'static> {
+    pub(super) fn causes(&self, job: Job) -> Table {
         const CAUSES: [&str; Cost::CAUSES.len()] = [
             ">Issue", ">Operand", ">Unit", ">Memory", ">Branch", ">Fetch",
         ];
         let row = |method: Method| {
             let causes = self.comparison.total(method).breakdown();
             let means = causes.map(|(_, clocks)| rounded(Some(self.mean(clocks))));
-            [label(method)].into_iter().chain(means).collect()
+            [label(method)].into_iter().chain(means)
         };
-        Grid {
-            headings: [&["By cause"][..], &CAUSES].concat(),
-            rows: self.comparison.methods_for(job).map(row).collect(),
-        }
+        let headings = [&["By cause"][..], &CAUSES].concat();
+        Table::of(&headings, self.comparison.methods_for(job).map(row))
     }
 
     /// How to read the tables.
@@ -161,7 +133,7 @@ impl Findings<'_> {
             format!(
                 "The {} {} spends {:.0} clocks ({:.0}%) on making 64-bit products from 24-bit ones.",
                 method.name,
-                method.job.name(),
+                method.job,
                 self.mean(total.multiply_clocks),
                 100.0 * total.multiply_clocks as f64 / total.clocks as f64,
             )
@@ -177,15 +149,13 @@ impl Findings<'_> {
         }];
         if let Some(best) = comparison.best_vector_generator() {
             let clocks = |method| comparison.total(method).clocks as f64;
-            let scalars = comparison
-                .methods_for(Job::Generator)
-                .filter(|m| !m.is_vector);
-            let shares: Vec<_> = scalars
+            let generators = comparison.methods_for(Job::Generator);
+            let shares = (generators.filter(|m| !m.is_vector))
                 .map(|scalar| format!("{:.2} of {}", clocks(best) / clocks(scalar), scalar.name))
-                .collect();
+                .join(", ");
             let wins = comparison.scalar_wins();
             if !shares.is_empty() {
-                let (name, shares) = (best.name, shares.join(", "));
+                let name = best.name;
                 verdicts.push(format!(
                     "The best vector generator is {name}: its clocks are {shares}."
                 ));

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use super::Debugger;
 use crate::inspect::{Result, clipped, usage};
 
@@ -83,8 +85,8 @@ fn find(word: &str) -> Result<&'static Command> {
             clipped(&word, 40)
         )),
         ref several => {
-            let names: Vec<_> = several.iter().map(|command| command.names[0]).collect();
-            usage(format!("`{word}` could be {}", names.join(" or ")))
+            let names = several.iter().map(|command| command.names[0]).join(" or ");
+            usage(format!("`{word}` could be {names}"))
         }
     }
 }
@@ -164,10 +166,8 @@ impl Debugger<'_> {
                 self.paper.say(&format!("Also: {}", others.join(", ")));
             }
         } else {
-            COMMANDS
-                .iter()
-                .for_each(|command| self.paper.say(&describe(command)));
-            self.paper.say(&format!("\n{NOTES}"));
+            let commands = COMMANDS.iter().map(describe).join("\n");
+            self.paper.say(&format!("{commands}\n\n{NOTES}"));
         }
         Ok(())
     }

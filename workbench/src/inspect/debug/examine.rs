@@ -1,5 +1,6 @@
 //! Looking at registers and memory, and changing them.
 
+use itertools::Itertools;
 use sim_core::Role;
 
 use super::Debugger;
@@ -19,10 +20,8 @@ impl Debugger<'_> {
         let shown = given.unwrap_or(USUALLY_SHOWN).min(cells.len());
         self.show_cells(&cells[..shown]);
         if shown < cells.len() {
-            let note = format!(
-                "That is {shown} of {} words; give a count for more.",
-                cells.len()
-            );
+            let all = cells.len();
+            let note = format!("That is {shown} of {all} words; give a count for more.");
             self.paper.say(&note);
         }
         Ok(())
@@ -65,10 +64,7 @@ impl Debugger<'_> {
     }
 
     fn show_cells(&mut self, cells: &[Cell]) {
-        let names: Vec<_> = cells
-            .iter()
-            .map(|&cell| self.name(self.cpu, cell))
-            .collect();
+        let names = cells.iter().map(|&c| self.name(self.cpu, c)).collect_vec();
         let width = names.iter().map(String::len).max().unwrap_or(0);
         for (&cell, name) in cells.iter().zip(names) {
             let contents = self.contents(cell, self.read(self.cpu, cell));

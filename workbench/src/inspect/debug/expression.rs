@@ -104,10 +104,8 @@ impl Debugger<'_> {
     fn number(&self, text: &str) -> Result<Value> {
         let has_parcels = self.subject.symbols.isa.parcels_per_word() > 1;
         let word = |digits, radix| {
-            Some(Value::new(
-                u64::from_str_radix(digits, radix).ok()?,
-                Unit::Word,
-            ))
+            let number = u64::from_str_radix(digits, radix).ok()?;
+            Some(Value::new(number, Unit::Word))
         };
         let value = match text.as_bytes() {
             [b'0', b'x', ..] => word(&text[2..], 16),
@@ -147,12 +145,9 @@ impl Debugger<'_> {
         let value = self.value(text, SymbolKind::Routine)?;
         let parcels = self.subject.symbols.isa.parcels_per_word();
         let scale = if value.unit == Unit::Word { parcels } else { 1 };
-        let address = u32::try_from(value.number)
-            .ok()
-            .and_then(|n| n.checked_mul(scale));
-        let address =
-            address.filter(|&address| self.subject.machine.code(self.cpu, address).is_some());
-        address.ok_or_else(|| outside(text))
+        let address = u32::try_from(value.number.saturating_mul(scale.into())).ok();
+        let is_in_memory = |&at: &u32| self.subject.machine.code(self.cpu, at).is_some();
+        address.filter(is_in_memory).ok_or_else(|| outside(text))
     }
 
     /// The cells from a place on: so many, or else all of the variable or V register, or else one.

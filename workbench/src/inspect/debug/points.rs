@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::Debugger;
 use super::expression::{Cell, count};
 use crate::inspect::{Result, usage};
@@ -45,10 +47,9 @@ impl Debugger<'_> {
             if self.points.is_empty() {
                 self.paper.say("There are no breakpoints or watchpoints.");
             }
-            let numbers: Vec<_> = self.points.by_number.keys().copied().collect();
-            numbers
-                .into_iter()
-                .for_each(|number| self.show_point(number));
+            for number in self.points.by_number.keys().copied().collect_vec() {
+                self.show_point(number);
+            }
             return Ok(());
         };
         let addresses = self.code_addresses(text)?;
@@ -83,18 +84,12 @@ impl Debugger<'_> {
     }
 
     pub(super) fn delete(&mut self, words: &[&str]) -> Result<()> {
-        let points = &mut self.points.by_number;
-        if words[0].eq_ignore_ascii_case("all") {
+        let (points, word) = (&mut self.points.by_number, words[0]);
+        if word.eq_ignore_ascii_case("all") {
             points.clear();
-        } else if (words[0]
-            .parse()
-            .ok()
-            .and_then(|number| points.remove(&number)))
-        .is_none()
-        {
+        } else if word.parse().ok().and_then(|n| points.remove(&n)).is_none() {
             return usage(format!(
-                "there is no point number {}; `break` lists them",
-                words[0]
+                "there is no point number {word}; `break` lists them"
             ));
         }
         Ok(())
@@ -114,11 +109,8 @@ impl Debugger<'_> {
         };
         let line = match &self.points.by_number[&number] {
             Point::Break(at) => {
-                format!(
-                    "Breakpoint {number} at {}{}",
-                    self.place(at[0]),
-                    more(at.len())
-                )
+                let first = self.place(at[0]);
+                format!("Breakpoint {number} at {first}{}", more(at.len()))
             }
             Point::Watch { cpu, cells } => {
                 let first = self.name(*cpu, cells[0].0);

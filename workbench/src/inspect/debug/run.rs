@@ -115,15 +115,10 @@ impl Debugger<'_> {
         let reason = loop {
             let (stop, mut reason) = if needs_steps || !self.points.is_empty() {
                 let stop = self.subject.machine.step(&mut steps);
-                (
-                    stop,
-                    self.take_steps(&mut steps, &mut goal, recorder.as_mut()),
-                )
+                let reason = self.take_steps(&mut steps, &mut goal, recorder.as_mut());
+                (stop, reason)
             } else {
-                (
-                    self.run_slice(deadline, matches!(goal, Goal::Text(_))),
-                    None,
-                )
+                (self.run_slice(deadline, &goal), None)
             };
             if self.print_console()
                 && matches!(goal, Goal::Text(text) if self.unread.contains(text))
@@ -150,14 +145,14 @@ impl Debugger<'_> {
     }
 
     /// Runs for some milliseconds of the host's time.
-    fn run_slice(&mut self, deadline: Duration, stop_on_output: bool) -> Stop {
+    fn run_slice(&mut self, deadline: Duration, goal: &Goal) -> Stop {
         let slice = match self.subject.symbols.isa.family {
             Family::Nova => Duration::from_millis(100),
             Family::Cray => Duration::from_millis(1),
         };
         let (machine, past) = (&mut self.subject.machine, &mut self.past);
         let until = deadline.min(machine.elapsed() + slice);
-        machine.stop_on_output(stop_on_output);
+        machine.stop_on_output(matches!(goal, Goal::Text(_)));
         let stop = machine.run_observed(until, &mut |executed: Executed| {
             past[executed.cpu].note(executed);
         });
@@ -192,14 +187,9 @@ impl Debugger<'_> {
             let was_diverted = step.pipeline.is_none()
                 && step.began != step.issued
                 && self.is_handler_entry(executed);
-            let entered = self
-                .points
-                .breakpoint_at(executed.address)
-                .filter(|_| was_diverted);
-            if let Some(number) = entered.or(self
-                .points
-                .breakpoint_at(self.subject.machine.pc(executed.cpu)))
-            {
+            let entered = (self.points.breakpoint_at(executed.address)).filter(|_| was_diverted);
+            let next = self.subject.machine.pc(executed.cpu);
+            if let Some(number) = entered.or(self.points.breakpoint_at(next)) {
                 let whose = (self.past.len() > 1).then(|| format!(" on CPU {}", executed.cpu));
                 reasons.push(format!("breakpoint {number}{}", whose.unwrap_or_default()));
                 culprit = culprit.or(Some(executed.cpu));
@@ -256,10 +246,8 @@ impl Debugger<'_> {
             Reason::Guest(Stop::Halt | Stop::Exit) => {
                 self.ending = Some(text);
                 let last = self.past[self.cpu].history.back();
-                let address = last.map_or(self.subject.machine.pc(self.cpu), |executed| {
-                    executed.address
-                });
-                self.show_instruction_at(address);
+                let pc = self.subject.machine.pc(self.cpu);
+                self.show_instruction_at(last.map_or(pc, |executed| executed.address));
             }
             _ => self.show_position(),
         }

@@ -1,5 +1,6 @@
 //! Showing code, names and time.
 
+use itertools::Itertools;
 use sim_core::Code;
 
 use super::expression::count;
@@ -30,19 +31,16 @@ impl Debugger<'_> {
     pub(super) fn instruction_line(&self, address: u32, code: Code, mark: &str) -> String {
         let symbols = &self.subject.symbols;
         let parcels = &code[..symbols.isa.length(code) as usize];
-        let octal: Vec<_> = parcels.iter().map(|bits| format!("{bits:06o}")).collect();
+        let octal = parcels.iter().map(|bits| format!("{bits:06o}")).join(" ");
         let width = match symbols.isa.family {
             Family::Nova => 6,
             Family::Cray => 13,
         };
-        let remark = symbols
-            .statement(address, code)
-            .map(|statement| &statement.remark);
-        let remark = remark.filter(|remark| !remark.is_empty());
+        let statement = symbols.statement(address, code);
+        let remark = statement.map(|s| &s.remark).filter(|r| !r.is_empty());
         let line = format!(
-            "{mark} {:>6}  {:width$}  {:8} {:20} {}",
+            "{mark} {:>6}  {octal:width$}  {:8} {:20} {}",
             symbols.isa.address(address),
-            octal.join(" "),
             symbols.label(address).unwrap_or_default(),
             symbols.text(address, code),
             remark.map_or(String::new(), |remark| format!("; {remark}")),
@@ -111,10 +109,8 @@ impl Debugger<'_> {
     pub(super) fn history(&mut self, words: &[&str]) -> Result<()> {
         let history = &self.past[self.cpu].history;
         let older = (history.len()).saturating_sub(count(words.first(), USUALLY_LISTED, HISTORY)?);
-        let instructions: Vec<_> = history
-            .range(older..)
-            .map(|past| (past.address, past.code))
-            .collect();
+        let latest = history.range(older..);
+        let instructions = latest.map(|past| (past.address, past.code)).collect_vec();
         if instructions.is_empty() {
             self.paper.say("This CPU has executed nothing yet.");
         }
@@ -145,31 +141,28 @@ impl Debugger<'_> {
             }
             return Ok(());
         };
-        match word.parse() {
-            Ok(cpu) if cpu < cpus => self.cpu = cpu,
-            _ => {
-                return usage(format!(
-                    "`{word}` is not a CPU from 0 to {}; see --cpus",
-                    cpus - 1
-                ));
-            }
-        }
+        let Some(cpu) = word.parse().ok().filter(|&cpu| cpu < cpus) else {
+            let last = cpus - 1;
+            return usage(format!(
+                "`{word}` is not a CPU from 0 to {last}; see --cpus"
+            ));
+        };
+        self.cpu = cpu;
         self.show_position();
         Ok(())
     }
 
     pub(super) fn time(&mut self) -> Result<()> {
-        let (nanos, instructions) = (
+        let (nanos, count) = (
             self.subject.elapsed().as_nanos(),
             self.subject.instructions(),
         );
-        self.paper
-            .say(&format!("{nanos} ns, {instructions} instructions"));
+        self.paper.say(&format!("{nanos} ns, {count} instructions"));
         let breakdown = self.subject.machine.breakdown(self.cpu).unwrap_or_default();
         if let total @ 1.. = breakdown.total().get() {
             let causes = breakdown.iter().filter(|(_, clocks)| clocks.get() > 0);
-            let terms = causes.map(|(cause, clocks)| format!("{} {cause}", clocks.get()));
-            let terms: Vec<_> = terms.collect();
+            let mut terms = causes.map(|(cause, clocks)| format!("{} {cause}", clocks.get()));
+
             let line = format!("CPU {}: {total} clocks = {}", self.cpu, terms.join(" + "));
             self.paper.say(&line);
         }

@@ -65,22 +65,16 @@ impl Row {
             row: None,
         };
         let spans = self.spans.iter().filter(|span| span.phase.occupies_cpu());
-        let next = spans
-            .clone()
-            .next_back()
-            .map_or(self.issued, |span| span.end);
+        let last = spans.clone().next_back();
+        let next = last.map_or(self.issued, |span| span.end);
         let issue = spans.map(move |span| match span.phase.is_wait() {
             true => plain(span.phase.name(), "wait", span.start, span.end),
             false => instruction(span.start, span.end),
         });
         let unit = (self.reserved)
             .map(|(resource, until)| (Track::Unit(resource), instruction(self.issued, until)));
-        let routine = (!self.routine.is_empty()).then(|| {
-            (
-                Track::Routine,
-                plain(&self.routine, "routine", self.start(), next),
-            )
-        });
+        let stay = plain(&self.routine, "routine", self.start(), next);
+        let routine = (!self.routine.is_empty()).then_some((Track::Routine, stay));
         (issue.map(|slice| (Track::Issue, slice)).chain(unit)).chain(routine)
     }
 }

@@ -1,6 +1,7 @@
 //! Timelines: a stretch of a run, recorded instruction by instruction, in three forms.
 
 mod chrome;
+mod json;
 mod record;
 mod row;
 mod svg;
@@ -73,11 +74,6 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// What was traced, on which machine.
-    pub fn title(&self) -> &str {
-        &self.title
-    }
-
     /// The instructions, in the order in which they were executed.
     pub fn rows(&self) -> &[Row] {
         &self.rows
@@ -95,16 +91,6 @@ impl Trace {
     /// The timeline as [`Form::Text`].
     pub fn text(&self, scale: Option<NonZeroU64>) -> String {
         self.display(Form::Text(scale)).to_string()
-    }
-
-    /// The timeline as [`Form::Svg`].
-    pub fn svg(&self) -> String {
-        self.display(Form::Svg).to_string()
-    }
-
-    /// The timeline as [`Form::Chrome`].
-    pub fn chrome(&self) -> String {
-        self.display(Form::Chrome).to_string()
     }
 
     /// The length of a tick.

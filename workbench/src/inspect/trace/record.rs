@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ironmate_compiler::Label;
 use sim_core::{Code, Executed, Step, Stop};
 
-use super::row::{Site, spans};
+use super::row::spans;
 use super::{Row, Tally, Trace, Window};
 use crate::inspect::calls::Calls;
 use crate::inspect::{InspectError, Result, Subject, usage};
@@ -26,7 +26,7 @@ pub(in crate::inspect) struct Recorder {
     opened: Option<u64>,
     origin: Option<u64>,
     /// For each instruction met, what its rows have in common.
-    sites: HashMap<(u32, Code), Site>,
+    sites: HashMap<(u32, Code), Row>,
 }
 
 impl Recorder {
@@ -53,19 +53,17 @@ impl Recorder {
     }
 
     pub fn add(&mut self, subject: &Subject, step: &Step) {
-        let Executed {
-            cpu, address, code, ..
-        } = step.executed;
+        let at = step.executed;
         let opened = *self.opened.get_or_insert(step.began);
-        self.trace.whole[cpu].add(&spans(step, opened));
+        self.trace.whole[at.cpu].add(&spans(step, opened));
         self.counted += 1;
         if self.counted > self.trace.skipped && self.trace.rows.len() < self.max {
             let origin = *self.origin.get_or_insert(step.began);
             if self.sites.len() == MOST_SITES {
                 self.sites.clear();
             }
-            let site = (self.sites.entry((address, code)))
-                .or_insert_with(|| Site::new(address, code, &subject.symbols));
+            let site = (self.sites.entry((at.address, at.code)))
+                .or_insert_with(|| Row::site(at.address, at.code, &subject.symbols));
             self.trace.rows.push(Row::new(site, step, origin));
         }
     }
@@ -178,16 +176,10 @@ impl Trace {
         let counted = recorder.counted;
         let mut trace = recorder.finish(ending);
         let ending = trace.ending.clone().unwrap_or_default();
-        let cause = match (routine, sentry) {
-            (Some(routine), Some(Sentry { seen: 0, .. })) => format!("`{routine}` was not reached"),
-            (
-                Some(routine),
-                Some(Sentry {
-                    seen, caller: None, ..
-                }),
-            ) => {
-                format!("the last call of `{routine}` was number {seen}")
-            }
+        let missed = sentry.filter(|sentry| sentry.caller.is_none());
+        let cause = match (routine, missed.map(|sentry| sentry.seen)) {
+            (Some(routine), Some(0)) => format!("`{routine}` was not reached"),
+            (Some(routine), Some(n)) => format!("the last call of `{routine}` was number {n}"),
             _ if trace.rows.is_empty() => format!("there were only {counted} instructions"),
             (routine, _) => {
                 if let Some(routine) = routine {

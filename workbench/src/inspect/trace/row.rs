@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ironmate_compiler::SourceLine;
+use itertools::Itertools;
 use sim_core::{Cause, Code, Pipeline, Resource, Step};
 
 use crate::inspect::symbols::Symbols;
@@ -95,14 +96,12 @@ pub struct Row {
     pub spans: Box<[Span]>,
 }
 
-/// What is the same each time that an instruction is executed. Its rows share the text.
-pub(super) struct Site(Row);
-
-impl Site {
-    pub fn new(address: u32, code: Code, symbols: &Symbols) -> Self {
+impl Row {
+    /// The parts of a row that are the same each time that its instruction is executed.
+    pub(super) fn site(address: u32, code: Code, symbols: &Symbols) -> Self {
         let statement = symbols.statement(address, code);
         let rust = statement.and_then(|statement| statement.source.clone());
-        Self(Row {
+        Self {
             address: symbols.isa.address(address).into(),
             label: symbols.label(address).map(Rc::from).unwrap_or_default(),
             routine: symbols.routine(address).unwrap_or_default().0.into(),
@@ -113,21 +112,19 @@ impl Site {
             },
             rust,
             is_check: statement.is_some_and(|statement| statement.is_check),
-            ..Row::default()
-        })
+            ..Self::default()
+        }
     }
-}
 
-impl Row {
-    /// What happened before `origin` is left out.
-    pub(super) fn new(site: &Site, step: &Step, origin: u64) -> Self {
+    /// The row shares the text of its `site`. What happened before `origin` is left out.
+    pub(super) fn new(site: &Self, step: &Step, origin: u64) -> Self {
         let since = |tick: u64| tick.saturating_sub(origin);
         let mut row = Self {
             cpu: step.executed.cpu,
             issued: since(step.issued),
             finished: since(step.finished),
             spans: spans(step, origin)[..].into(),
-            ..site.0.clone()
+            ..site.clone()
         };
         if let Some(Pipeline { work, .. }) = step.pipeline {
             row.chain_start = work.chained.then(|| since(work.started.get()));
@@ -140,6 +137,10 @@ impl Row {
     /// What marks a check in a table.
     pub(super) fn check_mark(&self) -> String {
         if self.is_check { "check" } else { "" }.to_owned()
+    }
+
+    pub(super) fn vector_length(&self) -> String {
+        self.elements.map_or(String::new(), |n| n.to_string())
     }
 
     /// Its line of Rust: `file:line`, and the text.
@@ -232,6 +233,6 @@ impl Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let term = |(phase, ticks): (&Phase, _)| format!("{ticks} {}", phase.name());
-        f.pad(&self.causes.iter().map(term).collect::<Vec<_>>().join(" + "))
+        f.pad(&self.causes.iter().map(term).join(" + "))
     }
 }

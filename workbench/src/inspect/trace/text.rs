@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::num::NonZeroU64;
 
+use itertools::{Itertools, chain};
 use sim_cray::Cause;
 
 use super::{Phase, Row, Trace, round_step};
@@ -184,46 +185,32 @@ impl Trace {
             Family::Nova => ("ns", "PC"),
             Family::Cray => ("Clock", "P"),
         };
-        let elements = |row: &Row| row.elements.map_or(String::new(), |n| n.to_string());
-        [
+        chain![
             column("CPU", true, 3, Box::new(|row| row.cpu.to_string())).filter(|_| self.cpus > 1),
             column(time, true, 20, Box::new(|row| row.issued.to_string())),
             column(address, true, 9, Box::new(|row| row.address.to_string())),
             column("Label", false, 8, Box::new(|row| row.label.to_string())),
-            column(
-                "Instruction",
-                false,
-                18,
-                Box::new(|row| row.text.to_string()),
-            ),
+            column("Instruction", false, 18, Box::new(|r| r.text.to_string())),
             column("Line", true, 8, Box::new(|row| line_key(row, files))),
             column("For", false, 5, Box::new(Row::check_mark)),
-            column("VL", true, 3, Box::new(elements)),
+            column("VL", true, 3, Box::new(Row::vector_length)),
             column("Wait", true, 12, Box::new(wait)),
         ]
-        .into_iter()
-        .flatten()
         .collect()
     }
 
     /// The Rust files, in order of appearance.
     fn files(&self) -> Vec<&str> {
-        let mut seen = BTreeSet::new();
         let lines = self.rows.iter().filter_map(|row| row.rust.as_ref());
-        let files = lines.map(|line| line.file.as_str());
-        files.filter(|file| seen.insert(*file)).collect()
+        lines.map(|line| line.file.as_str()).unique().collect()
     }
 
     fn sources(&self, files: &[&str]) -> Vec<String> {
-        let mut seen = BTreeSet::new();
-        let quoted = self.rows.iter().filter_map(|row| {
-            let line = row.rust.as_ref().filter(|line| seen.insert(*line))?;
-            let (place, text) = row.source()?;
-            let order = (
-                files.iter().position(|file| *file == line.file),
-                line.number,
-            );
-            Some((order, line_key(row, files), place, text))
+        let rows = self.rows.iter().unique_by(|row| row.rust.as_deref());
+        let quoted = rows.filter_map(|row| {
+            let (line, (place, text)) = row.rust.as_ref().zip(row.source())?;
+            let file = files.iter().position(|file| *file == line.file);
+            Some(((file, line.number), line_key(row, files), place, text))
         });
         let quoted: BTreeSet<_> = quoted.collect();
         let width = quoted.iter().map(|(_, _, place, _)| place.len()).max();
@@ -245,8 +232,8 @@ impl Trace {
         if self.family == Family::Cray {
             others.push("R result complete".to_owned());
         }
-        let waits: Vec<_> = waits.into_iter().map(explain).collect();
-        let waits = (!waits.is_empty()).then(|| format!("Waits: {}", waits.join("   ")));
+        let waits = waits.into_iter().map(explain).join("   ");
+        let waits = (!waits.is_empty()).then(|| format!("Waits: {waits}"));
         [others.join("   ")].into_iter().chain(waits).collect()
     }
 
@@ -270,14 +257,9 @@ impl Trace {
 fn line_key(row: &Row, files: &[&str]) -> String {
     let file = row.rust.as_ref().filter(|_| files.len() > 1);
     let index = file.and_then(|line| files.iter().position(|file| *file == line.file));
-    let letters = index.map(|n| {
-        char::from(b'a' + (n % 26) as u8)
-            .to_string()
-            .repeat(1 + n / 26)
-    });
-    (row.line).map_or(String::new(), |n| {
-        format!("{}{n}", letters.unwrap_or_default())
-    })
+    let letter = |n: usize| char::from(b'a' + (n % 26) as u8).to_string();
+    let letters = index.map_or(String::new(), |n| letter(n).repeat(1 + n / 26));
+    (row.line).map_or(String::new(), |n| format!("{letters}{n}"))
 }
 
 /// The ticks for which the row held the CPU up, and the letter of their main cause.

@@ -1,18 +1,21 @@
 //! The moves of a game, beside those that a reconstruction would choose.
 
+mod report;
+
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::chess::{Collection, Game, Move, Position, is_same_position};
 use crate::game::Side;
 use crate::{Config, Engine, Error, Limits, SearchResult};
+pub use report::report;
 
 /// The time for a move at forty in two hours.
 pub const TOURNAMENT_TIME: Duration = Duration::from_mins(3);
 
 /// The wins that commentators found in the period games, as the Chess Programming Wiki gives them.
 static MISSED_WINS: LazyLock<Collection> = LazyLock::new(|| {
-    let text = include_bytes!("data/missed-wins.epd");
+    let text = include_bytes!("../data/missed-wins.epd");
     Collection::from_bytes("missed-wins.epd", text).expect("the built-in positions are legal")
 });
 

@@ -1,5 +1,7 @@
 //! Where a search spends its simulated time.
 
+mod report;
+
 use std::time::Duration;
 
 use serde::Serialize;
@@ -11,8 +13,9 @@ use crate::program::SymbolKind;
 use crate::{Config, Error, Executor, Limits, SearchOptions};
 
 /// The three kinds of work in a search. An engine's manifest says which routines do which.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Group {
     /// Move generation and attack detection.
     Generation,
@@ -36,15 +39,6 @@ impl Group {
             Some(Self::Evaluation)
         } else {
             Some(Self::Bookkeeping)
-        }
-    }
-
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Generation => "generation",
-            Self::Bookkeeping => "bookkeeping",
-            Self::Evaluation => "evaluation",
         }
     }
 }
@@ -100,7 +94,7 @@ impl Profile {
         })?;
         let nodes = searches.iter().map(|(nodes, _)| nodes).sum();
         let tallies: Vec<Tally> = searches.into_iter().map(|(_, tally)| tally).collect();
-        Ok(blank.report(limits, nodes, &tallies))
+        Ok(blank.profile(limits, nodes, &tallies))
     }
 
     /// The time of all the groups.
@@ -154,7 +148,7 @@ impl Profiler {
         (self.tally.group_picos).map(|picos| Duration::from_nanos(picos / 1000))
     }
 
-    fn report(self, limits: Limits, nodes: u64, tallies: &[Tally]) -> Profile {
+    fn profile(self, limits: Limits, nodes: u64, tallies: &[Tally]) -> Profile {
         let total = |picos: &dyn Fn(&Tally) -> u64| {
             let picos: u128 = tallies.iter().map(|tally| u128::from(picos(tally))).sum();
             Duration::from_nanos_u128(picos / 1000)

@@ -1,10 +1,13 @@
 //! Measuring node rates.
 
+mod report;
+
 use std::time::Duration;
 
 use crate::chess::Collection;
 use crate::claims::Claim;
 use crate::{Config, Engine, Error, Executor, Limits, Usage};
+pub use report::report;
 
 /// The engines of the standard benchmark.
 pub fn standard_engines() -> impl Iterator<Item = Engine> {

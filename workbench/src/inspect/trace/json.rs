@@ -1,0 +1,61 @@
+//! A timeline's figures as JSON.
+
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
+
+use super::{Row, Tally, Trace};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    title: &'a str,
+    tick_ps: u64,
+    cut: bool,
+    totals: Option<Vec<Value>>,
+    #[serde(serialize_with = "serialize_rows")]
+    rows: &'a [Row],
+}
+
+impl Trace {
+    /// The fields of the JSON result. The rows are turned into JSON one at a time, as they are written.
+    pub fn document(&self) -> impl Serialize {
+        let total = |tally: &Tally| {
+            let (instructions, ticks) = (tally.instructions, tally.ticks());
+            json!({ "instructions": instructions, "ticks": ticks, "breakdown": breakdown(tally) })
+        };
+        Document {
+            title: &self.title,
+            tick_ps: self.tick_picos,
+            cut: self.cut().is_some(),
+            totals: self.whole().map(|cpus| cpus.iter().map(total).collect()),
+            rows: &self.rows,
+        }
+    }
+}
+
+fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(rows.iter().map(|row| {
+        let (source, text) = row.source().unzip();
+        json!({
+            "cpu": row.cpu,
+            "address": *row.address,
+            "label": *row.label,
+            "instruction": *row.text,
+            "line": row.line,
+            "source": source,
+            "source_text": text,
+            "check": row.is_check,
+            "issued": row.issued,
+            "finished": row.finished,
+            "chain_start": row.chain_start,
+            "elements": row.elements,
+            "unit": row.reserved.map(|(unit, _)| unit.name),
+            "reserved_until": row.reserved.map(|(_, until)| until),
+            "breakdown": breakdown(&Tally::of([row])),
+        })
+    }))
+}
+
+fn breakdown(tally: &Tally) -> Map<String, Value> {
+    let causes = tally.causes.iter();
+    (causes.map(|(phase, &ticks)| (phase.name().to_owned(), ticks.into()))).collect()
+}
