@@ -47,16 +47,19 @@ const CASES: [(&str, &str, RangeInclusive<u32>, Scores); 19] = [
     ("7k/5Q2/8/8/8/8/PP6/Kr6 w - - 0 1", "", 2..=4, DRAWN),
 ];
 
-/// Panics unless the engine, with these `options` set, gives the right score in positions that test
-/// one rule each, and finds every draw that can be forced in some seeded random games.
-pub fn check_draw_scores(ask: impl Fn(&str) -> String, options: &str) {
-    check_cases(&ask, options);
-    let searches = (drawish_games(14), 1..=4_u32);
-    let outcome = TestRunner::new(seeded(60)).run(&searches, |(game, depth)| {
-        check_game(&ask, options, &game, depth);
-        Ok(())
-    });
-    outcome.unwrap();
+/// Panics unless the engine, both as it starts and with the `exact` options that turn its pruning
+/// off, gives the right score in positions that test one rule each, and finds every draw that can
+/// be forced in some seeded random games.
+pub fn check_draw_scores(ask: impl Fn(&str) -> String, exact: &str) {
+    for options in ["", exact] {
+        check_cases(&ask, options);
+        let searches = (drawish_games(14), 1..=4_u32);
+        let outcome = TestRunner::new(seeded(60)).run(&searches, |(game, depth)| {
+            check_game(&ask, options, &game, depth);
+            Ok(())
+        });
+        outcome.unwrap();
+    }
 }
 
 fn check_cases(ask: impl Fn(&str) -> String, options: &str) {
@@ -76,11 +79,8 @@ fn check_cases(ask: impl Fn(&str) -> String, options: &str) {
 /// force a draw within that depth. The engine keeps its tables from one search to the next.
 fn check_game(ask: impl Fn(&str) -> String, options: &str, game: &Referee, depth: u32) {
     let turns = (game.moves.iter()).map(|name| format!("MOVE {name}\nGO DEPTH {depth}\n"));
-    let requests = format!(
-        "{options}{}{}",
-        position(&game.fen),
-        turns.collect::<String>()
-    );
+    let (set_up, turns) = (position(&game.fen), String::from_iter(turns));
+    let requests = format!("{options}{set_up}{turns}");
     let scores = scores(&ask, &requests);
     assert_eq!(scores.len(), game.moves.len());
     for (stage, score) in game.stages().zip(scores) {

@@ -11,9 +11,7 @@ const EXACT: &str = "SET PRUNE 0\nSET HASH 0\nSET BIAS 0\n";
 
 #[test]
 fn draws_are_scored_by_the_rules_with_and_without_pruning() {
-    for options in ["", EXACT] {
-        check_draw_scores(ask, options);
-    }
+    check_draw_scores(ask, EXACT);
 }
 
 proptest! {

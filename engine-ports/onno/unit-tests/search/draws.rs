@@ -16,9 +16,7 @@ fn ask(requests: &str) -> String {
 
 #[test]
 fn draws_are_scored_by_the_rules_with_and_without_pruning() {
-    for options in ["", EXACT] {
-        check_draw_scores(ask, options);
-    }
+    check_draw_scores(ask, EXACT);
 }
 
 proptest! {

@@ -7,11 +7,9 @@ use proptest::prelude::*;
 use super::support::{BOTH, Engine, best, moves, searcher, seeded, uci};
 use crate::{ostrich75, ostrich81};
 
-/// Each program as it plays, and as plain alpha-beta.
-const SETTINGS: [(Engine, &str); 4] = [
-    (ostrich81::main, ""),
+/// Each program, and the options that make it plain alpha-beta.
+const SETTINGS: [(Engine, &str); 2] = [
     (ostrich81::main, "SET SELECT 0\n"),
-    (ostrich75::main, ""),
     (ostrich75::main, "SET SELECT 0\nSET GAMMA 0\n"),
 ];
 

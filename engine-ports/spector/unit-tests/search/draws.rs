@@ -10,9 +10,7 @@ const EXACT: &str = "SET HASH 0\nSET NULL 0\nSET MARGINS 0\nSET EXTEND 0\n";
 
 #[test]
 fn draws_are_scored_by_the_rules_with_and_without_pruning() {
-    for options in ["", EXACT] {
-        check_draw_scores(ask, options);
-    }
+    check_draw_scores(ask, EXACT);
 }
 
 proptest! {

@@ -1,19 +1,12 @@
-//! Running a test on each tier, with proof from the counters that the tier did the work.
+//! Checks that a tier did the work. Both simulators' tests use this file, the Nova's by a link.
 
 use std::cell::Cell;
 
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
-use sim_cray::{Tier, TierCounters};
+use proptest::test_runner::TestRunner;
+use sim_core::{Tier, TierCounters};
 
-/// The highest tier that docs/speed.md promises for this build and host.
-pub fn best_tier() -> Tier {
-    #[cfg(all(feature = "jit", target_arch = "x86_64", unix))]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-        return Tier::Jit;
-    }
-    Tier::Cached
-}
+use super::best_tier;
 
 /// Asserts that `tier`, or the best that there is below it, executed most of the instructions.
 #[track_caller]
@@ -45,15 +38,5 @@ pub fn check_tiers<S: Strategy>(
         result.unwrap_or_else(|error| panic!("{tier:?}: {error}"));
         let share = 100 * reached.get() / config.cases;
         assert!(share >= percent, "{share}% of the cases reached {tier:?}");
-    }
-}
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1985),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..ProptestConfig::default()
     }
 }

@@ -1,0 +1,1 @@
+../../../../sim-cray/tests/cray/tiers/checks.rs
