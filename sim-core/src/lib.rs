@@ -16,6 +16,9 @@ mod model;
 mod parameter;
 mod time;
 
+// Assembling for one.
+mod diagnostic;
+
 // Running a machine.
 mod console;
 mod machine;
@@ -31,6 +34,7 @@ mod step;
 
 pub use breakdown::{Breakdown, Cause};
 pub use console::{Console, printable};
+pub use diagnostic::{AssemblyError, Diagnostic};
 pub use family::Family;
 pub use inspect::{Inspect, Usage};
 pub use machine::Machine;

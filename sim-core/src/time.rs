@@ -1,8 +1,10 @@
 //! Simulated time, and the clock periods that some hardware counts it in.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Sub};
+use std::ops::Sub;
 use std::time::Duration;
+
+use derive_more::{Add, AddAssign};
 
 /// Simulated time in picoseconds, which is exact for every machine.
 pub type Time = Ticks<1>;
@@ -10,7 +12,7 @@ pub type Time = Ticks<1>;
 /// A span of simulated time, or a moment counted from power-on, in ticks of `PICOS` picoseconds.
 ///
 /// Each simulator chooses the tick, a divisor of the nanosecond, that its hot loops add up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Add, AddAssign)]
 pub struct Ticks<const PICOS: u64>(u64);
 
 impl<const PICOS: u64> Ticks<PICOS> {
@@ -80,22 +82,6 @@ impl<const PICOS: u64> Ticks<PICOS> {
     /// How many whole `period`s fit in this time.
     pub const fn periods(self, period: Self) -> u64 {
         self.0 / period.0
-    }
-}
-
-impl<const PICOS: u64> Add for Ticks<PICOS> {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl<const PICOS: u64> AddAssign for Ticks<PICOS> {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        self.0 += other.0;
     }
 }
 

@@ -99,10 +99,8 @@ impl Console {
 
     /// Refills the keyboard word if it is empty, and says whether it now holds a character.
     pub(crate) fn offer_key(&mut self, memory: &mut Memory) -> bool {
-        let Some(key) = self
-            .mailbox
-            .and_then(|first| memory.get_mut(first.offset(KEYBOARD)))
-        else {
+        let keyboard = self.mailbox.map(|first| first.offset(KEYBOARD));
+        let Some(key) = keyboard.and_then(|address| memory.get_mut(address)) else {
             return false;
         };
         if *key == 0 {

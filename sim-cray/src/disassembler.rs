@@ -16,11 +16,8 @@ const CODE_END: u32 = 1 << 22;
 pub fn disassemble(image: &Image) -> String {
     let mut text = line("", "IDENT IMAGE", "");
     text += &line("", "ABS", "");
-    text += &line(
-        "START",
-        &format!("= O'{:o}", image.start().get()),
-        &image.start().to_string(),
-    );
+    let (start, parcel) = (image.start(), image.start().get());
+    text += &line("START", &format!("= O'{parcel:o}"), &start.to_string());
     if let Some(console) = image.console() {
         text += &line("CONSOLE", &format!("= W.O'{console}"), "");
     }
@@ -60,23 +57,13 @@ fn code_lines(segment: &Segment) -> Vec<String> {
 /// `present` is the instruction's parcels, less any that the segment's end cuts off.
 fn code_line(address: ParcelAddress, instruction: Instruction, present: &[u16]) -> String {
     let cal = instruction.to_string();
-    let octal: Vec<_> = present
-        .iter()
-        .map(|parcel| format!("{parcel:06o}"))
-        .collect();
+    let octal = Vec::from_iter(present.iter().map(|parcel| format!("{parcel:06o}")));
     let comment = format!("{address:>8}  {}", octal.join(" "));
     if present == instruction.parcels() && cal.parse() == Ok(instruction) {
         return line("", &cal, &comment);
     }
-    let fields: Vec<_> = octal
-        .iter()
-        .map(|parcel| format!("16/O'{parcel}"))
-        .collect();
-    line(
-        "",
-        &format!("VWD {}", fields.join(",")),
-        &format!("{comment}  {cal}"),
-    )
+    let fields = format!("VWD 16/O'{}", octal.join(",16/O'"));
+    line("", &fields, &format!("{comment}  {cal}"))
 }
 
 fn line(label: &str, statement: &str, comment: &str) -> String {

@@ -175,11 +175,8 @@ impl Image {
             return Err(reader.error("there is more after the last segment"));
         }
         let console = (console != NO_CONSOLE).then_some(WordAddress::new(console));
-        Ok(Self::from_parts(
-            segments,
-            ParcelAddress::new(start),
-            console,
-        ))
+        let start = ParcelAddress::new(start);
+        Ok(Self::from_parts(segments, start, console))
     }
 }
 

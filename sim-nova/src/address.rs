@@ -8,7 +8,8 @@ pub const MEMORY_WORDS: usize = 1 << 15;
 const MASK: u16 = MEMORY_WORDS as u16 - 1;
 
 /// A 15-bit word address. It is shown in octal.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{_0:05o}")]
 pub struct Address(u16);
 
 impl Address {
@@ -34,12 +35,6 @@ impl Address {
     #[inline]
     pub(crate) const fn index(self) -> usize {
         (self.0 & MASK) as usize
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:05o}", self.0)
     }
 }
 

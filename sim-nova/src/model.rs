@@ -1,14 +1,13 @@
 //! The named models.
 
-use std::ops::Deref;
-
+use derive_more::Deref;
 use sim_core::{Family, Parameter, ParameterError};
 
 use crate::time::Time;
 use crate::timing::{MODELS, ROWS};
 
 /// A kind of Nova. The models differ only in their times.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deref)]
 pub struct Model(sim_core::Model);
 
 impl Model {
@@ -40,12 +39,8 @@ impl Model {
             }
         });
         let (name, description) = (model.name, model.description);
-        Self(sim_core::Model::new(
-            Family::Nova,
-            name,
-            description,
-            parameters,
-        ))
+        let model = sim_core::Model::new(Family::Nova, name, description, parameters);
+        Self(model)
     }
 
     /// Changes one parameter, as [`sim_core::Model::set`] describes.
@@ -67,13 +62,5 @@ impl Model {
 impl Default for Model {
     fn default() -> Self {
         Self::in_column(0)
-    }
-}
-
-impl Deref for Model {
-    type Target = sim_core::Model;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
     }
 }

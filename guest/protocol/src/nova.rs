@@ -128,13 +128,6 @@ impl Count {
             _ => self.high,
         }
     }
-
-    /// Rebuilds a count from its [digits](Self::digit).
-    pub fn set_digits(&mut self, low: Int, middle: Int, high: Int) {
-        self.low = low;
-        self.middle = middle;
-        self.high = high;
-    }
 }
 
 /// One step of short division, taken in two halves so that nothing overflows a word.

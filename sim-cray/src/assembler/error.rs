@@ -5,56 +5,10 @@ use std::collections::BTreeSet;
 use super::{expression, symbols};
 use crate::WordAddress;
 
-/// The errors of a CAL source. It displays as the cause of the first.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", diagnostics[0])]
-pub struct AssemblyError {
-    /// Never empty.
-    diagnostics: Vec<Diagnostic>,
-    is_truncated: bool,
-}
-
-impl AssemblyError {
-    /// The most errors that are reported. Once there are more, the source is read no further.
-    pub const MAX_DIAGNOSTICS: usize = 100;
-
-    pub(super) fn single(line: usize, problem: Problem) -> Self {
-        Self {
-            diagnostics: vec![Diagnostic { line, problem }],
-            is_truncated: false,
-        }
-    }
-
-    /// The number of the first line at fault, from 1.
-    pub fn line(&self) -> usize {
-        self.diagnostics[0].line
-    }
-
-    /// One error for each line at fault, in order. Those that only follow from another are left out.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// Whether the source has more errors than [`Self::MAX_DIAGNOSTICS`].
-    pub fn is_truncated(&self) -> bool {
-        self.is_truncated
-    }
-}
-
-/// The error of one line. It displays as the cause alone.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{problem}")]
-pub struct Diagnostic {
-    line: usize,
-    problem: Problem,
-}
-
-impl Diagnostic {
-    /// The line number, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-}
+/// The errors of a CAL source. Once there are too many, the source is read no further.
+pub type AssemblyError = sim_core::AssemblyError<Problem>;
+/// The error of one line.
+pub type Diagnostic = sim_core::Diagnostic<Problem>;
 
 /// The errors found so far.
 #[derive(Default)]
@@ -76,7 +30,8 @@ impl Errors {
         };
         self.position_lost |= problem == Problem::TooLarge;
         if !is_consequence {
-            self.found.push(Diagnostic { line, problem });
+            let cause = problem;
+            self.found.push(Diagnostic { line, cause });
         }
     }
 
@@ -103,23 +58,18 @@ impl Errors {
     }
 
     pub fn into_result(self) -> Result<(), AssemblyError> {
-        let mut diagnostics = self.found;
-        diagnostics.sort_by_key(Diagnostic::line);
-        diagnostics.dedup_by_key(|diagnostic| diagnostic.line);
-        let is_truncated = diagnostics.len() > AssemblyError::MAX_DIAGNOSTICS;
-        diagnostics.truncate(AssemblyError::MAX_DIAGNOSTICS);
-        match diagnostics.is_empty() {
-            true => Ok(()),
-            false => Err(AssemblyError {
-                diagnostics,
-                is_truncated,
-            }),
-        }
+        AssemblyError::new(self.found).map_or(Ok(()), Err)
     }
 }
 
+/// The value, if it is from `least` to `greatest`.
+pub(super) fn in_range(value: i64, least: i64, greatest: i64) -> Result<i64, Problem> {
+    let fitting = Some(value).filter(|value| (least..=greatest).contains(value));
+    fitting.ok_or(Problem::OutOfRange(value, least, greatest))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Problem {
+pub enum Problem {
     #[error("the X-MP has no instruction `{0}`")]
     NoSuchInstruction(String),
     #[error("`{0}` is a directive that this assembler does not have")]
@@ -160,12 +110,8 @@ pub(super) enum Problem {
     StartAfterEnd(String),
     #[error("a word address is needed, and this is a parcel address; convert with W.")]
     ParcelForWord,
-    #[error("{value} is out of range here ({least} to {greatest})")]
-    OutOfRange {
-        value: i64,
-        least: i64,
-        greatest: i64,
-    },
+    #[error("{0} is out of range here ({1} to {2})")]
+    OutOfRange(i64, i64, i64),
     #[error("{directive} needs {needs}")]
     Usage {
         directive: &'static str,

@@ -342,22 +342,13 @@ pub(super) fn string(text: &str) -> Result<Option<(Vec<u64>, &str)>, Problem> {
         bytes.push(0);
     }
     let padding = bytes.len().max(1).next_multiple_of(8) - bytes.len();
-    let filler = if matches!(suffix, None | Some('H')) {
-        b' '
-    } else {
-        0
-    };
+    let is_blank_filled = matches!(suffix, None | Some('H'));
+    let filler = if is_blank_filled { b' ' } else { 0 };
     bytes.resize(bytes.len() + padding, filler);
     if suffix == Some('R') {
         bytes.rotate_right(padding);
     }
-    let words = bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&word| u64::from_be_bytes(word));
-    Ok(Some((
-        words.collect(),
-        &rest[usize::from(suffix.is_some())..],
-    )))
+    let (words, _) = bytes.as_chunks();
+    let words = words.iter().map(|&word| u64::from_be_bytes(word)).collect();
+    Ok(Some((words, &rest[usize::from(suffix.is_some())..])))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::comment::{self, Term};
-use super::error::Errors;
+use super::error::{Errors, in_range};
 use super::expression::{self, Expression, Kind, Scope, Value};
 use super::line::{self, Fields, excerpt};
 use super::output::{Content, Output, Piece};
@@ -407,15 +407,8 @@ impl Layout {
 
     /// The START directive, the symbol START, the first ENTRY, or else the first instruction.
     fn start_address(&self) -> Result<ParcelAddress, (usize, Problem)> {
-        let symbol = self
-            .symbols
-            .line_of("START")
-            .map(|line| ("START".to_owned(), line));
-        let named = self
-            .start
-            .as_ref()
-            .or(symbol.as_ref())
-            .or(self.entries.first());
+        let symbol = (self.symbols.line_of("START")).map(|line| ("START".to_owned(), line));
+        let named = self.start.iter().chain(&symbol).chain(&self.entries).next();
         let parcel = if let Some((name, line)) = named {
             let value = self.symbols.value(name);
             let parcel =
@@ -438,14 +431,8 @@ impl Layout {
 
     fn console(&self) -> Result<Option<WordAddress>, (usize, Problem)> {
         const NAME: &str = "CONSOLE";
-        let Some((
-            Value {
-                number,
-                kind: Kind::Word,
-            },
-            line,
-        )) = self.symbols.get(NAME).zip(self.symbols.line_of(NAME))
-        else {
+        let label = self.symbols.get(NAME).filter(|v| v.kind == Kind::Word);
+        let Some((Value { number, .. }, line)) = label.zip(self.symbols.line_of(NAME)) else {
             return Ok(None);
         };
         let last = MEMORY_END / WORD - u64::from(MAILBOX_WORDS);
@@ -459,13 +446,5 @@ fn usage(directive: &'static str, needs: &'static str) -> Problem {
 }
 
 fn within(value: i64, least: u64, greatest: u64) -> Result<u64, Problem> {
-    let (least, greatest) = (least as i64, greatest as i64);
-    match (least..=greatest).contains(&value) {
-        true => Ok(value as u64),
-        false => Err(Problem::OutOfRange {
-            value,
-            least,
-            greatest,
-        }),
-    }
+    in_range(value, least as i64, greatest as i64).map(i64::cast_unsigned)
 }

@@ -116,6 +116,7 @@ impl FromStr for Instruction {
             };
             statement::Statement::parse(&fields.result, &fields.operand, scope)?.encode(&symbols)
         };
-        parse().map_err(|problem| AssemblyError::single(1, problem))
+        let alone = |cause| AssemblyError::new(vec![Diagnostic { line: 1, cause }]);
+        parse().map_err(|cause| alone(cause).expect("there is an error"))
     }
 }

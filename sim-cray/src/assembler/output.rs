@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::error::Errors;
+use super::error::{Errors, in_range};
 use super::expression::Expression;
 use super::statement::Statement;
 use super::symbols::Symbols;
@@ -46,14 +46,7 @@ impl Piece {
                 // A field takes either a signed or an unsigned value.
                 let least = i64::MIN >> (64 - self.width);
                 let greatest = i64::MAX >> 63_u64.saturating_sub(self.width);
-                match (least..=greatest).contains(&value) {
-                    true => Ok(value as u64),
-                    false => Err(Problem::OutOfRange {
-                        value,
-                        least,
-                        greatest,
-                    }),
-                }
+                in_range(value, least, greatest).map(i64::cast_unsigned)
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Problem;
+use super::error::in_range;
 use super::expression::{Expression, Scope};
 use super::line::{excerpt, split_name};
 use super::symbols::Symbols;
@@ -70,21 +71,13 @@ impl Statement {
         let (mut value, mut least, mut greatest) = (0, i64::MAX, i64::MIN);
         for candidate in &self.candidates {
             match candidate.encode(symbols) {
-                Err(Problem::OutOfRange {
-                    value: v,
-                    least: low,
-                    greatest: high,
-                }) => {
+                Err(Problem::OutOfRange(v, low, high)) => {
                     (value, least, greatest) = (v, least.min(low), greatest.max(high));
                 }
                 other => return other,
             }
         }
-        Err(Problem::OutOfRange {
-            value,
-            least,
-            greatest,
-        })
+        Err(Problem::OutOfRange(value, least, greatest))
     }
 }
 
@@ -157,13 +150,12 @@ impl Candidate {
 
     fn encode(&self, symbols: &Symbols) -> Result<Instruction, Problem> {
         let number = |field: Field| self.registers[field as usize].unwrap_or(0);
-        let first = self
-            .form
-            .tokens()
-            .fold(self.form.bits, |bits, token| match token {
-                Token::Register(_, field) => bits | self.form.place(field, number(field)),
-                _ => bits,
-            });
+        let mut first = self.form.bits;
+        for token in self.form.tokens() {
+            if let Token::Register(_, field) = token {
+                first |= self.form.place(field, number(field));
+            }
+        }
         let mut bits = u32::from(first) << 16;
         for (operand, expression) in &self.expressions {
             let value = expression.evaluate(symbols)?;
@@ -173,11 +165,9 @@ impl Candidate {
                 _ => value.number,
             };
             let (least, greatest) = operand.limits();
-            bits |= operand.encode(value).ok_or(Problem::OutOfRange {
-                value,
-                least,
-                greatest,
-            })?;
+            bits |= operand
+                .encode(value)
+                .ok_or(Problem::OutOfRange(value, least, greatest))?;
         }
         Ok(Instruction::decode((bits >> 16) as u16, bits as u16))
     }
@@ -191,16 +181,7 @@ fn register<'t>(file: File, text: &'t str, scope: Scope) -> Result<(u16, &'t str
     if let Some(text) = text.strip_prefix('.') {
         let (expression, rest) = Expression::parse_element(text, scope)?;
         let value = expression.evaluate_now(scope.symbols)?.number;
-        let (least, greatest) = (0, i64::from(file.size()) - 1);
-        if !(least..=greatest).contains(&value) {
-            return Err(Problem::OutOfRange {
-                value,
-                least,
-                greatest,
-            }
-            .into());
-        }
-        return Ok((value as u16, rest));
+        return Ok((in_range(value, 0, i64::from(file.size()) - 1)? as u16, rest));
     }
     let (digits, rest) = split_name(text);
     let most_digits = if file.size() > 8 { 2 } else { 1 };

@@ -23,7 +23,7 @@ use interpret::{ExitReason, Stage};
 use jit::Jit;
 
 use crate::machine::{Event, Processor, Shared, Turn};
-use crate::{Fault, Model, Tier, TierCounters};
+use crate::{Model, Tier, TierCounters};
 
 /// One machine's block cache and JIT.
 pub(crate) struct FastPath {
@@ -91,13 +91,7 @@ impl FastPath {
                 }
                 ExitReason::Fault(kind, instruction) => {
                     processor.leave_graph(graph, &mut self.counters);
-                    let (cpu, p) = (turn.cpu, processor.cpu.p);
-                    return Some(Event::Fault(Fault {
-                        cpu,
-                        p,
-                        instruction,
-                        kind,
-                    }));
+                    return Some(Event::Fault(processor.fault(instruction, kind)));
                 }
                 ExitReason::NewOutcome(outcome) => Some(outcome),
                 ExitReason::NewCode(p, delay) => {

@@ -165,8 +165,8 @@ impl Machine {
     }
 
     /// As [`Self::run`], telling `observer` of each instruction. It does without the fast path.
-    pub fn run_observed(&mut self, limit: Time, mut observer: &mut dyn Observer) -> Stop {
-        self.run_reference(self.end_of_run(limit), &mut observer)
+    pub fn run_observed(&mut self, limit: Time, observer: &mut dyn Observer) -> Stop {
+        self.run_reference(self.end_of_run(limit), observer)
     }
 
     /// A run that ended in the middle of a slot would leave the CPUs at odds about the time.

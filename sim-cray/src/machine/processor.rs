@@ -1,6 +1,6 @@
 //! The reference interpreter for one CPU: fetch, hold, execute, issue.
 
-use sim_core::{Pipeline, Step};
+use sim_core::{Observer, Pipeline, Step, Unobserved};
 
 use super::Shared;
 use super::hazard::Hazards;
@@ -36,25 +36,6 @@ pub(crate) enum Event {
     MailboxStore(WordAddress),
     Exited,
     Fault(Fault),
-}
-
-/// What a run reports to. The silent one compiles to nothing.
-pub(crate) trait Report {
-    fn report(&mut self, executed: impl FnOnce() -> Executed);
-}
-
-pub(crate) struct Silent;
-
-impl Report for Silent {
-    #[inline(always)]
-    fn report(&mut self, _: impl FnOnce() -> Executed) {}
-}
-
-impl Report for &mut dyn crate::Observer {
-    #[inline(always)]
-    fn report(&mut self, executed: impl FnOnce() -> Executed) {
-        self.instruction(executed());
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -110,12 +91,12 @@ impl Processor {
 
     /// Tries one instruction, and goes on until the clock reaches `until` or something happens.
     #[inline(always)]
-    pub fn run(
+    pub fn run<O: Observer + ?Sized>(
         &mut self,
         shared: &mut Shared,
         until: u64,
         horizon: u64,
-        report: &mut impl Report,
+        observer: &mut O,
     ) -> Option<Event> {
         loop {
             let Some(mut current) = self.fetch(shared, horizon) else {
@@ -125,7 +106,7 @@ impl Processor {
                 // Decoding one ahead overlaps the host's table look-ups with the work in hand.
                 let length = current.decoded.parcels.into();
                 let following = self.decode_at(current.address.offset(length));
-                let event = self.issue(current, shared, horizon, report);
+                let event = self.issue(current, shared, horizon, observer);
                 if event.is_some() || self.timing.now() >= until {
                     return event;
                 }
@@ -140,7 +121,7 @@ impl Processor {
     /// Tries one instruction.
     pub fn step(&mut self, shared: &mut Shared, horizon: u64) -> Option<Event> {
         match self.fetch(shared, horizon) {
-            Some(current) => self.issue(current, shared, horizon, &mut Silent),
+            Some(current) => self.issue(current, shared, horizon, &mut Unobserved),
             None => Some(Event::NotItsTurn),
         }
     }
@@ -165,7 +146,7 @@ impl Processor {
         }
         let (before, at_issue) = (self.traced.1, self.timing.breakdown());
         let pre_issue = self.timing.pre_issue(decoded.class, x);
-        let event = self.issue(current, shared, horizon, &mut Silent);
+        let event = self.issue(current, shared, horizon, &mut Unobserved);
         if self.instructions != count {
             let words = shared.common.stream.len();
             let after = self.timing.breakdown();
@@ -197,12 +178,12 @@ impl Processor {
 
     /// An instruction that others could notice issues only before `horizon`.
     #[inline(always)]
-    fn issue(
+    fn issue<O: Observer + ?Sized>(
         &mut self,
         current: Fetched,
         shared: &mut Shared,
         horizon: u64,
-        report: &mut impl Report,
+        observer: &mut O,
     ) -> Option<Event> {
         let Fetched {
             address: p,
@@ -220,13 +201,8 @@ impl Processor {
             return Some(self.fail(p, x, kind));
         }
 
-        let effect = execute(
-            &mut self.cpu,
-            &mut shared.common,
-            decoded.op,
-            x,
-            self.timing.now(),
-        );
+        let now = self.timing.now();
+        let effect = execute(&mut self.cpu, &mut shared.common, decoded.op, x, now);
         let timing = &mut self.timing;
         let (next, event) = match effect {
             Effect::Scalar => {
@@ -286,7 +262,7 @@ impl Processor {
             Effect::Fault(kind) => return Some(self.fail(p, x, kind)),
         };
         self.cpu.p = next;
-        self.retire(p, x, report);
+        self.retire(p, x, observer);
         event
     }
 
@@ -343,11 +319,16 @@ impl Processor {
     }
 
     #[inline(always)]
-    fn retire(&mut self, address: ParcelAddress, x: Instruction, report: &mut impl Report) {
+    fn retire<O: Observer + ?Sized>(
+        &mut self,
+        address: ParcelAddress,
+        x: Instruction,
+        observer: &mut O,
+    ) {
         self.instructions += 1;
         let now = self.timing.now();
         let clocks = now - std::mem::replace(&mut self.began, now);
-        report.report(|| self.executed(address, x, clocks));
+        observer.instruction(self.executed(address, x, clocks));
     }
 
     #[inline(always)]
@@ -363,15 +344,24 @@ impl Processor {
     /// P stays on the instruction, except that `ERR`, like `EX`, leaves it on the next.
     #[cold]
     fn fail(&mut self, p: ParcelAddress, x: Instruction, kind: FaultKind) -> Event {
+        let fault = Fault {
+            p,
+            ..self.fault(x.trimmed(), kind)
+        };
         if kind == FaultKind::ErrorExit {
             self.cpu.p = p.offset(1);
         }
-        Event::Fault(Fault {
+        Event::Fault(fault)
+    }
+
+    /// A fault of the instruction at P.
+    pub fn fault(&self, instruction: Instruction, kind: FaultKind) -> Fault {
+        Fault {
             cpu: self.number,
-            p,
-            instruction: x.trimmed(),
+            p: self.cpu.p,
+            instruction,
             kind,
-        })
+        }
     }
 
     /// Lets a waiting test-and-set issue at `clock`.

@@ -7,9 +7,9 @@
 //!
 //! A CPU that waits for a semaphore or the console is out of the schedule until it is woken.
 
-use sim_core::Step;
+use sim_core::{Observer, Step};
 
-use super::processor::{Event, Processor, Report, State};
+use super::processor::{Event, Processor, State};
 use super::turn::{Queue, Turn};
 use super::{Machine, Shared};
 use crate::cluster::semaphore_bit;
@@ -18,9 +18,10 @@ use crate::model::Key;
 use crate::{Fault, FaultKind, Stop, WordAddress};
 
 impl Machine {
-    pub(super) fn run_reference(&mut self, limit: u64, report: &mut impl Report) -> Stop {
+    pub(super) fn run_reference(&mut self, limit: u64, observer: &mut dyn Observer) -> Stop {
         self.run_until(limit, |machine, turn| {
-            machine.processors[turn.cpu].run(&mut machine.shared, turn.until, turn.horizon, report)
+            let processor = &mut machine.processors[turn.cpu];
+            processor.run(&mut machine.shared, turn.until, turn.horizon, observer)
         })
     }
 
@@ -136,10 +137,8 @@ impl Machine {
     }
 
     fn serve_console(&mut self, cpu: usize, address: WordAddress) -> Option<Stop> {
-        let request = self
-            .shared
-            .console
-            .serve(address, &mut self.shared.common.memory);
+        let shared = &mut self.shared;
+        let request = shared.console.serve(address, &mut shared.common.memory);
         self.unpark_for_key(self.processors[cpu].timing.now());
         match request {
             Request::Continue => {}
@@ -153,15 +152,9 @@ impl Machine {
     }
 
     fn unpark_for_key(&mut self, clock: u64) {
-        if self
-            .shared
-            .console
-            .offer_key(&mut self.shared.common.memory)
-        {
-            let parked = self
-                .processors
-                .iter_mut()
-                .filter(|p| p.state == State::Parked);
+        let shared = &mut self.shared;
+        if shared.console.offer_key(&mut shared.common.memory) {
+            let parked = (self.processors.iter_mut()).filter(|p| p.state == State::Parked);
             parked.for_each(|processor| processor.unpark(clock));
         }
     }
@@ -192,19 +185,12 @@ impl Machine {
         if self.processors.iter().any(|p| p.state == State::Parked) {
             return Stop::AwaitingInput;
         }
-        let deadlock = self
-            .processors
-            .iter()
-            .find_map(|processor| match processor.state {
-                State::Waiting(instruction) => Some(Fault {
-                    cpu: processor.number,
-                    p: processor.cpu.p,
-                    instruction,
-                    kind: FaultKind::Deadlock,
-                }),
-                _ => None,
-            });
-        deadlock.map_or(Stop::Exit, Stop::Fault)
+        for processor in &self.processors {
+            if let State::Waiting(test) = processor.state {
+                return Stop::Fault(processor.fault(test, FaultKind::Deadlock));
+            }
+        }
+        Stop::Exit
     }
 
     fn catch_up_with(&mut self, cpu: usize) {

@@ -2,9 +2,8 @@
 
 mod parameters;
 
-use std::ops::Deref;
-
-use sim_core::{Family, Origin, Parameter, ParameterError};
+use derive_more::Deref;
+use sim_core::{Family, Origin, ParameterError};
 
 pub(crate) use parameters::Key;
 use parameters::PARAMETERS;
@@ -12,7 +11,7 @@ use parameters::PARAMETERS;
 use crate::{Clocks, Time};
 
 /// A kind of X-MP. The default is `xmp48`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deref)]
 pub struct Model(sim_core::Model);
 
 /// A figure in which a model differs from the X-MP/48, with its origin and note.
@@ -30,19 +29,10 @@ impl Model {
         let mut parameters = PARAMETERS;
         for &(key, value, origin, note) in differences {
             let parameter = &mut parameters[key as usize];
-            *parameter = Parameter {
-                value,
-                origin,
-                note,
-                ..*parameter
-            };
+            (parameter.value, parameter.origin, parameter.note) = (value, origin, note);
         }
-        Self(sim_core::Model::new(
-            Family::Cray,
-            name,
-            description,
-            parameters,
-        ))
+        let model = sim_core::Model::new(Family::Cray, name, description, parameters);
+        Self(model)
     }
 
     fn xmp416() -> Self {
@@ -85,13 +75,5 @@ impl Model {
 
     pub(crate) fn get(&self, key: Key) -> u64 {
         self.parameters()[key as usize].value
-    }
-}
-
-impl Deref for Model {
-    type Target = sim_core::Model;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
     }
 }

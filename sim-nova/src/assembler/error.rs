@@ -2,69 +2,13 @@
 
 use crate::address::Address;
 
-/// The errors of a source. It displays as the cause of the first, to follow `file:line:`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", diagnostics[0])]
-pub struct AssemblyError {
-    /// Never empty.
-    diagnostics: Vec<Diagnostic>,
-    is_truncated: bool,
-}
-
-impl AssemblyError {
-    /// The most errors that are reported.
-    pub const MAX_DIAGNOSTICS: usize = 100;
-
-    /// Gives nothing if there are no errors.
-    pub(super) fn new(mut diagnostics: Vec<Diagnostic>) -> Option<Self> {
-        diagnostics.sort_by_key(Diagnostic::line);
-        diagnostics.dedup_by_key(|diagnostic| diagnostic.line);
-        let is_truncated = diagnostics.len() > Self::MAX_DIAGNOSTICS;
-        diagnostics.truncate(Self::MAX_DIAGNOSTICS);
-        (!diagnostics.is_empty()).then_some(Self {
-            diagnostics,
-            is_truncated,
-        })
-    }
-
-    /// The number of the first line at fault, from 1.
-    pub fn line(&self) -> usize {
-        self.diagnostics[0].line
-    }
-
-    /// One error for each line at fault, in order. Those that only follow from another are left out.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// Whether the source has more errors than [`Self::MAX_DIAGNOSTICS`].
-    pub fn is_truncated(&self) -> bool {
-        self.is_truncated
-    }
-}
-
-/// The error of one line. It displays as the cause alone.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}")]
-pub struct Diagnostic {
-    pub(super) line: usize,
-    pub(super) cause: Cause,
-}
-
-impl Diagnostic {
-    /// The number of the line, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// Whether [`NameMatching::FiveCharacters`](super::NameMatching) would accept the name at fault.
-    pub fn is_five_character_match(&self) -> bool {
-        matches!(self.cause, Cause::Abbreviated(..))
-    }
-}
+/// The errors of a source.
+pub type AssemblyError = sim_core::AssemblyError<Cause>;
+/// The error of one line.
+pub type Diagnostic = sim_core::Diagnostic<Cause>;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Cause {
+pub enum Cause {
     #[error("unexpected character {0:?}")]
     Character(char),
     #[error("expected {0}")]
@@ -139,8 +83,13 @@ pub(super) enum Cause {
 }
 
 impl Cause {
+    /// Whether [`NameMatching::FiveCharacters`](super::NameMatching) would accept the name at fault.
+    pub fn is_five_character_match(&self) -> bool {
+        matches!(self, Self::Abbreviated(..))
+    }
+
     /// Whether words in the wrong place could be the reason for it.
-    pub fn depends_on_placement(&self) -> bool {
+    pub(super) fn depends_on_placement(&self) -> bool {
         use Cause::*;
         matches!(
             self,

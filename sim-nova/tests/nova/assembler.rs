@@ -103,7 +103,7 @@ fn names_count_in_full_unless_five_characters_are_asked_for() {
     let source = "BUFFER: PRINTLINE\nPRINT: BUFFE";
     let error = assemble(source).unwrap_err();
     assert_eq!(error.diagnostics().len(), 2);
-    assert!(error.diagnostics()[1].is_five_character_match());
+    assert!(error.diagnostics()[1].cause.is_five_character_match());
     assert!(
         error.to_string().contains("matches `PRINT` only"),
         "{error}"

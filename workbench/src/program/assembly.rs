@@ -47,7 +47,7 @@ pub(super) fn assemble(name: &str, family: Family, source: &str, loader: Loader)
 }
 
 fn nova_error(error: &sim_nova::Diagnostic) -> (usize, String) {
-    let advice = match error.is_five_character_match() {
+    let advice = match error.cause.is_five_character_match() {
         true => "; period source may need --five-char-names",
         false => "",
     };

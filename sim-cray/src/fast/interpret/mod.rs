@@ -69,11 +69,8 @@ impl Processor {
                 offset,
             } => {
                 let address = address_of(index, offset);
-                let word = shared
-                    .common
-                    .memory
-                    .get(address)
-                    .ok_or(ExitReason::Fallback)?;
+                let word = shared.common.memory.get(address);
+                let word = word.ok_or(ExitReason::Fallback)?;
                 scalars[to] = word & scalars[mask];
                 BlockOutcome::reference(shared.banks.reserve_scalar(address, now) - now)
             }
@@ -193,10 +190,8 @@ impl Processor {
         self.timing.account(Cause::Fetch, delay);
         (self.began, self.cursor.began_at) = (now, now + delay);
         let line_id = graph.known_line_id(p, &mut self.buffers);
-        Ok(BlockOutcome::fetch(
-            delay,
-            line_id.ok_or(ExitReason::NewCode(p, delay))?,
-        ))
+        let line_id = line_id.ok_or(ExitReason::NewCode(p, delay))?;
+        Ok(BlockOutcome::fetch(delay, line_id))
     }
 }
 
