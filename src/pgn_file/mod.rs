@@ -102,8 +102,7 @@ impl PgnFile {
             Existing::Refuse => return Err(FileError::Exists(path.to_owned())),
             Existing::Append => {
                 let [head, tail] = ends(&file).map_err(failed)?;
-                let charset = charset(&file, tail.is_ascii()).map_err(failed)?;
-                if let Some(cause) = unsuitability(charset, &head, &tail) {
+                if let Some(cause) = unsuitability(&head, &tail) {
                     return Err(FileError::Unsuitable(path.to_owned(), cause));
                 }
             }
@@ -237,7 +236,7 @@ impl PgnFile {
             Some(written) => written,
             None => {
                 let [head, tail] = ends(file)?;
-                let style = Style::of(charset(file, game.is_ascii())?, &head);
+                let style = Style::of_file(&head);
                 let (separator, bytes) = (style.separator(&tail), style.encode(game));
                 let placeholder = [&separator[..], &style.encode(&escaped(game))].concat();
                 let start = file.append(&placeholder, &[&separator[..], &bytes].concat())?;
@@ -260,14 +259,12 @@ impl PgnFile {
             return Ok(None);
         }
         // Games that others have added since are in the old encoding, which must then stay.
-        let (style, mark) = if file.len()? > superseded.length {
-            // Without a mark, the encoding is told from those games alone once the old ones are gone.
-            let mark = Charset::of(head(&old)).1;
-            let kept = [&old[..mark], &file.read(superseded.length..u64::MAX)?].concat();
-            (Style::of(Charset::of(&kept).0, head(&old)), mark)
+        let sample = if file.len()? > superseded.length {
+            head(&old)
         } else {
-            (Style::of_file(&[]), 0)
+            &[]
         };
+        let (style, mark) = (Style::of_file(sample), Charset::of(sample).1);
         let (offset, bytes) = (mark as u64, style.encode(game));
         file.splice(
             &Splice {
@@ -288,7 +285,7 @@ impl PgnFile {
         transcript: &mut Transcript,
         sheet: &Scoresheet,
     ) -> io::Result<bool> {
-        let mark = Charset::of(&file.read(0..4)?).1;
+        let (charset, mark) = Charset::of(&file.read(0..4)?);
         // Unless the game has moved or changed, the rest of the file need not be read.
         let (start, bytes) = match self.written.last() {
             Some(Written { offset, bytes })
@@ -298,7 +295,6 @@ impl PgnFile {
             }
             _ => (mark as u64, file.read(mark as u64..u64::MAX)?),
         };
-        let charset = charset(file, bytes.is_ascii() && sheet.to_string().is_ascii())?;
         let Some(revision) = transcript.revise(charset, &bytes, sheet) else {
             return Ok(false);
         };
@@ -344,12 +340,6 @@ impl Drop for PgnFile {
 
 fn head(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.len().min(SAMPLE_BYTES as usize)]
-}
-
-/// The encoding in which a file is read. Any byte may decide that, unless only ASCII matters.
-fn charset(file: &LockedFile, is_for_ascii: bool) -> io::Result<Charset> {
-    let end = if is_for_ascii { SAMPLE_BYTES } else { u64::MAX };
-    Ok(Charset::of(&file.read(0..end)?).0)
 }
 
 /// The beginning of a file, and its end.

@@ -149,27 +149,30 @@ fn encodings_line_ends_and_typography_change_nothing() {
 }
 
 #[test]
-fn a_file_joined_from_utf8_and_latin1_keeps_its_moves_and_results() {
+fn a_file_joined_from_utf8_and_latin1_reads_as_its_parts_do() {
     let latin1 = b"[White \"R\xe9ti\"]\n\n1. e4 {Jos\xe9} e5 1-0\n\n";
     for name in [
         "Héron",
         "Ólafsson",
         "Álvarez",
-        "“Zoë”",
+        "Łoś",
         "Михаил Таль",
         "侯逸凡",
     ] {
-        let utf8 = format!("[White \"{name}\"]\n\n1. d4 {{{name}}} d5 0-1\n\n");
-        let clean = format!("{}{utf8}", String::from_utf8_lossy(latin1));
-        let joined = Collection::from_bytes("joined.pgn", &[latin1, utf8.as_bytes()].concat());
-        let games = |collection: Collection| {
-            let games = collection.games().iter();
-            Vec::from_iter(games.map(|game| (spelt(game.moves()), game.result().to_owned())))
-        };
+        let utf8 = format!("[White \"{name}\"]\n\n1. ♘f3 {{{name}}} d5 ½–½\n\n");
+        let joined = [latin1, utf8.as_bytes(), latin1].concat();
+        let collection = Collection::from_bytes("joined.pgn", &joined).unwrap();
+        let games = collection.games().iter();
+        let read = games.map(|game| {
+            (
+                game.tag("White").unwrap(),
+                game.moves().len(),
+                game.result(),
+            )
+        });
         assert_eq!(
-            games(joined.unwrap()),
-            games(read(&clean).unwrap()),
-            "{name}"
+            Vec::from_iter(read),
+            [("Réti", 2, "1-0"), (name, 2, "1/2-1/2"), ("Réti", 2, "1-0")]
         );
     }
 }

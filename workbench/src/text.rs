@@ -1,11 +1,6 @@
 //! From a file's bytes to plain text, however it was saved.
 
-use std::borrow::Cow;
-
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// The byte order mark of a UTF-8 file that was joined to a Windows-1252 one. It would hide a tag.
-const JOINED_MARK: &str = "ï»¿";
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes a file, with `\n` for every line end and a blank for every other kind of space.
 pub fn decode(bytes: &[u8]) -> String {
@@ -25,29 +20,24 @@ pub fn decode_source(bytes: &[u8]) -> String {
         .replace('\u{a0}', " ")
 }
 
-/// How a file stores its characters.
+/// How a file stores its characters: as its byte order mark says, or else in UTF-8.
+///
+/// PGN's standard is Latin-1 and most programs write UTF-8, so a collection often holds both. The
+/// bytes that are not UTF-8 therefore stand for what they do in Windows-1252, Latin-1's superset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Charset(&'static Encoding);
 
 impl Charset {
-    /// That of a `str`.
+    /// The charset of a `str`, and of every file but one in UTF-16.
     pub const UTF_8: Self = Self(UTF_8);
 
-    /// That of a file, and the length of its byte order mark. The beginning of a file is enough
-    /// only to tell how the file stores ASCII.
+    /// The charset of a file that begins with `bytes`, and the length of its byte order mark.
     pub fn of(bytes: &[u8]) -> (Self, usize) {
-        // PGN's standard says Latin-1. A statistical detector takes `½-½` in it for Japanese.
-        let unmarked = || str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
-        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(), 0));
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
         (Self(encoding), mark)
     }
 
-    /// Whether a line ends with the byte `\n`, as it does not in UTF-16.
-    pub fn is_ascii_compatible(self) -> bool {
-        self.0.is_ascii_compatible()
-    }
-
-    /// Text as such a file stores it. A character that it lacks is written as in HTML: `&#1052;`.
+    /// Text as such a file stores it.
     pub fn encode(self, text: &str) -> Vec<u8> {
         // The library has no encoder for UTF-16.
         if self.0 == UTF_16LE {
@@ -55,7 +45,7 @@ impl Charset {
         } else if self.0 == UTF_16BE {
             text.encode_utf16().flat_map(u16::to_be_bytes).collect()
         } else {
-            self.0.encode(text).0.into_owned()
+            text.into()
         }
     }
 
@@ -66,52 +56,41 @@ impl Charset {
     }
 
     /// Decodes a part of a file, and leaves its line ends and spaces as they are.
-    pub fn decode_characters(self, bytes: &[u8]) -> Cow<'_, str> {
-        let text = self.0.decode_without_bom_handling(bytes).0;
-        match self.0 == WINDOWS_1252 {
-            true => text.replace(JOINED_MARK, "\u{feff}").into(),
-            false => text,
-        }
+    pub fn decode_characters(self, bytes: &[u8]) -> String {
+        let mut text = String::with_capacity(bytes.len());
+        self.for_each_run(bytes, |run, _| text.push_str(run));
+        text
     }
 
     /// Turns rising offsets in the [decoded](Self::decode) text into offsets in `bytes`.
     pub fn byte_offsets(self, bytes: &[u8], in_text: &[usize]) -> Vec<usize> {
-        let (mut offsets, mut decoded, mut normalize) = (Vec::new(), 0, normalizer());
-        self.for_each_character(bytes, |offset, character| {
-            if let Some(character) = normalize(character) {
-                while in_text.get(offsets.len()) == Some(&decoded) {
-                    offsets.push(offset);
+        let (mut offsets, mut normalize) = (Vec::new(), normalizer());
+        let (mut read, mut decoded) = (0, 0);
+        self.for_each_run(bytes, |run, width| {
+            for character in run.chars() {
+                if let Some(plain) = normalize(character) {
+                    while in_text.get(offsets.len()) == Some(&decoded) {
+                        offsets.push(read);
+                    }
+                    decoded += plain.len_utf8();
                 }
-                decoded += character.len_utf8();
+                read += width(character);
             }
         });
         offsets.resize(in_text.len(), bytes.len());
         offsets
     }
 
-    /// Visits each character with its offset, which is found by decoding a byte at a time.
-    fn for_each_character(self, bytes: &[u8], mut visit: impl FnMut(usize, char)) {
-        let mut decoder = self.0.new_decoder_without_bom_handling();
-        let (mut start, mut end, mut output) = (0, 0, String::with_capacity(16));
-        while let Some(byte) = bytes.get(end..=end) {
-            if self.0 == WINDOWS_1252 && bytes[end..].starts_with("\u{feff}".as_bytes()) {
-                visit(start, '\u{feff}');
-                (start, end) = (end + 3, end + 3);
-                continue;
-            }
-            let is_last = end + 1 == bytes.len();
-            let (result, read) =
-                decoder.decode_to_string_without_replacement(byte, &mut output, is_last);
-            end += read;
-            if let DecoderResult::Malformed(_, read_ahead) = result {
-                output.push(char::REPLACEMENT_CHARACTER);
-                end -= usize::from(read_ahead);
-                decoder = self.0.new_decoder_without_bom_handling();
-            }
-            if !output.is_empty() {
-                output.drain(..).for_each(|each| visit(start, each));
-                start = end;
-            }
+    /// Visits the text run by run, with the number of bytes that a character of the run took.
+    fn for_each_run(self, bytes: &[u8], mut visit: impl FnMut(&str, fn(char) -> usize)) {
+        if self != Self::UTF_8 {
+            let text = self.0.decode_without_bom_handling(bytes).0;
+            return visit(&text, |character| 2 * character.len_utf16());
+        }
+        for chunk in bytes.utf8_chunks() {
+            let latin = WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            visit(chunk.valid(), char::len_utf8);
+            visit(&latin, |_| 1);
         }
     }
 }
@@ -152,6 +131,11 @@ mod tests {
     }
 
     #[test]
+    fn utf8_and_latin1_may_share_a_line() {
+        assert_eq!(decode(b"R\xc3\xa9ti - Gr\xfcnfeld"), "Réti - Grünfeld");
+    }
+
+    #[test]
     fn the_mark_of_a_joined_file_is_dropped() {
         let bytes = b"\xe9\r\n\xef\xbb\xbf[FEN";
         assert_eq!([decode(bytes), decode_source(bytes)], ["é\n[FEN"; 2]);
@@ -163,7 +147,7 @@ mod tests {
         let alphabet = [
             0, b'\r', b'a', 0x81, 0xa0, 0xad, 0xc3, 0xd8, 0xdc, 0xe2, 0xf0,
         ];
-        for encoding in [UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252] {
+        for encoding in [UTF_8, UTF_16LE, UTF_16BE] {
             let charset = Charset(encoding);
             for number in 0..alphabet.len().pow(4) {
                 let junk = [0, 1, 2, 3]

@@ -4,7 +4,8 @@ use crate::chess::{Sections, Source};
 use crate::text::Charset;
 
 /// Why games could not be read back from a file with these ends.
-pub fn unsuitability(charset: Charset, head: &[u8], tail: &[u8]) -> Option<String> {
+pub fn unsuitability(head: &[u8], tail: &[u8]) -> Option<String> {
+    let charset = Charset::of(head).0;
     match Source::from_bytes("", head) {
         Err(error) => return Some(error.cause().to_owned()),
         Ok(source) if source.holds_positions() => return Some("it holds FEN or EPD".into()),

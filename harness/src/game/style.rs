@@ -1,5 +1,7 @@
 //! Writing text as a file already has it.
 
+use encoding_rs::WINDOWS_1252;
+
 use crate::text::Charset;
 
 /// A file's encoding and line end.
@@ -7,15 +9,18 @@ use crate::text::Charset;
 pub struct Style {
     /// The encoding.
     pub charset: Charset,
+    has_latin1: bool,
     line_end: &'static str,
 }
 
 impl Style {
-    /// That of `sample`, which is from a file in `charset` and may stop within a character.
+    /// The style of `sample`, which is from a file in `charset` and may stop within a character.
     pub fn of(charset: Charset, sample: &[u8]) -> Self {
         let text = charset.decode_characters(sample);
+        let is_not_utf8 = str::from_utf8(sample).is_err_and(|error| error.error_len().is_some());
         Self {
             charset,
+            has_latin1: charset == Charset::UTF_8 && is_not_utf8,
             line_end: match text.find('\n') {
                 Some(at) if text[..at].ends_with('\r') => "\r\n",
                 None if text.contains('\r') => "\r",
@@ -24,14 +29,19 @@ impl Style {
         }
     }
 
-    /// That of a file which begins with `head`. Only ASCII is sure to be written as the file has it.
+    /// The style of a file that begins with `head`.
     pub fn of_file(head: &[u8]) -> Self {
         Self::of(Charset::of(head).0, head)
     }
 
-    /// Text with this encoding and line end.
+    /// Text with this encoding and line end. What would not read back from Latin-1 stays UTF-8.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        self.charset.encode(&text.replace('\n', self.line_end))
+        let text = text.replace('\n', self.line_end);
+        (self
+            .has_latin1
+            .then(|| WINDOWS_1252.encode(&text).0.into_owned()))
+        .filter(|bytes| self.charset.decode_characters(bytes) == text)
+        .unwrap_or_else(|| self.charset.encode(&text))
     }
 
     /// One character of white space that ends a line.

@@ -255,7 +255,7 @@ fn games_are_written_in_the_encoding_and_line_ends_of_the_file() {
 }
 
 #[test]
-fn a_name_is_written_in_the_encoding_that_the_middle_of_a_large_file_decides() {
+fn names_read_back_whatever_encoding_the_middle_of_a_large_file_has() {
     let padding = "[Event \"a\"]\n\n1. d4 1-0\n\n".repeat(6000);
     let middles: [&[u8]; 2] = [b"[White \"R\xe9ti\"]\n", "[White \"Réti\"]\n".as_bytes()];
     for middle in middles {
@@ -278,13 +278,20 @@ fn typeset_quotes_at_the_end_of_a_large_latin1_file_are_not_damage() {
 }
 
 #[test]
-fn a_letter_that_the_encoding_lacks_is_written_by_its_number() {
-    let library = Library::new(b"[White \"R\xe9ti\"]\n\n1. d4 1-0\n");
-    let mut player = library.join("--name Łoś");
-    player.say("e4");
-    player.say("d4");
-    assert_eq!(library.plies(), [1, 4]);
-    assert_eq!(library.games()[1].tag("White"), Some("&#321;o&#347;"));
+fn a_name_that_latin1_would_change_reads_back_from_a_latin1_file() {
+    // In Windows-1252 the last two letters of the second would also be one letter of UTF-8.
+    for name in ["Łoś", "Weiß…"] {
+        let library = Library::new(b"[White \"R\xe9ti\"]\n\n1. d4 1-0\n");
+        let mut player = library.join(&format!("--name {name}"));
+        player.say("e4");
+        player.say("d4");
+        assert_eq!(library.plies(), [1, 4]);
+        let games = library.games();
+        assert_eq!(
+            [0, 1].map(|index| games[index].tag("White")),
+            [Some("Réti"), Some(name)]
+        );
+    }
 }
 
 #[test]

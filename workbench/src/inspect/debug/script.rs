@@ -28,7 +28,7 @@ impl<R: BufRead> Script<R> {
         let mut reader = (&mut self.reader).take(MOST_BYTES);
         reader.read_until(b'\n', &mut bytes)?;
         // UTF-16 cannot be split at a byte, so it is read whole.
-        if !Charset::of(&bytes).0.is_ascii_compatible() {
+        if Charset::of(&bytes).0 != Charset::UTF_8 {
             reader.read_to_end(&mut bytes)?;
         }
         if reader.limit() == 0 {
