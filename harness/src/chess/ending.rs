@@ -2,8 +2,8 @@
 
 use cozy_chess::{BitBoard, Color, Piece};
 
-use super::Position;
 use super::position::is_same_position;
+use super::{Move, Position};
 
 const FIFTY_MOVES: u16 = 100;
 
@@ -29,7 +29,8 @@ pub enum Ending {
 impl Position {
     /// What ends the game here, if anything does.
     pub fn ending(&self) -> Option<Ending> {
-        Some(match self.legal_moves().is_empty() {
+        let mut moves = Move::legal(self.board(), BitBoard::FULL, BitBoard::FULL);
+        Some(match moves.next().is_none() {
             true if self.in_check() => Ending::Checkmate,
             true => Ending::Stalemate,
             _ if !Color::ALL.iter().any(|&side| self.could_mate(side)) => {

@@ -2,11 +2,20 @@
 
 use std::str::FromStr;
 
-use cozy_chess::{Board, File, Piece, Square};
+use cozy_chess::{BitBoard, Board, File, Piece, Square};
 use serde::{Serialize, Serializer};
 use thiserror::Error;
 
 use super::text::excerpt;
+
+/// What a pawn may become by a move.
+const PROMOTIONS: [Option<Piece>; 5] = [
+    None,
+    Some(Piece::Knight),
+    Some(Piece::Bishop),
+    Some(Piece::Rook),
+    Some(Piece::Queen),
+];
 
 /// A move such as `e2e4` or `e7e8q`. Castling is a move of the king by two squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
@@ -42,8 +51,39 @@ impl Move {
         [self.0.from, self.0.to]
     }
 
+    /// The legal moves from any square of `movers` to any of `targets`.
+    pub(super) fn legal(
+        board: &Board,
+        movers: BitBoard,
+        targets: BitBoard,
+    ) -> impl Iterator<Item = Self> {
+        // `generate_moves` is generic, and would add a second 700 kB table to each executable.
+        let own = board.colors(board.side_to_move());
+        let candidates = (movers & own).into_iter().flat_map(move |from| {
+            let promotions: &[_] = match board.piece_on(from) {
+                Some(Piece::Pawn) => &PROMOTIONS,
+                _ => &[None],
+            };
+            (targets - own).into_iter().flat_map(move |to| {
+                (promotions.iter()).map(move |&promotion| {
+                    Self(cozy_chess::Move {
+                        from,
+                        to,
+                        promotion,
+                    })
+                })
+            })
+        });
+        candidates.filter(|candidate| candidate.is_legal(board))
+    }
+
+    pub(super) fn is_legal(self, board: &Board) -> bool {
+        let native = self.to_library(board);
+        board.is_legal(native) && Self::from_library(board, native) == self
+    }
+
     /// From cozy-chess's form, in which a castling king takes its own rook.
-    pub(super) fn from_library(board: &Board, mut native: cozy_chess::Move) -> Self {
+    fn from_library(board: &Board, mut native: cozy_chess::Move) -> Self {
         if board.colors(board.side_to_move()).has(native.to) {
             let short = native.to.file() == File::H;
             native.to = Square::new(if short { File::G } else { File::C }, native.to.rank());

@@ -1,6 +1,6 @@
 //! A position, and the moves that led to it.
 
-use cozy_chess::{Board, Color, Piece, Rank, Square};
+use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square};
 
 use super::{Move, MoveError, san};
 
@@ -92,24 +92,12 @@ impl Position {
 
     /// Every legal move.
     pub fn legal_moves(&self) -> Vec<Move> {
-        let board = self.board();
-        let mut moves = Vec::new();
-        board.generate_moves(|of_one_piece| {
-            moves.extend(
-                of_one_piece
-                    .into_iter()
-                    .map(|m| Move::from_library(board, m)),
-            );
-            false
-        });
-        moves
+        Move::legal(self.board(), BitBoard::FULL, BitBoard::FULL).collect()
     }
 
     /// Whether `candidate` may be played here.
     pub fn is_legal(&self, candidate: Move) -> bool {
-        let board = self.board();
-        let native = candidate.to_library(board);
-        board.is_legal(native) && Move::from_library(board, native) == candidate
+        candidate.is_legal(self.board())
     }
 
     /// Plays a move, if it is legal.
@@ -183,8 +171,6 @@ pub(crate) fn is_same_position(one: &Board, other: &Board) -> bool {
 fn legal_en_passant(board: &Board) -> Option<Square> {
     let side = board.side_to_move();
     let target = Square::new(board.en_passant()?, Rank::Sixth.relative_to(side));
-    let pawns = board.colored_pieces(side, Piece::Pawn);
-    board
-        .generate_moves_for(pawns, |moves| moves.to.has(target))
-        .then_some(target)
+    let mut captures = Move::legal(board, board.pieces(Piece::Pawn), target.bitboard());
+    captures.next().map(|_| target)
 }

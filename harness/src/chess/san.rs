@@ -100,12 +100,8 @@ impl Pattern {
         let mut movers = self.piece.map_or(board.occupied(), |p| board.pieces(p));
         movers &= self.from_file.map_or(movers, File::bitboard);
         movers &= self.from_rank.map_or(movers, Rank::bitboard);
-        let mut found = Vec::new();
-        board.generate_moves_for(movers, |moves| {
-            let moves = moves.into_iter().map(|m| Move::from_library(board, m));
-            found.extend(moves.filter(|m| m.0.to == self.to && m.0.promotion == self.promotion));
-            false
-        });
-        found
+        Move::legal(board, movers, self.to.bitboard())
+            .filter(|found| found.0.promotion == self.promotion)
+            .collect()
     }
 }
