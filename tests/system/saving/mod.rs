@@ -156,9 +156,14 @@ impl Player {
         self.wait()
     }
 
-    /// Makes some move, and waits for the reply.
+    /// Makes some move, with a pawn if it can so that the game lasts, and waits for the reply.
     fn advance(&mut self) -> String {
-        self.say(&self.position.legal_moves()[0].to_string())
+        let moves = self.position.legal_moves().into_iter();
+        let san = moves.map(|legal| self.position.san(legal));
+        self.say(
+            &san.min_by_key(|san| san.starts_with(char::is_uppercase))
+                .unwrap(),
+        )
     }
 
     /// What it prints on leaving.
