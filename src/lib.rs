@@ -19,6 +19,7 @@
 
 mod batch;
 pub mod files;
+pub mod folder;
 pub mod pgn_file;
 pub mod play;
 mod random;

@@ -9,6 +9,7 @@
 pub mod chess;
 mod config;
 pub mod engine;
+pub mod project;
 pub mod rom;
 
 // Running it.

@@ -19,6 +19,7 @@ mod eval;
 mod machines;
 mod r#match;
 mod movegen;
+mod new;
 mod perft;
 mod play;
 mod profile;
@@ -80,6 +81,8 @@ enum Command {
     Trace(trace::Args),
     /// Step through an engine or a program, at the terminal or from a script
     Debug(debug::Args),
+    /// Write a working start for an engine of your own
+    New(new::Args),
     /// Run your own program, or period software, with a console
     Run(run::Args),
     /// Assemble or compile a program to a tape or image
@@ -109,6 +112,7 @@ pub fn main() -> ExitCode {
         Command::Profile(args) => profile::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Debug(args) => debug::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Asm(args) => asm::run(&args),
         Command::Disasm(args) => disasm::run(&args),

@@ -19,3 +19,6 @@ pub mod cray;
 pub mod host;
 pub mod nova;
 mod table;
+
+/// The crate's source, which `ironmate new` writes out.
+pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

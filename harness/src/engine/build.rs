@@ -1,19 +1,12 @@
 //! Compiling an engine from its files.
 
-use include_dir::Dir;
 use ironmate_compiler::{Options, Package, Target, compile};
 
 use super::Engine;
 use crate::program::SymbolMap;
+use crate::project::{LIBRARIES, text_files};
 use crate::rom::{Build, Rom};
 use crate::{Error, Family};
-
-/// The guest crates that every engine may use.
-static LIBRARIES: [(&str, &Dir); 3] = [
-    ("ironmate_bitboard", &ironmate_bitboard::SOURCES),
-    ("ironmate_protocol", &ironmate_protocol::SOURCES),
-    ("ironmate_book", &ironmate_book::SOURCES),
-];
 
 impl Engine {
     /// Compiles it. The result is always the same.
@@ -53,10 +46,4 @@ impl Engine {
             lines: compiled.lines,
         })
     }
-}
-
-/// The path and text of each file in an embedded folder.
-pub(super) fn text_files(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
-    let here = (folder.files()).filter_map(|f| Some((f.path().to_str()?, f.contents_utf8()?)));
-    here.chain(folder.dirs().flat_map(text_files)).collect()
 }

@@ -8,10 +8,10 @@ use ironmate_machine::host::GeneratedWords;
 use itertools::Itertools;
 use miniz_oxide::inflate::decompress_to_vec;
 
-use super::build::text_files;
 use super::{Engine, Manifest, Parts};
 use crate::Error;
 use crate::program::SymbolMap;
+use crate::project::text_files;
 use crate::rom::Rom;
 
 /// The tuner of [`TUNED`]'s evaluation.

@@ -1,0 +1,72 @@
+//! A user's project as data: the files that `ironmate new` writes, and those read back.
+
+mod libraries;
+
+use std::collections::BTreeMap;
+
+use crate::chess::InputError;
+pub(crate) use libraries::{LIBRARIES, text_files};
+
+/// The contents of files, by their paths within a project's folder. Paths are written with `/`.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The folder of a project, which the host reads for the harness.
+pub trait Folder {
+    /// What messages call the file at `path`.
+    fn name_of(&self, path: &str) -> String;
+
+    /// The file at `path`, or every file below it if it is a folder.
+    fn read(&mut self, path: &str) -> Result<Files, InputError>;
+}
+
+/// The files of a new project, which is also a Cargo crate.
+#[derive(Clone, Debug)]
+pub struct Project {
+    files: BTreeMap<String, String>,
+}
+
+impl Project {
+    /// A crate called `name`, with the guest libraries beside it and as yet no source. Each of
+    /// `dependencies` is one more line of its `Cargo.toml`.
+    pub fn new(name: &str, dependencies: &[&str]) -> Self {
+        let mut files = libraries::written_out(name, dependencies);
+        files.insert(".gitignore".into(), "/target\n".into());
+        Self { files }
+    }
+
+    /// Adds a file, or replaces one.
+    pub fn with_file(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
+        self.files.insert(path.into(), text.into());
+        self
+    }
+
+    /// The path and text of each file, in order of path.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        (self.files.iter()).map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+}
+
+/// The name of a file or a folder, made fit for a manifest, a crate and a command line.
+///
+/// ```
+/// use ironmate_harness::project::name_from;
+///
+/// assert_eq!(name_from("My Engine (2)"), "my-engine-2");
+/// assert_eq!(name_from("1974"), "my-1974");
+/// ```
+pub fn name_from(file_name: &str) -> String {
+    /// Cargo refuses these, or they would hide a crate that the project uses.
+    const RESERVED: [&str; 8] = [
+        "alloc", "core", "crate", "self", "std", "super", "test", "ironmate",
+    ];
+    let lower = file_name.to_ascii_lowercase();
+    let words = lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let name = words.join("-");
+    let stem = name.split(['-', '_']).next().unwrap_or_default();
+    match name.chars().next() {
+        None => "unnamed".into(),
+        Some('a'..='z') if !RESERVED.contains(&stem) => name,
+        Some(_) => format!("my-{name}"),
+    }
+}
