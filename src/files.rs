@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::chess::{self, Collection, InputError, ReadOptions, Source};
 use crate::claims::{self, Claim};
+use crate::engines::find_in;
 use crate::game::SavedGame;
 
 /// One line of a dialogue.
@@ -35,9 +36,15 @@ pub fn read_saved_game(path: &Path, options: &ReadOptions) -> Result<SavedGame, 
     SavedGame::pick(&read_source(path)?, path.is_file().then_some(path), options)
 }
 
-/// The claims of a file, or of standard input if the path is `-`.
+/// The claims of a file, or of standard input if the path is `-`. The path of an engine in it is
+/// taken from the file's own folder.
 pub fn read_claims(path: &Path) -> Result<Vec<Claim>, InputError> {
-    read_argument(path, claims::MAX_FILE_BYTES, claims::from_bytes)
+    let folder = path.parent().unwrap_or(path);
+    read_argument(path, claims::MAX_FILE_BYTES, |name, bytes| {
+        claims::from_bytes_with(name, bytes, &|engine, family| {
+            find_in(folder, engine, family)
+        })
+    })
 }
 
 /// The next line, or `None` at the end of the input.
@@ -56,7 +63,7 @@ pub(crate) fn read_line(input: &mut impl BufRead, limit: u64) -> io::Result<Opti
 fn read_argument<T>(
     path: &Path,
     limit: u64,
-    parse: fn(&str, &[u8]) -> Result<T, InputError>,
+    parse: impl FnOnce(&str, &[u8]) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
     let read_locked = |file: File| {
         // Waits for a game that is being written. Not every file system has locks.

@@ -15,6 +15,7 @@ pub struct Config {
     cpus: usize,
     options: Vec<(String, u16)>,
     rom: Option<Arc<Rom>>,
+    checks: bool,
     limit: Option<Duration>,
 }
 
@@ -28,6 +29,7 @@ impl Config {
             cpus: 1,
             options: Vec::new(),
             rom: None,
+            checks: false,
             limit: None,
         }
     }
@@ -95,6 +97,13 @@ impl Config {
         self
     }
 
+    /// Boots the engine with the compiler's run-time checks, if it is guest Rust, or without. They
+    /// cost simulated time, and change no search to a fixed depth or count of nodes.
+    pub fn with_checks(mut self, checks: bool) -> Self {
+        self.checks = checks && self.engine.can_be_checked();
+        self
+    }
+
     /// Gives up on a search or a perft that has run this long.
     pub fn with_limit(mut self, limit: Duration) -> Self {
         self.limit = Some(limit);
@@ -116,6 +125,18 @@ impl Config {
         self.machine.label(self.cpus)
     }
 
+    /// What runs on what, for the heading of a result.
+    pub(crate) fn title(&self) -> String {
+        let kind = self.engine.is_built_in().then_some(" (a reconstruction)");
+        let checks = self.checks.then_some(", with run-time checks");
+        let [kind, checks] = [kind, checks].map(Option::unwrap_or_default);
+        format!(
+            "{}{kind} on {}{checks}",
+            self.engine.label(),
+            self.machine_label()
+        )
+    }
+
     /// The number of processors.
     pub fn cpus(&self) -> usize {
         self.cpus
@@ -132,11 +153,16 @@ impl Config {
         Some(*value)
     }
 
+    /// Whether the image has run-time checks.
+    pub fn is_checked(&self) -> bool {
+        self.checks
+    }
+
     /// The image that a simulated machine boots.
     pub fn rom(&self) -> Result<Arc<Rom>, Error> {
         match &self.rom {
             Some(rom) => Ok(Arc::clone(rom)),
-            None => self.engine.rom(),
+            None => self.engine.rom_with(self.checks),
         }
     }
 
@@ -150,5 +176,15 @@ impl Config {
             Some(Family::Nova) => Duration::from_hours(24),
             _ => Duration::from_hours(1),
         }
+    }
+
+    /// How long a user's engine may be silent at the start of its work, unless a limit has been
+    /// set. The default limit would take the host too long to find that it hangs.
+    pub(crate) fn patience(&self) -> Option<Duration> {
+        let patience = match self.engine.family() {
+            Family::Nova => Duration::from_hours(1),
+            Family::Cray => Duration::from_secs(20),
+        };
+        (!self.engine.is_built_in() && self.limit.is_none()).then_some(patience)
     }
 }

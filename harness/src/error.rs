@@ -6,6 +6,8 @@ use ironmate_compiler::CompileError;
 use thiserror::Error;
 
 use crate::MachineError;
+use crate::chess::InputError;
+use crate::program::ProgramError;
 
 /// A failure to build, configure or run an engine.
 #[derive(Debug, Error)]
@@ -14,6 +16,12 @@ pub enum Error {
     /// A name, number or combination that the user gave cannot be used.
     #[error("{0}")]
     Config(String),
+    /// An engine's manifest, or a file that it needs, cannot be read.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// An engine's program cannot be loaded.
+    #[error(transparent)]
+    Program(#[from] ProgramError),
     /// An engine's source does not compile.
     #[error(transparent)]
     Compile(#[from] CompileError),
@@ -37,16 +45,29 @@ pub enum Error {
     #[error("guest fault: {0}")]
     Fault(String),
     /// The guest chose a move that the rules forbid, or none when it had one.
-    #[error("guest fault: `{answer}` is not legal in {fen}")]
+    #[error("guest fault: `{answer}` is not legal in {fen}; expected {expected}")]
     IllegalMove {
         /// The line that it printed.
         answer: String,
         /// The position that it was searching.
         fen: String,
+        /// The answers that are legal there.
+        expected: String,
     },
     /// The guest had not answered when its time ran out.
-    #[error("the engine gave no answer within the limit of {0:?}")]
-    Limit(Duration),
+    #[error("the engine gave no answer within the limit of {limit:?}: {state}")]
+    Limit {
+        /// The time that it had.
+        limit: Duration,
+        /// What it had been sent and had printed, and what was expected.
+        state: String,
+    },
+    /// An outside program crashed, hung or broke its protocol.
+    #[error("a failure of the outside program: {0}")]
+    Outside(String),
+    /// An outside program chose a move that the rules forbid.
+    #[error("an illegal move of the outside program: {0}")]
+    OutsideMove(String),
 }
 
 impl From<MachineError> for Error {
@@ -61,11 +82,16 @@ impl Error {
         Self::Rom { engine, cause }
     }
 
-    /// Whether the guest failed, as against being asked for something that cannot be done.
+    /// Whether the engine failed, as against being asked for something that cannot be done.
     pub fn is_guest_failure(&self) -> bool {
         matches!(
             self,
-            Self::Refused { .. } | Self::Fault(_) | Self::IllegalMove { .. } | Self::Limit(_)
+            Self::Refused { .. }
+                | Self::Fault(_)
+                | Self::IllegalMove { .. }
+                | Self::Limit { .. }
+                | Self::Outside(_)
+                | Self::OutsideMove(_)
         )
     }
 }

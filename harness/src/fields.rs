@@ -37,8 +37,7 @@ impl Report {
 
 /// A line that says what ran.
 pub(crate) fn heading(config: &Config) -> String {
-    let (title, machine) = (config.engine().title(), config.machine_label());
-    format!("{title} (a reconstruction) on {machine}\n")
+    config.title() + "\n"
 }
 
 /// The fields of several JSON objects, in order.
@@ -64,10 +63,12 @@ pub(crate) fn config_fields(config: &Config) -> Result<Value, Error> {
     let rom = machine.family().map(|_| config.rom()).transpose()?;
     Ok(json!({
         "engine": config.engine().name(),
+        "path": config.engine().path(),
         "machine": machine.name(),
         "cpus": config.cpus(),
         "set": changes_field(machine),
         "options": options,
+        "checks": config.is_checked(),
         "image": rom.map(|rom| rom.fingerprint()),
     }))
 }

@@ -40,6 +40,6 @@ pub use fields::Report;
 pub use ironmate_workbench::{Machine, MachineError, inspect, parse_time, program, report, text};
 pub use session::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
-    Session, Snapshot, Status, Term,
+    Session, Snapshot, Status, Term, excerpt,
 };
 pub use sim_core::{Family, Parameter, Usage};

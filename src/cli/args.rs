@@ -1,11 +1,14 @@
 //! Groups of arguments that several commands share.
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::value_parser;
+use clap::builder::{
+    NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser,
+};
+use clap::{Arg, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use ironmate::chess::{Collection, Position, ReadOptions, Record, Source};
 use ironmate::files::read_source;
@@ -13,19 +16,67 @@ use ironmate::game::option_value;
 use ironmate::movegen::{Job, Method};
 pub use ironmate::parse_time;
 use ironmate::pgn_file::Existing;
-use ironmate::{Batch, Config, Engine, Error, Limits, Machine, Report};
+use ironmate::{Batch, Config, Engine, Error, Limits, Machine, Report, engines};
 
 use super::output::FormatArgs;
 use super::{Failure, files, warn};
 
-/// Reads an engine's name, and lists the engines in the help.
-pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    let describe = |engine: &'static Engine| {
+/// What the help says of an engine's path.
+pub const PATH_HELP: &str =
+    "or the path of your own: a folder with an engine.toml, or a program, tape or image";
+
+/// Reads the name of a built-in engine, and lists them in the help.
+pub fn built_in_parser() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(built_in_values()).try_map(|name| Engine::named(&name))
+}
+
+fn built_in_values() -> impl Iterator<Item = PossibleValue> {
+    Engine::all().iter().map(|engine| {
         let help = format!("{}, for the {}", engine.title(), engine.family());
         PossibleValue::new(engine.name()).help(help)
-    };
-    PossibleValuesParser::new(Engine::all().iter().map(describe))
-        .try_map(|name| Engine::named(&name))
+    })
+}
+
+/// Takes any name or path, and lists the built-in engines in the help.
+#[derive(Clone)]
+pub struct EngineParser;
+
+impl TypedValueParser for EngineParser {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> clap::error::Result<String> {
+        NonEmptyStringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(built_in_values()))
+    }
+}
+
+/// Whether an engine runs with the compiler's run-time checks.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct ChecksArgs {
+    /// Check the engine as it runs [default: for your own, unless time is measured or limits its search]
+    #[arg(long, conflicts_with = "no_checks")]
+    checks: bool,
+    /// Run the bare code
+    #[arg(long)]
+    no_checks: bool,
+}
+
+impl ChecksArgs {
+    /// `config` as the flags ask. Unasked, a user's engine is checked unless that would count
+    /// against it because the run `is_timed`.
+    pub fn apply_to(&self, config: Config, is_timed: bool) -> Config {
+        let is_usual = !is_timed && !config.engine().is_built_in();
+        config.with_checks(self.checks || (is_usual && !self.no_checks))
+    }
 }
 
 /// Reads the name of a generator or of a detector, and lists them in the help.
@@ -113,11 +164,20 @@ pub struct SettingsArgs {
 }
 
 impl SettingsArgs {
-    pub fn config(&self, engine: &Engine) -> Result<Config, Error> {
-        self.recompiled(self.built_in_config(engine)?)
+    /// The engine of this name or path.
+    pub fn engine(&self, name: &str) -> Result<Engine, Error> {
+        engines::find(
+            name,
+            self.machine.machine.as_ref().and_then(Machine::family),
+        )
     }
 
-    /// The same, without compiling the engine even if that is asked for.
+    /// `config`, with only those changes that the flags ask for, and compiled if they ask for that.
+    pub fn config(&self, config: Config) -> Result<Config, Error> {
+        self.recompiled(self.applied_to(config)?)
+    }
+
+    /// The engine with those changes, and not compiled even if that is asked for.
     pub fn built_in_config(&self, engine: &Engine) -> Result<Config, Error> {
         self.applied_to(Config::new(engine))
     }
@@ -132,12 +192,15 @@ impl SettingsArgs {
 
     /// For one of a `field` of engines. A generator or detector goes only to the engine that has it,
     /// unless that is not there.
-    pub fn config_among(&self, engine: &Engine, field: &[Engine]) -> Result<Config, Error> {
-        let is_for_another =
-            |method: &Method| method.engine != engine && field.contains(method.engine);
+    pub fn config_among(&self, config: Config, field: &[Engine]) -> Result<Config, Error> {
+        let engine = config.engine().clone();
+        let is_for_another = |method: &Method| {
+            let has_it = |it: &Engine| method.engine == it || method.namesake_in(it).is_some();
+            !has_it(&engine) && field.iter().any(has_it)
+        };
         let methods = self.generator.into_iter().chain(self.detector);
         let mut own = methods.filter(|method| !is_for_another(method));
-        let plain = self.plain_config(Config::new(engine))?;
+        let plain = self.plain_config(config)?;
         self.recompiled(own.try_fold(plain, |config, method| method.apply_to(config))?)
     }
 
@@ -145,7 +208,7 @@ impl SettingsArgs {
         if !self.recompile && !self.no_optimise {
             return Ok(config);
         }
-        let build = config.engine().build(!self.no_optimise)?;
+        let build = (config.engine()).build_with(!self.no_optimise, config.is_checked())?;
         Ok(config.with_rom(build.rom))
     }
 
@@ -180,19 +243,31 @@ impl SettingsArgs {
 /// One engine, and how to run it.
 #[derive(clap::Args)]
 pub struct EngineArgs {
-    /// The engine to run
-    #[arg(value_parser = engine_parser(), ignore_case = true)]
-    engine: Engine,
+    #[arg(help = format!("The engine to run, {PATH_HELP}"), value_parser = EngineParser)]
+    engine: String,
     /// Share the search among so many Novas, or CPUs of the X-MP
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     cpus: usize,
     #[command(flatten)]
     settings: SettingsArgs,
+    #[command(flatten)]
+    checks: ChecksArgs,
 }
 
 impl EngineArgs {
-    pub fn config(&self) -> Result<Config, Error> {
-        self.settings.config(&self.engine)?.with_cpus(self.cpus)
+    /// The engine as it is to run, in a run that `is_timed` or not.
+    pub fn config(&self, is_timed: bool) -> Result<Config, Error> {
+        let config = Config::new(self.settings.engine(&self.engine)?);
+        let config = self
+            .settings
+            .config(self.checks.apply_to(config, is_timed))?;
+        // Compiled here once, and not by each thread that boots it.
+        config
+            .machine()
+            .family()
+            .map(|_| config.rom())
+            .transpose()?;
+        config.with_cpus(self.cpus)
     }
 }
 
@@ -214,9 +289,10 @@ impl SuiteArgs {
     pub fn run(
         &self,
         default: fn() -> Collection,
+        is_timed: bool,
         measure: impl FnOnce(&Config, &Collection, Batch) -> Result<Report, Error>,
     ) -> Result<Report, Failure> {
-        let (config, positions) = (self.engine.config()?, self.positions.or(default)?);
+        let (config, positions) = (self.engine.config(is_timed)?, self.positions.or(default)?);
         let report =
             (self.jobs).run(positions.len(), |batch| measure(&config, &positions, batch))?;
         self.format.print(&report).map(|()| report)

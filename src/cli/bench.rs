@@ -7,14 +7,16 @@ use ironmate::{Config, Engine, Error};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::args::{JobsArgs, LimitsArgs, PositionsArgs, SettingsArgs, engine_parser};
+use super::args::{
+    ChecksArgs, EngineParser, JobsArgs, LimitsArgs, PATH_HELP, PositionsArgs, SettingsArgs,
+};
 use super::output::FormatArgs;
 use super::{Failure, Outcome, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = engines_help(), value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
-    engines: Vec<Engine>,
+    #[arg(help = engines_help(), value_name = "ENGINE", value_parser = EngineParser)]
+    engines: Vec<String>,
     #[arg(
         help = cpus_help(),
         long,
@@ -25,6 +27,8 @@ pub struct Args {
     cpus: Vec<usize>,
     #[command(flatten)]
     settings: SettingsArgs,
+    #[command(flatten)]
+    checks: ChecksArgs,
     #[command(flatten)]
     positions: PositionsArgs,
     #[command(flatten)]
@@ -37,7 +41,7 @@ pub struct Args {
 
 fn engines_help() -> String {
     let names = standard_engines().map(|e| e.name().to_owned()).join(" ");
-    format!("The engines to measure [default: {names}]")
+    format!("The engines to measure, {PATH_HELP} [default: {names}]")
 }
 
 fn cpus_help() -> String {
@@ -66,8 +70,8 @@ pub fn run(args: &Args) -> Outcome {
 /// If no machine was, the runs on the documented machines come last.
 fn plan(args: &Args) -> Result<Vec<Config>, Failure> {
     let mut configs = Vec::new();
-    for engine in &args.engines {
-        configs.extend(configs_of(engine, args)?);
+    for name in &args.engines {
+        configs.extend(configs_of(&args.settings.engine(name)?, args)?);
     }
     let mut unsuited = Vec::new();
     for engine in standard_engines().filter(|_| args.engines.is_empty()) {
@@ -92,7 +96,7 @@ fn plan(args: &Args) -> Result<Vec<Config>, Failure> {
 }
 
 fn configs_of(engine: &Engine, args: &Args) -> Result<Vec<Config>, Error> {
-    let config = args.settings.config(engine)?;
+    let config = (args.settings).config(args.checks.apply_to(Config::new(engine), true))?;
     // Only the engine can judge its options, and it is best to hear before the long runs.
     config.boot()?;
     let counts = match &args.cpus[..] {

@@ -4,23 +4,20 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use ironmate::Engine;
-use ironmate::Executor;
-use ironmate::Report;
 use ironmate::report::{Table, grouped};
 use ironmate::rom::FileNames;
+use ironmate::{Engine, Executor, Report, engines};
 use serde_json::json;
 
-use super::args::{JobsArgs, engine_parser};
+use super::args::{EngineParser, JobsArgs, PATH_HELP};
 use super::files::{Kind, Output, OverwriteArgs, failure, write_all};
 use super::output::{FormatArgs, check};
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The engines to build [default: all]
-    #[arg(value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
-    engines: Vec<Engine>,
+    #[arg(help = format!("The engines to build, {PATH_HELP} [default: all]"), value_name = "ENGINE", value_parser = EngineParser)]
+    engines: Vec<String>,
     /// The folder to write to
     #[arg(long, value_name = "DIR", default_value = "roms")]
     out: PathBuf,
@@ -42,8 +39,29 @@ pub struct Args {
 }
 
 impl Args {
+    /// Each engine once. Its files bear its name, so no two may share one.
+    fn engines(&self) -> Result<Vec<Engine>, Failure> {
+        if self.engines.is_empty() {
+            return Ok(Engine::all().to_vec());
+        }
+        let mut engines: Vec<Engine> = Vec::new();
+        for argument in &self.engines {
+            let engine = engines::find(argument, None)?;
+            match engines.iter().find(|other| other.name() == engine.name()) {
+                None => engines.push(engine),
+                Some(other) if other.argument() == engine.argument() => {}
+                Some(other) => {
+                    let (first, name) = (other.argument(), engine.name());
+                    let cause = format!("{first} and {argument} are both called {name}");
+                    return Err(Failure::usage(cause));
+                }
+            }
+        }
+        Ok(engines)
+    }
+
     /// Makes the folder, and checks each file that may be written there.
-    fn outputs(&self, engines: &[&Engine]) -> Result<Vec<Output>, Failure> {
+    fn outputs(&self, engines: &[Engine]) -> Result<Vec<Output>, Failure> {
         fs::create_dir_all(&self.out).map_err(|error| failure(&self.out, error))?;
         let mut outputs = Vec::new();
         for engine in engines {
@@ -63,10 +81,7 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let engines = match &args.engines[..] {
-        [] => Engine::all().iter().collect(),
-        named => Vec::from_iter(Engine::all().iter().filter(|e| named.contains(e))),
-    };
+    let engines = args.engines()?;
     let outputs = match args.check {
         true => Vec::new(),
         false => args.outputs(&engines)?,

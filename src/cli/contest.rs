@@ -13,17 +13,21 @@ use ironmate::report::counted;
 use ironmate::tournament::{
     Contestant, CrossTable, MatchError, Openings, PlayedGame, RoundRobin, Tally,
 };
-use ironmate::{Engine, Error, Report};
+use ironmate::uci::{OUTSIDE_PREFIX, UciProgram, end_outside_programs_on_signals};
+use ironmate::{Config, Engine, Error, Report, engines};
 
-use super::args::{DamageArgs, JobsArgs, PgnArgs, SettingsArgs};
+use super::args::{ChecksArgs, DamageArgs, JobsArgs, PgnArgs, SettingsArgs};
 use super::output::FormatArgs;
 use super::{Failure, Outcome, files, warn};
 
 const BOOK_PLIES: usize = 8;
 
 pub const SIDES_HELP: &str = "\
-A side is an engine, with any settings of its own after commas: machine=, cpus=, tc=, name=,
-generator=, detector=, set.PARAMETER= or an option of the engine. The flags apply to every side.";
+A side is an engine's name or path, with any settings of its own after commas: machine=, cpus=, tc=,
+name=, generator=, detector=, set.PARAMETER= or an option of the engine. The flags apply to every side.
+
+uci:PATH is an outside UCI program, whose time is the host's. Its settings are tc=, depth=, nodes=,
+name=, arg=, timeout= and option.NAME=, as in uci:stockfish,depth=6,option.Hash=64.";
 
 #[derive(clap::Args)]
 pub struct ContestArgs {
@@ -55,6 +59,8 @@ pub struct ContestArgs {
     #[command(flatten)]
     settings: SettingsArgs,
     #[command(flatten)]
+    checks: ChecksArgs,
+    #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
     jobs: JobsArgs,
@@ -75,9 +81,26 @@ impl ContestArgs {
 
     /// The event among these sides, each as the user wrote it.
     fn round_robin(&self, sides: &[String]) -> Result<RoundRobin, Failure> {
-        let sides: Vec<_> = sides.iter().map(|s| Settings::parse(s)).try_collect()?;
-        let field: Vec<_> = sides.iter().map(|side| side.engine().clone()).collect();
-        let contestants = sides.into_iter().map(|side| self.contestant(side, &field));
+        let is_outside = |side: &String| side.trim_start().starts_with(OUTSIDE_PREFIX);
+        if sides.iter().any(is_outside) {
+            end_outside_programs_on_signals().map_err(Failure::usage)?;
+        }
+        let usual = self.settings.machine.machine.as_ref();
+        let engine_of = |side: &String| match is_outside(side) {
+            true => Ok(None),
+            false => Settings::parse(side)?
+                .engine(&engines::find, usual)
+                .map(Some),
+        };
+        let engines: Vec<_> = sides.iter().map(engine_of).try_collect()?;
+        let field = Vec::from_iter(engines.iter().flatten().cloned());
+        let contestants = sides
+            .iter()
+            .zip(engines)
+            .map(|(side, engine)| match engine {
+                Some(engine) => self.contestant(Settings::parse(side)?, engine, &field),
+                None => UciProgram::contestant(side, &self.tc),
+            });
         let event = RoundRobin::new(
             contestants.try_collect()?,
             self.games as usize,
@@ -104,11 +127,19 @@ impl ContestArgs {
         self.settings.seed.unwrap_or(0)
     }
 
-    fn contestant(&self, mut own: Settings, field: &[Engine]) -> Result<Contestant, Error> {
+    fn contestant(
+        &self,
+        mut own: Settings,
+        engine: Engine,
+        field: &[Engine],
+    ) -> Result<Contestant, Error> {
         let own_control = own.remove("tc").map(|text| text.parse()).transpose()?;
-        let control = own_control.unwrap_or(self.tc.clone());
+        let control: TimeControl = own_control.unwrap_or(self.tc.clone());
         let name = own.remove("name");
-        let config = self.settings.config_among(own.engine(), field)?;
+        let config = self
+            .checks
+            .apply_to(Config::new(engine), control.is_timed());
+        let config = self.settings.config_among(config, field)?;
         let mut side = Contestant::new(own.apply_to(config, self.cpus)?, control);
         side.name = name.unwrap_or(side.name);
         Ok(side)
@@ -144,12 +175,12 @@ fn announcement(game: &PlayedGame, games: usize) -> String {
     format!("game {round}/{games}  {white} - {black}  {result} ({cause})  simulated {time}")
 }
 
-/// Fails if a guest did.
+/// Fails if an engine or an outside program did.
 fn verdict(tally: &Tally) -> Outcome {
     match tally.illegal_moves + tally.faults {
         0 => Ok(()),
         forfeits => Err(Failure::Guest(format!(
-            "error: a guest failed in {}",
+            "error: a side failed in {}",
             counted(forfeits, "game")
         ))),
     }

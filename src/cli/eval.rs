@@ -13,8 +13,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    args.suite.run(period_sample, |config, positions, batch| {
-        evaluate(config, positions, batch)
-    })?;
+    args.suite
+        .run(period_sample, false, |config, positions, batch| {
+            evaluate(config, positions, batch)
+        })?;
     Ok(())
 }

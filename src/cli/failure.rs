@@ -35,7 +35,9 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Compile(rendered) => Self::Input(rendered.to_string()),
+            Error::Compile(error) => ProgramError::from(error).into(),
+            Error::Program(error) => error.into(),
+            Error::Input(error) => error.into(),
             _ if error.is_guest_failure() => Self::Guest(format!("error: {error}")),
             _ => Self::usage(error),
         }

@@ -43,7 +43,7 @@ impl LoadArgs {
 pub struct ProgramArgs {
     /// Do not check the program as it runs: the bare code, for timing
     #[arg(long, help_heading = HEADING)]
-    no_checks: bool,
+    pub no_checks: bool,
     /// Let integers wrap, an i32 at the Cray's 24 bits, but keep the other checks
     #[arg(long, help_heading = HEADING)]
     no_overflow_checks: bool,
@@ -53,6 +53,16 @@ pub struct ProgramArgs {
 }
 
 impl ProgramArgs {
+    /// Whether anything is asked for that an engine does not take.
+    pub fn is_for_program_only(&self) -> bool {
+        let no_checks = self.no_checks;
+        *self
+            != Self {
+                no_checks,
+                ..Self::default()
+            }
+    }
+
     /// As [`LoadArgs::loader`].
     pub fn loader(&self, machine: Option<&Machine>, optimise: bool) -> Result<Loader, Failure> {
         let cause = "only the engines are built natively; a program file needs a simulated machine";

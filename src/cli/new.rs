@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ironmate::project::{self, Project};
+use ironmate::project::{self, starter_engine};
+use ironmate::{Engine, Family, Machine};
 
-use super::Outcome;
+use super::args::built_in_parser;
+use super::output::print;
+use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +26,12 @@ struct EngineArgs {
     /// The folder to write to. No file is overwritten
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The model that it runs on unless told otherwise [default: supernova, or the original's]
+    #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
+    machine: Option<Machine>,
+    /// Copy this built-in engine, to change it
+    #[arg(long, value_name = "ENGINE", value_parser = built_in_parser(), ignore_case = true)]
+    from: Option<Engine>,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -32,8 +41,34 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn engine(args: &EngineArgs) -> Outcome {
-    let project = Project::new(&name_of(&args.folder), &[]);
-    Ok(ironmate::folder::write(&args.folder, &project)?)
+    if (args.machine.as_ref()).is_some_and(|machine| machine.family().is_none()) {
+        return Err(Failure::usage(
+            "an engine of your own needs a simulated machine",
+        ));
+    }
+    let (name, machine) = (name_of(&args.folder), args.machine.clone());
+    let project = match &args.from {
+        Some(original) => original.copy_as(&name, machine)?,
+        None => starter_engine(&name, &machine.unwrap_or(Family::Nova.into())),
+    };
+    ironmate::folder::write(&args.folder, &project)?;
+
+    // A built-in engine's name would come before a folder's.
+    let path = match Engine::named(&args.folder.to_string_lossy()) {
+        Ok(_) => Path::new(".").join(&args.folder),
+        Err(_) => args.folder.clone(),
+    };
+    let path = path.display();
+    let advice = match &args.from {
+        Some(original) => format!(
+            "Wrote a copy of {} to {path}. Its computed tables are read from tables/, which \
+             `cargo test` renews.\nNext: ironmate bench {} {path}\n",
+            original.title(),
+            original.name()
+        ),
+        None => format!("Wrote an engine to {path}.\nNext: ironmate search {path} --depth 3\n"),
+    };
+    print(advice.as_bytes())
 }
 
 /// A project is named after its folder.

@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let report = args
         .suite
-        .run(initial_position, |config, positions, batch| {
+        .run(initial_position, false, |config, positions, batch| {
             perft(config, positions, args.depth, batch)
         })?;
     check(args.check, report)

@@ -1,8 +1,8 @@
 //! `ironmate play`
 
-use std::env;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::{env, fs};
 
 use ironmate::chess::Collection;
 use ironmate::files::read_saved_game;
@@ -10,17 +10,22 @@ use ironmate::fresh_seed;
 use ironmate::game::SavedGame;
 use ironmate::game::{Side, TimeControl};
 use ironmate::play::{PlayError, Setup};
-use ironmate::{Config, Engine};
+use ironmate::{Config, Engine, Error, engines};
 
-use super::args::{DamageArgs, PgnArgs, SettingsArgs, engine_parser, with_warnings};
+use super::args::{
+    ChecksArgs, DamageArgs, EngineParser, PATH_HELP, PgnArgs, SettingsArgs, with_warnings,
+};
 use super::output::print;
 use super::{Failure, Outcome, files, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The engine to play [default: that of the game resumed, or else the first]
-    #[arg(value_parser = engine_parser(), ignore_case = true, required_unless_present = "resume")]
-    engine: Option<Engine>,
+    #[arg(
+        help = format!("The engine to play, {PATH_HELP} [default: that of the game resumed, or else the first]"),
+        value_parser = EngineParser,
+        required_unless_present = "resume"
+    )]
+    engine: Option<String>,
     /// Play White [default: the side to move]
     #[arg(long, conflicts_with = "black")]
     white: bool,
@@ -57,6 +62,8 @@ pub struct Args {
     cpus: Option<usize>,
     #[command(flatten)]
     settings: SettingsArgs,
+    #[command(flatten)]
+    checks: ChecksArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -100,17 +107,30 @@ impl Args {
         (self.white.then_some(Side::White)).or(self.black.then_some(Side::Black))
     }
 
+    /// The engine named. The game records the whole of its path, to be resumed from any folder.
+    fn engine(&self) -> Result<Option<Engine>, Error> {
+        let find = |name: &String| match fs::canonicalize(name) {
+            Ok(path) if Engine::named(name).is_err() => {
+                self.settings.engine(&path.to_string_lossy())
+            }
+            _ => self.settings.engine(name),
+        };
+        self.engine.as_ref().map(find).transpose()
+    }
+
     /// A game against the engine named or the one recorded, with any changes that the flags make.
     fn opponent(&self, saved: Option<&SavedGame>) -> Result<Setup, Failure> {
         let file = self.resume.clone().unwrap_or_default();
+        let named = self.engine()?;
         let recorded = saved.map_or(Ok(None), |saved| {
-            saved.opponent(self.engine.as_ref(), self.side())
+            saved.opponent(named.as_ref(), self.side(), &engines::find)
         });
         let recorded = recorded
             .map_err(|error| files::failure(&file, format!("the game's engine: {error}")))?;
         let was_optimised = recorded.is_none() || saved.is_none_or(SavedGame::is_optimised);
-        let engine = self.engine.as_ref().unwrap_or(&Engine::all()[0]);
+        let engine = named.as_ref().unwrap_or(&Engine::all()[0]);
         let config = recorded.unwrap_or_else(|| Config::new(engine));
+        let config = self.checks.apply_to(config, false);
 
         // The new machine and the new number of processors are judged together.
         let cpus = self.cpus.unwrap_or(config.cpus());
@@ -120,7 +140,7 @@ impl Args {
         }
         let is_optimised = !self.settings.no_optimise && (was_optimised || self.settings.recompile);
         if self.settings.recompile || !is_optimised {
-            let build = config.engine().build(is_optimised)?;
+            let build = (config.engine()).build_with(is_optimised, config.is_checked())?;
             config = config.with_rom(build.rom);
         }
         let mut setup = Setup::new(config);

@@ -18,9 +18,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    args.suite.run(period_sample, |config, positions, batch| {
-        let profile = Profile::measure(config, positions, args.limits.given(), batch)?;
-        profile.report(config, positions.len(), args.top)
-    })?;
+    args.suite
+        .run(period_sample, true, |config, positions, batch| {
+            let profile = Profile::measure(config, positions, args.limits.given(), batch)?;
+            profile.report(config, positions.len(), args.top)
+        })?;
     Ok(())
 }

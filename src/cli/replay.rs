@@ -56,7 +56,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let config = args.engine.config()?;
+    let limits = args.limits.given().unwrap_or(Limits::time(TOURNAMENT_TIME));
+    let config = args.engine.config(limits.time.is_some())?;
     let collection = args.collection()?;
     if args.list {
         let titles = collection.games().iter().map(|game| game.title() + "\n");
@@ -69,7 +70,6 @@ pub fn run(args: &Args) -> Outcome {
     if count == 0 {
         return Err(Failure::usage("there is no such move to replay"));
     }
-    let limits = args.limits.given().unwrap_or(Limits::time(TOURNAMENT_TIME));
     let compared = args.jobs.run(count, |batch| {
         batch.map(turns(), |(game, turn)| {
             turn.compare(&config, &limits).map(|c| (game, c))

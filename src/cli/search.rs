@@ -20,10 +20,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let limits = args.limits.given().unwrap_or_default();
-    let report = args
-        .suite
-        .run(initial_position, |config, positions, batch| {
-            search(config, positions, &limits, batch)
-        })?;
+    let report = args.suite.run(
+        initial_position,
+        limits.time.is_some(),
+        |config, positions, batch| search(config, positions, &limits, batch),
+    )?;
     check(args.check, report)
 }

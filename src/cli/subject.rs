@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ironmate::Engine;
 use ironmate::chess::{Collection, Position};
 use ironmate::inspect::{InspectError, Subject};
 use ironmate::program::{Setup, Start};
+use ironmate::{Engine, engines};
 use itertools::Itertools;
 
 use super::args::{SettingsArgs, parse_switches};
@@ -15,7 +15,7 @@ use super::{Failure, files, warn};
 
 #[derive(clap::Args)]
 pub struct SubjectArgs {
-    /// An engine's name, or a file as for `run`: .rs, .sr, .cal, a tape or a Cray image
+    /// An engine's name or folder, or a file as for `run`: .rs, .sr, .cal, a tape or a Cray image
     #[arg(value_name = "ENGINE|FILE")]
     name: PathBuf,
     /// Start a program file at this address
@@ -37,18 +37,22 @@ pub struct SubjectArgs {
 }
 
 impl SubjectArgs {
-    pub fn engine(&self) -> Option<Engine> {
-        Engine::named(&self.name.to_str()?.to_ascii_lowercase()).ok()
+    /// Whether an engine is named. A file is one only if it is given a position.
+    pub fn is_engine(&self) -> bool {
+        Engine::named(&self.name.to_string_lossy()).is_ok()
+            || engines::is_project(&self.name)
+            || (self.fen.is_some() && self.name.is_file())
     }
 
     pub fn path(&self) -> &Path {
         &self.name
     }
 
-    pub fn load(&self) -> Result<Subject, Failure> {
-        let mut subject = match self.engine() {
-            Some(engine) => self.boot(&engine)?,
-            None => self.read()?,
+    /// A user's engine is checked as it runs, unless the run `is_timed`.
+    pub fn load(&self, is_timed: bool) -> Result<Subject, Failure> {
+        let mut subject = match self.is_engine() {
+            true => self.boot(is_timed)?,
+            false => self.read()?,
         };
         if let Some(limit) = self.settings.limit {
             subject.set_limit(limit);
@@ -58,13 +62,13 @@ impl SubjectArgs {
 
     /// The images carry no source lines, so that no other command pays for them: the engine is
     /// compiled again, which gives the same image.
-    fn boot(&self, engine: &Engine) -> Result<Subject, Failure> {
+    fn boot(&self, is_timed: bool) -> Result<Subject, Failure> {
         if self.start.is_some() || self.switches.is_some() {
             return Err(Failure::usage(
                 "--start and --switches are for program files",
             ));
         }
-        if self.program != ProgramArgs::default() {
+        if self.program.is_for_program_only() {
             return Err(Failure::usage(
                 "the options under Program in the help are for program files",
             ));
@@ -75,15 +79,17 @@ impl SubjectArgs {
         };
         let position = position.map_or_else(Position::initial, |record| record.position);
         let settings = &self.settings;
+        let engine = &settings.engine(&self.name.to_string_lossy())?;
+        let checks = !engine.is_built_in() && !is_timed && !self.program.no_checks;
         let config = settings.built_in_config(engine)?.without_book();
-        let mut config = config.with_cpus(self.cpus)?;
+        let mut config = config.with_checks(checks).with_cpus(self.cpus)?;
         if config.machine().family().is_none() {
             return Err(Failure::usage(
                 "only a simulated machine can be looked into",
             ));
         }
-        let build = engine.build(!settings.no_optimise)?;
-        if settings.recompile || settings.no_optimise {
+        let build = engine.build_with(!settings.no_optimise, checks)?;
+        if !engine.is_built_in() || settings.recompile || settings.no_optimise {
             config = config.with_rom(build.rom.clone());
         }
         let lines = (config.rom()?.image == build.rom.image).then_some(&build.lines);
@@ -101,9 +107,9 @@ impl SubjectArgs {
             let cause = format!("no such file, and the engines are {engines}");
             return Err(files::failure(&self.name, cause));
         }
-        if self.fen.is_some() || self.settings.has_engine_options() {
+        if self.settings.has_engine_options() {
             return Err(Failure::usage(
-                "a program file takes no position and none of an engine's options",
+                "a program file takes none of an engine's options, unless --fen makes it an engine",
             ));
         }
         let machine = &self.settings.machine;

@@ -83,8 +83,8 @@ pub fn run(args: &Args) -> Outcome {
     };
     let output = (args.overwrite).check_one(&[args.subject.path()], path, kind)?;
 
-    let mut subject = args.subject.load()?;
-    if args.typed.is_empty() && args.subject.engine().is_some() {
+    let mut subject = args.subject.load(true)?;
+    if args.typed.is_empty() && args.subject.is_engine() {
         subject.type_line(USUAL_REQUEST);
     }
     args.typed.iter().for_each(|line| subject.type_line(line));

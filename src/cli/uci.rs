@@ -18,6 +18,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let config = args.engine.config()?;
+    let config = args.engine.config(false)?;
     Ok(serve(&config, args.speed, io::stdin(), io::stdout())?)
 }

@@ -143,9 +143,10 @@ impl Screen<'_> {
         lines.push(Line::default());
         lines.extend(game.info.summary.split(", ").map(Line::from));
         lines.push(game.info.line.join(" ").into());
+        let kind = (game.config.engine().is_built_in()).then_some(" a reconstruction ");
         let block = Block::bordered()
             .title(format!(" {} ", game.config.machine_label()))
-            .title_bottom(Line::from(" a reconstruction ").right_aligned())
+            .title_bottom(Line::from(kind.unwrap_or_default()).right_aligned())
             .padding(Padding::horizontal(1));
         Paragraph::new(lines)
             .wrap(Wrap { trim: false })

@@ -1,8 +1,9 @@
-//! An engine behind the Universal Chess Interface.
+//! The Universal Chess Interface: an engine behind it, and an outside program played through it.
 //!
-//! One thread reads commands and another runs the machine. The caller's own only waits for either,
+//! In the server, one thread reads commands and another runs the machine. The caller's own only waits for either,
 //! or for a deadline.
 
+mod client;
 mod command;
 mod go;
 mod info;
@@ -18,6 +19,7 @@ use std::thread;
 use crate::files::read_line;
 use crate::worker::Worker;
 use crate::{Config, Engine, Error};
+pub use client::{OUTSIDE_PREFIX, UciProgram, end_outside_programs_on_signals};
 use command::Command;
 use options::Options;
 use server::{Event, Server};

@@ -167,7 +167,7 @@ impl SearchThread {
             };
             (self.listener)(ticket, report);
         }
-        Err(Error::Limit(slice * MAX_SLICES_TO_STOP))
+        Err(session.overdue(slice * MAX_SLICES_TO_STOP))
     }
 
     fn wait_for_order(&mut self, session: &mut Session, time: Duration) {

@@ -3,6 +3,7 @@
 //! They need SIMH's `dgnova` on the path, and a Python with python-chess, named by `PYTHON` unless
 //! it is `python3`. A missing program is a failure.
 
+mod cargo;
 mod dgnova;
 mod draws;
 mod playing;

@@ -9,7 +9,10 @@ mod inspect;
 mod manifest;
 mod matches;
 mod movegen;
+#[cfg(unix)]
+mod opponents;
 mod ostrich;
+mod own_engines;
 mod parallel;
 mod play;
 mod programs;

@@ -12,13 +12,16 @@ use crate::{Error, Report};
 
 /// Marks a ratio to a figure that was made for another machine.
 const ACROSS_MACHINES: &str = "*";
+const RECONSTRUCTIONS: &str =
+    "are reconstructions from published descriptions, not the original programs.";
 
 /// The report of some runs on these positions.
 pub fn report(runs: &[Run], positions: &Collection) -> Result<Report, Error> {
     let fens = positions.records().map(|r| r.position.fen()).collect_vec();
     let documents: Vec<_> = runs.iter().map(document).try_collect()?;
     let text = format!("{}\n{}", table(runs), notes(runs, positions.len()));
-    let document = json!({ "reconstructions": true, "runs": documents, "positions": fens });
+    let are_ours = runs.iter().all(|run| run.config.engine().is_built_in());
+    let document = json!({ "reconstructions": are_ours, "runs": documents, "positions": fens });
     Ok(Report {
         host: json!({ "runs": Value::from_iter(runs.iter().map(host_fields)) }),
         ..Report::new(text, document, runs.iter().map(row).collect())
@@ -77,6 +80,7 @@ fn row(run: &Run) -> Value {
             "documented_nps": claim.and_then(Claim::nps),
             "ratio": claim.and_then(|claim| ratio(run, claim)),
             "same_machine": claim.map(|claim| claim.is_for(config.machine())),
+            "path": config.engine().path(),
         }),
     ])
 }
@@ -102,7 +106,7 @@ fn table(runs: &[Run]) -> Table {
     let multiple = |speed: f64| format!("{speed:.*}x", if speed < 10.0 { 2 } else { 0 });
     let row = |run: &Run| {
         [
-            run.config.engine().title().to_owned(),
+            run.config.engine().label(),
             run.config.machine_label(),
             grouped(run.nodes),
             (run.usage.map(|usage| seconds(usage.time))).unwrap_or_default(),
@@ -131,12 +135,20 @@ fn table(runs: &[Run]) -> Table {
 }
 
 fn notes(runs: &[Run], positions: usize) -> String {
-    let mut notes = format!(
-        "The engines are reconstructions from published descriptions, not the original programs.\n\
-         Each searched {} afresh, without its book. A node is one legal move made by the search.\n\
+    let built_in = runs.iter().filter(|run| run.config.engine().is_built_in());
+    let mut notes = match built_in.count() {
+        0 => String::new(),
+        all if all == runs.len() => format!("The engines {RECONSTRUCTIONS}\n"),
+        _ => format!("The built-in engines {RECONSTRUCTIONS}\n"),
+    };
+    notes += &format!(
+        "Each searched {} afresh, without its book. A node is one legal move made by the search.\n\
          Time is simulated. Host is the simulator's speed on one thread, against the real machine's.\n",
         counted(positions, "position"),
     );
+    if runs.iter().any(|run| run.config.is_checked()) {
+        notes += "Run-time checks were on, and their time is counted.\n";
+    }
     if runs.iter().any(is_across_machines) {
         notes += ACROSS_MACHINES;
         notes +=

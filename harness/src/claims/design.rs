@@ -79,7 +79,11 @@ impl Design {
         if claim.rate.is_none() && claim.shares.is_none() {
             return Ok(Err("it gives neither one rate nor a split of time".into()));
         }
-        let (engine, model) = (Engine::named(engine)?, Machine::named(model)?);
+        let engine = match &claim.subject {
+            Some(own) if !own.is_built_in() => own.clone(),
+            _ => Engine::named(engine)?,
+        };
+        let model = Machine::named(model)?;
         let (fewest, most) = claim.processors.map_or((1, engine.max_cpus()), |n| (n, n));
         if most > engine.max_cpus() {
             let name = engine.name();

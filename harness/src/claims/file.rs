@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::Claim;
 use crate::chess::InputError;
+use crate::engine::Find;
 use crate::{Config, Engine, Error, Machine, text};
 
 const SCHEMA: f64 = 1.0;
@@ -29,6 +30,11 @@ struct Contents<'a> {
 
 /// Reads the contents of a file of claims that messages will call `name`.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Claim>, InputError> {
+    from_bytes_with(name, bytes, &|engine, _| Engine::named(engine))
+}
+
+/// The same, for claims whose engines need not be built in.
+pub fn from_bytes_with(name: &str, bytes: &[u8], find: &Find) -> Result<Vec<Claim>, InputError> {
     InputError::check_size(name, bytes, MAX_FILE_BYTES)?;
     // JSON allows no tab within a string.
     let text = text::decode_source(bytes).replace('\t', " ");
@@ -42,7 +48,9 @@ pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Claim>, InputError> {
     for raw in contents.claims {
         let mut claim = source.parse(raw.get())?;
         tidy(&mut claim);
-        if let Err((field, cause)) = check(&claim, &claims) {
+        if let Err((field, cause)) =
+            check(&claim, &claims).and_then(|()| resolve(&mut claim, &claims, find))
+        {
             let fields: BTreeMap<String, &RawValue> = source.parse(raw.get())?;
             return Err(source.error(fields.get(field).unwrap_or(&raw).get(), cause));
         }
@@ -146,12 +154,17 @@ fn tidy(claim: &mut Claim) {
     }
 }
 
-/// Finds the field at fault, and why.
-fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), (&'static str, String)> {
-    let require = |holds: bool, field, cause: &str| match holds {
+/// The field at fault, and why.
+type Fault = (&'static str, String);
+
+fn require(holds: bool, field: &'static str, cause: &str) -> Result<(), Fault> {
+    match holds {
         true => Ok(()),
         false => Err((field, format!("`{field}` {cause}"))),
-    };
+    }
+}
+
+fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), Fault> {
     let is_repeat = earlier.iter().any(|other| other.is_called(&claim.id));
     require(!claim.id.is_empty(), "id", "is empty")?;
     require(!is_repeat, "id", &format!("{} is used twice", claim.id))?;
@@ -171,10 +184,20 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), (&'static str, String)>
         require(claim.rate.is_some(), "mips", "needs a `rate`")?;
         require(claim.processors.is_some(), "mips", "needs `processors`")?;
     }
+    Ok(())
+}
 
+/// Finds the claim's engine, and checks that it takes the claim's options and machine.
+fn resolve(claim: &mut Claim, earlier: &[Claim], find: &Find) -> Result<(), Fault> {
     let blame = |field| move |error: Error| (field, error.to_string());
-    let engine = claim.engine.as_deref().map(Engine::named).transpose();
-    let engine = engine.map_err(blame("engine"))?;
+    let family = (claim.model.as_ref()).and_then(|model| Machine::named(model).ok()?.family());
+    // Claims share their runs only if they share the engine itself.
+    let namesakes = earlier.iter().filter(|other| other.engine == claim.engine);
+    let mut known = namesakes.filter_map(|other| other.subject.clone());
+    let known = known.find(|engine| Some(engine.family()) == family);
+    let found = || claim.engine.as_ref().map(|name| find(name, family));
+    let engine = (known.map(Ok).or_else(found).transpose()).map_err(blame("engine"))?;
+    claim.subject.clone_from(&engine);
     match &engine {
         _ if claim.options.is_empty() => {}
         None => require(false, "options", "needs an `engine`")?,

@@ -18,9 +18,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::{Config, Error, Machine};
+use crate::{Config, Engine, Error, Machine};
 pub use evidence::{Budget, Effect, Evidence, Reading, Sensitivity};
-pub use file::{MAX_FILE_BYTES, from_bytes};
+pub use file::{MAX_FILE_BYTES, from_bytes, from_bytes_with};
 pub use inputs::{ESTIMATED_FACTOR, RECALLED_FACTOR};
 pub use length::{FEWEST_NODES, Length, SETTLED_WITHIN, Settling, TOURNAMENT_MOVE};
 pub use run::{Run, Sample, Totals};
@@ -36,8 +36,11 @@ pub struct Claim {
     pub id: String,
     /// The program that it was made for.
     pub program: String,
-    /// Our reconstruction of that program, if there is one.
+    /// The name or the path of a reconstruction of that program, if there is one.
     pub engine: Option<String>,
+    /// The engine that `engine` names.
+    #[serde(skip)]
+    subject: Option<Engine>,
     /// The year of the figure.
     #[serde(deserialize_with = "file::number")]
     pub year: u16,
@@ -128,6 +131,7 @@ impl Claim {
     pub fn rates_for(config: &Config) -> impl Iterator<Item = &'static Claim> {
         Self::all().iter().filter(|claim| {
             claim.rate.is_some()
+                && config.engine().is_built_in()
                 && claim.engine.as_deref() == Some(config.engine().name())
                 && claim.processors.is_none_or(|count| count == config.cpus())
         })

@@ -171,7 +171,11 @@ impl Study {
         let mut images = BTreeMap::new();
         let mut configs = Vec::new();
         for (setup, _) in &self.setups {
-            let key = (setup.engine.name(), setup.is_optimised);
+            let key = (
+                setup.engine.argument(),
+                setup.engine.machine().name(),
+                setup.is_optimised,
+            );
             let config = match images.get(&key) {
                 Some(config) => Config::clone(config),
                 None if setup.is_optimised && !self.recompiles => Config::new(&setup.engine),

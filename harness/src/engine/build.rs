@@ -1,9 +1,9 @@
 //! Compiling an engine from its files.
 
-use ironmate_compiler::{Options, Package, Target, compile};
+use ironmate_compiler::{Options, Package, Symbol, SymbolKind, Target, TrapSite, compile};
 
-use super::Engine;
-use crate::program::SymbolMap;
+use super::{Crate, Engine, Source};
+use crate::program::{Loader, ProgramError, SymbolMap};
 use crate::project::{LIBRARIES, text_files};
 use crate::rom::{Build, Rom};
 use crate::{Error, Family};
@@ -11,32 +11,45 @@ use crate::{Error, Family};
 impl Engine {
     /// Compiles it. The result is always the same.
     pub fn build(&self, optimise: bool) -> Result<Build, Error> {
-        self.build_with(|options| options.optimise = optimise)
+        self.build_with(optimise, false)
     }
 
     /// Compiles it with the run-time checks that a user's program gets.
     pub fn build_checked(&self) -> Result<Build, Error> {
-        self.build_with(|options| options.checks = Some(true))
+        self.build_with(true, true)
     }
 
-    fn build_with(&self, adjust: impl FnOnce(&mut Options)) -> Result<Build, Error> {
-        let entry = &self.manifest().entry;
-        let mut package = Package::new(entry);
-        for (name, sources) in LIBRARIES {
-            package = package.with_crate(name, text_files(sources));
+    /// Compiles it with the optimiser or without, and with run-time checks or without.
+    pub fn build_with(&self, optimise: bool, checks: bool) -> Result<Build, Error> {
+        match &self.0.source {
+            Source::None => Err(Error::Config(format!("{} has no source", self.name()))),
+            Source::Crate(own) => self.build_crate(own, optimise, checks),
+            Source::Program(bytes, map) => {
+                let mut loader = Loader::default();
+                loader.family = Some(self.family());
+                (loader.optimise, loader.checks) = (optimise, checks);
+                self.build_program(loader, bytes, map.as_ref())
+            }
         }
-        let own =
-            (self.files()).filter_map(|(path, text)| Some((path.strip_prefix("src/")?, text)));
-        package = package.with_crate(entry.split("::").next().unwrap_or_default(), own);
-        for table in (self.0.tables)() {
-            package = package.with_table(table.name, table.words);
-        }
-        let mut options = Options::new(match self.family() {
-            Family::Nova => Target::Nova,
-            Family::Cray => Target::Cray,
-        });
-        adjust(&mut options);
-        let compiled = compile(&package, options)?;
+    }
+
+    fn build_crate(&self, own: &Crate, optimise: bool, checks: bool) -> Result<Build, Error> {
+        let package = self.package(own);
+        let compile = |checks| {
+            let mut options = Options::new(match self.family() {
+                Family::Nova => Target::Nova,
+                Family::Cray => Target::Cray,
+            });
+            (options.optimise, options.checks) = (optimise, Some(checks));
+            compile(&package, options)
+        };
+        let compiled = compile(checks).map_err(|error| match checks && compile(false).is_ok() {
+            true => Error::Program(ProgramError::Compile {
+                error,
+                note: Some("it compiles without its run-time checks, with --no-checks"),
+            }),
+            false => Error::Compile(error),
+        })?;
         Ok(Build {
             rom: Rom {
                 map: SymbolMap::new(&compiled.symbols),
@@ -45,5 +58,53 @@ impl Engine {
             listing: compiled.assembly,
             lines: compiled.lines,
         })
+    }
+
+    fn package(&self, own: &Crate) -> Package {
+        let mut package = Package::new(&self.manifest().entry);
+        for (name, sources) in LIBRARIES {
+            package = package.with_crate(name, text_files(sources));
+        }
+        let sources =
+            (self.files()).filter_map(|(path, text)| Some((path.strip_prefix("src/")?, text)));
+        package = package.with_crate(self.manifest().crate_name(), sources);
+        for table in (own.computed_tables)() {
+            package = package.with_table(table.name, table.words);
+        }
+        for (name, words) in &own.stored_tables {
+            package = package.with_table(name, words.clone());
+        }
+        package
+    }
+
+    fn build_program(
+        &self,
+        loader: Loader,
+        bytes: &[u8],
+        map: Option<&SymbolMap>,
+    ) -> Result<Build, Error> {
+        let program = loader.load(self.argument(), bytes)?;
+        let of_traps = || SymbolMap::new(&Vec::from_iter(program.traps().iter().map(trap_symbol)));
+        Ok(Build {
+            rom: Rom {
+                image: program.to_bytes(),
+                map: (program.symbols().or(map).cloned()).unwrap_or_else(of_traps),
+            },
+            listing: (program.assembly().map(str::to_owned))
+                .or_else(|| program.disassembly())
+                .unwrap_or_default(),
+            lines: program.line_table().cloned().unwrap_or_default(),
+        })
+    }
+}
+
+/// A tape or image names its own traps, though not its routines.
+fn trap_symbol(trap: &TrapSite) -> Symbol {
+    Symbol {
+        kind: SymbolKind::Trap,
+        name: trap.to_string(),
+        label: String::new(),
+        address: trap.address,
+        length: 1,
     }
 }

@@ -1,14 +1,14 @@
 //! The registry of built-in engines: each one's manifest, and what a manifest cannot hold.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use include_dir::Dir;
 use ironmate_machine::host::GeneratedWords;
 use itertools::Itertools;
 use miniz_oxide::inflate::decompress_to_vec;
 
-use super::{Engine, Manifest, Parts};
+use super::{Crate, Engine, Manifest, Parts, Source};
 use crate::Error;
 use crate::program::SymbolMap;
 use crate::project::text_files;
@@ -115,9 +115,18 @@ impl Prebuilt {
         tables: fn() -> Vec<GeneratedWords>,
     ) -> Engine {
         let files = text_files(src).into_iter();
-        Engine(Arc::new(Parts {
+        let own = Crate {
+            manifest: self.manifest.into(),
             files: (files.map(|(path, text)| (format!("src/{path}"), text.into()))).collect(),
-            tables,
+            computed_tables: tables,
+            stored_tables: BTreeMap::new(),
+        };
+        Engine(Arc::new(Parts {
+            source: Source::Crate(own),
+            make_rom: Box::new(|engine, checks| match checks {
+                true => Ok(engine.build_checked()?.rom),
+                false => self.rom(engine),
+            }),
             ..self.parts()
         }))
     }
@@ -125,11 +134,11 @@ impl Prebuilt {
     fn parts(&'static self) -> Parts {
         Parts {
             manifest: Manifest::parse("engine.toml", self.manifest).expect("the manifest is valid"),
-            files: BTreeMap::new(),
-            tables: Vec::new,
+            path: None,
+            source: Source::None,
             native: Some(self.native),
-            make_rom: Box::new(|engine| self.rom(engine)),
-            rom: OnceLock::new(),
+            make_rom: Box::new(|engine, _| self.rom(engine)),
+            roms: Default::default(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::path::{Component, Path};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -80,6 +81,12 @@ impl Manifest {
             (&self.detectors, "detectors"),
         ] {
             (methods.iter()).try_for_each(|methods| self.check_methods(methods, path))?;
+        }
+        for (name, path) in &self.tables {
+            let is_part = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+            let is_within = !path.is_empty() && Path::new(path).components().all(is_part);
+            let rule = "must be a file within the manifest's folder";
+            require(is_within, &format!("tables.{name}"), rule)?;
         }
         if let Some(line) = &self.current_line {
             require_in(line.from_bit.into(), 0..=58, "current_line.from_bit")?;

@@ -1,12 +1,13 @@
 //! The form of an `engine.toml`. `docs/protocol.md` describes each key.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::line::LineLayout;
-use crate::{Machine, parse_time};
+use crate::{Family, Machine, parse_time};
 
 /// The protocol's numbers have four digits.
 pub(crate) const MAX_OPTION_VALUE: u16 = 9_999;
@@ -41,9 +42,40 @@ pub(crate) struct Manifest {
     pub generators: Option<Methods>,
     pub detectors: Option<Methods>,
     pub current_line: Option<LineLayout>,
+    /// The file of each `Generated` table, by the name of its `static`.
+    #[serde(default)]
+    pub tables: BTreeMap<String, String>,
 }
 
 impl Manifest {
+    /// What is assumed of a program that has no manifest. It judges `CPUS` for itself.
+    pub fn of_program(name: String, title: String, family: Family) -> Self {
+        Self {
+            _version: 1,
+            name,
+            title,
+            machine: family.into(),
+            processors: match family {
+                Family::Nova => 8,
+                Family::Cray => 4,
+            },
+            entry: String::new(),
+            hash_bits: None,
+            options: Vec::new(),
+            bench: Bench::default(),
+            routines: Routines::default(),
+            generators: None,
+            detectors: None,
+            current_line: None,
+            tables: BTreeMap::new(),
+        }
+    }
+
+    /// The name of the crate that is rooted at `src/lib.rs`.
+    pub fn crate_name(&self) -> &str {
+        self.entry.split("::").next().unwrap_or_default()
+    }
+
     /// The engine's own option of this name, in either case.
     pub fn option(&self, name: &str) -> Option<&EngineOption> {
         (self.options.iter()).find(|option| option.name.eq_ignore_ascii_case(name))

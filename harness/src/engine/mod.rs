@@ -23,8 +23,11 @@
 mod build;
 pub mod built_in;
 mod check;
+mod copy;
 mod line;
+mod load;
 mod manifest;
+mod table;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -34,9 +37,10 @@ use std::sync::{Arc, OnceLock};
 use ironmate_machine::host::GeneratedWords;
 use ironmate_protocol::{cray, nova};
 
-use crate::chess::InputError;
+use crate::program::{Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
+pub use load::MANIFEST_FILE;
 pub use manifest::{EngineOption, OptionKind};
 pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Routines, is_option_name};
 
@@ -46,40 +50,45 @@ pub struct Engine(Arc<Parts>);
 
 struct Parts {
     manifest: Manifest,
-    /// The text of each file, by its path from the manifest's folder.
-    files: BTreeMap<String, Cow<'static, str>>,
-    /// Computes the contents of the `Generated` tables.
-    tables: fn() -> Vec<GeneratedWords>,
+    /// The folder or file that it was read from, as the user named it.
+    path: Option<String>,
+    source: Source,
     /// The entry point as rustc builds it.
     native: Option<fn()>,
     /// A pointer, so that an executable whose engine is prebuilt does not link the compiler.
     make_rom: Box<MakeRom>,
-    rom: OnceLock<Arc<Rom>>,
+    /// The bare image, and the one with run-time checks.
+    roms: [OnceLock<Arc<Rom>>; 2],
 }
 
-type MakeRom = dyn Fn(&Engine) -> Result<Rom, Error> + Send + Sync;
+/// Makes an image, with run-time checks or without.
+type MakeRom = dyn Fn(&Engine, bool) -> Result<Rom, Error> + Send + Sync;
+
+/// What an engine is built from.
+enum Source {
+    /// Nothing: it has only its prebuilt image.
+    None,
+    Crate(Crate),
+    /// The contents of a program's file, and any map that came with a tape or image.
+    Program(Vec<u8>, Option<SymbolMap>),
+}
+
+/// A crate of guest Rust.
+struct Crate {
+    manifest: Cow<'static, str>,
+    /// The text of each file, by its path from the manifest's folder.
+    files: BTreeMap<String, Cow<'static, str>>,
+    /// Computes the contents of `Generated` tables.
+    computed_tables: fn() -> Vec<GeneratedWords>,
+    /// The contents of the tables that the manifest names.
+    stored_tables: BTreeMap<String, Vec<i64>>,
+}
+
+/// Finds the engine that a name or a path stands for. A program that suits either family is built
+/// for the one given.
+pub type Find<'a> = dyn Fn(&str, Option<Family>) -> Result<Engine, Error> + 'a;
 
 impl Engine {
-    /// The engine that the text of a `manifest` describes. Messages call the manifest `file_name`.
-    ///
-    /// Each of `files` is a path from the manifest's folder and its text. They are compiled when
-    /// the engine is first booted, starting from `src/lib.rs`.
-    pub fn load(
-        file_name: &str,
-        manifest: &str,
-        files: impl IntoIterator<Item = (impl Into<String>, impl Into<Cow<'static, str>>)>,
-    ) -> Result<Self, InputError> {
-        let files = files.into_iter();
-        Ok(Self(Arc::new(Parts {
-            manifest: Manifest::parse(file_name, manifest)?,
-            files: (files.map(|(path, text)| (path.into(), text.into()))).collect(),
-            tables: || vec![ironmate_book::generated_table()],
-            native: None,
-            make_rom: Box::new(|engine| Ok(engine.build(true)?.rom)),
-            rom: OnceLock::new(),
-        })))
-    }
-
     pub(crate) fn manifest(&self) -> &Manifest {
         &self.0.manifest
     }
@@ -92,6 +101,38 @@ impl Engine {
     /// The name that reports give it.
     pub fn title(&self) -> &str {
         &self.manifest().title
+    }
+
+    /// The folder or file that it was read from.
+    pub fn path(&self) -> Option<&str> {
+        self.0.path.as_deref()
+    }
+
+    /// What stands for it on a command line: its path, or else its name.
+    pub fn argument(&self) -> &str {
+        self.path().unwrap_or(self.name())
+    }
+
+    /// Its title and any path, which tell it from every other engine in a table.
+    pub fn label(&self) -> String {
+        match self.path() {
+            Some(path) if path != self.title() => format!("{} ({path})", self.title()),
+            _ => self.title().to_owned(),
+        }
+    }
+
+    /// Whether it is one of our reconstructions. No copy of one is, whatever it calls itself.
+    pub fn is_built_in(&self) -> bool {
+        self.has_native_build()
+    }
+
+    /// Whether it is compiled from guest Rust, so that run-time checks can be put in or left out.
+    pub fn can_be_checked(&self) -> bool {
+        match self.0.source {
+            Source::None => false,
+            Source::Crate(_) => true,
+            Source::Program(..) => Format::of_path(self.argument().as_ref()) == Some(Format::Rust),
+        }
     }
 
     /// The machine that it runs on unless told otherwise.
@@ -139,16 +180,30 @@ impl Engine {
 
     /// The path and text of each of its files, in order of path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
-        (self.0.files.iter()).map(|(path, text)| (path.as_str(), text.as_ref()))
+        let files = self.as_crate().into_iter().flat_map(|own| &own.files);
+        files.map(|(path, text)| (path.as_str(), text.as_ref()))
+    }
+
+    fn as_crate(&self) -> Option<&Crate> {
+        match &self.0.source {
+            Source::Crate(own) => Some(own),
+            _ => None,
+        }
     }
 
     /// Its image: the one in `roms/` for a built-in engine, or else an optimised build.
     pub fn rom(&self) -> Result<Arc<Rom>, Error> {
-        if let Some(rom) = self.0.rom.get() {
+        self.rom_with(false)
+    }
+
+    /// The same, with run-time `checks` or without. Each is made once.
+    pub(crate) fn rom_with(&self, checks: bool) -> Result<Arc<Rom>, Error> {
+        let kept = &self.0.roms[usize::from(checks)];
+        if let Some(rom) = kept.get() {
             return Ok(Arc::clone(rom));
         }
-        let rom = (self.0.make_rom)(self)?;
-        Ok(Arc::clone(self.0.rom.get_or_init(|| Arc::new(rom))))
+        let rom = (self.0.make_rom)(self, checks)?;
+        Ok(Arc::clone(kept.get_or_init(|| Arc::new(rom))))
     }
 
     /// Its entry point as rustc built it, which only a built-in engine has.

@@ -13,7 +13,8 @@ mod transcript;
 pub use append::unsuitability;
 pub use outcome::{Outcome, Side, Termination};
 pub use saved::{OPTIMISER_TAG, SavedGame};
-pub use scoresheet::Scoresheet;
+pub use scoresheet::{Answer, Scoresheet};
+pub(crate) use settings::describe;
 pub use settings::{Settings, option_value};
 pub use style::Style;
 pub use time_control::TimeControl;
@@ -26,7 +27,10 @@ pub const USUAL_CONTROL: &str = "5m+3s";
 
 /// A name for an engine that says what it is, since it lands in other people's files.
 pub fn player_name(config: &Config) -> String {
-    format!("{} (reconstruction)", config.engine().title())
+    match config.engine() {
+        ours if ours.is_built_in() => format!("{} (reconstruction)", ours.title()),
+        other => other.title().to_owned(),
+    }
 }
 
 /// Such a name without what it says of the engine, for a narrow table.

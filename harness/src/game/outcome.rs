@@ -103,7 +103,9 @@ impl Outcome {
         Self {
             winner: Some(!loser),
             termination: match error {
-                Error::IllegalMove { .. } => Termination::IllegalMove(error.to_string()),
+                Error::IllegalMove { .. } | Error::OutsideMove(_) => {
+                    Termination::IllegalMove(error.to_string())
+                }
                 _ => Termination::Fault(error.to_string()),
             },
         }

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Outcome, Scoresheet, Side, Termination, TimeControl};
-use crate::SearchResult;
+use super::{Answer, Outcome, Scoresheet, Side, Termination, TimeControl};
 use crate::chess::{Game, MainLine, Position, Section};
 
 const MAX_COLUMNS: usize = 79;
@@ -36,14 +35,15 @@ const DERIVED: [&str; 9] = [
 pub(super) const PROGRESS_TAGS: [&str; 3] = ["Result", "Termination", "PlyCount"];
 
 /// What an engine thought of its move, with the score for White.
-pub(super) fn opinion(result: &SearchResult, side: Side) -> String {
+pub(super) fn opinion(answer: &Answer, side: Side) -> Option<String> {
+    let (score, depth) = answer.opinion?;
     let sign = if side == Side::White { 1 } else { -1 };
-    let pawns = f64::from(sign * result.score.centipawns()) / 100.0;
-    match result.score.mate() {
-        _ if result.from_book => "book".to_owned(),
-        Some(moves) => format!("[%eval #{},{}]", sign * moves, result.depth),
-        None => format!("[%eval {pawns:.2},{}]", result.depth),
-    }
+    let pawns = f64::from(sign * score.centipawns()) / 100.0;
+    Some(match score.mate() {
+        _ if answer.from_book => "book".to_owned(),
+        Some(moves) => format!("[%eval #{},{depth}]", sign * moves),
+        None => format!("[%eval {pawns:.2},{depth}]"),
+    })
 }
 
 pub(super) fn comment(

@@ -6,6 +6,7 @@ use super::{Scoresheet, Settings, Side, TimeControl, Transcript, USUAL_CONTROL, 
 use crate::chess::{
     Collection, InputError, ReadOptions, Section, Sections, Source, Warning, picked,
 };
+use crate::engine::Find;
 use crate::{Config, Engine, Error};
 
 /// The tag that is `off` if the engine was compiled without the optimiser.
@@ -100,18 +101,24 @@ impl SavedGame {
         &self,
         engine: Option<&Engine>,
         person: Option<Side>,
+        find: &Find,
     ) -> Result<Option<Config>, Error> {
         let person = person.unwrap_or(Side::to_move(self.sheet.position()));
         let recorded = [!person, person].map(|side| self.sheet.tag(&format!("{side}Engine")));
-        let is_wanted =
-            |line: &&str| engine.is_none_or(|engine| line.split(',').next() == Some(engine.name()));
+        let is_wanted = |line: &&str| {
+            let names = |engine: &Engine| {
+                Settings::parse(line).is_ok_and(|it| it.subject() == engine.argument())
+            };
+            engine.is_none_or(names)
+        };
         let Some(line) = recorded.into_iter().flatten().find(is_wanted) else {
             return Ok(None);
         };
         let settings = Settings::parse(line)?;
-        settings
-            .apply_to(Config::new(settings.engine()), 1)
-            .map(Some)
+        let engine = engine
+            .cloned()
+            .map_or_else(|| settings.engine(find, None), Ok)?;
+        settings.apply_to(Config::new(engine), 1).map(Some)
     }
 
     /// Whether that engine was compiled with the optimiser.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Outcome, Settings, Side, TimeControl, pgn, settings};
 use crate::chess::{Move, Position};
-use crate::{Config, Limits, SearchResult};
+use crate::{Config, Limits, Score, SearchResult};
 
 /// A game's tags, moves and clocks. It displays as PGN.
 #[derive(Clone, Debug)]
@@ -15,6 +15,41 @@ pub struct Scoresheet {
     /// One for each move.
     pub(super) notes: Vec<Note>,
     pub(super) outcome: Option<Outcome>,
+}
+
+/// A program's move, and what it thought of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The move.
+    pub best: Move,
+    /// Its score and the depth of the search, if the program told them.
+    pub opinion: Option<(Score, u16)>,
+    /// Whether it came from an opening book.
+    pub from_book: bool,
+    /// The time that it took, if that is known.
+    pub used: Option<Duration>,
+}
+
+impl Answer {
+    /// A move of which nothing more is known.
+    pub fn new(best: Move) -> Self {
+        Self {
+            best,
+            opinion: None,
+            from_book: false,
+            used: None,
+        }
+    }
+
+    pub(crate) fn of(result: &SearchResult, used: Option<Duration>) -> Option<Self> {
+        Some(Self {
+            best: result.best?,
+            opinion: Some((result.score, result.depth)),
+            from_book: result.from_book,
+            used,
+        })
+    }
 }
 
 /// What is written beside a move.
@@ -68,8 +103,12 @@ impl Scoresheet {
     /// Names a side's player, who is a person if there is no `config`. An engine that already has the
     /// seat with those settings keeps its tags as they are.
     pub fn seat(&mut self, side: Side, name: &str, config: Option<&Config>) {
+        self.seat_as(side, name, config.map(settings::describe));
+    }
+
+    /// The same for a program with this line of [`Settings`].
+    pub(crate) fn seat_as(&mut self, side: Side, name: &str, line: Option<String>) {
         let [player, kind, engine] = ["", "Type", "Engine"].map(|tag| format!("{side}{tag}"));
-        let line = config.map(settings::describe);
         let [seated, wanted] =
             [self.tag(&engine), line.as_deref()].map(|line| Settings::parse(line?).ok());
         if seated
@@ -79,7 +118,7 @@ impl Scoresheet {
             return;
         }
         self.set_tag(&player, name);
-        self.set_tag(&kind, config.map_or("human", |_| "program"));
+        self.set_tag(&kind, line.as_ref().map_or("human", |_| "program"));
         match line {
             Some(line) => self.set_tag(&engine, line),
             None => self.remove_tag(&engine),
@@ -117,11 +156,18 @@ impl Scoresheet {
 
     /// Records an engine's answer, or its loss on time. `used` is its time, if that is known.
     pub fn record_search(&mut self, result: &SearchResult, used: Option<Duration>) {
+        if let Some(answer) = Answer::of(result, used) {
+            self.record_answer(&answer);
+        }
+    }
+
+    /// Records a program's legal move, or its loss on time.
+    pub fn record_answer(&mut self, answer: &Answer) {
         let side = Side::to_move(&self.position);
-        if (self.clock(side).zip(used)).is_some_and(|(left, used)| used > left) {
+        if (self.clock(side).zip(answer.used)).is_some_and(|(left, used)| used > left) {
             self.end(Outcome::on_time(&self.position));
-        } else if let Some(best) = result.best {
-            self.record(best, used, Some(pgn::opinion(result, side)));
+        } else {
+            self.record(answer.best, answer.used, pgn::opinion(answer, side));
         }
     }
 

@@ -1,12 +1,16 @@
 //! An engine and its settings in one line, as `match` takes a side and as the PGN records one:
-//! `lachex,machine=xmp48,cpus=4,set.banks=16,seed=1`.
+//! `lachex,machine=xmp48,cpus=4,set.banks=16,seed=1`. A comma in a path or a value is doubled.
 
+use crate::engine::Find;
 use crate::movegen::Job;
 use crate::{Config, Engine, Error, Machine};
 
 /// The line for `config`.
-pub(super) fn describe(config: &Config) -> String {
-    let (engine, machine) = (config.engine().name(), config.machine());
+pub(crate) fn describe(config: &Config) -> String {
+    let (engine, machine) = (
+        config.engine().argument().replace(',', ",,"),
+        config.machine(),
+    );
     let changed =
         (machine.changes()).map(|parameter| format!(",set.{}={}", parameter.name, parameter.value));
     let options = (config.options().iter())
@@ -31,17 +35,16 @@ pub fn option_value(text: &str) -> Result<u64, String> {
 #[derive(Clone, Debug)]
 pub struct Settings {
     line: String,
-    engine: Engine,
-    /// Each name, in lower case, and its value.
+    subject: String,
     pairs: Vec<(String, String)>,
 }
 
 impl Settings {
     /// Reads a line.
     pub fn parse(line: &str) -> Result<Self, Error> {
-        let mut parts = line.split(',');
-        let engine = Engine::named(parts.next().unwrap_or(line).trim())?;
-        let pair = |part: &str| {
+        let mut parts = split_at_commas(line).into_iter();
+        let subject = parts.next().unwrap_or_default().trim().to_owned();
+        let pair = |part: String| {
             let (name, value) = part.split_once('=')?;
             Some((name.trim().to_lowercase(), value.trim().to_owned()))
         };
@@ -50,14 +53,29 @@ impl Settings {
         let line = line.to_owned();
         Ok(Self {
             line,
-            engine,
+            subject,
             pairs,
         })
     }
 
-    /// The engine that it names.
-    pub fn engine(&self) -> &Engine {
-        &self.engine
+    /// The name or the path that it begins with.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The engine that it names, for the machine that it names or else for the `usual` one.
+    pub fn engine(&self, find: &Find, usual: Option<&Machine>) -> Result<Engine, Error> {
+        let own = self.pairs.iter().rfind(|(key, _)| key == "machine");
+        let own = own.map(|(_, name)| Machine::named(name)).transpose()?;
+        find(
+            &self.subject,
+            own.as_ref().or(usual).and_then(Machine::family),
+        )
+    }
+
+    /// Each name, in lower case, and its value.
+    pub fn pairs(&self) -> &[(String, String)] {
+        &self.pairs
     }
 
     /// Takes out a setting that is not the engine's, such as a side's `name`.
@@ -92,8 +110,21 @@ impl Settings {
 
     /// Whether two lines differ only in their order.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.engine == other.engine
+        self.subject == other.subject
             && self.pairs.len() == other.pairs.len()
             && self.pairs.iter().all(|pair| other.pairs.contains(pair))
     }
+}
+
+/// The parts of a line between single commas.
+fn split_at_commas(line: &str) -> Vec<String> {
+    let mut parts = vec![String::new()];
+    let mut characters = line.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character == ',' && characters.next_if_eq(&',').is_none() {
+            true => parts.push(String::new()),
+            false => parts.last_mut().expect("there is a part").push(character),
+        }
+    }
+    parts
 }

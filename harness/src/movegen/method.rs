@@ -97,8 +97,18 @@ impl Method<'_> {
         (self.choice).is_some_and(|(option, value)| value == option.default)
     }
 
+    /// The method of the same name that a user's engine has, if this one is built in. So a copy of
+    /// an engine takes the flags that the original does.
+    pub fn namesake_in<'e>(&self, engine: &'e Engine) -> Option<Method<'e>> {
+        let is_copy = self.engine.is_built_in() && !engine.is_built_in();
+        (self.job.methods_of(engine)).find(|own| is_copy && own.name == self.name)
+    }
+
     /// Makes its engine use it.
     pub fn apply_to(&self, config: Config) -> Result<Config, Error> {
+        if let Some(own) = self.namesake_in(&config.engine().clone()) {
+            return own.apply_to(config);
+        }
         if config.engine() != self.engine {
             let (engine, owner) = (config.engine().name(), self.engine.name());
             let (job, name) = (self.job, self.name);

@@ -70,10 +70,11 @@ fn cargo_toml(name: &str, libraries: &str, uses: &[&str]) -> String {
     text
 }
 
-/// A source file of ours without what ties it to our workspace: the item that embeds the crate's
-/// source, and the modules of tests that lie outside `src`.
-pub(super) fn standalone(source: &str) -> String {
-    let kept = (source.split("\n\n")).filter(|item| !item.contains("include_dir!"));
+/// A source file of ours without what ties it to our workspace: the items that embed the crate's
+/// source and manifests, and the modules of tests that lie outside `src`.
+pub(crate) fn standalone(source: &str) -> String {
+    let embeds = |item: &&str| item.contains("include_dir!") || item.contains("const MANIFEST");
+    let kept = source.split("\n\n").filter(|item| !embeds(item));
     let kept = kept.format("\n\n").to_string();
     let mut lines = Vec::from_iter(kept.lines());
     let is_test_path = |line: &&str| line.starts_with("#[path") && line.contains("/unit-tests/");

@@ -1,11 +1,13 @@
 //! A user's project as data: the files that `ironmate new` writes, and those read back.
 
 mod libraries;
+mod starter;
 
 use std::collections::BTreeMap;
 
 use crate::chess::InputError;
-pub(crate) use libraries::{LIBRARIES, text_files};
+pub(crate) use libraries::{LIBRARIES, standalone, text_files};
+pub use starter::starter_engine;
 
 /// The contents of files, by their paths within a project's folder. Paths are written with `/`.
 pub type Files = BTreeMap<String, Vec<u8>>;

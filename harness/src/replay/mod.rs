@@ -85,5 +85,6 @@ pub fn sides_played_by(engine: &Engine, game: &Game) -> Vec<Side> {
     let is_named = |side: &Side| {
         (game.tag(&side.to_string())).is_some_and(|name| name.to_lowercase().contains(program))
     };
-    Side::BOTH.into_iter().filter(is_named).collect()
+    let sides = Side::BOTH.into_iter().filter(|_| engine.is_built_in());
+    sides.filter(is_named).collect()
 }

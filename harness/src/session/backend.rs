@@ -88,6 +88,14 @@ impl Backend {
         Err(Error::Fault(cause))
     }
 
+    /// The routine that the first processor is in, if the map has it.
+    pub fn routine(&self) -> Option<&str> {
+        let Self::Simulated(machine, rom) = self else {
+            return None;
+        };
+        Some(&rom.map.find(SymbolKind::Routine, machine.pc(0))?.name)
+    }
+
     /// The length of the protocol's tick for an engine of `family`, in picoseconds.
     pub fn tick_picos(&self, family: Family) -> u64 {
         match (family, self.simulator()) {

@@ -22,8 +22,7 @@ impl Config {
             let cause = "only a simulated machine can be looked into";
             return Err(Error::Config(cause.into()));
         };
-        let (name, family) = (self.engine().title(), self.engine().family());
-        let title = format!("{name} (a reconstruction) on {}", self.machine_label());
+        let (title, family) = (self.title(), self.engine().family());
         let (map, lines) = (rom.map.clone(), lines.cloned().unwrap_or_default());
         Ok(Subject::compiled(machine, family, map, lines, title))
     }

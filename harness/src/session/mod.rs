@@ -1,6 +1,7 @@
 //! The protocol client: one conversation with one engine, on any machine.
 
 mod backend;
+mod complaint;
 mod inspection;
 mod native;
 mod search;
@@ -16,6 +17,8 @@ use sim_core::{Inspect, Observer, Stop, Unobserved, Usage};
 use crate::chess::{Move, Position};
 use crate::{Config, Error, Family};
 use backend::Backend;
+pub use complaint::excerpt;
+pub(crate) use complaint::legal_moves;
 pub use search::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Status, Term,
@@ -27,6 +30,12 @@ pub(crate) use stepping::Step;
 const MAX_LINE_BYTES: usize = 4096;
 const MAX_REPLY_LINES: usize = 10_000;
 
+/// After a report, a user's engine may be silent for so many times as long as it has searched.
+const PATIENCE_PER_REPORT: u32 = 100;
+/// Each ply of its perft beyond the first few may take so many times as long as the last.
+const PATIENCE_PER_PLY: u32 = 30;
+const PLIES_WITHIN_PATIENCE: u8 = 3;
+
 /// A running engine. Every request is bounded in time, and simulated time passes only within one.
 ///
 /// [`search`](Self::search) waits for the answer. To pace or interrupt a search, call
@@ -35,6 +44,10 @@ pub struct Session {
     backend: Backend,
     config: Config,
     position: Position,
+    /// The last request, and the last whole line of its answer.
+    request: String,
+    last_line: String,
+    /// The line that is being printed.
     line: String,
     usage_at_line: Option<Usage>,
     search: Option<Search>,
@@ -47,6 +60,17 @@ struct Search {
     usage_at_start: Option<Usage>,
     is_pondering: bool,
     iterations: Vec<Iteration>,
+    began: Duration,
+    /// How long a user's engine may go on before it is taken to hang.
+    allowance: Option<Allowance>,
+}
+
+#[derive(Clone, Copy)]
+enum Allowance {
+    /// Its own time, and a margin.
+    Fixed(Duration),
+    /// For a depth or a count of nodes, which each report extends.
+    Growing(Duration),
 }
 
 impl Config {
@@ -56,6 +80,8 @@ impl Config {
             backend: Backend::boot(self)?,
             config: self.clone(),
             position: Position::initial(),
+            request: String::new(),
+            last_line: String::new(),
             line: String::new(),
             usage_at_line: None,
             search: None,
@@ -84,6 +110,12 @@ impl Session {
         let reply = self.request(&format!("SET {name} {value}"));
         let engine = self.config.engine().name();
         match reply {
+            // An engine with no book has no use for these, which are sent unasked.
+            Err(Error::Refused { reason, .. })
+                if reason == "UNKNOWN OPTION" && matches!(name, "BOOK" | "SEED") =>
+            {
+                Ok(())
+            }
             Err(Error::Refused { reason, .. }) => Err(Error::Config(match reason.as_str() {
                 "UNKNOWN OPTION" => format!("{engine} has no option `{name}`"),
                 _ => format!("option {name} of {engine} cannot be {value}"),
@@ -135,7 +167,7 @@ impl Session {
     /// The legal moves, by the engine's own generator.
     pub fn legal_moves(&mut self) -> Result<Vec<Move>, Error> {
         let reply = self.request("MOVES")?.concat();
-        wire::moves(&reply).ok_or_else(|| garbled(&reply))
+        wire::moves(&reply).ok_or_else(|| self.garbled(&reply))
     }
 
     /// Counts the legal move paths of `depth` plies, up to ten.
@@ -148,14 +180,17 @@ impl Session {
             return Err(Error::Config(cause));
         }
         let limit = self.config.limit().unwrap_or(self.config.default_limit());
+        let plies = depth.saturating_sub(PLIES_WITHIN_PATIENCE).into();
+        let growth = PATIENCE_PER_PLY.saturating_pow(plies);
+        let limit = (self.config.patience()).map_or(limit, |least| limit.min(least * growth));
         let reply = self.exchange(&format!("PERFT {depth}"), limit)?.concat();
-        wire::paths(&reply).ok_or_else(|| garbled(&reply))
+        wire::paths(&reply).ok_or_else(|| self.garbled(&reply))
     }
 
     /// The static score, term by term.
     pub fn evaluate(&mut self) -> Result<Evaluation, Error> {
         let reply = self.request("EVAL")?;
-        wire::evaluation(&reply).ok_or_else(|| garbled(&reply.join(" / ")))
+        wire::evaluation(&reply).ok_or_else(|| self.garbled(&reply.join(" / ")))
     }
 
     /// Searches the position, without playing the move found.
@@ -180,8 +215,7 @@ impl Session {
         options: &SearchOptions,
         observer: &mut dyn Observer,
     ) -> Result<SearchResult, Error> {
-        let own_time = limits.time.or(limits.clock.map(|clock| clock.remaining));
-        let limit = self.config.limit().unwrap_or(match own_time {
+        let limit = self.config.limit().unwrap_or(match limits.longest_time() {
             Some(time) => time.saturating_add(self.timeout()),
             None => self.config.default_limit(),
         });
@@ -190,7 +224,7 @@ impl Session {
         loop {
             match self.advance_to(deadline, observer)? {
                 Progress::Iteration(_) | Progress::Status(_) => {}
-                Progress::Thinking => return Err(Error::Limit(limit)),
+                Progress::Thinking => return Err(self.overdue(limit)),
                 Progress::Finished(result) => return Ok(result),
             }
         }
@@ -216,16 +250,26 @@ impl Session {
         }
         let tick_picos = self.backend.tick_picos(self.config.engine().family());
         let order = wire::go(limits, options, tick_picos);
-        self.backend.type_bytes(order.as_bytes());
+        self.begin_request(&order);
         self.run_until_idle()?;
         self.has_pondered = options.ponders;
         self.search = Some(Search {
             usage_at_start: self.usage(),
             is_pondering: options.ponders,
             iterations: Vec::new(),
+            began: self.elapsed(),
+            allowance: self.allowance(limits).filter(|_| !options.ponders),
         });
         self.backend.type_bytes(b"\r");
         Ok(())
+    }
+
+    fn allowance(&self, limits: &Limits) -> Option<Allowance> {
+        let patience = self.config.patience()?;
+        match limits.longest_time() {
+            Some(time) => Some(Allowance::Fixed(time.saturating_add(self.timeout()))),
+            None => (*limits != Limits::default()).then_some(Allowance::Growing(patience)),
+        }
     }
 
     /// Lets the search run for `slice`, or until it has something to report.
@@ -241,7 +285,7 @@ impl Session {
         let Some(usage_at_start) = self.search.as_ref().map(|search| search.usage_at_start) else {
             return Err(Error::Config("no search is in progress".into()));
         };
-        let Some(line) = self.read_line(deadline, observer)? else {
+        let Some(line) = self.read_report(deadline, observer)? else {
             return Ok(Progress::Thinking);
         };
         let usage = (self.usage_at_line.zip(usage_at_start)).map(|(now, start)| now - start);
@@ -260,18 +304,44 @@ impl Session {
         let result = SearchResult {
             usage,
             iterations: iterations.unwrap_or_default(),
-            ..wire::best(&line).ok_or_else(|| garbled(&line))?
+            ..wire::best(&line).ok_or_else(|| self.garbled(&line))?
         };
-        self.read_reply("GO", self.timeout())?;
+        self.read_reply(self.timeout())?;
         let is_legal = match result.best {
             Some(best) => self.position.is_legal(best),
             None => self.position.legal_moves().is_empty(),
         };
         if !is_legal {
-            let fen = self.position.fen();
-            return Err(Error::IllegalMove { answer: line, fen });
+            return Err(self.illegal(&line));
         }
         Ok(Progress::Finished(result))
+    }
+
+    /// The next line of a search, unless the deadline comes first. It fails if the allowance does.
+    fn read_report(
+        &mut self,
+        deadline: Duration,
+        observer: &mut dyn Observer,
+    ) -> Result<Option<String>, Error> {
+        let watch = (self.search.as_ref()).and_then(|it| Some((it.began, it.allowance?)));
+        let Some((began, Allowance::Fixed(time) | Allowance::Growing(time))) = watch else {
+            return self.read_line(deadline, observer);
+        };
+        let end = began.saturating_add(time);
+        let line = self.read_line(deadline.min(end), observer)?;
+        if line.is_none() && end <= deadline {
+            return Err(self.overdue(time));
+        }
+        let earned = (self.elapsed() - began).saturating_mul(PATIENCE_PER_REPORT);
+        if let Some(Search {
+            allowance: Some(Allowance::Growing(time)),
+            ..
+        }) = &mut self.search
+            && line.is_some()
+        {
+            *time = earned.max(*time);
+        }
+        Ok(line)
     }
 
     /// Presses a key, so that the search ends soon with the engine's own choice. If it has ended
@@ -316,26 +386,34 @@ impl Session {
 
     fn exchange(&mut self, request: &str, limit: Duration) -> Result<Vec<String>, Error> {
         self.require_no_search()?;
-        self.backend.type_bytes(format!("{request}\r").as_bytes());
-        self.read_reply(request, limit)
+        self.begin_request(request);
+        self.backend.type_bytes(b"\r");
+        self.read_reply(limit)
+    }
+
+    /// Types a request, but for the key that ends it.
+    fn begin_request(&mut self, request: &str) {
+        request.clone_into(&mut self.request);
+        self.last_line.clear();
+        self.backend.type_bytes(request.as_bytes());
     }
 
     /// The lines before `OK`.
-    fn read_reply(&mut self, request: &str, limit: Duration) -> Result<Vec<String>, Error> {
+    fn read_reply(&mut self, limit: Duration) -> Result<Vec<String>, Error> {
         let deadline = self.elapsed().saturating_add(limit);
         let mut lines = Vec::new();
         loop {
             let line = self.read_line(deadline, &mut Unobserved)?;
-            let line = line.ok_or(Error::Limit(limit))?;
+            let line = line.ok_or_else(|| self.overdue(limit))?;
             if line == "OK" {
                 return Ok(lines);
             }
             if let Some(reason) = line.strip_prefix("ERR ") {
-                let (request, reason) = (request.to_owned(), reason.to_owned());
+                let (request, reason) = (self.request.clone(), excerpt(reason));
                 return Err(Error::Refused { request, reason });
             }
             if lines.len() == MAX_REPLY_LINES {
-                return Err(garbled(&line));
+                return Err(self.garbled(&line));
             }
             lines.push(line);
         }
@@ -348,20 +426,26 @@ impl Session {
         observer: &mut dyn Observer,
     ) -> Result<Option<String>, Error> {
         while !self.line.ends_with('\n') {
-            let printed = match self.backend.resume(deadline, observer)? {
+            let printed = match self.resume(deadline, observer)? {
                 Stop::Output => self.backend.take_output(),
                 Stop::Limit => return Ok(None),
-                _ => return Err(Error::Fault("the engine left its answer unfinished".into())),
+                _ => return Err(self.unfinished()),
             };
             if self.line.is_empty() {
                 self.usage_at_line = self.usage();
             }
             self.line.extend(printed.into_iter().map(char::from));
             if self.line.len() > MAX_LINE_BYTES {
-                return Err(garbled(&self.line));
+                return Err(self.garbled(&self.line));
             }
         }
-        Ok(Some(std::mem::take(&mut self.line).trim().to_owned()))
+        self.last_line = std::mem::take(&mut self.line);
+        Ok(Some(self.last_line.trim().to_owned()))
+    }
+
+    fn resume(&mut self, deadline: Duration, observer: &mut dyn Observer) -> Result<Stop, Error> {
+        let stop = self.backend.resume(deadline, observer);
+        stop.map_err(|error| self.in_context(error))
     }
 
     /// Runs until the engine waits for a key, which only a simulator can tell.
@@ -370,19 +454,16 @@ impl Session {
             return Ok(());
         }
         let deadline = self.elapsed() + self.timeout();
-        match self.backend.resume(deadline, &mut Unobserved)? {
+        match self.resume(deadline, &mut Unobserved)? {
             Stop::AwaitingInput => Ok(()),
-            Stop::Limit => Err(Error::Limit(self.timeout())),
-            _ => Err(garbled(&String::from_utf8_lossy(
-                &self.backend.take_output(),
-            ))),
+            Stop::Limit => Err(self.overdue(self.timeout())),
+            _ => {
+                // The rest of the line says more than its first character.
+                let start =
+                    String::from_iter(self.backend.take_output().into_iter().map(char::from));
+                let rest = self.read_line(deadline, &mut Unobserved).ok().flatten();
+                Err(self.garbled(&(start + &rest.unwrap_or_else(|| self.line.clone()))))
+            }
         }
     }
-}
-
-fn garbled(reply: &str) -> Error {
-    let start: String = reply.chars().take(100).collect();
-    Error::Fault(format!(
-        "the engine printed {start:?}, which breaks the protocol"
-    ))
 }

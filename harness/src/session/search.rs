@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 pub use ironmate_protocol::cray::Basis;
-use ironmate_protocol::cray::{MATE, is_mate};
+use ironmate_protocol::cray::{MATE, MATE_BOUND, is_mate};
 use serde::Serialize;
 use sim_core::Usage;
 
@@ -65,6 +65,11 @@ impl Limits {
             ..Self::default()
         }
     }
+
+    /// The most time that the search may take, if it is timed.
+    pub fn longest_time(&self) -> Option<Duration> {
+        self.time.or(self.clock.map(|clock| clock.remaining))
+    }
 }
 
 /// What a search considers and reports, beyond what a game needs.
@@ -96,6 +101,20 @@ pub struct Clock {
 pub struct Score(pub(super) i16);
 
 impl Score {
+    /// A score that is not a mate, kept below every mate.
+    pub fn from_centipawns(centipawns: i32) -> Self {
+        Self(centipawns.clamp(1 - MATE_BOUND, MATE_BOUND - 1) as i16)
+    }
+
+    /// A mate in so many moves: negative if the side to move is mated, and zero if it already is.
+    pub fn from_mate(moves: i32) -> Self {
+        let longest = (MATE - MATE_BOUND) / 2;
+        Self(match moves.clamp(-longest, longest) {
+            winning @ 1.. => MATE + 1 - 2 * winning,
+            losing => -MATE - 2 * losing,
+        } as i16)
+    }
+
     /// Hundredths of a pawn. Mating in `n` plies is 15,000 - `n`.
     pub fn centipawns(self) -> i32 {
         self.0.into()

@@ -4,7 +4,7 @@ use sim_core::{Breakdown, Inspect, Stop};
 use sim_cray::registers::B;
 
 use super::backend::Backend;
-use super::{Session, garbled, wire};
+use super::{Session, wire};
 use crate::chess::Move;
 use crate::{Error, Family};
 
@@ -29,18 +29,22 @@ impl Session {
         entry: u32,
     ) -> Result<(Vec<Move>, Vec<Step>), Error> {
         self.require_no_search()?;
+        self.begin_request("MOVES");
         let family = self.config.engine().family();
         let (Backend::Simulated(machine, _), Family::Cray) = (&mut self.backend, family) else {
             return Err(Error::Config("only an X-MP has clocks to count".into()));
         };
         let machine = &mut **machine;
-        machine.type_bytes(b"MOVES\r");
+        machine.type_bytes(b"\r");
         step_to(machine, entry, drop)?;
         let mut steps = Vec::new();
         let return_address = machine.register(0, B.register(0)) as u32;
         step_to(machine, return_address, |step| steps.push(step))?;
-        let reply = self.read_reply("MOVES", self.timeout())?.concat();
-        Ok((wire::moves(&reply).ok_or_else(|| garbled(&reply))?, steps))
+        let reply = self.read_reply(self.timeout())?.concat();
+        Ok((
+            wire::moves(&reply).ok_or_else(|| self.garbled(&reply))?,
+            steps,
+        ))
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use cozy_chess::{Color, Square};
 
 use super::{
-    Basis, Evaluation, Iteration, Limits, Score, SearchOptions, SearchResult, Status, Term,
+    Basis, Evaluation, Iteration, Limits, Score, SearchOptions, SearchResult, Status, Term, excerpt,
 };
 use crate::chess::{Move, Position};
 
@@ -72,6 +72,19 @@ fn spendable(ticks: u64) -> u64 {
     ticks.saturating_sub(RESERVE_TICKS).max(1)
 }
 
+/// The form of the answer to a request, for a message.
+pub(super) fn expected_answer(request: &str) -> &'static str {
+    match request.split(' ').next() {
+        Some("GO") => {
+            "any `ITER` lines, `BEST move DEPTH d SCORE s NODES n LEAVES n GENERATED n` and `OK`"
+        }
+        Some("MOVES") => "`MOVES move move ...` and `OK`",
+        Some("PERFT") => "`PATHS n` and `OK`",
+        Some("EVAL") => "any `TERM name score` lines, `TOTAL score` and `OK`",
+        _ => "`OK`",
+    }
+}
+
 struct Words<'a>(SplitWhitespace<'a>);
 
 impl<'a> Words<'a> {
@@ -86,6 +99,11 @@ impl<'a> Words<'a> {
     fn field<T: FromStr>(&mut self, keyword: &str) -> Option<T> {
         self.keyword(keyword)?;
         self.0.next()?.parse().ok()
+    }
+
+    /// A count that is small enough to be summed.
+    fn count(&mut self, keyword: &str) -> Option<u64> {
+        self.field(keyword).filter(|&count| count <= MAX_COUNT)
     }
 
     fn moves(mut self, keyword: &str) -> Option<Vec<Move>> {
@@ -106,7 +124,7 @@ pub(super) fn evaluation(lines: &[String]) -> Option<Evaluation> {
     let term = |line: &String| {
         let (name, score) = line.strip_prefix("TERM ")?.rsplit_once(' ')?;
         Some(Term {
-            name: name.trim().to_ascii_lowercase(),
+            name: excerpt(name).to_ascii_lowercase(),
             score_cp: score.parse().ok()?,
         })
     };
@@ -127,7 +145,7 @@ pub(super) fn iteration(line: &str) -> Option<Iteration> {
         },
         depth: words.field("DEPTH")?,
         score: Score(words.field("SCORE")?),
-        nodes: words.field("NODES")?,
+        nodes: words.count("NODES")?,
         variation: words.moves("PV")?,
         usage: None,
     })
@@ -137,7 +155,7 @@ pub(super) fn status(line: &str) -> Option<Status> {
     let mut words = Words::of(line);
     words.keyword("STATUS")?;
     Some(Status {
-        nodes: words.field("NODES")?,
+        nodes: words.count("NODES")?,
         variation: words.moves("PV")?,
         usage: None,
     })
@@ -159,9 +177,9 @@ pub(super) fn best(line: &str) -> Option<SearchResult> {
         depth: words.field("DEPTH")?,
         score: Score(words.field("SCORE")?),
         basis,
-        nodes: words.field("NODES")?,
-        leaves: words.field("LEAVES")?,
-        generated: words.field("GENERATED")?,
+        nodes: words.count("NODES")?,
+        leaves: words.count("LEAVES")?,
+        generated: words.count("GENERATED")?,
         from_book: basis == Basis::Book,
         iterations: Vec::new(),
         usage: None,

@@ -1,4 +1,4 @@
-//! Matches and round robins between engines, with every clock in simulated time.
+//! Matches and round robins between engines, with every engine's clock in simulated time.
 //!
 //! ```
 //! use ironmate_harness::tournament::{Contestant, Match, Openings};
@@ -15,10 +15,12 @@
 
 mod cross_table;
 mod openings;
+mod player;
 mod report;
 mod round_robin;
 mod tally;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use thiserror::Error;
@@ -27,6 +29,7 @@ use crate::game::{Outcome, Scoresheet, Side, TimeControl, player_name};
 use crate::{Config, Error, Executor};
 pub use cross_table::CrossTable;
 pub use openings::Openings;
+pub use player::{Entrant, OutsideProgram, Player, illegal_answer};
 pub use round_robin::RoundRobin;
 pub use tally::{Elo, Tally};
 
@@ -36,8 +39,8 @@ pub use tally::{Elo, Tally};
 pub struct Contestant {
     /// What the PGN calls it.
     pub name: String,
-    /// Its engine and machine. Its seed is that of the first game.
-    pub config: Config,
+    /// What it plays with.
+    pub entrant: Entrant,
     /// Its time.
     pub control: TimeControl,
 }
@@ -47,23 +50,31 @@ impl Contestant {
     pub fn new(config: Config, control: TimeControl) -> Self {
         Self {
             name: player_name(&config),
-            config,
+            entrant: Entrant::Engine(config.into()),
             control,
         }
     }
 
-    fn first_seed(&self) -> u64 {
-        self.config.option("SEED").unwrap_or(0).into()
+    /// A program of the host, under this name.
+    pub fn outside(name: String, program: Arc<dyn OutsideProgram>, control: TimeControl) -> Self {
+        Self {
+            name,
+            entrant: Entrant::Outside(program),
+            control,
+        }
     }
 
     fn check(&self) -> Result<(), Error> {
-        if self.config.machine().family().is_none() && self.control.is_timed() {
+        let Some(config) = self.entrant.config() else {
+            return Ok(());
+        };
+        if config.machine().family().is_none() && self.control.is_timed() {
             return Err(Error::Config(format!(
                 "a native build has no simulated time: give {} a control such as 20000nodes",
-                self.config.engine().name()
+                config.engine().name()
             )));
         }
-        self.config.boot().map(drop)
+        config.boot().map(drop)
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::{Contestant, CrossTable, RoundRobin, Tally};
-use crate::fields::{config_fields, merge};
+use crate::fields::merge;
 use crate::game::short_name;
 use crate::report::{Table, counted};
 use crate::{Error, Report};
@@ -20,7 +20,7 @@ impl RoundRobin {
             json!({ "score": tally.score(), "elo": tally.elo(), "games": games }),
         ]);
         let [a, b] = [a, b].map(|side| {
-            let machine = side.config.machine_label();
+            let machine = side.entrant.machine_label();
             format!("{} on {machine}, at {}", side.name, side.control)
         });
         let (score, elo, failures) = (100.0 * tally.score(), tally.elo(), failures(&tally));
@@ -79,7 +79,7 @@ impl RoundRobin {
                 false => format!("{:.1}", results.between(place, opponent).points()),
             };
             let [low, high] = total.score_range().map(|share| 100.0 * share);
-            let (machine, control) = (side.config.machine_label(), side.control.to_string());
+            let (machine, control) = (side.entrant.machine_label(), side.control.to_string());
             let who = [format!("{rank}"), side.name.clone(), machine, control];
             let score = [
                 format!("{:.1}/{}", total.points(), total.games()),
@@ -106,7 +106,7 @@ impl RoundRobin {
 
 fn side_fields(side: &Contestant) -> Result<Value, Error> {
     let own = json!({ "name": side.name, "time_control": side.control.to_string() });
-    Ok(merge([own, config_fields(&side.config)?]))
+    Ok(merge([own, side.entrant.fields()?]))
 }
 
 /// A line that counts the games that were not decided on the board.

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::{Contestant, CrossTable, GameLog, MatchError, Openings, PlayedGame};
+use super::{Contestant, CrossTable, GameLog, MatchError, Openings, PlayedGame, Player};
 use crate::chess::{MAX_GAME_PLIES, Position};
 use crate::game::{Outcome, Scoresheet, Side, Termination};
-use crate::{Error, Executor, Session};
+use crate::{Error, Executor};
 
 /// Contestants of the same name are told apart by a letter.
 const MAX_CONTESTANTS: usize = 26;
@@ -126,54 +126,66 @@ impl RoundRobin {
         };
         sheet.set_tag("Event", event);
         sheet.set_tag("Round", round);
-        sheet.set_tag("ClockMode", "simulated");
-        sheet.set_tag("Seed", pair[0].first_seed());
-        let mut sessions = Vec::new();
-        for (side, player) in Side::BOTH.into_iter().zip(players) {
-            let seed = player.first_seed() + fixture.meetings as u64;
-            let config = player.config.clone().with_seed(seed);
-            sheet.seat(side, &player.name, Some(&config));
-            sessions.push(config.boot()?);
-        }
+        let is_engine = players.map(|player| player.entrant.config().is_some());
+        let mode = match is_engine {
+            [true, true] => "simulated",
+            [false, false] => "host",
+            _ => "mixed",
+        };
+        sheet.set_tag("ClockMode", mode);
+        let seed = pair.iter().find_map(|player| player.entrant.first_seed());
+        sheet.set_tag("Seed", seed.unwrap_or(0));
         for &given in fixture.start.history() {
             sheet.record(given, None, Some("book".into()));
         }
-        let (outcome, simulated) = self.play_out(&mut sessions, &mut sheet);
+        let mut seated = Vec::new();
+        for (side, player) in Side::BOTH.into_iter().zip(players) {
+            let entrant = player.entrant.after(fixture.meetings);
+            sheet.seat_as(side, &player.name, Some(entrant.describe()));
+            match entrant.start() {
+                Ok(started) => seated.push(started),
+                Err(error) if !error.is_guest_failure() => return Err(error),
+                Err(_) if sheet.outcome().is_some() => {}
+                Err(error) => sheet.end(Outcome::forfeit(side, &error)),
+            }
+        }
+        let (outcome, used) = self.play_out(&mut seated, &mut sheet);
+        let simulated = used.iter().zip(is_engine).filter(|(_, counts)| *counts);
         Ok(PlayedGame {
             round,
             pairing: fixture.pairing,
             first_plays,
             sheet,
             outcome,
-            simulated,
+            simulated: simulated.map(|(time, _)| time).sum(),
         })
     }
 
-    fn play_out(&self, sessions: &mut [Session], sheet: &mut Scoresheet) -> (Outcome, Duration) {
-        let mut simulated = Duration::ZERO;
+    /// How the game ends, and the time that each side uses.
+    fn play_out(
+        &self,
+        players: &mut [Box<dyn Player>],
+        sheet: &mut Scoresheet,
+    ) -> (Outcome, [Duration; 2]) {
+        let mut used = [Duration::ZERO; 2];
         loop {
             let side = Side::to_move(sheet.position());
             if let Some(outcome) = sheet.outcome() {
-                return (outcome.clone(), simulated);
+                return (outcome.clone(), used);
             } else if sheet.position().history().len() >= self.max_plies {
                 sheet.end(Outcome {
                     winner: None,
                     termination: Termination::MoveLimit,
                 });
             } else {
-                match take_turn(&mut sessions[side as usize], sheet) {
-                    Ok(time) => simulated += time,
+                match players[side as usize].choose(sheet.position(), &sheet.limits()) {
+                    Ok(answer) => {
+                        used[side as usize] += answer.used.unwrap_or_default();
+                        sheet.record_answer(&answer);
+                    }
                     Err(error) => sheet.end(Outcome::forfeit(side, &error)),
                 }
             }
         }
     }
-}
-
-fn take_turn(session: &mut Session, sheet: &mut Scoresheet) -> Result<Duration, Error> {
-    session.follow(sheet.position())?;
-    let result = session.search(&sheet.limits())?;
-    let used = result.usage.map(|usage| usage.time);
-    sheet.record_search(&result, used);
-    Ok(used.unwrap_or_default())
 }

@@ -11,6 +11,9 @@ const LEGEND: &str = "\
 # Kind, address and length in octal, assembly label, and Rust path or cause of the trap.
 # The unit is the word, but the parcel for Cray routines and traps.";
 
+/// No machine has an address of more than 24 bits.
+const ADDRESSES: u32 = 1 << 24;
+
 const KINDS: [(SymbolKind, &str); 3] = [
     (SymbolKind::Routine, "routine"),
     (SymbolKind::Trap, "trap"),
@@ -21,10 +24,11 @@ fn parse_symbol(line: &str) -> Option<Symbol> {
     let mut words = line.split_whitespace();
     let kind = words.next()?;
     let mut octal = || u32::from_str_radix(words.next()?, 8).ok();
-    Some(Symbol {
+    let (address, length) = (octal()?, octal()?);
+    (address.checked_add(length)? <= ADDRESSES).then_some(Symbol {
         kind: KINDS.iter().find(|(_, name)| *name == kind)?.0,
-        address: octal()?,
-        length: octal()?,
+        address,
+        length,
         label: words.next()?.to_owned(),
         name: words.join(" "),
     })

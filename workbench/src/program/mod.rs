@@ -142,15 +142,18 @@ impl Program {
         &self.name
     }
 
-    pub(crate) fn symbols(&self) -> Option<&SymbolMap> {
+    /// Where its routines and variables are, if it is guest Rust.
+    pub fn symbols(&self) -> Option<&SymbolMap> {
         self.rust.as_ref().map(|rust| &rust.symbols)
     }
 
-    pub(crate) fn traps(&self) -> &[TrapSite] {
+    /// What each trap of compiled guest Rust means.
+    pub fn traps(&self) -> &[TrapSite] {
         &self.traps
     }
 
-    pub(crate) fn line_table(&self) -> Option<&LineTable> {
+    /// The source line of each instruction, if it is guest Rust.
+    pub fn line_table(&self) -> Option<&LineTable> {
         self.rust.as_ref().map(|rust| &rust.lines)
     }
 

@@ -109,7 +109,7 @@ pub fn speed_ups(speed_ups: &[SpeedUp]) -> Chart {
     chart.key(Shape::Tick, Colour::GREY, "ideal");
     for speed_up in speed_ups.iter().filter(|s| s.run.config.cpus() > 1) {
         let ([in_time, in_rate, ideal], config) = (values(speed_up), &speed_up.run.config);
-        let label = format!("{} on {}", config.engine().title(), config.machine_label());
+        let label = format!("{} on {}", config.engine().label(), config.machine_label());
         let marks = [
             Mark::Bar(0.0, in_time, Colour::CYAN),
             Mark::Point(in_rate, Shape::Dot, SIMULATED),

@@ -34,7 +34,7 @@ pub(super) fn document(results: &Results) -> Result<Value, Error> {
         machines.insert(name, Machine::named(name)?.parameters().to_vec());
     }
     Ok(json!({
-        "reconstructions": true,
+        "reconstructions": results.runs.iter().all(|run| run.config.engine().is_built_in()),
         "rule": {
             "tolerance": TOLERANCE,
             "headroom": HEADROOM,

@@ -37,7 +37,7 @@ pub fn report(results: &Results, rows: Vec<Value>) -> Result<Report, Error> {
 /// The findings for a terminal. The summary comes last, which is where a terminal stops.
 fn text(results: &Results) -> Result<String, Error> {
     let mut sheet = PlainText::default();
-    sections::preface(&mut sheet);
+    sections::preface(&mut sheet, results);
     sections::rule(&mut sheet);
     details(&mut sheet, results)?;
     sections::summary(&mut sheet, results);
@@ -47,7 +47,7 @@ fn text(results: &Results) -> Result<String, Error> {
 /// The findings as one self-contained page.
 pub fn html(results: &Results) -> Result<String, Error> {
     let mut page = Page::new("Period chess programs: the documented figures, tested");
-    sections::preface(&mut page);
+    sections::preface(&mut page, results);
     sections::rule(&mut page);
     sections::summary(&mut page, results);
     if results.tested().any(|(claim, _)| claim.rate.is_some()) {

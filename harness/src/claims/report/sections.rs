@@ -13,13 +13,20 @@ use crate::claims::{
 use crate::profile::Group;
 use crate::report::{Page, Sheet, Table, counted, grouped};
 
-pub fn preface(sheet: &mut impl Sheet) {
+pub fn preface(sheet: &mut impl Sheet, results: &Results) {
     sheet.paragraph(
         "The engines are reconstructions from published descriptions, not the original programs. \
          Nothing is tuned to a claim: no timing, node count or delay was fitted to one. The \
          engines' code was made faster with the figures in view, though, so a close match is not \
          a blind prediction.",
     );
+    let engines = results.runs.iter().map(|run| run.config.engine());
+    let paths = engines.filter_map(|it| it.path()).unique().join(", ");
+    if !paths.is_empty() {
+        sheet.paragraph(&format!(
+            "That is said of the built-in engines, and not of {paths}."
+        ));
+    }
 }
 
 pub fn rule(sheet: &mut impl Sheet) {
@@ -105,7 +112,7 @@ pub fn finding(sheet: &mut impl Sheet, claim: &Claim, evidence: &Evidence) -> Re
     let readings: Vec<String> = evidence.reading_runs().map(words::cpus).collect();
     let simulated = format!(
         "{}, reconstructed, on {}. {}",
-        run.config.engine().title(),
+        run.config.engine().label(),
         readings.join(" and on "),
         run.config.machine().description(),
     );
@@ -252,7 +259,7 @@ pub fn speed_ups(sheet: &mut impl Sheet, speed_ups: &[SpeedUp]) {
     let row = |speed_up: &SpeedUp| {
         let two_places = |ratio: f64| format!("{ratio:.2}");
         vec![
-            speed_up.run.config.engine().title().to_owned(),
+            speed_up.run.config.engine().label(),
             speed_up.run.config.machine_label(),
             approximate(speed_up.run.nps()),
             two_places(speed_up.in_rate),

@@ -107,7 +107,7 @@ pub fn command(run: &Run) -> Result<String, Error> {
     };
     let mut command = format!(
         "ironmate bench {} --machine {} --cpus {} {length}",
-        config.engine().name(),
+        config.engine().argument(),
         config.machine().name(),
         config.cpus(),
     );
