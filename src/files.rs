@@ -2,18 +2,60 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::chess::{self, Collection, InputError, ReadOptions, Source};
 use crate::claims::{self, Claim};
 use crate::engines::find_in;
 use crate::game::SavedGame;
+use crate::program::{self, Folder, Loader};
 
 /// One line of a dialogue.
 pub(crate) struct Line {
     pub text: String,
     /// Whether the line went on past the limit. The rest of it has been dropped.
     pub is_cut: bool,
+}
+
+/// The folder of a guest Rust program. No link leads out of it.
+#[derive(Debug)]
+pub struct ProgramFolder(PathBuf);
+
+impl ProgramFolder {
+    /// The folder of the program that starts in this file.
+    pub fn of(file: &Path) -> Self {
+        Self(Path::new(".").join(Loader::folder_of(&file.to_string_lossy())))
+    }
+}
+
+impl Folder for ProgramFolder {
+    fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        let path = self.0.join(path).canonicalize()?;
+        if !path.starts_with(self.0.canonicalize()?) {
+            return Err(io::Error::other(
+                "it links to a file outside the program's folder",
+            ));
+        } else if !path.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        read(&path, program::MAX_FILE_BYTES as u64)
+    }
+
+    fn source(&self, path: &str) -> io::Result<String> {
+        Ok(crate::text::decode_source(&self.bytes(path)?))
+    }
+}
+
+/// The file where a program starts: `path` itself, or a folder's `main.rs` or `src/main.rs`.
+pub fn program_file(path: &Path) -> io::Result<PathBuf> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let mut files = ["main.rs", "src/main.rs"]
+        .into_iter()
+        .map(|name| path.join(name));
+    let missing = || io::Error::other("this folder has no main.rs or src/main.rs");
+    files.find(|file| file.is_file()).ok_or_else(missing)
 }
 
 /// The bytes of a file. One of more than `limit` bytes is an error.

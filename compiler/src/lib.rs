@@ -45,7 +45,7 @@ pub use front::STACK_BYTES;
 pub use interpret::{Ending, Interpreted};
 pub use line_table::{IntermediateRegister, Label, LineEntry, LineTable, SourceLine};
 pub use output::{Compiled, Symbol, SymbolKind};
-pub use package::Package;
+pub use package::{Folder, Package};
 pub use pass::{Dump, Pass};
 pub use target::Target;
 
@@ -241,7 +241,9 @@ fn build_ir(
     let mut program = front::translate(package, build.options.target, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
     passes.lowered(&program);
-    passes.run_on_program(Pass::Prepare, &mut program, optimise::prepare)?;
+    passes.run_on_program(Pass::Prepare, &mut program, |it| {
+        optimise::prepare(it, build.options.optimise)
+    })?;
     passes.run_on_program(Pass::CountRecursion, &mut program, checks::count_recursion);
     if build.verifies
         && let Err(fault) = analysis::verify(&program)

@@ -1,39 +1,106 @@
 //! What is to be compiled.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
 
-/// The source of a guest program: one file, or crates that use one another.
+/// The source of a guest program: a root file with its modules, or crates that use one another.
 #[derive(Clone, Debug)]
 pub struct Package {
     pub(crate) entry: String,
     pub(crate) crates: Vec<Crate>,
     pub(crate) tables: BTreeMap<String, Vec<i64>>,
-    /// Whether this is one file, which sees the built-ins without importing them, and is checked in
-    /// full.
+    /// Whether this starts from one file. Such a program sees the built-ins without importing
+    /// them, and holds no host code.
     pub(crate) is_lone_file: bool,
+}
+
+/// The files that a program names with `mod`, `include_bytes!` and `include_str!`.
+///
+/// Each path is relative to the program's folder, has `/` between its parts, and has no `..`.
+pub trait Folder: fmt::Debug + Send + Sync {
+    /// The contents of a data file.
+    fn bytes(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The text of a module.
+    fn source(&self, path: &str) -> io::Result<String> {
+        String::from_utf8(self.bytes(path)?).map_err(io::Error::other)
+    }
+}
+
+impl Folder for BTreeMap<String, Vec<u8>> {
+    fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.get(path)
+            .cloned()
+            .ok_or(io::ErrorKind::NotFound.into())
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Crate {
     pub name: String,
+    /// The path of the root module within the folder.
     pub root: String,
-    pub files: BTreeMap<String, String>,
+    /// What stands before a path in errors and listings, and what that replaces.
+    shown_as: (String, &'static str),
+    files: BTreeMap<String, String>,
+    folder: Option<Arc<dyn Folder>>,
+}
+
+impl Crate {
+    pub fn source(&self, path: &str) -> io::Result<String> {
+        match self.files.get(path) {
+            Some(text) => Ok(text.clone()),
+            None => self.folder()?.source(path),
+        }
+    }
+
+    pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        match self.files.get(path) {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => self.folder()?.bytes(path),
+        }
+    }
+
+    /// A file's path as errors and listings give it.
+    pub fn shown(&self, path: &str) -> String {
+        let (prefix, hidden) = &self.shown_as;
+        format!("{prefix}{}", path.strip_prefix(hidden).unwrap_or(path))
+    }
+
+    fn folder(&self) -> io::Result<&dyn Folder> {
+        self.folder.as_deref().ok_or(io::ErrorKind::NotFound.into())
+    }
 }
 
 impl Package {
-    /// A program in one file, which starts at `main`. `path` appears in errors and listings.
+    /// A program that starts at the `main` of one file. `path` appears in errors and listings.
     pub fn file(path: &str, text: &str) -> Self {
-        let files = BTreeMap::from([(path.to_owned(), text.to_owned())]);
+        let folder = Self::folder_of(path);
+        let root = path[folder.len()..].replace('\\', "/");
         let program = Crate {
             name: "program".to_owned(),
-            root: path.to_owned(),
-            files,
+            files: BTreeMap::from([(root.clone(), text.to_owned())]),
+            root,
+            shown_as: (folder.to_owned(), ""),
+            folder: None,
         };
         Self {
             crates: vec![program],
             is_lone_file: true,
             ..Self::new("program::main")
         }
+    }
+
+    /// The start of `path` that names the folder of the program in that file. This is the file's
+    /// own folder, or for `src/main.rs` the one above.
+    pub fn folder_of(path: &str) -> &str {
+        let name = match Path::new(path) {
+            whole if whole.ends_with("src/main.rs") => path.rfind("src"),
+            _ => path.rfind(['/', '\\']).map(|separator| separator + 1),
+        };
+        &path[..name.unwrap_or(0)]
     }
 
     /// A program that starts at the function `entry`, such as `my_crate::game::main`.
@@ -52,15 +119,26 @@ impl Package {
         name: &str,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Self {
-        let qualified = |path: &str| format!("{name}/{}", path.replace('\\', "/"));
+        let in_folder = |path: &str| format!("src/{}", path.replace('\\', "/"));
         self.crates.push(Crate {
             name: name.to_owned(),
-            root: qualified("lib.rs"),
+            root: in_folder("lib.rs"),
+            shown_as: (format!("{name}/"), "src/"),
             files: files
                 .into_iter()
-                .map(|(path, text)| (qualified(path), text.into()))
+                .map(|(path, text)| (in_folder(path), text.into()))
                 .collect(),
+            folder: None,
         });
+        self
+    }
+
+    /// Gives the program, or the crate that was added last, a folder in which to find more files.
+    /// A crate's folder is the one that holds its `src`.
+    pub fn with_folder(mut self, folder: Arc<dyn Folder>) -> Self {
+        if let Some(last) = self.crates.last_mut() {
+            last.folder = Some(folder);
+        }
         self
     }
 

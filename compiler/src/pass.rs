@@ -26,9 +26,11 @@ macro_rules! passes {
 passes! {
     /// The front end: source to IR.
     Lower "lower"
-    /// Inlines the functions that pass vectors, and gives fixed addresses to variables outside
+    /// Inlines the library and the functions that pass vectors, and gives fixed addresses to variables outside
     /// recursion.
     Prepare "prepare"
+    /// Takes passing values, such as `Option`s and iterators, out of memory.
+    Mem2Reg "mem2reg"
     /// Adds the checks of `RECURSION_LIMIT`.
     CountRecursion "count_recursion"
     /// Interprocedural constant and value-range propagation.

@@ -1,9 +1,11 @@
 //! Reading a program file, and the arguments that say how it is loaded.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use ironmate::Machine;
-use ironmate::program::{Loader, MAX_FILE_BYTES, Program};
+use ironmate::files::{ProgramFolder, program_file};
+use ironmate::program::{Additions, Loader, MAX_FILE_BYTES, Program};
 
 use super::Failure;
 use super::files::failure;
@@ -17,7 +19,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 pub fn program(loader: Loader, path: &Path) -> Result<Program, Failure> {
-    Ok(loader.load(&path.display().to_string(), &read(path)?)?)
+    let path = &program_file(path).map_err(|error| failure(path, error))?;
+    let mut additions = Additions::default();
+    additions.folder = Some(Arc::new(ProgramFolder::of(path)));
+    Ok(loader.load_with(&path.display().to_string(), &read(path)?, &additions)?)
 }
 
 /// How to load a program file.

@@ -21,6 +21,7 @@ const UNDERSTOOD: &[&str] = &[
     "inline",
     "must_use",
     "no_std",
+    "non_exhaustive",
     "path",
     "repr",
     "rustfmt",
@@ -92,6 +93,11 @@ pub fn representation(attributes: &[Attribute]) -> Option<Integer> {
     arguments(attributes, "repr").find_map(|word| Integer::named(&word))
 }
 
+/// The operation named by the library's `#[intrinsic(..)]`.
+pub fn intrinsic(attributes: &[Attribute]) -> Option<String> {
+    arguments(attributes, "intrinsic").next()
+}
+
 fn lists(attributes: &[Attribute], name: &str, word: &str) -> bool {
     arguments(attributes, name).any(|argument| argument == word)
 }
@@ -107,5 +113,5 @@ fn arguments(attributes: &[Attribute], name: &str) -> impl Iterator<Item = Strin
                 .ok()
         })
         .flatten()
-        .filter_map(|path| path.get_ident().map(ToString::to_string))
+        .filter_map(|path| Some(path.segments.last()?.ident.to_string()))
 }

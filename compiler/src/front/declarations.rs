@@ -1,58 +1,101 @@
-//! The type, value or signature of each item, worked out when it is first needed.
+//! The fields, signature or checked body of each item, worked out when it is first needed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::rc::Rc;
 
-use super::constant::{self, Words};
-use super::modules::{Item, ItemId, Modules, Namespace, Scope, Syntax};
+use super::constant::Value;
+use super::generics::Generics;
+use super::instance::Instances;
+use super::modules::{Item, ItemId, Modules, Syntax};
 use super::parse::span;
-use super::resolve::{Builtin, Definition};
-use super::types::{Enum, Field, Integer, Nominal, Struct, Type};
+use super::tree::{Body, Instance, Variant};
+use super::types::{Integer, Predicate, TraitRef, Type};
 use super::{attributes, check};
-use crate::Package;
 use crate::checks::Checks;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::source::FileId;
 use crate::target::Target;
 
 /// How many types and constants may be defined one in terms of the next.
 pub const MAX_DEPENDENCY_DEPTH: usize = 128;
 
-pub struct Declarations<'a> {
-    pub modules: Modules,
-    pub package: &'a Package,
+/// The answers to one kind of question. An answer is `None` while it is being worked out.
+pub type Memo<K, T> = HashMap<K, Option<Result<T>>>;
+
+pub struct Declarations<'p> {
+    pub modules: Modules<'p>,
     pub checks: Checks,
-    types: BTreeMap<ItemId, Type>,
-    constants: BTreeMap<ItemId, Rc<Constant>>,
-    signatures: BTreeMap<ItemId, Rc<Signature>>,
-    in_progress: Vec<ItemId>,
-    /// The types and constants whose error has been found.
-    faulty: BTreeSet<ItemId>,
+    pub style: Style,
+    pub(super) known: Known,
+    pub(super) instances: Instances,
+    depth: usize,
 }
 
-pub struct Constant {
+/// Signs of whether the program was written for the machine or for rustc.
+#[derive(Default)]
+pub struct Style {
+    pub names_int: bool,
+    pub uses_print_macros: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Known {
+    pub generics: HashMap<ItemId, Rc<Generics>>,
+    pub predicates: Memo<ItemId, Rc<[Predicate]>>,
+    pub implied: Memo<ItemId, Rc<[Predicate]>>,
+    pub constants: Memo<Instance, Value>,
+    pub defaults: Memo<(ItemId, usize), Type>,
+    types: Memo<ItemId, Type>,
+    traits: Memo<ItemId, Option<TraitRef>>,
+    adts: Memo<ItemId, Rc<Adt>>,
+    signatures: Memo<ItemId, Rc<Signature>>,
+    bodies: Memo<ItemId, Rc<Body>>,
+}
+
+/// A struct or an enum. A struct has one variant.
+pub struct Adt {
+    pub is_enum: bool,
+    pub variants: Vec<VariantDefinition>,
+    /// The position of the variant that a derived `Default` makes.
+    pub default: usize,
+}
+
+pub struct VariantDefinition {
+    pub name: String,
+    pub id: Variant,
+    pub brackets: Brackets,
+    pub fields: Vec<FieldDefinition>,
+}
+
+/// What stands around a variant's fields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Brackets {
+    None,
+    Round,
+    Curly,
+}
+
+pub struct FieldDefinition {
+    pub name: String,
     pub ty: Type,
-    pub words: Words,
+    pub is_public: bool,
 }
 
 pub struct Signature {
     /// Any `self` comes first.
     pub parameters: Vec<Type>,
     pub result: Type,
-    pub is_method: bool,
 }
 
-impl<'a> Declarations<'a> {
-    pub fn new(modules: Modules, package: &'a Package, checks: Checks) -> Self {
+impl<'p> Declarations<'p> {
+    pub fn new(modules: Modules<'p>, checks: Checks) -> Self {
         Self {
             modules,
-            package,
             checks,
-            types: BTreeMap::new(),
-            constants: BTreeMap::new(),
-            signatures: BTreeMap::new(),
-            in_progress: Vec::new(),
-            faulty: BTreeSet::new(),
+            style: Style::default(),
+            known: Known::default(),
+            instances: Instances::default(),
+            depth: 0,
         }
     }
 
@@ -66,277 +109,266 @@ impl<'a> Declarations<'a> {
         self.modules.target
     }
 
-    pub fn item(&self, id: ItemId) -> Item {
-        self.modules.items[id].clone()
+    pub fn item(&self, id: ItemId) -> Rc<Item> {
+        Rc::clone(&self.modules.items[id])
     }
 
-    /// The type that a struct, enum or alias stands for.
-    pub fn declared_type(&mut self, id: ItemId) -> Result<Type> {
-        if let Some(ty) = self.types.get(&id) {
-            return Ok(ty.clone());
-        }
-        let ty = self.without_cycle(id, |this, item| match &*item.syntax {
-            Syntax::Struct(syntax) => this.struct_type(id, item, syntax),
-            Syntax::Enum(syntax) => this.enum_type(id, item, syntax),
-            Syntax::Alias(syntax) => {
-                check_header(item.scope.file, &syntax.attrs, &syntax.generics)?;
-                this.written_type(item.scope, &syntax.ty)
-            }
-            _ => Err(wrong_kind(item, "a type")),
-        })?;
-        self.types.insert(id, ty.clone());
-        Ok(ty)
-    }
-
-    pub fn constant(&mut self, id: ItemId) -> Result<Rc<Constant>> {
-        if let Some(constant) = self.constants.get(&id) {
-            return Ok(Rc::clone(constant));
-        }
-        let constant = Rc::new(self.without_cycle(id, |this, item| {
-            let Syntax::Constant(attributes, written, value) = &*item.syntax else {
-                return Err(wrong_kind(item, "a constant"));
-            };
-            attributes::check(item.scope.file, attributes)?;
-            let ty = this.written_type(item.scope, written)?;
-            let words = if this.is_generated(item.scope, written) {
-                this.generated_words(item, &ty)?
-            } else {
-                this.evaluate(item.scope, value, &ty)?
-            };
-            Ok(Constant { ty, words })
-        })?);
-        self.constants.insert(id, Rc::clone(&constant));
-        Ok(constant)
-    }
-
-    pub fn signature(&mut self, id: ItemId) -> Result<Rc<Signature>> {
-        if let Some(signature) = self.signatures.get(&id) {
-            return Ok(Rc::clone(signature));
-        }
-        let item = self.item(id);
-        let Syntax::Function(attributes, syntax, _) = &*item.syntax else {
-            return Err(wrong_kind(&item, "a function"));
-        };
-        check_header(item.scope.file, attributes, &syntax.generics)?;
-        let is_plain = syntax.asyncness.is_none()
-            && syntax.abi.is_none()
-            && syntax.variadic.is_none()
-            && matches!(syntax.safety, syn::Safety::Default);
-        if !is_plain {
-            let what = "`async`, `unsafe` and `extern` functions";
-            return Err(Diagnostic::outside_subset(
-                item.span,
-                what,
-                "write a plain `fn`",
-            ));
-        }
-        let parameters = syntax
-            .inputs
-            .iter()
-            .map(|input| self.parameter_type(&item, input));
-        let signature = Rc::new(Signature {
-            parameters: parameters.collect::<Result<_>>()?,
-            result: match &syntax.output {
-                syn::ReturnType::Default => Type::Unit,
-                syn::ReturnType::Type(_, ty) => self.runtime_type(item.scope, ty)?,
-            },
-            is_method: syntax.receiver().is_some(),
-        });
-        self.signatures.insert(id, Rc::clone(&signature));
-        Ok(signature)
-    }
-
-    /// The value of a constant expression.
-    pub fn evaluate(&mut self, scope: Scope, syntax: &syn::Expr, ty: &Type) -> Result<Words> {
-        let body = check::constant(self, scope, syntax, ty)?;
-        constant::evaluate(&body, body.root)
-    }
-
-    fn without_cycle<T>(
+    /// Answers a question about an item once, and refuses one that depends on its own answer.
+    pub(super) fn memoised<K: Clone + Eq + Hash, T: Clone>(
         &mut self,
-        id: ItemId,
+        (id, key): (ItemId, K),
+        memo: fn(&mut Known) -> &mut Memo<K, T>,
         work_out: impl FnOnce(&mut Self, &Item) -> Result<T>,
     ) -> Result<T> {
         let item = self.item(id);
-        let name = &item.name;
-        if self.faulty.contains(&id) {
-            return Err(Diagnostic::CONSEQUENCE);
+        let refuse = |message| Err(Diagnostic::new(item.span, message));
+        match memo(&mut self.known).get(&key) {
+            Some(Some(answer)) => return answer.clone(),
+            Some(None) => {
+                return refuse(format!(
+                    "`{}` is defined in terms of itself",
+                    item.name.text
+                ));
+            }
+            None if self.depth > MAX_DEPENDENCY_DEPTH => {
+                return refuse(format!(
+                    "definitions are nested more than {MAX_DEPENDENCY_DEPTH} deep"
+                ));
+            }
+            None => {}
         }
-        if self.in_progress.contains(&id) {
-            return Err(Diagnostic::new(
-                item.span,
-                format!("`{name}` is defined in terms of itself"),
-            ));
-        }
-        if self.in_progress.len() == MAX_DEPENDENCY_DEPTH {
-            let message = format!("definitions are nested more than {MAX_DEPENDENCY_DEPTH} deep");
-            return Err(Diagnostic::new(item.span, message));
-        }
-        self.in_progress.push(id);
-        let outcome = self.recover(|this| work_out(this, &item));
-        self.in_progress.pop();
-        if outcome.is_none() {
-            self.faulty.insert(id);
-        }
-        outcome.ok_or(Diagnostic::CONSEQUENCE)
+        memo(&mut self.known).insert(key.clone(), None);
+        self.depth += 1;
+        let answer = match item.scope.is_library {
+            true => Ok(()),
+            false => attributes::check(item.scope.file, &item.attributes),
+        };
+        let answer = answer.and_then(|()| work_out(self, &item));
+        self.depth -= 1;
+        memo(&mut self.known).insert(key, Some(answer.clone()));
+        answer
+    }
+
+    /// The type that an alias, struct or enum stands for, that a constant has, or that an `impl`
+    /// block is for. It is in terms of the item's own generic parameters.
+    pub fn type_of(&mut self, id: ItemId) -> Result<Type> {
+        self.memoised(
+            (id, id),
+            |known| &mut known.types,
+            |this, item| match &item.syntax {
+                Syntax::Struct(_) | Syntax::Enum(_) => {
+                    Ok(Type::Adt(item.name.clone(), this.generics(id).identity()))
+                }
+                Syntax::Alias(ty) | Syntax::Constant(ty, _) | Syntax::Impl(_, ty) => {
+                    this.declared_type(item.scope, ty)
+                }
+                _ => Err(wrong_kind(item, "a type")),
+            },
+        )
+    }
+
+    /// The trait that an `impl` block implements, if any. For a trait, this is the trait itself.
+    pub fn trait_of(&mut self, id: ItemId) -> Result<Option<TraitRef>> {
+        self.memoised(
+            (id, id),
+            |known| &mut known.traits,
+            |this, item| match &item.syntax {
+                Syntax::Impl(Some(path), _) => {
+                    let ty = this.type_of(id)?;
+                    let segments = Vec::from_iter(&path.segments);
+                    this.trait_reference(item.scope, ty, &segments, false)
+                        .map(Some)
+                }
+                Syntax::Trait(_) => Ok(Some(TraitRef {
+                    name: item.name.clone(),
+                    arguments: this.generics(id).identity(),
+                })),
+                _ => Ok(None),
+            },
+        )
+    }
+
+    pub fn adt(&mut self, id: ItemId) -> Result<Rc<Adt>> {
+        self.memoised(
+            (id, id),
+            |known| &mut known.adts,
+            |this, item| {
+                let adt = match &item.syntax {
+                    Syntax::Struct(fields) => Adt {
+                        is_enum: false,
+                        variants: vec![this.variant(
+                            item,
+                            &item.name.text,
+                            Variant::ONLY,
+                            fields,
+                        )?],
+                        default: 0,
+                    },
+                    Syntax::Enum(variants) => this.enumeration(item, variants)?,
+                    _ => return Err(wrong_kind(item, "a struct or enum")),
+                };
+                Ok(Rc::new(adt))
+            },
+        )
+    }
+
+    pub fn signature(&mut self, id: ItemId) -> Result<Rc<Signature>> {
+        self.memoised(
+            (id, id),
+            |known| &mut known.signatures,
+            |this, item| {
+                let Syntax::Function(syntax, _) = &item.syntax else {
+                    return Err(wrong_kind(item, "a function"));
+                };
+                let is_plain = syntax.asyncness.is_none()
+                    && syntax.abi.is_none()
+                    && syntax.variadic.is_none()
+                    && matches!(syntax.safety, syn::Safety::Default);
+                if !is_plain {
+                    let what = "`async`, `unsafe` and `extern` functions";
+                    return Err(Diagnostic::outside_subset(
+                        item.span,
+                        what,
+                        "write a plain `fn`",
+                    ));
+                }
+                let parameters =
+                    (syntax.inputs.iter()).map(|input| this.parameter_type(item, input));
+                Ok(Rc::new(Signature {
+                    parameters: parameters.collect::<Result<_>>()?,
+                    result: match &syntax.output {
+                        syn::ReturnType::Default => Type::Unit,
+                        syn::ReturnType::Type(_, ty) => this.declared_type(item.scope, ty)?,
+                    },
+                }))
+            },
+        )
+    }
+
+    /// The checked body of a function or the value of a constant, still generic.
+    pub fn body(&mut self, id: ItemId) -> Result<Rc<Body>> {
+        self.memoised(
+            (id, id),
+            |known| &mut known.bodies,
+            |this, item| check::item(this, item).map(Rc::new),
+        )
+    }
+
+    /// Whether a struct or enum has `#[derive]` for a trait of the library.
+    pub fn derives(&self, adt: ItemId, name: &str) -> bool {
+        attributes::derives(&self.modules.items[adt].attributes, name)
+    }
+
+    /// The variant at a position, if the type is an enum.
+    pub fn variant_of(&mut self, ty: &Type, position: usize) -> Result<Option<Variant>> {
+        let Type::Adt(name, _) = ty else {
+            return Ok(None);
+        };
+        let adt = self.adt(name.item)?;
+        Ok(adt.is_enum.then(|| adt.variants[position].id))
+    }
+
+    /// The type of a method's `self`, whatever the rest of its signature may be.
+    pub fn receiver_type(&mut self, method: &Item) -> Option<Type> {
+        let Syntax::Function(syntax, _) = &method.syntax else {
+            return None;
+        };
+        let receiver = syntax.receiver().and(syntax.inputs.first())?;
+        self.parameter_type(method, receiver).ok()
     }
 
     fn parameter_type(&mut self, function: &Item, input: &syn::FnArg) -> Result<Type> {
         let receiver = match input {
-            syn::FnArg::Typed(input) => return self.runtime_type(function.scope, &input.ty),
+            syn::FnArg::Typed(input) => return self.declared_type(function.scope, &input.ty),
             syn::FnArg::Receiver(receiver) => receiver,
         };
-        let Some(owner) = function.scope.self_type else {
-            return Err(Diagnostic::new(
-                function.span,
-                "`self` belongs in an `impl` block",
-            ));
-        };
+        let ty = self.self_type(function.scope, function.span)?;
         match &receiver.kind {
-            syn::ReceiverKind::Reference(_, _, mutability) => Ok(Type::reference(
-                self.declared_type(owner)?,
-                mutability.is_some(),
-            )),
-            syn::ReceiverKind::Typed(_, ty) => self.runtime_type(function.scope, ty),
-            _ => self.declared_type(owner),
+            syn::ReceiverKind::Reference(_, _, mutability) => {
+                Ok(Type::reference(ty, mutability.is_some()))
+            }
+            syn::ReceiverKind::Typed(_, ty) => self.declared_type(function.scope, ty),
+            _ => Ok(ty),
         }
     }
 
-    fn struct_type(&mut self, id: ItemId, item: &Item, syntax: &syn::ItemStruct) -> Result<Type> {
-        check_header(item.scope.file, &syntax.attrs, &syntax.generics)?;
-        let mut fields = Vec::new();
-        let mut words: u32 = 0;
-        let types = syntax.fields.iter().map(|field| {
-            self.recover(|this| {
+    fn variant(
+        &mut self,
+        item: &Item,
+        name: &str,
+        id: Variant,
+        syntax: &syn::Fields,
+    ) -> Result<VariantDefinition> {
+        let fields = syntax.iter().enumerate().map(|(position, field)| {
+            let ty = self.recover(|this| {
                 attributes::check(item.scope.file, &field.attrs)?;
-                this.stored_type(item.scope, &field.ty)
+                this.declared_type(item.scope, &field.ty)
+            })?;
+            Some(FieldDefinition {
+                name: (field.ident.as_ref()).map_or(position.to_string(), ToString::to_string),
+                ty,
+                is_public: !matches!(field.vis, syn::Visibility::Inherited),
             })
         });
-        for (position, (field, ty)) in syntax.fields.iter().zip(Vec::from_iter(types)).enumerate() {
-            let ty = ty.ok_or(Diagnostic::CONSEQUENCE)?;
-            let name = field
-                .ident
-                .as_ref()
-                .map_or(position.to_string(), ToString::to_string);
-            let offset = words;
-            words = words.saturating_add(ty.words());
-            fields.push(Field { name, ty, offset });
-        }
-        let throughout = |has| fields.iter().all(|field| field.ty.derives(has));
-        let mut nominal = nominal(id, item, &syntax.attrs);
-        nominal.defaults_to_zero &= throughout(|ty| ty.defaults_to_zero);
-        nominal.has_equality &= throughout(|ty| ty.has_equality);
-        nominal.has_order &= throughout(|ty| ty.has_order);
-        let is_shared = fields.iter().any(|field| field.ty.is_shared());
-        let ty = Type::Struct(Rc::new(Struct {
-            nominal,
-            fields,
-            words,
-            is_shared,
-        }));
-        self.check_size(&ty, item.span)?;
-        Ok(ty)
+        let fields: Option<_> = Vec::from_iter(fields).into_iter().collect();
+        Ok(VariantDefinition {
+            name: name.to_owned(),
+            id,
+            brackets: match syntax {
+                syn::Fields::Unit => Brackets::None,
+                syn::Fields::Unnamed(_) => Brackets::Round,
+                syn::Fields::Named(_) => Brackets::Curly,
+            },
+            fields: fields.ok_or(Diagnostic::CONSEQUENCE)?,
+        })
     }
 
-    fn enum_type(&mut self, id: ItemId, item: &Item, syntax: &syn::ItemEnum) -> Result<Type> {
-        let file = item.scope.file;
-        check_header(file, &syntax.attrs, &syntax.generics)?;
-        let mut nominal = nominal(id, item, &syntax.attrs);
-        let representation = attributes::representation(&syntax.attrs).unwrap_or(Integer::ISIZE);
-        let mut variants: Vec<(String, i128)> = Vec::new();
-        for variant in &syntax.variants {
-            attributes::check(file, &variant.attrs)?;
-            if !variant.fields.is_empty() {
-                let rewrite = "use a struct with a plain enum as its tag";
-                return Err(Diagnostic::outside_subset(
-                    span(file, variant),
-                    "enums with data",
-                    rewrite,
-                ));
-            }
-            let value = match &variant.discriminant {
+    fn enumeration(&mut self, item: &Item, written: &[syn::Variant]) -> Result<Adt> {
+        let representation = attributes::representation(&item.attributes).unwrap_or(Integer::ISIZE);
+        let register = self.target().index_type();
+        let mut variants: Vec<VariantDefinition> = Vec::new();
+        for (position, variant) in written.iter().enumerate() {
+            attributes::check(item.scope.file, &variant.attrs)?;
+            let tag = match &variant.discriminant {
                 Some((_, value)) => {
-                    self.evaluate(item.scope, value, &Type::Integer(representation))?[0]
+                    self.number(item.scope, value, Type::Integer(representation))?
                 }
-                None => variants.last().map_or(0, |(_, previous)| previous + 1),
+                None => variants
+                    .last()
+                    .map_or(0, |last| i128::from(last.id.tag) + 1),
             };
-            constant::machine_word(value, self.target().index_type(), span(file, variant))?;
-            nominal.defaults_to_zero &= value == 0 || !attributes::has(&variant.attrs, "default");
-            variants.push((variant.ident.to_string(), value));
+            if register.number(register.wrap(tag as i64)) != tag {
+                let message = format!("{tag} does not fit in {} bits", register.bits());
+                return Err(Diagnostic::new(span(item.scope.file, variant), message));
+            }
+            let id = Variant {
+                position,
+                tag: tag as i64,
+            };
+            variants.push(self.variant(item, &variant.ident.to_string(), id, &variant.fields)?);
         }
-        Ok(Type::Enum(Rc::new(Enum { nominal, variants })))
-    }
-
-    fn is_generated(&self, scope: Scope, written: &syn::Type) -> bool {
-        let syn::Type::Path(ty) = written else {
-            return false;
-        };
-        let definition = self
-            .modules
-            .resolve_whole(scope, &ty.path, Namespace::Types);
-        matches!(definition, Ok(Definition::Builtin(Builtin::Generated)))
-    }
-
-    fn generated_words(&self, item: &Item, ty: &Type) -> Result<Words> {
-        let name = &item.name;
-        let Some(words) = self.package.tables.get(name) else {
-            return Err(
-                Diagnostic::new(item.span, format!("no words were supplied for `{name}`"))
-                    .help("write it as `Table([..])`, or fill a table when the program starts"),
-            );
-        };
-        if words.len() != ty.words() as usize {
-            let (supplied, needed) = (words.len(), ty.words());
-            let message = format!("`{name}` has {needed} words, but {supplied} were supplied");
-            return Err(Diagnostic::new(item.span, message));
+        let is_default = |variant: &syn::Variant| attributes::has(&variant.attrs, "default");
+        let default = written.iter().position(is_default);
+        if default.is_none() && attributes::derives(&item.attributes, "Default") {
+            return Err(Diagnostic::new(
+                item.span,
+                "no variant is marked `#[default]`",
+            ));
         }
-        let mut words = words.iter();
-        let mut values = Words::new();
-        constant::for_each_scalar(ty, &mut |scalar| {
-            let word = words.next().copied().unwrap_or_default().into();
-            values.push(if let Type::Integer(integer) = scalar {
-                integer.wrap(word)
-            } else {
-                word
-            });
-        });
-        Ok(values)
+        Ok(Adt {
+            is_enum: true,
+            variants,
+            default: default.unwrap_or(0),
+        })
     }
-}
-
-fn nominal(item: ItemId, declaration: &Item, attributes: &[syn::Attribute]) -> Nominal {
-    Nominal {
-        item,
-        name: declaration.name.clone(),
-        defaults_to_zero: attributes::derives(attributes, "Default"),
-        has_equality: attributes::derives(attributes, "PartialEq"),
-        has_order: attributes::derives(attributes, "PartialOrd"),
-    }
-}
-
-fn check_header(
-    file: FileId,
-    attributes: &[syn::Attribute],
-    generics: &syn::Generics,
-) -> Result<()> {
-    attributes::check(file, attributes)?;
-    if generics.lifetimes().count() < generics.params.len() || generics.where_clause.is_some() {
-        let rewrite = "write it once for each type that it is used with";
-        return Err(Diagnostic::outside_subset(
-            span(file, generics),
-            "generics",
-            rewrite,
-        ));
-    }
-    Ok(())
 }
 
 pub fn wrong_kind(item: &Item, wanted: &str) -> Diagnostic {
-    match &*item.syntax {
+    match &item.syntax {
         Syntax::Refused(diagnostic) => diagnostic.clone(),
         _ => Diagnostic::new(
             item.span,
-            format!("`{}` is used as {wanted}, but is not one", item.name),
+            format!("`{}` is used as {wanted}, but is not one", item.name.text),
         ),
     }
 }

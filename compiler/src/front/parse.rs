@@ -46,6 +46,12 @@ pub fn file(
     }
 }
 
+/// Parses a module of the core library, which is known to be sound.
+pub fn library(path: &str, text: &str, sources: &mut SourceMap) -> (FileId, syn::File) {
+    let tree = syn::parse_str(text).unwrap_or_else(|error| unreachable!("{path}: {error}"));
+    (sources.add(path, text), tree)
+}
+
 /// Finds all the syntax errors. syn stops at its first, so the faulty statement is cut out and the
 /// rest parsed again.
 fn syntax_errors(

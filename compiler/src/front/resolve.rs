@@ -1,10 +1,10 @@
-//! What a path names.
+//! What a path names, as far as modules and enums take it.
 
-use super::modules::{Binding, Import, ItemId, ModuleId, Modules, Namespace, Scope, Syntax};
-use super::parse::span;
+use std::rc::Rc;
+
+use super::modules::{ItemId, ModuleId, Modules, Namespace, Syntax};
 use super::types::Integer;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::Intrinsic;
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::target::Target;
 
@@ -17,78 +17,22 @@ pub enum Definition {
     /// An enum, and the position of one of its variants.
     Variant(ItemId, usize),
     Bool,
+    Char,
+    Str,
     Integer(Integer),
     /// The index type by its own name, whose `MIN` and `MAX` are those of the machine's registers.
     Int,
-    Builtin(Builtin),
 }
 
-/// The names of `ironmate_machine` that the compiler itself gives a meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Builtin {
-    Table,
-    Generated,
-    Device,
-    Lanes,
-    Vector,
-    Shared,
-    SharedTable,
-    Semaphore,
-    /// The trait, as in `Default::default()`.
-    Default,
-    Print,
-    AddressOf,
-    TicksPerSecond,
-    Intrinsic(Intrinsic),
-}
-
-pub fn builtins(target: Target) -> impl Iterator<Item = ((Namespace, String), Binding)> {
-    use Namespace::{Types, Values};
-    let builtin = Definition::Builtin;
-    let intrinsic = |intrinsic| builtin(Builtin::Intrinsic(intrinsic));
-    let mut names = vec![
-        (Types, "Int", Definition::Int),
-        (
-            Types,
-            "Widest",
-            Definition::Integer(Integer::widest(target)),
-        ),
-        (Types, "Table", builtin(Builtin::Table)),
-        (Values, "Table", builtin(Builtin::Table)),
-        (Types, "Generated", builtin(Builtin::Generated)),
-        (Values, "print", builtin(Builtin::Print)),
-        (Values, "put_char", intrinsic(Intrinsic::PutChar)),
-        (Values, "get_char", intrinsic(Intrinsic::GetChar)),
-        (Values, "char_waiting", intrinsic(Intrinsic::CharWaiting)),
-    ];
-    names.extend(match target {
-        Target::Nova => vec![
-            (Types, "Device", builtin(Builtin::Device)),
-            (Values, "Device", builtin(Builtin::Device)),
-            (Values, "address_of", builtin(Builtin::AddressOf)),
-            (Values, "TICKS_PER_SECOND", builtin(Builtin::TicksPerSecond)),
-            (Values, "ticks", intrinsic(Intrinsic::Clock)),
-            (Values, "switches", intrinsic(Intrinsic::Switches)),
-        ],
-        Target::Cray => vec![
-            (Types, "Lanes", builtin(Builtin::Lanes)),
-            (Types, "Vector", builtin(Builtin::Vector)),
-            (Types, "Shared", builtin(Builtin::Shared)),
-            (Types, "SharedTable", builtin(Builtin::SharedTable)),
-            (Types, "Semaphore", builtin(Builtin::Semaphore)),
-            (Values, "clock", intrinsic(Intrinsic::Clock)),
-            (Values, "cpu_number", intrinsic(Intrinsic::CpuNumber)),
-        ],
-    });
-    names.into_iter().map(|(namespace, name, definition)| {
-        (
-            (namespace, name.to_owned()),
-            Binding {
-                definition,
-                is_public: name != "Widest",
-            },
-        )
-    })
+impl Definition {
+    pub fn primitive(name: &str) -> Option<Self> {
+        match name {
+            "bool" => Some(Self::Bool),
+            "char" => Some(Self::Char),
+            "str" => Some(Self::Str),
+            _ => Integer::named(name).map(Self::Integer),
+        }
+    }
 }
 
 /// The lookups in progress, since imports may form cycles.
@@ -97,74 +41,65 @@ type Trail = Vec<(ModuleId, Namespace, String)>;
 /// No real program re-exports a name through more modules than this.
 const MAX_IMPORT_CHAIN: usize = 64;
 
-impl Modules {
+impl Modules<'_> {
     /// Looks up a path from the crates' roots, such as `my_crate::main`.
-    pub fn find(&self, path: &str, namespace: Namespace) -> Option<Definition> {
+    pub fn find(&mut self, path: &str, namespace: Namespace) -> Option<Definition> {
         let (module, name) = path.rsplit_once("::")?;
         let segments: Vec<String> = module.split("::").map(str::to_owned).collect();
-        match self.follow(
-            self.builtins,
-            &segments,
-            Namespace::Types,
-            &mut Trail::new(),
-        )? {
+        match self.resolve(self.core(), &segments, Namespace::Types)? {
             Definition::Module(module) => self.lookup(module, namespace, name),
             _ => None,
         }
     }
 
     /// Looks up one name as code in `module` would.
-    pub fn lookup(&self, module: ModuleId, namespace: Namespace, name: &str) -> Option<Definition> {
+    pub fn lookup(
+        &mut self,
+        module: ModuleId,
+        namespace: Namespace,
+        name: &str,
+    ) -> Option<Definition> {
         self.in_scope(module, namespace, name, &mut Trail::new())
     }
 
-    /// Resolves a path as far as modules take it. If it goes on into a type, as `Board::new`
-    /// does, the answer is that type and the name of its member.
+    /// Looks up a whole path as code in `module` would.
     pub fn resolve(
-        &self,
-        scope: Scope,
-        path: &syn::Path,
+        &mut self,
+        module: ModuleId,
+        segments: &[String],
         namespace: Namespace,
-    ) -> Result<(Definition, Option<String>)> {
-        let segments: Vec<String> = path.segments.iter().map(|s| s.ident.to_string()).collect();
-        let follow = |segments: &[String], namespace| match (segments, scope.self_type) {
-            ([only], Some(ty)) if only == "Self" => Some(Definition::Item(ty)),
-            _ => self.follow(scope.module, segments, namespace, &mut Trail::new()),
-        };
-        if let Some(definition) = follow(&segments, namespace) {
-            return Ok((definition, None));
-        }
-        if let Some((member, owner)) = segments.split_last()
-            && let Some(owner) = follow(owner, Namespace::Types)
-            && !matches!(owner, Definition::Module(_) | Definition::MachineCrate)
+    ) -> Option<Definition> {
+        self.follow(module, segments, namespace, &mut Trail::new())
+    }
+
+    /// Whether code in `module` may call a trait's methods without naming it.
+    pub fn sees_trait(&mut self, module: ModuleId, id: ItemId) -> bool {
+        let (name, wanted) = (self.items[id].name.clone(), Some(Definition::Item(id)));
+        let prelude = self.library_module("prelude");
+        if self.lookup(module, Namespace::Types, &name.text) == wanted
+            || self.lookup(prelude, Namespace::Types, &name.text) == wanted
         {
-            return Ok((owner, Some(member.clone())));
+            return true;
         }
-        Err(self.not_found(span(scope.file, path), &segments))
+        self.with_blocks(module).into_iter().any(|around| {
+            let imports = self.modules[around].imports.clone();
+            let mut renamed = imports
+                .iter()
+                .filter(|it| it.name.as_ref() != it.path.last());
+            renamed.any(|import| self.resolve(around, &import.path, Namespace::Types) == wanted)
+        })
     }
 
-    pub fn resolve_whole(
-        &self,
-        scope: Scope,
-        path: &syn::Path,
-        namespace: Namespace,
-    ) -> Result<Definition> {
-        match self.resolve(scope, path, namespace)? {
-            (definition, None) => Ok(definition),
-            (_, Some(member)) => Err(self.not_found(span(scope.file, path), &[member])),
-        }
-    }
-
-    /// Refuses any import that leads nowhere.
+    /// Refuses any of the program's imports that leads nowhere.
     pub fn check_imports(&mut self) {
-        for (id, module) in self.modules.iter() {
-            for Import { path, span, .. } in &module.imports {
-                let found = |namespace| self.follow(id, path, namespace, &mut Trail::new());
-                if found(Namespace::Types)
-                    .or_else(|| found(Namespace::Values))
-                    .is_none()
-                {
-                    let error = self.not_found(*span, path);
+        for id in self.modules.ids() {
+            if self.modules[id].is_library {
+                continue;
+            }
+            for import in self.modules[id].imports.clone() {
+                let mut namespaces = [Namespace::Types, Namespace::Values].into_iter();
+                if namespaces.all(|namespace| self.resolve(id, &import.path, namespace).is_none()) {
+                    let error = self.not_found(import.span, &import.path);
                     self.errors.push(error);
                 }
             }
@@ -172,7 +107,7 @@ impl Modules {
     }
 
     fn follow(
-        &self,
+        &mut self,
         module: ModuleId,
         segments: &[String],
         namespace: Namespace,
@@ -183,18 +118,18 @@ impl Modules {
             return self.in_scope(module, namespace, last, trail);
         }
         let owner = self.follow(module, leading, Namespace::Types, trail)?;
-        self.member(owner, namespace, last, module, trail)
+        self.within(owner, namespace, last, module, trail)
     }
 
     fn in_scope(
-        &self,
+        &mut self,
         module: ModuleId,
         namespace: Namespace,
         name: &str,
         trail: &mut Trail,
     ) -> Option<Definition> {
-        let mut around = self.ancestors(module);
-        let named = around.find(|&id| !self.modules[id].is_block)?;
+        let around = self.with_blocks(module);
+        let named = *around.last()?;
         match (namespace, name) {
             (Namespace::Types, "self") => return Some(Definition::Module(named)),
             (Namespace::Types, "super") => {
@@ -205,29 +140,26 @@ impl Modules {
             }
             _ => {}
         }
-        let blocks = self.ancestors(module).take_while(|&id| id != named);
-        blocks
-            .chain([named])
+        let prelude = self.library_module("prelude");
+        (around.into_iter())
             .find_map(|id| self.in_module(id, namespace, name, module, trail))
-            .or_else(|| {
-                self.universal(name)
-                    .filter(|_| namespace == Namespace::Types)
-            })
+            .or_else(|| self.universal(namespace, name))
+            .or_else(|| self.in_module(prelude, namespace, name, module, trail))
     }
 
-    fn universal(&self, name: &str) -> Option<Definition> {
+    /// The primitive types and the crates, which every module sees.
+    fn universal(&self, namespace: Namespace, name: &str) -> Option<Definition> {
         match name {
-            "bool" => Some(Definition::Bool),
-            "Default" => Some(Definition::Builtin(Builtin::Default)),
+            _ if namespace == Namespace::Values => None,
+            "std" | "core" => Some(Definition::Module(self.core())),
             "ironmate_machine" => Some(Definition::MachineCrate),
-            _ => Integer::named(name)
-                .map(Definition::Integer)
+            _ => Definition::primitive(name)
                 .or_else(|| self.crates.get(name).copied().map(Definition::Module)),
         }
     }
 
-    fn member(
-        &self,
+    fn within(
+        &mut self,
         owner: Definition,
         namespace: Namespace,
         name: &str,
@@ -238,17 +170,18 @@ impl Modules {
             Definition::Module(module) if name == "super" => {
                 self.modules[module].parent.map(Definition::Module)
             }
+            // `std::i32::MAX` is `i32::MAX`.
+            Definition::Module(module) if module == self.core() => self
+                .in_module(module, namespace, name, asker, trail)
+                .or(Definition::primitive(name)),
             Definition::Module(module) => self.in_module(module, namespace, name, asker, trail),
             Definition::MachineCrate => (name == self.target.name().to_lowercase())
-                .then_some(Definition::Module(self.builtins)),
-            Definition::Item(item) if namespace == Namespace::Values => {
-                let Syntax::Enum(syntax) = &*self.items[item].syntax else {
+                .then(|| Definition::Module(self.builtins(self.target))),
+            Definition::Item(item) => {
+                let Syntax::Enum(variants) = &self.items[item].syntax else {
                     return None;
                 };
-                let position = syntax
-                    .variants
-                    .iter()
-                    .position(|variant| variant.ident == name)?;
+                let position = variants.iter().position(|variant| variant.ident == name)?;
                 Some(Definition::Variant(item, position))
             }
             _ => None,
@@ -256,15 +189,17 @@ impl Modules {
     }
 
     fn in_module(
-        &self,
+        &mut self,
         id: ModuleId,
         namespace: Namespace,
         name: &str,
         asker: ModuleId,
         trail: &mut Trail,
     ) -> Option<Definition> {
+        self.open(id);
         let module = &self.modules[id];
-        let sees_private = self.ancestors(asker).any(|ancestor| ancestor == id);
+        let sees_private = module.is_library && self.modules[asker].is_library
+            || self.ancestors(asker).any(|ancestor| ancestor == id);
         if let Some(binding) = module.names.get(&(namespace, name.to_owned())) {
             return (binding.is_public || sees_private).then_some(binding.definition);
         }
@@ -272,74 +207,114 @@ impl Modules {
         if trail.contains(&lookup) || trail.len() > MAX_IMPORT_CHAIN {
             return None;
         }
+        let sees_builtins = self.package.is_lone_file && !module.is_block && !module.is_library;
+        let (globs, named): (Vec<_>, Vec<_>) = (module.imports.iter())
+            .filter(|import| import.is_public || sees_private)
+            .filter(|import| import.name.as_ref().is_none_or(|imported| imported == name))
+            .map(Rc::clone)
+            .partition(|import| import.name.is_none());
         trail.push(lookup);
-        let visible = || {
-            module
-                .imports
-                .iter()
-                .filter(|import| import.is_public || sees_private)
-        };
-        let mut found = visible()
-            .filter(|import| import.name.as_deref() == Some(name))
-            .find_map(|import| self.follow(id, &import.path, namespace, trail));
+        let mut found = (named.iter()).find_map(|it| self.follow(id, &it.path, namespace, trail));
         // Searching globs for the names that start their own paths would take exponential time.
-        if found.is_none() && !self.is_root_name(namespace, name) {
-            found = visible()
-                .filter(|import| import.name.is_none())
-                .find_map(|glob| {
-                    let owner = self.follow(id, &glob.path, Namespace::Types, trail)?;
-                    self.member(owner, namespace, name, id, trail)
-                });
+        if found.is_none() && self.universal(namespace, name).is_none() {
+            found = globs.iter().find_map(|glob| {
+                let owner = self.follow(id, &glob.path, Namespace::Types, trail)?;
+                self.within(owner, namespace, name, id, trail)
+            });
         }
         trail.pop();
-        if found.is_none() && self.has_prelude && !module.is_block && id != self.builtins {
-            return self.in_module(self.builtins, namespace, name, id, trail);
+        if found.is_none() && sees_builtins {
+            return self.in_module(self.builtins(self.target), namespace, name, id, trail);
         }
         found
     }
 
-    fn is_root_name(&self, namespace: Namespace, name: &str) -> bool {
-        namespace == Namespace::Types && self.universal(name).is_some()
+    /// One machine's half of `ironmate_machine`.
+    fn builtins(&self, target: Target) -> ModuleId {
+        self.library_module(&target.name().to_lowercase())
     }
 
     fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(module), |&id| self.modules[id].parent)
     }
 
-    fn not_found(&self, span: Span, segments: &[String]) -> Diagnostic {
-        let outside = |what: &str, rewrite: &str| Diagnostic::outside_subset(span, what, rewrite);
-        let first = segments.first().map_or("", String::as_str);
-        let other = if self.target == Target::Nova {
-            Target::Cray
-        } else {
-            Target::Nova
+    /// The blocks around a place, from the inside out, and then their module.
+    fn with_blocks(&self, module: ModuleId) -> Vec<ModuleId> {
+        let outer = |&id: &ModuleId| {
+            self.modules[id]
+                .parent
+                .filter(|_| self.modules[id].is_block)
         };
-        let is_the_others = builtins(other).any(|((_, name), _)| name == first)
-            && !builtins(self.target).any(|((_, name), _)| name == first);
-        match first {
-            "f32" | "f64" => outside("floating-point numbers", "use scaled integers"),
-            "str" | "String" | "char" => outside(
-                "strings",
-                "keep characters in a `Table<Int, N>`, or `print` a literal",
-            ),
-            "Vec" | "Box" => outside("heap allocations", "use a `Table<T, N>` and a count"),
-            "Option" | "Some" | "None" | "Result" | "Ok" | "Err" => outside(
-                "enums with data",
-                "set one value aside to mean none, or add a `bool`",
-            ),
-            "std" | "core" | "alloc" => outside(
-                "the standard library's items",
-                "write the function in the program",
-            ),
-            _ if is_the_others || segments.contains(&other.name().to_lowercase()) => {
-                let path = segments.join("::");
-                let (theirs, ours) = (other.name(), self.target.name());
-                Diagnostic::new(
-                    span,
-                    format!("`{path}` is for the {theirs}, not the {ours}"),
-                )
-            }
-            _ => Diagnostic::new(span, format!("cannot find `{}` here", segments.join("::"))),
-        }
+        std::iter::successors(Some(module), outer).collect()
     }
+
+    /// Why a path names nothing, with a rewrite if it names something of Rust's.
+    pub fn not_found(&mut self, span: Span, segments: &[String]) -> Diagnostic {
+        let path = segments.join("::");
+        if let Some((what, rewrite)) = segments
+            .iter()
+            .rev()
+            .find_map(|name| missing_from_std(name))
+        {
+            return Diagnostic::outside_subset(span, what, rewrite);
+        }
+        let first = segments.first().map_or("", String::as_str);
+        if matches!(first, "std" | "core" | "alloc") {
+            let message = format!("the guest's standard library has no `{path}`");
+            return Diagnostic::new(span, message).help("write it in the program");
+        }
+        let other = match self.target {
+            Target::Nova => Target::Cray,
+            Target::Cray => Target::Nova,
+        };
+        let own = self.target;
+        let mut has = |target| {
+            let (module, asker) = (self.builtins(target), self.core());
+            [Namespace::Types, Namespace::Values]
+                .into_iter()
+                .any(|namespace| {
+                    (self.in_module(module, namespace, first, asker, &mut Trail::new())).is_some()
+                })
+        };
+        if has(other) && !has(own) || segments.contains(&other.name().to_lowercase()) {
+            let (theirs, ours) = (other.name(), self.target.name());
+            return Diagnostic::new(
+                span,
+                format!("`{path}` is for the {theirs}, not the {ours}"),
+            );
+        }
+        Diagnostic::new(span, format!("cannot find `{path}` here"))
+    }
+}
+
+/// What a well-known name of Rust's stands for, and what a guest program uses instead.
+pub fn missing_from_std(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "f32" | "f64" => ("floating-point numbers", "use scaled integers"),
+        "i128" | "u128" => ("128-bit integers", "keep the two halves in `u64`s"),
+        "String" | "ToString" | "to_string" | "to_owned" | "format" | "to_uppercase"
+        | "to_lowercase" => (
+            "`String`s, which need a heap,",
+            "use `&str`, or an array of `u8` and a length, or `print!` the parts",
+        ),
+        "Vec" | "VecDeque" | "BinaryHeap" | "vec" | "to_vec" | "concat" | "join" => (
+            "collections on a heap",
+            "use an array of the largest size and a count, and fill it with a `for` loop",
+        ),
+        "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" | "collections" => (
+            "collections on a heap",
+            "index an array by the key, or search an array of pairs",
+        ),
+        "Box" | "Rc" | "Arc" => (
+            "pointers to a heap",
+            "keep the values in an array, and link them by index",
+        ),
+        "RefCell" => ("`RefCell`s", "use a `Cell`, or pass `&mut` to what changes"),
+        "Drop" => (
+            "destructors",
+            "call a method where the value is finished with",
+        ),
+        "stdin" | "stdout" => ("files and streams", "use `get_char()` and `print!`"),
+        _ => return None,
+    })
 }

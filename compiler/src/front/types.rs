@@ -1,40 +1,59 @@
-//! The types of guest Rust, and how each is laid out in words.
+//! The types of guest Rust. They know no machine: `layout` puts them in words.
 
+use std::convert::Infallible;
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::modules::ItemId;
+use crate::analysis::Range;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Ty, define_ids};
+use crate::ir::define_ids;
 use crate::source::Span;
 use crate::target::Target;
+
+/// The most parts in a type. A generic function that calls itself with ever larger types ends here.
+const MAX_TYPE_PARTS: usize = 1000;
 
 define_ids! {
     /// A type that inference has yet to find.
     Unknown;
+    /// One of the closures in a body.
+    ClosureId;
 }
 
-/// One of Rust's integer types. Constants may use any; only some exist on each machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One of Rust's integer types, as wide as on a 64-bit host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Integer {
-    name: &'static str,
+    pub name: &'static str,
     pub bits: u32,
     pub is_signed: bool,
 }
 
 impl Integer {
+    pub const I8: Self = Self::new("i8", 8, true);
     pub const U8: Self = Self::new("u8", 8, false);
     pub const I16: Self = Self::new("i16", 16, true);
     pub const U16: Self = Self::new("u16", 16, false);
     pub const I32: Self = Self::new("i32", 32, true);
-    /// What the bit counts return. Such small values fit the index type.
     pub const U32: Self = Self::new("u32", 32, false);
     pub const I64: Self = Self::new("i64", 64, true);
     pub const U64: Self = Self::new("u64", 64, false);
-    pub const USIZE: Self = Self::new("usize", 64, false);
-    const I8: Self = Self::new("i8", 8, true);
     pub const ISIZE: Self = Self::new("isize", 64, true);
+    pub const USIZE: Self = Self::new("usize", 64, false);
+    /// The code of a `char`.
+    pub const CHAR: Self = Self::new("char", 21, false);
+    /// A `bool` as 0 or 1.
+    pub const BOOL: Self = Self::new("bool", 1, false);
+
+    /// Each signed type, with the unsigned one of its width.
+    const PAIRS: [[Self; 2]; 5] = [
+        [Self::I8, Self::U8],
+        [Self::I16, Self::U16],
+        [Self::I32, Self::U32],
+        [Self::I64, Self::U64],
+        [Self::ISIZE, Self::USIZE],
+    ];
 
     const fn new(name: &'static str, bits: u32, is_signed: bool) -> Self {
         Self {
@@ -45,12 +64,8 @@ impl Integer {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let signed = [Self::I8, Self::I16, Self::I32, Self::I64, Self::ISIZE];
-        let unsigned = [Self::U8, Self::U16, Self::U32, Self::U64, Self::USIZE];
-        signed
-            .into_iter()
-            .chain(unsigned)
-            .find(|integer| integer.name == name)
+        let mut all = Self::PAIRS.into_iter().flatten();
+        all.find(|integer| integer.name == name)
     }
 
     pub fn index(target: Target) -> Self {
@@ -67,47 +82,33 @@ impl Integer {
         }
     }
 
-    pub fn range(self) -> RangeInclusive<i128> {
+    /// The type of the same width with the given signedness.
+    pub fn with_sign(self, is_signed: bool) -> Self {
+        let pair = Self::PAIRS.into_iter().find(|pair| pair.contains(&self));
+        pair.map_or(self, |pair| pair[usize::from(!is_signed)])
+    }
+
+    /// Whether this is `usize` or `isize`.
+    pub fn is_size(self) -> bool {
+        self.with_sign(false) == Self::USIZE
+    }
+
+    pub fn range(self) -> Range {
         let size = 1 << self.bits;
-        if self.is_signed {
-            -size / 2..=size / 2 - 1
-        } else {
-            0..=size - 1
+        match self.is_signed {
+            true => Range::new(-size / 2, size / 2 - 1),
+            false => Range::new(0, size - 1),
         }
+    }
+
+    pub fn holds(self, value: i128) -> bool {
+        self.range().contains(Range::exactly(value))
     }
 
     /// Rust's `as`.
     pub fn wrap(self, value: i128) -> i128 {
-        let lowest = *self.range().start();
+        let lowest = self.range().low;
         value.wrapping_sub(lowest).rem_euclid(1 << self.bits) + lowest
-    }
-
-    /// The register type, if a program may declare variables of this type.
-    pub fn on(self, target: Target, span: Span) -> Result<Ty> {
-        let bits = target.index_type().bits();
-        let (reason, choices) = match (target, self) {
-            (Target::Nova, Self::I16) => return Ok(Ty::I16),
-            (Target::Nova, Self::U16) => return Ok(Ty::U16),
-            (Target::Cray, Self::I32) => return Ok(target.index_type()),
-            (Target::Cray, Self::I64) => return Ok(Ty::I64),
-            (Target::Cray, Self::U64) => return Ok(Ty::U64),
-            (Target::Nova, _) => (format!("whose words have {bits} bits"), "`i16` or `u16`"),
-            (Target::Cray, _) => (
-                format!("whose registers have {bits} or 64 bits"),
-                "`i32`, `i64` or `u64`",
-            ),
-        };
-        let machine = target.name();
-        let help = match self {
-            Self::USIZE => format!(
-                "a `Table` is indexed by `{}`, with no cast",
-                Self::index(target)
-            ),
-            Self::I32 => format!("use {choices}; Rust makes an integer `i32` unless given a type"),
-            _ => format!("use {choices}"),
-        };
-        let message = format!("`{self}` is not in the guest subset for the {machine}, {reason}");
-        Err(Diagnostic::new(span, message).help(help))
     }
 }
 
@@ -117,86 +118,69 @@ impl fmt::Display for Integer {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The generic arguments of an item: those of its `impl` block or trait, and then its own.
+pub type Types = Rc<[Type]>;
+
+/// An item that a type mentions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Name {
+    pub item: ItemId,
+    pub text: Rc<str>,
+    pub is_library: bool,
+}
+
+impl Name {
+    /// Whether this is the core library's item of that name.
+    pub fn is(&self, text: &str) -> bool {
+        self.is_library && &*self.text == text
+    }
+}
+
+/// A type, or the value of a const generic. Lifetimes are left out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Unit,
     Never,
     Bool,
+    Char,
+    Str,
     Integer(Integer),
-    Enum(Rc<Enum>),
-    Struct(Rc<Struct>),
-    Table(Rc<Type>, u32),
-    Reference { to: Rc<Type>, is_mutable: bool },
-    Device,
-    Lanes,
-    Vector(Rc<Type>),
-    Shared,
-    Semaphore(u8),
+    Tuple(Types),
+    /// The element, and the length.
+    Array(Rc<Type>, Rc<Type>),
+    Slice(Rc<Type>),
+    Reference {
+        to: Rc<Type>,
+        is_mutable: bool,
+    },
+    /// A struct or an enum.
+    Adt(Name, Types),
+    /// One particular function. A value of this type takes no room.
+    Function(Name, Types),
+    /// The function that makes a tuple struct or a variant, such as `Some`.
+    Constructor(Rc<Type>, usize),
+    /// A closure of this item's body: the item's arguments, and then a [`Type::Pointer`] that gives
+    /// its signature.
+    Closure(ItemId, ClosureId, Types),
+    /// `fn(A, B) -> C`: the parameters as a tuple, and the result.
+    Pointer(Rc<Type>, Rc<Type>),
+    /// The argument of a const generic.
+    Number(i128),
+    /// A generic parameter, by its position among the item's arguments.
+    Parameter(usize, Rc<str>),
+    /// An associated type, with its trait's arguments.
+    Projection(Name, Types),
+    /// One of the `impl Trait`s in a function's result.
+    Opaque(ItemId, usize, Types),
+    /// `_`, before the checker has made an unknown of it.
+    Hole,
     Unknown(Unknown),
 }
 
-/// What a struct and an enum have in common.
-#[derive(Debug)]
-pub struct Nominal {
-    pub item: ItemId,
-    pub name: String,
-    /// Whether it derives `Default`, and that is all zeros.
-    pub defaults_to_zero: bool,
-    /// Whether it derives `PartialEq`, as does all that it holds.
-    pub has_equality: bool,
-    /// Whether it derives `PartialOrd`, as does all that it holds.
-    pub has_order: bool,
-}
-
-impl PartialEq for Nominal {
-    fn eq(&self, other: &Self) -> bool {
-        self.item == other.item
-    }
-}
-
-impl Eq for Nominal {}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Enum {
-    pub nominal: Nominal,
-    pub variants: Vec<(String, i128)>,
-}
-
-#[derive(Debug)]
-pub struct Struct {
-    pub nominal: Nominal,
-    pub fields: Vec<Field>,
-    pub words: u32,
-    pub is_shared: bool,
-}
-
-impl PartialEq for Struct {
-    fn eq(&self, other: &Self) -> bool {
-        self.nominal == other.nominal
-    }
-}
-
-impl Eq for Struct {}
-
-#[derive(Debug)]
-pub struct Field {
-    pub name: String,
-    pub ty: Type,
-    pub offset: u32,
-}
-
-/// How values of a type are carried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Nothing,
-    Scalar,
-    /// A V register and a length.
-    Vector,
-    /// Always in memory.
-    Aggregate,
-}
-
 impl Type {
+    pub const U8: Self = Self::Integer(Integer::U8);
+    pub const USIZE: Self = Self::Integer(Integer::USIZE);
+
     pub fn reference(to: Self, is_mutable: bool) -> Self {
         Self::Reference {
             to: Rc::new(to),
@@ -204,81 +188,162 @@ impl Type {
         }
     }
 
-    pub fn nominal(&self) -> Option<&Nominal> {
+    pub fn array(element: Self, length: usize) -> Self {
+        Self::Array(Rc::new(element), Rc::new(Self::Number(length as i128)))
+    }
+
+    pub fn tuple(fields: Vec<Self>) -> Self {
+        match fields.is_empty() {
+            true => Self::Unit,
+            false => Self::Tuple(fields.into()),
+        }
+    }
+
+    pub fn pointer(parameters: Vec<Self>, result: Self) -> Self {
+        Self::Pointer(Rc::new(Self::tuple(parameters)), Rc::new(result))
+    }
+
+    /// The fields of a tuple. Any other type has none.
+    pub fn tuple_fields(&self) -> &[Self] {
         match self {
-            Self::Enum(ty) => Some(&ty.nominal),
-            Self::Struct(ty) => Some(&ty.nominal),
+            Self::Tuple(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// The arguments, if this is the core library's type of that name.
+    pub fn library_arguments(&self, text: &str) -> Option<&[Self]> {
+        match self {
+            Self::Adt(name, arguments) if name.is(text) => Some(arguments),
             _ => None,
         }
     }
 
-    /// The type within any number of one-word wrappers such as `struct Move(u16)`.
-    pub fn unwrapped(&self) -> &Self {
-        if let Self::Struct(wrapper) = self
-            && let [only] = &wrapper.fields[..]
-            && let inner @ (Self::Bool | Self::Integer(_) | Self::Enum(_)) = only.ty.unwrapped()
-        {
-            return inner;
-        }
-        self
+    /// The type of each lane, if this is a `Vector`.
+    pub fn lane(&self) -> Option<&Self> {
+        self.library_arguments("Vector")?.first()
     }
 
-    pub fn shape(&self) -> Shape {
-        match self.unwrapped() {
-            Self::Unit | Self::Never | Self::Unknown(_) => Shape::Nothing,
-            Self::Vector(_) => Shape::Vector,
-            Self::Struct(_) | Self::Table(..) | Self::Shared | Self::Semaphore(_) => {
-                Shape::Aggregate
+    pub fn referent(&self) -> Option<&Self> {
+        match self {
+            Self::Reference { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    /// The integer that stands for each value, if this is a number, a `char` or a `bool`.
+    pub fn as_integer(&self) -> Option<Integer> {
+        match self {
+            Self::Integer(integer) => Some(*integer),
+            Self::Char => Some(Integer::CHAR),
+            Self::Bool => Some(Integer::BOOL),
+            _ => None,
+        }
+    }
+
+    /// The types that stand directly within this one.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        use std::slice::from_ref;
+        let (first, second): (&[Self], &[Self]) = match self {
+            Self::Tuple(parts)
+            | Self::Adt(_, parts)
+            | Self::Function(_, parts)
+            | Self::Closure(.., parts)
+            | Self::Projection(_, parts)
+            | Self::Opaque(.., parts) => (parts, &[]),
+            Self::Array(one, other) | Self::Pointer(one, other) => (from_ref(one), from_ref(other)),
+            Self::Slice(only) | Self::Reference { to: only, .. } | Self::Constructor(only, _) => {
+                (from_ref(only), &[])
             }
-            _ => Shape::Scalar,
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second)
+    }
+
+    /// Whether two types are the same but for their parts.
+    pub fn has_head_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Tuple(one), Self::Tuple(other)) => one.len() == other.len(),
+            (Self::Reference { is_mutable: a, .. }, Self::Reference { is_mutable: b, .. }) => {
+                a == b
+            }
+            (Self::Adt(a, _), Self::Adt(b, _))
+            | (Self::Function(a, _), Self::Function(b, _))
+            | (Self::Projection(a, _), Self::Projection(b, _)) => a.item == b.item,
+            (Self::Constructor(_, a), Self::Constructor(_, b)) => a == b,
+            (Self::Closure(a, i, _), Self::Closure(b, j, _)) => (a, i) == (b, j),
+            (Self::Opaque(a, i, _), Self::Opaque(b, j, _)) => (a, i) == (b, j),
+            (Self::Array(..) | Self::Slice(_) | Self::Pointer(..), _) => {
+                discriminant(self) == discriminant(other)
+            }
+            _ => self.parts().next().is_none() && self == other,
         }
     }
 
-    /// The size in memory. It saturates, well above any machine's.
-    pub fn words(&self) -> u32 {
+    /// The same type, with each of its [parts](Self::parts) replaced.
+    pub fn try_map<E>(&self, mut f: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
+        let mut all = |parts: &Types| parts.iter().map(&mut f).collect::<Result<Types, E>>();
+        Ok(match self {
+            Self::Tuple(parts) => Self::Tuple(all(parts)?),
+            Self::Adt(name, parts) if !parts.is_empty() => Self::Adt(name.clone(), all(parts)?),
+            Self::Function(name, parts) => Self::Function(name.clone(), all(parts)?),
+            Self::Closure(item, id, parts) => Self::Closure(*item, *id, all(parts)?),
+            Self::Projection(name, parts) => Self::Projection(name.clone(), all(parts)?),
+            Self::Opaque(item, id, parts) => Self::Opaque(*item, *id, all(parts)?),
+            Self::Array(one, other) => Self::Array(f(one)?.into(), f(other)?.into()),
+            Self::Pointer(one, other) => Self::Pointer(f(one)?.into(), f(other)?.into()),
+            Self::Slice(element) => Self::Slice(f(element)?.into()),
+            Self::Reference { to, is_mutable } => Self::reference(f(to)?, *is_mutable),
+            Self::Constructor(made, variant) => Self::Constructor(f(made)?.into(), *variant),
+            _ => self.clone(),
+        })
+    }
+
+    pub fn map(&self, mut f: impl FnMut(&Self) -> Self) -> Self {
+        let Ok(mapped) = self.try_map(|part| Ok::<_, Infallible>(f(part)));
+        mapped
+    }
+
+    /// Whether `test` holds of this type, or of any within it.
+    pub fn mentions(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().any(|part| part.mentions(test))
+    }
+
+    /// The type with each generic parameter replaced by its argument.
+    pub fn substituted(&self, arguments: &[Self]) -> Self {
         match self {
-            Self::Unit | Self::Never | Self::Semaphore(_) => 0,
-            Self::Struct(ty) => ty.words,
-            Self::Table(element, length) => element.words().saturating_mul(*length),
-            _ => 1,
+            _ if arguments.is_empty() => self.clone(),
+            Self::Parameter(position, _) => arguments[*position].clone(),
+            _ => self.map(|part| part.substituted(arguments)),
         }
     }
 
-    /// Whether this can be part of a struct or table.
-    pub fn is_storable(&self) -> bool {
-        match self {
-            Self::Table(element, _) => element.is_storable(),
-            Self::Bool | Self::Integer(_) | Self::Enum(_) | Self::Struct(_) => true,
-            Self::Shared | Self::Semaphore(_) => true,
-            _ => false,
+    /// Refuses a type of too many parts. `known` looks through the unknowns of inference.
+    pub fn check_size<'a>(
+        &'a self,
+        span: Span,
+        known: impl Fn(&'a Self) -> &'a Self,
+    ) -> Result<()> {
+        let (mut pending, mut count) = (vec![self], 0);
+        while let Some(ty) = pending.pop() {
+            count += 1;
+            if count > MAX_TYPE_PARTS {
+                let message = format!("this needs a type of more than {MAX_TYPE_PARTS} parts");
+                return Err(Diagnostic::new(span, message)
+                    .help("a generic function must not call itself with ever larger types"));
+            }
+            pending.extend(known(ty).parts());
         }
+        Ok(())
     }
+}
 
-    /// Whether any part of this is visible to other CPUs.
-    pub fn is_shared(&self) -> bool {
-        match self {
-            Self::Shared | Self::Semaphore(_) => true,
-            Self::Table(element, _) => element.is_shared(),
-            Self::Struct(ty) => ty.is_shared,
-            _ => false,
-        }
-    }
+/// Types with commas between them.
+pub struct List<'a>(pub &'a [Type]);
 
-    /// Whether a derived trait holds. Those that are derived hold for all the built-in types.
-    pub fn derives(&self, has: fn(&Nominal) -> bool) -> bool {
-        match self {
-            Self::Table(element, _) => element.derives(has),
-            _ => self.nominal().is_none_or(has),
-        }
-    }
-
-    /// The register type of a scalar.
-    pub fn register(&self, target: Target, span: Span) -> Result<Ty> {
-        match self.unwrapped() {
-            Self::Integer(integer) if *integer != Integer::U32 => integer.on(target, span),
-            Self::Vector(_) => Ok(Ty::Vector),
-            _ => Ok(target.index_type()),
-        }
+impl fmt::Display for List<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.0.iter().map(Type::to_string)).join(", "))
     }
 }
 
@@ -288,24 +353,68 @@ impl fmt::Display for Type {
             Self::Unit => f.write_str("()"),
             Self::Never => f.write_str("!"),
             Self::Bool => f.write_str("bool"),
+            Self::Char => f.write_str("char"),
+            Self::Str => f.write_str("str"),
             Self::Integer(integer) => integer.fmt(f),
-            Self::Enum(ty) => f.write_str(&ty.nominal.name),
-            Self::Struct(ty) => f.write_str(&ty.nominal.name),
-            Self::Table(element, length) => write!(f, "Table<{element}, {length}>"),
-            Self::Reference {
-                to,
-                is_mutable: true,
-            } => write!(f, "&mut {to}"),
-            Self::Reference {
-                to,
-                is_mutable: false,
-            } => write!(f, "&{to}"),
-            Self::Device => f.write_str("Device"),
-            Self::Lanes => f.write_str("Lanes"),
-            Self::Vector(lane) => write!(f, "Vector<{lane}>"),
-            Self::Shared => f.write_str("Shared"),
-            Self::Semaphore(number) => write!(f, "Semaphore<{number}>"),
-            Self::Unknown(_) => f.write_str("_"),
+            Self::Tuple(fields) if fields.len() == 1 => write!(f, "({},)", fields[0]),
+            Self::Tuple(fields) => write!(f, "({})", List(fields)),
+            Self::Array(element, length) => write!(f, "[{element}; {length}]"),
+            Self::Slice(element) => write!(f, "[{element}]"),
+            Self::Reference { to, is_mutable } => {
+                write!(f, "&{}{to}", if *is_mutable { "mut " } else { "" })
+            }
+            Self::Adt(name, arguments) if arguments.is_empty() => f.write_str(&name.text),
+            Self::Adt(name, arguments) => write!(f, "{}<{}>", name.text, List(arguments)),
+            Self::Function(name, _) => write!(f, "fn {}", name.text),
+            Self::Constructor(made, _) => write!(f, "fn(..) -> {made}"),
+            Self::Closure(..) => f.write_str("{closure}"),
+            Self::Pointer(parameters, result) => {
+                write!(f, "fn({}) -> {result}", List(parameters.tuple_fields()))
+            }
+            Self::Number(number) => number.fmt(f),
+            Self::Parameter(_, name) => f.write_str(name),
+            Self::Projection(name, arguments) => write!(f, "{}::{}", arguments[0], name.text),
+            Self::Opaque(..) => f.write_str("impl Trait"),
+            Self::Hole | Self::Unknown(_) => f.write_str("_"),
         }
+    }
+}
+
+/// A trait with its arguments, of which the first is `Self`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TraitRef {
+    pub name: Name,
+    pub arguments: Types,
+}
+
+impl TraitRef {
+    pub fn map(&self, f: impl FnMut(&Type) -> Type) -> Self {
+        Self {
+            name: self.name.clone(),
+            arguments: self.arguments.iter().map(f).collect(),
+        }
+    }
+}
+
+/// What a bound or a `where` clause says.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Predicate {
+    Implements(TraitRef),
+    /// An associated type with its trait's arguments, and the type that it is.
+    Equals(Name, Types, Type),
+}
+
+impl Predicate {
+    pub fn map(&self, mut f: impl FnMut(&Type) -> Type) -> Self {
+        match self {
+            Self::Implements(bound) => Self::Implements(bound.map(f)),
+            Self::Equals(name, arguments, ty) => {
+                Self::Equals(name.clone(), arguments.iter().map(&mut f).collect(), f(ty))
+            }
+        }
+    }
+
+    pub fn substituted(&self, arguments: &[Type]) -> Self {
+        self.map(|ty| ty.substituted(arguments))
     }
 }

@@ -44,6 +44,10 @@ impl Memory {
         Ok(start as i64)
     }
 
+    pub fn into_words(self) -> Vec<i64> {
+        self.words
+    }
+
     /// The first free address.
     pub fn top(&self) -> usize {
         self.words.len()

@@ -9,7 +9,7 @@ mod world;
 
 use crate::diagnostic::{CompileError, Diagnostic, Diagnostics};
 use crate::ir::{Program, Trap};
-use crate::source::SourceMap;
+use crate::source::{SourceMap, Span};
 
 /// What a program did in the interpreter.
 #[derive(Clone, Debug)]
@@ -46,10 +46,42 @@ enum Stop {
     Trap(Trap, Option<String>),
 }
 
+impl Stop {
+    /// The error, if the program was at fault in the operation at `span`.
+    fn diagnostic(self, span: Span, sources: &SourceMap) -> Option<Diagnostic> {
+        match self {
+            Self::EndOfInput | Self::OutOfSteps => None,
+            Self::Fault(cause) => Some(Diagnostic::new(span, cause)),
+            Self::Trap(trap, values) => {
+                let values = values.map_or(String::new(), |values| format!(" ({values})"));
+                let cause = trap.cause.describe(sources) + &values;
+                Some(Diagnostic::new(trap.place.unwrap_or(span), cause))
+            }
+        }
+    }
+}
+
 type Fallible<T> = Result<T, Stop>;
 
 fn fault<T>(message: impl Into<String>) -> Fallible<T> {
     Err(Stop::Fault(message.into()))
+}
+
+/// Runs the code of a constant, and returns what its entry returns with all of memory.
+pub fn evaluate(
+    program: &Program,
+    sources: &SourceMap,
+    max_steps: u64,
+) -> Result<(i64, Vec<i64>), Diagnostic> {
+    let mut machine = machine::Machine::new(program, "");
+    match machine.run(max_steps) {
+        Ok(result) => Ok((result.unwrap_or_default(), machine.memory.into_words())),
+        Err(stop) => Err(stop.diagnostic(machine.span, sources).unwrap_or_else(|| {
+            let message = format!("this constant takes more than {max_steps} steps to work out");
+            Diagnostic::new(program.functions[program.entry].span, message)
+                .help("look for an endless loop, or split the table into several constants")
+        })),
+    }
 }
 
 pub fn run(program: &Program, sources: &SourceMap, input: &str, max_steps: u64) -> Interpreted {
@@ -58,13 +90,7 @@ pub fn run(program: &Program, sources: &SourceMap, input: &str, max_steps: u64) 
     let ending = match machine.run(max_steps) {
         Ok(result) => Ending::Returned(result),
         Err(Stop::EndOfInput) => Ending::EndOfInput,
-        Err(Stop::OutOfSteps) => Ending::OutOfSteps,
-        Err(Stop::Fault(cause)) => fault(Diagnostic::new(machine.span, cause)),
-        Err(Stop::Trap(trap, values)) => {
-            let values = values.map_or(String::new(), |values| format!(" ({values})"));
-            let cause = trap.cause.describe(sources) + &values;
-            fault(Diagnostic::new(trap.place.unwrap_or(machine.span), cause))
-        }
+        Err(stop) => (stop.diagnostic(machine.span, sources)).map_or(Ending::OutOfSteps, fault),
     };
     Interpreted {
         ending,

@@ -36,6 +36,9 @@ pub struct Slot {
     /// If it holds a struct, its scalars and tables in order. The constant offset of an address
     /// with an index lies within the field that is indexed.
     pub fields: Vec<Field>,
+    /// Whether it is a passing value, such as an `Option` or an iterator, that `mem2reg` may take
+    /// out of memory.
+    pub is_value: bool,
 }
 
 #[derive(Clone, Debug)]

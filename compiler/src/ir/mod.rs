@@ -58,6 +58,8 @@ pub enum Inlining {
     IfWorthwhile,
     Always,
     Never,
+    /// Library code, which is inlined before all else and takes its caller's place in the source.
+    Transparent,
 }
 
 #[derive(Clone, Debug)]

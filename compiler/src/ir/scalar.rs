@@ -32,11 +32,6 @@ impl Ty {
         matches!(self, Self::A(_))
     }
 
-    /// Whether this is an `i32` with fewer than Rust's 32 bits.
-    pub fn is_short_i32(self) -> bool {
-        matches!(self, Self::A(..32))
-    }
-
     /// The value of the top bit, without its sign.
     pub fn sign_bit(self) -> i64 {
         1 << (self.bits() - 1)

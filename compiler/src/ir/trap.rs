@@ -30,7 +30,13 @@ pub enum Cause {
     Index {
         length: u32,
     },
+    SliceIndex,
     Overflow(Ty, BinaryOp),
+    /// A `usize`, an `isize` or a `char` does not fit the one register that holds it.
+    Narrow {
+        name: &'static str,
+        highest: u32,
+    },
     /// A cast or a shift gives an `i32` that does not fit this type, that of the Cray's A
     /// registers.
     Truncation(Ty),
@@ -66,6 +72,10 @@ impl Cause {
         };
         match self {
             Self::Index { length } => format!("index out of bounds: the length is {length}"),
+            Self::SliceIndex => "index out of bounds of a slice".into(),
+            Self::Narrow { name, highest } => {
+                format!("overflow of a {name}, which here goes only to {highest}; use u32 or i64")
+            }
             Self::Overflow(ty @ Ty::A(..32), _) | Self::Truncation(ty) => {
                 format!("{}-bit overflow of an i32; use i64", ty.bits())
             }
@@ -96,7 +106,7 @@ impl Cause {
     /// What to call the value under test, where knowing it helps.
     pub fn subject(self) -> Option<&'static str> {
         match self {
-            Self::Index { .. } | Self::Lane => Some("index"),
+            Self::Index { .. } | Self::SliceIndex | Self::Lane => Some("index"),
             Self::ShiftCount { .. } => Some("count"),
             Self::VectorLength => Some("length"),
             _ => None,

@@ -11,6 +11,7 @@ mod jump_threading;
 mod licm;
 mod load_forwarding;
 mod loop_rotation;
+mod mem2reg;
 mod prepare;
 mod prune;
 mod range_propagation;
@@ -21,6 +22,7 @@ mod specialise;
 mod splice;
 mod sroa;
 mod ssa;
+mod transparent;
 mod unroll;
 
 pub use prepare::prepare;
@@ -45,6 +47,9 @@ type Phase = fn(&mut Program, &mut PassManager);
 const PIPELINE: &[(&str, Phase)] = &[
     ("propagating", propagate_ranges),
     ("inlining", inline),
+    ("settling values", |program, _| {
+        prepare::settle_values(program)
+    }),
     ("specialising", specialise),
     ("inlining again", inline),
     ("splitting structs", |program, passes| {
@@ -190,6 +195,9 @@ fn simplify(
     };
     let function = &mut program.functions[id];
     passes.run(Pass::SimplifyCfg, function, simplify_cfg::run);
+    if mem2reg::applies(function) {
+        passes.run(Pass::Mem2Reg, function, mem2reg::run);
+    }
     for _ in 0..MOST_ROUNDS {
         let lost_branch = in_ssa_form(function, passes, |ssa, passes| {
             passes.run(Pass::Gvn, ssa, |it| gvn::run(it, context));

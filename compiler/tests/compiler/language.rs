@@ -24,12 +24,24 @@ fn agrees_with_rustc(target: Target, source: &str, main: fn()) {
     }
 }
 
+/// Rust's own formatting, sent to the guest's console.
+macro_rules! print {
+    ($($arguments:tt)*) => {
+        format!($($arguments)*).replace('\n', "\r\n").bytes().for_each(|byte| put_char(byte.into()))
+    };
+}
+
+macro_rules! println {
+    () => { print!("\n") };
+    ($($arguments:tt)*) => { print!("{}\n", format_args!($($arguments)*)) };
+}
+
 macro_rules! programs {
     ($machine:ident, $target:expr, [$($name:ident),*]) => {
         mod $machine {
             $(mod $name {
                 // The programs do odd things on purpose.
-                #![allow(clippy::all, unused_assignments)]
+                #![allow(clippy::all, dead_code, unused_assignments)]
 
                 use ironmate_machine::$machine::*;
 
@@ -64,7 +76,11 @@ programs!(
         promotion,
         sorts,
         puzzles,
-        stack_machine
+        stack_machine,
+        iterators,
+        slices,
+        traits,
+        widths
     ]
 );
 programs!(
@@ -83,6 +99,10 @@ programs!(
         promotion,
         sorts,
         puzzles,
-        stack_machine
+        stack_machine,
+        iterators,
+        slices,
+        traits,
+        widths
     ]
 );

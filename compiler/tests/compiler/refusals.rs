@@ -30,37 +30,36 @@ const AS_ITEM: &str = "pub fn main() {}\nCASE";
 
 #[test]
 fn an_error_reads_like_one_of_rustc() {
-    let error = refusal(Nova, "pub fn main() {\n    let twice = |n| n + n;\n}\n");
+    let error = refusal(Nova, "pub fn main() {\n    let all = vec![1, 2];\n}\n");
     let expected = "\
-error: closures are not in the guest subset
- --> bad.rs:2:17
+error: collections on a heap are not in the guest subset
+ --> bad.rs:2:15
   |
-2 |     let twice = |n| n + n;
-  |                 ^^^^^^^^^
+2 |     let all = vec![1, 2];
+  |               ^^^
   |
-  = help: write a `fn`, and pass it what it needs";
+  = help: use an array of the largest size and a count, and fill it with a `for` loop";
     assert_eq!(error.to_string(), expected);
 }
 
 #[test]
 fn expressions_outside_the_subset() {
     let cases = [
-        ("let a = [1, 2];", "Table([..])"),
-        ("let a = (1, 2);", "use a struct"),
-        ("let a = 1.5;", "scaled integers"),
-        ("let a = \"text\";", "strings"),
-        ("let a = Some(n);", "enums with data"),
+        ("let a: f32 = 1.5;", "scaled integers"),
         ("let a: Vec<Int> = Vec::new();", "heap"),
-        ("let a: u8 = 0;", "`u8` is not in the guest subset"),
-        ("let t = Table([n; 4]); n = t[n as usize];", "with no cast"),
-        ("for i in (0..n).step_by(2) {}", "use `while`"),
-        ("if let 1 = n {}", "use `match`"),
-        ("println!(\"{n}\");", "print_number"),
+        ("let a = Box::new(n);", "link them by index"),
+        ("let a = n.to_string();", "use `&str`"),
+        (
+            "let a = (0..n).collect::<Vec<_>>();",
+            "fill it with a `for` loop",
+        ),
+        ("let a: u128 = 0;", "two halves"),
+        ("let a: &dyn Fn() = &|| ();", "`impl Trait`"),
+        ("println!(\"\u{3c0}\");", "only ASCII"),
         ("unsafe { n += 1 }", "`unsafe`"),
-        ("n = n.isqrt();", "no `isqrt`"),
-        ("n = std::cmp::max(n, 1);", "standard library"),
+        ("n = n.unbounded_shl(1);", "no `unbounded_shl`"),
+        ("std::process::exit(1);", "standard library"),
         ("#[cfg(unix)] let a = n;", "`cfg` attributes"),
-        ("let mut total = n.count_ones();", "`u32`"),
         ("main();", "calls of `main`"),
     ];
     check(Nova, IN_MAIN, &cases);
@@ -70,22 +69,70 @@ fn expressions_outside_the_subset() {
 #[test]
 fn items_outside_the_subset_even_if_unused() {
     let cases = [
-        ("fn same<T>(x: T) -> T { x }", "generics"),
-        ("trait Shape {}", "traits"),
-        (
-            "struct S; impl Default for S { fn default() -> S { S } }",
-            "traits",
-        ),
         ("static mut COUNT: Int = 0;", "pass `&mut`"),
-        ("enum E { A(Int) }", "enums with data"),
-        ("struct S<'a> { r: &'a Int }", "keep an index"),
-        ("fn sum(all: &[Int]) {}", "Table<T, N>"),
-        ("macro_rules! m { () => {} }", "macros"),
-        ("use std::fmt;", "standard library"),
-        ("mod elsewhere;", "no file"),
         (
-            "const fn f() -> Int { 1 } const C: Int = f();",
-            "as a constant",
+            "struct S; impl Drop for S { fn drop(&mut self) {} }",
+            "destructors",
+        ),
+        ("fn name<T>(x: T) -> String { x }", "heap"),
+        ("macro_rules! m { () => {} }", "macros"),
+        ("use std::collections::HashMap;", "index an array"),
+        ("mod elsewhere;", "no file"),
+    ];
+    check(Nova, AS_ITEM, &cases);
+}
+
+#[test]
+fn faulty_generics_patterns_and_constants() {
+    let cases = [
+        (
+            "fn f<T>(a: T) -> bool { a == a }",
+            "add the bound `T: PartialEq`",
+        ),
+        (
+            "struct S; fn f() { println!(\"{:?}\", S) }",
+            "derive `Debug`",
+        ),
+        ("trait T { fn f(); } impl T for u8 {}", "lacks `f`"),
+        (
+            "trait T { fn f(); } impl T for u8 { fn f(a: u8) {} } fn g() { u8::f() }",
+            "its trait gives",
+        ),
+        (
+            "fn f(a: (bool, Option<u8>)) { match a { (true, _) | (_, None) => {} } }",
+            "`(false, Some(_))`",
+        ),
+        ("fn f(a: &[u8]) { let [b, ..] = a; }", "`&[]`"),
+        ("fn f(a: u8) { let g: fn() -> u8 = || a; }", "captures"),
+        ("fn f() -> u8 { None? }", "return `Option`"),
+        ("fn f() { println!(\"{} {}\", 1) }", "no argument"),
+        (
+            "fn f() -> Int { 1 } const C: Int = f();",
+            "make it a `const fn`",
+        ),
+        (
+            "const fn f(n: u8) -> u8 { n * n } const C: u8 = f(16);",
+            "multiply with overflow",
+        ),
+        (
+            "const C: u8 = { let a = [1]; let i = 1; a[i] };",
+            "the index is 1",
+        ),
+        (
+            "const fn f() -> u8 { f() } const C: u8 = f();",
+            "stack overflow",
+        ),
+        (
+            "fn f<T>(a: T) { f((a, 1)) } fn g() { f(0) }",
+            "ever larger types",
+        ),
+        (
+            "trait T {} impl<A> T for A where (A,): T {} fn f(a: impl T) {} fn g() { f(true) }",
+            "levels",
+        ),
+        (
+            "const C: &[u8] = include_bytes!(\"../secret\");",
+            "outside the program's folder",
         ),
     ];
     check(Nova, AS_ITEM, &cases);
@@ -122,17 +169,17 @@ fn what_rustc_refuses_too() {
 #[test]
 fn what_one_machine_lacks() {
     let nova = [
-        ("for i in 0..8 { n <<= i; }", "unless given a type"),
-        ("let a: i64 = 0;", "words have 16 bits"),
         ("let v = Lanes::new(n);", "for the Cray"),
         ("let t = Table([n; 40000]);", "does not fit"),
         ("Device(n).start();", "must be a constant"),
     ];
     check(Nova, IN_MAIN, &nova);
     let cray = [
-        ("n = 10_000_000;", "24-bit A register"),
-        ("n = n.wrapping_mul(3);", "only 24 bits"),
-        ("let a: i16 = 0;", "24 or 64 bits"),
+        (
+            "Lanes::new(n).splat(n); n = 10_000_000;",
+            "24-bit A register",
+        ),
+        ("Lanes::new(n).splat(n.wrapping_mul(3));", "only 24 bits"),
         ("let v = Lanes::new(n).splat(n) * 2;", "cannot multiply"),
         ("let m = Lanes::new(n).splat(n).zero_mask();", "widen()"),
         ("let s = Shared::default();", "parameter of `main`"),
@@ -198,6 +245,7 @@ proptest! {
         source in prop::sample::select(&[
             include_str!("programs/control.rs"),
             include_str!("programs/data.rs"),
+            include_str!("programs/traits.rs"),
             include_str!("programs/vectors.rs"),
         ][..]),
         from: prop::sample::Index,
@@ -218,13 +266,7 @@ proptest! {
 
 #[test]
 fn what_would_silently_differ_from_rustc_is_refused() {
-    let cases = [
-        (
-            "n = (n.count_ones() + 30_000 + 30_000 > 9) as Int;",
-            "`u32`",
-        ),
-        ("{ const n: Int = 2; put_char(n); }", "hide variables"),
-    ];
+    let cases = [("{ const n: Int = 2; put_char(n); }", "hide variables")];
     check(Nova, IN_MAIN, &cases);
 }
 
@@ -243,17 +285,17 @@ fn marked_lines(source: &str) -> Vec<usize> {
 
 #[test]
 fn every_error_is_reported_and_none_of_its_consequences() {
-    let source = "use std::mem; // wrong
+    let source = "use std::fs; // wrong
         const A: Int = MISSING; // wrong
         const B: Int = A + A;
         struct S { x: f32, // wrong
             y: Nothing } // wrong
         fn twice() {}
         fn twice() {} // wrong
-        trait T {} // wrong
+        static mut T: Int = 0; // wrong
         fn takes(s: &S) -> Int { s.x }
         fn typed() {
-            let wide = 70000; // wrong
+            let wide: Int = 70000; // wrong
             if wide < 3 { put_char(1); }
             put_char(match get_char() { 0 => 1 }); // wrong
         }

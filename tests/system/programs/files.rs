@@ -105,7 +105,7 @@ fn bad_files_are_named_with_the_line_and_the_cause() {
     let folder = folder
         .with("bad.sr", "HALT\r\nJMP NOWHERE\r\n")
         .with("bad.cal", "START EX\n J NOWHERE\n")
-        .with("bad.rs", "pub fn main() {\n    let f = |x: Int| x;\n}\n")
+        .with("bad.rs", "pub fn main() {\n    let f = vec![0];\n}\n")
         .with("short.tap", &tape[..30])
         .with("short.img", &image[..30])
         .with("tape.sr", &tape)
@@ -116,7 +116,7 @@ fn bad_files_are_named_with_the_line_and_the_cause() {
     for (file, message) in [
         ("bad.sr", "bad.sr:2: "),
         ("bad.cal", "bad.cal:2: `NOWHERE` is not defined"),
-        ("bad.rs", "bad.rs:2: closures"),
+        ("bad.rs", "bad.rs:2: collections on a heap"),
         ("bad.rs", "--> bad.rs:2:13"),
         ("short.tap", "short.tap: byte 30: "),
         ("short.img", "short.img: byte 28: "),

@@ -3,6 +3,7 @@
 mod checks;
 mod files;
 mod keyboard;
+mod modules;
 mod outputs;
 mod run;
 mod slips;

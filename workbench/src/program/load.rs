@@ -1,5 +1,8 @@
 //! From a file of any kind to a [`Program`].
 
+use std::sync::Arc;
+
+use ironmate_compiler::{Folder, Package};
 use sim_cray::Image;
 use sim_nova::Tape;
 
@@ -26,6 +29,15 @@ pub struct Loader {
     pub five_character_names: bool,
 }
 
+/// What a program is given besides its own file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Additions {
+    /// Where guest Rust finds its modules and data files: the folder that [`Loader::folder_of`]
+    /// names.
+    pub folder: Option<Arc<dyn Folder>>,
+}
+
 impl Default for Loader {
     fn default() -> Self {
         Self {
@@ -41,6 +53,16 @@ impl Default for Loader {
 impl Loader {
     /// Loads the contents of a file called `name`.
     pub fn load(&self, name: &str, bytes: &[u8]) -> Result<Program> {
+        self.load_with(name, bytes, &Additions::default())
+    }
+
+    /// The folder of the guest Rust program that starts in the file called `name`.
+    pub fn folder_of(name: &str) -> &str {
+        Package::folder_of(name)
+    }
+
+    /// As [`Self::load`], with more files.
+    pub fn load_with(&self, name: &str, bytes: &[u8], additions: &Additions) -> Result<Program> {
         if bytes.is_empty() {
             return Err(ProgramError::in_file(name, "the file is empty"));
         }
@@ -51,7 +73,9 @@ impl Loader {
         let format = Format::of_file(name, bytes, self.family)?;
         let (code, assembly, rust) = match format {
             Format::Rust => {
-                let (family, binary, assembly, origin) = rust::compile(name, &text()?, *self)?;
+                let folder = additions.folder.iter().cloned();
+                let package = folder.fold(Package::file(name, &text()?), Package::with_folder);
+                let (family, binary, assembly, origin) = rust::compile(package, *self)?;
                 let code = read_binary(name, family, &binary)?;
                 (code, Some(assembly), Some(origin))
             }

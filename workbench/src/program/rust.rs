@@ -1,4 +1,4 @@
-//! Guest Rust in one file: which machine it is for, and compiling it.
+//! Guest Rust: which machine it is for, and compiling it.
 
 use ironmate_compiler::{
     Dump, LineTable, Options, Package, Pass, Target, dump_after, target_of_main,
@@ -24,11 +24,9 @@ pub(super) struct Origin {
 
 /// A program's family, its tape or image, its assembly text, and the rest.
 pub(super) fn compile(
-    name: &str,
-    source: &str,
+    package: Package,
     loader: Loader,
 ) -> Result<(Family, Vec<u8>, String, Origin)> {
-    let package = Package::file(name, source);
     let target = match loader.family {
         Some(Family::Nova) => Target::Nova,
         Some(Family::Cray) => Target::Cray,

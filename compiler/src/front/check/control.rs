@@ -1,9 +1,8 @@
-//! Blocks, statements, choices, loops, and the ways out of them.
+//! Blocks, statements, choices, and the ways out of them.
 
-use super::Checker;
+use super::{Checker, Hint};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::front::attributes;
-use crate::front::tree::{ExprId, ForLoop, Kind, Label};
+use crate::front::tree::{Arm, ExprId, Kind, Label, LocalId, PatternId, PatternKind};
 use crate::front::types::Type;
 use crate::ir::IdVec;
 use crate::source::Span;
@@ -24,35 +23,46 @@ struct Exit {
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn block(&mut self, block: &syn::Block) -> Result<ExprId> {
+    pub(super) fn block(&mut self, block: &syn::Block, hint: Hint) -> Result<ExprId> {
         self.scoped(|this| {
             this.declare_items(block)?;
             let mut statements = Vec::new();
             let mut tail = None;
+            let last = block
+                .stmts
+                .iter()
+                .rposition(|it| !matches!(it, syn::Stmt::Item(_)));
             for (position, statement) in block.stmts.iter().enumerate() {
-                let (id, has_semicolon) = match statement {
+                let is_tail = last == Some(position)
+                    && matches!(
+                        statement,
+                        syn::Stmt::Expr(_, None)
+                            | syn::Stmt::Macro(syn::StmtMacro {
+                                semi_token: None,
+                                ..
+                            })
+                    );
+                let id = match statement {
                     syn::Stmt::Item(_) => continue,
-                    syn::Stmt::Local(local) => (this.declaration(local), true),
-                    syn::Stmt::Expr(value, semicolon) => {
-                        let id = this.recovering(&Type::Never, |this| this.expression(value));
-                        (id, semicolon.is_some())
-                    }
-                    syn::Stmt::Macro(call) => {
-                        let id = this.recovering(&Type::Never, |this| {
-                            attributes::check(this.scope.file, &call.attrs)?;
-                            this.macro_call(&call.mac)
-                        });
-                        (id, call.semi_token.is_some())
-                    }
+                    syn::Stmt::Local(local) => this.declaration(local),
+                    syn::Stmt::Expr(value, _) => this.recovering(&Type::Never, |this| {
+                        this.hinted(value, hint.filter(|_| is_tail))
+                    }),
+                    syn::Stmt::Macro(call) => this.recovering(&Type::Never, |this| {
+                        this.check_attributes(&call.attrs)?;
+                        this.macro_call(&call.mac)
+                    }),
                 };
-                if !has_semicolon && position + 1 == block.stmts.len() {
-                    tail = Some(id);
-                } else {
-                    statements.push(id);
+                match is_tail {
+                    true => tail = Some(id),
+                    false => statements.push(id),
                 }
             }
             let ty = match tail {
                 _ if statements.iter().any(|&id| this.type_of(id) == Type::Never) => {
+                    if let (Some(tail), Some(hint)) = (tail, hint) {
+                        this.solver.inference.unify(&this.type_of(tail), hint);
+                    }
                     statements.extend(tail.take());
                     Type::Never
                 }
@@ -72,10 +82,14 @@ impl Checker<'_, '_> {
         let items: Vec<_> = items.collect();
         for item in &items {
             if let syn::Item::Const(syn::ItemConst { ident, .. })
-            | syn::Item::Static(syn::ItemStatic { ident, .. }) = item
+            | syn::Item::Static(syn::ItemStatic { ident, .. })
+            | syn::Item::Fn(syn::ItemFn {
+                sig: syn::Signature { ident, .. },
+                ..
+            }) = item
                 && self.variable(ident).is_some()
             {
-                let what = "constants that hide variables";
+                let what = "items that hide variables";
                 return Err(Diagnostic::outside_subset(
                     self.span(ident),
                     what,
@@ -84,7 +98,11 @@ impl Checker<'_, '_> {
             }
         }
         if !items.is_empty() {
-            self.scope = self.declarations.modules.enter_block(self.scope, items);
+            self.scope = self
+                .solver
+                .declarations
+                .modules
+                .enter_block(self.scope, items);
         }
         Ok(())
     }
@@ -95,7 +113,7 @@ impl Checker<'_, '_> {
         let errors = self.error_count();
         let id = self.recovering(&Type::Unit, |this| this.let_statement(syntax));
         let is_typed = matches!(syntax.pat, syn::Pat::Type(_))
-            && matches!(self.expressions[id].kind, Kind::Let(..));
+            && !matches!(self.body.expressions[id].kind, Kind::Zeros);
         if self.error_count() > errors && !is_typed {
             self.poison(&syntax.pat);
         }
@@ -103,142 +121,180 @@ impl Checker<'_, '_> {
     }
 
     fn let_statement(&mut self, syntax: &syn::Local) -> Result<ExprId> {
-        attributes::check(self.scope.file, &syntax.attrs)?;
+        self.check_attributes(&syntax.attrs)?;
         let span = self.span(&syntax.let_token);
         let (pattern, ty) = match &syntax.pat {
-            syn::Pat::Type(typed) => (
-                &*typed.pat,
-                self.declarations.runtime_type(self.scope, &typed.ty)?,
-            ),
-            pattern => (pattern, self.inference.anything()),
+            syn::Pat::Type(typed) => (&*typed.pat, self.written_type(&typed.ty)?),
+            pattern => (pattern, self.anything()),
         };
-        let value = match &syntax.init {
-            Some(init) if init.diverge.is_some() => {
-                return Err(Diagnostic::outside_subset(
-                    span,
-                    "`let .. else` statements",
-                    "use `if`",
-                ));
+        let Some(init) = &syntax.init else {
+            return self.declaration_alone(pattern, ty, span);
+        };
+        let value = self.expect(&init.expr, &ty);
+        let kind = if let Some((_, otherwise)) = &init.diverge {
+            let otherwise = self.expression(otherwise)?;
+            if self.type_of(otherwise) != Type::Never {
+                let message = "the `else` of a `let` must return, break, continue or panic";
+                return Err(Diagnostic::new(self.span_of(otherwise), message));
             }
-            Some(init) => Some(self.expect(&init.expr, &ty)?),
-            None => None,
-        };
-        let local = self.binding(pattern, ty)?;
-        self.locals[local].is_mutable |= value.is_none();
-        Ok(self.add(Kind::Let(local, value), Type::Unit, span))
-    }
-
-    /// Makes one more branch agree with the `joined` type of those before it, which starts as `!`.
-    pub(super) fn join(&mut self, joined: &mut Type, branch: ExprId) -> Result<ExprId> {
-        if *joined == Type::Never {
-            *joined = self.type_of(branch);
-            return Ok(branch);
-        }
-        self.coerce(branch, joined)
-    }
-
-    pub(super) fn if_else(&mut self, syntax: &syn::ExprIf) -> Result<ExprId> {
-        let condition = self.expect(&syntax.cond, &Type::Bool)?;
-        let mut ty = if syntax.else_branch.is_some() {
-            Type::Never
+            let (condition, then) = (self.matching(value, pattern, span)?, self.unit(span));
+            Kind::choice(condition, then, Some(otherwise))
+        } else if let Some(local) = self.plain_variable(pattern, &ty) {
+            Kind::Let(local, Some(value))
         } else {
-            Type::Unit
+            Kind::Destructure(value, self.pattern_for(value, pattern)?)
         };
-        let then = self.block(&syntax.then_branch)?;
+        Ok(self.add(kind, Type::Unit, span))
+    }
+
+    /// A `let` with no value, whose variables are assigned later.
+    fn declaration_alone(&mut self, pattern: &syn::Pat, ty: Type, span: Span) -> Result<ExprId> {
+        let first = self.visible.len();
+        if self.plain_variable(pattern, &ty).is_none() {
+            self.pattern(pattern, &ty)?;
+        }
+        let declare = |local: LocalId| {
+            self.body.locals[local].is_mutable = true;
+            self.body.add(Kind::Let(local, None), Type::Unit, span)
+        };
+        let statements = self.visible[first..].iter().copied().map(declare).collect();
+        Ok(self.add(Kind::block(statements, None), Type::Unit, span))
+    }
+
+    /// The condition of an `if`, a `while` or a guard, where `let` may bind variables.
+    pub(super) fn condition(&mut self, syntax: &syn::Expr) -> ExprId {
+        match syntax {
+            syn::Expr::Let(test) => {
+                let errors = self.error_count();
+                let id = self.recovering(&Type::Bool, |this| {
+                    let subject = this.expression(&test.expr)?;
+                    this.matching(subject, &test.pat, this.span(&test.let_token))
+                });
+                if self.error_count() > errors {
+                    self.poison(&test.pat);
+                }
+                id
+            }
+            syn::Expr::Binary(both) if matches!(both.op, syn::BinOp::And(_)) => {
+                let (left, right) = (self.condition(&both.left), self.condition(&both.right));
+                let span = self.start_of(&both.left).to(self.span_of(right));
+                self.add(Kind::And(left, right), Type::Bool, span)
+            }
+            _ => self.expect(syntax, &Type::Bool),
+        }
+    }
+
+    fn matching(&mut self, subject: ExprId, pattern: &syn::Pat, span: Span) -> Result<ExprId> {
+        let pattern = self.pattern_for(subject, pattern)?;
+        Ok(self.add(Kind::Matches(subject, pattern), Type::Bool, span))
+    }
+
+    pub(super) fn if_else(&mut self, syntax: &syn::ExprIf, hint: Hint) -> Result<ExprId> {
+        let mut ty = match syntax.else_branch {
+            Some(_) => self.before_branches(hint),
+            None => Type::Unit,
+        };
+        let (condition, then) = self.scoped(|this| {
+            Ok((
+                this.condition(&syntax.cond),
+                this.block(&syntax.then_branch, hint)?,
+            ))
+        })?;
         let then = self.join(&mut ty, then)?;
         let mut otherwise = None;
         if let Some((_, branch)) = &syntax.else_branch {
-            let branch = self.expression(branch)?;
+            let branch = self.hinted(branch, hint)?;
             otherwise = Some(self.join(&mut ty, branch)?);
         }
         Ok(self.add(
-            Kind::If {
-                condition,
-                then,
-                otherwise,
-            },
+            Kind::choice(condition, then, otherwise),
             ty,
             self.span(&syntax.if_token),
         ))
     }
 
-    pub(super) fn labelled_block(&mut self, syntax: &syn::ExprBlock) -> Result<ExprId> {
-        if syntax.label.is_none() {
-            return self.block(&syntax.block);
+    pub(super) fn match_arms(&mut self, syntax: &syn::ExprMatch, hint: Hint) -> Result<ExprId> {
+        let subject = self.expression(&syntax.expr)?;
+        let mut ty = self.before_branches(hint);
+        let mut arms = Vec::new();
+        for arm in &syntax.arms {
+            self.check_attributes(&arm.attrs)?;
+            let (pattern, guard) = match &arm.pat {
+                syn::Pat::Guard(guarded) => (&*guarded.pat, Some(&*guarded.guard)),
+                pattern => (pattern, None),
+            };
+            arms.push(self.arm(subject, pattern, guard, |this| {
+                this.recovering(&Type::Never, |this| {
+                    let body = this.hinted(&arm.body, hint)?;
+                    this.join(&mut ty, body)
+                })
+            })?);
         }
-        let label = self.enter(syntax.label.as_ref(), false, Type::Never);
-        let block = self.block(&syntax.block)?;
+        Ok(self.finish_match(subject, arms, ty, self.span(&syntax.match_token)))
+    }
+
+    pub(super) fn arm(
+        &mut self,
+        subject: ExprId,
+        pattern: &syn::Pat,
+        guard: Option<&syn::Expr>,
+        body: impl FnOnce(&mut Self) -> ExprId,
+    ) -> Result<Arm> {
+        self.scoped(|this| {
+            Ok(Arm {
+                pattern: this.pattern_for(subject, pattern)?,
+                guard: guard.map(|guard| this.condition(guard)),
+                body: body(this),
+            })
+        })
+    }
+
+    /// Makes a `match`. A reference that every arm looks through is followed once, beforehand.
+    pub(super) fn finish_match(
+        &mut self,
+        mut subject: ExprId,
+        mut arms: Vec<Arm>,
+        ty: Type,
+        span: Span,
+    ) -> ExprId {
+        while let Some(inner) = arms
+            .iter()
+            .map(|arm| self.behind(arm.pattern))
+            .collect::<Option<Vec<_>>>()
+            && let Some(referent) = self.referent(subject)
+        {
+            arms.iter_mut()
+                .zip(inner)
+                .for_each(|(arm, inner)| arm.pattern = inner);
+            subject = referent;
+        }
+        self.add(Kind::Match(subject, arms), ty, span)
+    }
+
+    /// The pattern for what a reference leads to, if this one needs no more of the reference.
+    fn behind(&self, pattern: PatternId) -> Option<PatternId> {
+        match self.body.patterns[pattern].kind {
+            PatternKind::Deref(inner) => Some(inner),
+            PatternKind::Wild => Some(pattern),
+            _ => None,
+        }
+    }
+
+    pub(super) fn labelled_block(&mut self, syntax: &syn::ExprBlock, hint: Hint) -> Result<ExprId> {
+        if syntax.label.is_none() {
+            return self.block(&syntax.block, hint);
+        }
+        let label = self.enter(syntax.label.as_ref(), false, self.before_branches(hint));
+        let block = self.block(&syntax.block, hint)?;
         let mut ty = self.leave(label);
         let block = self.join(&mut ty, block)?;
         Ok(self.add(Kind::Labelled(label, block), ty, self.span(&syntax.label)))
     }
 
-    pub(super) fn plain_loop(&mut self, syntax: &syn::ExprLoop) -> Result<ExprId> {
-        let label = self.enter(syntax.label.as_ref(), true, Type::Never);
-        let body = self.loop_body(&syntax.body)?;
-        let ty = self.leave(label);
-        Ok(self.add(Kind::Loop(label, body), ty, self.span(&syntax.loop_token)))
-    }
-
-    pub(super) fn while_loop(&mut self, syntax: &syn::ExprWhile) -> Result<ExprId> {
-        let span = self.span(&syntax.while_token);
-        let label = self.enter(syntax.label.as_ref(), true, Type::Unit);
-        let condition = self.expect(&syntax.cond, &Type::Bool)?;
-        let then = self.loop_body(&syntax.body)?;
-        self.leave(label);
-        let otherwise = Some(self.add(Kind::Break(label, None), Type::Never, span));
-        let round = self.add(
-            Kind::If {
-                condition,
-                then,
-                otherwise,
-            },
-            Type::Unit,
-            span,
-        );
-        Ok(self.add(Kind::Loop(label, round), Type::Unit, span))
-    }
-
-    pub(super) fn for_loop(&mut self, syntax: &syn::ExprForLoop) -> Result<ExprId> {
-        let Some((start, end, is_inclusive, is_reversed)) = bounds(&syntax.expr) else {
-            let rewrite = "loop over `a..b`, `a..=b` or their `.rev()`, or use `while`";
-            return Err(Diagnostic::outside_subset(
-                self.span(&syntax.expr),
-                "iterators",
-                rewrite,
-            ));
-        };
-        let ty = self.inference.some_integer();
-        let (start, end) = (self.expect(start, &ty)?, self.expect(end, &ty)?);
-        // Nothing can observe the type of this count, so `i32` need not be refused on the Nova.
-        if matches!(*syntax.pat, syn::Pat::Wild(_))
-            && self.is_literal(start)
-            && self.is_literal(end)
-        {
-            self.inference.unify(&ty, &self.index_type());
-        }
-        self.scoped(|this| {
-            let variable = this.binding(&syntax.pat, ty)?;
-            let label = this.enter(syntax.label.as_ref(), true, Type::Unit);
-            let body = this.loop_body(&syntax.body)?;
-            this.leave(label);
-            let looping = ForLoop {
-                label,
-                variable,
-                start,
-                end,
-                is_inclusive,
-                is_reversed,
-                body,
-            };
-            Ok(this.add(Kind::For(looping), Type::Unit, this.span(&syntax.for_token)))
-        })
-    }
-
     pub(super) fn break_out(&mut self, syntax: &syn::ExprBreak) -> Result<ExprId> {
         let span = self.span(&syntax.break_token);
         let label = self.find_label(syntax.label.as_ref(), span)?;
-        let value = self.value_or_unit(syntax.expr.as_deref(), span)?;
+        let value = self.value_or_unit(syntax.expr.as_deref(), None, span)?;
         let mut ty = self.exits.all[label].value.clone();
         let value = self.join(&mut ty, value)?;
         self.exits.all[label].value = ty;
@@ -255,25 +311,82 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn return_value(&mut self, syntax: &syn::ExprReturn) -> Result<ExprId> {
-        let span = self.span(&syntax.return_token);
-        let value = self.value_or_unit(syntax.expr.as_deref(), span)?;
-        let value = self.coerce(value, &self.result.clone())?;
+        let (span, result) = (self.span(&syntax.return_token), self.result.clone());
+        let value = self.value_or_unit(syntax.expr.as_deref(), Some(&result), span)?;
+        let value = self.coerce(value, &result)?;
         Ok(self.add(Kind::Return(value), Type::Never, span))
     }
 
-    fn value_or_unit(&mut self, value: Option<&syn::Expr>, span: Span) -> Result<ExprId> {
+    /// `value?`, as a `match` that returns `None` or the converted error.
+    pub(super) fn question_mark(&mut self, syntax: &syn::ExprTry) -> Result<ExprId> {
+        let (subject, span) = (
+            self.expression(&syntax.expr)?,
+            self.span(&syntax.question_token),
+        );
+        let ty = self.known_type(subject)?;
+        let (name, count, success, failure) = match &ty {
+            Type::Adt(name, _) if name.is("Option") => (name, 1, 1, 0),
+            Type::Adt(name, _) if name.is("Result") => (name, 2, 0, 1),
+            _ => {
+                return Err(Diagnostic::new(
+                    span,
+                    "`?` applies to an `Option` or a `Result`",
+                ));
+            }
+        };
+        let result = Type::Adt(name.clone(), (0..count).map(|_| self.anything()).collect());
+        if !self.solver.inference.unify(&result, &self.result) {
+            let message = format!("`?` needs the function around it to return `{}`", name.text);
+            return Err(Diagnostic::new(span, message));
+        }
+        let (pattern, value) = self.unpacking(&ty, success, span)?;
+        let (body, guard) = (self.read(value[0], span), None);
+        let mut arms = vec![Arm {
+            pattern,
+            guard,
+            body,
+        }];
+
+        let (pattern, error) = self.unpacking(&ty, failure, span)?;
+        let mut fields = Vec::new();
+        if let [error] = error[..] {
+            let (error, wanted) = (
+                self.read(error, span),
+                self.field_types(&result, failure, span)?,
+            );
+            let converted = self.library_call("convert::From::from", vec![error], span)?;
+            fields.push(self.coerce(converted, &wanted[0])?);
+        }
+        let variant = self.variant(&result, failure)?;
+        let failed = self.add(Kind::construct(variant, fields), result, span);
+        let body = self.add(Kind::Return(failed), Type::Never, span);
+        arms.push(Arm {
+            pattern,
+            guard,
+            body,
+        });
+        let ty = self.body.locals[value[0]].ty.clone();
+        Ok(self.add(Kind::Match(subject, arms), ty, span))
+    }
+
+    fn value_or_unit(
+        &mut self,
+        value: Option<&syn::Expr>,
+        hint: Hint,
+        span: Span,
+    ) -> Result<ExprId> {
         match value {
-            Some(value) => self.expression(value),
+            Some(value) => self.hinted(value, hint),
             None => Ok(self.unit(span)),
         }
     }
 
-    fn loop_body(&mut self, block: &syn::Block) -> Result<ExprId> {
-        let body = self.block(block)?;
-        self.coerce(body, &Type::Unit)
-    }
-
-    fn enter(&mut self, label: Option<&syn::Label>, is_loop: bool, value: Type) -> Label {
+    pub(super) fn enter(
+        &mut self,
+        label: Option<&syn::Label>,
+        is_loop: bool,
+        value: Type,
+    ) -> Label {
         let name = label.map(|label| label.name.to_string());
         let label = self.exits.all.push(Exit {
             name,
@@ -284,48 +397,19 @@ impl Checker<'_, '_> {
         label
     }
 
-    fn leave(&mut self, label: Label) -> Type {
+    pub(super) fn leave(&mut self, label: Label) -> Type {
         self.exits.enclosing.pop();
         self.exits.all[label].value.clone()
     }
 
     fn find_label(&self, name: Option<&syn::Lifetime>, span: Span) -> Result<Label> {
         let name = name.map(ToString::to_string);
-        let is_meant = |exit: &Exit| {
-            if name.is_some() {
-                exit.name == name
-            } else {
-                exit.is_loop
-            }
+        let is_meant = |exit: &Exit| match name {
+            Some(_) => exit.name == name,
+            None => exit.is_loop,
         };
-        let found = self
-            .exits
-            .enclosing
-            .iter()
-            .rfind(|&&label| is_meant(&self.exits.all[label]));
-        found
-            .copied()
-            .ok_or_else(|| Diagnostic::new(span, "there is no such loop around this"))
-    }
-}
-
-/// The ends of a range, whether it is inclusive, and whether it is reversed.
-fn bounds(syntax: &syn::Expr) -> Option<(&syn::Expr, &syn::Expr, bool, bool)> {
-    match syntax {
-        syn::Expr::Paren(inner) => bounds(&inner.expr),
-        syn::Expr::Range(range) => {
-            let is_inclusive = matches!(range.limits, syn::RangeLimits::Closed(_));
-            Some((
-                range.start.as_deref()?,
-                range.end.as_deref()?,
-                is_inclusive,
-                false,
-            ))
-        }
-        syn::Expr::MethodCall(call) if call.method == "rev" && call.args.is_empty() => {
-            let (start, end, is_inclusive, is_reversed) = bounds(&call.receiver)?;
-            Some((start, end, is_inclusive, !is_reversed))
-        }
-        _ => None,
+        let mut enclosing = self.exits.enclosing.iter().copied();
+        let found = enclosing.rfind(|&label| is_meant(&self.exits.all[label]));
+        found.ok_or_else(|| Diagnostic::new(span, "there is no such loop around this"))
     }
 }

@@ -1,76 +1,86 @@
 //! Type checking: syntax to the typed tree, refusing whatever is outside the subset.
 //!
-//! Types and mutability are checked. Borrows, moves and the privacy of fields are left to rustc.
+//! Types, bounds, mutability and exhaustiveness are checked. Borrows, moves and the privacy of the
+//! program's own fields are left to rustc.
 
-mod assertion;
-mod builtin;
 mod call;
+mod closure;
+mod coerce;
 mod control;
+mod exhaustive;
 mod expression;
-mod infer;
+mod format;
+mod loops;
+mod macros;
+mod member;
 mod operator;
+mod path;
 mod pattern;
 mod place;
 mod recovery;
 
 use std::collections::BTreeSet;
 
-use infer::Inference;
 use syn::spanned::Spanned;
 
 use super::declarations::{Declarations, wrong_kind};
-use super::modules::{ItemId, Scope, Syntax};
-use super::tree::{Body, Expr, ExprId, Kind, Local, LocalId};
-use super::types::{Integer, Type};
-use super::{attributes, parse};
+use super::generics::opaque_results;
+use super::modules::{Item, Scope, Syntax};
+use super::parse;
+use super::traits::Solver;
+use super::tree::{Body, Entry, ExprId, Kind, Local, LocalId};
+use super::types::Type;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::IdVec;
 use crate::source::Span;
 
-pub fn function(declarations: &mut Declarations, id: ItemId) -> Result<Body> {
-    let item = declarations.item(id);
-    let signature = declarations.signature(id)?;
-    let Syntax::Function(_, header, block) = &*item.syntax else {
-        return Err(wrong_kind(&item, "a function"));
+/// The type that the context would like, which guides closures and coercions but binds nothing.
+type Hint<'t> = Option<&'t Type>;
+
+/// Checks the body of a function or the value of a constant.
+pub fn item(declarations: &mut Declarations, item: &Item) -> Result<Body> {
+    let mut checker = Checker::new(declarations, item.scope);
+    checker.solver.assume_bounds(item.name.item)?;
+    let entry = match &item.syntax {
+        Syntax::Function(header, Some(block)) => checker.function(item, header, block)?,
+        Syntax::Constant(_, Some(value)) => {
+            let ty = checker.solver.declarations.type_of(item.name.item)?;
+            let ty = checker.solver.normalised(&ty, item.span);
+            checker.constant(value, ty)
+        }
+        _ => return Err(wrong_kind(item, "a function or constant with a body")),
     };
-    let mut checker = Checker::new(declarations, item.scope, signature.result.clone());
-    let mut parameters = Vec::new();
-    for (input, ty) in header.inputs.iter().zip(&signature.parameters) {
-        parameters.push(match input {
-            syn::FnArg::Typed(input) => {
-                attributes::check(item.scope.file, &input.attrs)?;
-                checker.binding(&input.pat, ty.clone())?
-            }
-            syn::FnArg::Receiver(receiver) => {
-                checker.declare("self", ty.clone(), receiver.mutability.is_some(), item.span)
-            }
-        });
-    }
-    let root = checker.block(block)?;
-    checker.finish(parameters, root)
+    checker.finish(entry)
 }
 
-pub fn constant(
+/// Checks a constant that has no name, such as an array's length.
+pub fn anonymous(
     declarations: &mut Declarations,
     scope: Scope,
-    syntax: &syn::Expr,
-    ty: &Type,
+    value: &syn::Expr,
+    ty: Type,
 ) -> Result<Body> {
-    let mut checker = Checker::new(declarations, scope, ty.clone());
-    let root = checker.expression(syntax)?;
-    checker.finish(Vec::new(), root)
+    let mut checker = Checker::new(declarations, scope);
+    let entry = checker.constant(value, ty);
+    if let Some(closure) = checker.body.closures.values().next() {
+        return Err(Diagnostic::new(closure.span, "a closure cannot stand here"));
+    }
+    checker.finish(entry)
 }
 
 struct Checker<'a, 'p> {
-    declarations: &'a mut Declarations<'p>,
+    solver: Solver<'a, 'p>,
     scope: Scope,
+    /// What `return` takes, in the function or closure in hand.
     result: Type,
-    inference: Inference,
-    expressions: IdVec<ExprId, Expr>,
-    locals: IdVec<LocalId, Local>,
+    body: Body,
     /// The variables in scope, innermost last.
     visible: Vec<LocalId>,
     exits: control::Exits,
+    closures: Vec<closure::Extent>,
+    /// The references that autoderef or `[]` made up, which become `&mut` if their place changes.
+    implicit: BTreeSet<ExprId>,
+    /// The types that a `!` became. Those that nothing else decides are `()`.
+    diverging: Vec<Type>,
     /// The variables whose type is unknown because of an error.
     poisoned: BTreeSet<LocalId>,
     /// How many errors the program had before this body.
@@ -78,46 +88,119 @@ struct Checker<'a, 'p> {
 }
 
 impl<'a, 'p> Checker<'a, 'p> {
-    fn new(declarations: &'a mut Declarations<'p>, scope: Scope, result: Type) -> Self {
+    fn new(declarations: &'a mut Declarations<'p>, scope: Scope) -> Self {
         Self {
             earlier_errors: declarations.modules.errors.len(),
-            declarations,
+            solver: Solver::new(declarations),
             scope,
-            result,
-            inference: Inference::default(),
-            expressions: IdVec::default(),
-            locals: IdVec::default(),
+            result: Type::Unit,
+            body: Body::default(),
             visible: Vec::new(),
             exits: control::Exits::default(),
+            closures: Vec::new(),
+            implicit: BTreeSet::new(),
+            diverging: Vec::new(),
             poisoned: BTreeSet::new(),
         }
     }
 
-    fn finish(mut self, parameters: Vec<LocalId>, root: ExprId) -> Result<Body> {
-        let root = self.coerce(root, &self.result.clone())?;
-        if self.error_count() > self.earlier_errors {
+    fn function(
+        &mut self,
+        item: &Item,
+        header: &syn::Signature,
+        block: &syn::Block,
+    ) -> Result<Entry> {
+        let signature = self.solver.declarations.signature(item.name.item)?;
+        let count = opaque_results(item).len();
+        self.body.hidden_types = (0..count).map(|_| self.anything()).collect();
+        if count > 0 {
+            for promise in self.solver.declarations.implied(item.name.item)?.iter() {
+                let promise = promise.map(|ty| self.unveiled(ty));
+                self.solver.require(&promise, item.span);
+            }
+        }
+        self.result = self
+            .solver
+            .normalised(&self.unveiled(&signature.result), item.span);
+        let (mut parameters, mut prologue) = (Vec::new(), Vec::new());
+        for (input, ty) in header.inputs.iter().zip(&signature.parameters) {
+            let ty = self.solver.normalised(ty, item.span);
+            parameters.push(match input {
+                syn::FnArg::Typed(input) => {
+                    self.check_attributes(&input.attrs)?;
+                    self.receiving(&input.pat, ty, &mut prologue)?
+                }
+                syn::FnArg::Receiver(receiver) => {
+                    self.declare("self", ty, receiver.mutability.is_some(), item.span)
+                }
+            });
+        }
+        let result = self.result.clone();
+        let root = self.block(block, Some(&result))?;
+        let root = self.coerce(root, &result)?;
+        let root = self.preceded(prologue, root);
+        Ok(Entry { parameters, root })
+    }
+
+    /// A type of the function's own signature, with each `impl Trait` as the type behind it.
+    fn unveiled(&self, ty: &Type) -> Type {
+        match ty {
+            Type::Opaque(_, position, _) => self.body.hidden_types[*position].clone(),
+            _ => ty.map(|part| self.unveiled(part)),
+        }
+    }
+
+    fn constant(&mut self, value: &syn::Expr, ty: Type) -> Entry {
+        self.result = ty.clone();
+        Entry {
+            parameters: Vec::new(),
+            root: self.expect(value, &ty),
+        }
+    }
+
+    fn finish(mut self, entry: Entry) -> Result<Body> {
+        self.solve();
+        self.solver.inference.fall_back();
+        self.solve();
+        for ty in std::mem::take(&mut self.diverging) {
+            self.solver.inference.unify(&ty, &Type::Unit);
+        }
+        self.solve();
+        self.solver.inference.fall_back();
+        self.solve();
+        if self.has_errors() {
             return Err(Diagnostic::CONSEQUENCE);
         }
-        let locals = self
-            .locals
-            .values_mut()
-            .map(|local| (&mut local.ty, local.span));
-        let expressions = self
-            .expressions
-            .values_mut()
-            .map(|expr| (&mut expr.ty, expr.span));
-        for (ty, span) in locals.chain(expressions) {
-            *ty = self
-                .inference
-                .settled(ty)
-                .ok_or_else(|| needs_annotation(span))?;
+        let inference = &self.solver.inference;
+        let settled = |ty: &Type, span| {
+            ty.check_size(span, |part| inference.shallow(part))?;
+            let ty = inference.resolved(ty);
+            match ty.mentions(&|part| matches!(part, Type::Unknown(_))) {
+                true => Err(needs_annotation(span)),
+                false => Ok(ty),
+            }
+        };
+        self.body.try_map_types(settled)?;
+        let end = self.span_of(entry.root);
+        let hidden = self.body.hidden_types.iter().map(|ty| settled(ty, end));
+        self.body.hidden_types = hidden.collect::<Result<_>>()?;
+        if let Some(span) = self.solver.first_ambiguity() {
+            return Err(needs_annotation(span));
         }
-        Ok(Body {
-            expressions: self.expressions,
-            locals: self.locals,
-            parameters,
-            root,
-        })
+        self.body.entry = Some(entry);
+        self.find_captures();
+        for id in self.body.expressions.ids() {
+            let outcome = self.check_cast(id).and_then(|()| self.check_exhaustive(id));
+            self.solver.declarations.modules.errors.recover(outcome);
+        }
+        Ok(self.body)
+    }
+
+    /// Proves what can be proved so far, which may tell more of the types.
+    fn solve(&mut self) {
+        for error in self.solver.solve() {
+            self.report(error);
+        }
     }
 
     fn span(&self, syntax: &impl Spanned) -> Span {
@@ -143,42 +226,97 @@ impl<'a, 'p> Checker<'a, 'p> {
         }
     }
 
+    fn check_attributes(&self, attributes: &[syn::Attribute]) -> Result<()> {
+        super::attributes::check(self.scope.file, attributes)
+    }
+
     fn add(&mut self, kind: Kind, ty: Type, span: Span) -> ExprId {
-        self.expressions.push(Expr { kind, ty, span })
+        self.body.add(kind, ty, span)
+    }
+
+    fn unit(&mut self, span: Span) -> ExprId {
+        self.add(Kind::UNIT, Type::Unit, span)
+    }
+
+    /// An expression with some statements before it.
+    fn preceded(&mut self, statements: Vec<ExprId>, value: ExprId) -> ExprId {
+        if statements.is_empty() {
+            return value;
+        }
+        let kind = Kind::block(statements, Some(value));
+        self.add(kind, self.type_of(value), self.span_of(value))
+    }
+
+    fn anything(&mut self) -> Type {
+        self.solver.inference.anything()
+    }
+
+    fn written_type(&mut self, syntax: &syn::Type) -> Result<Type> {
+        let ty = self.solver.declarations.written_type(self.scope, syntax)?;
+        Ok(self.solver.normalised(&ty, self.span(syntax)))
+    }
+
+    fn shallow(&self, ty: &Type) -> Type {
+        self.solver.inference.shallow(ty).clone()
     }
 
     fn type_of(&self, id: ExprId) -> Type {
-        self.inference.shallow(&self.expressions[id].ty)
+        self.shallow(&self.body.expressions[id].ty)
+    }
+
+    /// As [`Self::shallow`], after any proofs that might tell more.
+    fn latest(&mut self, ty: &Type) -> Type {
+        if self.solver.inference.is_open(ty) {
+            self.solve();
+        }
+        self.shallow(ty)
+    }
+
+    /// The type of an expression, of which the outermost part has to be known by now.
+    fn known_type(&mut self, id: ExprId) -> Result<Type> {
+        match self.latest(&self.type_of(id)) {
+            ty if !self.solver.inference.is_open(&ty) => Ok(ty),
+            _ if self.has_errors() => Err(Diagnostic::CONSEQUENCE),
+            _ => Err(needs_annotation(self.span_of(id))),
+        }
     }
 
     fn span_of(&self, id: ExprId) -> Span {
-        self.expressions[id].span
+        self.body.expressions[id].span
     }
 
     fn describe(&self, id: ExprId) -> String {
-        self.inference.describe(&self.expressions[id].ty)
-    }
-
-    fn index_type(&self) -> Type {
-        Type::Integer(Integer::index(self.declarations.target()))
+        self.solver
+            .inference
+            .describe(&self.body.expressions[id].ty)
     }
 
     fn declare(&mut self, name: &str, ty: Type, is_mutable: bool, span: Span) -> LocalId {
-        let local = Local {
+        let id = self.body.locals.push(Local {
             name: name.to_owned(),
             ty,
             span,
             is_mutable,
-            is_borrowed: false,
-        };
-        let id = self.locals.push(local);
+        });
         self.visible.push(id);
         id
     }
 
+    /// Keeps a value in a variable that the source cannot name.
+    fn keep(&mut self, value: ExprId, is_mutable: bool, statements: &mut Vec<ExprId>) -> LocalId {
+        let span = self.span_of(value);
+        let local = self.declare("", self.type_of(value), is_mutable, span);
+        statements.push(self.add(Kind::Let(local, Some(value)), Type::Unit, span));
+        local
+    }
+
+    fn read(&mut self, local: LocalId, span: Span) -> ExprId {
+        self.add(Kind::Local(local), self.body.locals[local].ty.clone(), span)
+    }
+
     fn variable(&self, name: &syn::Ident) -> Option<LocalId> {
-        let mut visible = self.visible.iter().copied();
-        visible.rfind(|&local| *name == self.locals[local].name)
+        let (name, mut visible) = (name.to_string(), self.visible.iter().copied());
+        visible.rfind(|&local| name == self.body.locals[local].name)
     }
 
     /// Checks `within` and then forgets the names that it declared.
@@ -188,66 +326,6 @@ impl<'a, 'p> Checker<'a, 'p> {
         self.visible.truncate(visible);
         self.scope = scope;
         outcome
-    }
-
-    fn expect(&mut self, syntax: &syn::Expr, ty: &Type) -> Result<ExprId> {
-        Ok(self.recovering(ty, |this| {
-            let id = this.expression(syntax)?;
-            this.coerce(id, ty)
-        }))
-    }
-
-    /// Gives an expression the wanted type, by one of Rust's implicit conversions if need be.
-    fn coerce(&mut self, mut id: ExprId, wanted: &Type) -> Result<ExprId> {
-        let span = self.span_of(id);
-        match (self.type_of(id), self.inference.shallow(wanted)) {
-            (Type::Never, _) => {
-                let diverging = Kind::Block {
-                    statements: vec![id],
-                    tail: None,
-                };
-                return Ok(self.add(diverging, wanted.clone(), span));
-            }
-            (Type::Reference { .. }, Type::Reference { to, is_mutable })
-                if !matches!(*to, Type::Reference { .. }) =>
-            {
-                let place = self.dereferenced(id);
-                id = self.borrow(place, is_mutable, span)?;
-            }
-            _ => {}
-        }
-        self.unify(&self.type_of(id), wanted, self.tail_span(id))?;
-        Ok(id)
-    }
-
-    /// Where a value comes from: for a block, its last expression.
-    fn tail_span(&self, id: ExprId) -> Span {
-        match self.expressions[id].kind {
-            Kind::Block {
-                tail: Some(tail), ..
-            } => self.tail_span(tail),
-            _ => self.span_of(id),
-        }
-    }
-
-    fn unify(&mut self, found: &Type, wanted: &Type, span: Span) -> Result<()> {
-        if self.inference.unify(found, wanted) {
-            return Ok(());
-        }
-        let both_integers = self.inference.is_integer(found) && self.inference.is_integer(wanted);
-        let (found, wanted) = (
-            self.inference.describe(found),
-            self.inference.describe(wanted),
-        );
-        let error = Diagnostic::new(
-            span,
-            format!("mismatched types: expected {wanted}, found {found}"),
-        );
-        Err(if both_integers {
-            error.help(format!("convert it with `as` to {wanted}"))
-        } else {
-            error
-        })
     }
 }
 

@@ -1,11 +1,11 @@
-//! Operators and casts.
+//! Operators and casts. On anything but primitives and vectors, an operator calls its trait.
 
 use syn::BinOp as B;
 
 use super::Checker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::front::tree::{ExprId, Kind};
-use crate::front::types::{Integer, Nominal, Shape, Type};
+use crate::front::types::{Integer, Type};
 use crate::ir::{BinaryOp, Condition};
 use crate::source::Span;
 
@@ -20,23 +20,33 @@ impl Checker<'_, '_> {
     pub(super) fn unary(&mut self, syntax: &syn::ExprUnary) -> Result<ExprId> {
         let operand = self.expression(&syntax.expr)?;
         let span = self.span(&syntax.op).to(self.span_of(operand));
-        if let (syn::UnOp::Deref(_), Type::Reference { to, .. }) =
-            (syntax.op, self.type_of(operand))
-        {
-            return Ok(self.add(Kind::Deref(operand), (*to).clone(), span));
+        if matches!(syntax.op, syn::UnOp::Deref(_)) {
+            self.known_type(operand)?;
+            let place = self
+                .deref(operand)?
+                .ok_or_else(|| self.inapplicable(operand, span))?;
+            self.body.expressions[place].span = span;
+            return Ok(place);
+        }
+        let is_negation = matches!(syntax.op, syn::UnOp::Neg(_));
+        if !self.is_built_in(operand) {
+            let method = if is_negation {
+                "ops::Neg::neg"
+            } else {
+                "ops::Not::not"
+            };
+            return self.library_call(method, vec![operand], span);
         }
         let operand = self.dereferenced(operand);
         let ty = self.type_of(operand);
-        let is_integer = self.inference.is_integer(&ty);
-        let kind = match (syntax.op, &self.expressions[operand].kind) {
+        let is_integer = self.solver.inference.is_integer(&ty);
+        let kind = match &self.body.expressions[operand].kind {
             // As one literal, the most negative number is in range.
-            (syn::UnOp::Neg(_), Kind::Literal(value)) if is_integer && *value > 0 => {
+            Kind::Literal(value) if is_negation && is_integer && *value > 0 => {
                 Kind::Literal(-value)
             }
-            (syn::UnOp::Neg(_), _) if is_integer => Kind::Negate(operand),
-            (syn::UnOp::Not(_), _) if is_integer || matches!(ty, Type::Bool | Type::Vector(_)) => {
-                Kind::Not(operand)
-            }
+            _ if is_negation && is_integer => Kind::Negate(operand),
+            _ if !is_negation && ty != Type::Char => Kind::Not(operand),
             _ => return Err(self.inapplicable(operand, span)),
         };
         Ok(self.add(kind, ty, span))
@@ -48,26 +58,39 @@ impl Checker<'_, '_> {
         };
         let left = match operator {
             Operator::Update(_) => self.assignable(&syntax.left)?,
-            _ => self.operand(&syntax.left)?,
+            _ => self.expression(&syntax.left)?,
         };
-        let right = self.operand(&syntax.right)?;
+        let right = self.expression(&syntax.right)?;
         let span = self.start_of(&syntax.left).to(self.span_of(right));
+        let is_built_in = self.is_built_in(left) && self.is_built_in(right);
         let (kind, ty) = match operator {
-            Operator::Arithmetic(op) => (
-                Kind::Binary(op, left, right),
-                self.arithmetic(op, left, right, span)?,
-            ),
-            Operator::Update(op) => {
-                let result = self.arithmetic(op, left, right, span)?;
+            Operator::Arithmetic(op) if is_built_in => {
+                let (left, right) = (self.dereferenced(left), self.dereferenced(right));
+                let (ty, right) = self.arithmetic(op, left, right, span)?;
+                (Kind::Binary(op, left, right), ty)
+            }
+            Operator::Arithmetic(op) => {
+                let name = trait_of(op);
+                let method = format!("ops::{name}::{}", name.to_lowercase());
+                return self.library_call(&method, vec![left, right], span);
+            }
+            Operator::Update(op) if is_built_in => {
+                let right = self.dereferenced(right);
+                let (result, value) = self.arithmetic(op, left, right, span)?;
                 self.unify(&result, &self.type_of(left), span)?;
                 (
                     Kind::Update {
                         op,
                         place: left,
-                        value: right,
+                        value,
                     },
                     Type::Unit,
                 )
+            }
+            Operator::Update(op) => {
+                let (name, place) = (trait_of(op), self.borrow(left, true, span)?);
+                let method = format!("ops::{name}Assign::{}_assign", name.to_lowercase());
+                return self.library_call(&method, vec![place, right], span);
             }
             Operator::Compare(condition) => return self.compare(condition, left, right, span),
             Operator::ShortCircuit(kind) => (
@@ -81,105 +104,143 @@ impl Checker<'_, '_> {
         Ok(self.add(kind, ty, span))
     }
 
+    /// Whether an operand, behind any references, is one that instructions work on.
+    fn is_built_in(&mut self, operand: ExprId) -> bool {
+        let mut ty = self.latest(&self.type_of(operand));
+        while let Some(referent) = ty.referent() {
+            ty = self.latest(referent);
+        }
+        self.solver.inference.is_primitive(&ty) || ty.lane().is_some() || ty == Type::Never
+    }
+
     pub(super) fn compare(
         &mut self,
         condition: Condition,
-        left: ExprId,
-        right: ExprId,
+        mut left: ExprId,
+        mut right: ExprId,
         span: Span,
     ) -> Result<ExprId> {
-        let right = self.coerce(right, &self.type_of(left))?;
-        self.check_comparable(condition, left, span)?;
-        Ok(self.add(Kind::Compare(condition, left, right), Type::Bool, span))
+        let is_built_in = self.is_built_in(left);
+        let is_open = self.solver.inference.is_open(&self.type_of(right));
+        if is_built_in
+            && (self.is_built_in(right) || is_open && self.type_of(left).referent().is_none())
+        {
+            let (left, right) = (self.dereferenced(left), self.dereferenced(right));
+            if self.type_of(left).lane().is_some() {
+                return Err(
+                    (self.inapplicable(left, span)).help("subtract, and take a mask of the result")
+                );
+            }
+            if self.type_of(left) == Type::Never {
+                return Err(self.inapplicable(left, span));
+            }
+            let right = self.coerce(right, &self.type_of(left))?;
+            return Ok(self.add(Kind::Compare(condition, left, right), Type::Bool, span));
+        }
+        while self.type_of(left).referent().is_some() && self.type_of(right).referent().is_some() {
+            [left, right] =
+                [left, right].map(|side| self.referent(side).expect("it is a reference"));
+        }
+        let method = match condition {
+            Condition::Equal => "cmp::PartialEq::eq",
+            Condition::NotEqual => "cmp::PartialEq::ne",
+            Condition::Less => "cmp::PartialOrd::lt",
+            Condition::LessOrEqual => "cmp::PartialOrd::le",
+            Condition::Greater => "cmp::PartialOrd::gt",
+            Condition::GreaterOrEqual => "cmp::PartialOrd::ge",
+        };
+        let operands = vec![
+            self.borrow(left, false, span)?,
+            self.borrow(right, false, span)?,
+        ];
+        self.library_call(method, operands, span)
     }
 
-    /// The type of the result.
+    /// The type of the result, and the right operand as the operator takes it.
     fn arithmetic(
         &mut self,
         op: BinaryOp,
         left: ExprId,
         right: ExprId,
         span: Span,
-    ) -> Result<Type> {
+    ) -> Result<(Type, ExprId)> {
         use BinaryOp::{Add, And, Or, ShiftLeft, ShiftRight, Subtract, Xor};
-        let (ty, right_ty, right_span) =
-            (self.type_of(left), self.type_of(right), self.span_of(right));
-        let wanted = match (&ty, op, &right_ty) {
-            (Type::Vector(_), Add | Subtract | And | Or | Xor, Type::Vector(_)) => ty.clone(),
-            (Type::Vector(lane), Add | Subtract | And | Or | Xor, _) => (**lane).clone(),
-            (Type::Vector(_), ShiftLeft, _) => self.index_type(),
-            (Type::Vector(lane), ShiftRight, _) => {
+        let (ty, right_ty) = (self.type_of(left), self.type_of(right));
+        let count = Type::Integer(Integer::I32);
+        let wanted = match (ty.lane(), op, right_ty.lane()) {
+            (Some(_), Add | Subtract | And | Or | Xor, Some(_)) => ty.clone(),
+            (Some(lane), Add | Subtract | And | Or | Xor, None) => lane.clone(),
+            (Some(_), ShiftLeft, _) => count,
+            (Some(lane), ShiftRight, _) => {
                 self.unify(lane, &Type::Integer(Integer::U64), self.span_of(left))?;
-                self.index_type()
+                count
             }
-            (Type::Vector(_), ..) => {
+            (Some(_), ..) => {
                 return Err(Diagnostic::new(
                     span,
                     "the X-MP cannot multiply or divide vectors of integers",
                 )
                 .help("use shifts and additions, or gather from a table"));
             }
-            (_, Subtract, Type::Vector(lane)) => {
+            (None, Subtract, Some(lane)) => {
                 self.unify(&ty, lane, self.span_of(left))?;
-                return Ok(right_ty);
+                return Ok((right_ty, right));
             }
-            (Type::Bool, And | Or | Xor, _) => Type::Bool,
-            _ if !self.inference.is_integer(&ty) => return Err(self.inapplicable(left, span)),
-            (_, ShiftLeft | ShiftRight, _) => self.inference.some_integer(),
+            (_, And | Or | Xor, _) if ty == Type::Bool => Type::Bool,
+            _ if !self.solver.inference.is_integer(&ty) => {
+                return Err(self.inapplicable(left, span));
+            }
+            (_, ShiftLeft | ShiftRight, _) => self.solver.inference.some_integer(),
             _ => ty.clone(),
         };
-        self.unify(&right_ty, &wanted, right_span)?;
-        Ok(ty)
-    }
-
-    fn check_comparable(&self, condition: Condition, operand: ExprId, span: Span) -> Result<()> {
-        let ty = self.type_of(operand);
-        let (name, derives): (_, fn(&Nominal) -> bool) = match condition {
-            Condition::Equal | Condition::NotEqual => ("PartialEq", |ty| ty.has_equality),
-            _ => ("PartialOrd", |ty| ty.has_order),
-        };
-        match ty.shape() {
-            _ if self.inference.is_integer(&ty) => Ok(()),
-            Shape::Scalar if ty.derives(derives) => Ok(()),
-            Shape::Scalar => Err(self
-                .inapplicable(operand, span)
-                .help(format!("derive `{name}` for it"))),
-            Shape::Aggregate => Err(Diagnostic::outside_subset(
-                span,
-                "comparisons of whole structs and tables",
-                "compare their parts",
-            )),
-            Shape::Vector => Err(self
-                .inapplicable(operand, span)
-                .help("subtract, and take a mask of the result")),
-            Shape::Nothing => Err(self.inapplicable(operand, span)),
-        }
+        Ok((ty, self.coerce(right, &wanted)?))
     }
 
     pub(super) fn cast(&mut self, syntax: &syn::ExprCast) -> Result<ExprId> {
         let operand = self.expression(&syntax.expr)?;
-        let ty = self.declarations.written_type(self.scope, &syntax.ty)?;
+        let ty = self.written_type(&syntax.ty)?;
         let span = self.span_of(operand).to(self.span(&syntax.ty));
-        self.convert(operand, ty, span)
-    }
-
-    pub(super) fn convert(&mut self, operand: ExprId, ty: Type, span: Span) -> Result<ExprId> {
-        let from = self.type_of(operand);
         let is_number =
-            self.inference.is_integer(&from) || matches!(from, Type::Bool | Type::Enum(_));
-        if !is_number || !matches!(ty, Type::Integer(_)) {
-            let message = format!("cannot cast {} to `{ty}`", self.describe(operand));
-            return Err(Diagnostic::new(span, message));
+            self.solver.inference.is_primitive(&ty) || self.solver.inference.is_open(&ty);
+        if !is_number || self.type_of(operand) == Type::Never {
+            return self.coerce(operand, &ty);
         }
         // A literal takes the type that it is cast to; anything else keeps its own.
         if self.is_literal(operand) {
-            self.inference.unify(&from, &ty);
+            let taken = if ty == Type::Char { &Type::U8 } else { &ty };
+            self.solver.inference.unify(&self.type_of(operand), taken);
         }
         Ok(self.add(Kind::Cast(operand), ty, span))
     }
 
-    pub(super) fn is_literal(&self, id: ExprId) -> bool {
-        match self.expressions[id].kind {
+    /// Checks an expression, if it is a cast, once its types are known.
+    pub(super) fn check_cast(&mut self, id: ExprId) -> Result<()> {
+        let Kind::Cast(operand) = self.body.expressions[id].kind else {
+            return Ok(());
+        };
+        let (from, to) = (self.type_of(operand), self.type_of(id));
+        let is_allowed = match (&from, &to) {
+            _ if self.scope.is_library => true,
+            (Type::Adt(name, _), Type::Integer(_)) => {
+                let adt = self.solver.declarations.adt(name.item)?;
+                adt.is_enum && adt.variants.iter().all(|variant| variant.fields.is_empty())
+            }
+            (_, Type::Integer(_)) => from.as_integer().is_some(),
+            _ => {
+                from == to && to.as_integer().is_some() || (&from, &to) == (&Type::U8, &Type::Char)
+            }
+        };
+        match is_allowed {
+            true => Ok(()),
+            false => Err(Diagnostic::new(
+                self.span_of(id),
+                format!("cannot cast `{from}` to `{to}`"),
+            )),
+        }
+    }
+
+    fn is_literal(&self, id: ExprId) -> bool {
+        match self.body.expressions[id].kind {
             Kind::Negate(operand) | Kind::Not(operand) => self.is_literal(operand),
             Kind::Literal(_) => true,
             _ => false,
@@ -191,6 +252,21 @@ impl Checker<'_, '_> {
             span,
             format!("this operator does not apply to {}", self.describe(operand)),
         )
+    }
+}
+
+fn trait_of(op: BinaryOp) -> &'static str {
+    match op {
+        BinaryOp::Add => "Add",
+        BinaryOp::Subtract => "Sub",
+        BinaryOp::Multiply => "Mul",
+        BinaryOp::Divide => "Div",
+        BinaryOp::Remainder => "Rem",
+        BinaryOp::And => "BitAnd",
+        BinaryOp::Or => "BitOr",
+        BinaryOp::Xor => "BitXor",
+        BinaryOp::ShiftLeft => "Shl",
+        BinaryOp::ShiftRight => "Shr",
     }
 }
 

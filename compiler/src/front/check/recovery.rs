@@ -3,14 +3,22 @@
 use syn::Pat;
 
 use super::Checker;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::front::tree::{ExprId, Kind};
 use crate::front::types::Type;
 use crate::source::Span;
 
 impl Checker<'_, '_> {
     pub(super) fn error_count(&self) -> usize {
-        self.declarations.modules.errors.len()
+        self.solver.declarations.modules.errors.len()
+    }
+
+    pub(super) fn has_errors(&self) -> bool {
+        self.error_count() > self.earlier_errors
+    }
+
+    pub(super) fn report(&mut self, error: Diagnostic) {
+        self.solver.declarations.modules.errors.push(error);
     }
 
     /// Checks an expression. If it is faulty, records why and gives a stand-in of type `ty`.
@@ -21,7 +29,7 @@ impl Checker<'_, '_> {
     ) -> ExprId {
         let loops = self.exits.enclosing.len();
         check(self).unwrap_or_else(|error| {
-            self.declarations.modules.errors.push(error);
+            self.report(error);
             self.exits.enclosing.truncate(loops);
             self.add(Kind::Zeros, ty.clone(), Span::default())
         })
@@ -31,7 +39,7 @@ impl Checker<'_, '_> {
     pub(super) fn poison(&mut self, pattern: &Pat) {
         match pattern {
             Pat::Ident(name) => {
-                let (ty, span) = (self.inference.anything(), self.span(name));
+                let (ty, span) = (self.anything(), self.span(name));
                 let local = self.declare(&name.ident.to_string(), ty, true, span);
                 self.poisoned.insert(local);
             }

@@ -1,4 +1,4 @@
-//! Building and copying structs and tables, which always live in memory.
+//! Building and copying structs, enums, tuples, closures and arrays in memory.
 //!
 //! Each word is moved with its own type and region, so that the optimiser can follow it.
 
@@ -6,77 +6,151 @@ use super::Lowerer;
 use super::place::{Memory, Place};
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::front::constant;
-use crate::front::tree::{ExprId, Kind};
-use crate::front::types::{Shape, Struct, Type};
+use crate::front::constant::Folder;
+use crate::front::layout::{Form, Layout, Record, Shape};
+use crate::front::tree::{ExprId, Kind, Variant};
+use crate::front::types::ClosureId;
 use crate::ir::{BinaryOp, Condition, Operand};
 
-/// A table of more words than this is filled by a loop.
+/// An array of more words than this is filled by a loop.
 const UNROLLED_WORDS: u32 = 4;
 
-/// What a struct or table is filled from.
+/// What an aggregate is filled from.
 #[derive(Clone, Copy)]
 enum Source {
-    /// The same in every word.
-    Word(Value),
+    Zeros,
+    /// The same scalar in every element.
+    Scalar(Value),
     Memory(Memory),
 }
 
-impl Lowerer<'_, '_> {
+impl<'a> Lowerer<'a, '_> {
     pub(super) fn build(&mut self, id: ExprId, to: Memory) -> Result<()> {
-        let expr = self.expr(id);
-        match (&expr.kind, &expr.ty) {
-            (Kind::Zeros, ty) => {
-                let zero = self.zero(ty)?;
-                self.fill(to, ty, Source::Word(zero))
+        let (expr, layout) = (self.expr(id), self.layout(id));
+        match (&expr.kind, &layout.form) {
+            (Kind::Zeros, _) => {
+                self.check_zeroable(layout)?;
+                self.fill(to, layout, Source::Zeros);
             }
-            (Kind::Struct { fields, rest }, Type::Struct(layout)) => {
+            (Kind::Construct { fields, rest, .. }, Form::Wrapper(..)) => {
+                let only = fields.first().map(|field| field.1).or(*rest);
+                self.evaluate_into(only.expect("a wrapper has a field"), Place::Memory(to))?;
+            }
+            (
+                Kind::Construct {
+                    variant,
+                    fields,
+                    rest,
+                },
+                Form::Record(record),
+            ) => {
                 for &(position, value) in fields {
-                    let field = self.field(to, layout, position);
+                    let field =
+                        self.field(to, layout, variant.map_or(0, |it| it.position), position);
                     self.evaluate_into(value, Place::Memory(field))?;
                 }
-                let Some(rest) = *rest else { return Ok(()) };
-                let source = self.source(rest)?;
-                let is_given = |position: &usize| fields.iter().any(|given| given.0 == *position);
-                let mut others = (0..layout.fields.len()).filter(|position| !is_given(position));
-                others.try_for_each(|position| self.fill_field(to, layout, position, source))
+                if let Some(variant) = *variant {
+                    self.finish_variant(to, layout, record, variant);
+                } else if let Some(rest) = *rest {
+                    let source = self.source(rest)?;
+                    let is_given = |cell: &usize| fields.iter().any(|given| given.0 == *cell);
+                    for cell in (0..record.cells.len()).filter(|cell| !is_given(cell)) {
+                        self.fill_cell(to, layout, record, cell, source);
+                    }
+                }
             }
-            (Kind::Elements(_), ty)
-                if ty.words() > UNROLLED_WORDS
-                    && let Ok(words) = constant::evaluate(self.body, id) =>
+            (Kind::Closure(closure), _) => self.capture(*closure, layout, to)?,
+            (Kind::Elements(_), _)
+                if layout.words > UNROLLED_WORDS
+                    && let Ok(value) = Folder::new(self.body).value(id) =>
             {
-                let name = format!("{}::literal", self.ir.function.name);
-                let global = self.linkage.add_constant(name, expr.span, ty, &words)?;
-                self.fill(to, ty, Source::Memory(Memory::constant(global)))
+                let from = self.literal(&value, layout, expr.span)?;
+                self.fill(to, layout, Source::Memory(from));
             }
-            (Kind::Elements(elements), Type::Table(element, _)) => {
-                (0..).zip(elements).try_for_each(|(index, &value)| {
+            (Kind::Elements(elements), Form::Array(element, _)) => {
+                for (index, &value) in (0..).zip(elements) {
                     self.evaluate_into(
                         value,
-                        Place::Memory(to.plus(index * element.words() as i32)),
-                    )
-                })
+                        Place::Memory(to.plus(index * element.words as i32)),
+                    )?;
+                }
             }
-            (Kind::Repeat(value), Type::Table(element, length)) => {
+            (Kind::Repeat(value), Form::Array(element, length)) => {
                 let source = self.source(*value)?;
                 self.for_each_element(element, *length, |this, offset| {
                     let to = this.element(to, offset, 1);
-                    this.fill(to, element, source)
-                })
+                    this.fill(to, element, source);
+                });
             }
-            (Kind::Call(callee, arguments), _) => {
-                self.call(id, *callee, arguments, Some(to)).map(drop)
+            (Kind::Call(..) | Kind::CallValue(..), _) => _ = self.call(id, Some(to))?,
+            _ => {
+                layout.check_storable(expr.span)?;
+                let from = self.memory(id)?;
+                self.copy(from, to, layout);
             }
-            _ => match self.memory(id)? {
-                from if from == to => Ok(()),
-                from => self.fill(to, &expr.ty, Source::Memory(from)),
-            },
+        }
+        Ok(())
+    }
+
+    /// Writes an enum's tag. A small one gets zeros in its unused cells, so that they do not keep
+    /// older values alive in registers.
+    fn finish_variant(&mut self, to: Memory, layout: &Layout, record: &Record, variant: Variant) {
+        let tag = Value::Scalar(Operand::Const(variant.tag));
+        self.fill_cell(to, layout, record, 0, Source::Scalar(tag));
+        let fields = &record.variants[variant.position].1;
+        for cell in (1..record.cells.len()).filter(|_| layout.is_spread()) {
+            if fields.iter().all(|field| field.cell != cell) {
+                self.fill_cell(to, layout, record, cell, Source::Zeros);
+            }
+        }
+    }
+
+    fn capture(&mut self, closure: ClosureId, layout: &Layout, to: Memory) -> Result<()> {
+        self.uses_library = true;
+        let Form::Record(record) = &layout.form else {
+            unreachable!("a closure is a record")
+        };
+        for (capture, cell) in self.body.closures[closure]
+            .captures
+            .iter()
+            .zip(&record.cells)
+        {
+            let (from, own) = (
+                self.variable(capture.local)?,
+                &*self.prepared.locals[capture.local],
+            );
+            let from = match capture.is_reference {
+                true => Place::Value(self.address(from, own)?),
+                false => from,
+            };
+            let to = self.cell(to, layout, cell.cell);
+            self.transfer_value(from, Place::Memory(to), &cell.layout);
+        }
+        Ok(())
+    }
+
+    /// Copies a value of any type from one place to another.
+    pub(super) fn transfer_value(&mut self, from: Place, to: Place, layout: &Layout) {
+        match (from, to, layout.shape) {
+            (Place::Memory(from), Place::Memory(to), Shape::Aggregate) => {
+                self.copy(from, to, layout)
+            }
+            _ => {
+                let value = self.read(from, layout);
+                self.write(to, layout, value);
+            }
+        }
+    }
+
+    pub(super) fn copy(&mut self, from: Memory, to: Memory, layout: &Layout) {
+        if from != to {
+            self.fill(to, layout, Source::Memory(from));
         }
     }
 
     /// Evaluates an expression into new memory, which nothing else refers to.
     pub(super) fn fresh_copy(&mut self, id: ExprId) -> Result<Memory> {
-        let copy = self.slot("temporary", &self.expr(id).ty)?;
+        let copy = self.slot("temporary", self.layout(id))?;
         self.evaluate_into(id, Place::Memory(copy))?;
         Ok(copy)
     }
@@ -84,110 +158,132 @@ impl Lowerer<'_, '_> {
     pub(super) fn assign_aggregate(&mut self, place: ExprId, value: ExprId) -> Result<()> {
         // These read nothing, so they can be built in place.
         if matches!(self.expr(value).kind, Kind::Zeros)
-            || constant::evaluate(self.body, value).is_ok()
+            || Folder::new(self.body).value(value).is_ok()
         {
             let to = self.place(place)?;
             return self.evaluate_into(value, to);
         }
-        let from = if self.body.writes_between(value, place) {
-            self.fresh_copy(value)?
-        } else {
-            self.memory(value)?
+        self.layout(value).check_storable(self.ir.span)?;
+        let from = match self.body.writes_between(value, place) {
+            true => self.fresh_copy(value)?,
+            false => self.memory(value)?,
         };
         let to = self.memory(place)?;
-        self.fill(to, &self.expr(value).ty, Source::Memory(from))
+        self.fill(to, self.layout(value), Source::Memory(from));
+        Ok(())
     }
 
-    /// What every word of `ty::default()` is.
-    pub(super) fn zero(&self, ty: &Type) -> Result<Value> {
-        let refuse = |help: &str| {
-            let message = format!("`{ty}` has no `default()` in the guest subset");
-            Err(Diagnostic::new(self.ir.span, message).help(help))
-        };
-        if ty.is_shared() {
-            return refuse("take common memory as a `&` parameter of `main`");
+    pub(super) fn check_zeroable(&self, layout: &Layout) -> Result<()> {
+        if layout.is_shared {
+            let message = format!("`{}` has no `default()` in the guest subset", layout.ty);
+            return Err(Diagnostic::new(self.ir.span, message)
+                .help("take common memory as a `&` parameter of `main`"));
         }
-        if !ty.is_storable() || !ty.derives(|ty| ty.defaults_to_zero) {
-            return refuse(
-                "derive `Default` for it and all its parts, with 0 as each enum's default",
-            );
+        Ok(())
+    }
+
+    /// Each scalar of an aggregate that has no arrays, with its place.
+    pub(super) fn scalars(
+        &mut self,
+        whole: Memory,
+        layout: &'a Layout,
+    ) -> Vec<(Memory, &'a Layout)> {
+        match (layout.shape, &layout.form) {
+            (Shape::Scalar(_), _) => vec![(whole, layout)],
+            (_, Form::Record(record)) => (record.cells.iter())
+                .flat_map(|cell| {
+                    let memory = self.cell(whole, layout, cell.cell);
+                    self.scalars(memory, &cell.layout)
+                })
+                .collect(),
+            _ => Vec::new(),
         }
-        Ok(Value::Scalar(Operand::Const(0)))
     }
 
     fn source(&mut self, id: ExprId) -> Result<Source> {
-        let expr = self.expr(id);
-        Ok(match expr.ty.shape() {
-            _ if matches!(expr.kind, Kind::Zeros) => Source::Word(self.zero(&expr.ty)?),
+        Ok(match self.shape(id) {
+            _ if matches!(self.expr(id).kind, Kind::Zeros) => {
+                self.check_zeroable(self.layout(id))?;
+                Source::Zeros
+            }
             Shape::Aggregate => Source::Memory(self.memory(id)?),
-            _ => Source::Word(self.value(id)?),
+            _ => Source::Scalar(self.value(id)?),
         })
     }
 
-    fn fill(&mut self, to: Memory, ty: &Type, source: Source) -> Result<()> {
-        match ty {
-            _ if ty.words() == 0 => Ok(()),
-            Type::Struct(layout) if ty.shape() == Shape::Aggregate => (0..layout.fields.len())
-                .try_for_each(|position| self.fill_field(to, layout, position, source)),
-            Type::Table(element, length) => {
+    fn fill(&mut self, to: Memory, layout: &Layout, source: Source) {
+        match (layout.shape, &layout.form) {
+            _ if layout.words == 0 => {}
+            (Shape::Aggregate, Form::Wrapper(_, inner)) => self.fill(to, inner, source),
+            (Shape::Aggregate, Form::Record(record)) => {
+                (0..record.cells.len())
+                    .for_each(|cell| self.fill_cell(to, layout, record, cell, source));
+            }
+            (_, Form::Array(element, length)) => {
                 self.for_each_element(element, *length, |this, offset| {
                     let source = source.part(|whole| this.element(whole, offset, 1));
                     let to = this.element(to, offset, 1);
-                    this.fill(to, element, source)
-                })
+                    this.fill(to, element, source);
+                });
             }
             _ => {
                 let value = match source {
-                    Source::Word(value) => value,
-                    Source::Memory(from) => self.read(Place::Memory(from), ty)?,
+                    Source::Zeros => Value::zero(layout.shape),
+                    Source::Scalar(value) => value,
+                    Source::Memory(from) => self.read(Place::Memory(from), layout),
                 };
-                self.write(Place::Memory(to), ty, value)
+                self.write(Place::Memory(to), layout, value);
             }
         }
     }
 
-    fn fill_field(
+    fn fill_cell(
         &mut self,
         to: Memory,
-        layout: &Struct,
-        position: usize,
+        layout: &Layout,
+        record: &Record,
+        cell: usize,
         source: Source,
-    ) -> Result<()> {
-        let source = source.part(|whole| self.field(whole, layout, position));
-        let to = self.field(to, layout, position);
-        self.fill(to, &layout.fields[position].ty, source)
+    ) {
+        let source = source.part(|whole| self.cell(whole, layout, cell));
+        let to = self.cell(to, layout, cell);
+        self.fill(to, &record.cells[cell].layout, source);
     }
 
     /// Emits the code of `visit` for each element, given that element's offset in words.
     fn for_each_element(
         &mut self,
-        element: &Type,
+        element: &Layout,
         length: u32,
-        mut visit: impl FnMut(&mut Self, Operand) -> Result<()>,
-    ) -> Result<()> {
-        let (step, words) = (i64::from(element.words()), element.words() * length);
+        mut visit: impl FnMut(&mut Self, Operand),
+    ) {
+        let (step, words) = (
+            i64::from(element.words),
+            element.words.saturating_mul(length),
+        );
         if words <= UNROLLED_WORDS {
-            let mut offsets = (0..i64::from(words)).step_by(step.max(1) as usize);
-            return offsets.try_for_each(|offset| visit(self, Operand::Const(offset)));
+            let offsets = (0..i64::from(words)).step_by(step.max(1) as usize);
+            return offsets.for_each(|offset| visit(self, Operand::Const(offset)));
         }
         let ty = self.index_type();
-        let offset = self.ir.copy(ty, Operand::Const(i64::from(words) - step));
+        let offset = self
+            .ir
+            .copy(ty, Operand::Const(ty.wrap(i64::from(words) - step)));
         let top = self.ir.block();
         self.ir.enter(top);
-        visit(self, offset.into())?;
+        visit(self, offset.into());
         self.ir
-            .update(BinaryOp::Subtract, offset, Operand::Const(step));
+            .update(BinaryOp::Subtract, offset, Operand::Const(ty.wrap(step)));
         self.ir
             .unless((Condition::Less, ty, offset.into(), Operand::Const(0)), top);
-        Ok(())
     }
 }
 
 impl Source {
     fn part(self, select: impl FnOnce(Memory) -> Memory) -> Self {
         match self {
-            Self::Word(_) => self,
             Self::Memory(whole) => Self::Memory(select(whole)),
+            _ => self,
         }
     }
 }

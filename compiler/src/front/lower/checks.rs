@@ -1,13 +1,16 @@
-//! The run-time checks of scalar code: indices, arithmetic, shifts and assertions.
+//! The run-time checks of indices and assertions, and the means to write any check.
 
 use super::Lowerer;
+use super::control::Comparison;
+use super::conversion::{Number, constant};
+use crate::analysis::Range;
 use crate::diagnostic::Result;
+use crate::front::layout::Words;
 use crate::front::tree::{ExprId, Kind};
 use crate::front::types::Type;
-use crate::ir::BinaryOp::{self, Add, And, Divide, Multiply, Remainder, ShiftLeft, Subtract};
-use crate::ir::Condition::{Equal, GreaterOrEqual, Less, NotEqual};
+use crate::ir::Condition::{Equal, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::ir::Operand::{self, Const};
-use crate::ir::{Cause, Op, Terminator, Test, Trap, Ty, UnaryOp};
+use crate::ir::{Cause, Terminator, Test, Trap, Ty};
 
 impl Lowerer<'_, '_> {
     pub(super) fn trap(&self, cause: Cause) -> Trap {
@@ -19,6 +22,37 @@ impl Lowerer<'_, '_> {
     pub(super) fn check(&mut self, test: Test, cause: Cause) {
         if self.checks.general {
             self.ir.check(test, self.trap(cause));
+        }
+    }
+
+    /// Traps unless the comparison holds, whether or not the program is checked.
+    pub(super) fn insist(&mut self, comparison: Comparison, cause: Cause) {
+        if let Some(test) = comparison.single() {
+            return self.ir.check(test, self.trap(cause));
+        }
+        self.as_check(|this| {
+            let (holds, never) = (
+                this.ir.block(),
+                (NotEqual, this.index_type(), Const(0), Const(0)),
+            );
+            this.branch(comparison.negated(), holds);
+            this.ir.check(never, this.trap(cause));
+            this.ir.terminate(Terminator::Unreachable, holds);
+        });
+    }
+
+    /// Traps unless a number is in a range, whether or not the program is checked.
+    pub(super) fn insist_within(&mut self, number: Number, range: Range, cause: Cause) {
+        let ends = [
+            (GreaterOrEqual, range.low, number.range.low < range.low),
+            (LessOrEqual, range.high, number.range.high > range.high),
+        ];
+        for (condition, end, _) in ends.into_iter().filter(|&(.., may_fail)| may_fail) {
+            let end = constant(end, number.types);
+            self.insist(
+                Comparison::new(condition, number.types, number.words, end),
+                cause,
+            );
         }
     }
 
@@ -40,125 +74,56 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The length of a table, or of the table that a reference leads to.
-    pub(super) fn length_of(&self, table: ExprId) -> u32 {
-        let mut ty = &self.expr(table).ty;
-        loop {
-            match ty {
-                Type::Table(_, length) => return *length,
-                Type::Reference { to, .. } => ty = to,
-                _ => unreachable!("checked to be a table"),
+    /// A number in the index type, checked to be from 0 up to `end`, which is in that type too.
+    pub(super) fn below(&mut self, number: Number, end: Operand, cause: Cause) -> Operand {
+        let (ty, low) = (number.types[0], number.words[0]);
+        if self.checks.general {
+            for (&ty, &word) in number.types.iter().zip(number.words.iter()).skip(1) {
+                self.check((Equal, ty, word, Const(0)), cause);
+            }
+            if ty.is_signed() && number.range.low < 0 {
+                self.check((GreaterOrEqual, ty, low, Const(0)), cause);
+            }
+            if !matches!(end, Const(end) if ty.wrap(end) != end) {
+                let end = self.as_check(|this| this.ir.convert(this.index_type(), ty, end));
+                self.check((Less, ty, low, end), cause);
             }
         }
+        self.ir.convert(ty, self.index_type(), low)
     }
 
-    pub(super) fn check_index(&mut self, table: ExprId, index: Operand) {
-        let length = self.length_of(table);
-        let cause = Cause::Index { length };
-        self.check_below(self.index_type(), index, length.into(), cause);
-    }
-
-    /// An operation that wraps if it overflows, but cannot divide by zero.
-    pub(super) fn wrapping(
-        &mut self,
-        op: BinaryOp,
-        ty: Ty,
-        left: Operand,
-        right: Operand,
-    ) -> Operand {
-        self.check_divisor(op, ty, right);
-        self.ir.binary(op, ty, left, right)
-    }
-
-    fn check_divisor(&mut self, op: BinaryOp, ty: Ty, divisor: Operand) {
-        if matches!(op, Divide | Remainder) {
-            self.check((NotEqual, ty, divisor, Const(0)), Cause::DivisionByZero);
+    /// The length of a table, or of the table that a reference leads to.
+    pub(super) fn length_of(&self, table: ExprId) -> u32 {
+        let ty = &self.expr(table).ty;
+        match ty.referent().unwrap_or(ty).library_arguments("Table") {
+            Some([_, Type::Number(length)]) => *length as u32,
+            _ => unreachable!("checked to be a table"),
         }
     }
 
-    /// An operation as Rust's operator has it.
-    pub(super) fn arithmetic(
-        &mut self,
-        op: BinaryOp,
-        ty: Ty,
-        left: Operand,
-        right: Operand,
-    ) -> Operand {
-        let can_overflow = match op {
-            Add | Subtract | Multiply => true,
-            Divide => ty.is_signed(),
-            // A short `i32`'s minimum is not Rust's, so Rust gives its remainder.
-            Remainder => ty.is_signed() && !ty.is_short_i32(),
-            _ => false,
+    /// Evaluates an index, and checks it against a length.
+    pub(super) fn checked_index(&mut self, mut index: ExprId, length: Operand) -> Result<Operand> {
+        // A cast to `usize` keeps a number, or makes it too large for any array.
+        while let Kind::Cast(operand) = self.expr(index).kind
+            && self.expr(index).ty == Type::USIZE
+        {
+            index = operand;
+        }
+        let cause = match length {
+            Const(length) => Cause::Index {
+                length: length as u32,
+            },
+            Operand::Reg(_) => Cause::SliceIndex,
         };
-        if self.checks.overflow && can_overflow {
-            self.check_divisor(op, ty, right);
-            let trap = self.trap(Cause::Overflow(ty, op));
-            let checked = |to| Op::Checked {
-                op,
-                to,
-                left,
-                right,
-                trap,
-            };
-            return self.ir.define(ty, checked).into();
-        }
-        if self.checks.overflow && op == ShiftLeft && ty.is_short_i32() {
-            self.as_check(|this| {
-                let wide = this.ir.convert(ty, Ty::I64, left);
-                let shifted = this.ir.binary(op, Ty::I64, wide, right);
-                this.check_truncation(shifted);
-            });
-        }
-        self.wrapping(op, ty, left, right)
+        let number = self.number(index)?;
+        Ok(self.below(number, length, cause))
     }
 
-    /// Checks a `u32` subtraction. A `u32` is held in the index type, where going below zero does
-    /// not overflow.
-    pub(super) fn check_count_difference(&mut self, difference: Operand) {
-        if self.checks.overflow {
-            let test = (GreaterOrEqual, self.index_type(), difference, Const(0));
-            let cause = Cause::Overflow(Ty::U64, Subtract);
-            self.ir.check(test, self.trap(cause));
+    pub(super) fn check_divisor(&mut self, types: Words<Ty>, divisor: Words<Operand>) {
+        if self.checks.general || types.len() > 1 {
+            let comparison = Comparison::new(NotEqual, types, divisor, constant(0, types));
+            self.insist(comparison, Cause::DivisionByZero);
         }
-    }
-
-    pub(super) fn checked_negation(&mut self, ty: Ty, value: Operand) -> Operand {
-        if self.checks.overflow {
-            let lowest = Const(-1 << (ty.bits() - 1));
-            let trap = self.trap(Cause::Overflow(ty, Subtract));
-            self.ir.check((NotEqual, ty, value, lowest), trap);
-        }
-        self.ir.unary(UnaryOp::Negate, ty, ty, value)
-    }
-
-    pub(super) fn checked_cast(&mut self, from: Ty, to: Ty, value: Operand) -> Operand {
-        if self.checks.overflow && to.is_short_i32() && from != to {
-            self.as_check(|this| {
-                let signed = this.ir.convert(from, Ty::I64, value);
-                this.check_truncation(signed);
-            });
-        }
-        self.ir.convert(from, to, value)
-    }
-
-    /// Checks that an `i32` fits an A register. A cast or a shift may drop the top 32 bits, but no
-    /// others.
-    fn check_truncation(&mut self, value: Operand) {
-        let ty = self.index_type();
-        let biased = self.ir.binary(Add, Ty::I64, value, Const(ty.sign_bit()));
-        let biased = self.ir.convert(Ty::I64, Ty::U64, biased);
-        let raised = (self.ir).binary(
-            BinaryOp::ShiftRight,
-            Ty::U64,
-            biased,
-            Const(ty.bits().into()),
-        );
-        let excess = self
-            .ir
-            .binary(And, Ty::U64, raised, Const((u32::MAX >> ty.bits()).into()));
-        let trap = self.trap(Cause::Truncation(ty));
-        self.ir.check((Equal, Ty::U64, excess, Const(0)), trap);
     }
 
     /// Traps unless a condition is `wanted`.
@@ -170,8 +135,8 @@ impl Lowerer<'_, '_> {
                 self.assert(*right, wanted, cause)
             }
             _ => {
-                let test = self.as_check(|this| this.comparison(condition, wanted))?;
-                self.ir.check(test, self.trap(cause));
+                let comparison = self.as_check(|this| this.comparison(condition, wanted))?;
+                self.insist(comparison, cause);
                 Ok(())
             }
         }

@@ -1,12 +1,18 @@
 //! Conditions, choices and loops.
 
 use super::Lowerer;
+use super::conversion::constant;
 use super::place::Place;
 use super::value::Value;
+use crate::analysis::Range;
 use crate::diagnostic::Result;
+use crate::front::constant::Folder;
+use crate::front::layout::{Shape, Words};
 use crate::front::tree::{ExprId, ForLoop, Kind, Label};
+use crate::front::types::Integer;
+use crate::ir::Condition::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::ir::Operand::Const;
-use crate::ir::{BinaryOp, BlockId, Condition, Operand, Terminator, Test};
+use crate::ir::{BinaryOp, BlockId, Operand, Terminator, Test, Ty};
 
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy)]
@@ -16,7 +22,74 @@ pub struct Exit {
     result: Place,
 }
 
+/// A comparison of two numbers of one or more words.
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    condition: Condition,
+    types: Words<Ty>,
+    left: Words<Operand>,
+    right: Words<Operand>,
+}
+
+impl Comparison {
+    pub fn new(
+        condition: Condition,
+        types: Words<Ty>,
+        left: Words<Operand>,
+        right: Words<Operand>,
+    ) -> Self {
+        Self {
+            condition,
+            types,
+            left,
+            right,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        let condition = self.condition.negated();
+        Self { condition, ..self }
+    }
+
+    /// The comparison as one test, if it needs no more.
+    pub fn single(self) -> Option<Test> {
+        let is_sign = matches!(self.condition, Less | GreaterOrEqual)
+            && self.right[..self.right.len() - 1]
+                .iter()
+                .all(|&word| word == Const(0));
+        (self.types.len() == 1 || is_sign).then(|| self.word(self.condition, self.types.len() - 1))
+    }
+
+    fn word(self, condition: Condition, at: usize) -> Test {
+        (condition, self.types[at], self.left[at], self.right[at])
+    }
+}
+
 impl Lowerer<'_, '_> {
+    /// Goes on if the comparison holds, and to `otherwise` if not.
+    pub(super) fn branch(&mut self, comparison: Comparison, otherwise: BlockId) {
+        if let Some(test) = comparison.single() {
+            return self.ir.unless(test, otherwise);
+        }
+        let holds = self.ir.block();
+        for at in (1..comparison.types.len()).rev() {
+            match comparison.condition {
+                Equal => self.ir.unless(comparison.word(Equal, at), otherwise),
+                Less | LessOrEqual => self.ir.unless(comparison.word(LessOrEqual, at), otherwise),
+                Greater | GreaterOrEqual => self
+                    .ir
+                    .unless(comparison.word(GreaterOrEqual, at), otherwise),
+                NotEqual => {}
+            }
+            if comparison.condition != Equal {
+                self.ir.unless(comparison.word(Equal, at), holds);
+            }
+        }
+        self.ir
+            .unless(comparison.word(comparison.condition, 0), otherwise);
+        self.ir.enter(holds);
+    }
+
     /// Goes on if the condition is `wanted`, and to `otherwise` if not.
     pub(super) fn require(&mut self, id: ExprId, wanted: bool, otherwise: BlockId) -> Result<()> {
         self.at(id, |this| match (&this.expr(id).kind, wanted) {
@@ -32,36 +105,54 @@ impl Lowerer<'_, '_> {
                 this.ir.enter(decided);
                 Ok(())
             }
+            (Kind::Matches(subject, pattern), true) => {
+                this.require_match(*subject, *pattern, otherwise)
+            }
             _ => {
-                let test = this.comparison(id, wanted)?;
-                this.ir.unless(test, otherwise);
+                let comparison = this.comparison(id, wanted)?;
+                this.branch(comparison, otherwise);
                 Ok(())
             }
         })
     }
 
     /// Evaluates a condition as far as one comparison, which holds if the condition is `wanted`.
-    pub(super) fn comparison(&mut self, id: ExprId, wanted: bool) -> Result<Test> {
-        let (condition, ty, left, right) = match self.expr(id).kind {
-            Kind::Compare(condition, left, right) if self.folded(id)?.is_none() => (
-                condition,
-                self.ty(left)?,
-                self.scalar(left)?,
-                self.scalar(right)?,
-            ),
-            _ => (
-                Condition::NotEqual,
-                self.index_type(),
-                self.scalar(id)?,
-                Const(0),
-            ),
+    pub(super) fn comparison(&mut self, id: ExprId, wanted: bool) -> Result<Comparison> {
+        let index = Words::one(self.index_type());
+        let comparison = match self.expr(id).kind {
+            Kind::Compare(condition, left, right) if Folder::new(self.body).value(id).is_err() => {
+                let (types, left, right) = if self
+                    .small_range(left)
+                    .and(self.small_range(right))
+                    .is_some()
+                {
+                    (index, self.number(left)?.words, self.number(right)?.words)
+                } else if self
+                    .cast_to_size(left)
+                    .or(self.cast_to_size(right))
+                    .is_some()
+                {
+                    (
+                        self.widths().numeric(Integer::U64).types,
+                        self.as_u64(left)?,
+                        self.as_u64(right)?,
+                    )
+                } else {
+                    (
+                        self.numeric(left).types,
+                        self.words(left)?,
+                        self.words(right)?,
+                    )
+                };
+                Comparison::new(condition, types, left, right)
+            }
+            _ => Comparison::new(NotEqual, index, self.words(id)?, constant(0, index)),
         };
-        let condition = if wanted {
-            condition
+        Ok(if wanted {
+            comparison
         } else {
-            condition.negated()
-        };
-        Ok((condition, ty, left, right))
+            comparison.negated()
+        })
     }
 
     /// A condition as 1 or 0.
@@ -79,6 +170,19 @@ impl Lowerer<'_, '_> {
         Ok(result.into())
     }
 
+    /// The value of a condition that depends only on types and on how the program is compiled.
+    fn decided(&self, condition: ExprId) -> Option<bool> {
+        match self.expr(condition).kind {
+            Kind::Builtin(question, _) => self.setting(question),
+            Kind::Not(operand) => self.decided(operand).map(|truth| !truth),
+            Kind::And(left, _) if self.decided(left) == Some(false) => Some(false),
+            _ => Folder::new(self.body)
+                .number(condition)
+                .ok()
+                .map(|truth| truth != 0),
+        }
+    }
+
     pub(super) fn if_else(
         &mut self,
         condition: ExprId,
@@ -86,6 +190,13 @@ impl Lowerer<'_, '_> {
         otherwise: Option<ExprId>,
         result: Place,
     ) -> Result<()> {
+        // The library serves every integer type, and a branch for other types must cost nothing.
+        if self.is_library
+            && let Some(truth) = self.decided(condition)
+        {
+            let taken = if truth { Some(then) } else { otherwise };
+            return taken.map_or(Ok(()), |taken| self.evaluate_into(taken, result));
+        }
         let failed = self.ir.block();
         self.require(condition, true, failed)?;
         self.evaluate_into(then, result)?;
@@ -119,41 +230,62 @@ impl Lowerer<'_, '_> {
     /// Lowers a `for`. The counter never passes the range's ends, so a range may reach its type's
     /// limit.
     pub(super) fn for_loop(&mut self, looping: &ForLoop) -> Result<()> {
-        let variable = &self.body.locals[looping.variable];
-        let ty = variable.ty.register(self.target, variable.span)?;
-        let (start, end) = (self.scalar(looping.start)?, self.scalar(looping.end)?);
-        let (first, last, step) = match looping.is_reversed {
-            false => (start, end, BinaryOp::Add),
-            true => (end, start, BinaryOp::Subtract),
+        let ends = self
+            .small_range(looping.start)
+            .zip(self.small_range(looping.end));
+        let small = ends.map(|(start, end)| Range::new(start.low, end.high.max(start.low)));
+        let (types, start, end) = match (small, self.shape(looping.start)) {
+            (None, Shape::Scalar(types)) => {
+                (types, self.words(looping.start)?, self.words(looping.end)?)
+            }
+            _ => (
+                Words::one(self.index_type()),
+                self.number(looping.start)?.words,
+                self.number(looping.end)?.words,
+            ),
         };
-        let counter = self.ir.copy(ty, first);
+        let (first, last, step, short_of_last) = match looping.is_reversed {
+            false => (start, end, BinaryOp::Add, Less),
+            true => (end, start, BinaryOp::Subtract, Greater),
+        };
+        let counter = self.copies(types, first);
+        let count: Words<Operand> = counter.iter().map(|&word| word.into()).collect();
         let (exit, top) = (self.open(looping.label, Place::Nowhere), self.ir.block());
-        let short_of_last = if looping.is_reversed {
-            Condition::Greater
-        } else {
-            Condition::Less
+        let advance = |this: &mut Self| match *counter {
+            [only] => this.ir.update(step, only, Const(1)),
+            _ => {
+                let next = this.sum(step, types, [count, constant(1, types)]);
+                this.assign_words(counter, next);
+            }
         };
-        let has_more = (short_of_last, ty, counter.into(), last);
-        let advance = |this: &mut Self| this.ir.update(step, counter, Const(1));
 
         if looping.is_inclusive {
-            self.ir
-                .unless((Condition::LessOrEqual, ty, start, end), exit.after);
+            self.branch(Comparison::new(LessOrEqual, types, start, end), exit.after);
         }
         self.ir.enter(top);
         if !looping.is_inclusive {
-            self.ir.unless(has_more, exit.after);
+            self.branch(
+                Comparison::new(short_of_last, types, count, last),
+                exit.after,
+            );
         }
         let advances_first = looping.is_reversed && !looping.is_inclusive;
         if advances_first {
             advance(self);
         }
-        self.bind(looping.variable, Value::Scalar(counter.into()))?;
+        let variable = small.map_or(Place::Value(Value::of(count)), |range| {
+            Place::Small(count[0], range)
+        });
+        if self.needs_home(looping.variable) {
+            let value = self.read(variable, self.layout(looping.start));
+            self.bind(looping.variable, value)?;
+        } else {
+            self.variables.insert(looping.variable, variable);
+        }
         self.discard(looping.body)?;
         self.ir.enter(exit.next_round);
         if looping.is_inclusive {
-            self.ir
-                .unless((Condition::NotEqual, ty, counter.into(), last), exit.after);
+            self.branch(Comparison::new(NotEqual, types, count, last), exit.after);
         }
         if !advances_first {
             advance(self);

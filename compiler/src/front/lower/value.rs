@@ -1,21 +1,21 @@
 //! The dispatch over kinds of expression.
 
 use super::Lowerer;
+use super::arithmetic::Mode;
 use super::place::Place;
 use crate::diagnostic::Result;
-use crate::front::constant;
+use crate::front::layout::{Form, Shape, Words};
 use crate::front::tree::{ExprId, Kind};
-use crate::front::types::{Integer, Shape, Type};
+use crate::front::types::Type;
 use crate::ir::{BinaryOp, Operand, Reg};
 
-/// A `u32` may be combined with constants up to this, and still be taken for a small count.
-const LARGEST_COUNT: i64 = 255;
-
-/// A lowered value of any type but a struct or table.
+/// A lowered value of any type but an aggregate.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Value {
     Nothing,
     Scalar(Operand),
+    /// A scalar of several words: a wide integer on the Nova, or a reference to a slice.
+    Words(Words<Operand>),
     Vector(VectorValue),
 }
 
@@ -26,15 +26,29 @@ pub struct VectorValue {
 }
 
 impl Value {
+    pub fn of(words: Words<Operand>) -> Self {
+        match *words {
+            [only] => Self::Scalar(only),
+            _ => Self::Words(words),
+        }
+    }
+
+    pub fn zero(shape: Shape) -> Self {
+        match shape {
+            Shape::Scalar(types) => Self::of(types.iter().map(|_| Operand::Const(0)).collect()),
+            _ => Self::Nothing,
+        }
+    }
+
     /// The value that arrives in these registers, as a parameter or a result.
-    pub fn held_in(registers: &[Reg]) -> Self {
-        match *registers {
-            [scalar] => Self::Scalar(scalar.into()),
-            [register, length] => Self::Vector(VectorValue {
+    pub fn held_in(registers: &[Reg], shape: Shape) -> Self {
+        match (registers, shape) {
+            ([], _) => Self::Nothing,
+            (&[register, length], Shape::Vector) => Self::Vector(VectorValue {
                 register,
                 length: length.into(),
             }),
-            _ => Self::Nothing,
+            _ => Self::of(registers.iter().map(|&register| register.into()).collect()),
         }
     }
 
@@ -42,7 +56,7 @@ impl Value {
     pub fn operands(self) -> Vec<Operand> {
         match self {
             Self::Nothing => Vec::new(),
-            Self::Scalar(scalar) => vec![scalar],
+            Self::Scalar(_) | Self::Words(_) => self.words().to_vec(),
             Self::Vector(vector) => vec![vector.register.into(), vector.length],
         }
     }
@@ -54,6 +68,13 @@ impl Value {
             _ => None,
         });
         lengths.next().expect("checked to include a vector")
+    }
+
+    pub fn words(self) -> Words<Operand> {
+        match self {
+            Self::Words(words) => words,
+            _ => Words::one(self.scalar()),
+        }
     }
 
     pub fn scalar(self) -> Operand {
@@ -72,7 +93,7 @@ impl Value {
 }
 
 impl Lowerer<'_, '_> {
-    /// Evaluates an expression that is not a struct or table.
+    /// Evaluates an expression that is not an aggregate.
     pub(super) fn value(&mut self, id: ExprId) -> Result<Value> {
         self.at(id, |this| this.value_here(id))
     }
@@ -81,21 +102,25 @@ impl Lowerer<'_, '_> {
         self.value(id).map(Value::scalar)
     }
 
+    pub(super) fn words(&mut self, id: ExprId) -> Result<Words<Operand>> {
+        self.value(id).map(Value::words)
+    }
+
     /// Evaluates the first of several operands, of which `last` is the last.
     pub(super) fn operand(&mut self, id: ExprId, last: ExprId) -> Result<Value> {
         let value = self.value(id)?;
         // Reading a vector variable makes no copy, since V registers are few.
         if self.is_variable_vector(value) && self.body.writes_between(id, last) {
-            let ty = &self.expr(id).ty;
-            let copy = self.temporary(ty)?;
-            self.write(copy, ty, value)?;
-            return self.read(copy, ty);
+            let layout = self.layout(id);
+            let copy = self.temporary(layout)?;
+            self.write(copy, layout, value);
+            return Ok(self.read(copy, layout));
         }
         Ok(value)
     }
 
     pub(super) fn discard(&mut self, id: ExprId) -> Result<()> {
-        match self.expr(id).ty.shape() {
+        match self.shape(id) {
             Shape::Aggregate => self.place(id).map(drop),
             _ => self.value(id).map(drop),
         }
@@ -103,8 +128,7 @@ impl Lowerer<'_, '_> {
 
     /// Evaluates an expression of any type into a place that the expression does not read.
     pub(super) fn evaluate_into(&mut self, id: ExprId, to: Place) -> Result<()> {
-        let expr = self.expr(id);
-        self.at(id, |this| match (&expr.kind, to) {
+        self.at(id, |this| match (&this.expr(id).kind, to) {
             (Kind::Block { statements, tail }, _) => {
                 this.statements(statements);
                 tail.map_or(Ok(()), |tail| this.evaluate_into(tail, to))
@@ -120,46 +144,87 @@ impl Lowerer<'_, '_> {
             ) => this.if_else(*condition, *then, *otherwise, to),
             (Kind::Match(subject, arms), _) => this.match_arms(*subject, arms, to),
             (Kind::Loop(label, body), _) => this.plain_loop(*label, *body, to),
-            (_, Place::Memory(to)) if expr.ty.shape() == Shape::Aggregate => this.build(id, to),
+            (_, Place::Memory(to)) if this.shape(id) == Shape::Aggregate => this.build(id, to),
+            _ if this.shape(id) == Shape::Aggregate => this.discard(id),
             _ => {
                 let value = this.value(id)?;
-                this.write(to, &expr.ty, value)
+                this.write(to, this.layout(id), value);
+                Ok(())
             }
         })
     }
 
     fn value_here(&mut self, id: ExprId) -> Result<Value> {
-        let expr = self.expr(id);
+        let (expr, layout) = (self.expr(id), self.layout(id));
         if let Some(constant) = self.folded(id)? {
-            return Ok(Value::Scalar(constant));
+            return Ok(constant);
+        }
+        if self.small_range(id).is_some() {
+            let number = self.number(id)?;
+            return Ok(Value::of(self.convert(number, self.numeric(id))));
         }
         match &expr.kind {
-            Kind::Zeros => self.zero(&expr.ty),
-            Kind::Struct { fields, rest } => match (&fields[..], rest) {
-                ([(_, only)], _) | ([], Some(only)) => self.value(*only),
-                _ => unreachable!("a one-word struct has one field"),
+            Kind::Zeros => self
+                .check_zeroable(layout)
+                .map(|()| Value::zero(layout.shape)),
+            Kind::Construct {
+                variant,
+                fields,
+                rest,
+            } => match (&layout.form, &fields[..], rest) {
+                (Form::Wrapper(..), [(_, only)], _) | (Form::Wrapper(..), [], Some(only)) => {
+                    self.value(*only)
+                }
+                _ => {
+                    fields
+                        .iter()
+                        .try_for_each(|&(_, field)| self.discard(field))?;
+                    Ok(Value::Scalar(Operand::Const(
+                        variant.map_or(0, |it| it.tag),
+                    )))
+                }
             },
             Kind::Local(_) | Kind::Field(..) | Kind::Index(..) | Kind::Deref(_) => {
                 let place = self.place(id)?;
-                self.read(place, &expr.ty)
+                Ok(self.read(place, layout))
             }
             Kind::Borrow(place) => {
-                if let Type::Reference {
-                    is_mutable: false, ..
-                } = expr.ty
-                {
+                if matches!(
+                    expr.ty,
+                    Type::Reference {
+                        is_mutable: false,
+                        ..
+                    }
+                ) {
                     self.promote(*place)?;
                 }
-                let address = self.memory(*place)?.address;
-                Ok(Value::Scalar(
-                    self.ir.address_of(self.index_type(), address),
-                ))
+                let found = self.place(*place)?;
+                self.address(found, self.layout(*place))
+            }
+            Kind::Unsize(_) => {
+                let slice = self.referent(id)?;
+                self.address(slice, layout)
+            }
+            Kind::Reify(function) => {
+                self.discard(*function)?;
+                let pointer = self
+                    .linkage
+                    .pointer(&expr.ty, &self.expr(*function).ty, expr.span);
+                Ok(Value::Scalar(Operand::Const(pointer)))
             }
 
-            Kind::Not(operand) if expr.ty.shape() == Shape::Vector => self.complement(*operand),
-            Kind::Negate(operand) => self.negate(*operand).map(Value::Scalar),
-            Kind::Not(operand) => self.not(*operand).map(Value::Scalar),
-            Kind::Cast(operand) => self.cast(*operand, &expr.ty).map(Value::Scalar),
+            Kind::Not(operand) if layout.shape == Shape::Vector => self.complement(*operand),
+            Kind::Negate(operand) => self.negate(*operand).map(Value::of),
+            Kind::Not(operand) => self.not(*operand).map(Value::of),
+            Kind::Cast(operand) => {
+                let number = self.number(*operand)?;
+                Ok(Value::of(self.convert(number, self.numeric(id))))
+            }
+            Kind::Binary(op, left, right)
+                if let Some(value) = self.reduction(*op, *left, *right)? =>
+            {
+                Ok(value)
+            }
             Kind::Binary(op, left, right) => {
                 let values = (
                     self.operand(*left, *right)?,
@@ -167,9 +232,11 @@ impl Lowerer<'_, '_> {
                 );
                 self.combine(*op, *left, values)
             }
-            Kind::Compare(..) | Kind::And(..) | Kind::Or(..) => self.truth(id).map(Value::Scalar),
+            Kind::Compare(..) | Kind::And(..) | Kind::Or(..) | Kind::Matches(..) => {
+                self.truth(id).map(Value::Scalar)
+            }
 
-            Kind::Call(callee, arguments) => self.call(id, *callee, arguments, None),
+            Kind::Call(..) | Kind::CallValue(..) => self.call(id, None),
             Kind::Builtin(operation, arguments) => self.builtin(id, *operation, arguments),
 
             Kind::Block {
@@ -184,29 +251,11 @@ impl Lowerer<'_, '_> {
             | Kind::If { .. }
             | Kind::Match(..)
             | Kind::Loop(..) => {
-                let result = self.temporary(&expr.ty)?;
+                let result = self.temporary(layout)?;
                 self.evaluate_into(id, result)?;
-                self.read(result, &expr.ty)
+                Ok(self.read(result, layout))
             }
             _ => self.statement(id).map(|()| Value::Nothing),
-        }
-    }
-
-    /// The value of a constant expression. Working it out here, as rustc would, lets its parts
-    /// have types and sizes that the machine lacks: `b'A' as i16`, `(1 << 30) / 1024`.
-    pub(super) fn folded(&self, id: ExprId) -> Result<Option<Operand>> {
-        let expr = self.expr(id);
-        if expr.ty.shape() != Shape::Scalar {
-            return Ok(None);
-        }
-        match constant::scalar(self.body, id) {
-            Ok(value) => Ok(Some(Operand::Const(constant::machine_word(
-                value,
-                self.ty(id)?,
-                expr.span,
-            )?))),
-            Err(out_of_range) if matches!(expr.kind, Kind::Literal(_)) => Err(out_of_range),
-            Err(_) => Ok(None),
         }
     }
 
@@ -222,12 +271,10 @@ impl Lowerer<'_, '_> {
     fn statement(&mut self, id: ExprId) -> Result<()> {
         match self.expr(id).kind {
             Kind::Let(local, initial) => self.declare(local, initial),
+            Kind::Destructure(subject, pattern) => self.destructure(subject, pattern),
             Kind::Assign { place, value } => self.assign(place, value),
             Kind::Update { op, place, value } => self.update(op, place, value),
-            Kind::Print(ref text) => {
-                self.print(text);
-                Ok(())
-            }
+            Kind::Print(ref text) => self.print(text),
             Kind::Assert { is_debug: true, .. } if !self.checks.general => Ok(()),
             Kind::Assert {
                 condition, cause, ..
@@ -243,29 +290,34 @@ impl Lowerer<'_, '_> {
                 Ok(())
             }
             Kind::Return(value) => self.return_value(value),
-            // Only a constant of type `()` is left.
+            // Only a constant with no words is left.
             _ => Ok(()),
         }
     }
 
-    fn assign(&mut self, place: ExprId, value: ExprId) -> Result<()> {
-        let ty = &self.expr(place).ty;
-        if ty.shape() == Shape::Aggregate {
-            return self.assign_aggregate(place, value);
+    fn assign(&mut self, target: ExprId, value: ExprId) -> Result<()> {
+        if self.shape(target) == Shape::Aggregate {
+            return self.assign_aggregate(target, value);
         }
-        let (value, place) = (self.value(value)?, self.place(place)?);
-        self.write(place, ty, value)
+        let (value, place) = (self.value(value)?, self.place(target)?);
+        self.write(place, self.layout(target), value);
+        Ok(())
     }
 
     fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> Result<()> {
-        let ty = &self.expr(target).ty;
         let (right, place) = (self.right_operand(op, target, value)?, self.place(target)?);
-        let left = self.read(place, ty)?;
+        let left = self.read(place, self.layout(target));
         let result = self.combine(op, target, (left, right))?;
-        self.write(place, ty, result)
+        self.write(place, self.layout(target), result);
+        Ok(())
     }
 
-    fn right_operand(&mut self, op: BinaryOp, left: ExprId, id: ExprId) -> Result<Value> {
+    pub(super) fn right_operand(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        id: ExprId,
+    ) -> Result<Value> {
         match op {
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
                 self.shift_count(left, id).map(Value::Scalar)
@@ -275,21 +327,11 @@ impl Lowerer<'_, '_> {
     }
 
     fn combine(&mut self, op: BinaryOp, left: ExprId, values: (Value, Value)) -> Result<Value> {
-        let (Value::Scalar(first), Value::Scalar(second)) = values else {
+        if let (Value::Vector(_), _) | (_, Value::Vector(_)) = values {
             return Ok(self.vector_operator(op, left, values));
-        };
-        let is_large = |operand| matches!(operand, Operand::Const(value) if value > LARGEST_COUNT);
-        if matches!(op, BinaryOp::Multiply | BinaryOp::ShiftLeft)
-            || is_large(first)
-            || is_large(second)
-        {
-            self.check_can_grow(left)?;
         }
-        let ty = self.ty(left)?;
-        let result = self.arithmetic(op, ty, first, second);
-        if op == BinaryOp::Subtract && self.expr(left).ty == Type::Integer(Integer::U32) {
-            self.check_count_difference(result);
-        }
-        Ok(Value::Scalar(result))
+        let operands = [values.0.words(), values.1.words()];
+        self.arithmetic(op, self.numeric(left), operands, Mode::Operator)
+            .map(Value::of)
     }
 }

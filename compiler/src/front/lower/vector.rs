@@ -1,10 +1,11 @@
 //! Vector operators and methods.
 
 use super::Lowerer;
-use super::place::Memory;
+use super::place::{Memory, Place};
 use super::value::{Value, VectorValue};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::front::tree::{ExprId, VectorMethod};
+use crate::front::intrinsic::VectorMethod;
+use crate::front::tree::ExprId;
 use crate::front::types::{Integer, Type};
 use crate::ir::{BinaryOp, LaneOp, LaneTest, Op, Operand, Reg, Stride, Ty, UnaryOp, VectorOp};
 
@@ -93,6 +94,16 @@ impl Lowerer<'_, '_> {
         arguments: &[ExprId],
     ) -> Result<Value> {
         use VectorMethod as V;
+        let machine = self.target.description();
+        let exists = match method {
+            V::Gather | V::Scatter => machine.has_gather,
+            V::Indices(_) => machine.has_compress,
+            _ => true,
+        };
+        if !exists {
+            let message = format!("the {} has no instruction for this", machine.name);
+            return Err(Diagnostic::new(self.ir.span, message));
+        }
         if matches!(
             method,
             V::Mask(_) | V::Indices(_) | V::CountOnes | V::Retype
@@ -167,9 +178,11 @@ impl Lowerer<'_, '_> {
             V::Get => {
                 let (vector, lane) = (receiver.vector().register, self.scalar(last)?);
                 self.check_lane(receiver.vector(), lane);
-                let element = self
-                    .ir
-                    .define(self.ty(id)?, |to| Op::Element { to, vector, lane });
+                let element = self.ir.define(self.numeric(id).types[0], |to| Op::Element {
+                    to,
+                    vector,
+                    lane,
+                });
                 return Ok(Value::Scalar(element.into()));
             }
         }))
@@ -193,7 +206,11 @@ impl Lowerer<'_, '_> {
         arguments: &[ExprId],
         receiver: Value,
     ) -> Result<Value> {
-        let (table, length) = (self.referent(arguments[1])?, self.length_of(arguments[1]));
+        let (Place::Memory(table), length) =
+            (self.referent(arguments[1])?, self.length_of(arguments[1]))
+        else {
+            unreachable!("a table is in memory")
+        };
         if method == VectorMethod::Scatter {
             let indices = self.value(arguments[2])?.vector();
             self.check_same_length(receiver.vector(), indices);
@@ -287,11 +304,8 @@ impl Lowerer<'_, '_> {
 
     /// Whether an expression is an `i32`, or a vector of them.
     fn is_narrow(&self, id: ExprId) -> bool {
-        let narrow = Type::Integer(Integer::I32);
-        match &self.expr(id).ty {
-            Type::Vector(lane) => **lane == narrow,
-            scalar => *scalar == narrow,
-        }
+        let ty = &self.expr(id).ty;
+        *ty.lane().unwrap_or(ty) == Type::Integer(Integer::I32)
     }
 
     fn require_wide(&self, vector: ExprId) -> Result<()> {

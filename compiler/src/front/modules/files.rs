@@ -1,49 +1,54 @@
-//! Finding and reading the file of each module.
+//! Finding and reading the file of each module, and the data files that a program includes.
+
+use std::io;
 
 use super::{Module, ModuleId, Modules, Namespace};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::front::attributes;
 use crate::front::parse::{self, span};
 use crate::front::resolve::Definition;
 use crate::package::Crate;
-use crate::source::SourceMap;
+use crate::source::Span;
 
 const MAX_MODULES: usize = 10_000;
+const MAX_DATA_BYTES: usize = 4 << 20;
 
-/// Where the files of a module's children are.
-pub(super) struct Files<'a> {
-    source: &'a Crate,
-    sources: &'a mut SourceMap,
-    /// The directory of the file being read, to which `#[path]` is relative.
+/// Where the files of a module's children are. Each folder is empty or ends in `/`.
+pub(super) struct Files<'p> {
+    source: &'p Crate,
+    /// The folder to which `#[path]` is relative.
     beside: String,
     children: String,
 }
 
-impl Modules {
-    pub(super) fn read(
+impl<'p> Modules<'p> {
+    pub(super) fn read_root(&mut self, source: &'p Crate) -> Result<ModuleId, Diagnostics> {
+        let text = source.source(&source.root).unwrap_or_default();
+        self.read(source, (&source.root, &text), source.name.clone(), None)
+    }
+
+    fn read(
         &mut self,
-        source: &Crate,
-        file_path: &str,
+        source: &'p Crate,
+        (file_path, text): (&str, &str),
         path: String,
         parent: Option<ModuleId>,
-        sources: &mut SourceMap,
     ) -> Result<ModuleId, Diagnostics> {
-        let text = source.files.get(file_path).map_or("", String::as_str);
-        let (file, syntax) = parse::file(file_path, text, sources)?;
+        let (file, syntax) = parse::file(&source.shown(file_path), text, self.sources)?;
+        self.origins.insert(file, (source, file_path.to_owned()));
         self.errors.recover(attributes::check(file, &syntax.attrs));
         let module = self.modules.push(Module::new(path, file, parent));
-        let (beside, name) = file_path.rsplit_once('/').unwrap_or_default();
-        let children = match name {
-            "lib.rs" | "mod.rs" => beside,
-            _ => file_path.trim_end_matches(".rs"),
+        let beside = folder_of(file_path).to_owned();
+        let children = match parent.is_none() || file_path[beside.len()..] == *"mod.rs" {
+            true => beside.clone(),
+            false => format!("{}/", file_path.trim_end_matches(".rs")),
         };
-        let mut files = Files {
+        let files = Files {
             source,
-            sources,
-            beside: beside.to_owned(),
-            children: children.to_owned(),
+            beside,
+            children,
         };
-        self.declare_all(module, syntax.items, Some(&mut files))?;
+        self.declare_all(module, syntax.items, Some(&files))?;
         Ok(module)
     }
 
@@ -51,69 +56,108 @@ impl Modules {
         &mut self,
         parent: ModuleId,
         child: syn::ItemMod,
-        files: Option<&mut Files>,
+        files: Option<&Files<'p>>,
     ) -> Result<(), Diagnostics> {
         let (file, name) = (self.modules[parent].file, &child.ident);
         self.errors.recover(attributes::check(file, &child.attrs));
-        let error = |message: String| Diagnostic::new(span(file, name), message);
+        let place = span(file, name);
+        let error = |message: String| Diagnostic::new(place, message);
         if self.modules.len() > MAX_MODULES {
             return Err(error(format!("there are more than {MAX_MODULES} modules")).into());
         }
         let path = format!("{}::{name}", self.modules[parent].path);
         let module = if let Some((_, items)) = child.content {
             let module = self.modules.push(Module::new(path, file, Some(parent)));
-            let mut inner = files.map(|files| files.within(&name.to_string()));
-            self.declare_all(module, items, inner.as_mut())?;
+            let inner = files.map(|files| files.within(&name.to_string()));
+            self.declare_all(module, items, inner.as_ref())?;
             module
         } else {
-            let found = files.and_then(|files| Some((files.locate(&child)?, files)));
-            let (file_path, files) = found.ok_or_else(|| {
-                error(format!("there is no file for the module `{name}`")).help(format!(
-                    "in a program of one file, write `mod {name} {{ .. }}`"
-                ))
-            })?;
-            self.read(files.source, &file_path, path, Some(parent), files.sources)?
+            let files = files.ok_or_else(|| error("a module in a block needs a body".into()))?;
+            let (file_path, text) = files.locate(&child, place)?;
+            let mut around = std::iter::successors(Some(parent), |&id| self.modules[id].parent);
+            if around.any(|id| self.origins[&self.modules[id].file].1 == file_path) {
+                return Err(error(format!("the module `{name}` contains itself")).into());
+            }
+            self.read(files.source, (&file_path, &text), path, Some(parent))?
         };
         let definition = Definition::Module(module);
-        let bound = self.modules[parent].bind(Namespace::Types, name, definition, &child.vis);
+        let is_public = !matches!(child.vis, syn::Visibility::Inherited);
+        let bound = self.modules[parent].bind(Namespace::Types, name, definition, is_public);
         self.errors.recover(bound);
         Ok(())
+    }
+
+    /// The contents of a data file, whose `path` is relative to the source that names it.
+    pub fn include(&self, path: &str, place: Span) -> Result<Vec<u8>> {
+        let (source, beside) = &self.origins[&place.file];
+        let path = joined(folder_of(beside), path, place)?;
+        match source.bytes(&path) {
+            Ok(bytes) if bytes.len() <= MAX_DATA_BYTES => Ok(bytes),
+            Ok(_) => {
+                let cause = format!("it is larger than {} MB", MAX_DATA_BYTES >> 20);
+                Err(unreadable(source, &path, cause, place))
+            }
+            Err(error) => Err(unreadable(source, &path, error, place)),
+        }
     }
 }
 
 impl Files<'_> {
-    fn within(&mut self, name: &str) -> Files<'_> {
-        let children = format!("{}/{name}", self.children);
+    fn within(&self, name: &str) -> Self {
+        let children = format!("{}{name}/", self.children);
         Files {
             source: self.source,
-            sources: self.sources,
             beside: children.clone(),
             children,
         }
     }
 
-    fn locate(&self, module: &syn::ItemMod) -> Option<String> {
-        let stem = format!("{}/{}", self.children, module.ident);
+    /// The path and the text of a module's file.
+    fn locate(&self, module: &syn::ItemMod, place: Span) -> Result<(String, String)> {
+        let name = &module.ident;
+        let stem = format!("{}{name}", self.children);
         let candidates = match attributes::path(&module.attrs) {
-            Some(path) => vec![normalise(&format!("{}/{path}", self.beside))],
+            Some(path) => vec![joined(&self.beside, &path, place)?],
             None => vec![format!("{stem}.rs"), format!("{stem}/mod.rs")],
         };
-        let is_child = |path: &String| *path != self.source.root;
-        candidates
-            .into_iter()
-            .filter(is_child)
-            .find(|path| self.source.files.contains_key(path))
+        for path in &candidates {
+            match self.source.source(path) {
+                Ok(text) => return Ok((path.clone(), text)),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(unreadable(self.source, path, error, place)),
+            }
+        }
+        let message = format!("there is no file for the module `{name}`");
+        let path = self.source.shown(&candidates[0]);
+        Err(Diagnostic::new(place, message).help(format!("create `{path}`")))
     }
 }
 
-fn normalise(path: &str) -> String {
+fn folder_of(path: &str) -> &str {
+    path.trim_end_matches(|character| character != '/')
+}
+
+/// A path within the program's folder, without `.` or `..`.
+fn joined(folder: &str, path: &str, place: Span) -> Result<String> {
+    let outside = || {
+        Diagnostic::new(place, format!("`{path}` is outside the program's folder"))
+            .help("copy the file into the folder")
+    };
+    if path.starts_with(['/', '\\']) || path.contains(':') {
+        return Err(outside());
+    }
     let mut parts = Vec::new();
-    for part in path.split('/') {
+    for part in folder.split('/').chain(path.split(['/', '\\'])) {
         match part {
-            "." => {}
-            ".." => drop(parts.pop()),
+            "" | "." => {}
+            ".." => _ = parts.pop().ok_or_else(outside)?,
             _ => parts.push(part),
         }
     }
-    parts.join("/")
+    Ok(parts.join("/"))
+}
+
+fn unreadable(source: &Crate, path: &str, cause: impl ToString, place: Span) -> Diagnostic {
+    let (path, cause) = (source.shown(path), cause.to_string());
+    Diagnostic::new(place, format!("cannot read `{path}`: {cause}"))
 }

@@ -1,4 +1,4 @@
-//! Declaring the items, imports and `impl` blocks of a module.
+//! Declaring the items, imports, traits and `impl` blocks of a module.
 
 use std::rc::Rc;
 
@@ -8,22 +8,55 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::front::attributes;
 use crate::front::parse::span;
 use crate::front::resolve::Definition;
+use crate::front::types::Name;
+use crate::ir::Id;
 use crate::source::FileId;
 
-impl Modules {
+/// An item as it is written: its attributes, name and generics, and the rest.
+struct Written(Vec<syn::Attribute>, syn::Ident, syn::Generics, Syntax);
+
+impl Written {
+    fn function(
+        attributes: Vec<syn::Attribute>,
+        header: syn::Signature,
+        body: Option<syn::Block>,
+    ) -> Self {
+        let (name, generics) = (header.ident.clone(), header.generics.clone());
+        Self(attributes, name, generics, Syntax::Function(header, body))
+    }
+
+    fn constant(
+        attributes: Vec<syn::Attribute>,
+        name: syn::Ident,
+        ty: syn::Type,
+        value: Option<syn::Expr>,
+    ) -> Self {
+        Self(
+            attributes,
+            name,
+            syn::Generics::default(),
+            Syntax::Constant(ty, value),
+        )
+    }
+}
+
+impl<'p> Modules<'p> {
     /// Declares a module's items. This fails only if the file of a module cannot be read.
     pub(super) fn declare_all(
         &mut self,
         module: ModuleId,
         items: Vec<syn::Item>,
-        mut files: Option<&mut Files>,
+        files: Option<&Files<'p>>,
     ) -> Result<(), Diagnostics> {
         for item in items {
             match item {
                 _ if attributes::is_test_only(item_attributes(&item)) => {}
-                syn::Item::Mod(child) => {
-                    self.declare_module(module, child, files.as_deref_mut())?;
+                syn::Item::Mod(child) => self.declare_module(module, child, files)?,
+                // The library renames no trait, so its blocks need not wait for other modules.
+                syn::Item::Impl(block) if self.modules[module].is_library => {
+                    self.attach(module, block, None, None);
                 }
+                syn::Item::Impl(block) => self.unattached.push((module, block)),
                 _ => {
                     let declared = self.declare(module, item);
                     self.errors.recover(declared);
@@ -36,167 +69,215 @@ impl Modules {
     fn declare(&mut self, module: ModuleId, item: syn::Item) -> Result<()> {
         use syn::Item as I;
         let file = self.modules[module].file;
-        let refused = |name: &syn::Ident, what: &str, rewrite: &str| {
-            Syntax::Refused(Diagnostic::outside_subset(span(file, name), what, rewrite))
-        };
-        let (visibility, name, syntax) = match item {
+        let mut members = Vec::new();
+        let (visibility, written) = match item {
             I::Use(import) => {
                 attributes::check(file, &import.attrs)?;
                 self.modules[module].import(Vec::new(), &import.tree, is_public(&import.vis));
                 return Ok(());
             }
-            I::Impl(block) => {
-                self.unattached.push((module, block));
-                return Ok(());
-            }
-            I::Fn(f) => (
-                f.vis,
-                f.sig.ident.clone(),
-                Syntax::Function(f.attrs, f.sig, *f.block),
+            I::Fn(f) => (f.vis, Written::function(f.attrs, f.sig, Some(*f.block))),
+            I::Const(c) => (
+                c.vis,
+                Written::constant(c.attrs, c.ident, *c.ty, Some(*c.expr)),
             ),
-            I::Const(c) => (c.vis, c.ident, Syntax::Constant(c.attrs, *c.ty, *c.expr)),
             I::Static(s) if matches!(s.mutability, syn::StaticMutability::Mut(_)) => {
                 let rewrite = "keep the state in a struct that `main` owns, and pass `&mut` to it";
-                let syntax = refused(&s.ident, "`static mut` variables", rewrite);
-                (s.vis, s.ident, syntax)
+                let place = span(file, &s.ident);
+                let error = Diagnostic::outside_subset(place, "`static mut` variables", rewrite);
+                let generics = syn::Generics::default();
+                (
+                    s.vis,
+                    Written(s.attrs, s.ident, generics, Syntax::Refused(error)),
+                )
             }
-            I::Static(s) => (s.vis, s.ident, Syntax::Constant(s.attrs, *s.ty, *s.expr)),
-            I::Struct(s) => (s.vis.clone(), s.ident.clone(), Syntax::Struct(s)),
-            I::Enum(e) => (e.vis.clone(), e.ident.clone(), Syntax::Enum(e)),
-            I::Type(t) => (t.vis.clone(), t.ident.clone(), Syntax::Alias(t)),
+            I::Static(s) => (
+                s.vis,
+                Written::constant(s.attrs, s.ident, *s.ty, Some(*s.expr)),
+            ),
+            I::Struct(s) => (
+                s.vis,
+                Written(s.attrs, s.ident, s.generics, Syntax::Struct(s.fields)),
+            ),
+            I::Enum(e) => {
+                let syntax = Syntax::Enum(e.variants.into_iter().collect());
+                (e.vis, Written(e.attrs, e.ident, e.generics, syntax))
+            }
+            I::Type(t) => (
+                t.vis,
+                Written(t.attrs, t.ident, t.generics, Syntax::Alias(*t.ty)),
+            ),
             I::Trait(t) => {
-                let syntax = refused(
-                    &t.ident,
-                    "traits",
-                    "put the methods in a plain `impl` block",
-                );
-                (t.vis, t.ident, syntax)
+                members = t.items;
+                (
+                    t.vis,
+                    Written(t.attrs, t.ident, t.generics, Syntax::Trait(t.supertraits)),
+                )
             }
             other => {
-                let rewrite = "write it as functions, constants, structs and enums";
-                let what = "macros, unions and `extern` items";
-                self.refuse(Diagnostic::outside_subset(
-                    span(file, &other),
-                    what,
-                    rewrite,
-                ));
+                self.refuse(file, &other, "macros, unions and `extern` items");
                 return Ok(());
             }
         };
-        let namespaces: &[Namespace] = match &syntax {
-            Syntax::Function(..) | Syntax::Constant(..) => &[Namespace::Values],
-            Syntax::Struct(s) if matches!(s.fields, syn::Fields::Named(_)) => &[Namespace::Types],
-            Syntax::Struct(_) | Syntax::Refused(_) => &[Namespace::Types, Namespace::Values],
-            Syntax::Enum(_) | Syntax::Alias(_) => &[Namespace::Types],
+        let namespaces: &[Namespace] = match &written.3 {
+            Syntax::Function(..) | Syntax::Constant(..) | Syntax::Refused(_) => {
+                &[Namespace::Values]
+            }
+            Syntax::Struct(syn::Fields::Unit | syn::Fields::Unnamed(_)) => {
+                &[Namespace::Types, Namespace::Values]
+            }
+            _ => &[Namespace::Types],
         };
-        let item = self.add_item(
-            Scope {
-                module,
-                file,
-                self_type: None,
-            },
-            &name,
-            syntax,
-        );
+        let (name, is_public) = (written.1.clone(), is_public(&visibility));
+        let path = format!("{}::{name}", self.modules[module].path);
+        let item = self.add_item(module, None, path, is_public, written);
+        self.declare_trait_members(item, members);
         namespaces.iter().try_for_each(|&namespace| {
-            self.modules[module].bind(namespace, &name, Definition::Item(item), &visibility)
+            self.modules[module].bind(namespace, &name, Definition::Item(item), is_public)
         })
     }
 
-    fn add_item(&mut self, scope: Scope, name: &syn::Ident, syntax: Syntax) -> ItemId {
-        let owner = match scope.self_type {
-            Some(ty) => &self.items[ty].path,
-            None => &self.modules[scope.module].path,
-        };
-        self.items.push(Item {
-            name: name.to_string(),
-            path: format!("{owner}::{name}"),
-            span: span(scope.file, name),
-            scope,
-            syntax: Rc::new(syntax),
-        })
+    fn add_item(
+        &mut self,
+        module: ModuleId,
+        parent: Option<ItemId>,
+        path: String,
+        is_public: bool,
+        Written(attributes, name, generics, syntax): Written,
+    ) -> ItemId {
+        let Module {
+            file, is_library, ..
+        } = self.modules[module];
+        let item = ItemId::from_index(self.items.len());
+        self.items.push(Rc::new(Item {
+            name: Name {
+                item,
+                text: name.to_string().into(),
+                is_library,
+            },
+            path,
+            span: span(file, &name),
+            scope: Scope {
+                module,
+                file,
+                owner: item,
+                is_library,
+            },
+            parent,
+            is_public,
+            attributes,
+            generics,
+            syntax,
+        }))
+    }
+
+    fn add_member(&mut self, parent: ItemId, is_public: bool, written: Written) {
+        if attributes::is_test_only(&written.0) {
+            return;
+        }
+        let (name, owner) = (written.1.clone(), Rc::clone(&self.items[parent]));
+        let path = format!("{}::{name}", owner.path);
+        let item = self.add_item(owner.scope.module, Some(parent), path, is_public, written);
+        let members = self.members.entry(parent).or_default();
+        if members.insert(name.to_string(), item).is_some() {
+            self.errors.push(defined_twice(owner.scope.file, &name));
+        } else if !matches!(owner.syntax, Syntax::Impl(Some(_), _)) {
+            self.associated
+                .entry(name.to_string())
+                .or_default()
+                .push(item);
+        }
+    }
+
+    fn declare_trait_members(&mut self, owner: ItemId, members: Vec<syn::TraitItem>) {
+        for member in members {
+            let written = match member {
+                syn::TraitItem::Fn(f) => Written::function(f.attrs, f.sig, f.default),
+                syn::TraitItem::Const(c) => {
+                    Written::constant(c.attrs, c.ident, c.ty, c.default.map(|(_, value)| value))
+                }
+                syn::TraitItem::Type(t) if t.generics.params.is_empty() => Written(
+                    t.attrs,
+                    t.ident,
+                    t.generics,
+                    Syntax::AssociatedType(t.bounds),
+                ),
+                other => {
+                    self.refuse(self.items[owner].scope.file, &other, "such members");
+                    continue;
+                }
+            };
+            self.add_member(owner, true, written);
+        }
     }
 
     pub(super) fn attach_impls(&mut self) {
         for (module, block) in std::mem::take(&mut self.unattached) {
-            let scope = Scope {
-                module,
-                file: self.modules[module].file,
-                self_type: None,
-            };
-            match self.impl_target(scope, &block) {
-                Ok(owner) => {
-                    let self_type = Some(owner);
-                    self.attach(Scope { self_type, ..scope }, owner, block);
+            let mut named = |path: &syn::Path| {
+                let segments = Vec::from_iter(path.segments.iter().map(|it| it.ident.to_string()));
+                match self.resolve(module, &segments, Namespace::Types) {
+                    Some(Definition::Item(item)) => Some(item),
+                    _ => None,
                 }
-                Err(diagnostic) => self.refuse(diagnostic),
-            }
+            };
+            let implemented = block.trait_.as_ref().and_then(|(path, _)| named(path));
+            let owner = match &*block.self_ty {
+                syn::Type::Path(ty) => named(&ty.path),
+                _ => None,
+            };
+            self.attach(module, block, implemented, owner);
         }
     }
 
-    fn impl_target(&self, scope: Scope, block: &syn::ItemImpl) -> Result<ItemId> {
-        attributes::check(scope.file, &block.attrs)?;
-        if let Some((name, _)) = &block.trait_ {
-            let rewrite = "put the methods in a plain `impl` block, and call them by name";
-            return Err(Diagnostic::outside_subset(
-                span(scope.file, name),
-                "traits",
-                rewrite,
-            ));
+    /// Declares an `impl` block, given the trait and the type that it names if those are known.
+    fn attach(
+        &mut self,
+        module: ModuleId,
+        block: syn::ItemImpl,
+        implemented: Option<ItemId>,
+        owner: Option<ItemId>,
+    ) {
+        let trait_path = block.trait_.map(|(path, _)| path);
+        let trait_name = match implemented {
+            Some(item) => Some(self.items[item].name.text.to_string()),
+            None => (trait_path.iter().flat_map(|path| &path.segments).last())
+                .map(|segment| segment.ident.to_string()),
+        };
+        let path = owner.map_or(&self.modules[module].path, |ty| &self.items[ty].path);
+        let name = syn::Ident::new("impl", block.impl_token.span);
+        let syntax = Syntax::Impl(trait_path, *block.self_ty);
+        let written = Written(block.attrs, name, block.generics, syntax);
+        let id = self.add_item(module, None, path.clone(), true, written);
+        if let Some(name) = trait_name {
+            self.impls.entry(name).or_default().push(id);
         }
-        if let syn::Type::Path(ty) = &*block.self_ty
-            && let Definition::Item(owner) =
-                self.resolve_whole(scope, &ty.path, Namespace::Types)?
-            && matches!(
-                *self.items[owner].syntax,
-                Syntax::Struct(_) | Syntax::Enum(_)
-            )
-        {
-            return Ok(owner);
-        }
-        let place = span(scope.file, &block.self_ty);
-        Err(Diagnostic::new(
-            place,
-            "an `impl` block must name a struct or enum of the program",
-        ))
-    }
-
-    fn attach(&mut self, scope: Scope, owner: ItemId, block: syn::ItemImpl) {
         for member in block.items {
-            let (name, syntax) = match member {
-                syn::ImplItem::Fn(f) if attributes::is_test_only(&f.attrs) => continue,
-                syn::ImplItem::Const(c) if attributes::is_test_only(&c.attrs) => continue,
-                syn::ImplItem::Fn(f) => (
-                    f.sig.ident.clone(),
-                    Syntax::Function(f.attrs, f.sig, f.block),
+            let (visibility, written) = match member {
+                syn::ImplItem::Fn(f) => (f.vis, Written::function(f.attrs, f.sig, Some(f.block))),
+                syn::ImplItem::Const(c) => (
+                    c.vis,
+                    Written::constant(c.attrs, c.ident, c.ty, Some(c.expr)),
                 ),
-                syn::ImplItem::Const(c) => (c.ident, Syntax::Constant(c.attrs, c.ty, c.expr)),
+                syn::ImplItem::Type(t) if t.generics.params.is_empty() => (
+                    t.vis,
+                    Written(t.attrs, t.ident, t.generics, Syntax::Alias(t.ty)),
+                ),
                 other => {
-                    let (what, rewrite) = ("such members", "keep to functions and constants");
-                    self.refuse(Diagnostic::outside_subset(
-                        span(scope.file, &other),
-                        what,
-                        rewrite,
-                    ));
+                    self.refuse(self.modules[module].file, &other, "such members");
                     continue;
                 }
             };
-            let item = self.add_item(scope, &name, syntax);
-            if self
-                .associated
-                .insert((owner, name.to_string()), item)
-                .is_some()
-            {
-                self.errors.push(defined_twice(scope.file, &name));
-            }
+            self.add_member(id, is_public(&visibility), written);
         }
     }
 
     /// Reports an unnamed item that is outside the subset. In a crate it is taken to be host code
     /// instead.
-    fn refuse(&mut self, diagnostic: Diagnostic) {
-        if self.has_prelude {
-            self.errors.push(diagnostic);
+    fn refuse(&mut self, file: FileId, item: &impl syn::spanned::Spanned, what: &str) {
+        if self.package.is_lone_file {
+            let rewrite = "write it as functions, constants and types, which may be generic";
+            let error = Diagnostic::outside_subset(span(file, item), what, rewrite);
+            self.errors.push(error);
         }
     }
 }
@@ -207,11 +288,11 @@ impl Module {
         namespace: Namespace,
         name: &syn::Ident,
         definition: Definition,
-        visibility: &syn::Visibility,
+        is_public: bool,
     ) -> Result<()> {
         let binding = Binding {
             definition,
-            is_public: is_public(visibility),
+            is_public,
         };
         match self.names.insert((namespace, name.to_string()), binding) {
             Some(_) if name != "_" => Err(defined_twice(self.file, name)),
@@ -237,12 +318,12 @@ impl Module {
         };
         path.extend(last.filter(|last| *last != "self").map(ToString::to_string));
         let name = last.and_then(|_| rename.or_else(|| path.last().cloned()));
-        self.imports.push(Import {
+        self.imports.push(Rc::new(Import {
             name,
             path,
             is_public,
             span: span(self.file, tree),
-        });
+        }));
     }
 }
 

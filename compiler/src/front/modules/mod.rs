@@ -2,15 +2,16 @@
 
 mod files;
 mod items;
+mod library;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::parse;
-use super::resolve::{Definition, builtins};
+use super::resolve::Definition;
+use super::types::Name;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::{IdVec, define_ids};
-use crate::package::Package;
+use crate::package::{Crate, Package};
 use crate::source::{FileId, SourceMap, Span};
 use crate::target::Target;
 
@@ -26,19 +27,23 @@ pub enum Namespace {
     Values,
 }
 
-pub struct Modules {
+pub struct Modules<'p> {
     pub target: Target,
+    pub package: &'p Package,
+    pub sources: &'p mut SourceMap,
     pub modules: IdVec<ModuleId, Module>,
-    pub items: IdVec<ItemId, Item>,
+    pub items: IdVec<ItemId, Rc<Item>>,
     pub crates: BTreeMap<String, ModuleId>,
-    /// The target's half of `ironmate_machine`.
-    pub builtins: ModuleId,
-    /// Whether every module sees the built-ins without importing them.
-    pub has_prelude: bool,
-    /// The functions and constants of each type's `impl` blocks.
-    pub associated: BTreeMap<(ItemId, String), ItemId>,
+    /// The members of each trait and `impl` block.
+    pub members: BTreeMap<ItemId, BTreeMap<String, ItemId>>,
+    /// The members of all traits and inherent `impl` blocks, by name.
+    associated: BTreeMap<String, Vec<ItemId>>,
+    /// The `impl` blocks of each trait, by the trait's name.
+    pub impls: BTreeMap<String, Vec<ItemId>>,
     /// The errors that the whole front end has found so far.
     pub errors: Diagnostics,
+    /// The crate of each of the program's files, and its path there.
+    origins: BTreeMap<FileId, (&'p Crate, String)>,
     /// `impl` blocks whose type is still to be looked up.
     unattached: Vec<(ModuleId, syn::ItemImpl)>,
 }
@@ -49,8 +54,11 @@ pub struct Module {
     pub parent: Option<ModuleId>,
     /// Whether this is a block in a function, whose items also see the names around them.
     pub is_block: bool,
+    pub is_library: bool,
     pub names: BTreeMap<(Namespace, String), Binding>,
-    pub imports: Vec<Import>,
+    pub imports: Vec<Rc<Import>>,
+    /// The source of a library module that nothing has needed yet.
+    unread: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,13 +75,17 @@ pub struct Import {
     pub span: Span,
 }
 
-#[derive(Clone)]
 pub struct Item {
-    pub name: String,
+    pub name: Name,
     pub path: String,
     pub span: Span,
     pub scope: Scope,
-    pub syntax: Rc<Syntax>,
+    /// The trait or `impl` block of a member.
+    pub parent: Option<ItemId>,
+    pub is_public: bool,
+    pub attributes: Vec<syn::Attribute>,
+    pub generics: syn::Generics,
+    pub syntax: Syntax,
 }
 
 /// What gives the names in a piece of syntax their meaning.
@@ -81,46 +93,57 @@ pub struct Item {
 pub struct Scope {
     pub module: ModuleId,
     pub file: FileId,
-    pub self_type: Option<ItemId>,
+    /// The item whose generic parameters and `Self` are in sight.
+    pub owner: ItemId,
+    pub is_library: bool,
 }
 
+pub type Bounds = syn::punctuated::Punctuated<syn::TypeParamBound, syn::Token![+]>;
+
+/// The syntax of an item. A trait's member may lack its body or value.
+#[expect(clippy::large_enum_variant, reason = "every item is behind a pointer")]
 pub enum Syntax {
-    Function(Vec<syn::Attribute>, syn::Signature, syn::Block),
+    Function(syn::Signature, Option<syn::Block>),
     /// A `const` or a `static`, which on a guest differ in nothing.
-    Constant(Vec<syn::Attribute>, syn::Type, syn::Expr),
-    Struct(syn::ItemStruct),
-    Enum(syn::ItemEnum),
-    Alias(syn::ItemType),
+    Constant(syn::Type, Option<syn::Expr>),
+    Struct(syn::Fields),
+    Enum(Vec<syn::Variant>),
+    Alias(syn::Type),
+    /// With its supertraits.
+    Trait(Bounds),
+    /// A trait's `type Item;`.
+    AssociatedType(Bounds),
+    /// Any trait, and the type.
+    Impl(Option<syn::Path>, syn::Type),
     /// An item outside the subset, which is an error only if it is used.
     Refused(Diagnostic),
 }
 
-impl Modules {
-    /// Reads every module. This fails if a file cannot be parsed, as its items would be missed.
-    /// Other errors are kept.
+impl<'p> Modules<'p> {
+    /// Reads every module of the program. This fails if a file cannot be parsed, as its items would
+    /// be missed. Other errors are kept.
     pub fn load(
-        package: &Package,
+        package: &'p Package,
         target: Target,
-        sources: &mut SourceMap,
+        sources: &'p mut SourceMap,
     ) -> Result<Self, Diagnostics> {
-        let (file, prelude) = parse::file("runtime.rs", include_str!("../prelude.rs"), sources)?;
-        let mut modules = IdVec::default();
-        let builtins_id = modules.push(Module::new("runtime".to_owned(), file, None));
-        modules[builtins_id].names.extend(builtins(target));
         let mut this = Self {
             target,
-            modules,
+            package,
+            sources,
+            modules: IdVec::default(),
             items: IdVec::default(),
             crates: BTreeMap::new(),
-            builtins: builtins_id,
-            has_prelude: package.is_lone_file,
+            members: BTreeMap::new(),
             associated: BTreeMap::new(),
+            impls: BTreeMap::new(),
             errors: Diagnostics::default(),
+            origins: BTreeMap::new(),
             unattached: Vec::new(),
         };
-        this.declare_all(builtins_id, prelude.items, None)?;
+        this.mount_library();
         for source in &package.crates {
-            let root = this.read(source, &source.root, source.name.clone(), None, sources)?;
+            let root = this.read_root(source)?;
             this.crates.insert(source.name.clone(), root);
         }
         this.attach_impls();
@@ -129,8 +152,10 @@ impl Modules {
 
     /// The top of the first crate, for errors that belong nowhere else.
     pub fn start(&self) -> Span {
-        let root = self.crates.values().next().unwrap_or(&self.builtins);
-        Span::new(self.modules[*root].file, 0..0)
+        let root = self.crates.values().next();
+        root.map_or(Span::NOWHERE, |&root| {
+            Span::new(self.modules[root].file, 0..0)
+        })
     }
 
     /// Declares the items of a block in a function, and returns the scope within the block.
@@ -138,6 +163,7 @@ impl Modules {
         let path = self.modules[outer.module].path.clone();
         let block = Module {
             is_block: true,
+            is_library: outer.is_library,
             ..Module::new(path, outer.file, Some(outer.module))
         };
         let module = self.modules.push(block);
@@ -146,6 +172,10 @@ impl Modules {
         }
         self.attach_impls();
         Scope { module, ..outer }
+    }
+
+    pub fn member(&self, parent: ItemId, name: &str) -> Option<ItemId> {
+        self.members.get(&parent)?.get(name).copied()
     }
 }
 
@@ -156,8 +186,10 @@ impl Module {
             file,
             parent,
             is_block: false,
+            is_library: false,
             names: BTreeMap::new(),
             imports: Vec::new(),
+            unread: None,
         }
     }
 }

@@ -1,0 +1,115 @@
+//! `ironmate_machine::cray`.
+
+pub use crate::runtime::{
+    Generated, Int, Table, char_waiting, get_char, print, print_number, put_char,
+};
+
+#[intrinsic(clock)]
+pub fn clock() -> i64 {}
+#[intrinsic(cpu_number)]
+pub fn cpu_number() -> i32 {}
+
+#[derive(Debug, Default)]
+pub struct Shared(u64);
+
+pub type SharedTable<const N: usize> = Table<Shared, N>;
+
+impl Shared {
+    #[intrinsic(shared_get)]
+    pub fn get(&self) -> u64 {}
+    #[intrinsic(shared_set)]
+    pub fn set(&self, value: u64) {}
+}
+
+#[derive(Debug, Default)]
+pub struct Semaphore<const N: usize>;
+
+impl<const N: usize> Semaphore<N> {
+    #[intrinsic(acquire)]
+    pub fn acquire(&self) {}
+    #[intrinsic(release)]
+    pub fn release(&self) {}
+}
+
+pub trait Lane {}
+impl Lane for i32 {}
+impl Lane for i64 {}
+impl Lane for u64 {}
+
+pub trait WideLane: Lane {}
+impl WideLane for i64 {}
+impl WideLane for u64 {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lanes(i32);
+
+impl Lanes {
+    #[intrinsic(new_lanes)]
+    pub fn new(count: i32) -> Self {}
+    #[intrinsic(identity)]
+    pub fn count(self) -> i32 {}
+    #[intrinsic(vector_load)]
+    pub fn load<T, const N: usize>(self, table: &Table<T, N>, start: i32) -> Vector<T> {}
+    #[intrinsic(vector_load)]
+    pub fn load_strided<T, const N: usize>(
+        self,
+        table: &Table<T, N>,
+        start: i32,
+        stride: i32,
+    ) -> Vector<T> {
+    }
+    #[intrinsic(vector_splat)]
+    pub fn splat<T>(self, value: T) -> Vector<T> {}
+}
+
+/// The checker knows its operators, and `layout` which lanes it may have.
+#[derive(Clone, Copy)]
+pub struct Vector<T = u64>(());
+
+impl<T> Vector<T> {
+    #[intrinsic(vector_lanes)]
+    pub fn lanes(self) -> Lanes {}
+    #[intrinsic(vector_get)]
+    pub fn get(self, lane: i32) -> T {}
+    #[intrinsic(vector_store)]
+    pub fn store<const N: usize>(self, table: &mut Table<T, N>, start: i32) {}
+    #[intrinsic(vector_store)]
+    pub fn store_strided<const N: usize>(self, table: &mut Table<T, N>, start: i32, stride: i32) {}
+    #[intrinsic(vector_gather)]
+    pub fn gather<U, const N: usize>(self, table: &Table<U, N>) -> Vector<U> {}
+    #[intrinsic(vector_gather)]
+    pub fn gather_from<U, const N: usize>(self, table: &Table<U, N>, start: i32) -> Vector<U> {}
+    #[intrinsic(vector_scatter)]
+    pub fn scatter<I, const N: usize>(self, table: &mut Table<T, N>, indices: Vector<I>) {}
+    #[intrinsic(vector_merge)]
+    pub fn merge(self, mask: u64, otherwise: Self) -> Self {}
+    #[intrinsic(vector_count_ones)]
+    pub fn count_ones(self) -> Self {}
+    #[intrinsic(vector_retype)]
+    pub fn as_i32(self) -> Vector<i32> {}
+    #[intrinsic(vector_retype)]
+    pub fn as_i64(self) -> Vector<i64> {}
+    #[intrinsic(vector_retype)]
+    pub fn as_u64(self) -> Vector<u64> {}
+    #[intrinsic(vector_zero_mask)]
+    pub fn zero_mask(self) -> u64 {}
+    #[intrinsic(vector_zero_indices)]
+    pub fn zero_indices(self) -> Vector {}
+    #[intrinsic(vector_nonzero_mask)]
+    pub fn nonzero_mask(self) -> u64 {}
+    #[intrinsic(vector_nonzero_indices)]
+    pub fn nonzero_indices(self) -> Vector {}
+    #[intrinsic(vector_negative_mask)]
+    pub fn negative_mask(self) -> u64 {}
+    #[intrinsic(vector_negative_indices)]
+    pub fn negative_indices(self) -> Vector {}
+    #[intrinsic(vector_non_negative_mask)]
+    pub fn non_negative_mask(self) -> u64 {}
+    #[intrinsic(vector_non_negative_indices)]
+    pub fn non_negative_indices(self) -> Vector {}
+}
+
+impl Vector<i32> {
+    #[intrinsic(vector_widen)]
+    pub fn widen(self) -> Vector {}
+}
