@@ -35,27 +35,35 @@ pub trait Lane {}
 impl Lane for i32 {}
 impl Lane for i64 {}
 impl Lane for u64 {}
+impl Lane for f64 {}
 
 pub trait WideLane: Lane {}
 impl WideLane for i64 {}
 impl WideLane for u64 {}
+impl WideLane for f64 {}
+
+pub trait LaneIndex {}
+impl LaneIndex for i32 {}
+impl LaneIndex for usize {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lanes(i32);
 
 impl Lanes {
     #[intrinsic(new_lanes)]
-    pub fn new(count: i32) -> Self {}
+    pub fn new(count: impl LaneIndex) -> Self {}
     #[intrinsic(identity)]
     pub fn count(self) -> i32 {}
+    #[intrinsic(identity)]
+    pub fn len(self) -> usize {}
     #[intrinsic(vector_load)]
-    pub fn load<T, const N: usize>(self, table: &Table<T, N>, start: i32) -> Vector<T> {}
+    pub fn load<T>(self, table: &[T], start: impl LaneIndex) -> Vector<T> {}
     #[intrinsic(vector_load)]
-    pub fn load_strided<T, const N: usize>(
+    pub fn load_strided<T>(
         self,
-        table: &Table<T, N>,
-        start: i32,
-        stride: i32,
+        table: &[T],
+        start: impl LaneIndex,
+        stride: impl LaneIndex,
     ) -> Vector<T> {
     }
     #[intrinsic(vector_splat)]
@@ -70,17 +78,17 @@ impl<T> Vector<T> {
     #[intrinsic(vector_lanes)]
     pub fn lanes(self) -> Lanes {}
     #[intrinsic(vector_get)]
-    pub fn get(self, lane: i32) -> T {}
+    pub fn get(self, lane: impl LaneIndex) -> T {}
     #[intrinsic(vector_store)]
-    pub fn store<const N: usize>(self, table: &mut Table<T, N>, start: i32) {}
+    pub fn store(self, table: &mut [T], start: impl LaneIndex) {}
     #[intrinsic(vector_store)]
-    pub fn store_strided<const N: usize>(self, table: &mut Table<T, N>, start: i32, stride: i32) {}
+    pub fn store_strided(self, table: &mut [T], start: impl LaneIndex, stride: impl LaneIndex) {}
     #[intrinsic(vector_gather)]
-    pub fn gather<U, const N: usize>(self, table: &Table<U, N>) -> Vector<U> {}
+    pub fn gather<U>(self, table: &[U]) -> Vector<U> {}
     #[intrinsic(vector_gather)]
-    pub fn gather_from<U, const N: usize>(self, table: &Table<U, N>, start: i32) -> Vector<U> {}
+    pub fn gather_from<U>(self, table: &[U], start: impl LaneIndex) -> Vector<U> {}
     #[intrinsic(vector_scatter)]
-    pub fn scatter<I, const N: usize>(self, table: &mut Table<T, N>, indices: Vector<I>) {}
+    pub fn scatter<I>(self, table: &mut [T], indices: Vector<I>) {}
     #[intrinsic(vector_merge)]
     pub fn merge(self, mask: u64, otherwise: Self) -> Self {}
     #[intrinsic(vector_count_ones)]

@@ -46,6 +46,12 @@ pub trait UpperHex {
 pub trait Octal {
     fn fmt(&self, f: &mut Formatter) -> Result;
 }
+pub trait LowerExp {
+    fn fmt(&self, f: &mut Formatter) -> Result;
+}
+pub trait UpperExp {
+    fn fmt(&self, f: &mut Formatter) -> Result;
+}
 pub trait Binary {
     fn fmt(&self, f: &mut Formatter) -> Result;
 }

@@ -4,6 +4,7 @@ pub use crate::clone::Clone;
 pub use crate::cmp::{Eq, Ord, PartialEq, PartialOrd};
 pub use crate::convert::{AsMut, AsRef, From, Into, TryFrom, TryInto};
 pub use crate::default::Default;
+pub use crate::float::f64;
 pub use crate::iter::{
     DoubleEndedIterator, ExactSizeIterator, Extend, FromIterator, IntoIterator, Iterator,
 };

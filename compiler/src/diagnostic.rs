@@ -46,6 +46,10 @@ impl Diagnostic {
         .help(rewrite)
     }
 
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self {
             help: Some(help.into()),

@@ -26,6 +26,7 @@ mod front;
 mod interpret;
 mod ir;
 mod line_table;
+mod linker;
 mod nova;
 mod optimise;
 mod output;
@@ -47,6 +48,7 @@ pub use line_table::{IntermediateRegister, Label, LineEntry, LineTable, SourceLi
 pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::{Folder, Package};
 pub use pass::{Dump, Pass};
+pub use sim_core::{Constant, Definition};
 pub use target::Target;
 
 /// How to compile.
@@ -143,11 +145,13 @@ fn generate(
         if !options.optimise {
             passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
+        let linked = linker::link(&program, sources).map_err(|errors| errors.render(sources))?;
         let compiled = match options.target {
-            Target::Nova => nova::generate(&program, sources, &mut passes),
-            Target::Cray => cray::generate(&program, sources, &mut passes),
+            Target::Nova => nova::generate(&program, &linked, sources, &mut passes),
+            Target::Cray => cray::generate(&mut program, &linked, sources, &mut passes),
         };
-        let compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
+        let mut compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
+        linked.describe(&mut compiled, &program, sources);
         Ok((compiled, passes.dumps))
     };
     let mut build = Build {

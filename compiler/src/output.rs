@@ -19,6 +19,8 @@ pub struct Compiled {
     pub returns_value: bool,
     /// Whether the program uses `char_waiting`, and so may never wait for the keys that it wants.
     pub polls_keyboard: bool,
+    /// Whether the program calls a routine in assembly, which the interpreter cannot run.
+    pub calls_assembly: bool,
 }
 
 impl Compiled {
@@ -40,6 +42,7 @@ impl Compiled {
             symbols,
             lines,
             returns_value: !program.functions[program.entry].results.is_empty(),
+            calls_assembly: program.assembly.routines.values().next().is_some(),
             polls_keyboard: instructions.any(|inst| polls(&inst.op)),
         }
     }

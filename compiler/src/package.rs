@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use sim_core::Definition;
 use std::{fmt, io};
 
 /// The source of a guest program: a root file with its modules, or crates that use one another.
@@ -11,6 +13,9 @@ pub struct Package {
     pub(crate) entry: String,
     pub(crate) crates: Vec<Crate>,
     pub(crate) tables: BTreeMap<String, Vec<i64>>,
+    /// The path and the text of each module of assembly.
+    pub(crate) assembly: Vec<(String, String)>,
+    pub(crate) definitions: Vec<Definition>,
     /// Whether this starts from one file. Such a program sees the built-ins without importing
     /// them, and holds no host code.
     pub(crate) is_lone_file: bool,
@@ -109,6 +114,8 @@ impl Package {
             entry: entry.to_owned(),
             crates: Vec::new(),
             tables: BTreeMap::new(),
+            assembly: Vec::new(),
+            definitions: Vec::new(),
             is_lone_file: false,
         }
     }
@@ -139,6 +146,31 @@ impl Package {
         if let Some(last) = self.crates.last_mut() {
             last.folder = Some(folder);
         }
+        self
+    }
+
+    /// Links a module of the target's assembly language, whose routines `extern` blocks may declare.
+    /// `path` appears in errors and listings.
+    ///
+    /// ```
+    /// use ironmate_compiler::{Options, Package, Target, compile};
+    ///
+    /// let source = r#"
+    ///     unsafe extern "C" { safe fn twice(n: i64) -> i64; }
+    ///     pub fn main() -> i64 { twice(21) }"#;
+    /// let package = Package::file("main.rs", source)
+    ///     .with_assembly("twice.cal", "TWICE S1 S1+S1\n J B00\n");
+    /// assert!(compile(&package, Options::new(Target::Cray)).is_ok());
+    /// ```
+    pub fn with_assembly(mut self, path: &str, text: &str) -> Self {
+        self.assembly.push((path.to_owned(), text.to_owned()));
+        self
+    }
+
+    /// Replaces the value of each `const` whose path ends in the name, and of that symbol in the
+    /// assembly. It is an error if there is neither.
+    pub fn with_definition(mut self, definition: Definition) -> Self {
+        self.definitions.push(definition);
         self
     }
 

@@ -81,6 +81,8 @@ passes! {
     StrengthReduction "strength_reduction"
     /// Nova: writes arguments, return addresses and stack frames into the IR.
     CallingConvention "calling_convention"
+    /// Cray: finds the loops over independent strips of vectors, and unrolls them twice.
+    StripLoops "strip_loops"
     /// Instruction selection.
     Isel "isel"
     /// Cray: local common subexpressions, repeated settings of VL and VM, and dead code.

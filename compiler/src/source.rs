@@ -124,6 +124,19 @@ impl SourceMap {
         }
     }
 
+    /// The text of a line, counted from 1, without the blanks around it.
+    pub fn span_of_line(&self, id: FileId, number: usize) -> Span {
+        let File {
+            text, line_starts, ..
+        } = self.file(id);
+        let start = line_starts[number.clamp(1, line_starts.len()) - 1];
+        let line = text[start..].lines().next().unwrap_or_default().trim_end();
+        Span::new(
+            id,
+            start + line.len() - line.trim_start().len()..start + line.len(),
+        )
+    }
+
     fn file(&self, file: FileId) -> &File {
         &self.files[usize::from(file.0)]
     }

@@ -22,6 +22,8 @@ pub(crate) struct Description {
     pub immediate_bits: u32,
     pub memory_words: u32,
     pub most_cpus: u32,
+    /// Whether it has the Cray's floating point.
+    pub has_floats: bool,
     /// Whether it has gather and scatter instructions.
     pub has_gather: bool,
     /// Whether a vector test can give a compressed index.
@@ -34,6 +36,7 @@ const NOVA: Description = Description {
     immediate_bits: 8,
     memory_words: 1 << 15,
     most_cpus: 1,
+    has_floats: false,
     has_gather: false,
     has_compress: false,
 };
@@ -44,6 +47,7 @@ const X_MP: Description = Description {
     immediate_bits: 22,
     memory_words: 1 << 23,
     most_cpus: 4,
+    has_floats: true,
     has_gather: true,
     has_compress: true,
 };

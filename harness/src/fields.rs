@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use sim_core::Register;
 
-use crate::program::{Ending, Run, Setup};
+use crate::program::{Run, Setup};
 use crate::{Config, Error, Limits, Machine, Usage};
 
 /// A command's result, in each form.
@@ -97,15 +97,6 @@ pub(crate) fn usage_fields(usage: Option<Usage>) -> Value {
 
 /// How a program's run ended, with what it printed.
 pub fn run_fields(setup: &Setup, run: &Run, console: &[u8]) -> Value {
-    let (stop, reason) = match &run.ending {
-        Ending::Halted { .. } => ("halt", None),
-        Ending::Exited => ("exit", None),
-        Ending::EndOfInput => ("exit", Some("end of input")),
-        Ending::Silence => ("limit", Some("silent input")),
-        Ending::OutputClosed => ("limit", Some("console full")),
-        Ending::Fault(fault) => ("fault", fault.lines().next()),
-        _ => ("limit", Some("time")),
-    };
     let hex = |&(register, value): &(Register, u64)| {
         let digits = register.file.bits.div_ceil(4) as usize;
         (register.to_string(), format!("{value:0digits$x}"))
@@ -116,11 +107,13 @@ pub fn run_fields(setup: &Setup, run: &Run, console: &[u8]) -> Value {
             "machine": setup.machine.name(),
             "cpus": setup.cpus,
             "set": changes_field(&setup.machine),
-            "stop": stop,
-            "reason": reason,
+            "stop": run.ending.stop(),
+            "reason": run.ending.reason(),
         }),
         usage_fields(run.usage),
         json!({
+            "flops": run.usage.map(|usage| usage.flops),
+            "mflops": run.usage.map(|usage| usage.mflops()),
             "console": String::from_utf8_lossy(console),
             "result": run.result,
             "registers": registers,

@@ -37,7 +37,9 @@ pub use engine::Engine;
 pub use error::Error;
 pub use executor::{Executor, Serial};
 pub use fields::Report;
-pub use ironmate_workbench::{Machine, MachineError, inspect, parse_time, program, report, text};
+pub use ironmate_workbench::{
+    Machine, MachineError, inspect, parse_time, program, report, sweep, text,
+};
 pub use session::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Session, Snapshot, Status, Term, excerpt,

@@ -66,4 +66,14 @@ pub struct Usage {
     pub instructions: u64,
     /// Those of them that were vector instructions.
     pub vector_instructions: u64,
+    /// Results of the floating-point units: one for each addition, multiplication or reciprocal,
+    /// and for each element of a vector's.
+    pub flops: u64,
+}
+
+impl Usage {
+    /// Millions of floating-point operations in a simulated second.
+    pub fn mflops(&self) -> f64 {
+        1e3 * self.flops as f64 / self.time.as_nanos().max(1) as f64
+    }
 }

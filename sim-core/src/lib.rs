@@ -11,6 +11,7 @@
 //! | Describe a model | [`Model`], [`Parameter`], [`Family`] |
 
 // Models.
+mod definition;
 mod family;
 mod model;
 mod parameter;
@@ -34,6 +35,7 @@ mod step;
 
 pub use breakdown::{Breakdown, Cause};
 pub use console::{Console, printable};
+pub use definition::{Constant, ConstantError, Definition};
 pub use diagnostic::{AssemblyError, Diagnostic};
 pub use family::Family;
 pub use inspect::{Inspect, Usage};

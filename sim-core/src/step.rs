@@ -14,6 +14,8 @@ pub struct Step {
     pub issued: u64,
     /// When its whole result was there.
     pub finished: u64,
+    /// Its floating-point operations, as [`Usage::flops`](crate::Usage::flops) counts them.
+    pub flops: u64,
     /// The detail, on a machine whose instructions overlap.
     pub pipeline: Option<Pipeline>,
 }

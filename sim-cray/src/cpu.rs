@@ -22,6 +22,9 @@ pub struct Cpu {
     pub(crate) modes: Modes,
     pub(crate) scalars: Scalars,
     pub(crate) v: [[u64; ELEMENTS]; 8],
+    /// The count of floating-point results. Every tier computes those in `execute`, so keeping the
+    /// count here costs other instructions nothing.
+    pub(crate) flops: u64,
 }
 
 /// The mode and status bits that a user program can change.
@@ -51,6 +54,7 @@ impl Cpu {
             },
             scalars,
             v: [[0; ELEMENTS]; 8],
+            flops: 0,
         }
     }
 

@@ -21,6 +21,13 @@ pub fn disassemble(image: &Image) -> String {
     if let Some(console) = image.console() {
         text += &line("CONSOLE", &format!("= W.O'{console}"), "");
     }
+    text + &disassemble_segments(image) + &line("", "END", "")
+}
+
+/// The part of [`disassemble`] that makes the words. It defines no symbol, and so can stand in
+/// another source.
+pub fn disassemble_segments(image: &Image) -> String {
+    let mut text = String::new();
     for segment in image.segments() {
         text += &line("", &format!("ORG O'{}", segment.address), "");
         if segment.is_code && segment.end() <= CODE_END {
@@ -29,7 +36,7 @@ pub fn disassemble(image: &Image) -> String {
             text.extend(data_lines(segment));
         }
     }
-    text + &line("", "END", "")
+    text
 }
 
 fn data_lines(segment: &Segment) -> impl Iterator<Item = String> {

@@ -50,8 +50,8 @@ pub enum FaultKind {
     /// Likewise, a store to a word that an unfinished load is to read.
     #[error("the store may overtake an unfinished load of word {0} (octal); put CMR between them")]
     StoreOvertakesLoad(WordAddress),
-    /// Floating-point overflow after `EFI`.
-    #[error("floating-point overflow")]
+    /// Floating-point overflow after `EFI`. The reciprocal of zero overflows.
+    #[error("floating-point overflow, or division by zero")]
     FloatingPoint,
     /// Every CPU that has not exited waits for a semaphore.
     #[error("deadlock: every remaining CPU waits for a semaphore")]

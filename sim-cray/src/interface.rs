@@ -59,6 +59,7 @@ impl Inspect for Machine {
             time: self.elapsed().into(),
             instructions: self.instructions(),
             vector_instructions: self.vector_instructions(),
+            flops: self.flops(),
         }
     }
 

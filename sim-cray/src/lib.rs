@@ -49,11 +49,15 @@ mod machine;
 pub mod registers;
 
 pub use address::{ParcelAddress, WordAddress};
-pub use assembler::{Assembly, AssemblyError, Diagnostic, ListingLine, Symbol, assemble};
+pub use assembler::{
+    Assembly, AssemblyError, AssemblyOptions, Diagnostic, ListingLine, Symbol, assemble,
+    assemble_with,
+};
 pub use cluster::Cluster;
 pub use console::Console;
 pub use cpu::Cpu;
-pub use disassembler::disassemble;
+pub use disassembler::{disassemble, disassemble_segments};
+pub use execute::float;
 pub use fault::{Fault, FaultKind, Stop};
 pub use image::{Image, ImageError, Segment};
 pub use isa::Instruction;

@@ -53,7 +53,8 @@ mod system;
 
 pub use address::{Address, MEMORY_WORDS};
 pub use assembler::{
-    Assembly, AssemblyError, Diagnostic, ListingLine, NameMatching, assemble, assemble_with,
+    Assembly, AssemblyError, AssemblyOptions, Diagnostic, ListingLine, NameMatching, Sections,
+    assemble, assemble_with,
 };
 pub use console::Console;
 pub use cpu::Registers;

@@ -134,6 +134,7 @@ impl Inspect for System {
             time: sim_core::Machine::elapsed(self),
             instructions: self.machines().iter().map(Machine::instructions).sum(),
             vector_instructions: 0,
+            flops: 0,
         }
     }
 
@@ -205,6 +206,7 @@ impl Observer for StepRecorder<'_> {
             began,
             issued,
             finished,
+            flops: 0,
             pipeline: None,
         });
     }

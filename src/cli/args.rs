@@ -106,7 +106,7 @@ pub fn parse_switches(text: &str) -> Result<u16, &'static str> {
 }
 
 /// A machine model and changes to it.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineArgs {
     /// A model that `ironmate machines` lists, or `native` [default: supernova or xmp48]
@@ -118,6 +118,11 @@ pub struct MachineArgs {
 }
 
 impl MachineArgs {
+    /// The machine chosen, or else the program's usual one, with no changes made.
+    pub fn model_for(&self, program: &ironmate::program::Program) -> Machine {
+        (self.machine.clone()).unwrap_or_else(|| program.family().default_machine())
+    }
+
     /// The machine chosen, or else `default`, with the changes made.
     pub fn or(&self, default: Machine) -> Result<Machine, Error> {
         let mut machine = self.machine.clone().unwrap_or(default);
@@ -129,7 +134,7 @@ impl MachineArgs {
 }
 
 /// How to run an engine, but for which one and on how many processors.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Engine")]
 pub struct SettingsArgs {
     /// Set an option of the engine; its page in the manual lists them

@@ -7,7 +7,7 @@ use ironmate::Machine;
 use ironmate::program::{Dump, Format, Pass};
 
 use super::files::{self, Kind, OverwriteArgs, failure};
-use super::load::{self, LoadArgs};
+use super::load::{Files, LoadArgs};
 use super::{Outcome, warn};
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ use super::{Outcome, warn};
 pub struct Args {
     /// Nova assembly (.sr), Cray assembly (.cal) or guest Rust (.rs)
     source: PathBuf,
+    /// Assembly to link with guest Rust
+    #[arg(value_name = "ASSEMBLY")]
+    linked: Vec<PathBuf>,
     /// Write the tape or image here [default: beside the source, as .ab or .img]
     #[arg(long, short, visible_alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
@@ -58,7 +61,14 @@ fn dump_text(pass: Pass, dumps: &[Dump]) -> String {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let program = load::program(args.load.loader(args.machine.as_ref())?, &args.source)?;
+    let sources = Files::read(&args.source, &args.linked)?;
+    let program = args.load.program(args.machine.as_ref(), &sources)?;
+    let inputs = Vec::from_iter(
+        [&args.source]
+            .into_iter()
+            .chain(&args.linked)
+            .map(PathBuf::as_path),
+    );
     let Some(assembly) = program.assembly() else {
         let cause = "this is assembled already; `ironmate disasm` turns it into source";
         return Err(failure(&args.source, cause));
@@ -70,7 +80,7 @@ pub fn run(args: &Args) -> Outcome {
     if let Some(path) = binary
         && let Some(Format::Rust | Format::Assembly(_)) = Format::of_path(path)
     {
-        files::check_outputs(&[&args.source], &[path])?;
+        files::check_outputs(&inputs, &[path])?;
         let cause = "a tape or image will not be given a source's name; --assembly writes text";
         return Err(failure(path, cause));
     }
@@ -80,7 +90,7 @@ pub fn run(args: &Args) -> Outcome {
         (args.listing.as_deref(), Kind::Listing),
         (args.dump_after.map(|_| Path::new("-")), Kind::Listing),
     ];
-    let [binary, text, listing, stdout] = args.overwrite.check(&[&args.source], wanted)?;
+    let [binary, text, listing, stdout] = args.overwrite.check(&inputs, wanted)?;
     let dump = match args.dump_after {
         Some(pass) => dump_text(pass, &program.dump_after(pass)?),
         None => String::new(),

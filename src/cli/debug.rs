@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let script = args.script()?;
-    let mut subject = args.subject.load(false)?;
+    let mut subject = args.subject.load()?;
     if script.is_none() && args.subject.settings.limit.is_none() {
         subject.set_limit(Duration::MAX);
     }

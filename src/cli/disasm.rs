@@ -6,7 +6,7 @@ use ironmate::Machine;
 
 use super::Outcome;
 use super::files::{Kind, OverwriteArgs, STDOUT, failure};
-use super::load::{self, LoadArgs};
+use super::load::{Files, LoadArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let program = load::program(args.load.loader(args.machine.as_ref())?, &args.file)?;
+    let program = (args.load).program(args.machine.as_ref(), &Files::read(&args.file, &[])?)?;
     let text = program.disassembly();
     let text = text.ok_or_else(|| failure(&args.file, "only its own loader can read this tape"))?;
     let kind = Kind::Disassembly(program.family());

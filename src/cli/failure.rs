@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use ironmate::chess::InputError;
 use ironmate::pgn_file::FileError;
 use ironmate::program::ProgramError;
+use ironmate::sweep::SweepError;
 use ironmate::{Error, MachineError};
 
 /// A failure, with its whole message.
@@ -62,6 +63,16 @@ impl From<InputError> for Failure {
 impl From<ProgramError> for Failure {
     fn from(error: ProgramError) -> Self {
         Self::Input(error.to_string())
+    }
+}
+
+impl From<SweepError> for Failure {
+    fn from(error: SweepError) -> Self {
+        match error {
+            SweepError::Program(error) => error.into(),
+            SweepError::Routine(error) => super::subject::located("error", &error),
+            _ => Self::usage(error),
+        }
     }
 }
 

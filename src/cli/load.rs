@@ -1,11 +1,12 @@
 //! Reading a program file, and the arguments that say how it is loaded.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironmate::Machine;
 use ironmate::files::{ProgramFolder, program_file};
-use ironmate::program::{Additions, Loader, MAX_FILE_BYTES, Program};
+use ironmate::program::{Additions, Format, Loader, MAX_FILE_BYTES, Program};
+use ironmate::sweep::{Point, Sweep, Variable};
 
 use super::Failure;
 use super::files::failure;
@@ -18,11 +19,54 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     ironmate::files::read(path, MAX_FILE_BYTES as u64).map_err(|error| failure(path, error))
 }
 
-pub fn program(loader: Loader, path: &Path) -> Result<Program, Failure> {
-    let path = &program_file(path).map_err(|error| failure(path, error))?;
-    let mut additions = Additions::default();
-    additions.folder = Some(Arc::new(ProgramFolder::of(path)));
-    Ok(loader.load_with(&path.display().to_string(), &read(path)?, &additions)?)
+/// The files of one program, read once for all the points of a sweep.
+pub struct Files {
+    pub name: String,
+    bytes: Vec<u8>,
+    additions: Additions,
+}
+
+impl Files {
+    /// The program is the first file of guest Rust, or else the first file. Any more Rust is left
+    /// for its `mod` items to find.
+    pub fn read(first: &Path, rest: &[PathBuf]) -> Result<Self, Failure> {
+        let first = program_file(first).map_err(|error| failure(first, error))?;
+        let first = first.as_path();
+        let paths = || [first].into_iter().chain(rest.iter().map(PathBuf::as_path));
+        let is_rust = |path: &&Path| Format::of_path(path) == Some(Format::Rust);
+        let main = paths().find(is_rust).unwrap_or(first);
+        let mut additions = Additions::default();
+        additions.folder = Some(Arc::new(ProgramFolder::of(main)));
+        for path in paths().filter(|&path| path != main) {
+            let file = (path.display().to_string(), read(path)?);
+            additions.assembly.extend((!is_rust(&path)).then_some(file));
+        }
+        Ok(Self {
+            name: main.display().to_string(),
+            bytes: read(main)?,
+            additions,
+        })
+    }
+
+    pub fn load(&self, loader: Loader, point: &Point) -> Result<Program, Failure> {
+        let mut additions = self.additions.clone();
+        additions.definitions.clone_from(&point.definitions);
+        let program = loader.load_with(&self.name, &self.bytes, &additions);
+        program.map_err(|error| match point.label().as_str() {
+            "" => error.into(),
+            label => Failure::Input(format!("{error}\nnote: this is with {label}")),
+        })
+    }
+}
+
+/// The point of a command that makes one run.
+pub fn only_point(sweep: &Sweep) -> Result<&Point, Failure> {
+    match sweep.points() {
+        [only] => Ok(only),
+        _ => Err(Failure::usage(
+            "only `run` and `trace` take a list or a range of values",
+        )),
+    }
 }
 
 /// How to load a program file.
@@ -40,12 +84,25 @@ impl LoadArgs {
     pub fn loader(&self, machine: Option<&Machine>) -> Result<Loader, Failure> {
         self.program.loader(machine, !self.no_optimise)
     }
+
+    pub fn sweep(&self, parameters: &[(String, String)]) -> Result<Sweep, Failure> {
+        self.program.sweep(parameters)
+    }
+
+    /// Loads a program for a command that does not run it.
+    pub fn program(&self, machine: Option<&Machine>, files: &Files) -> Result<Program, Failure> {
+        files.load(self.loader(machine)?, only_point(&self.sweep(&[])?)?)
+    }
 }
 
 /// The part that engines do not have. A command that also takes an engine has `--no-optimise`
 /// among the engine's settings.
 #[derive(clap::Args, Default, PartialEq)]
 pub struct ProgramArgs {
+    /// Set a `const` of guest Rust or a symbol of assembly. In `run` and `trace`, a list or range
+    /// such as 1,2,4 or 64..1024:64 or 1..1024:x2 sweeps it
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", help_heading = HEADING)]
+    constants: Vec<Variable>,
     /// Do not check the program as it runs: the bare code, for timing
     #[arg(long, help_heading = HEADING)]
     pub no_checks: bool,
@@ -58,6 +115,11 @@ pub struct ProgramArgs {
 }
 
 impl ProgramArgs {
+    /// The values of `-D`, combined with those of `--set`.
+    pub fn sweep(&self, parameters: &[(String, String)]) -> Result<Sweep, Failure> {
+        Ok(Sweep::new(&self.constants, parameters)?)
+    }
+
     /// Whether anything is asked for that an engine does not take.
     pub fn is_for_program_only(&self) -> bool {
         let no_checks = self.no_checks;

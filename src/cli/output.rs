@@ -28,6 +28,11 @@ pub struct FormatArgs {
 }
 
 impl FormatArgs {
+    /// For a command that has flags of its own for these.
+    pub fn new(json: bool, csv: bool, start: Instant) -> Self {
+        Self { json, csv, start }
+    }
+
     pub fn print(&self, report: &Report) -> Outcome {
         if self.json {
             print_json(&report.document, report.host.clone(), self.start)

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use ironmate::chess::{Collection, Position};
 use ironmate::inspect::{InspectError, Subject};
 use ironmate::program::{Setup, Start};
+use ironmate::sweep::{Point, Sweep};
 use ironmate::{Engine, engines};
 use itertools::Itertools;
 
 use super::args::{SettingsArgs, parse_switches};
-use super::load::{self, ProgramArgs};
+use super::load::{Files, ProgramArgs, only_point};
 
 use super::{Failure, files, warn};
 
@@ -18,6 +19,9 @@ pub struct SubjectArgs {
     /// An engine's name or folder, or a file as for `run`: .rs, .sr, .cal, a tape or a Cray image
     #[arg(value_name = "ENGINE|FILE")]
     name: PathBuf,
+    /// Assembly to link with guest Rust
+    #[arg(value_name = "ASSEMBLY")]
+    linked: Vec<PathBuf>,
     /// Start a program file at this address
     #[arg(long, value_name = "OCTAL", help_heading = "Machine")]
     start: Option<Start>,
@@ -44,31 +48,45 @@ impl SubjectArgs {
             || (self.fen.is_some() && self.name.is_file())
     }
 
-    pub fn path(&self) -> &Path {
-        &self.name
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.name]
+            .into_iter()
+            .chain(&self.linked)
+            .map(PathBuf::as_path)
     }
 
-    /// A user's engine is checked as it runs, unless the run `is_timed`.
-    pub fn load(&self, is_timed: bool) -> Result<Subject, Failure> {
-        let mut subject = match self.is_engine() {
-            true => self.boot(is_timed)?,
-            false => self.read()?,
-        };
+    pub fn sweep(&self) -> Result<Sweep, Failure> {
+        self.program.sweep(&self.settings.machine.parameters)
+    }
+
+    /// The one subject of a command that times nothing, so a user's engine is checked as it runs.
+    pub fn load(&self) -> Result<Subject, Failure> {
+        self.load_at(only_point(&self.sweep()?)?, false)
+    }
+
+    pub fn load_at(&self, point: &Point, is_timed: bool) -> Result<Subject, Failure> {
+        match self.is_engine() {
+            true => Ok(self.limited(self.boot(point, is_timed)?)),
+            false => self.read(&self.name, &self.linked, point),
+        }
+    }
+
+    fn limited(&self, mut subject: Subject) -> Subject {
         if let Some(limit) = self.settings.limit {
             subject.set_limit(limit);
         }
-        Ok(subject)
+        subject
     }
 
     /// The images carry no source lines, so that no other command pays for them: the engine is
     /// compiled again, which gives the same image.
-    fn boot(&self, is_timed: bool) -> Result<Subject, Failure> {
+    fn boot(&self, point: &Point, is_timed: bool) -> Result<Subject, Failure> {
         if self.start.is_some() || self.switches.is_some() {
             return Err(Failure::usage(
                 "--start and --switches are for program files",
             ));
         }
-        if self.program.is_for_program_only() {
+        if self.program.is_for_program_only() || !self.linked.is_empty() {
             return Err(Failure::usage(
                 "the options under Program in the help are for program files",
             ));
@@ -78,7 +96,8 @@ impl SubjectArgs {
             None => None,
         };
         let position = position.map_or_else(Position::initial, |record| record.position);
-        let settings = &self.settings;
+        let mut settings = self.settings.clone();
+        settings.machine.parameters.clone_from(&point.parameters);
         let engine = &settings.engine(&self.name.to_string_lossy())?;
         let checks = !engine.is_built_in() && !is_timed && !self.program.no_checks;
         let config = settings.built_in_config(engine)?.without_book();
@@ -101,11 +120,12 @@ impl SubjectArgs {
         Ok(config.inspect(&position, lines)?)
     }
 
-    fn read(&self) -> Result<Subject, Failure> {
-        if !self.name.exists() {
+    /// Loads a program file with these arguments.
+    pub fn read(&self, path: &Path, linked: &[PathBuf], point: &Point) -> Result<Subject, Failure> {
+        if !path.exists() {
             let engines = Engine::all().iter().map(Engine::name).join(", ");
             let cause = format!("no such file, and the engines are {engines}");
-            return Err(files::failure(&self.name, cause));
+            return Err(files::failure(path, cause));
         }
         if self.settings.has_engine_options() {
             return Err(Failure::usage(
@@ -114,10 +134,12 @@ impl SubjectArgs {
         }
         let machine = &self.settings.machine;
         let loader = (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
-        let program = load::program(loader, &self.name)?;
-        let mut setup = Setup::new(machine.or(program.family().default_machine())?);
+        let program = Files::read(path, linked)?.load(loader, point)?;
+        let mut setup = Setup::new(point.machine(machine.model_for(&program))?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);
-        Ok(Subject::program(&program, &setup)?)
+        let mut subject = Subject::program(&program, &setup)?;
+        (point.definitions.iter()).for_each(|it| subject.qualify(&it.to_string()));
+        Ok(self.limited(subject))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{ValueEnum, value_parser};
-use ironmate::inspect::{Form, Trace, Window};
+use ironmate::inspect::{Form, Subject, Timelines, Trace, Window};
 use serde_json::json;
 
 use super::files::{self, Kind, OverwriteArgs};
@@ -15,6 +15,7 @@ use super::{Failure, Outcome, warn};
 
 /// What an engine is asked unless something else is typed.
 const USUAL_REQUEST: &str = "GO DEPTH 3";
+const MOST_RUNS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -47,6 +48,9 @@ pub struct Args {
     /// Type this line at the guest; may be repeated [default for an engine: "GO DEPTH 3"]
     #[arg(long = "type", value_name = "LINE")]
     typed: Vec<String>,
+    /// Draw this program too, on the same axis. So does a list for -D or --set
+    #[arg(long, value_name = "FILE", visible_alias = "compare")]
+    versus: Vec<PathBuf>,
 
     /// The form of the timeline [default: text, or what the output's extension says]
     #[arg(long, ignore_case = true, help_heading = "Output")]
@@ -60,7 +64,7 @@ pub struct Args {
         help_heading = "Output"
     )]
     output: Option<PathBuf>,
-    /// Give each column of text so many clocks, or on a Nova nanoseconds [default: what fits]
+    /// Give each column, or that width of a picture, so many clocks, or on a Nova nanoseconds [default: what fits]
     #[arg(long, value_name = "N", help_heading = "Output")]
     scale: Option<NonZeroU64>,
     /// Print the figures as one JSON document
@@ -78,33 +82,70 @@ pub fn run(args: &Args) -> Outcome {
     let format = args.format.unwrap_or_else(|| format_of(path));
     let (form, kind) = match format {
         Format::Text => (Form::Text(args.scale), Kind::TextTrace),
-        Format::Svg => (Form::Svg, Kind::SvgTrace),
+        Format::Svg => (
+            args.scale.map_or(Form::Svg, Form::ScaledSvg),
+            Kind::SvgTrace,
+        ),
         Format::Chrome => (Form::Chrome, Kind::ChromeTrace),
     };
-    let output = (args.overwrite).check_one(&[args.subject.path()], path, kind)?;
+    let inputs = Vec::from_iter(
+        args.subject
+            .paths()
+            .chain(args.versus.iter().map(PathBuf::as_path)),
+    );
+    let output = args.overwrite.check_one(&inputs, path, kind)?;
 
-    let mut subject = args.subject.load(true)?;
-    if args.typed.is_empty() && args.subject.is_engine() {
-        subject.type_line(USUAL_REQUEST);
-    }
-    args.typed.iter().for_each(|line| subject.type_line(line));
-    let trace = Trace::record(&mut subject, &args.window(format));
-    let trace = trace.map_err(|error| located("error", &error))?;
-
+    let timelines = args.record(format)?;
     if args.json {
-        print_json(trace.document(), json!({}), start)?;
+        print_json(timelines.document(), json!({}), start)?;
     } else {
-        output.write_with(|writer| write!(writer, "{}", trace.display(form)))?;
+        output.write_with(|writer| write!(writer, "{}", timelines.display(form)))?;
         if format != Format::Text || !files::is_stdout(path) {
-            trace.cut().iter().for_each(warn);
+            timelines
+                .0
+                .iter()
+                .filter_map(Trace::cut)
+                .for_each(|cut| warn(&cut));
         }
     }
-    (trace.fault()).map_or(Ok(()), |fault| {
+    (timelines.0.iter().find_map(Trace::fault)).map_or(Ok(()), |fault| {
         Err(Failure::Guest(format!("error: {fault}")))
     })
 }
 
 impl Args {
+    fn record(&self, format: Format) -> Result<Timelines, Failure> {
+        let sweep = self.subject.sweep()?;
+        match sweep.points().len() * (1 + self.versus.len()) {
+            2.. if format == Format::Chrome => {
+                return Err(Failure::usage(
+                    "a Chrome trace holds one run; text and SVG hold several",
+                ));
+            }
+            runs if runs > MOST_RUNS => {
+                let cause = format!("one axis holds {MOST_RUNS} runs; `run` times a longer sweep");
+                return Err(Failure::usage(cause));
+            }
+            _ => {}
+        }
+        let record = |mut subject: Subject| {
+            if self.typed.is_empty() && self.subject.is_engine() {
+                subject.type_line(USUAL_REQUEST);
+            }
+            self.typed.iter().for_each(|line| subject.type_line(line));
+            Trace::record(&mut subject, &self.window(format))
+                .map_err(|error| located("error", &error))
+        };
+        let mut traces = Vec::new();
+        for point in sweep.points() {
+            traces.push(record(self.subject.load_at(point, true)?)?);
+            for path in &self.versus {
+                traces.push(record(self.subject.read(path, &[], point)?)?);
+            }
+        }
+        Ok(Timelines(traces))
+    }
+
     fn window(&self, format: Format) -> Window {
         let mut window = Window::default();
         window.routine.clone_from(&self.routine);

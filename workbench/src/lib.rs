@@ -8,6 +8,7 @@ mod isa;
 mod machine;
 pub mod program;
 pub mod report;
+pub mod sweep;
 pub mod text;
 mod time;
 

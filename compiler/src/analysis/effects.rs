@@ -48,7 +48,7 @@ impl Place {
         }
     }
 
-    /// What an operation other than a call reads.
+    /// What an operation other than a call of a function reads.
     pub fn read_by(op: &Op) -> Option<Self> {
         match *op {
             Op::Load {
@@ -61,11 +61,12 @@ impl Place {
                 ..
             } => Some(Self::within(address.base, region)),
             Op::Intrinsic { intrinsic, .. } if intrinsic.touches_memory() => Some(Self::ANYWHERE),
+            Op::CallExternal { .. } => Some(Self::ANYWHERE),
             _ => None,
         }
     }
 
-    /// What an operation other than a call writes.
+    /// What an operation other than a call of a function writes.
     pub fn written_by(op: &Op) -> Option<Self> {
         match *op {
             Op::Store {
@@ -78,6 +79,7 @@ impl Place {
                 ..
             } => Some(Self::within(address.base, region)),
             Op::Intrinsic { intrinsic, .. } if intrinsic.touches_memory() => Some(Self::ANYWHERE),
+            Op::CallExternal { .. } => Some(Self::ANYWHERE),
             _ => None,
         }
     }

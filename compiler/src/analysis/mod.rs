@@ -2,6 +2,7 @@
 //!
 //! Each is computed from scratch and describes the IR as it was then.
 
+mod affine;
 mod calls;
 mod dominators;
 mod effects;
@@ -12,6 +13,7 @@ mod ranges;
 mod set;
 mod verify;
 
+pub use affine::{Affine, Evolution, Unknown};
 pub use calls::CallGraph;
 pub use dominators::Dominators;
 pub use effects::{Aliases, Effects, Place, escaping_globals};

@@ -93,6 +93,15 @@ impl Verifier<'_> {
                 self.all_fit(arguments, &parameters.collect::<Vec<_>>())?;
                 self.all_fit(results, &callee.results)
             }
+            Op::CallExternal {
+                routine,
+                ref arguments,
+                result,
+            } => {
+                let routine = &self.program.assembly.routines[routine];
+                self.all_fit(arguments, &routine.parameters)?;
+                self.all_fit(result.as_slice(), routine.result.as_slice())
+            }
             Op::Intrinsic { argument, .. } => argument.map_or(Ok(()), |argument| match argument {
                 Operand::Reg(reg) => self.fits(reg, index),
                 Operand::Const(_) => Ok(()),

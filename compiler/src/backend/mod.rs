@@ -8,4 +8,4 @@ mod text;
 pub use interference::Interference;
 pub use label::Labels;
 pub use layout::{Edge, order_blocks};
-pub use text::{AssemblyText, printable};
+pub use text::{AssemblyText, printable, source_line};

@@ -18,6 +18,20 @@ pub fn printable(text: &str) -> String {
     text.chars().map(harmless).collect()
 }
 
+/// The line on which `span` starts, as the line table has it.
+pub fn source_line(span: Span, sources: &SourceMap) -> SourceLine {
+    let line = sources.line(span);
+    let mut text: String = line.text.chars().take(WIDEST_TEXT).collect();
+    if text.len() < line.text.len() {
+        text.push_str("...");
+    }
+    SourceLine {
+        file: printable(&line.file_name()),
+        number: line.number,
+        text: printable(&text),
+    }
+}
+
 #[derive(Default)]
 pub struct AssemblyText {
     pub text: String,
@@ -30,7 +44,7 @@ pub struct AssemblyText {
 }
 
 impl AssemblyText {
-    /// Writes lines that hold no instruction.
+    /// Writes lines that get no entry in the line table.
     pub fn push(&mut self, lines: &str) {
         self.text += lines;
         self.text.push('\n');
@@ -86,15 +100,8 @@ impl AssemblyText {
         if self.position.replace(position) == Some(position) {
             return None;
         }
-        let line = sources.line(span);
-        let mut text: String = line.text.chars().take(WIDEST_TEXT).collect();
-        if text.len() < line.text.len() {
-            text.push_str("...");
-        }
-        let (file, number, text) = (printable(&line.file_name()), line.number, printable(&text));
-        let comment = format!("{file}:{number}  {text}");
-        self.source = Some(Arc::new(SourceLine { file, number, text }));
-        Some(comment)
+        let line = self.source.insert(Arc::new(source_line(span, sources)));
+        Some(format!("{}:{}  {}", line.file, line.number, line.text))
     }
 
     /// The line table's entries, given the line, address and code of each instruction, in line order.
@@ -105,6 +112,11 @@ impl AssemblyText {
         let mut assembled = assembled.peekable();
         let mut entries = std::mem::take(&mut self.entries);
         entries.retain_mut(|entry| {
+            // The words of linked modules have no entries here.
+            while assembled
+                .next_if(|&(line, ..)| line < entry.assembly_line)
+                .is_some()
+            {}
             let found = assembled.next_if(|&(line, ..)| line == entry.assembly_line);
             found
                 .map(|(_, address, code)| (entry.address, entry.code) = (address, code))

@@ -6,7 +6,9 @@ use super::pinned::Pinned;
 use super::runtime;
 use crate::analysis::CallGraph;
 use crate::diagnostic::Result;
-use crate::ir::{FunctionId, IdVec, Program, Ty};
+use crate::ir::{Function, FunctionId, IdVec, Op, Program, Ty};
+use crate::line_table::IntermediateRegister;
+use crate::linker::Linked;
 
 /// A recursive call uses these registers to push and pop, so no argument is passed in them.
 pub const PUSH_POINTER: Reg = Reg::new(File::A, 5);
@@ -26,6 +28,7 @@ pub fn passing_registers(values: &[Reg]) -> Vec<Reg> {
 /// What is known of the whole program while its routines are compiled, callees first.
 pub struct Linkage<'a> {
     pub program: &'a Program,
+    pub linked: &'a Linked,
     pub calls: CallGraph,
     pub memory: MemoryMap,
     pub pinned: Pinned,
@@ -36,15 +39,14 @@ pub struct Linkage<'a> {
     /// What a recursive call clobbers: everything but the B and T registers, which it saves.
     recursive_clobbers: RegSet,
     divide_clobbers: RegSet,
+    external_clobbers: RegSet,
     uses_vectors: IdVec<FunctionId, bool>,
 }
 
 impl<'a> Linkage<'a> {
-    pub fn new(program: &'a Program) -> Result<Self> {
+    pub fn new(program: &'a Program, linked: &'a Linked) -> Result<Self> {
         let calls = CallGraph::new(program);
-        let mut uses_vectors = program
-            .functions
-            .map(|function| function.registers.values().any(|&ty| ty == Ty::Vector));
+        let mut uses_vectors = program.functions.map(has_vectors);
         for component in &calls.components {
             let mut reached = component
                 .iter()
@@ -55,19 +57,32 @@ impl<'a> Linkage<'a> {
                 .for_each(|&member| uses_vectors[member] = any);
         }
         let scalars = File::A.allocatable().chain(File::S.allocatable());
+        let recursive_clobbers: RegSet = scalars.chain([Reg::VL, Reg::VM]).collect();
+        let mut external_clobbers = recursive_clobbers.clone();
+        external_clobbers.extend(
+            linked
+                .changed_registers
+                .iter()
+                .map(|&changed| match changed {
+                    IntermediateRegister::B(number) => Reg::new(File::B, number),
+                    IntermediateRegister::T(number) => Reg::new(File::T, number),
+                }),
+        );
         let most_parameters = program
             .functions
             .values()
             .map(|function| function.parameters.len());
         Ok(Self {
             program,
+            linked,
             memory: MemoryMap::new(program)?,
             pinned: Pinned::choose(program, &calls),
             calls,
             literals: Vec::new(),
             scratch_words: most_parameters.max().unwrap_or(0) as u32,
             clobbers: program.functions.map(|_| RegSet::default()),
-            recursive_clobbers: scalars.chain([Reg::VL, Reg::VM]).collect(),
+            recursive_clobbers,
+            external_clobbers,
             divide_clobbers: runtime::DIVIDE_CLOBBERS.into_iter().collect(),
             uses_vectors,
         })
@@ -90,6 +105,21 @@ impl<'a> Linkage<'a> {
         (0..).zip(&function.parameters).map(place).collect()
     }
 
+    /// The file of each parameter, with its [overflow word](Self::overflow_words).
+    pub fn parameters(&self, callee: Callee) -> Vec<(File, Option<Expression>)> {
+        match callee {
+            Callee::Function(id) => {
+                let function = &self.program.functions[id];
+                let types = (function.parameters.iter()).map(|&reg| function.registers[reg]);
+                (types.map(File::holding).zip(self.overflow_words(id))).collect()
+            }
+            Callee::Divide => vec![(File::S, None); 2],
+            Callee::External(id) => (self.program.assembly.routines[id].parameters.iter())
+                .map(|&ty| (File::holding(ty), None))
+                .collect(),
+        }
+    }
+
     pub fn is_recursive_call(&self, caller: FunctionId, callee: Callee) -> bool {
         matches!(callee, Callee::Function(callee) if self.calls.in_same_cycle(caller, callee))
     }
@@ -99,6 +129,7 @@ impl<'a> Linkage<'a> {
             _ if self.is_recursive_call(caller, callee) => &self.recursive_clobbers,
             Callee::Function(callee) => &self.clobbers[callee],
             Callee::Divide => &self.divide_clobbers,
+            Callee::External(_) => &self.external_clobbers,
         }
     }
 
@@ -106,8 +137,12 @@ impl<'a> Linkage<'a> {
         self.clobbers[function] = clobbers;
     }
 
-    pub fn uses_vectors(&self, function: FunctionId) -> bool {
-        self.uses_vectors[function]
+    pub fn uses_vectors(&self, callee: Callee) -> bool {
+        match callee {
+            Callee::Function(function) => self.uses_vectors[function],
+            Callee::Divide => false,
+            Callee::External(_) => true,
+        }
     }
 
     /// Sets aside private words, and gives the first.
@@ -124,4 +159,10 @@ impl<'a> Linkage<'a> {
         });
         Expression::at(Anchor::Literals, place as i64)
     }
+}
+
+/// Whether a function has vectors of its own, or calls assembly, which may.
+fn has_vectors(function: &Function) -> bool {
+    function.registers.values().any(|&ty| ty == Ty::Vector)
+        || (function.instructions()).any(|inst| matches!(inst.op, Op::CallExternal { .. }))
 }

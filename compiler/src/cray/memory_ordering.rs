@@ -7,22 +7,45 @@ use super::link::Linkage;
 use super::mir::{Access, Callee, Inst, Opcode, Routine, TraceId};
 use crate::ir::{IdVec, Region};
 
-/// The vector references that may still be in flight: what each touches, and whether it stores.
+#[derive(Clone, Copy, PartialEq)]
+struct Reference {
+    access: Access,
+    is_store: bool,
+    is_in_strip_loop: bool,
+}
+
+impl Reference {
+    fn of(inst: &Inst) -> Option<Self> {
+        let access = inst.access().filter(|_| inst.is_vector())?;
+        (access.region != Region::Constant).then_some(Self {
+            access,
+            is_store: inst.is_store(),
+            is_in_strip_loop: inst.is_in_strip_loop,
+        })
+    }
+
+    /// A strip loop begins with `CMR`, so two such references belong to one run of one loop.
+    fn may_race(self, other: Self) -> bool {
+        self.is_store != other.is_store
+            && !(self.is_in_strip_loop && other.is_in_strip_loop)
+            && self.access.may_overlap(other.access)
+    }
+}
+
+/// The vector references that may still be in flight.
 #[derive(Clone, Default)]
-struct InFlight(Vec<(Access, bool)>);
+struct InFlight(Vec<Reference>);
 
 impl InFlight {
     /// Updates the state for `inst`, and returns whether `inst` needs a `CMR` before it.
     fn step(&mut self, inst: &Inst, linkage: &Linkage) -> bool {
+        let reference = Reference::of(inst);
         let must_wait = match inst.opcode {
-            Opcode::VectorLoad(access) | Opcode::VectorStore(access) => self
-                .0
-                .iter()
-                .any(|&(earlier, stores)| stores != inst.is_store() && earlier.may_overlap(access)),
-            // Each routine starts and ends with nothing in flight that could matter to another.
-            Opcode::Call(Callee::Function(callee)) => {
-                !self.0.is_empty() && linkage.uses_vectors(callee)
+            _ if let Some(reference) = reference => {
+                self.0.iter().any(|earlier| earlier.may_race(reference))
             }
+            // Each routine starts and ends with nothing in flight that could matter to another.
+            Opcode::Call(callee) => !self.0.is_empty() && linkage.uses_vectors(callee),
             Opcode::Return => !self.0.is_empty(),
             _ => false,
         };
@@ -34,16 +57,21 @@ impl InFlight {
         {
             self.0.clear();
         }
-        if let Some(access) = inst
-            .access()
-            .filter(|access| inst.is_vector() && access.region != Region::Constant)
-        {
-            self.add((access, inst.is_store()));
+        if let Some(reference) = reference {
+            self.add(reference);
+        }
+        // Assembly may leave anything in flight.
+        if let Opcode::Call(Callee::External(_)) = inst.opcode {
+            self.0.extend([false, true].map(|is_store| Reference {
+                access: Access::ANYWHERE,
+                is_store,
+                is_in_strip_loop: false,
+            }));
         }
         must_wait
     }
 
-    fn add(&mut self, reference: (Access, bool)) -> bool {
+    fn add(&mut self, reference: Reference) -> bool {
         let is_new = !self.0.contains(&reference);
         if is_new {
             self.0.push(reference);
@@ -54,7 +82,7 @@ impl InFlight {
 
 pub fn order_vector_references(routine: &mut Routine, linkage: &Linkage) {
     let mut entries: IdVec<TraceId, InFlight> = routine.traces.map(|_| InFlight::default());
-    let mut changed = routine.instructions().any(Inst::is_vector);
+    let mut changed = true;
     while std::mem::take(&mut changed) {
         for (id, trace) in routine.traces.iter() {
             let mut in_flight = entries[id].clone();

@@ -16,31 +16,36 @@ mod regalloc;
 mod runtime;
 mod schedule;
 mod spill_slots;
+mod strip_loops;
 mod vector_regalloc;
 
 use self::link::Linkage;
 use self::mir::{Opcode, RegSet, Routine};
 use self::schedule::Timing;
+use self::strip_loops::StripLoops;
 use crate::analysis::Ranges;
 use crate::diagnostic::Result;
 use crate::ir::{FunctionId, Program};
+use crate::linker::Linked;
 use crate::output::Compiled;
 use crate::pass::{Pass, PassManager};
 use crate::source::SourceMap;
 
 pub fn generate(
-    program: &Program,
+    program: &mut Program,
+    linked: &Linked,
     sources: &SourceMap,
     passes: &mut PassManager,
 ) -> Result<Compiled> {
-    let mut linkage = Linkage::new(program)?;
+    let strips = passes.run(Pass::StripLoops, program, strip_loops::run);
+    let mut linkage = Linkage::new(program, linked)?;
     let ranges = Ranges::new(program);
     let timing = Timing::new();
     let mut routines = Vec::new();
     for cycle in linkage.calls.components.clone() {
         let mut clobbers = RegSet::default();
         for &id in &cycle {
-            let routine = compile(id, &ranges, &mut linkage, &timing, passes)?;
+            let routine = compile(id, &ranges, &strips[id], &mut linkage, &timing, passes)?;
             for inst in routine.instructions() {
                 clobbers.extend(inst.results.iter().copied());
                 if let Opcode::Call(callee) = inst.opcode {
@@ -61,13 +66,14 @@ pub fn generate(
 fn compile(
     id: FunctionId,
     ranges: &Ranges,
+    strips: &StripLoops,
     linkage: &mut Linkage,
     timing: &Timing,
     passes: &mut PassManager,
 ) -> Result<Routine> {
     passes.routine = Some(id);
     let before = passes.before(Pass::Isel, &linkage.program.functions[id]);
-    let mut routine = isel::select(id, ranges, linkage);
+    let mut routine = isel::select(id, ranges, strips, linkage);
     passes.after(before, &routine);
     passes.run(Pass::Peephole, &mut routine, |it| {
         peephole::reuse_values(it);

@@ -34,6 +34,8 @@ pub struct Pinned {
     /// The pinned constants, in order of register, ending at T77.
     pub constants: Vec<i64>,
     pub variables: BTreeMap<Variable, Reg>,
+    /// In a program that calls assembly, the B register from which A7 is restored after each call.
+    pub private_block: Option<Reg>,
 }
 
 impl Pinned {
@@ -92,6 +94,8 @@ impl Pinned {
         let mut pinned = Self {
             constants: busiest(constants).take(MOST_CONSTANTS).collect(),
             variables: BTreeMap::new(),
+            private_block: (program.assembly.routines.len() > 0)
+                .then_some(Reg::new(File::B, FILE_SIZE - 1)),
         };
         for (file, most) in [(File::B, MOST_B_VARIABLES), (File::T, MOST_T_VARIABLES)] {
             let fits = |variable: &Variable| files[variable] == file && !needs_memory[variable.0];
@@ -110,13 +114,12 @@ impl Pinned {
 
     /// The lowest B or T register that is pinned.
     pub fn floor(&self, file: File) -> u32 {
-        let constants = if file == File::T {
-            self.constants.len()
-        } else {
-            0
+        let above = match file {
+            File::T => self.constants.len(),
+            _ => self.private_block.iter().len(),
         };
         let variables = self.variables.values().filter(|reg| reg.file() == file);
-        FILE_SIZE - (constants + variables.count()) as u32
+        FILE_SIZE - (above + variables.count()) as u32
     }
 
     pub fn constant(&self, value: i64) -> Option<Reg> {

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::link::{Linkage, PUSH_COUNT, PUSH_POINTER, PUSH_WORD};
-use super::mir::{Access, Expression, File, Inst, Liveness, Opcode, Reg, RegSet, Routine};
+use super::mir::{Access, Callee, Expression, File, Inst, Liveness, Opcode, Reg, RegSet, Routine};
 use crate::backend::Interference;
 use crate::ir::{FunctionId, Id, Region};
 use crate::source::Span;
@@ -46,6 +46,10 @@ pub fn assign(routine: &mut Routine, id: FunctionId, linkage: &mut Linkage) {
                 );
                 routine.pushed_words = routine.pushed_words.max(pushed.words());
                 backwards.extend([pushed.pop(), vec![inst.clone()], pushed.push()]);
+            }
+            Opcode::Call(Callee::External(_)) if let Some(kept) = linkage.pinned.private_block => {
+                let restore = Inst::new(Opcode::Keep, &[Reg::PRIVATE], &[kept], inst.span);
+                backwards.push(vec![inst.clone(), restore]);
             }
             _ => backwards.push(with_locations(inst.clone(), &locations)),
         });

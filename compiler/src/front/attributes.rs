@@ -19,6 +19,7 @@ const UNDERSTOOD: &[&str] = &[
     "expect",
     "forbid",
     "inline",
+    "link_name",
     "must_use",
     "no_std",
     "non_exhaustive",
@@ -72,12 +73,12 @@ pub fn inlining(attributes: &[Attribute]) -> Inlining {
     }
 }
 
-/// The file named by `#[path = ".."]`.
-pub fn path(attributes: &[Attribute]) -> Option<String> {
+/// The text of `#[name = "text"]`.
+pub fn text(attributes: &[Attribute], name: &str) -> Option<String> {
     attributes
         .iter()
         .find_map(|attribute| match &attribute.meta {
-            Meta::NameValue(pair) if pair.path.is_ident("path") => match &pair.value {
+            Meta::NameValue(pair) if pair.path.is_ident(name) => match &pair.value {
                 syn::Expr::Lit(syn::ExprLit {
                     lit: syn::Lit::Str(path),
                     ..

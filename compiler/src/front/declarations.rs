@@ -223,7 +223,7 @@ impl<'p> Declarations<'p> {
                 let is_plain = syntax.asyncness.is_none()
                     && syntax.abi.is_none()
                     && syntax.variadic.is_none()
-                    && matches!(syntax.safety, syn::Safety::Default);
+                    && (matches!(syntax.safety, syn::Safety::Default) || item.is_external());
                 if !is_plain {
                     let what = "`async`, `unsafe` and `extern` functions";
                     return Err(Diagnostic::outside_subset(

@@ -170,6 +170,12 @@ impl Modules<'_> {
             Definition::Module(module) if name == "super" => {
                 self.modules[module].parent.map(Definition::Module)
             }
+            Definition::Module(module) if module == self.core() && name == "f64" => {
+                Some(Definition::Item(self.library_item("float::f64")))
+            }
+            Definition::Item(item) if name == "consts" && self.items[item].name.is("f64") => {
+                Some(Definition::Module(self.library_module("consts")))
+            }
             // `std::i32::MAX` is `i32::MAX`.
             Definition::Module(module) if module == self.core() => self
                 .in_module(module, namespace, name, asker, trail)
@@ -290,7 +296,10 @@ impl Modules<'_> {
 /// What a well-known name of Rust's stands for, and what a guest program uses instead.
 pub fn missing_from_std(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
-        "f32" | "f64" => ("floating-point numbers", "use scaled integers"),
+        "f32" => (
+            "32-bit floats",
+            "use `f64` on the Cray, and scaled integers on the Nova",
+        ),
         "i128" | "u128" => ("128-bit integers", "keep the two halves in `u64`s"),
         "String" | "ToString" | "to_string" | "to_owned" | "format" | "to_uppercase"
         | "to_lowercase" => (

@@ -224,6 +224,16 @@ impl Type {
         self.library_arguments("Vector")?.first()
     }
 
+    /// Whether this is `f64`, which the library declares as a struct of one word.
+    pub fn is_float(&self) -> bool {
+        self.library_arguments("f64").is_some()
+    }
+
+    /// Whether this is `f64`, or a vector of them.
+    pub fn is_floating(&self) -> bool {
+        self.lane().unwrap_or(self).is_float()
+    }
+
     pub fn referent(&self) -> Option<&Self> {
         match self {
             Self::Reference { to, .. } => Some(to),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::memory::{Memory, POISON};
 use super::vector::Lanes;
 use super::world::World;
-use super::{Fallible, Stop, fault};
+use super::{Fallible, Stop, fault, float_fault};
 use crate::ir::{
     Address, Base, BinaryOp, Block, Check, Function, IdVec, Op, Operand, Program, Reg, SlotId,
     Terminator, Trap, Ty,
@@ -162,6 +162,7 @@ impl<'p> Machine<'p> {
             } => {
                 self.enter(&self.program.functions[callee], arguments, results)?;
             }
+            Op::CallExternal { .. } => return fault("the interpreter cannot run assembly"),
             Op::Intrinsic {
                 intrinsic,
                 argument,
@@ -186,7 +187,10 @@ impl<'p> Machine<'p> {
             _ => self.read(right, ty),
         };
         let Some(result) = op.apply(ty, self.read(left, ty), right) else {
-            return fault("division by zero");
+            return match op {
+                BinaryOp::Float(_) => float_fault(),
+                _ => fault("division by zero"),
+            };
         };
         self.set(to, Value::Scalar(result));
         Ok(())

@@ -84,6 +84,10 @@ pub fn evaluate(
     }
 }
 
+fn float_fault<T>() -> Fallible<T> {
+    fault(sim_cray::FaultKind::FloatingPoint.to_string())
+}
+
 pub fn run(program: &Program, sources: &SourceMap, input: &str, max_steps: u64) -> Interpreted {
     let mut machine = machine::Machine::new(program, input);
     let fault = |error: Diagnostic| Ending::Fault(Diagnostics::from(error).render(sources));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::machine::{Machine, Value};
 use super::memory::POISON;
-use super::{Fallible, fault};
+use super::{Fallible, fault, float_fault};
 use crate::ir::{LaneOp, LaneTest, Operand, Reg, Stride, Ty, VectorOp};
 
 const LANES: usize = 64;
@@ -56,7 +56,11 @@ impl Machine<'_> {
                 right,
             } => {
                 let (left, right) = (self.lanes(left), self.lanes(right));
-                self.fill(to, length, |lane| combine(op, left[lane], right[lane]));
+                let results = (0..length).map(|lane| combine(op, left[lane], right[lane]));
+                let Some(results) = results.collect::<Option<Vec<_>>>() else {
+                    return float_fault();
+                };
+                self.fill(to, length, |lane| results[lane]);
             }
             VectorOp::ShiftLeft { to, from, count } => {
                 let (from, count) = (self.lanes(from), self.index(count) & 63);
@@ -130,14 +134,15 @@ impl Machine<'_> {
     }
 }
 
-fn combine(op: LaneOp, left: i64, right: i64) -> i64 {
-    match op {
+fn combine(op: LaneOp, left: i64, right: i64) -> Option<i64> {
+    Some(match op {
         LaneOp::Add => left.wrapping_add(right),
         LaneOp::Subtract => left.wrapping_sub(right),
         LaneOp::And => left & right,
         LaneOp::Or => left | right,
         LaneOp::Xor => left ^ right,
-    }
+        LaneOp::Float(op) => op.apply(left, right)?,
+    })
 }
 
 fn passes(test: LaneTest, value: i64) -> bool {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fmt::{Display, Formatter, Result, Write};
 
 use super::{
-    Address, Base, BinaryOp, BlockId, Check, Condition, Function, FunctionId, Id, IdVec, LaneOp,
-    Op, Operand, Program, Reg, Region, Storage, Stride, Terminator, Ty, UnaryOp, VectorOp,
+    Address, Base, BinaryOp, BlockId, Check, Condition, FloatOp, Function, FunctionId, Id, IdVec,
+    LaneOp, Op, Operand, Program, Reg, Region, Storage, Stride, Terminator, Ty, UnaryOp, VectorOp,
 };
 use crate::pass::Print;
 
@@ -48,6 +48,9 @@ impl Display for Program {
             };
             let (id, words) = (id.index(), global.words);
             writeln!(out, "{storage} g{id}[{words}]  ; {}", global.name)?;
+        }
+        for (id, routine) in self.assembly.routines.iter() {
+            writeln!(out, "external{}  ; {}", id.index(), routine.label)?;
         }
         let names = self.function_names();
         for (id, function) in self.functions.iter() {
@@ -137,6 +140,9 @@ impl Op {
             } => {
                 format!("{}({})", names[*callee], list(arguments))
             }
+            Op::CallExternal {
+                routine, arguments, ..
+            } => format!("external{}({})", routine.index(), list(arguments)),
             Op::Intrinsic {
                 intrinsic,
                 argument,
@@ -279,14 +285,15 @@ impl Display for BlockId {
     }
 }
 
-/// Implements `Display` for enums whose variants each have one spelling.
+/// Implements `Display` for enums whose variants each have one spelling, or that of what they hold.
 macro_rules! spell {
-    ($($name:ident { $($variant:ident $text:literal)* })*) => {$(
+    ($($name:ident { $($variant:ident $text:literal)* $(; $holder:ident)? })*) => {$(
         impl Display for $name {
             fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-                out.write_str(match self {
-                    $(Self::$variant => $text,)*
-                })
+                match self {
+                    $(Self::$variant => out.write_str($text),)*
+                    $(Self::$holder(inner) => inner.fmt(out),)?
+                }
             }
         }
     )*};
@@ -298,9 +305,12 @@ spell! {
     }
     BinaryOp {
         Add "+" Subtract "-" Multiply "*" Divide "/" Remainder "%"
-        And "&" Or "|" Xor "^" ShiftLeft "<<" ShiftRight ">>"
+        And "&" Or "|" Xor "^" ShiftLeft "<<" ShiftRight ">>"; Float
     }
-    LaneOp { Add "+" Subtract "-" And "&" Or "|" Xor "^" }
+    LaneOp { Add "+" Subtract "-" And "&" Or "|" Xor "^"; Float }
+    FloatOp {
+        Add "+F" Subtract "-F" Multiply "*F" RoundedMultiply "*R" Iterate "*I" Reciprocal "/H"
+    }
     Condition {
         Equal "==" NotEqual "!=" Less "<" LessOrEqual "<=" Greater ">" GreaterOrEqual ">="
     }

@@ -118,6 +118,7 @@ impl Op {
             | Self::Check(_)
             | Self::Checked { .. }
             | Self::Call { .. }
+            | Self::CallExternal { .. }
             | Self::Intrinsic { .. }
             | Self::Vector {
                 op: VectorOp::Store { .. },
@@ -144,7 +145,9 @@ impl Op {
     pub fn size(&self) -> usize {
         match self {
             Self::Copy { .. } => 0,
-            Self::Call { arguments, .. } => 2 + arguments.len(),
+            Self::Call { arguments, .. } | Self::CallExternal { arguments, .. } => {
+                2 + arguments.len()
+            }
             _ => 1,
         }
     }

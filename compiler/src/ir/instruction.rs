@@ -1,8 +1,8 @@
 //! Instructions, and the registers that each reads and writes.
 
 use super::{
-    Address, BinaryOp, BlockId, Check, Condition, FunctionId, Reg, Region, Trap, Ty, UnaryOp,
-    VectorOp,
+    Address, BinaryOp, BlockId, Check, Condition, ExternalId, FunctionId, Reg, Region, Trap, Ty,
+    UnaryOp, VectorOp,
 };
 use crate::source::Span;
 
@@ -82,6 +82,11 @@ pub enum Op {
         callee: FunctionId,
         arguments: Vec<Operand>,
         results: Vec<Reg>,
+    },
+    CallExternal {
+        routine: ExternalId,
+        arguments: Vec<Operand>,
+        result: Option<Reg>,
     },
     Intrinsic {
         intrinsic: Intrinsic,
@@ -209,7 +214,9 @@ impl Op {
             | Self::Check(Check { left, right, .. }) => vec![Operand(left), Operand(right)],
             Self::AddressOf { address, .. } | Self::Load { address, .. } => vec![Address(address)],
             Self::Store { from, address, .. } => vec![Operand(from), Address(address)],
-            Self::Call { arguments, .. } => arguments.iter_mut().map(Operand).collect(),
+            Self::Call { arguments, .. } | Self::CallExternal { arguments, .. } => {
+                arguments.iter_mut().map(Operand).collect()
+            }
             Self::Intrinsic { argument, .. } => argument.iter_mut().map(Operand).collect(),
             Self::Vector { op, length } => {
                 let mut inputs = op.inputs_mut();
@@ -231,7 +238,9 @@ impl Op {
             | Self::Element { to, .. } => vec![to],
             Self::Store { .. } | Self::Check(_) => Vec::new(),
             Self::Call { results, .. } => results.iter_mut().collect(),
-            Self::Intrinsic { result, .. } => result.iter_mut().collect(),
+            Self::Intrinsic { result, .. } | Self::CallExternal { result, .. } => {
+                result.iter_mut().collect()
+            }
             Self::Vector { op, .. } => op.definitions_mut(),
         }
     }

@@ -7,6 +7,8 @@
 mod builder;
 mod display;
 mod edit;
+mod external;
+mod float;
 mod id;
 mod instruction;
 mod memory;
@@ -16,6 +18,8 @@ mod vector;
 
 pub use builder::{Builder, Test};
 pub use display::FunctionNames;
+pub use external::{Assembly, External, ExternalId};
+pub use float::{Arithmetic, FLOAT, FloatOp};
 pub(crate) use id::define_ids;
 pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, Reg, SlotId};
 pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Pulse, Terminator};
@@ -33,6 +37,7 @@ pub struct Program {
     pub target: Target,
     pub functions: IdVec<FunctionId, Function>,
     pub globals: IdVec<GlobalId, Global>,
+    pub assembly: Assembly,
     /// `main`, which takes nothing, returns at most one integer, and is never called.
     pub entry: FunctionId,
     /// The most calls of recursive functions that are ever active at once, if the program says.
@@ -68,6 +73,7 @@ pub struct Function {
     pub name: String,
     pub span: Span,
     pub inlining: Inlining,
+    /// A word that a call writes through one parameter, it neither reads nor writes through another.
     pub parameters: Vec<Reg>,
     /// The result's type. Only a function that returns a vector has several, and no back end sees
     /// one.

@@ -3,6 +3,8 @@
 //! A value is held as an `i64` in canonical form: sign-extended if its type is signed,
 //! zero-extended for `U16`, and the same 64 bits for `U64`.
 
+use super::FloatOp;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ty {
     I16,
@@ -106,10 +108,12 @@ pub enum BinaryOp {
     ShiftLeft,
     /// Arithmetic if the type is signed.
     ShiftRight,
+    Float(FloatOp),
 }
 
 impl BinaryOp {
-    /// The result before it is wrapped to `ty`, or `None` for a division by zero.
+    /// The result before it is wrapped to `ty`, or `None` for a division by zero or a floating
+    /// overflow.
     pub fn apply(self, ty: Ty, left: i64, right: i64) -> Option<i64> {
         let (wide_left, wide_right) = (ty.number(left), ty.number(right));
         Some(match self {
@@ -123,14 +127,16 @@ impl BinaryOp {
             Self::Xor => left ^ right,
             Self::ShiftLeft => left << (right & 63),
             Self::ShiftRight => (wide_left >> (right & 63)) as i64,
+            Self::Float(op) => op.apply(left, right)?,
         })
     }
 
     pub fn is_commutative(self) -> bool {
-        matches!(
-            self,
-            Self::Add | Self::Multiply | Self::And | Self::Or | Self::Xor
-        )
+        match self {
+            Self::Add | Self::Multiply | Self::And | Self::Or | Self::Xor => true,
+            Self::Float(op) => op.is_commutative(),
+            _ => false,
+        }
     }
 }
 

@@ -56,6 +56,8 @@ pub enum Cause {
     RecursionLimit(u32),
     StackOverflow,
     NoMemoryForCpu,
+    /// A Nova's `HALT` in linked assembly.
+    Halt,
     /// With the source of the condition, or of the message.
     Assertion(Span),
     /// With the source of the message.
@@ -97,6 +99,7 @@ impl Cause {
             }
             Self::StackOverflow => "stack overflow".into(),
             Self::NoMemoryForCpu => "no memory for this CPU".into(),
+            Self::Halt => "HALT in a routine, which should return with JMP 0,3".into(),
             Self::Assertion(source) => quoting("assertion failed", Some(source)),
             Self::Panic(message) => quoting("panicked", message),
             Self::Unreachable(message) => quoting("entered unreachable code", message),

@@ -1,6 +1,6 @@
 //! The Cray's vector operations. Lanes past an operation's length are unspecified in its result.
 
-use super::{Address, Input, Operand, Reg, Region};
+use super::{Address, FloatOp, Input, Operand, Reg, Region};
 
 /// Where successive lanes lie, from the address of a vector load or store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +18,7 @@ pub enum LaneOp {
     And,
     Or,
     Xor,
+    Float(FloatOp),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Nova instructions, with addresses that are still symbolic.
 
 use super::runtime::Libcall;
-use crate::ir::{BlockId, Buffer, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
+use crate::ir::{BlockId, Buffer, ExternalId, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
 use crate::source::Span;
 
 define_ids! {
@@ -22,6 +22,7 @@ pub enum Label {
     Function(FunctionId),
     Block(FunctionId, BlockId),
     Runtime(Libcall),
+    External(ExternalId),
     Global(GlobalId),
     /// The memory of one of the routine's variables, until it is given a [`Label::SpillSlot`].
     Variable(Reg),

@@ -110,6 +110,7 @@ fn word(word: Word, names: &FunctionNames) -> String {
         Label::Function(id) => names[id].clone(),
         Label::Block(_, block) => block.to_string(),
         Label::Runtime(libcall) => libcall.definition().1.label().to_owned(),
+        Label::External(routine) => format!("external{}", routine.index()),
         Label::Global(global) => format!("g{}", global.index()),
         Label::Variable(reg) => reg.to_string(),
         Label::SpillSlot(slot) => format!("slot{}", slot.index()),

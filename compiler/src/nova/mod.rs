@@ -27,6 +27,7 @@ mod strength_reduction;
 use crate::analysis::{CallGraph, Effects};
 use crate::diagnostic::Result;
 use crate::ir::{FunctionId, IdVec, Program};
+use crate::linker::Linked;
 use crate::output::Compiled;
 use crate::pass::{Pass, PassManager};
 use crate::source::SourceMap;
@@ -39,12 +40,13 @@ use spill_slots::SpillSlots;
 
 pub fn generate(
     program: &Program,
+    linked: &Linked,
     sources: &SourceMap,
     passes: &mut PassManager,
 ) -> Result<Compiled> {
     let calls = CallGraph::new(program);
     let runs = calls.weights(program);
-    let near_tables = NearTables::new(program, &runs);
+    let near_tables = NearTables::new(program, &runs, linked);
     let bounds = OperandBounds::new(program);
     let mut program = program.clone();
     for id in program.functions.ids() {
@@ -57,8 +59,16 @@ pub fn generate(
     })?;
 
     let statements = compile_functions(&program, &runs, &bounds, &near_tables, passes);
-    let image = link::link(&program, statements, &near_tables, stack.as_ref())?;
-    Listing::new(&program, &image, &near_tables, stack.as_ref(), sources)?.assemble()
+    let image = link::link(&program, linked, statements, &near_tables, stack.as_ref())?;
+    Listing::new(
+        &program,
+        linked,
+        &image,
+        &near_tables,
+        stack.as_ref(),
+        sources,
+    )?
+    .assemble()
 }
 
 /// How many words it is worth spending to save a memory cycle in code that is guessed to run this

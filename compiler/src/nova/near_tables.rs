@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::code::{Label, Word};
 use crate::analysis::block_weights;
 use crate::ir::{Address, Base, FunctionId, GlobalId, IdVec, Op, Program, Storage};
+use crate::linker::Linked;
 use crate::target::Target;
 
 /// Locations 0 and 1 belong to interrupts.
@@ -27,7 +28,8 @@ pub struct NearTables {
 
 impl NearTables {
     /// Chooses the tables that are indexed most for their size.
-    pub fn new(program: &Program, calls: &IdVec<FunctionId, f64>) -> Self {
+    pub fn new(program: &Program, calls: &IdVec<FunctionId, f64>, linked: &Linked) -> Self {
+        let first_free = (linked.page_zero_end).map_or(FIRST_FREE_WORD, |end| end as i32);
         let mut uses = program.globals.map(|_| 0.0);
         for (id, function) in program.functions.iter() {
             for (block, weight) in block_weights(function).iter() {
@@ -52,7 +54,7 @@ impl NearTables {
 
         let mut near = Self {
             addresses: BTreeMap::new(),
-            low_end: FIRST_FREE_WORD,
+            low_end: first_free,
             high_words: 0,
         };
         let mut low: Vec<GlobalId> = Vec::new();
@@ -78,7 +80,7 @@ impl NearTables {
             }
         }
         low.sort_by_key(|&global| words(global));
-        let mut address = FIRST_FREE_WORD;
+        let mut address = first_free;
         for global in low {
             near.addresses.insert(global, address);
             address += words(global);

@@ -59,7 +59,7 @@ impl FixedWord {
 pub fn may_write_memory(op: &Op) -> bool {
     matches!(
         op,
-        Op::Store { .. } | Op::Call { .. } | Op::Intrinsic { .. }
+        Op::Store { .. } | Op::Call { .. } | Op::CallExternal { .. } | Op::Intrinsic { .. }
     )
 }
 

@@ -38,6 +38,7 @@ pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
                     || hoisted.len() >= MOST_PER_LOOP
                     || !is_worth_moving(&inst.op)
                     || !is_invariant(&inst.op)
+                    || inst.op.is_floating() && (follows_check || !always_runs)
                 {
                     return true;
                 }

@@ -19,7 +19,7 @@ enum Use {
     Reaches(i64),
     /// The pointer goes to another register, this many words on.
     Moves(FunctionId, Reg, i64),
-    /// The pointer escapes to memory, so anything after it may be accessed.
+    /// The pointer escapes to memory or to assembly, so anything after it may be accessed.
     Escapes,
 }
 
@@ -193,6 +193,11 @@ fn find_uses(program: &Program) -> Uses {
                 }
                 Op::Unary { from, .. } => note(id, from.into(), Use::Reaches(0)),
                 Op::Store { from, .. } => note(id, from, Use::Escapes),
+                Op::CallExternal { ref arguments, .. } => {
+                    for &argument in arguments {
+                        note(id, argument, Use::Escapes);
+                    }
+                }
                 Op::Call {
                     callee,
                     ref arguments,

@@ -1,7 +1,9 @@
 //! The compiler's tests, in one binary so that they link once.
 
+mod assembly;
 mod checks;
 mod cray;
+mod floats;
 mod interpreter;
 mod language;
 mod library;

@@ -56,7 +56,6 @@ fn expressions_outside_the_subset() {
         ("let a: u128 = 0;", "two halves"),
         ("let a: &dyn Fn() = &|| ();", "`impl Trait`"),
         ("println!(\"\u{3c0}\");", "only ASCII"),
-        ("unsafe { n += 1 }", "`unsafe`"),
         ("n = n.unbounded_shl(1);", "no `unbounded_shl`"),
         ("std::process::exit(1);", "standard library"),
         ("#[cfg(unix)] let a = n;", "`cfg` attributes"),

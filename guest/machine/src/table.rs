@@ -3,7 +3,8 @@
 /// Defines `Table` and `Generated` over the `Int` of the calling module.
 macro_rules! define_tables {
     () => {
-        /// An array of `N` elements. Bounds are checked natively, and in a checked guest.
+        /// An array of `N` elements, which also serves as a slice.
+        /// Bounds are checked natively, and in a checked guest.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Table<T, const N: usize>(pub [T; N]);
 
@@ -31,6 +32,22 @@ macro_rules! define_tables {
             #[inline]
             fn deref(&self) -> &Table<T, N> {
                 self.table.get_or_init(|| Box::new((self.compute)()))
+            }
+        }
+
+        impl<T, const N: usize> std::ops::Deref for Table<T, N> {
+            type Target = [T];
+
+            #[inline]
+            fn deref(&self) -> &[T] {
+                &self.0
+            }
+        }
+
+        impl<T, const N: usize> std::ops::DerefMut for Table<T, N> {
+            #[inline]
+            fn deref_mut(&mut self) -> &mut [T] {
+                &mut self.0
             }
         }
 

@@ -121,6 +121,10 @@ pub enum Problem {
     TooLarge,
     #[error("word {0} (octal) is assembled twice")]
     Overlap(WordAddress),
+    #[error("this address belongs to another part of the program; a linked module needs no ORG")]
+    BelowOrigin,
+    #[error("`{0}` is a label, so it cannot be given a value from outside")]
+    GivenLabel(String),
     #[error("text after END; a file holds one module")]
     AfterEnd,
 }

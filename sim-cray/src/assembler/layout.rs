@@ -10,7 +10,7 @@ use super::line::{self, Fields, excerpt};
 use super::output::{Content, Output, Piece};
 use super::statement::Statement;
 use super::symbols::{self, Symbols};
-use super::{Assembly, AssemblyError, Problem};
+use super::{Assembly, AssemblyError, AssemblyOptions, Problem};
 use crate::image::MAILBOX_WORDS;
 use crate::{Image, ParcelAddress, WordAddress};
 
@@ -31,6 +31,8 @@ pub(super) struct Layout {
     symbols: Symbols,
     pieces: Vec<Piece>,
     position: u64,
+    /// The lowest word that the module may have.
+    floor: u64,
     /// The end of the highest thing placed or reserved.
     high_water: u64,
     /// Each radix that `BASE` has set, and `BASE *` has not taken back.
@@ -50,12 +52,14 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new() -> Self {
+    pub fn new(options: &AssemblyOptions) -> Self {
+        let floor = options.origin.map(|origin| u64::from(origin.get()));
         Self {
-            symbols: Symbols::default(),
+            symbols: Symbols::given(&options.definitions),
             pieces: Vec::new(),
-            position: DEFAULT_ORIGIN,
-            high_water: 0,
+            position: floor.map_or(DEFAULT_ORIGIN, |word| word * WORD),
+            floor: floor.unwrap_or(0),
+            high_water: floor.unwrap_or(0) * WORD,
             radixes: Vec::new(),
             line: 0,
             literals: BTreeMap::new(),
@@ -264,6 +268,9 @@ impl Layout {
     fn origin(&mut self, label: &str, operand: &str) -> Result<(), Problem> {
         let word = self.value_now(operand)?.as_word()?;
         let position = within(word, 0, MEMORY_END / WORD - 1)? * WORD;
+        if position < self.floor * WORD {
+            return Err(Problem::BelowOrigin);
+        }
         if position >= DIRECT_REACH {
             self.place_literals()?;
         }
@@ -374,6 +381,7 @@ impl Layout {
             image: image.expect("there is an image unless there are errors"),
             listing: output.listing(&self.pieces),
             symbols: self.symbols.into_public(),
+            end: self.high_water.div_ceil(WORD) as u32,
         })
     }
 

@@ -15,6 +15,8 @@ mod symbols;
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use sim_core::Definition;
+
 use crate::{Image, Instruction, ParcelAddress, WordAddress};
 use error::Problem;
 pub use error::{AssemblyError, Diagnostic};
@@ -24,10 +26,27 @@ pub use error::{AssemblyError, Diagnostic};
 /// # Errors
 /// The faults in the source, each with its line.
 pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
+    assemble_with(source, &AssemblyOptions::default())
+}
+
+/// What is decided outside a source.
+#[derive(Clone, Debug, Default)]
+pub struct AssemblyOptions {
+    /// For a module that is linked with others: where it starts. Nothing of it may lie lower.
+    pub origin: Option<WordAddress>,
+    /// Symbols that have these values, whether or not the source gives them others with `=`.
+    pub definitions: Vec<Definition>,
+}
+
+/// As [`assemble`], with options.
+///
+/// # Errors
+/// The faults in the source, each with its line.
+pub fn assemble_with(source: &str, options: &AssemblyOptions) -> Result<Assembly, AssemblyError> {
     // Editors add a byte-order mark, and old tools a closing control-Z.
     let source = source.trim_start_matches('\u{feff}');
     let source = source.trim_end_matches(['\u{1a}', '\r', '\n']);
-    let mut layout = layout::Layout::new();
+    let mut layout = layout::Layout::new(options);
     let lines = source.lines().flat_map(|line| line.split('\r'));
     for (number, text) in (1..).zip(lines) {
         if layout.add_line(number, text).is_break() {
@@ -43,6 +62,7 @@ pub struct Assembly {
     image: Image,
     symbols: BTreeMap<String, Symbol>,
     listing: Vec<ListingLine>,
+    end: u32,
 }
 
 impl Assembly {
@@ -56,7 +76,12 @@ impl Assembly {
         self.image
     }
 
-    /// Every symbol, in upper case and in alphabetical order.
+    /// The address of the word after the highest that is placed or reserved.
+    pub fn end(&self) -> u32 {
+        self.end
+    }
+
+    /// Every symbol that the source defines or uses, in upper case and in alphabetical order.
     pub fn symbols(&self) -> &BTreeMap<String, Symbol> {
         &self.symbols
     }

@@ -1,13 +1,16 @@
 //! The symbol table, with the addresses of literals.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+
+use sim_core::{Constant, Definition};
 
 use super::error::Errors;
 use super::expression::{Expression, Kind, Value};
 use super::line::check_name;
 use super::{Problem, Symbol};
 use crate::address::ADDRESS_MASK;
-use crate::{ParcelAddress, WordAddress};
+use crate::{ParcelAddress, WordAddress, float};
 
 /// How many `=` definitions may wait on one another.
 pub(super) const MAX_CHAIN: usize = 100;
@@ -22,16 +25,45 @@ struct Entry {
     redefinable: bool,
 }
 
+/// A value from outside the source.
+struct Given {
+    value: Value,
+    is_used: Cell<bool>,
+}
+
 #[derive(Default)]
 pub(super) struct Symbols {
+    given: BTreeMap<String, Given>,
     entries: BTreeMap<String, Entry>,
     deferred: Vec<(String, Expression)>,
     literals: BTreeMap<Expression, i64>,
 }
 
 impl Symbols {
+    pub fn given(definitions: &[Definition]) -> Self {
+        let entry = |Definition { name, value }: &Definition| {
+            let value = match *value {
+                Constant::Integer(integer) => Value::new(integer as i64, Kind::Plain),
+                Constant::Float(number) => Value::new(float::from_f64(number)? as i64, Kind::Float),
+                Constant::Bool(truth) => Value::new(truth.into(), Kind::Plain),
+            };
+            let is_used = Cell::new(false);
+            Some((name.to_ascii_uppercase(), Given { value, is_used }))
+        };
+        Self {
+            given: definitions.iter().filter_map(entry).collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn get(&self, name: &str) -> Option<Value> {
-        self.entries.get(name)?.value
+        match self.given.get(name) {
+            Some(given) => {
+                given.is_used.set(true);
+                Some(given.value)
+            }
+            None => self.entries.get(name)?.value,
+        }
     }
 
     pub fn value(&self, name: &str) -> Result<Value, Problem> {
@@ -44,6 +76,9 @@ impl Symbols {
     }
 
     pub fn define(&mut self, name: &str, value: Value, line: usize) -> Result<(), Problem> {
+        if self.given.contains_key(name) {
+            return Err(Problem::GivenLabel(name.to_owned()));
+        }
         self.insert(name, Some(value), line, false)
     }
 
@@ -72,7 +107,7 @@ impl Symbols {
                 self.deferred.push((name.to_owned(), expression));
                 Ok(())
             }
-            value => self.define(name, value?, line),
+            value => self.insert(name, Some(value?), line, false),
         }
     }
 
@@ -155,8 +190,10 @@ impl Symbols {
             (Kind::Parcel, Ok(p @ ..=ADDRESS_MASK)) => Symbol::Parcel(ParcelAddress::new(p)),
             _ => Symbol::Value(number),
         };
-        (self.entries.into_iter())
-            .filter_map(|(name, entry)| Some((name, symbol(entry.value?))))
+        let used = self.given.iter().filter(|(_, given)| given.is_used.get());
+        let names = self.entries.keys().chain(used.map(|(name, _)| name));
+        names
+            .filter_map(|name| Some((name.clone(), symbol(self.get(name)?))))
             .collect()
     }
 }

@@ -20,9 +20,12 @@ pub(super) const CONSTANTS: [u64; 5] = [
     pack(0, BIAS + 3, NORMAL_BIT),
 ];
 
-#[derive(Clone, Copy)]
-pub(super) struct Outcome {
+/// What a floating-point unit gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The result.
     pub word: u64,
+    /// Whether the result or an operand is out of range, which after `EFI` is a fault.
     pub overflowed: bool,
 }
 
@@ -43,11 +46,15 @@ impl Outcome {
 }
 
 /// The four multiplies: `*F`, `*H`, `*R` and `*I`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Product {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    /// Truncated to 48 bits.
     Full,
+    /// Rounded to 29 bits.
     Half,
+    /// Rounded to 48 bits.
     Rounded,
+    /// Two less the product, for a number and its approximate reciprocal.
     Iteration,
 }
 
@@ -64,8 +71,8 @@ pub(super) fn unnormalised(integer: i64) -> u64 {
     pack(integer as u64 & SIGN, BIAS + 48, integer.unsigned_abs())
 }
 
-/// The nearest Cray number, for the assembler. None for what a normal `f64` cannot hold.
-pub(crate) fn from_f64(value: f64) -> Option<u64> {
+/// The nearest Cray number. None for what a normal `f64` cannot hold.
+pub fn from_f64(value: f64) -> Option<u64> {
     if value == 0.0 {
         return Some(0);
     }
@@ -77,7 +84,18 @@ pub(crate) fn from_f64(value: f64) -> Option<u64> {
     Some(pack(bits & SIGN, BIAS + exponent, rounded >> carry))
 }
 
-pub(super) fn add(a: u64, b: u64) -> Outcome {
+/// The value of a Cray number. It is exact, unless it is beyond the range of an `f64`.
+pub fn to_f64(word: u64) -> f64 {
+    let half_scale = (exponent(word) - BIAS - 48) as f64 / 2.0;
+    let magnitude = match word & FRACTION {
+        0 => 0.0,
+        fraction => fraction as f64 * half_scale.floor().exp2() * half_scale.ceil().exp2(),
+    };
+    f64::from_bits(word & SIGN | magnitude.to_bits())
+}
+
+/// `+F`.
+pub fn add(a: u64, b: u64) -> Outcome {
     let larger = exponent(a).max(exponent(b));
     // There is no guard bit: what is shifted out is lost.
     let aligned = |word: u64| {
@@ -101,11 +119,13 @@ pub(super) fn add(a: u64, b: u64) -> Outcome {
     }
 }
 
-pub(super) fn subtract(a: u64, b: u64) -> Outcome {
+/// `-F`.
+pub fn subtract(a: u64, b: u64) -> Outcome {
     add(a, b ^ SIGN)
 }
 
-pub(super) fn multiply(a: u64, b: u64, kind: Product) -> Outcome {
+/// `*F`, `*H`, `*R` or `*I`.
+pub fn multiply(a: u64, b: u64, kind: Product) -> Outcome {
     let sum = pyramid(a & FRACTION, b & FRACTION);
     // The constants make up, on average, for the columns that the pyramid lacks.
     let product = match kind {
@@ -149,8 +169,8 @@ fn pyramid(a: u64, b: u64) -> u64 {
     sum
 }
 
-/// The operand is taken to be normalised, as the hardware takes it.
-pub(super) fn reciprocal(word: u64) -> Outcome {
+/// `/H`. The operand is taken to be normalised, as the hardware takes it.
+pub fn reciprocal(word: u64) -> Outcome {
     let quotient = ((1 << 95) - 1) / u128::from(word & FRACTION | NORMAL_BIT);
     let fraction = quotient as u64 & !0 << 15;
     match exponent(word) {

@@ -3,7 +3,7 @@
 //! Each instruction takes full effect as it issues. So a vector load never overtakes an earlier
 //! store, as it can on the real machine when a program leaves out `CMR`: see `machine::hazard`.
 
-pub(crate) mod float;
+pub mod float;
 mod shared;
 pub(crate) mod transfer;
 pub(crate) mod vector;
@@ -215,6 +215,7 @@ fn multiply(cpu: &mut Cpu, x: Instruction, kind: Product) -> Effect {
 
 fn float_result(cpu: &mut Cpu, i: usize, outcome: Outcome) -> Effect {
     cpu.set_s(i, outcome.word);
+    cpu.flops += 1;
     unless_overflow(cpu, outcome.overflowed, Effect::Scalar)
 }
 

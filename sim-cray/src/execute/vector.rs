@@ -98,7 +98,7 @@ fn combine_floats(
 ) -> Effect {
     let mut overflowed = false;
     combine(cpu, x, |_, a, b| note(operation(a, b), &mut overflowed));
-    unless_overflow(cpu, overflowed, Effect::Vector)
+    float_results(cpu, overflowed)
 }
 
 fn multiply(cpu: &mut Cpu, x: Instruction, kind: Product) -> Effect {
@@ -108,6 +108,11 @@ fn multiply(cpu: &mut Cpu, x: Instruction, kind: Product) -> Effect {
 fn reciprocal(cpu: &mut Cpu, x: Instruction) -> Effect {
     let mut overflowed = false;
     map(cpu, x, |a| note(float::reciprocal(a), &mut overflowed));
+    float_results(cpu, overflowed)
+}
+
+fn float_results(cpu: &mut Cpu, overflowed: bool) -> Effect {
+    cpu.flops += cpu.vl as u64;
     unless_overflow(cpu, overflowed, Effect::Vector)
 }
 

@@ -210,6 +210,11 @@ impl Machine {
         self.processors.iter().map(|p| p.vector_instructions).sum()
     }
 
+    /// The results that the floating-point units of all CPUs have given.
+    pub fn flops(&self) -> u64 {
+        self.processors.iter().map(|p| p.cpu.flops).sum()
+    }
+
     /// Instruction buffers filled, by all CPUs.
     pub fn buffer_misses(&self) -> u64 {
         self.processors.iter().map(|p| p.buffers.misses).sum()

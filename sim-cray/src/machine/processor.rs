@@ -145,7 +145,7 @@ impl Processor {
             return Some(Event::NotItsTurn);
         }
         let (before, at_issue) = (self.traced.1, self.timing.breakdown());
-        let pre_issue = self.timing.pre_issue(decoded.class, x);
+        let (pre_issue, flops) = (self.timing.pre_issue(decoded.class, x), self.cpu.flops);
         let event = self.issue(current, shared, horizon, &mut Unobserved);
         if self.instructions != count {
             let words = shared.common.stream.len();
@@ -158,6 +158,7 @@ impl Processor {
                 began,
                 issued: at_issue.total().get(),
                 finished: work.finished.get(),
+                flops: self.cpu.flops - flops,
                 pipeline: Some(Pipeline {
                     held: at_issue - before,
                     issuing: after - at_issue,

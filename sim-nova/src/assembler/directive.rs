@@ -1,5 +1,7 @@
 //! The directives, or pseudo-operations.
 
+use super::Sections;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Directive {
     Location,
@@ -56,12 +58,10 @@ pub(super) enum Section {
 impl Section {
     pub const ALL: [Self; 2] = [Self::PageZero, Self::Normal];
 
-    /// Where the section is placed: above the words that the hardware and the loaders reserve, and
-    /// above page zero.
-    pub fn origin(self) -> usize {
+    pub fn origin(self, origins: Sections) -> usize {
         match self {
-            Self::PageZero => 0o50,
-            Self::Normal => 0o400,
+            Self::PageZero => origins.page_zero.into(),
+            Self::Normal => origins.normal.into(),
         }
     }
 }

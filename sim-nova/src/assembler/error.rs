@@ -47,6 +47,12 @@ pub enum Cause {
     Unsettled(String),
     #[error("`{0}` is already defined on line {1}")]
     Redefined(String, usize),
+    #[error("this address belongs to another part of the program; a linked module needs no .LOC")]
+    BelowOrigin,
+    #[error("`{0}` is a label, so it cannot be given a value from outside")]
+    GivenLabel(String),
+    #[error("`{0}` is given the value {1}, which is not an integer of 16 bits")]
+    GivenMisfit(String, String),
     #[error("`{0}` belongs to the assembler and cannot be a label")]
     Reserved(String),
     #[error("expected {expected}, but `{name}` is {found}")]

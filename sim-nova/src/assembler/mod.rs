@@ -14,6 +14,8 @@ mod symbols;
 
 use std::collections::BTreeMap;
 
+use sim_core::Definition;
+
 pub use error::{AssemblyError, Diagnostic};
 
 use crate::address::Address;
@@ -35,12 +37,53 @@ pub enum NameMatching {
     FiveCharacters,
 }
 
+/// What is decided outside a source.
+#[derive(Clone, Debug, Default)]
+pub struct AssemblyOptions {
+    /// How names are matched.
+    pub matching: NameMatching,
+    /// For a module that is linked with others: where its sections start. It begins in `.NREL`, and
+    /// may have no word below either section's start.
+    pub origins: Option<Sections>,
+    /// Symbols that have these values, whether or not the source gives them others with `=`.
+    pub definitions: Vec<Definition>,
+}
+
+impl From<NameMatching> for AssemblyOptions {
+    fn from(matching: NameMatching) -> Self {
+        Self {
+            matching,
+            ..Self::default()
+        }
+    }
+}
+
+/// An address in each of the relocatable sections.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sections {
+    /// In `.ZREL`.
+    pub page_zero: u16,
+    /// In `.NREL`.
+    pub normal: u16,
+}
+
+/// The usual origins: above the words that the hardware and the loaders reserve, and above page zero.
+impl Default for Sections {
+    fn default() -> Self {
+        Self {
+            page_zero: 0o50,
+            normal: 0o400,
+        }
+    }
+}
+
 /// An assembled program.
 #[derive(Clone, Debug)]
 pub struct Assembly {
     tape: Tape,
     symbols: BTreeMap<String, u16>,
     listing: Vec<ListingLine>,
+    ends: Sections,
 }
 
 /// What one line of source became.
@@ -66,7 +109,12 @@ impl Assembly {
         self.tape
     }
 
-    /// Every name that the source defines, in upper case, with its value.
+    /// The first free address on page zero, and above it.
+    pub fn ends(&self) -> Sections {
+        self.ends
+    }
+
+    /// Every name that the source defines or is given, in upper case, with its value.
     pub fn symbols(&self) -> &BTreeMap<String, u16> {
         &self.symbols
     }
@@ -87,33 +135,39 @@ pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
     assemble_with(source, NameMatching::Exact)
 }
 
-/// As [`assemble`], with a choice of how names are matched.
-pub fn assemble_with(source: &str, matching: NameMatching) -> Result<Assembly, AssemblyError> {
-    let mut symbols = Symbols::new(matching);
+/// As [`assemble`], with options, or just a choice of how names are matched.
+pub fn assemble_with(
+    source: &str,
+    options: impl Into<AssemblyOptions>,
+) -> Result<Assembly, AssemblyError> {
+    let options = options.into();
+    let mut symbols = Symbols::new(options.matching);
     let lines = lexer::lex(source, &mut symbols);
+    (options.definitions.iter()).for_each(|definition| symbols.give(definition));
     symbols.match_abbreviations();
     let mut passes = 0;
-    let (listing, start, errors) = loop {
+    let output = loop {
         let before = symbols.values();
-        let (listing, start, mut errors) = Pass::new(&mut symbols).run(&lines);
+        let mut output = Pass::new(&mut symbols, options.origins).run(&lines);
         passes += 1;
         match symbols.unsettled_since(&before) {
-            None => break (listing, start, errors),
+            None => break output,
             Some(error) if passes == MAX_PASSES => {
-                errors.add_unsettled(error);
-                break (listing, start, errors);
+                output.errors.add_unsettled(error);
+                break output;
             }
             Some(_) => {}
         }
     };
-    errors.into_result()?;
-    let words = listing.iter().flat_map(|line| {
+    output.errors.into_result()?;
+    let words = output.listing.iter().flat_map(|line| {
         let addresses = (line.address.value()..).map(Address::new);
         addresses.zip(line.words.iter().copied())
     });
     Ok(Assembly {
-        tape: Tape::new(words, start),
+        tape: Tape::new(words, output.start),
         symbols: symbols.into_table(),
-        listing,
+        listing: output.listing,
+        ends: output.ends,
     })
 }

@@ -1,12 +1,12 @@
 //! One pass over the source: it places each line and gives each symbol a value.
 
-use super::ListingLine;
 use super::directive::{Directive, Parity, Section};
 use super::error::Cause;
 use super::expression::Operands;
 use super::lexer::{Line, Token};
 use super::recovery::Errors;
 use super::symbols::{Builtin, Definition, Symbols};
+use super::{ListingLine, Sections};
 use crate::address::{Address, MEMORY_WORDS};
 use crate::isa::PAGE_ZERO_WORDS;
 
@@ -21,8 +21,19 @@ enum Verdict {
     Unknown,
 }
 
+/// What a pass has made.
+pub(super) struct Output {
+    pub listing: Vec<ListingLine>,
+    pub start: Option<Address>,
+    pub ends: Sections,
+    pub errors: Errors,
+}
+
 pub(super) struct Pass<'a> {
     symbols: &'a mut Symbols,
+    /// Only a linked module has these.
+    origins: Option<Sections>,
+    ends: Sections,
     location: usize,
     /// `None` in absolute code.
     section: Option<Section>,
@@ -43,12 +54,14 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(symbols: &'a mut Symbols) -> Self {
+    pub fn new(symbols: &'a mut Symbols, origins: Option<Sections>) -> Self {
         symbols.begin_pass();
         Self {
             symbols,
-            location: 0,
-            section: None,
+            origins,
+            ends: origins.unwrap_or_default(),
+            location: origins.map_or(0, |origins| origins.normal.into()),
+            section: origins.map(|_| Section::Normal),
             resume: [None; 2],
             radix: 8,
             high_byte_first: false,
@@ -62,9 +75,9 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Gives the listing, the start address and the errors. An error does not stop the pass, and
-    /// may only be for want of a value that a later line supplies.
-    pub fn run(mut self, lines: &[Line<'_>]) -> (Vec<ListingLine>, Option<Address>, Errors) {
+    /// An error does not stop the pass, and may only be for want of a value that a later line
+    /// supplies.
+    pub fn run(mut self, lines: &[Line<'_>]) -> Output {
         for line in lines {
             self.line(line);
             if self.ended {
@@ -75,7 +88,12 @@ impl<'a> Pass<'a> {
         for &(line, _) in &self.conditions {
             self.errors.add(line, Cause::OpenCondition);
         }
-        (self.listing, self.start, self.errors)
+        Output {
+            listing: self.listing,
+            start: self.start,
+            ends: self.ends,
+            errors: self.errors,
+        }
     }
 
     fn line(&mut self, line: &Line<'_>) {
@@ -193,7 +211,8 @@ impl<'a> Pass<'a> {
             Directive::Section(section) => {
                 self.leave_section();
                 self.section = Some(section);
-                self.location = self.resume[section as usize].unwrap_or(section.origin());
+                let origin = section.origin(self.origins.unwrap_or_default());
+                self.location = self.resume[section as usize].unwrap_or(origin);
                 // Later assemblers took a 1 here for shared code. It is never an address.
                 if !tokens.is_empty() {
                     self.sole(tokens, "a section's mode", 1)?;
@@ -294,14 +313,26 @@ impl<'a> Pass<'a> {
     }
 
     fn reserve(&mut self, words: usize) -> Result<(), Cause> {
+        let (first, page) = (self.location, usize::from(PAGE_ZERO_WORDS));
         self.location += words;
-        if self.section == Some(Section::PageZero) && self.location > PAGE_ZERO_WORDS.into() {
-            Err(Cause::BeyondPageZero)
-        } else if self.location > MEMORY_WORDS {
-            Err(Cause::BeyondMemory)
-        } else {
-            Ok(())
+        if self.section == Some(Section::PageZero) && self.location > page {
+            return Err(Cause::BeyondPageZero);
         }
+        if self.location > MEMORY_WORDS {
+            return Err(Cause::BeyondMemory);
+        }
+        let is_below = |origins: Sections| {
+            first < origins.page_zero.into()
+                || self.location > page && first.max(page) < origins.normal.into()
+        };
+        if self.origins.is_some_and(is_below) {
+            return Err(Cause::BelowOrigin);
+        }
+        if first < page {
+            self.ends.page_zero = self.ends.page_zero.max(self.location.min(page) as u16);
+        }
+        self.ends.normal = self.ends.normal.max(self.location as u16);
+        Ok(())
     }
 
     fn emit(&mut self, words: Vec<u16>, line: &Line<'_>) -> Result<(), Cause> {

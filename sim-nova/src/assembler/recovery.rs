@@ -28,7 +28,10 @@ impl Errors {
             // It may be a label without its colon.
             Cause::UnknownInstruction(name) => self.lose(name.clone()),
             // A run of misplaced words is one mistake.
-            Cause::Overlap(..) | Cause::BeyondMemory | Cause::BeyondPageZero => {
+            Cause::Overlap(..)
+            | Cause::BelowOrigin
+            | Cause::BeyondMemory
+            | Cause::BeyondPageZero => {
                 let before = self.misplacement.replace(cause.clone());
                 if before.is_some_and(|before| discriminant(&before) == discriminant(&cause)) {
                     return;

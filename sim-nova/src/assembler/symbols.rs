@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use sim_core::Constant;
+
 use super::NameMatching;
 use super::directive::Directive;
 use super::error::{Cause, Diagnostic};
@@ -66,6 +68,8 @@ struct Symbol {
     builtin: Option<Builtin>,
     /// How the source defines it, somewhere.
     in_source: Option<Definition>,
+    /// Its value from outside the source, which stands whatever the source says.
+    given: Option<Constant>,
     external: bool,
     fallback: Fallback,
     /// From this pass if the definition has been reached, and otherwise from the last.
@@ -147,6 +151,16 @@ impl Symbols {
         }
     }
 
+    /// Gives a name its value from outside, if the source has the name at all.
+    pub fn give(&mut self, definition: &sim_core::Definition) {
+        if let Some(name) = self.names.get(&definition.name.to_ascii_uppercase()) {
+            let symbol = &mut self.symbols[name.0];
+            if symbol.builtin.is_none() || symbol.in_source.is_some() {
+                symbol.given = Some(definition.value);
+            }
+        }
+    }
+
     pub fn declare_external(&mut self, name: Name) {
         self.symbols[name.0].external = true;
     }
@@ -175,6 +189,10 @@ impl Symbols {
 
     pub fn value(&self, name: Name) -> Result<u16, Cause> {
         let symbol = &self.symbols[name.0];
+        if let Some(given) = symbol.given {
+            return word(given)
+                .ok_or_else(|| Cause::GivenMisfit(self.text(name), given.to_string()));
+        }
         if symbol.in_source.is_some() {
             return symbol.value.ok_or_else(|| Cause::NoValue(self.text(name)));
         }
@@ -211,6 +229,9 @@ impl Symbols {
         );
         match symbol.defined {
             _ if reserved && how == Definition::Label => Err(Cause::Reserved(self.text(name))),
+            _ if symbol.given.is_some() && how == Definition::Label => {
+                Err(Cause::GivenLabel(self.text(name)))
+            }
             Some(before) if before == Definition::Label || how == Definition::Label => {
                 Err(Cause::Redefined(symbol.text.clone(), symbol.line))
             }
@@ -258,12 +279,18 @@ impl Symbols {
     }
 
     pub fn into_table(self) -> BTreeMap<String, u16> {
-        let defined = self
-            .symbols
-            .into_iter()
-            .filter(|symbol| symbol.defined.is_some());
-        defined
-            .filter_map(|symbol| Some((symbol.text, symbol.value?)))
-            .collect()
+        let entry = |symbol: Symbol| match symbol.given {
+            Some(given) => Some((symbol.text, word(given)?)),
+            None => Some((symbol.text, symbol.defined.and(symbol.value)?)),
+        };
+        self.symbols.into_iter().filter_map(entry).collect()
+    }
+}
+
+fn word(constant: Constant) -> Option<u16> {
+    match constant {
+        Constant::Integer(integer @ -0x8000..=0xffff) => Some(integer as u16),
+        Constant::Bool(truth) => Some(truth.into()),
+        Constant::Integer(_) | Constant::Float(_) => None,
     }
 }

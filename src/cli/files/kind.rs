@@ -33,6 +33,8 @@ pub enum Kind {
     ClaimsPage,
     ClaimsChart,
     MovegenPage,
+    SweepPage,
+    SweepChart,
 }
 
 /// Where an existing file came from.
@@ -64,6 +66,8 @@ impl Kind {
             Self::ClaimsPage => "a page of claims",
             Self::ClaimsChart => "a chart of claims",
             Self::MovegenPage => "a page of move generators",
+            Self::SweepPage => "a page of a sweep",
+            Self::SweepChart => "a chart of a sweep",
         }
     }
 
@@ -137,6 +141,10 @@ impl Kind {
             Self::ClaimsPage => is_page("<title>Period chess programs: the documented"),
             Self::ClaimsChart => has("<svg ", "<title>Nodes a second: documented, and simulated"),
             Self::MovegenPage => is_page("<title>Scalar and vector move generation on"),
+            Self::SweepPage => is_page("<title>Sweep of "),
+            Self::SweepChart => {
+                has("<svg ", "<title>Mflop/s: ") || has("<svg ", "<title>Microseconds: ")
+            }
         }
     }
 }

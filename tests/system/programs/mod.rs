@@ -3,6 +3,7 @@
 mod checks;
 mod files;
 mod keyboard;
+mod lab;
 mod modules;
 mod outputs;
 mod run;

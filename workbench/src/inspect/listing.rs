@@ -8,11 +8,11 @@ use sim_core::Code;
 
 use crate::Family;
 use crate::isa::Isa;
-use crate::program::reassemble_nova;
+use crate::program::AssemblySource;
 
 /// The table is empty if the text does not assemble.
-pub(super) fn line_table(isa: Isa, source: &str) -> LineTable {
-    let lines: Vec<&str> = source.lines().collect();
+pub(super) fn line_table(isa: Isa, source: &AssemblySource) -> LineTable {
+    let lines: Vec<&str> = source.text.lines().collect();
     let (instructions, labels) = match isa.family {
         Family::Nova => assemble_nova(source, &lines),
         Family::Cray => assemble_cray(source),
@@ -47,8 +47,8 @@ pub(super) fn line_table(isa: Isa, source: &str) -> LineTable {
 type Instruction = (usize, u32, Code);
 type Assembled = (Vec<Instruction>, BTreeMap<String, Label>);
 
-fn assemble_nova(source: &str, lines: &[&str]) -> Option<Assembled> {
-    let assembly = reassemble_nova(source)?;
+fn assemble_nova(source: &AssemblySource, lines: &[&str]) -> Option<Assembled> {
+    let assembly = source.nova()?;
     let instructions = assembly.listing().iter().filter_map(|line| {
         let [word] = line.words[..] else { return None };
         Some((line.line, line.address.value().into(), [word, 0]))
@@ -67,8 +67,8 @@ fn assemble_nova(source: &str, lines: &[&str]) -> Option<Assembled> {
     Some((instructions.collect(), labels))
 }
 
-fn assemble_cray(source: &str) -> Option<Assembled> {
-    let assembly = sim_cray::assemble(source).ok()?;
+fn assemble_cray(source: &AssemblySource) -> Option<Assembled> {
+    let assembly = source.cray()?;
     let instructions = assembly.listing().iter().filter_map(|line| {
         let code = [*line.parcels.first()?, *line.parcels.get(1).unwrap_or(&0)];
         Some((line.line, line.address?.get(), code))

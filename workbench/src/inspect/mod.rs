@@ -34,7 +34,7 @@ use crate::isa::Isa;
 use crate::program::{Program, ProgramError, Setup, SymbolMap};
 pub use debug::{Debugger, Script};
 use symbols::Symbols;
-pub use trace::{Form, Phase, Row, Span, Tally, Trace, Window};
+pub use trace::{Form, Phase, Row, Span, Tally, Timelines, Trace, Window};
 
 /// Why a trace or a command of the debugger failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,9 +75,10 @@ impl Subject {
     /// A program, about to execute its first instruction.
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
         let (family, map) = (program.family(), program.symbols().cloned());
-        let lines = match (program.line_table(), program.assembly()) {
+        let lines = match (program.line_table(), program.assembly_source()) {
             (Some(lines), _) => lines.clone(),
-            (None, source) => listing::line_table(Isa { family }, source.unwrap_or_default()),
+            (None, Some(source)) => listing::line_table(Isa { family }, source),
+            (None, None) => LineTable::default(),
         };
         let mut symbols = Symbols::new(family, map, lines);
         let traps = program.traps().iter();
@@ -119,6 +120,11 @@ impl Subject {
     /// minutes on a Nova and one second on an X-MP.
     pub fn set_limit(&mut self, limit: Duration) {
         self.limit = limit;
+    }
+
+    /// Adds what tells this run from others to the title of its timelines.
+    pub fn qualify(&mut self, note: &str) {
+        self.title += &format!(", {note}");
     }
 
     /// Queues a line, and a carriage return, at the guest's keyboard.

@@ -1,5 +1,6 @@
 //! Assembly source: assembling it, and finding the line of an address.
 
+use sim_core::Definition;
 use sim_nova::NameMatching;
 
 use super::{Code, Loader, ProgramError, Result, SourceErrors};
@@ -8,7 +9,63 @@ use crate::Family;
 /// This allows 512 characters for each word of memory.
 const MAX_NOVA_SOURCE_BYTES: usize = 16 << 20;
 
-pub(super) fn assemble(name: &str, family: Family, source: &str, loader: Loader) -> Result<Code> {
+/// Assembly text, with the symbols that it is given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AssemblySource {
+    pub text: String,
+    pub definitions: Vec<Definition>,
+}
+
+impl AssemblySource {
+    fn for_nova(
+        &self,
+        matching: NameMatching,
+    ) -> std::result::Result<sim_nova::Assembly, sim_nova::AssemblyError> {
+        let options = sim_nova::AssemblyOptions {
+            definitions: self.definitions.clone(),
+            ..matching.into()
+        };
+        sim_nova::assemble_with(&self.text, options)
+    }
+
+    fn for_cray(&self) -> std::result::Result<sim_cray::Assembly, sim_cray::AssemblyError> {
+        let options = sim_cray::AssemblyOptions {
+            definitions: self.definitions.clone(),
+            origin: None,
+        };
+        sim_cray::assemble_with(&self.text, &options)
+    }
+
+    /// Assembles a Nova source that has been accepted before. The looser matching of names gives
+    /// the same words, whichever was asked for then.
+    pub fn nova(&self) -> Option<sim_nova::Assembly> {
+        self.for_nova(NameMatching::FiveCharacters).ok()
+    }
+
+    /// Assembles a Cray source that has been accepted before.
+    pub fn cray(&self) -> Option<sim_cray::Assembly> {
+        self.for_cray().ok()
+    }
+
+    /// The line that put an instruction at `address`: a word on the Nova, and a parcel on the Cray.
+    pub(super) fn line_at(&self, family: Family, address: u32) -> Option<usize> {
+        match family {
+            Family::Nova => (self.nova()?.listing().iter())
+                .find(|line| u32::from(line.address.value()) == address)
+                .map(|line| line.line),
+            Family::Cray => (self.cray()?.listing().iter())
+                .find(|line| line.address.is_some_and(|at| at.get() == address))
+                .map(|line| line.line),
+        }
+    }
+}
+
+pub(super) fn assemble(
+    name: &str,
+    family: Family,
+    source: &AssemblySource,
+    loader: Loader,
+) -> Result<Code> {
     let refusal = |errors, is_truncated| {
         ProgramError::Source(SourceErrors {
             name: name.to_owned(),
@@ -20,25 +77,44 @@ pub(super) fn assemble(name: &str, family: Family, source: &str, loader: Loader)
         true => NameMatching::FiveCharacters,
         false => NameMatching::Exact,
     };
-    let code = match family {
-        Family::Nova if source.len() > MAX_NOVA_SOURCE_BYTES => {
+    let unused = |has: &dyn Fn(&str) -> bool| source.definitions.iter().find(|it| !has(&it.name));
+    let (unused, code) = match family {
+        Family::Nova if source.text.len() > MAX_NOVA_SOURCE_BYTES => {
             let most = MAX_NOVA_SOURCE_BYTES >> 20;
             let cause = format!("the source is larger than {most} MiB");
             Err(ProgramError::in_file(name, cause))
         }
-        Family::Nova => sim_nova::assemble_with(source, matching)
-            .map(|assembly| Code::Tape(assembly.into_tape()))
+        Family::Nova => (source.for_nova(matching))
+            .map(|it| {
+                (
+                    unused(&|name| it.symbol(name).is_some()),
+                    Code::Tape(it.into_tape()),
+                )
+            })
             .map_err(|error| {
                 let errors = error.diagnostics().iter().map(nova_error);
                 refusal(errors.collect(), error.is_truncated())
             }),
-        Family::Cray => sim_cray::assemble(source)
-            .map(|assembly| Code::Image(assembly.into_image()))
+        Family::Cray => (source.for_cray())
+            .map(|it| {
+                (
+                    unused(&|name| it.symbol(name).is_some()),
+                    Code::Image(it.into_image()),
+                )
+            })
             .map_err(|error| {
                 let errors = (error.diagnostics().iter()).map(|one| (one.line(), one.to_string()));
                 refusal(errors.collect(), error.is_truncated())
             }),
     }?;
+    if let Some(Definition {
+        name: symbol,
+        value,
+    }) = unused
+    {
+        let cause = format!("there is no symbol `{symbol}` that can be set to {value}");
+        return Err(ProgramError::in_file(name, cause));
+    }
     if code.is_empty() {
         let cause = "the source has no instructions or data";
         return Err(ProgramError::in_file(name, cause));
@@ -52,22 +128,4 @@ fn nova_error(error: &sim_nova::Diagnostic) -> (usize, String) {
         false => "",
     };
     (error.line(), format!("{error}{advice}"))
-}
-
-/// Assembles a Nova source that has been accepted before. The looser matching of names gives the
-/// same words, whichever was asked for then.
-pub(crate) fn reassemble_nova(source: &str) -> Option<sim_nova::Assembly> {
-    sim_nova::assemble_with(source, NameMatching::FiveCharacters).ok()
-}
-
-/// The line that put an instruction at `address`: a word on the Nova, and a parcel on the Cray.
-pub(super) fn line_at(family: Family, source: &str, address: u32) -> Option<usize> {
-    match family {
-        Family::Nova => (reassemble_nova(source)?.listing().iter())
-            .find(|line| u32::from(line.address.value()) == address)
-            .map(|line| line.line),
-        Family::Cray => (sim_cray::assemble(source).ok()?.listing().iter())
-            .find(|line| line.address.is_some_and(|at| at.get() == address))
-            .map(|line| line.line),
-    }
 }

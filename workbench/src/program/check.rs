@@ -27,6 +27,10 @@ impl Program {
     ) -> Result<Run> {
         let rust = self.rust.as_ref();
         let rust = rust.ok_or_else(|| self.error("only guest Rust can be checked"))?;
+        if rust.calls_assembly {
+            return Err(self
+                .error("the interpreter cannot run assembly; a plain run makes the same checks"));
+        }
         let (nanos_per_step, return_from_main) = match rust.options.target {
             Target::Nova => (1000, Ending::Halted { at: None }),
             Target::Cray => (10, Ending::Exited),

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::reassemble_nova;
+use super::AssemblySource;
 use crate::Family;
 
 /// For each line number, the address and contents of every word or instruction that it made.
 type Rows = BTreeMap<usize, Vec<String>>;
 
 /// The listing of a source, if it assembles.
-pub(super) fn of(family: Family, source: &str) -> Option<String> {
+pub(super) fn of(family: Family, source: &AssemblySource) -> Option<String> {
     let mut rows = match family {
-        Family::Nova => nova_rows(&reassemble_nova(source)?),
-        Family::Cray => cray_rows(&sim_cray::assemble(source).ok()?),
+        Family::Nova => nova_rows(&source.nova()?),
+        Family::Cray => cray_rows(&source.cray()?),
     };
     let width = rows.values().flatten().map(String::len).max().unwrap_or(0);
     let mut listing = String::new();
-    for (number, text) in (1..).zip(source.lines()) {
+    for (number, text) in (1..).zip(source.text.lines()) {
         let mut made = rows.remove(&number).unwrap_or_default().into_iter();
         let first = made.next().unwrap_or_default();
         listing += format!("{number:6} {first:width$}  {text}").trim_end();

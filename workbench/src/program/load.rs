@@ -8,7 +8,7 @@ use sim_nova::Tape;
 
 use super::assembly::assemble;
 use super::file::source_text;
-use super::{Code, Format, Program, ProgramError, Result, rust};
+use super::{AssemblySource, Code, Definition, Format, Program, ProgramError, Result, rust};
 use crate::{Family, Machine};
 
 /// Compiles, assembles or just reads a program, as its file requires.
@@ -36,6 +36,10 @@ pub struct Additions {
     /// Where guest Rust finds its modules and data files: the folder that [`Loader::folder_of`]
     /// names.
     pub folder: Option<Arc<dyn Folder>>,
+    /// The name and the contents of each file of assembly that is linked with guest Rust.
+    pub assembly: Vec<(String, Vec<u8>)>,
+    /// Constants of guest Rust and symbols of assembly, with the values that they are to have.
+    pub definitions: Vec<Definition>,
 }
 
 impl Default for Loader {
@@ -61,27 +65,40 @@ impl Loader {
         Package::folder_of(name)
     }
 
-    /// As [`Self::load`], with more files.
+    /// As [`Self::load`], with more files, or with constants set.
     pub fn load_with(&self, name: &str, bytes: &[u8], additions: &Additions) -> Result<Program> {
         if bytes.is_empty() {
             return Err(ProgramError::in_file(name, "the file is empty"));
         }
-        let text = || {
-            let cause = "a NUL character: the name says that this is source, but it is not text";
-            source_text(bytes).map_err(|line| ProgramError::at_line(name, line, cause))
-        };
+        let text = || text_of(name, bytes);
         let format = Format::of_file(name, bytes, self.family)?;
         let (code, assembly, rust) = match format {
+            Format::Assembly(_) | Format::Binary(_) if !additions.assembly.is_empty() => {
+                let cause = "only guest Rust can be linked with other files";
+                return Err(ProgramError::in_file(name, cause));
+            }
+            Format::Binary(_) if !additions.definitions.is_empty() => {
+                let cause = "this is assembled already, so it has no constants to set";
+                return Err(ProgramError::in_file(name, cause));
+            }
             Format::Rust => {
                 let folder = additions.folder.iter().cloned();
                 let package = folder.fold(Package::file(name, &text()?), Package::with_folder);
-                let (family, binary, assembly, origin) = rust::compile(package, *self)?;
+                let (package, loader) = self.linked(package, additions)?;
+                let (family, binary, text, origin) = rust::compile(package, loader)?;
+                let assembly = AssemblySource {
+                    text,
+                    definitions: Vec::new(),
+                };
                 let code = read_binary(name, family, &binary)?;
                 (code, Some(assembly), Some(origin))
             }
             Format::Assembly(family) => {
                 self.require(name, family)?;
-                let source = text()?;
+                let source = AssemblySource {
+                    text: text()?,
+                    definitions: additions.definitions.clone(),
+                };
                 (assemble(name, family, &source, *self)?, Some(source), None)
             }
             Format::Binary(family) => {
@@ -127,12 +144,32 @@ impl Loader {
         })
     }
 
+    /// The package with its additions, and a loader for the machine that its assembly is for.
+    fn linked(mut self, mut package: Package, additions: &Additions) -> Result<(Package, Self)> {
+        for (name, bytes) in &additions.assembly {
+            let Format::Assembly(family) = Format::of_file(name, bytes, self.family)? else {
+                let cause = "only assembly source (.cal or .sr) can be linked with guest Rust";
+                return Err(ProgramError::in_file(name, cause));
+            };
+            self.require(name, family)?;
+            self.family = Some(family);
+            package = package.with_assembly(name, &text_of(name, bytes)?);
+        }
+        let definitions = additions.definitions.iter().cloned();
+        Ok((definitions.fold(package, Package::with_definition), self))
+    }
+
     fn require(&self, name: &str, family: Family) -> Result<()> {
         match self.family {
             Some(asked) if asked != family => Err(mismatch(name, family, &format!("a {asked}"))),
             _ => Ok(()),
         }
     }
+}
+
+fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
+    let cause = "a NUL character: the name says that this is source, but it is not text";
+    source_text(bytes).map_err(|line| ProgramError::at_line(name, line, cause))
 }
 
 pub(super) fn mismatch(name: &str, family: Family, asked: &str) -> ProgramError {

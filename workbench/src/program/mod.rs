@@ -42,10 +42,10 @@ use sim_cray::Image;
 use sim_nova::Tape;
 
 use crate::Family;
-pub(crate) use assembly::reassemble_nova;
+pub(crate) use assembly::AssemblySource;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES};
-pub use ironmate_compiler::{Dump, Folder, Pass, Symbol, SymbolKind};
+pub use ironmate_compiler::{Constant, Definition, Dump, Folder, Pass, Symbol, SymbolKind};
 pub use keyboard::{Arrival, KeySource, Keyboard};
 pub use load::{Additions, Loader};
 pub use map::SymbolMap;
@@ -64,7 +64,7 @@ pub struct Program {
     /// Those of compiled guest Rust, in whatever form it came.
     traps: Vec<TrapSite>,
     /// What it was assembled from.
-    assembly: Option<String>,
+    assembly: Option<AssemblySource>,
     rust: Option<rust::Origin>,
     /// Whether it is checked as it runs.
     checks: bool,
@@ -121,12 +121,12 @@ impl Program {
 
     /// Its assembly source, as the user or the compiler wrote it. A binary file has none.
     pub fn assembly(&self) -> Option<&str> {
-        self.assembly.as_deref()
+        Some(&self.assembly.as_ref()?.text)
     }
 
     /// That source, with the address and the words of each line.
     pub fn listing(&self) -> Option<String> {
-        listing::of(self.family(), self.assembly()?)
+        listing::of(self.family(), self.assembly.as_ref()?)
     }
 
     /// Source that assembles to the same words. A self-loading tape has none until it has run.
@@ -140,6 +140,10 @@ impl Program {
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(crate) fn assembly_source(&self) -> Option<&AssemblySource> {
+        self.assembly.as_ref()
     }
 
     /// Where its routines and variables are, if it is guest Rust.

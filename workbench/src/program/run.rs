@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use sim_core::{Inspect, Register, Stop, Usage, printable};
 
-use super::assembly::line_at;
 use super::keyboard::Lack;
 use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup, SymbolKind};
 use crate::Family;
@@ -48,6 +47,30 @@ pub enum Ending {
     Limit,
     /// The guest trapped or broke its machine's rules, as described.
     Fault(String),
+}
+
+impl Ending {
+    /// The kind of ending, as results name it: `halt`, `exit`, `limit` or `fault`.
+    pub fn stop(&self) -> &'static str {
+        match self {
+            Self::Halted { .. } => "halt",
+            Self::Exited | Self::EndOfInput => "exit",
+            Self::Silence | Self::OutputClosed | Self::Limit => "limit",
+            Self::Fault(_) => "fault",
+        }
+    }
+
+    /// Why it stopped, in one line, unless the program simply ended.
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Halted { .. } | Self::Exited => None,
+            Self::EndOfInput => Some("end of input"),
+            Self::Silence => Some("silent input"),
+            Self::OutputClosed => Some("console full"),
+            Self::Limit => Some("time"),
+            Self::Fault(fault) => fault.lines().next(),
+        }
+    }
 }
 
 impl From<Lack> for Ending {
@@ -151,29 +174,39 @@ impl Program {
         let trap = self.traps.iter().find(|trap| trap.address == address)?;
         Some(match &trap.place {
             Some((file, line)) => {
-                let path = self.rust.as_ref().map_or(file, |_| &self.name);
+                let path = self.path_of(file);
                 Ending::Fault(format!("{path}:{line}: guest fault: {}", trap.cause))
             }
             None => self.fault(&trap.cause, None),
         })
     }
 
-    /// The line of the program's own file that an instruction was compiled from.
-    fn source_line(&self, address: u32) -> Option<usize> {
+    /// The compiler's tables keep only a file's name, in ASCII. The first file's path is known.
+    fn path_of<'a>(&'a self, file: &'a str) -> &'a str {
+        let is_first = self.name.ends_with(file) || file.contains('?');
+        if self.rust.is_some() && is_first {
+            &self.name
+        } else {
+            file
+        }
+    }
+
+    /// The file and the line that an instruction came from.
+    fn source_line(&self, address: u32) -> Option<(&str, usize)> {
+        if let (Format::Assembly(family), Some(source)) = (self.format, &self.assembly) {
+            return Some((&self.name, source.line_at(family, address)?));
+        }
         let line = self.line_table()?.at(address)?.source.as_ref()?;
-        self.name.ends_with(&line.file).then_some(line.number)
+        Some((self.path_of(&line.file), line.number))
     }
 
     fn fault(&self, cause: &str, address: Option<u32>) -> Ending {
         let routine = address.and_then(|at| self.symbols()?.find(SymbolKind::Routine, at));
         let place = routine.map(|routine| format!(", in {}", routine.name));
-        let (name, place) = (&self.name, place.unwrap_or_default());
-        let line = match (self.format, self.assembly(), address) {
-            (Format::Assembly(family), Some(source), Some(at)) => line_at(family, source, at),
-            _ => address.and_then(|at| self.source_line(at)),
-        };
-        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-        Ending::Fault(format!("{name}{line}: guest fault: {cause}{place}"))
+        let place = place.unwrap_or_default();
+        let line = address.and_then(|at| self.source_line(at));
+        let line = line.map_or(self.name.clone(), |(path, line)| format!("{path}:{line}"));
+        Ending::Fault(format!("{line}: guest fault: {cause}{place}"))
     }
 }
 

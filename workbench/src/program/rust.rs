@@ -20,6 +20,7 @@ pub(super) struct Origin {
     pub returns_value: bool,
     /// Whether it uses `char_waiting`, and so may never wait for the keys that it wants.
     pub looks_for_keys: bool,
+    pub calls_assembly: bool,
 }
 
 /// A program's family, its tape or image, its assembly text, and the rest.
@@ -62,6 +63,7 @@ pub(super) fn compile(
         symbols: SymbolMap::new(&compiled.symbols),
         lines: compiled.lines,
         returns_value: compiled.returns_value,
+        calls_assembly: compiled.calls_assembly,
         looks_for_keys: compiled.polls_keyboard,
     };
     Ok((family, compiled.binary, compiled.assembly, origin))

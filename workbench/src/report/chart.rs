@@ -3,8 +3,6 @@
 //! Horizontal positions are percentages and all else is in pixels, so a chart stretches to any
 //! width while its text keeps its size.
 
-use std::fmt;
-
 use maud::{Markup, html};
 
 use super::Axis;
@@ -143,16 +141,7 @@ impl Chart {
     /// An SVG file of this width in pixels, which reads on a light or a dark background.
     pub fn standalone(&self, width: usize) -> String {
         let (body, height) = self.body(LINE + 6, width);
-        let drawing = html! {
-            g fill=(Colour::GREY) font-size="14" font-family="system-ui, sans-serif" {
-                text x=(percent(MARGIN)) y="16" font-weight="bold" { (self.title) }
-                (body)
-            }
-        };
-        let write = |out: &mut fmt::Formatter| {
-            svg::write_file(out, [width, height], &self.title, [drawing.clone()])
-        };
-        fmt::from_fn(write).to_string()
+        svg::standalone(&self.title, [width, height], &body)
     }
 
     pub(super) fn inline(&self) -> Markup {

@@ -8,6 +8,7 @@ use super::{Axis, Colour, Shape};
 
 /// In pixels.
 const HEIGHT: usize = 380;
+const TITLE: usize = 26;
 /// The room for the labels of the vertical axis, and for half a mark on the right, in per cent.
 const LEFT: f64 = 9.0;
 const RIGHT: f64 = 2.0;
@@ -58,8 +59,21 @@ impl Plot {
         self.notes.push((at, note.to_owned()));
     }
 
+    /// An SVG file of this width in pixels.
+    pub fn standalone(&self, width: usize) -> String {
+        let (body, height) = self.body(TITLE, width);
+        let body = html! { g color=(Colour::GREY) { (body) } };
+        svg::standalone(&self.title, [width, height], &body)
+    }
+
     pub(super) fn inline(&self) -> Markup {
-        let (key, keys_end) = key_elements(&self.keys, 0, NARROWEST);
+        let (body, height) = self.body(0, NARROWEST);
+        svg::figure(&self.title, height, &body)
+    }
+
+    /// The elements from `top` down, and where they end.
+    fn body(&self, top: usize, width: usize) -> (Markup, usize) {
+        let (key, keys_end) = key_elements(&self.keys, top, width);
         let (top, bottom) = (keys_end + 12, keys_end + 12 + HEIGHT);
         let x = |value| LEFT + self.across.fraction(value) * (100.0 - LEFT - RIGHT);
         let y = |value| bottom - (self.up.fraction(value) * HEIGHT as f64).round() as usize;
@@ -91,6 +105,6 @@ impl Plot {
                 (text(across, level, if across < 50.0 { "start" } else { "end" }, note))
             }
         };
-        svg::figure(&self.title, bottom + 42, &body)
+        (body, bottom + 42)
     }
 }

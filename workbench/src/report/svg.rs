@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 
 use maud::{Markup, html};
 
+use super::Colour;
+
 /// Writes an SVG file. Each of `elements` gets a line as it is made, so that a long file is never
 /// all in memory.
 pub fn write_file(
@@ -27,6 +29,17 @@ pub fn write_file(
 pub fn to_text(markup: &Markup) -> String {
     let is_illegal = |c| matches!(c, '\0'..'\t' | '\u{b}'..' ' | '\u{fffe}' | '\u{ffff}');
     markup.0.replace(is_illegal, "\u{fffd}")
+}
+
+/// A figure as a file, under its title, which reads on a light or a dark background.
+pub fn standalone(title: &str, size: [usize; 2], body: &Markup) -> String {
+    let drawing = html! {
+        g fill=(Colour::GREY) font-size="14" font-family="system-ui, sans-serif" {
+            text x="2.00%" y="16" font-weight="bold" { (title) }
+            (body)
+        }
+    };
+    fmt::from_fn(|out| write_file(out, size, title, [drawing.clone()])).to_string()
 }
 
 /// A figure that takes the width and the text colour of its page.

@@ -146,7 +146,7 @@ impl Range {
                 let divisors = other.restricted(Condition::NotEqual, Self::exactly(0))?;
                 self.corners(divisors, i128::checked_div)
             }
-            BinaryOp::Divide => None,
+            BinaryOp::Divide | BinaryOp::Float(_) => None,
             BinaryOp::Remainder => {
                 let most = (other.high.max(-other.low) - 1).max(0);
                 Some(Self::new(

@@ -247,7 +247,10 @@ impl Solver<'_> {
                 ),
             ),
             Op::Store { .. } => return Some(()),
-            Op::Intrinsic { .. } | Op::Vector { .. } | Op::Element { .. } => {
+            Op::Intrinsic { .. }
+            | Op::CallExternal { .. }
+            | Op::Vector { .. }
+            | Op::Element { .. } => {
                 for to in op.definitions() {
                     self.states[id].values[to] = Value::any(types[to]);
                 }

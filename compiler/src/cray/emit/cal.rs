@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::cray::mir::{Anchor, Callee, Expression, File, Inst, Opcode, Reg, Target};
-use crate::ir::LaneTest;
+use crate::ir::{FloatOp, LaneTest};
 
 /// Supplies the labels that instructions mention.
 pub trait Names {
@@ -83,9 +83,8 @@ fn formula(opcode: Opcode, operands: &[Reg]) -> String {
         (Opcode::LeadingZeros, [x]) => format!("Z{x}"),
         (Opcode::Float, [x]) => format!("+F{x}"),
         (Opcode::Normalise, [x]) => format!("+F{x}"),
-        (Opcode::FloatAdd, [x, y]) => format!("{x}+F{y}"),
-        (Opcode::FloatMultiply, [x, y]) => format!("{x}*F{y}"),
-        (Opcode::Reciprocal, [x]) => format!("/H{x}"),
+        (Opcode::Floating(op @ FloatOp::Reciprocal), [x]) => format!("{op}{x}"),
+        (Opcode::Floating(op), [x, y]) => format!("{x}{op}{y}"),
         (Opcode::FixingBias, []) => "0.6".to_owned(),
         (Opcode::VectorClear, []) => "0".to_owned(),
         (Opcode::VectorMerge, [x, y, _]) => format!("{x}!{y}&VM"),

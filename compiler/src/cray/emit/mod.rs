@@ -18,7 +18,7 @@ use super::mir::{Anchor, Callee, File, Inst, Opcode, Reg, Routine, Target, Trace
 use super::runtime;
 use super::schedule::Timing;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{FunctionId, Id, Storage};
+use crate::ir::{Function, FunctionId, Id, Op, Storage};
 use crate::line_table::{IntermediateRegister, Label, LineTable};
 use crate::output::{Compiled, Symbol, SymbolKind};
 use crate::source::SourceMap;
@@ -44,7 +44,7 @@ pub fn emit(
     let mut names = ProgramNames::new(program);
     let traps = Traps::new(all(), &mut names, sources);
     let needs = Needs {
-        code_words: ORIGIN
+        code_words: linkage.linked.end.unwrap_or(ORIGIN)
             + runtime::WORDS
             + traps.words()
             + CONSOLE_WORDS
@@ -63,6 +63,7 @@ pub fn emit(
         symbols: Vec::new(),
     };
     writer.preamble(all().map(|routine| routine.pushed_words).max().unwrap_or(0));
+    writer.modules(sources);
     // A recursive routine tests the stack even if it never returns, and so saves nothing there.
     let recurses = (routines.iter()).any(|&(id, _)| linkage.calls.is_recursive(id));
     writer.start(recurses);
@@ -165,6 +166,20 @@ impl Writer<'_> {
         }
     }
 
+    fn modules(&mut self, sources: &SourceMap) {
+        let linked = self.linkage.linked;
+        for (name, text) in linked.texts(sources) {
+            self.text.heading(&format!("{name}, as it was assembled"));
+            self.text.0.push(text);
+        }
+        for (id, address) in linked.addresses.iter() {
+            (self.text).line(&self.names.externals[id], "=", &format!("P.O'{address:o}"));
+        }
+        if let Some(end) = linked.end {
+            self.text.line("", "ORG", &format!("O'{end:o}"));
+        }
+    }
+
     /// Writes the start-up code. Every CPU enters it with its number in A1, and falls into `main`.
     fn start(&mut self, has_stack: bool) {
         self.symbol(SymbolKind::Routine, "runtime::start", "START", 0);
@@ -188,7 +203,15 @@ impl Writer<'_> {
             text.line("", "A2", "A7+A2");
             text.noted_line("", &Reg::STACK.to_string(), "A2", "the stack pointer");
         }
+        let functions = self.linkage.program.functions.values();
+        let may_overflow = |op: &Op| op.is_floating() || matches!(op, Op::CallExternal { .. });
+        if (functions.flat_map(Function::instructions)).any(|inst| may_overflow(&inst.op)) {
+            text.noted_line("", "EFI", "", "floating overflow is a fault");
+        }
         let pinned = &self.linkage.pinned;
+        if let Some(kept) = pinned.private_block {
+            text.noted_line("", &kept.to_string(), "A7", "assembly may change A7");
+        }
         if let Some(first) = pinned
             .constants
             .first()

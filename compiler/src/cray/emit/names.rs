@@ -7,7 +7,7 @@ use super::cal::Names;
 use crate::backend::Labels;
 use crate::cray::mir::{Anchor, Callee, Target, TraceId};
 use crate::cray::runtime;
-use crate::ir::{FunctionId, GlobalId, IdVec, Program, Trap};
+use crate::ir::{ExternalId, FunctionId, GlobalId, IdVec, Program, Trap};
 
 const LABEL_WIDTH: usize = 8;
 
@@ -17,6 +17,7 @@ pub struct ProgramNames {
     labels: Labels,
     pub functions: IdVec<FunctionId, String>,
     pub globals: IdVec<GlobalId, String>,
+    pub externals: IdVec<ExternalId, String>,
     pub traps: HashMap<Trap, String>,
     /// The labels of the current routine's traces.
     traces: IdVec<TraceId, String>,
@@ -28,6 +29,7 @@ impl ProgramNames {
         let functions = program
             .functions
             .map(|function| labels.named(&function.name));
+        let externals = (program.assembly.routines).map(|routine| labels.named(&routine.label));
         // A field of a struct goes by its own name.
         let globals = program
             .globals
@@ -36,6 +38,7 @@ impl ProgramNames {
             labels,
             functions,
             globals,
+            externals,
             traps: HashMap::new(),
             traces: IdVec::default(),
         }
@@ -77,6 +80,7 @@ impl Names for ProgramNames {
         Cow::Borrowed(match callee {
             Callee::Function(function) => &self.functions[function],
             Callee::Divide => runtime::DIVIDE_LABEL,
+            Callee::External(routine) => &self.externals[routine],
         })
     }
 }

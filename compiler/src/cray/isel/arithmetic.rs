@@ -3,7 +3,7 @@
 use super::Selector;
 use crate::analysis::Range;
 use crate::cray::mir::{File, Opcode, Reg};
-use crate::ir::{self, BinaryOp, Operand, Ty, UnaryOp};
+use crate::ir::{self, BinaryOp, FloatOp, Operand, Ty, UnaryOp};
 
 /// A 64-bit product by a constant with no more ones than this is made by shifting and adding.
 const MOST_SHIFTED_TERMS: u32 = 4;
@@ -61,6 +61,11 @@ impl Selector<'_, '_> {
             (BinaryOp::Subtract, _) => self.simple(Opcode::Subtract, file, left, right),
             (BinaryOp::Multiply, _) => self.multiply(file, left, right),
             (BinaryOp::Divide | BinaryOp::Remainder, _) => return self.divide(op, to, left, right),
+            (BinaryOp::Float(op @ FloatOp::Reciprocal), _) => {
+                let divisor = self.operand(right, file);
+                self.s(Opcode::Floating(op), &[divisor])
+            }
+            (BinaryOp::Float(op), _) => self.simple(Opcode::Floating(op), file, left, right),
             (BinaryOp::And, _) => return self.logic(Opcode::And, to, left, right),
             (BinaryOp::Or, _) => return self.logic(Opcode::Or, to, left, right),
             (BinaryOp::Xor, _) => return self.logic(Opcode::Xor, to, left, right),
@@ -214,7 +219,7 @@ impl Selector<'_, '_> {
             let pairs =
                 (0..=column).filter_map(|piece| Some([left[piece]?, right[column - piece]?]));
             let products: Vec<_> = pairs
-                .map(|pair| self.s(Opcode::FloatMultiply, &pair))
+                .map(|pair| self.s(Opcode::Floating(FloatOp::Multiply), &pair))
                 .collect();
             if !products.is_empty() {
                 let sum = self.total(products);

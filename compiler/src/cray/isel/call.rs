@@ -38,16 +38,14 @@ impl VectorSaves {
     ) -> Self {
         let function = &linkage.program.functions[id];
         let mut saves = Self::default();
-        if !function
-            .callees()
-            .any(|callee| linkage.uses_vectors(callee))
-        {
+        let loses_vectors = |op: &Op| Callee::of(op).is_some_and(|it| linkage.uses_vectors(it));
+        if !function.instructions().any(|inst| loses_vectors(&inst.op)) {
             return saves;
         }
         let liveness = Liveness::new(function, flow);
         for &block in &flow.order {
             liveness.walk_backwards(function, block, |index, inst, live| {
-                if matches!(inst.op, Op::Call { callee, .. } if linkage.uses_vectors(callee)) {
+                if loses_vectors(&inst.op) {
                     let vectors = live
                         .iter()
                         .filter(|&reg| function.registers[reg] == Ty::Vector);
@@ -150,7 +148,7 @@ impl Selector<'_, '_> {
 
     pub(super) fn call(
         &mut self,
-        callee: FunctionId,
+        callee: Callee,
         arguments: &[Operand],
         results: &[ir::Reg],
         place: (BlockId, usize),
@@ -169,18 +167,16 @@ impl Selector<'_, '_> {
                 VECTOR_WORDS,
             );
         }
-        let signature = &self.linkage.program.functions[callee];
         let mut operands = Vec::new();
-        for (index, word) in self.linkage.overflow_words(callee).into_iter().enumerate() {
-            let file = File::holding(signature.registers[signature.parameters[index]]);
-            let value = self.operand(arguments[index], file);
+        for (&argument, (file, word)) in arguments.iter().zip(self.linkage.parameters(callee)) {
+            let value = self.operand(argument, file);
             match word {
                 Some(word) => self.store_to(value, Place::private(word), Access::SCRATCH),
                 None => operands.push(value),
             }
         }
         let results: Vec<_> = results.iter().map(|&reg| self.registers[reg]).collect();
-        self.emit(Opcode::Call(Callee::Function(callee)), &results, &operands);
+        self.emit(Opcode::Call(callee), &results, &operands);
         self.wide_forms.clear();
         for &vector in &vectors {
             let area = self.point_at_save_area(vector);

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::cray::mir::{Callee, File, Opcode, Reg};
-use crate::ir::{self, BinaryOp, Cause, LaneTest, Operand, Ty};
+use crate::ir::{self, BinaryOp, Cause, FloatOp, LaneTest, Operand, Ty};
 
 const EXPONENT_BIAS: i64 = 0o40000;
 /// The widest operands for which one reciprocal gives an exact quotient.
@@ -81,13 +81,13 @@ impl Selector<'_, '_> {
                 let (divisor, raise) = (self.float(right), self.s_constant((1 << 22) - 1));
                 [
                     self.s(Opcode::Or, &[dividend, raise]),
-                    self.s(Opcode::Reciprocal, &[divisor]),
+                    self.s(Opcode::Floating(FloatOp::Reciprocal), &[divisor]),
                 ]
             }
         };
-        let product = self.s(Opcode::FloatMultiply, &factors);
+        let product = self.s(Opcode::Floating(FloatOp::Multiply), &factors);
         let bias = self.s(Opcode::FixingBias, &[]);
-        let fixed = self.s(Opcode::FloatAdd, &[product, bias]);
+        let fixed = self.s(Opcode::Floating(FloatOp::Add), &[product, bias]);
         let quotient = self.a(Opcode::Copy, &[fixed]);
         if op == BinaryOp::Divide {
             return quotient;

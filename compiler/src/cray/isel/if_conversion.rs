@@ -64,7 +64,7 @@ fn is_cheap(op: &Op) -> bool {
     match op {
         Op::Binary { op, .. } => !matches!(
             op,
-            BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder
+            BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::Float(_)
         ),
         _ => matches!(op, Op::Copy { .. } | Op::Unary { .. }),
     }

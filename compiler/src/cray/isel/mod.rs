@@ -15,14 +15,20 @@ use self::call::VectorSaves;
 use self::traces::Layout;
 use super::link::Linkage;
 use super::mir::{
-    Access, Anchor, Expression, File, Inst, Opcode, Reg, Remat, Routine, Trace, TraceId,
+    Access, Anchor, Callee, Expression, File, Inst, Opcode, Reg, Remat, Routine, Trace, TraceId,
 };
 use super::pinned::is_immediate;
+use super::strip_loops::StripLoops;
 use crate::analysis::{ControlFlow, Facts, Range, Ranges};
 use crate::ir::{self, BlockId, Function, FunctionId, IdVec, Op, Operand, Region, SlotId, Ty};
 use crate::source::Span;
 
-pub fn select(id: FunctionId, ranges: &Ranges, linkage: &mut Linkage) -> Routine {
+pub fn select(
+    id: FunctionId,
+    ranges: &Ranges,
+    strips: &StripLoops,
+    linkage: &mut Linkage,
+) -> Routine {
     let function = &linkage.program.functions[id];
     let flow = ControlFlow::new(function);
     let layout = Layout::new(function, &flow);
@@ -37,6 +43,8 @@ pub fn select(id: FunctionId, ranges: &Ranges, linkage: &mut Linkage) -> Routine
         function,
         layout: &layout,
         ranges,
+        strips,
+        is_in_strip_loop: false,
         facts: ranges.at(id, Function::ENTRY, 0),
         registers: function
             .registers
@@ -71,6 +79,8 @@ struct Selector<'a, 'p> {
     function: &'p Function,
     layout: &'a Layout,
     ranges: &'a Ranges,
+    strips: &'a StripLoops,
+    is_in_strip_loop: bool,
     /// The ranges of the current instruction's operands.
     facts: &'a Facts,
     linkage: &'a mut Linkage<'p>,
@@ -113,9 +123,13 @@ impl Selector<'_, '_> {
     }
 
     fn instructions(&mut self, block: BlockId) {
+        self.is_in_strip_loop = self.strips.blocks.contains(&block);
         for (index, inst) in self.function.blocks[block].instructions.iter().enumerate() {
             (self.span, self.facts) = (inst.span, self.ranges.at(self.id, block, index));
             self.instruction(&inst.op, (block, index));
+        }
+        if self.strips.entries.contains(&block) {
+            self.emit(Opcode::CompleteReferences, &[], &[]);
         }
     }
 
@@ -150,7 +164,17 @@ impl Selector<'_, '_> {
                 callee,
                 ref arguments,
                 ref results,
-            } => self.call(callee, arguments, results, place),
+            } => self.call(Callee::Function(callee), arguments, results, place),
+            Op::CallExternal {
+                routine,
+                ref arguments,
+                result,
+            } => self.call(
+                Callee::External(routine),
+                arguments,
+                result.as_slice(),
+                place,
+            ),
             Op::Intrinsic {
                 intrinsic,
                 argument,

@@ -153,7 +153,7 @@ fn probability_of_then(
         let calls = target
             .instructions
             .iter()
-            .any(|inst| matches!(inst.op, Op::Call { .. }));
+            .any(|inst| matches!(inst.op, Op::Call { .. } | Op::CallExternal { .. }));
         let is_skippable = matches!(target.terminator, Terminator::Jump(join) if join == then || join == otherwise);
         let rules = [
             (target.terminator == Terminator::Unreachable, 0.01),

@@ -3,7 +3,7 @@
 use super::Selector;
 use super::address::access;
 use crate::cray::mir::{File, Opcode, Reg};
-use crate::ir::{self, Address, LaneOp, Operand, Stride, VectorOp};
+use crate::ir::{self, Address, FloatOp, LaneOp, Operand, Stride, VectorOp};
 
 /// The length that the scheduler assumes when it cannot know.
 const LIKELY_LANES: u32 = 8;
@@ -54,6 +54,12 @@ impl Selector<'_, '_> {
                 left: Operand::Const(0),
                 right,
             } => (Opcode::Negate, to, vec![self.registers[right]]),
+            VectorOp::Binary {
+                op: op @ LaneOp::Float(FloatOp::Reciprocal),
+                to,
+                right,
+                ..
+            } => (lane_opcode(op), to, vec![self.registers[right]]),
             VectorOp::Binary {
                 op,
                 to,
@@ -121,6 +127,7 @@ impl Selector<'_, '_> {
         self.emit(Opcode::Copy, &[Reg::VL], &[reg]);
         match length {
             Operand::Const(lanes @ 1..=64) => lanes as u32,
+            _ if self.is_in_strip_loop => 64,
             _ => LIKELY_LANES,
         }
     }
@@ -134,7 +141,7 @@ impl Selector<'_, '_> {
     ) {
         self.emit(opcode, results, &[operands, &[Reg::VL]].concat());
         if let Some(inst) = self.code.last_mut() {
-            inst.lanes = lanes;
+            (inst.lanes, inst.is_in_strip_loop) = (lanes, self.is_in_strip_loop);
         }
     }
 
@@ -167,5 +174,6 @@ fn lane_opcode(op: LaneOp) -> Opcode {
         LaneOp::And => Opcode::And,
         LaneOp::Or => Opcode::Or,
         LaneOp::Xor => Opcode::Xor,
+        LaneOp::Float(op) => Opcode::Floating(op),
     }
 }

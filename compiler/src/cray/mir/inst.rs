@@ -1,7 +1,7 @@
 //! Machine instructions. Each is one line of CAL.
 
 use super::{File, Reg, TraceId};
-use crate::ir::{FunctionId, GlobalId, LaneTest, Region, Trap};
+use crate::ir::{ExternalId, FloatOp, FunctionId, GlobalId, LaneTest, Op, Region, Trap};
 use crate::source::Span;
 
 /// A label that the assembler will supply the value of.
@@ -54,6 +54,12 @@ pub struct Access {
 }
 
 impl Access {
+    pub const ANYWHERE: Self = Self {
+        within: None,
+        region: Region::Unknown,
+        is_in_bounds: false,
+    };
+
     pub const SCRATCH: Self = Self {
         within: Some(Anchor::Scratch),
         region: Region::Unknown,
@@ -81,6 +87,18 @@ pub enum Callee {
     Function(FunctionId),
     /// Unsigned 64-bit division, which gives the quotient and the remainder.
     Divide,
+    External(ExternalId),
+}
+
+impl Callee {
+    /// What an operation calls, if it is a call.
+    pub fn of(op: &Op) -> Option<Self> {
+        match *op {
+            Op::Call { callee, .. } => Some(Self::Function(callee)),
+            Op::CallExternal { routine, .. } => Some(Self::External(routine)),
+            _ => None,
+        }
+    }
 }
 
 /// As in CAL, the registers' files say which instruction an opcode stands for: `Add` is 030, 060,
@@ -117,9 +135,8 @@ pub enum Opcode {
     /// Converts an A register to a float that is not normalised.
     Float,
     Normalise,
-    FloatAdd,
-    FloatMultiply,
-    Reciprocal,
+    /// Floating arithmetic. A reciprocal has one operand.
+    Floating(FloatOp),
     /// 0.75 x 2^48. Added to a float, it leaves the integer part in the low bits.
     FixingBias,
     /// A scalar load. The operand, if there is one, is the index.
@@ -166,6 +183,8 @@ pub struct Inst {
     pub operands: Vec<Reg>,
     /// For a vector instruction, its length or a guess at it.
     pub lanes: u32,
+    /// For a vector instruction, whether it is in a loop over independent strips.
+    pub is_in_strip_loop: bool,
     pub span: Span,
 }
 
@@ -176,6 +195,7 @@ impl Inst {
             results: results.to_vec(),
             operands: operands.to_vec(),
             lanes: 0,
+            is_in_strip_loop: false,
             span,
         }
     }

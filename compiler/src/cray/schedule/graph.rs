@@ -161,10 +161,7 @@ impl Graph {
 fn is_safe_to_speculate(inst: &Inst) -> bool {
     !inst.is_vector()
         && inst.access().is_none_or(|access| access.is_in_bounds)
-        && !matches!(
-            inst.opcode,
-            Opcode::Reciprocal | Opcode::FloatMultiply | Opcode::FloatAdd | Opcode::Element
-        )
+        && !matches!(inst.opcode, Opcode::Floating(_) | Opcode::Element)
 }
 
 fn conflict(earlier: &Inst, later: &Inst) -> bool {

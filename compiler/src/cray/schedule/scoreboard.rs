@@ -23,8 +23,8 @@ struct VectorRegister {
 struct Pipeline {
     pub now: u32,
     vectors: [VectorRegister; TRACKED_VECTORS],
-    /// When the vector logical, shift, add and population units are free.
-    units: [u32; 4],
+    /// When each functional unit is free of vector work.
+    units: [u32; 6],
     load_ports: [u32; 2],
     store_port: u32,
     /// When the next gather or scatter can start, since only one runs at a time.
@@ -40,7 +40,9 @@ fn unit_number(unit: Unit) -> usize {
         Unit::VectorLogical => 0,
         Unit::VectorShift => 1,
         Unit::VectorAdd => 2,
-        _ => 3,
+        Unit::FloatAdd => 3,
+        Unit::FloatMultiply => 4,
+        _ => 5,
     }
 }
 

@@ -3,6 +3,7 @@
 use sim_cray::{Instruction, Model, Unit};
 
 use crate::cray::mir::{Expression, File, Inst, Opcode};
+use crate::ir::FloatOp;
 
 /// What one instruction costs, in clock periods.
 #[derive(Clone, Copy)]
@@ -128,9 +129,8 @@ fn first_parcel(inst: &Inst) -> u16 {
         (ShiftRightBy, Some(S), _) => 0o057000,
         (Add, Some(S), _) => 0o060000,
         (Subtract | Negate, Some(S), _) => 0o061000,
-        (FloatAdd | Normalise, ..) => 0o062000,
-        (FloatMultiply, ..) => 0o064000,
-        (Reciprocal, ..) => 0o070000,
+        (Floating(op), ..) => floating_parcel(op, inst.is_vector()),
+        (Normalise, ..) => 0o062000,
         (Copy | Keep, Some(S), Some(A)) => 0o071000,
         (SignExtend, ..) => 0o071010,
         (Float, ..) => 0o071020,
@@ -158,6 +158,18 @@ fn first_parcel(inst: &Inst) -> u16 {
         (VectorStore(_), ..) if operand(2) != Some(V) => 0o177000,
         (VectorStore(_), ..) => 0o177100,
     }
+}
+
+fn floating_parcel(op: FloatOp, is_vector: bool) -> u16 {
+    let (scalar, vector) = match op {
+        FloatOp::Add => (0o062000, 0o171000),
+        FloatOp::Subtract => (0o063000, 0o173000),
+        FloatOp::Multiply => (0o064000, 0o161000),
+        FloatOp::RoundedMultiply => (0o066000, 0o165000),
+        FloatOp::Iterate => (0o067000, 0o167000),
+        FloatOp::Reciprocal => (0o070000, 0o174000),
+    };
+    if is_vector { vector } else { scalar }
 }
 
 /// Whether the ones of `value` all lie together at one end.

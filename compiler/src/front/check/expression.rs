@@ -42,6 +42,8 @@ impl Checker<'_, '_> {
             E::MethodCall(call) => self.method_call(call),
             E::Macro(call) => self.macro_call(&call.mac),
 
+            // The only unsafe thing that a guest can do is to call assembly.
+            E::Unsafe(block) => self.block(&block.block, hint),
             E::Block(block) => self.labelled_block(block, hint),
             E::Const(block) => self.block(&block.block, hint),
             E::If(choice) => self.if_else(choice, hint),
@@ -69,6 +71,12 @@ impl Checker<'_, '_> {
             syn::Lit::Bool(truth) => (truth.value.into(), Type::Bool),
             syn::Lit::Byte(byte) => (byte.value().into(), Type::U8),
             syn::Lit::Char(character) => (u32::from(character.value()).into(), Type::Char),
+            syn::Lit::Float(number) => {
+                return self.float_literal(number.base10_digits(), number.suffix(), span);
+            }
+            syn::Lit::Int(number) if number.suffix() == "f64" => {
+                return self.float_literal(number.base10_digits(), "", span);
+            }
             syn::Lit::Int(number) => {
                 let ty = match number.suffix() {
                     "" => self.solver.inference.some_integer(),
@@ -79,7 +87,6 @@ impl Checker<'_, '_> {
             }
             syn::Lit::Str(text) => return Ok(self.text(&text.value(), span)),
             syn::Lit::ByteStr(bytes) => return Ok(self.bytes(&bytes.value(), span)),
-            syn::Lit::Float(_) => return Err(unknown("f64")),
             _ => {
                 return Err(Diagnostic::outside_subset(
                     span,
@@ -239,7 +246,7 @@ fn refusal(syntax: &syn::Expr, span: Span) -> Diagnostic {
         E::Let(_) => {
             return Diagnostic::new(span, "`let` belongs in the condition of `if` or `while`");
         }
-        E::Unsafe(_) | E::RawAddr(_) => ("`unsafe` blocks and raw pointers", "use references"),
+        E::RawAddr(_) => ("raw pointers", "use references"),
         _ => (
             "such expressions",
             "write it with plain functions and statements",

@@ -20,6 +20,8 @@ fn homes_of(ty: &Type) -> &'static [&'static str] {
             &["bits", "num", "character"]
         }
         Type::Bool | Type::Char => &["character"],
+        _ if ty.is_float() => &["math"],
+        _ if ty.lane().is_some() => &["lanes"],
         Type::Str => &["str"],
         Type::Slice(_) => &["slice"],
         Type::Array(..) => &["array"],

@@ -9,6 +9,7 @@ mod coerce;
 mod control;
 mod exhaustive;
 mod expression;
+mod float;
 mod format;
 mod loops;
 mod macros;

@@ -45,6 +45,12 @@ impl Checker<'_, '_> {
             Kind::Literal(value) if is_negation && is_integer && *value > 0 => {
                 Kind::Literal(-value)
             }
+            _ if self.is_floating(operand) => {
+                return match is_negation {
+                    true => Ok(self.negate_float(operand, span)),
+                    false => Err(self.inapplicable(operand, span)),
+                };
+            }
             _ if is_negation && is_integer => Kind::Negate(operand),
             _ if !is_negation && ty != Type::Char => Kind::Not(operand),
             _ => return Err(self.inapplicable(operand, span)),
@@ -63,7 +69,15 @@ impl Checker<'_, '_> {
         let right = self.expression(&syntax.right)?;
         let span = self.start_of(&syntax.left).to(self.span_of(right));
         let is_built_in = self.is_built_in(left) && self.is_built_in(right);
+        let is_float = is_built_in && {
+            let left = self.dereferenced(left);
+            self.type_of(left).is_float()
+        };
         let (kind, ty) = match operator {
+            Operator::Arithmetic(BinaryOp::Remainder) if is_float => {
+                let operands = vec![self.dereferenced(left), self.dereferenced(right)];
+                return self.library_call("float::remainder", operands, span);
+            }
             Operator::Arithmetic(op) if is_built_in => {
                 let (left, right) = (self.dereferenced(left), self.dereferenced(right));
                 let (ty, right) = self.arithmetic(op, left, right, span)?;
@@ -74,7 +88,7 @@ impl Checker<'_, '_> {
                 let method = format!("ops::{name}::{}", name.to_lowercase());
                 return self.library_call(&method, vec![left, right], span);
             }
-            Operator::Update(op) if is_built_in => {
+            Operator::Update(op) if is_built_in && !(is_float && op == BinaryOp::Remainder) => {
                 let right = self.dereferenced(right);
                 let (result, value) = self.arithmetic(op, left, right, span)?;
                 self.unify(&result, &self.type_of(left), span)?;
@@ -110,7 +124,10 @@ impl Checker<'_, '_> {
         while let Some(referent) = ty.referent() {
             ty = self.latest(referent);
         }
-        self.solver.inference.is_primitive(&ty) || ty.lane().is_some() || ty == Type::Never
+        self.solver.inference.is_primitive(&ty)
+            || ty.is_float()
+            || ty.lane().is_some()
+            || ty == Type::Never
     }
 
     pub(super) fn compare(
@@ -165,6 +182,9 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<(Type, ExprId)> {
         use BinaryOp::{Add, And, Or, ShiftLeft, ShiftRight, Subtract, Xor};
+        if self.is_floating(left) || self.is_floating(right) {
+            return self.float_arithmetic(op, [left, right], span);
+        }
         let (ty, right_ty) = (self.type_of(left), self.type_of(right));
         let count = Type::Integer(Integer::I32);
         let wanted = match (ty.lane(), op, right_ty.lane()) {
@@ -202,7 +222,7 @@ impl Checker<'_, '_> {
         let span = self.span_of(operand).to(self.span(&syntax.ty));
         let is_number =
             self.solver.inference.is_primitive(&ty) || self.solver.inference.is_open(&ty);
-        if !is_number || self.type_of(operand) == Type::Never {
+        if !is_number && !ty.is_float() || self.type_of(operand) == Type::Never {
             return self.coerce(operand, &ty);
         }
         // A literal takes the type that it is cast to; anything else keeps its own.
@@ -221,6 +241,9 @@ impl Checker<'_, '_> {
         let (from, to) = (self.type_of(operand), self.type_of(id));
         let is_allowed = match (&from, &to) {
             _ if self.scope.is_library => true,
+            _ if from.is_float() || to.is_float() => [&from, &to]
+                .iter()
+                .all(|ty| ty.is_float() || matches!(ty, Type::Integer(_))),
             (Type::Adt(name, _), Type::Integer(_)) => {
                 let adt = self.solver.declarations.adt(name.item)?;
                 adt.is_enum && adt.variants.iter().all(|variant| variant.fields.is_empty())
@@ -267,6 +290,7 @@ fn trait_of(op: BinaryOp) -> &'static str {
         BinaryOp::Xor => "BitXor",
         BinaryOp::ShiftLeft => "Shl",
         BinaryOp::ShiftRight => "Shr",
+        BinaryOp::Float(_) => unreachable!("no operator is written so"),
     }
 }
 

@@ -40,9 +40,15 @@ impl Checker<'_, '_> {
         overloaded.transpose()
     }
 
-    /// The next place that autoderef tries. After an array comes the same as a slice.
+    /// The next place that autoderef tries. After an array or a table comes the same as a slice.
     pub(super) fn autoderef(&mut self, id: ExprId) -> Result<Option<ExprId>> {
-        let Type::Array(element, _) = self.latest(&self.type_of(id)) else {
+        let ty = self.latest(&self.type_of(id));
+        if let Some([element, length]) = ty.library_arguments("Table") {
+            let array = Type::Array(element.clone().into(), length.clone().into());
+            let array = self.add(Kind::Field(id, 0, 0), array, self.span_of(id));
+            return self.autoderef(array);
+        }
+        let Type::Array(element, _) = ty else {
             return self.deref(id);
         };
         let (span, slice) = (self.span_of(id), Type::Slice(element));

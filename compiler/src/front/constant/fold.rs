@@ -145,6 +145,9 @@ impl<'b> Folder<'b> {
             Kind::Not(operand) => Some(integer.wrap(!of(operand)?)),
             Kind::Cast(operand) => Some(integer.wrap(of(operand)?)),
             Kind::Binary(op, left, right) => binary(*op, integer, of(left)?, of(right)?),
+            Kind::Compare(_, left, _) if self.body.expressions[*left].ty.is_float() => {
+                return Err(Unfolded::NotPlain);
+            }
             Kind::Compare(condition, left, right) => {
                 let order = of(left)?.cmp(&of(right)?) as i64;
                 Some(Condition::holds(*condition, Ty::I64, order, 0).into())
@@ -190,6 +193,7 @@ fn binary(op: BinaryOp, integer: Integer, left: i128, right: i128) -> Option<i12
         BinaryOp::Xor => Some(left ^ right),
         BinaryOp::ShiftLeft => Some(integer.wrap(left << count?)),
         BinaryOp::ShiftRight => Some(left >> count?),
+        BinaryOp::Float(_) => None,
     }
 }
 

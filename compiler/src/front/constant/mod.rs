@@ -3,6 +3,7 @@
 //! `fold` works out plain expressions on the tree. Whatever has statements or calls a `const fn` is
 //! lowered like any other code and run by the IR's interpreter, in `lower::constant`.
 
+mod definitions;
 mod fold;
 
 use std::rc::Rc;
@@ -38,6 +39,16 @@ impl Value {
     pub fn bytes(bytes: &[u8]) -> Self {
         let bytes = bytes.iter().map(|&byte| Self::Number(byte.into()));
         Self::Reference(Rc::new(Self::Parts(bytes.collect())))
+    }
+
+    /// The nearest `f64` of the Cray, if it is in Rust's range.
+    pub fn float(number: f64) -> Option<Self> {
+        sim_cray::float::from_f64(number).map(Self::of_word)
+    }
+
+    /// The `f64` that has these bits.
+    pub fn of_word(word: u64) -> Self {
+        Self::Parts(Rc::new([Self::Number(word.cast_signed().into())]))
     }
 
     pub fn record(variant: Option<Variant>, fields: Vec<Self>) -> Self {
@@ -87,6 +98,9 @@ impl Declarations<'_> {
                 let Syntax::Constant(written, _) = &item.syntax else {
                     return Err(wrong_kind(item, "a constant"));
                 };
+                if let Some(value) = this.defined(item)? {
+                    return Ok(value);
+                }
                 if this.is_generated(item.scope, written) {
                     return this.generated(item);
                 }
@@ -170,6 +184,9 @@ impl Declarations<'_> {
                     .iter()
                     .find(|it| Some(it.id.tag) == tag && it.fields.is_empty());
                 return Ok(variant.map(|it| Value::record(Some(it.id), Vec::new())));
+            }
+            _ if ty.is_float() => {
+                return Ok(next().and_then(|bits| Value::float(f64::from_bits(bits as u64))));
             }
             Type::Adt(..) | Type::Tuple(_) => (self.field_types(ty, 0, span)?, 1),
             _ => {

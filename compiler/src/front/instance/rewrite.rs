@@ -19,7 +19,10 @@ pub fn expression(declarations: &mut Declarations, body: &mut Body, id: ExprId) 
     let kind = match &rewriter.body.expressions[id].kind {
         Kind::Parameter(Type::Number(number)) => Kind::Literal(*number),
         Kind::Constant(constant) => {
-            let (value, source) = rewriter.declarations.constant(constant, span)?;
+            // A constant of the library that has no value, such as `f64::NAN`, is its user's error.
+            let is_library = rewriter.declarations.item(constant.item).scope.is_library;
+            let (value, source) = (rewriter.declarations.constant(constant, span))
+                .map_err(|error| if is_library { error.at(span) } else { error })?;
             Kind::Value(value, Some(source))
         }
         Kind::Call(Callee::Function(function), arguments) => {
@@ -28,6 +31,7 @@ pub fn expression(declarations: &mut Declarations, body: &mut Body, id: ExprId) 
         Kind::CallValue(callee, arguments) => {
             rewriter.call_value(id, *callee, arguments.clone())?
         }
+        &Kind::Cast(operand) => rewriter.cast(operand, id),
         _ => return Ok(()),
     };
     body.expressions[id].kind = kind;
@@ -57,6 +61,22 @@ impl Rewriter<'_, '_> {
             return Ok(intrinsic(&name, types, arguments));
         }
         Ok(Kind::Call(callee, arguments))
+    }
+
+    /// A cast to or from a float is the library's work.
+    fn cast(&mut self, operand: ExprId, id: ExprId) -> Kind {
+        let [from, to] = [operand, id].map(|id| self.body.expressions[id].ty.clone());
+        let (path, integer) = match (from.is_float(), to.is_float()) {
+            (false, false) => return Kind::Cast(operand),
+            (true, true) => return Kind::block(Vec::new(), Some(operand)),
+            (false, true) => ("float::from_integer", from),
+            (true, false) => ("float::to_integer", to),
+        };
+        let function = Instance {
+            item: self.declarations.modules.library_item(path),
+            arguments: [integer].into(),
+        };
+        Kind::Call(Callee::Function(function), vec![operand])
     }
 
     fn call_value(

@@ -326,10 +326,18 @@ impl Layouts {
             [Type::Integer(Integer::I32 | Integer::I64 | Integer::U64)] if name.is("Vector") => {
                 return Ok(Layout::leaf(ty, Shape::Vector, Form::Opaque));
             }
+            [lane] if name.is("Vector") && lane.is_float() => {
+                return Ok(Layout::leaf(ty, Shape::Vector, Form::Opaque));
+            }
+            _ if ty.is_float() && !self.widths.target.description().has_floats => {
+                let message = format!("the {} has no floating point", self.widths.target.name());
+                return Err(Diagnostic::new(span, message)
+                    .help("use scaled integers, such as thousandths in an `i32`, or the Cray"));
+            }
             _ if name.is("Vector") => {
                 return Err(Diagnostic::new(
                     span,
-                    "a vector holds `i32`, `i64` or `u64`",
+                    "a vector holds `i32`, `i64`, `u64` or `f64`",
                 ));
             }
             [Type::Number(SEMAPHORES..)] if name.is("Semaphore") => {

@@ -64,16 +64,6 @@ impl Lowerer<'_, '_> {
         result
     }
 
-    /// Checks that `value` is from 0 up to `end`. The two halves can be proved apart.
-    pub(super) fn check_below(&mut self, ty: Ty, value: Operand, end: i64, cause: Cause) {
-        if ty.is_signed() {
-            self.check((GreaterOrEqual, ty, value, Const(0)), cause);
-        }
-        if ty.wrap(end) == end {
-            self.check((Less, ty, value, Const(end)), cause);
-        }
-    }
-
     /// A number in the index type, checked to be from 0 up to `end`, which is in that type too.
     pub(super) fn below(&mut self, number: Number, end: Operand, cause: Cause) -> Operand {
         let (ty, low) = (number.types[0], number.words[0]);
@@ -90,15 +80,6 @@ impl Lowerer<'_, '_> {
             }
         }
         self.ir.convert(ty, self.index_type(), low)
-    }
-
-    /// The length of a table, or of the table that a reference leads to.
-    pub(super) fn length_of(&self, table: ExprId) -> u32 {
-        let ty = &self.expr(table).ty;
-        match ty.referent().unwrap_or(ty).library_arguments("Table") {
-            Some([_, Type::Number(length)]) => *length as u32,
-            _ => unreachable!("checked to be a table"),
-        }
     }
 
     /// Evaluates an index, and checks it against a length.

@@ -120,6 +120,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn comparison(&mut self, id: ExprId, wanted: bool) -> Result<Comparison> {
         let index = Words::one(self.index_type());
         let comparison = match self.expr(id).kind {
+            Kind::Compare(condition, left, right) if self.expr(left).ty.is_float() => {
+                self.float_comparison(condition, left, right)?
+            }
             Kind::Compare(condition, left, right) if Folder::new(self.body).value(id).is_err() => {
                 let (types, left, right) = if self
                     .small_range(left)

@@ -13,8 +13,8 @@ use crate::front::modules::ItemId;
 use crate::front::tree::{Callee, Instance};
 use crate::front::types::Type;
 use crate::ir::{
-    Address, Base, Builder, Condition, Function, FunctionId, Global, GlobalId, Id, IdVec, Inlining,
-    Inst, Op, Operand, Program, Region, Storage, Terminator, Ty,
+    Address, Assembly, Base, Builder, Condition, Function, FunctionId, Global, GlobalId, Id, IdVec,
+    Inlining, Inst, Op, Operand, Program, Region, Storage, Terminator, Ty,
 };
 use crate::source::Span;
 
@@ -45,7 +45,9 @@ pub struct Linkage {
     regions: u32,
     /// Why the program needs integers of full width.
     pub too_narrow: Vec<Diagnostic>,
-    pub uses_vectors: bool,
+    /// Whether it has vectors or assembly, for which `usize` and `i32` stay in address registers.
+    pub needs_machine_widths: bool,
+    pub assembly: Assembly,
 }
 
 pub struct Pointer {
@@ -73,7 +75,8 @@ impl Linkage {
             cell_regions: HashMap::new(),
             regions: 0,
             too_narrow: Vec::new(),
-            uses_vectors: false,
+            needs_machine_widths: false,
+            assembly: Assembly::default(),
         }
     }
 
@@ -171,6 +174,7 @@ impl Linkage {
             target: self.layouts.widths.target,
             functions: self.functions,
             globals: self.globals,
+            assembly: self.assembly,
             entry,
             recursion_limit: None,
             is_checked: self.checks.general,

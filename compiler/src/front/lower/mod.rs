@@ -9,6 +9,8 @@ mod constant;
 mod control;
 mod conversion;
 mod data;
+mod external;
+mod float;
 mod integer;
 mod linkage;
 mod matching;
@@ -54,6 +56,12 @@ fn function(
     callee: &Callee,
     span: Span,
 ) -> Result<Function> {
+    if let Callee::Function(function) = callee
+        && let item = declarations.item(function.item)
+        && item.is_external()
+    {
+        return external::function(declarations, linkage, &item);
+    }
     let body = declarations.instance_body(callee, span)?;
     let prepared = Prepared::new(declarations, linkage, &body)?;
     let (mut entry, mut closure) = (body.entry(), None);
@@ -181,7 +189,7 @@ impl Prepared {
                 .chain(captured)
                 .collect(),
         };
-        linkage.uses_vectors |= prepared
+        linkage.needs_machine_widths |= prepared
             .expressions
             .values()
             .any(|it| it.shape == Shape::Vector || it.ty.library_arguments("Lanes").is_some());

@@ -47,6 +47,7 @@ impl Lowerer<'_, '_> {
             (Multiply, _) => "wrapping_multiply",
             (Divide, _) => "divide",
             (Remainder, _) => "remainder",
+            (BinaryOp::Float(_), _) => unreachable!("a float is one word"),
         };
         if is_checked && numeric.integer.is_signed && matches!(op, Divide | Remainder) {
             self.as_check(|this| {

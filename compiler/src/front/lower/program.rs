@@ -23,7 +23,7 @@ pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
     let mut linkage = lower_all(declarations, main, false);
     let style = &declarations.style;
     let is_portable = target == Target::Cray && style.uses_print_macros && !style.names_int;
-    let may_widen = declarations.modules.package.is_lone_file && !linkage.uses_vectors;
+    let may_widen = declarations.modules.package.is_lone_file && !linkage.needs_machine_widths;
     if may_widen && declarations.modules.errors.len() > 0 {
         linkage.too_narrow.clear();
     } else if may_widen && (is_portable || !linkage.too_narrow.is_empty()) {
@@ -36,6 +36,12 @@ pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
         declarations.modules.check_imports();
     }
     let mut program = linkage.finish();
+    program
+        .assembly
+        .files
+        .clone_from(&declarations.modules.assembly);
+    (program.assembly.definitions).clone_from(&declarations.modules.package.definitions);
+    program.assembly.unclaimed = declarations.unclaimed_definitions();
     program.recursion_limit = (declarations.recover(|it| recursion_limit(it, main))).flatten();
     program
 }

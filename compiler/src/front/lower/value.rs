@@ -327,6 +327,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn combine(&mut self, op: BinaryOp, left: ExprId, values: (Value, Value)) -> Result<Value> {
+        if self.expr(left).ty.is_floating() {
+            return Ok(self.float_operator(op, values));
+        }
         if let (Value::Vector(_), _) | (_, Value::Vector(_)) = values {
             return Ok(self.vector_operator(op, left, values));
         }

@@ -1,7 +1,7 @@
 //! Vector operators and methods.
 
 use super::Lowerer;
-use super::place::{Memory, Place};
+use super::place::Memory;
 use super::value::{Value, VectorValue};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::front::intrinsic::VectorMethod;
@@ -32,14 +32,21 @@ impl Lowerer<'_, '_> {
         left: ExprId,
         values: (Value, Value),
     ) -> Value {
-        if let (Value::Vector(one), Value::Vector(other)) = values {
-            self.check_same_length(one, other);
-        }
-        self.check_not_empty(Value::length_among(&[values.0, values.1]));
+        self.common_length(values);
         if self.is_narrow(left) {
             self.check_narrow_lanes(op, values);
         }
         Value::Vector(self.lanewise(op, values))
+    }
+
+    /// The length of an operator's result, checked to be that of each operand that is a vector.
+    pub(super) fn common_length(&mut self, values: (Value, Value)) -> Operand {
+        if let (Value::Vector(one), Value::Vector(other)) = values {
+            self.check_same_length(one, other);
+        }
+        let length = Value::length_among(&[values.0, values.1]);
+        self.check_not_empty(length);
+        length
     }
 
     /// Emits the one vector instruction for an operator, with no checks.
@@ -176,7 +183,7 @@ impl Lowerer<'_, '_> {
                 ));
             }
             V::Get => {
-                let (vector, lane) = (receiver.vector().register, self.scalar(last)?);
+                let (vector, lane) = (receiver.vector().register, self.index(last)?);
                 self.check_lane(receiver.vector(), lane);
                 let element = self.ir.define(self.numeric(id).types[0], |to| Op::Element {
                     to,
@@ -192,25 +199,23 @@ impl Lowerer<'_, '_> {
         let register = self
             .ir
             .define(Ty::Vector, |to| Op::Vector { op: op(to), length });
-        // The length may be a variable's own, which can change while this result lives.
-        let length = length
-            .reg()
-            .map_or(length, |_| self.ir.copy(self.index_type(), length).into());
+        let length = self.snapshot(length);
         VectorValue { register, length }
     }
 
-    /// A load, a store, a gather or a scatter. The table follows the receiver.
+    /// The length for a result. It may be a variable's own, which can change while the result lives.
+    pub(super) fn snapshot(&mut self, length: Operand) -> Operand {
+        (length.reg()).map_or(length, |_| self.ir.copy(self.index_type(), length).into())
+    }
+
+    /// A load, a store, a gather or a scatter. The slice follows the receiver.
     fn transfer(
         &mut self,
         method: VectorMethod,
         arguments: &[ExprId],
         receiver: Value,
     ) -> Result<Value> {
-        let (Place::Memory(table), length) =
-            (self.referent(arguments[1])?, self.length_of(arguments[1]))
-        else {
-            unreachable!("a table is in memory")
-        };
+        let (table, length) = self.slice(arguments[1])?;
         if method == VectorMethod::Scatter {
             let indices = self.value(arguments[2])?.vector();
             self.check_same_length(receiver.vector(), indices);
@@ -224,7 +229,7 @@ impl Lowerer<'_, '_> {
         }
         let mut optional = |at: usize, default| {
             let argument = arguments.get(at);
-            argument.map_or(Ok(Operand::Const(default)), |&id| self.scalar(id))
+            argument.map_or(Ok(Operand::Const(default)), |&id| self.index(id))
         };
         let (start, step) = (optional(2, 0)?, optional(3, 1)?);
         let lanes = match receiver {

@@ -45,15 +45,14 @@ impl Lowerer<'_, '_> {
     /// Checks the first and the last word of a strided load or store, in a table of `length`.
     pub(super) fn check_stream(
         &mut self,
-        length: u32,
+        length: Operand,
         lanes: Operand,
         [start, step]: [Operand; 2],
     ) {
         if !self.checks.general {
             return;
         }
-        let cause = Cause::VectorIndex { length };
-        self.check_below(self.index_type(), start, length.into(), cause);
+        self.check_element(self.index_type(), start, length);
         self.as_check(|this| {
             // A stride of up to 64 words cannot carry the last address out of an A register
             // unnoticed.
@@ -66,14 +65,21 @@ impl Lowerer<'_, '_> {
             let steps = this.ir.binary(Subtract, ty, lanes, Const(1));
             let distance = this.ir.binary(Multiply, ty, steps, step);
             let last = this.ir.binary(Add, ty, start, distance);
-            this.check_below(ty, last, length.into(), cause);
+            this.check_element(ty, last, length);
         });
+    }
+
+    /// Checks that a lane reaches an element. The two halves can be proved apart.
+    fn check_element(&mut self, ty: Ty, index: Operand, length: Operand) {
+        let end = self.as_check(|this| this.ir.convert(this.index_type(), ty, length));
+        self.check((GreaterOrEqual, ty, index, Const(0)), out_of_bounds(length));
+        self.check((Less, ty, index, end), out_of_bounds(length));
     }
 
     /// Checks each `start + index` of a gather or a scatter, in a table of `length`.
     pub(super) fn check_indices(
         &mut self,
-        length: u32,
+        length: Operand,
         start: Operand,
         indices: VectorValue,
         are_narrow: bool,
@@ -82,13 +88,18 @@ impl Lowerer<'_, '_> {
             return;
         }
         let operands = [Value::Vector(indices), Value::Scalar(start)];
-        let cause = Cause::VectorIndex { length };
-        self.check_lanes(cause, operands, |this, [index, first]| {
+        self.check_lanes(out_of_bounds(length), operands, |this, [index, first]| {
             let index = match start {
                 Const(0) => index,
                 _ => this.on_lanes(Add, index, first),
             };
-            let last = number(i64::from(length) - 1);
+            let last = match length {
+                Const(length) => number(length - 1),
+                _ => {
+                    let length = Value::Scalar(this.lane_scalar(length));
+                    this.on_lanes(Subtract, length, number(1))
+                }
+            };
             if are_narrow {
                 let index = this.on_lanes(And, index, number(this.index_type().mask()));
                 return this.on_lanes(Subtract, last, index);
@@ -196,6 +207,15 @@ impl Lowerer<'_, '_> {
             }
             values => Value::Vector(self.lanewise(op, values)),
         }
+    }
+}
+
+fn out_of_bounds(length: Operand) -> Cause {
+    match length {
+        Const(length) => Cause::VectorIndex {
+            length: length as u32,
+        },
+        Operand::Reg(_) => Cause::SliceIndex,
     }
 }
 

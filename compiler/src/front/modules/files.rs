@@ -87,6 +87,15 @@ impl<'p> Modules<'p> {
         Ok(())
     }
 
+    /// As [`Self::include`], for source: its path as errors show it, and its text.
+    pub(super) fn include_source(&self, path: &str, place: Span) -> Result<(String, String)> {
+        let (source, beside) = &self.origins[&place.file];
+        let path = joined(folder_of(beside), path, place)?;
+        let text =
+            (source.source(&path)).map_err(|error| unreadable(source, &path, error, place))?;
+        Ok((source.shown(&path), text))
+    }
+
     /// The contents of a data file, whose `path` is relative to the source that names it.
     pub fn include(&self, path: &str, place: Span) -> Result<Vec<u8>> {
         let (source, beside) = &self.origins[&place.file];
@@ -116,7 +125,7 @@ impl Files<'_> {
     fn locate(&self, module: &syn::ItemMod, place: Span) -> Result<(String, String)> {
         let name = &module.ident;
         let stem = format!("{}{name}", self.children);
-        let candidates = match attributes::path(&module.attrs) {
+        let candidates = match attributes::text(&module.attrs, "path") {
             Some(path) => vec![joined(&self.beside, &path, place)?],
             None => vec![format!("{stem}.rs"), format!("{stem}/mod.rs")],
         };

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assembly::is_global_asm;
 use super::files::Files;
 use super::{Binding, Import, Item, ItemId, Module, ModuleId, Modules, Namespace, Scope, Syntax};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -56,6 +57,12 @@ impl<'p> Modules<'p> {
                 syn::Item::Impl(block) if self.modules[module].is_library => {
                     self.attach(module, block, None, None);
                 }
+                syn::Item::ForeignMod(block) => {
+                    for member in block.items {
+                        let declared = self.declare_external(module, member);
+                        self.errors.recover(declared);
+                    }
+                }
                 syn::Item::Impl(block) => self.unattached.push((module, block)),
                 _ => {
                     let declared = self.declare(module, item);
@@ -76,6 +83,7 @@ impl<'p> Modules<'p> {
                 self.modules[module].import(Vec::new(), &import.tree, is_public(&import.vis));
                 return Ok(());
             }
+            I::Macro(call) if is_global_asm(&call) => return self.global_asm(file, &call),
             I::Fn(f) => (f.vis, Written::function(f.attrs, f.sig, Some(*f.block))),
             I::Const(c) => (
                 c.vis,
@@ -115,7 +123,7 @@ impl<'p> Modules<'p> {
                 )
             }
             other => {
-                self.refuse(file, &other, "macros, unions and `extern` items");
+                self.refuse(file, &other, "macros, unions and `extern crate` items");
                 return Ok(());
             }
         };
@@ -135,6 +143,32 @@ impl<'p> Modules<'p> {
         namespaces.iter().try_for_each(|&namespace| {
             self.modules[module].bind(namespace, &name, Definition::Item(item), is_public)
         })
+    }
+
+    fn declare_external(&mut self, module: ModuleId, member: syn::ForeignItem) -> Result<()> {
+        let file = self.modules[module].file;
+        let syn::ForeignItem::Fn(f) = member else {
+            let (what, rewrite) = (
+                "`extern` variables and types",
+                "pass a reference to the routine",
+            );
+            return Err(Diagnostic::outside_subset(
+                span(file, &member),
+                what,
+                rewrite,
+            ));
+        };
+        attributes::check(file, &f.attrs)?;
+        let (name, is_public) = (f.sig.ident.clone(), is_public(&f.vis));
+        let path = format!("{}::{name}", self.modules[module].path);
+        let item = self.add_item(
+            module,
+            None,
+            path,
+            is_public,
+            Written::function(f.attrs, f.sig, None),
+        );
+        self.modules[module].bind(Namespace::Values, &name, Definition::Item(item), is_public)
     }
 
     fn add_item(
@@ -344,5 +378,5 @@ fn item_attributes(item: &syn::Item) -> &[syn::Attribute] {
             }
         };
     }
-    attributes_of!(Const Enum Fn Impl Macro Mod Static Struct Trait Type Use)
+    attributes_of!(Const Enum Fn ForeignMod Impl Macro Mod Static Struct Trait Type Use)
 }

@@ -19,7 +19,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources!(
     "runtime" "nova" "cray" "prelude" "intrinsics" "adapters" "array" "bits" "character" "clone"
     "cmp" "convert" "default" "fmt" "hash" "iter" "marker" "mem" "multiword" "num" "ops" "option"
-    "range" "result" "slice" "str" "cell" "error"
+    "range" "result" "slice" "str" "cell" "error" "arch" "consts" "decimal" "float" "lanes" "math"
 );
 
 impl Modules<'_> {
@@ -69,7 +69,7 @@ impl Modules<'_> {
         let mut segments = path.split("::");
         let module = self.library_module(segments.next().unwrap_or_default());
         let name = segments.next().unwrap_or_default();
-        let namespace = match name.starts_with(char::is_uppercase) {
+        let namespace = match name.starts_with(char::is_uppercase) || name == "f64" {
             true => Namespace::Types,
             false => Namespace::Values,
         };

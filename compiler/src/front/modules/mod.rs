@@ -1,5 +1,6 @@
 //! The tree of modules, and the items and imports that each one declares.
 
+mod assembly;
 mod files;
 mod items;
 mod library;
@@ -40,6 +41,8 @@ pub struct Modules<'p> {
     associated: BTreeMap<String, Vec<ItemId>>,
     /// The `impl` blocks of each trait, by the trait's name.
     pub impls: BTreeMap<String, Vec<ItemId>>,
+    /// The modules of assembly that are linked with the program.
+    pub assembly: Vec<FileId>,
     /// The errors that the whole front end has found so far.
     pub errors: Diagnostics,
     /// The crate of each of the program's files, and its path there.
@@ -86,6 +89,13 @@ pub struct Item {
     pub attributes: Vec<syn::Attribute>,
     pub generics: syn::Generics,
     pub syntax: Syntax,
+}
+
+impl Item {
+    /// Whether this is a function of an `extern` block.
+    pub fn is_external(&self) -> bool {
+        self.parent.is_none() && matches!(self.syntax, Syntax::Function(_, None))
+    }
 }
 
 /// What gives the names in a piece of syntax their meaning.
@@ -137,6 +147,7 @@ impl<'p> Modules<'p> {
             members: BTreeMap::new(),
             associated: BTreeMap::new(),
             impls: BTreeMap::new(),
+            assembly: Vec::new(),
             errors: Diagnostics::default(),
             origins: BTreeMap::new(),
             unattached: Vec::new(),
@@ -147,6 +158,9 @@ impl<'p> Modules<'p> {
             this.crates.insert(source.name.clone(), root);
         }
         this.attach_impls();
+        for (path, text) in &package.assembly {
+            this.add_assembly(path, text);
+        }
         Ok(this)
     }
 

@@ -65,6 +65,7 @@ impl Selector<'_> {
             BinaryOp::And => self.and(to, left.value, right.value),
             BinaryOp::Or => self.or(to, left, right),
             BinaryOp::Xor => self.xor(to, left, right.value),
+            BinaryOp::Float(_) => unreachable!("the front end refuses floats on the Nova"),
             BinaryOp::ShiftLeft => self.shift_left(to, left, right.value),
             BinaryOp::ShiftRight => self.shift_right(is_signed, to, left, right.value),
         }

@@ -10,7 +10,7 @@ mod system;
 use std::collections::HashMap;
 
 use super::bounds::{Bounds, OperandBounds};
-use super::code::{ACCUMULATORS, Ac, LINK, Word};
+use super::code::{ACCUMULATORS, Ac, LINK, Label, Word};
 use super::near_tables::NearTables;
 use super::pattern::{
     AcSet, Constraint, Effect, Exit, Operation, Origin, Pattern, SelectedBlock, Selection, Value,
@@ -196,7 +196,12 @@ impl Selector<'_> {
                 callee,
                 ref arguments,
                 ref results,
-            } => self.call(callee, arguments, results.first().copied()),
+            } => self.call(Label::Function(callee), arguments, results.first().copied()),
+            Op::CallExternal {
+                routine,
+                ref arguments,
+                result,
+            } => self.call(Label::External(routine), arguments, result),
             Op::Intrinsic {
                 intrinsic,
                 argument,

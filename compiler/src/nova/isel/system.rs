@@ -1,11 +1,11 @@
 //! Calls, returns, and input and output.
 
 use super::{A, Selector};
-use crate::ir::{Buffer, Cause, FunctionId, Intrinsic, Operand, Pulse};
+use crate::ir::{Buffer, Cause, Intrinsic, Operand, Pulse};
 use crate::nova::code::Function::Sub;
 use crate::nova::code::Skip::Skp;
 use crate::nova::code::{ACCUMULATORS, Flag, Instruction, Io, LINK, Label, Place, Word};
-use crate::nova::pattern::{Constraint, Exit, OperandKind, Pattern, Value};
+use crate::nova::pattern::{ANY_AC, Constraint, Exit, OperandKind, Pattern, Value};
 use crate::nova::runtime::Libcall;
 
 const KEYBOARD: u8 = 0o10;
@@ -21,13 +21,11 @@ fn wait(flag: Flag, until: bool, device: u8) -> [Instruction; 2] {
 }
 
 impl Selector<'_> {
-    pub(super) fn call(
-        &mut self,
-        callee: FunctionId,
-        arguments: &[Operand],
-        result: Option<Value>,
-    ) {
-        let clobbered = self.context.clobbers[callee] | 1 << LINK;
+    pub(super) fn call(&mut self, callee: Label, arguments: &[Operand], result: Option<Value>) {
+        let clobbered = match callee {
+            Label::Function(function) => self.context.clobbers[function] | 1 << LINK,
+            _ => ANY_AC,
+        };
         let constraints = (0..ACCUMULATORS).filter_map(|ac| {
             let input = arguments.get(ac).map(|&argument| self.value(argument));
             let kind = match result {
@@ -41,10 +39,7 @@ impl Selector<'_> {
                 ..Constraint::scratch().only_in(ac)
             })
         });
-        let pattern = Pattern::new(
-            Vec::from_iter(constraints),
-            [Instruction::Jsr(Label::Function(callee))],
-        );
+        let pattern = Pattern::new(Vec::from_iter(constraints), [Instruction::Jsr(callee)]);
         self.perform(result, [pattern]);
         self.sums.clear();
     }

@@ -15,6 +15,7 @@ use super::near_tables::NearTables;
 use super::runtime::Libcall;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Program, Storage};
+use crate::linker::Linked;
 use crate::target::Target;
 
 pub const MEMORY_WORDS: u32 = Target::Nova.description().memory_words;
@@ -47,7 +48,8 @@ impl Literal {
 /// The whole program, in place.
 pub struct Image {
     pub page_zero: PageZero,
-    /// Where the start-up code ends.
+    /// Where the start-up code begins and ends.
+    pub start: u32,
     pub start_end: u32,
     pub libcalls: BTreeMap<Libcall, u32>,
     pub statements: Vec<Statement>,
@@ -62,6 +64,7 @@ pub struct Image {
 
 pub fn link(
     program: &Program,
+    linked: &Linked,
     statements: Vec<Statement>,
     near_tables: &NearTables,
     stack: Option<&Stack>,
@@ -83,7 +86,8 @@ pub fn link(
             named.extend(word.label);
         }
     }
-    let (start_end, libcalls, code_start) = link_runtime(&named);
+    let start = linked.end.unwrap_or(PAGE_WORDS);
+    let (start_end, libcalls, code_start) = link_runtime(&named, start);
     let page_zero = PageZero::new(program, near_tables, &statements);
     let known: HashMap<Label, u32> = libcalls
         .iter()
@@ -151,6 +155,7 @@ pub fn link(
     }));
     Ok(Image {
         page_zero,
+        start,
         start_end,
         libcalls,
         statements,
@@ -162,7 +167,7 @@ pub fn link(
 }
 
 /// The end of the start-up code, the address of each libcall that is needed, and their end.
-fn link_runtime(named: &BTreeSet<Label>) -> (u32, BTreeMap<Libcall, u32>, u32) {
+fn link_runtime(named: &BTreeSet<Label>, start: u32) -> (u32, BTreeMap<Libcall, u32>, u32) {
     let mut needed = BTreeSet::new();
     for label in named {
         if let Label::Runtime(libcall) = label {
@@ -170,7 +175,7 @@ fn link_runtime(named: &BTreeSet<Label>) -> (u32, BTreeMap<Libcall, u32>, u32) {
         }
     }
     let preparations = needed.iter().filter_map(|libcall| libcall.preparation());
-    let start_end = PAGE_WORDS + preparations.map(|text| text.words()).sum::<u32>() + JUMP_TO_MAIN;
+    let start_end = start + preparations.map(|text| text.words()).sum::<u32>() + JUMP_TO_MAIN;
     let mut end = start_end;
     let mut libcalls = BTreeMap::new();
     for libcall in needed {

@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 
 use super::code::{Instruction, Label, Place, Word};
 use super::frame::Stack;
-use super::link::{Entry, Image, Literal, MEMORY_WORDS, PAGE_WORDS, Route};
+use super::link::{Entry, Image, Literal, MEMORY_WORDS, Route};
 use super::near_tables::NearTables;
 use super::runtime::Libcall;
 use crate::backend::{AssemblyText, printable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cause, GlobalId, Program, Storage, Trap};
 use crate::line_table::{self, LineTable};
+use crate::linker::Linked;
 use crate::output::{Compiled, Symbol, SymbolKind};
 use crate::source::SourceMap;
 use syntax::{Names, octal};
@@ -36,6 +37,7 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     pub fn new(
         program: &'a Program,
+        linked: &Linked,
         image: &'a Image,
         near_tables: &'a NearTables,
         stack: Option<&'a Stack>,
@@ -62,6 +64,7 @@ impl<'a> Listing<'a> {
             "Numbers are octal. K labels are constants; V labels are words that variables share.",
         );
         listing.page_zero();
+        listing.modules(linked, sources);
         listing.runtime();
         listing.code(sources);
         listing.heading("Data");
@@ -119,6 +122,9 @@ impl<'a> Listing<'a> {
         let Names { unused, given } = &mut self.names;
         for (id, function) in self.program.functions.iter() {
             given.insert(Label::Function(id), unused.named(&function.name));
+        }
+        for (id, routine) in self.program.assembly.routines.iter() {
+            given.insert(Label::External(id), unused.named(&routine.label));
         }
         for (id, global) in self.program.globals.iter() {
             let field = global.name.rsplit('.').next().unwrap_or_default();
@@ -271,9 +277,24 @@ impl<'a> Listing<'a> {
         }
     }
 
+    fn modules(&mut self, linked: &Linked, sources: &SourceMap) {
+        for (name, text) in linked.texts(sources) {
+            self.heading(&format!("{name}, as it was assembled"));
+            self.text.push(text);
+        }
+        for (id, address) in linked.addresses.iter() {
+            let label = &self.names.given[&Label::External(id)];
+            self.text.push(&format!("{label}={address:o}"));
+        }
+        for &(line, address) in &linked.halts {
+            let (cause, place) = (Cause::Halt, Some(line));
+            (self.traps).push((Trap { cause, place }, format!("{address:o}"), address));
+        }
+    }
+
     fn runtime(&mut self) {
         self.heading("runtime::start");
-        self.move_to(0, PAGE_WORDS);
+        self.move_to(0, self.image.start);
         self.text.push(".GO:");
         for preparation in self
             .image
@@ -294,8 +315,8 @@ impl<'a> Listing<'a> {
             SymbolKind::Routine,
             "runtime::start",
             ".GO",
-            PAGE_WORDS,
-            self.image.start_end - PAGE_WORDS,
+            self.image.start,
+            self.image.start_end - self.image.start,
         );
         for (&libcall, &address) in &self.image.libcalls {
             let (name, text) = libcall.definition();

@@ -37,7 +37,11 @@ fn cray_programs_do_what_rust_says() {
 }
 
 fn seeds() -> Range<u64> {
-    std::env::var("SEEDS").map_or(SEEDS, |range| {
+    seeds_or(SEEDS)
+}
+
+pub fn seeds_or(usual: Range<u64>) -> Range<u64> {
+    std::env::var("SEEDS").map_or(usual, |range| {
         let (first, end) = range.split_once("..").expect("SEEDS is a range");
         first.parse().unwrap()..end.parse().unwrap()
     })

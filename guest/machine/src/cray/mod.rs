@@ -1,13 +1,14 @@
-//! Built-ins for the Cray X-MP, whose scalars are `i32`, `i64`, `u64` and `bool`.
+//! Built-ins for the Cray X-MP, whose scalars are `i32`, `i64`, `u64`, `f64` and `bool`.
 //!
 //! An `i32` lives in a 24-bit A register, so it must stay within -8,388,608 to 8,388,607. The
 //! 64-bit types live in S registers.
 
 mod common;
+mod float;
 mod vector;
 
 pub use common::{Semaphore, Shared, SharedTable};
-pub use vector::{Lane, Lanes, Vector, WideLane};
+pub use vector::{Lane, LaneIndex, Lanes, Vector, WideLane};
 
 /// The machine's own integer, which indexes a [`Table`].
 pub type Int = i32;

@@ -5,22 +5,60 @@ use std::ops::{
     ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
-use super::Table;
-
 const REGISTER_LENGTH: usize = 64;
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Bits: Copy {
         fn to_bits(self) -> u64;
         fn from_bits(bits: u64) -> Self;
+
+        #[inline]
+        fn sum(left: u64, right: u64) -> u64 {
+            left.wrapping_add(right)
+        }
+
+        #[inline]
+        fn difference(left: u64, right: u64) -> u64 {
+            left.wrapping_sub(right)
+        }
+    }
+
+    pub trait Integer: Copy {
+        fn to_i32(self) -> i32;
     }
 }
 
-/// What a vector can hold: `u64`, `i64`, or `i32` of which only the low 24 bits mean anything.
+/// What a vector can hold: `f64`, `u64`, `i64`, or `i32` of which only the low 24 bits mean anything.
 pub trait Lane: sealed::Bits {}
 
 /// A lane whose 64 bits all count, so that it can be tested.
 pub trait WideLane: Lane {}
+
+/// A length, an index or a stride: an `i32` or a `usize`.
+pub trait LaneIndex: sealed::Integer {}
+
+impl LaneIndex for i32 {}
+impl LaneIndex for usize {}
+
+impl sealed::Integer for i32 {
+    #[inline]
+    fn to_i32(self) -> i32 {
+        self
+    }
+}
+
+impl sealed::Integer for usize {
+    #[inline]
+    fn to_i32(self) -> i32 {
+        i32::try_from(self).expect("index out of range")
+    }
+}
+
+/// The element that a lane reaches. A negative index becomes a huge one, and is out of bounds.
+#[inline]
+fn element(start: impl LaneIndex, stride: impl LaneIndex, lane: usize) -> usize {
+    (start.to_i32() + lane as i32 * stride.to_i32()) as usize
+}
 
 macro_rules! lanes {
     ($($lane:ty),*) => {$(
@@ -61,7 +99,8 @@ impl Lanes {
     /// A length from 1 to 64. An empty list must be branched around: the hardware reads 0 as 64.
     #[inline]
     #[track_caller]
-    pub fn new(count: i32) -> Self {
+    pub fn new(count: impl LaneIndex) -> Self {
+        let count = count.to_i32();
         assert!((1..=64).contains(&count), "vector length {count}");
         Self(count)
     }
@@ -72,21 +111,28 @@ impl Lanes {
         self.0
     }
 
-    /// `table[start]`, `table[start + 1]` and so on.
+    /// The length as a `usize`.
     #[inline]
-    pub fn load<T: Lane, const N: usize>(self, table: &Table<T, N>, start: i32) -> Vector<T> {
+    #[expect(clippy::len_without_is_empty, reason = "a length is no collection")]
+    pub fn len(self) -> usize {
+        self.0 as usize
+    }
+
+    /// `table[start]`, `table[start + 1]` and so on, of a `Table`, an array or a slice.
+    #[inline]
+    pub fn load<T: Lane>(self, table: &[T], start: impl LaneIndex) -> Vector<T> {
         self.load_strided(table, start, 1)
     }
 
     /// `table[start]`, `table[start + stride]` and so on. The stride may be negative.
     #[inline]
-    pub fn load_strided<T: Lane, const N: usize>(
+    pub fn load_strided<T: Lane>(
         self,
-        table: &Table<T, N>,
-        start: i32,
-        stride: i32,
+        table: &[T],
+        start: impl LaneIndex,
+        stride: impl LaneIndex,
     ) -> Vector<T> {
-        self.build(|lane| table[start + lane as i32 * stride].to_bits())
+        self.build(|lane| table[element(start, stride, lane)].to_bits())
     }
 
     /// `value` in every lane.
@@ -102,7 +148,7 @@ impl Lanes {
     }
 
     #[inline]
-    fn build<T: Lane>(self, bits: impl Fn(usize) -> u64) -> Vector<T> {
+    pub(super) fn build<T: Lane>(self, bits: impl Fn(usize) -> u64) -> Vector<T> {
         let mut elements = [T::from_bits(0); REGISTER_LENGTH];
         for lane in self.range() {
             elements[lane] = T::from_bits(bits(lane));
@@ -118,7 +164,7 @@ impl Lanes {
 ///
 /// `+`, `-`, `&`, `|` and `^` take a vector of the same length or a scalar. They wrap, but in a
 /// checked guest an `i32` lane that outgrows 24 bits is a fault. `<<` and `>>` take one count for
-/// all lanes. In a mask, lane 0 is the top bit.
+/// all lanes. Floats have `+`, `-`, `*`, `/` and negation, with a scalar on either side. In a mask, lane 0 is the top bit.
 #[derive(Clone, Copy, Debug)]
 pub struct Vector<T = u64> {
     lanes: Lanes,
@@ -134,48 +180,58 @@ impl<T: Lane> Vector<T> {
 
     /// One element. This waits until the whole vector has been computed.
     #[inline]
-    pub fn get(self, lane: i32) -> T {
-        self.elements[self.lanes.range()][lane as usize]
+    pub fn get(self, lane: impl LaneIndex) -> T {
+        self.elements[self.lanes.range()][lane.to_i32() as usize]
     }
 
     /// Writes `table[start]`, `table[start + 1]` and so on.
     #[inline]
-    pub fn store<const N: usize>(self, table: &mut Table<T, N>, start: i32) {
+    pub fn store(self, table: &mut [T], start: impl LaneIndex) {
         self.store_strided(table, start, 1);
     }
 
     /// Writes `table[start]`, `table[start + stride]` and so on.
     #[inline]
-    pub fn store_strided<const N: usize>(self, table: &mut Table<T, N>, start: i32, stride: i32) {
+    pub fn store_strided(self, table: &mut [T], start: impl LaneIndex, stride: impl LaneIndex) {
         for lane in self.lanes.range() {
-            table[start + lane as i32 * stride] = self.elements[lane];
+            table[element(start, stride, lane)] = self.elements[lane];
         }
     }
 
     /// `table[index]` for the index in each lane.
     #[inline]
-    pub fn gather<U: Lane, const N: usize>(self, table: &Table<U, N>) -> Vector<U> {
+    pub fn gather<U: Lane>(self, table: &[U]) -> Vector<U> {
         self.gather_from(table, 0)
     }
 
     /// `table[start + index]` for the index in each lane.
     #[inline]
-    pub fn gather_from<U: Lane, const N: usize>(
-        self,
-        table: &Table<U, N>,
-        start: i32,
-    ) -> Vector<U> {
+    pub fn gather_from<U: Lane>(self, table: &[U], start: impl LaneIndex) -> Vector<U> {
         self.lanes
-            .build(|lane| table[start + self.index(lane)].to_bits())
+            .build(|lane| table[(start.to_i32() + self.index(lane)) as usize].to_bits())
     }
 
     /// Writes each lane to `table[index]`. Of equal indices, the last wins.
     #[inline]
-    pub fn scatter<I: Lane, const N: usize>(self, table: &mut Table<T, N>, indices: Vector<I>) {
+    pub fn scatter<I: Lane>(self, table: &mut [T], indices: Vector<I>) {
         assert_eq!(self.lanes, indices.lanes, "operands of different lengths");
         for lane in self.lanes.range() {
-            table[indices.index(lane)] = self.elements[lane];
+            table[indices.index(lane) as usize] = self.elements[lane];
         }
+    }
+
+    /// The sum of the lanes. The last half of them is added to the first, until one is left.
+    #[inline]
+    pub fn sum(mut self) -> T {
+        let mut left = self.lanes.range().end;
+        while left > 1 {
+            let half = left / 2;
+            left -= half;
+            for lane in 0..half {
+                self.elements[lane] = T::from_bits(T::sum(self.bits(lane), self.bits(left + lane)));
+            }
+        }
+        self.elements[0]
     }
 
     /// This vector where `mask` has a one, and `otherwise` elsewhere.
@@ -322,8 +378,8 @@ macro_rules! lanewise {
 }
 
 lanewise! {
-    Add add, AddAssign add_assign, u64::wrapping_add;
-    Sub sub, SubAssign sub_assign, u64::wrapping_sub;
+    Add add, AddAssign add_assign, T::sum;
+    Sub sub, SubAssign sub_assign, T::difference;
     BitAnd bitand, BitAndAssign bitand_assign, BitAnd::bitand;
     BitOr bitor, BitOrAssign bitor_assign, BitOr::bitor;
     BitXor bitxor, BitXorAssign bitxor_assign, BitXor::bitxor;

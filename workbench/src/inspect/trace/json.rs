@@ -3,13 +3,14 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::{Row, Tally, Trace};
+use super::{Row, Tally, Timelines, Trace};
 
 #[derive(Serialize)]
 struct Document<'a> {
     title: &'a str,
     tick_ps: u64,
     cut: bool,
+    flops: Option<u64>,
     totals: Option<Vec<Value>>,
     #[serde(serialize_with = "serialize_rows")]
     rows: &'a [Row],
@@ -20,14 +21,42 @@ impl Trace {
     pub fn document(&self) -> impl Serialize {
         let total = |tally: &Tally| {
             let (instructions, ticks) = (tally.instructions, tally.ticks());
-            json!({ "instructions": instructions, "ticks": ticks, "breakdown": breakdown(tally) })
+            json!({
+                "instructions": instructions,
+                "ticks": ticks,
+                "breakdown": breakdown(tally),
+                "flops": tally.flops,
+                "mflops": tally.mflops(self.tick_picos),
+            })
         };
         Document {
             title: &self.title,
             tick_ps: self.tick_picos,
             cut: self.cut().is_some(),
+            flops: self
+                .whole()
+                .map(|cpus| cpus.iter().map(|cpu| cpu.flops).sum()),
             totals: self.whole().map(|cpus| cpus.iter().map(total).collect()),
             rows: &self.rows,
+        }
+    }
+}
+
+impl Timelines {
+    /// The document of the only run, or else `runs`, which has that of each.
+    pub fn document(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Documents<D> {
+            One(D),
+            Several { runs: Vec<D> },
+        }
+
+        match &self.0[..] {
+            [only] => Documents::One(only.document()),
+            all => Documents::Several {
+                runs: all.iter().map(Trace::document).collect(),
+            },
         }
     }
 }
@@ -48,6 +77,7 @@ fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S
             "finished": row.finished,
             "chain_start": row.chain_start,
             "elements": row.elements,
+            "flops": row.flops,
             "unit": row.reserved.map(|(unit, _)| unit.name),
             "reserved_until": row.reserved.map(|(_, until)| until),
             "breakdown": breakdown(&Tally::of([row])),

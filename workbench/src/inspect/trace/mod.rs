@@ -11,10 +11,13 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZeroU64;
 
+use itertools::Itertools;
+
 pub(super) use record::Recorder;
 pub use row::{Phase, Row, Span, Tally};
 
 use crate::Family;
+use crate::report::counted;
 
 /// The part of a run to trace.
 #[derive(Clone, Debug)]
@@ -53,6 +56,8 @@ pub enum Form {
     Text(Option<NonZeroU64>),
     /// An SVG document, on one axis, with no script and nothing to fetch.
     Svg,
+    /// The same, as wide as it takes to give so many ticks the width of a character.
+    ScaledSvg(NonZeroU64),
     /// Chrome trace JSON, an event to a line.
     Chrome,
 }
@@ -83,7 +88,8 @@ impl Trace {
     pub fn display(&self, form: Form) -> impl fmt::Display {
         fmt::from_fn(move |out| match form {
             Form::Text(scale) => self.write_text(out, scale),
-            Form::Svg => self.write_svg(out),
+            Form::Svg => svg::write(out, std::slice::from_ref(self), None),
+            Form::ScaledSvg(scale) => svg::write(out, std::slice::from_ref(self), Some(scale)),
             Form::Chrome => self.write_chrome(out),
         })
     }
@@ -144,6 +150,13 @@ impl Trace {
                         "{what}{whose}: {count} instruction{plural}, {ticks} {unit} = {tally}"
                     ));
                 }
+                if tally.flops > 0 {
+                    let (flops, elapsed) = (counted(tally.flops as usize, "flop"), tally.elapsed());
+                    let rate = tally.mflops(self.tick_picos);
+                    lines.push(format!(
+                        "{what}{whose}: {flops} in {elapsed} {unit} = {rate:.1} Mflop/s"
+                    ));
+                }
             };
             sum_up("Shown", &shown);
             if self.ending.is_some() && shown.instructions != whole.instructions {
@@ -153,6 +166,11 @@ impl Trace {
         lines.extend(self.cut());
         lines.extend((self.ending.iter()).map(|ending| format!("End: {ending}.")));
         lines
+    }
+
+    /// When the last row ends.
+    fn end(&self) -> u64 {
+        self.rows.iter().map(Row::end).max().unwrap_or(0).max(1)
     }
 
     /// The most characters that a column has in any row.
@@ -168,6 +186,29 @@ impl Trace {
         let mut phases = BTreeSet::new();
         phases.extend(spans.map(|span| span.phase));
         phases
+    }
+}
+
+/// Runs that are drawn one under another, on one axis.
+#[derive(Clone, Debug)]
+pub struct Timelines(pub Vec<Trace>);
+
+impl Timelines {
+    /// As [`Trace::display`]. Chrome's form has room for the first run only.
+    pub fn display(&self, form: Form) -> impl fmt::Display {
+        fmt::from_fn(move |out| match (form, &self.0[..]) {
+            (Form::Svg, all) => svg::write(out, all, None),
+            (Form::ScaledSvg(scale), all) => svg::write(out, all, Some(scale)),
+            (Form::Text(scale), all @ [_, _, ..]) => {
+                let scale = scale.or(all.iter().filter_map(Trace::scale_that_fits).max());
+                write!(
+                    out,
+                    "{}",
+                    all.iter().map(|trace| trace.text(scale)).format("\n")
+                )
+            }
+            (_, all) => (all.iter().take(1)).try_for_each(|it| write!(out, "{}", it.display(form))),
+        })
     }
 }
 

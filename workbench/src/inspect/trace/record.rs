@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ironmate_compiler::Label;
-use sim_core::{Code, Executed, Step, Stop};
+use sim_core::{Code, Executed, Step, Stop, Time, Usage};
 
 use super::row::spans;
 use super::{Row, Tally, Trace, Window};
@@ -55,7 +55,7 @@ impl Recorder {
     pub fn add(&mut self, subject: &Subject, step: &Step) {
         let at = step.executed;
         let opened = *self.opened.get_or_insert(step.began);
-        self.trace.whole[at.cpu].add(&spans(step, opened));
+        self.trace.whole[at.cpu].add(&spans(step, opened), step.flops);
         self.counted += 1;
         if self.counted > self.trace.skipped && self.trace.rows.len() < self.max {
             let origin = *self.origin.get_or_insert(step.began);
@@ -193,6 +193,35 @@ impl Trace {
         Err(match is_failure {
             true => InspectError::Guest(message),
             false => InspectError::Missed(message),
+        })
+    }
+}
+
+impl Subject {
+    /// Runs to the first call of a routine, and gives what is spent until its last result is there.
+    pub fn time(&mut self, routine: &str) -> Result<Usage> {
+        let mut sentry = Sentry::new(self, routine, 1)?;
+        let deadline = self.elapsed().saturating_add(self.limit);
+        let (mut steps, mut opened, mut end) = (Vec::new(), None, 0);
+        loop {
+            let before = self.machine.usage();
+            let stop = self.machine.step(&mut steps);
+            self.machine.take_output();
+            for step in steps.drain(..) {
+                if sentry.admits(step.executed, self.machine.pc(step.executed.cpu)) {
+                    let (_, origin) = *opened.get_or_insert((before, step.began));
+                    end = (spans(&step, origin).last()).map_or(end, |last| last.end.max(end));
+                }
+            }
+            let is_stopped = !matches!(stop, Stop::Limit | Stop::Output);
+            if sentry.has_returned() || is_stopped || self.elapsed() >= deadline {
+                break;
+            }
+        }
+        let missed = || InspectError::Missed(format!("`{routine}` was not reached"));
+        Ok(Usage {
+            time: Time::from_picos(end * self.machine.tick().as_picos()).into(),
+            ..self.machine.usage() - opened.ok_or_else(missed)?.0
         })
     }
 }

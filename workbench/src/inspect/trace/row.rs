@@ -90,6 +90,8 @@ pub struct Row {
     pub chain_start: Option<u64>,
     /// The length of a vector operation or block transfer.
     pub elements: Option<usize>,
+    /// Its floating-point operations.
+    pub flops: u64,
     /// The unit or port that it had to itself from its issue, and until when.
     pub reserved: Option<(Resource, u64)>,
     /// Its phases, in order, with no gaps or overlaps.
@@ -121,6 +123,7 @@ impl Row {
         let since = |tick: u64| tick.saturating_sub(origin);
         let mut row = Self {
             cpu: step.executed.cpu,
+            flops: step.flops,
             issued: since(step.issued),
             finished: since(step.finished),
             spans: spans(step, origin)[..].into(),
@@ -206,6 +209,10 @@ pub struct Tally {
     pub instructions: u64,
     /// The ticks in each phase that occupies the CPU.
     pub causes: BTreeMap<Phase, u64>,
+    /// Their floating-point operations.
+    pub flops: u64,
+    /// When the first began, and when the last result was there.
+    extent: Option<(u64, u64)>,
 }
 
 impl Tally {
@@ -217,12 +224,28 @@ impl Tally {
     /// The tally of these rows.
     pub fn of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Self {
         let mut tally = Self::default();
-        rows.into_iter().for_each(|row| tally.add(&row.spans));
+        rows.into_iter()
+            .for_each(|row| tally.add(&row.spans, row.flops));
         tally
     }
 
-    pub(super) fn add(&mut self, spans: &[Span]) {
+    /// The ticks until the last result is there, which may be after the CPU has gone on.
+    pub fn elapsed(&self) -> u64 {
+        self.extent.map_or(0, |(start, end)| end - start)
+    }
+
+    /// Millions of floating-point operations a second, over [`Self::elapsed`] ticks of this length.
+    pub fn mflops(&self, tick_picos: u64) -> f64 {
+        1e6 * self.flops as f64 / (self.elapsed() * tick_picos).max(1) as f64
+    }
+
+    pub(super) fn add(&mut self, spans: &[Span], flops: u64) {
         self.instructions += 1;
+        self.flops += flops;
+        if let Some((first, last)) = spans.first().zip(spans.last()) {
+            let (_, end) = self.extent.get_or_insert((first.start, last.end));
+            *end = last.end.max(*end);
+        }
         for span in spans.iter().filter(|span| span.phase.occupies_cpu()) {
             *self.causes.entry(span.phase).or_default() += span.end - span.start;
         }

@@ -1,8 +1,9 @@
 //! A timeline as a picture that stands alone, for slides.
 
 use std::fmt::{self, Write};
+use std::num::NonZeroU64;
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 use maud::{Markup, PreEscaped, html};
 use sim_cray::Cause;
 
@@ -17,6 +18,9 @@ const LINE: usize = 18;
 const CHARACTER: f64 = 7.3;
 /// The first row's line: the title, the key and the headings come before it.
 const FIRST_ROW: usize = 4;
+/// The least distance between the rules that mark the time.
+const RULE_SPACING: f64 = 80.0;
+const MOST_RULES: u64 = 1000;
 const STYLE: &str = "text{font:12px ui-monospace,Menlo,Consolas,monospace;fill:#1c2128}\
     .title{font:bold 16px system-ui,sans-serif}.faint{fill:#59636e}.head{font-weight:bold}";
 
@@ -80,40 +84,82 @@ const COLUMNS: [Column; 7] = [
     ("VL", "faint", 3, Row::vector_length),
 ];
 
-impl Trace {
-    pub(super) fn write_svg(&self, out: &mut dyn Write) -> fmt::Result {
-        let (end_of_rows, summary) = (FIRST_ROW + self.rows.len(), self.summary());
-        let (columns, left) = self.placed_columns();
-        let ticks = self.rows.iter().map(Row::end).max().unwrap_or(0).max(1);
-        let right = (WIDTH - MARGIN) as f64;
-        let x = |tick: u64| left + (right - left) * tick as f64 / ticks as f64;
+/// The time that all the runs of a picture share.
+#[derive(Clone, Copy)]
+struct TimeAxis {
+    left: f64,
+    right: f64,
+    picos: f64,
+}
 
-        let background = html! {
-            style { (PreEscaped(STYLE)) }
-            rect width="100%" height="100%" fill="#fff" {}
-        };
-        let stripes = (FIRST_ROW..end_of_rows).step_by(2).map(|line| {
-            html! { rect y=(middle(line) - LINE / 2) width=(WIDTH) height=(LINE) fill="#f3f5f7" {} }
+/// Writes each trace under the last. `scale` is the ticks of the first to a character's width.
+pub(super) fn write(
+    out: &mut dyn Write,
+    traces: &[Trace],
+    scale: Option<NonZeroU64>,
+) -> fmt::Result {
+    let left = (traces.iter().map(|trace| trace.placed_columns().1)).fold(0.0, f64::max);
+    let picos = (traces
+        .iter()
+        .map(|trace| trace.end() as f64 * trace.tick_picos as f64))
+    .fold(1.0, f64::max);
+    let right = match scale.zip(traces.first()) {
+        Some((scale, first)) => {
+            left + CHARACTER * picos / first.tick_picos as f64 / scale.get() as f64
+        }
+        None => (WIDTH - MARGIN) as f64,
+    };
+    let axis = TimeAxis { left, right, picos };
+    let width = WIDTH.max(right.ceil() as usize + MARGIN);
+
+    let background = html! {
+        style { (PreEscaped(STYLE)) }
+        rect width="100%" height="100%" fill="#fff" {}
+    };
+    let (mut panels, mut top) = (Vec::new(), 0);
+    for trace in traces {
+        panels.push(trace.svg_panel(top, axis));
+        top += FIRST_ROW + trace.rows.len() + trace.summary().len() + 2;
+    }
+    let title = traces.iter().map(|trace| &trace.title).join("; ");
+    let elements = chain![[background], panels.into_iter().flatten()];
+    svg::write_file(
+        out,
+        [width, middle(top.saturating_sub(1))],
+        &title,
+        elements,
+    )
+}
+
+impl Trace {
+    /// The elements of this run, from the line `top` down.
+    fn svg_panel(&self, top: usize, axis: TimeAxis) -> impl Iterator<Item = Markup> {
+        let (first_row, summary) = (top + FIRST_ROW, self.summary());
+        let end_of_rows = first_row + self.rows.len();
+        let (columns, TimeAxis { left, right, .. }) = (self.placed_columns().0, axis);
+        let ticks = (axis.picos / self.tick_picos as f64).round().max(1.0) as u64;
+        let x = move |tick: u64| left + (right - left) * tick as f64 / ticks as f64;
+        let rules = (((right - left) / RULE_SPACING) as u64).clamp(1, MOST_RULES);
+
+        let stripes = (first_row..end_of_rows).step_by(2).map(|line| {
+            html! { rect y=(middle(line) - LINE / 2) width="100%" height=(LINE) fill="#f3f5f7" {} }
         });
-        let (top, bottom) = (
-            middle(FIRST_ROW - 1) - LINE / 2,
-            middle(end_of_rows) - LINE / 2,
-        );
+        let [above, below] = [first_row - 1, end_of_rows].map(|line| middle(line) - LINE / 2);
         let frame = html! {
-            (text(MARGIN as f64, 0, "title", &clipped(&self.title, 130)))
-            @for &(x, (heading, ..)) in &columns { (text(x, FIRST_ROW - 1, "head", heading)) }
-            @for tick in (0..=ticks).step_by(round_step(ticks.div_ceil(8)) as usize) {
-                path d=(format!("M{:.1} {top}V{bottom}", x(tick))) stroke="#d1d9e0" {}
+            (text(MARGIN as f64, top, "title", &clipped(&self.title, 130)))
+            @for &(x, (heading, ..)) in &columns { (text(x, first_row - 1, "head", heading)) }
+            @for tick in (0..=ticks).step_by(round_step(ticks.div_ceil(rules)) as usize) {
+                path d=(format!("M{:.1} {above}V{below}", x(tick))) stroke="#d1d9e0" {}
                 @let number = if tick == 0 { format!("0 {}", self.unit()) } else { tick.to_string() };
                 @if x(tick) + characters(number.len()) < right {
-                    (text(x(tick) + 3.0, FIRST_ROW - 1, "faint", &number))
+                    (text(x(tick) + 3.0, first_row - 1, "faint", &number))
                 }
             }
             @for (line, sum) in (end_of_rows + 1..).zip(&summary) {
                 (text(MARGIN as f64, line, "", &clipped(sum, 170)))
             }
         };
-        let rows = (FIRST_ROW..).zip(&self.rows).map(|(line, row)| {
+        let rows = (first_row..).zip(&self.rows).map(move |(line, row)| {
             html! {
                 @for &(x, (_, class, most, cell)) in &columns {
                     (text(x, line, class, &clipped(&cell(row), most)))
@@ -125,24 +171,22 @@ impl Trace {
                 @if let Some(tick) = row.chain_start { (chain_mark(x(tick), line)) }
             }
         });
-        let size = [WIDTH, middle(end_of_rows + summary.len() + 1)];
-        let elements = chain![[background], stripes, self.svg_key(), [frame], rows];
-        svg::write_file(out, size, &self.title, elements)
+        chain![stripes, self.svg_key(top + 1), [frame], rows]
     }
 
-    fn svg_key(&self) -> Vec<Markup> {
+    fn svg_key(&self, line: usize) -> Vec<Markup> {
         let (mut key, mut x) = (Vec::new(), MARGIN as f64);
         for phase in self.phases() {
             let is_held = phase.is_wait() && phase != Phase::Overhead;
             let name = format!("{}{}", phase.name(), if is_held { " wait" } else { "" });
-            key.push(bar([x, x + 14.0], 1, phase, &name));
-            key.push(text(x + 18.0, 1, "", &name));
+            key.push(bar([x, x + 14.0], line, phase, &name));
+            key.push(text(x + 18.0, line, "", &name));
             x += 27.0 + characters(name.len());
         }
         if self.rows.iter().any(|row| row.chain_start.is_some()) {
             key.extend([
-                chain_mark(x + 7.0, 1),
-                text(x + 18.0, 1, "", "chain starts"),
+                chain_mark(x + 7.0, line),
+                text(x + 18.0, line, "", "chain starts"),
             ]);
         }
         key

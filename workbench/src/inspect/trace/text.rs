@@ -124,12 +124,26 @@ impl Axis {
     }
 }
 
+/// The width of the columns, and of what they leave for the bars.
+fn margin_and_room(columns: &[Column]) -> (usize, u64) {
+    let margin = columns.iter().map(|column| column.width + 1).sum();
+    (
+        margin,
+        WIDTH.saturating_sub(margin).max(RULER_STEP as usize) as u64,
+    )
+}
+
 impl Trace {
+    /// The finest scale that puts all the rows in one panel.
+    pub(super) fn scale_that_fits(&self) -> Option<NonZeroU64> {
+        let (_, room) = margin_and_room(&self.columns(&self.files()));
+        NonZeroU64::new(Axis::new(&self.rows, room, None).scale)
+    }
+
     pub(super) fn write_text(&self, out: &mut dyn Write, scale: Option<NonZeroU64>) -> fmt::Result {
         let files = self.files();
         let columns = self.columns(&files);
-        let margin: usize = columns.iter().map(|column| column.width + 1).sum();
-        let room = WIDTH.saturating_sub(margin).max(RULER_STEP as usize) as u64;
+        let (margin, room) = margin_and_room(&columns);
         let headings: String = columns.iter().map(|c| c.pad(c.heading)).collect();
 
         let mut line = |text: &str| writeln!(out, "{}", clipped(text.trim_end(), WIDTH));

@@ -103,6 +103,8 @@ fn field(inside: &str, next: &mut usize) -> Option<Field> {
         "X?" => ("Debug", UPPER_HEX),
         "x" => ("LowerHex", 0),
         "X" => ("UpperHex", 0),
+        "e" => ("LowerExp", 0),
+        "E" => ("UpperExp", 0),
         "o" => ("Octal", 0),
         "b" => ("Binary", 0),
         _ => return None,

@@ -1,5 +1,7 @@
 //! `ironmate run`
 
+mod sweep;
+
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -10,11 +12,13 @@ use ironmate::Family;
 use ironmate::fields::run_fields;
 use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start};
 use ironmate::report::{grouped, seconds};
+use ironmate::sweep::Point;
 use serde_json::json;
 
+use self::sweep::SweepArgs;
 use super::args::{MachineArgs, parse_switches, parse_time};
 use super::files::{Kind, Output, OverwriteArgs};
-use super::load::{self, LoadArgs};
+use super::load::{self, Files, LoadArgs};
 use super::output::print_json;
 use super::stdin::Stdin;
 use super::{Failure, Outcome, warn};
@@ -26,10 +30,10 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("program").required(true).args(["file", "boot"]))]
 pub struct Args {
-    /// Guest Rust (.rs), assembly (.sr, .cal), a Nova tape or a Cray image
-    file: Option<PathBuf>,
+    /// Guest Rust (.rs), assembly (.sr, .cal), a Nova tape or a Cray image. Assembly is linked with Rust
+    file: Vec<PathBuf>,
     /// Start a self-loading tape with the Nova's PROGRAM LOAD switch
-    #[arg(long, value_name = "TAPE")]
+    #[arg(long, value_name = "TAPE", conflicts_with = "constants")]
     boot: Option<PathBuf>,
     /// Start at this address; with --boot, when the tape first halts
     #[arg(long, value_name = "OCTAL")]
@@ -40,6 +44,8 @@ pub struct Args {
     /// Print one JSON document at the end, with the console in it
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sweep: SweepArgs,
 
     #[command(flatten)]
     load: LoadArgs,
@@ -79,9 +85,16 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
-    let program = args.program()?;
+    let sweep = args.load.sweep(&args.machine.parameters)?;
+    let ([point], false) = (sweep.points(), args.sweep.is_asked_for()) else {
+        return sweep::run(args, &sweep, start);
+    };
+    let program = args.program(point)?;
     let punch = args.punch(&program)?;
-    let setup = args.setup(&program)?;
+    let mut setup = args.setup(&program, point)?;
+    if args.limit.is_none() && io::stdin().is_terminal() {
+        setup.limit = Duration::MAX;
+    }
     let mut keyboard = args.keyboard();
     let mut paper = Paper {
         kept: args.json.then(Vec::new),
@@ -112,10 +125,10 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 impl Args {
-    fn program(&self) -> Result<Program, Failure> {
+    fn program(&self, point: &Point) -> Result<Program, Failure> {
         let loader = self.load.loader(self.machine.machine.as_ref())?;
-        match (&self.file, &self.boot) {
-            (Some(file), _) => load::program(loader, file),
+        match (&self.file[..], &self.boot) {
+            ([first, rest @ ..], _) => Files::read(first, rest)?.load(loader, point),
             (_, tape) => {
                 let tape = tape.as_ref().expect("clap requires one of them");
                 Ok(loader.load_for_boot(&tape.display().to_string(), &load::read(tape)?)?)
@@ -127,16 +140,19 @@ impl Args {
         if self.punch.is_some() && program.family() != Family::Nova {
             return Err(Failure::usage("an X-MP has no paper tape"));
         }
-        let inputs = [&self.file, &self.boot, &self.reader].map(Option::as_deref);
-        let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
-        let [punch] = (self.overwrite).check(&inputs, [(self.punch.as_deref(), Kind::Punched)])?;
+        let [punch] =
+            (self.overwrite).check(&self.inputs(), [(self.punch.as_deref(), Kind::Punched)])?;
         Ok(punch)
     }
 
-    fn setup(&self, program: &Program) -> Result<Setup, Failure> {
-        let mut setup = Setup::new(self.machine.or(program.family().default_machine())?);
-        let until_interrupted = io::stdin().is_terminal().then_some(Duration::MAX);
-        setup.limit = self.limit.or(until_interrupted).unwrap_or(setup.limit);
+    fn inputs(&self) -> Vec<&Path> {
+        let inputs = self.file.iter().chain(&self.boot).chain(&self.reader);
+        inputs.map(PathBuf::as_path).collect()
+    }
+
+    fn setup(&self, program: &Program, point: &Point) -> Result<Setup, Failure> {
+        let mut setup = Setup::new(point.machine(self.machine.model_for(program))?);
+        setup.limit = self.limit.unwrap_or(setup.limit);
         setup.cpus = self.cpus;
         setup.start = self.start;
         setup.switches = self.switches;
@@ -167,7 +183,11 @@ impl Args {
     fn conclude(&self, run: &Run, keyboard: &Keyboard) -> Outcome {
         let after = run.usage.map_or(String::new(), |usage| {
             let (time, count) = (seconds(usage.time), grouped(usage.instructions));
-            format!(" (simulated time {time}, instructions {count})")
+            let flops = match usage.flops {
+                0 => String::new(),
+                flops => format!(", flops {}, {:.1} Mflop/s", grouped(flops), usage.mflops()),
+            };
+            format!(" (simulated time {time}, instructions {count}{flops})")
         });
         let stopped = |cause: String| Err(Failure::Guest(format!("error: {cause}{after}")));
         let how = match (&run.ending, run.result) {
