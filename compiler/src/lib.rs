@@ -244,6 +244,9 @@ fn build_ir(
 ) -> Result<ir::Program, Diagnostics> {
     let mut program = front::translate(package, build.options.target, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
+    if let Some(name) = &package.separate_crate {
+        optimise::keep_calls_into(&mut program, name);
+    }
     passes.lowered(&program);
     passes.run_on_program(Pass::Prepare, &mut program, |it| {
         optimise::prepare(it, build.options.optimise)

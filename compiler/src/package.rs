@@ -13,6 +13,8 @@ pub struct Package {
     pub(crate) entry: String,
     pub(crate) crates: Vec<Crate>,
     pub(crate) tables: BTreeMap<String, Vec<i64>>,
+    /// The crate whose functions other crates call, and do not inline.
+    pub(crate) separate_crate: Option<String>,
     /// The path and the text of each module of assembly.
     pub(crate) assembly: Vec<(String, String)>,
     pub(crate) definitions: Vec<Definition>,
@@ -114,6 +116,7 @@ impl Package {
             entry: entry.to_owned(),
             crates: Vec::new(),
             tables: BTreeMap::new(),
+            separate_crate: None,
             assembly: Vec::new(),
             definitions: Vec::new(),
             is_lone_file: false,
@@ -122,15 +125,26 @@ impl Package {
 
     /// Adds a crate, given the path within `src` and the text of each file. Its root is `lib.rs`.
     pub fn with_crate<'a>(
+        self,
+        name: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        self.with_crate_in(name, &format!("{name}/"), "lib.rs", files)
+    }
+
+    /// Adds a crate whose root is the file `root`. Errors put `prefix` before each file's path.
+    pub fn with_crate_in<'a>(
         mut self,
         name: &str,
+        prefix: &str,
+        root: &str,
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Self {
         let in_folder = |path: &str| format!("src/{}", path.replace('\\', "/"));
         self.crates.push(Crate {
             name: name.to_owned(),
-            root: in_folder("lib.rs"),
-            shown_as: (format!("{name}/"), "src/"),
+            root: in_folder(root),
+            shown_as: (prefix.to_owned(), "src/"),
             files: files
                 .into_iter()
                 .map(|(path, text)| (in_folder(path), text.into()))
@@ -146,6 +160,13 @@ impl Package {
         if let Some(last) = self.crates.last_mut() {
             last.folder = Some(folder);
         }
+        self
+    }
+
+    /// Keeps each function of this crate that another crate calls as a routine of its own, unless
+    /// it is `#[inline(always)]`. Its calls can then be timed.
+    pub fn with_separate_crate(mut self, name: &str) -> Self {
+        self.separate_crate = Some(name.to_owned());
         self
     }
 

@@ -355,6 +355,11 @@ impl PositionsArgs {
         self.positions.as_deref()
     }
 
+    /// Whether any were named.
+    pub fn are_given(&self) -> bool {
+        self.fen.is_some() || self.positions.is_some()
+    }
+
     /// Reads the positions named, or else makes the `default` ones, and prints any warnings.
     pub fn or(&self, default: fn() -> Collection) -> Result<Collection, Failure> {
         match (&self.fen, &self.positions) {

@@ -1,11 +1,12 @@
 //! `ironmate movegen`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use ironmate::Config;
-use ironmate::chess::period_sample;
-use ironmate::movegen::{Findings, Job, Method};
+use ironmate::chess::{Collection, InputError, period_sample};
+use ironmate::folder::ProjectFolder;
+use ironmate::movegen::{Added, Findings, Job, Method, Rejection, Source, span_sample};
 
 use super::args::{JobsArgs, MachineArgs, PositionsArgs, method_parser};
 use super::output::{FormatArgs, check};
@@ -13,6 +14,9 @@ use super::{Failure, Outcome, files};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Check and time a generator or detector of your own: a folder, or a .rs or .cal file. May be repeated
+    #[arg(long = "add", value_name = "PATH")]
+    added: Vec<PathBuf>,
     /// Compare only these generators, such as mailbox,packed
     #[arg(long = "generator", value_name = "G", value_delimiter = ',', ignore_case = true,
           value_parser = method_parser(Job::Generator))]
@@ -44,8 +48,36 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let wanted = [(args.html.as_deref(), files::Kind::MovegenPage)];
-    let [page] = (args.overwrite).check(args.positions.file().as_slice(), wanted)?;
-    let findings = args.measure()?;
+    let inputs = args.added.iter().map(PathBuf::as_path);
+    let inputs = Vec::from_iter(inputs.chain(args.positions.file()));
+    let [page] = (args.overwrite).check(&inputs, wanted)?;
+    let sources = args.added.iter().map(|path| read_source(path));
+    let sources = sources.collect::<Result<Vec<_>, _>>()?;
+    let (config, positions) = (args.config()?, args.positions.or(period_sample)?);
+
+    let runs = sources.iter().flat_map(Source::jobs).count();
+    let added = (args.jobs).run(runs, |batch| {
+        Added::all(&config, &sources, &positions, batch)
+    });
+    let added = match added {
+        Ok(added) => added,
+        Err(Rejection::Failed(error)) => return Err(error.into()),
+        Err(Rejection::Wrong(mistake)) => {
+            args.format.print(&mistake.report())?;
+            return check(true, mistake.report());
+        }
+    };
+    let mut methods: Vec<Method> = args.methods();
+    methods.extend(added.iter().map(Added::method));
+    let span = match args.positions.are_given() {
+        true => Collection::default(),
+        false => span_sample(),
+    };
+    let runs = Findings::runs(&methods, &positions, &span, args.nodes);
+    let findings = args.jobs.run(runs, |batch| {
+        Findings::measure(&config, &methods, &positions, &span, args.nodes, batch)
+    })?;
+
     if let Some(page) = page {
         page.write(findings.html()?.as_bytes())?;
     }
@@ -54,6 +86,29 @@ pub fn run(args: &Args) -> Outcome {
         args.format.print(&report)?;
     }
     check(true, report)
+}
+
+/// A folder's sources are those in its `src`, if it has one.
+fn read_source(path: &Path) -> Result<Source, InputError> {
+    if path.is_dir() {
+        let mut folder = ProjectFolder::open(path)?;
+        let sources = if path.join("src").is_dir() {
+            "src"
+        } else {
+            "."
+        };
+        return Source::read(&folder.name(), &mut folder, sources);
+    }
+    // A link that the user names is followed, wherever it leads.
+    let target = path.canonicalize().ok().filter(|_| path.is_symlink());
+    let file = target.as_deref().unwrap_or(path);
+    let mut folder = ProjectFolder::open(file.parent().unwrap_or(file))?;
+    let [name, file] = [path.file_stem(), file.file_name()].map(Option::unwrap_or_default);
+    Source::read(
+        &name.to_string_lossy(),
+        &mut folder,
+        &file.to_string_lossy(),
+    )
 }
 
 impl Args {
@@ -69,18 +124,13 @@ impl Args {
         methods
     }
 
-    fn measure(&self) -> Result<Findings<'static>, Failure> {
+    fn config(&self) -> Result<Config, Failure> {
         let engine = Method::engine();
         let machine = self.machine.or(engine.machine().clone())?;
         let mut config = Config::new(&engine).with_machine(machine)?;
-        let positions = self.positions.or(period_sample)?;
         if self.recompile {
             config = config.with_rom(engine.build(true)?.rom);
         }
-        let methods = self.methods();
-        let runs = Findings::runs(&methods, &positions, self.nodes);
-        Ok(self.jobs.run(runs, |batch| {
-            Findings::measure(&config, &methods, &positions, self.nodes, batch)
-        })?)
+        Ok(config)
     }
 }

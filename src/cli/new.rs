@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ironmate::movegen::{Job, Language, starter};
 use ironmate::project::{self, starter_engine};
 use ironmate::{Engine, Family, Machine};
 
@@ -19,6 +20,10 @@ pub struct Args {
 enum Kind {
     /// Write a small engine that plays legal chess, or a copy of a built-in one
     Engine(EngineArgs),
+    /// Write a move generator for `movegen --add`
+    Generator(MethodArgs),
+    /// Write an attack detector for `movegen --add`
+    Detector(MethodArgs),
 }
 
 #[derive(clap::Args)]
@@ -34,9 +39,21 @@ struct EngineArgs {
     from: Option<Engine>,
 }
 
+#[derive(clap::Args)]
+struct MethodArgs {
+    /// The folder to write to. No file is overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Write it in the Cray's assembly language, instead of guest Rust
+    #[arg(long)]
+    cal: bool,
+}
+
 pub fn run(args: &Args) -> Outcome {
     match &args.kind {
         Kind::Engine(args) => engine(args),
+        Kind::Generator(args) => method(args, Job::Generator),
+        Kind::Detector(args) => method(args, Job::Detector),
     }
 }
 
@@ -69,6 +86,19 @@ fn engine(args: &EngineArgs) -> Outcome {
         None => format!("Wrote an engine to {path}.\nNext: ironmate search {path} --depth 3\n"),
     };
     print(advice.as_bytes())
+}
+
+fn method(args: &MethodArgs, job: Job) -> Outcome {
+    let language = if args.cal {
+        Language::Cal
+    } else {
+        Language::Rust
+    };
+    let project = starter(&name_of(&args.folder), job, language);
+    ironmate::folder::write(&args.folder, &project)?;
+    let source = args.folder.join(language.file_for(job));
+    let (source, folder) = (source.display(), args.folder.display());
+    print(format!("Wrote a {job} to {source}.\nNext: ironmate movegen --add {folder}\n").as_bytes())
 }
 
 /// A project is named after its folder.

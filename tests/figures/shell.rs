@@ -5,7 +5,8 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// What a command prints, which must succeed. The line may begin with `echo TEXT |`.
+/// What a command prints. The line may begin with `echo TEXT |`. The command must succeed, unless
+/// `; echo $?` follows it.
 pub fn run(line: &str, folder: &Path) -> String {
     output(line, folder, Stdio::piped())
 }
@@ -18,11 +19,12 @@ pub fn run_with_progress(line: &str, folder: &Path) -> String {
 fn output(line: &str, folder: &Path, stderr: Stdio) -> String {
     let piped = (line.strip_prefix("echo ")).and_then(|rest| rest.split_once(" | "));
     let (text, command) = piped.unwrap_or(("", line));
+    let with_status = command.strip_suffix("; echo $?");
     let mut input = tempfile::tempfile().unwrap();
     writeln!(input, "{text}").unwrap();
     input.rewind().unwrap();
 
-    let words = words(command);
+    let words = words(with_status.unwrap_or(command));
     let output = Command::new(&words[0])
         .args(&words[1..])
         .current_dir(folder)
@@ -31,8 +33,12 @@ fn output(line: &str, folder: &Path, stderr: Stdio) -> String {
         .output()
         .unwrap_or_else(|cause| panic!("cannot run `{line}`: {cause}"));
     let errors = String::from_utf8_lossy(&output.stderr);
+    let printed = String::from_utf8(output.stdout).unwrap().replace('\r', "");
+    if with_status.is_some() {
+        return format!("{printed}{errors}{}\n", output.status.code().unwrap());
+    }
     assert!(output.status.success(), "`{line}` failed\n{errors}");
-    String::from_utf8(output.stdout).unwrap().replace('\r', "")
+    printed
 }
 
 /// Splits at blanks outside double quotes, and expands the words that are not quoted.

@@ -1,4 +1,4 @@
-//! What `ironmate new engine` writes is a crate that Cargo can test by itself.
+//! What `ironmate new` writes in Rust is a crate that Cargo can test by itself.
 
 use std::process::Command;
 
@@ -16,15 +16,23 @@ fn each_starter_passes_its_own_tests_with_no_registry() {
         );
         String::from_utf8(output.stdout).unwrap()
     };
-    for machine in ["nova", "xmp48"] {
+    for (folder, what, tests) in [
+        ("nova", "engine --machine nova", 3),
+        ("xmp48", "engine --machine xmp48", 3),
+        ("moves", "generator", 1),
+        ("attacks", "detector", 1),
+    ] {
         run(
             env!("CARGO_BIN_EXE_ironmate"),
-            &format!("new engine {machine} --machine {machine}"),
+            &format!("new {what} {folder}"),
         );
         let printed = run(
             env!("CARGO"),
-            &format!("test --offline --manifest-path {machine}/Cargo.toml"),
+            &format!("test --offline --manifest-path {folder}/Cargo.toml"),
         );
-        assert!(printed.contains("ok. 3 passed"), "{printed}");
+        assert!(
+            printed.contains(&format!("ok. {tests} passed")),
+            "{printed}"
+        );
     }
 }

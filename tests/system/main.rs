@@ -1,10 +1,12 @@
 //! Tests of the whole system, through the library and the command.
 
+mod added;
 mod claims;
 mod collections;
 mod commands;
 mod draws;
 mod engines;
+mod home;
 mod inspect;
 mod manifest;
 mod matches;

@@ -117,9 +117,9 @@ fn a_bad_manifest_is_refused_with_its_file_line_and_cause() {
     for (good, bad, line, cause) in [
         (
             "version = 1",
-            "version = 2\nnew = 1",
+            "version = 3\nnew = 1",
             2,
-            "`version` must be 1",
+            "`version` must be from 1 to 2",
         ),
         ("version = 1", "", 1, "missing field `version`"),
         ("\"pusher\"", "\"../pusher\"", 3, "`name` must begin"),
@@ -195,6 +195,20 @@ proptest! {
             prop_assert!((1..=text.lines().count() + 1).contains(&line), "{}", error);
         }
     }
+}
+
+#[test]
+fn a_slot_needs_version_2_and_a_method_to_displace() {
+    let with_slot = |version: &str, method: &str| {
+        let slot = format!("method = '{method}'\nreplaces = 'a'\nadapter = 'b'\ncost = 'Nil.'");
+        let manifest = MANIFEST.replace("version = 1", version);
+        load(&format!("{manifest}\n[generators.slot]\n{slot}")).map_err(|e| e.to_string())
+    };
+    assert!(with_slot("version = 2", "single").is_ok());
+    let old = with_slot("version = 1", "single").unwrap_err();
+    assert!(old.contains(":2: `version` must be 2"), "{old}");
+    let unknown = with_slot("version = 2", "triple").unwrap_err();
+    assert!(unknown.contains("`method` must be"), "{unknown}");
 }
 
 #[test]

@@ -199,33 +199,34 @@ fn the_csv_has_a_row_for_each_position_and_generator_and_the_page_is_safe() {
 }
 
 #[test]
-fn crossovers_lie_within_the_numbers_of_moves_that_were_measured() {
-    let folder = tempfile::tempdir().unwrap();
-    let page = folder.path().join("page.html");
-    let document = json(ironmate("movegen --nodes 0 --html").arg(&page));
-    let sample = period_sample();
-    let counts = || {
-        sample
-            .records()
-            .map(|record| record.position.legal_moves().len())
-    };
-    let (fewest, most) = (counts().min().unwrap(), counts().max().unwrap());
-    assert_eq!(
-        [&document["fewest_moves"], &document["most_moves"]],
-        [fewest, most]
-    );
-    let crossovers = document["crossovers"].as_array().unwrap();
-    assert!(!crossovers.is_empty());
-    for at in crossovers {
-        let moves = at["moves"].as_f64().unwrap();
-        assert!((fewest as f64..=most as f64).contains(&moves), "{at}");
-    }
-    // Its line meets two scalar ones, but below the fewest moves of any of these positions.
-    assert!(
-        !fs::read_to_string(page)
-            .unwrap()
-            .contains("packed overtakes")
-    );
+fn the_default_positions_span_0_to_218_moves_but_the_totals_are_of_the_games() {
+    let arguments = "movegen --nodes 0 --generator mailbox,bitboards,inc --detector gather";
+    let document = json(&mut ironmate(arguments));
+    let range = [&document["fewest_moves"], &document["most_moves"]];
+    assert_eq!(range, [0, 218]);
+
+    let results = document["results"].as_array().unwrap().iter();
+    let totalled: Vec<_> = results.filter(|it| it["in_totals"] == true).collect();
+    let fens = totalled.iter().map(|it| it["fen"].as_str().unwrap());
+    assert!(fens.eq(period_sample().records().map(|it| it.position.fen())));
+    let clocks = (totalled.iter()).filter_map(|it| it["generators"][0]["clocks"].as_u64());
+    assert_eq!(document["generators"][0]["clocks"], clocks.sum::<u64>());
+    assert_eq!(document["generators"][0]["calls"], totalled.len());
+
+    // No game of the sample has enough moves for whole rows of INC to pay.
+    let mut crossovers = document["crossovers"].as_array().unwrap().iter();
+    let at = crossovers.find(|at| at["below"] == "bitboards" && at["above"] == "inc");
+    assert!((45.0..218.0).contains(&at.unwrap()["moves"].as_f64().unwrap()));
+}
+
+#[test]
+fn lines_that_meet_outside_the_measured_range_make_no_crossover() {
+    let methods = ["bitboards", "inc"].map(generator);
+    let (config, sample) = (config("lachex"), period_sample());
+    let comparison = Comparison::measure(&config, &methods, &sample, Batch::default()).unwrap();
+    let [scalar, vector] = methods.map(|method| comparison.trend(method).unwrap());
+    assert!(scalar.meets(vector).is_some());
+    assert_eq!(comparison.crossovers(), []);
 }
 
 #[test]

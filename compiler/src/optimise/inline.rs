@@ -60,6 +60,19 @@ pub fn run(program: &mut Program, calls: &CallGraph, id: FunctionId) {
     }
 }
 
+/// Forbids the inlining of each function of a crate that another crate calls, unless it asks for it.
+pub fn keep_calls_into(program: &mut Program, crate_name: &str) {
+    let prefix = format!("{crate_name}::");
+    let outside = (program.functions.values()).filter(|caller| !caller.name.starts_with(&prefix));
+    let called: Vec<_> = outside.flat_map(|caller| caller.callees()).collect();
+    for id in called {
+        let callee = &mut program.functions[id];
+        if callee.name.starts_with(&prefix) && callee.inlining == Inlining::IfWorthwhile {
+            callee.inlining = Inlining::Never;
+        }
+    }
+}
+
 /// Whether a function, which has been simplified, is worth inlining.
 pub fn pays(program: &Program, calls: &CallGraph, budget: &mut Budget, id: FunctionId) -> bool {
     let callee = &program.functions[id];

@@ -25,6 +25,7 @@ mod ssa;
 mod transparent;
 mod unroll;
 
+pub use inline::keep_calls_into;
 pub use prepare::prepare;
 
 use crate::analysis::{Effects, Ranges, verify};

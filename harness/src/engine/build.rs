@@ -1,8 +1,10 @@
 //! Compiling an engine from its files.
 
+use std::collections::BTreeMap;
+
 use ironmate_compiler::{Options, Package, Symbol, SymbolKind, Target, TrapSite, compile};
 
-use super::{Crate, Engine, Source};
+use super::{Crate, Engine, Slot, Source};
 use crate::program::{Loader, ProgramError, SymbolMap};
 use crate::project::{LIBRARIES, text_files};
 use crate::rom::{Build, Rom};
@@ -23,7 +25,7 @@ impl Engine {
     pub fn build_with(&self, optimise: bool, checks: bool) -> Result<Build, Error> {
         match &self.0.source {
             Source::None => Err(Error::Config(format!("{} has no source", self.name()))),
-            Source::Crate(own) => self.build_crate(own, optimise, checks),
+            Source::Crate(own) => self.compile(&self.package(own, self.files()), optimise, checks),
             Source::Program(bytes, map) => {
                 let mut loader = Loader::default();
                 loader.family = Some(self.family());
@@ -33,15 +35,31 @@ impl Engine {
         }
     }
 
-    fn build_crate(&self, own: &Crate, optimise: bool, checks: bool) -> Result<Build, Error> {
-        let package = self.package(own);
+    /// Compiles it with a slot's adapter, and with the crate that `add` gives the adapter to call.
+    pub(crate) fn build_in(
+        &self,
+        slot: &Slot,
+        add: impl FnOnce(Package) -> Package,
+        checks: bool,
+    ) -> Result<Build, Error> {
+        let missing = |what: &str| Error::Config(format!("{} has no {what}", self.name()));
+        let Source::Crate(own) = &self.0.source else {
+            return Err(missing("source"));
+        };
+        let mut files = BTreeMap::from_iter(self.files());
+        let adapter = *(files.get(&*slot.adapter)).ok_or_else(|| missing(&slot.adapter))?;
+        (files.insert(&slot.replaces, adapter)).ok_or_else(|| missing(&slot.replaces))?;
+        self.compile(&add(self.package(own, files.into_iter())), true, checks)
+    }
+
+    fn compile(&self, package: &Package, optimise: bool, checks: bool) -> Result<Build, Error> {
         let compile = |checks| {
             let mut options = Options::new(match self.family() {
                 Family::Nova => Target::Nova,
                 Family::Cray => Target::Cray,
             });
             (options.optimise, options.checks) = (optimise, Some(checks));
-            compile(&package, options)
+            compile(package, options)
         };
         let compiled = compile(checks).map_err(|error| match checks && compile(false).is_ok() {
             true => Error::Program(ProgramError::Compile {
@@ -60,13 +78,12 @@ impl Engine {
         })
     }
 
-    fn package(&self, own: &Crate) -> Package {
+    fn package<'a>(&self, own: &Crate, files: impl Iterator<Item = (&'a str, &'a str)>) -> Package {
         let mut package = Package::new(&self.manifest().entry);
         for (name, sources) in LIBRARIES {
             package = package.with_crate(name, text_files(sources));
         }
-        let sources =
-            (self.files()).filter_map(|(path, text)| Some((path.strip_prefix("src/")?, text)));
+        let sources = files.filter_map(|(path, text)| Some((path.strip_prefix("src/")?, text)));
         package = package.with_crate(self.manifest().crate_name(), sources);
         for table in (own.computed_tables)() {
             package = package.with_table(table.name, table.words);

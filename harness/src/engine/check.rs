@@ -12,7 +12,7 @@ use super::manifest::Methods;
 use super::{EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
 use crate::chess::InputError;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_PROCESSORS: u64 = 64;
 const MAX_HASH_BITS: u64 = 32;
@@ -47,8 +47,8 @@ impl Manifest {
             at(offset_of(text, &path).unwrap_or(0), cause)
         };
         let Header { version } = toml::from_str(text).map_err(malformed)?;
-        let rule = format!("must be {VERSION} for this version of Ironmate");
-        require(version == VERSION, "version", &rule).map_err(broken)?;
+        let rule = format!("must be from 1 to {VERSION} for this version of Ironmate");
+        require((1..=VERSION).contains(&version), "version", &rule).map_err(broken)?;
         let manifest: Self = toml::from_str(text).map_err(malformed)?;
         manifest.check().map_err(broken)?;
         Ok(manifest)
@@ -109,6 +109,13 @@ impl Manifest {
             require(can_be_chosen, &key("name"), "must be a choice of `option`")?;
             require_line(&method.summary, &key("summary"))?;
             require_line(&method.origin, &key("origin"))?;
+        }
+        if let Some(slot) = &methods.slot {
+            let key = |key| format!("{path}.slot.{key}");
+            require(self.version >= 2, "version", "must be 2 for a `slot`")?;
+            let rule = "must be the name of one of `methods`";
+            require(names.contains(&slot.method), &key("method"), rule)?;
+            require_line(&slot.cost, &key("cost"))?;
         }
         Ok(())
     }

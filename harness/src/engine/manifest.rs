@@ -22,8 +22,7 @@ pub(crate) fn is_option_name(name: &str) -> bool {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Manifest {
-    #[serde(rename = "version")]
-    _version: u32,
+    pub version: u32,
     pub name: String,
     pub title: String,
     #[serde(deserialize_with = "machine")]
@@ -51,7 +50,7 @@ impl Manifest {
     /// What is assumed of a program that has no manifest. It judges `CPUS` for itself.
     pub fn of_program(name: String, title: String, family: Family) -> Self {
         Self {
-            _version: 1,
+            version: 1,
             name,
             title,
             machine: family.into(),
@@ -180,6 +179,21 @@ pub(crate) struct Methods {
     /// The option whose choices are the methods' names, unless there is only one method.
     pub option: Option<String>,
     pub methods: Vec<MethodEntry>,
+    pub slot: Option<Slot>,
+}
+
+/// How the engine is built with a user's method in place of one of its own.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Slot {
+    /// The name of the method that gives way.
+    pub method: String,
+    /// The file that holds that method.
+    pub replaces: String,
+    /// The file that is compiled instead, and calls the crate `added`.
+    pub adapter: String,
+    /// A sentence for reports, on what the adapter costs.
+    pub cost: String,
 }
 
 #[derive(Deserialize)]

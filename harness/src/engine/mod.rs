@@ -42,7 +42,7 @@ use crate::rom::Rom;
 use crate::{Error, Family, Machine};
 pub use load::MANIFEST_FILE;
 pub use manifest::{EngineOption, OptionKind};
-pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Routines, is_option_name};
+pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name};
 
 /// A chess program. Clones are cheap, and equal only to one another.
 #[derive(Clone)]

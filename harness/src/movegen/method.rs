@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::engine::EngineOption;
+use super::Added;
+use crate::engine::{EngineOption, Methods};
 use crate::{Config, Engine, Error};
 
 /// What a method is for.
@@ -19,27 +20,33 @@ impl Job {
     /// Both jobs.
     pub const ALL: [Self; 2] = [Self::Generator, Self::Detector];
 
+    pub(super) fn declared_by(self, engine: &Engine) -> Option<&Methods> {
+        match self {
+            Self::Generator => engine.manifest().generators.as_ref(),
+            Self::Detector => engine.manifest().detectors.as_ref(),
+        }
+    }
+
     /// An engine's methods, in the order of its manifest.
     pub fn methods_of(self, engine: &Engine) -> impl Iterator<Item = Method<'_>> {
         let manifest = engine.manifest();
-        let declared = match self {
-            Self::Generator => &manifest.generators,
-            Self::Detector => &manifest.detectors,
-        };
-        declared.iter().flat_map(move |declared| {
-            let option = (declared.option.as_ref()).and_then(|name| manifest.option(name));
-            declared.methods.iter().map(move |entry| Method {
-                job: self,
-                name: &entry.name,
-                is_vector: entry.vector,
-                summary: &entry.summary,
-                origin: &entry.origin,
-                engine,
-                routine: &declared.routine,
-                multiplies: entry.multiplies,
-                choice: option.and_then(|option| Some((option, option.value_of(&entry.name)?))),
+        self.declared_by(engine)
+            .into_iter()
+            .flat_map(move |declared| {
+                let option = (declared.option.as_ref()).and_then(|name| manifest.option(name));
+                declared.methods.iter().map(move |entry| Method {
+                    job: self,
+                    name: &entry.name,
+                    is_vector: entry.vector,
+                    summary: &entry.summary,
+                    origin: &entry.origin,
+                    engine,
+                    routine: &declared.routine,
+                    multiplies: entry.multiplies,
+                    choice: option.and_then(|option| Some((option, option.value_of(&entry.name)?))),
+                    added: None,
+                })
             })
-        })
     }
 
     /// The methods of every built-in engine.
@@ -83,6 +90,8 @@ pub struct Method<'a> {
     pub(super) multiplies: bool,
     /// The option that chooses it and the value that does, unless its engine has no other.
     pub(super) choice: Option<(&'a EngineOption, u16)>,
+    /// If it is a user's, the build in which it stands in for that choice.
+    pub(super) added: Option<&'a Added>,
 }
 
 impl Method<'_> {
@@ -94,18 +103,23 @@ impl Method<'_> {
 
     /// Whether its engine has a choice, and takes this unless told otherwise.
     pub fn is_default(&self) -> bool {
-        (self.choice).is_some_and(|(option, value)| value == option.default)
+        !self.is_added() && (self.choice).is_some_and(|(option, value)| value == option.default)
+    }
+
+    /// Whether it is a user's.
+    pub fn is_added(&self) -> bool {
+        self.added.is_some()
     }
 
     /// The method of the same name that a user's engine has, if this one is built in. So a copy of
     /// an engine takes the flags that the original does.
     pub fn namesake_in<'e>(&self, engine: &'e Engine) -> Option<Method<'e>> {
-        let is_copy = self.engine.is_built_in() && !engine.is_built_in();
+        let is_copy = self.engine.is_built_in() && !self.is_added() && !engine.is_built_in();
         (self.job.methods_of(engine)).find(|own| is_copy && own.name == self.name)
     }
 
     /// Makes its engine use it.
-    pub fn apply_to(&self, config: Config) -> Result<Config, Error> {
+    pub fn apply_to(&self, mut config: Config) -> Result<Config, Error> {
         if let Some(own) = self.namesake_in(&config.engine().clone()) {
             return own.apply_to(config);
         }
@@ -114,6 +128,9 @@ impl Method<'_> {
             let (job, name) = (self.job, self.name);
             let cause = format!("{engine} has no {job} `{name}`: only {owner} has");
             return Err(Error::Config(cause));
+        }
+        if let Some(added) = self.added {
+            config = config.with_rom(added.build.rom.clone());
         }
         match self.choice {
             Some((option, value)) => config.with_option(&option.name, value.into()),

@@ -15,15 +15,20 @@
 //! # Ok::<(), ironmate_harness::Error>(())
 //! ```
 
+mod added;
 mod cost;
 mod method;
 mod report;
 mod rig;
 mod trend;
 
+use itertools::Itertools;
+use sim_cray::Model;
+
 use crate::bench::Run;
 use crate::chess::{Collection, Move, Record};
-use crate::{Config, Error, Executor, Family, Limits};
+use crate::{Config, Error, Executor, Limits, Machine};
+pub use added::{Added, Language, Mistake, Rejection, Source, starter};
 pub use cost::Cost;
 pub use method::{Job, Method};
 pub use report::Findings;
@@ -56,6 +61,8 @@ pub struct Trial<'a> {
     pub legal_moves: Vec<Move>,
     /// In the order of the methods.
     pub calls: Vec<Call<'a>>,
+    /// Whether it counts in totals and means. A position that only widens the range does not.
+    pub in_totals: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -64,12 +71,13 @@ impl<'a> Trial<'a> {
         self.calls.iter().filter(move |call| call.method.job == job)
     }
 
-    fn run(rigs: &[Rig<'a>], record: Record) -> Result<Self, Error> {
+    fn run(rigs: &[Rig<'a>], record: Record, in_totals: bool) -> Result<Self, Error> {
         let calls = rigs.iter().map(|rig| rig.calls(&record.position));
         Ok(Self {
             calls: calls.collect::<Result<Vec<_>, _>>()?.concat(),
             legal_moves: record.position.legal_moves(),
             record,
+            in_totals,
         })
     }
 
@@ -92,7 +100,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Where a vector generator's line crosses a scalar one's.
+/// Where one generator's line crosses another's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Crossover<'a> {
@@ -125,17 +133,27 @@ impl<'a> Comparison<'a> {
         positions: &Collection,
         executor: impl Executor,
     ) -> Result<Self, Error> {
-        if config.machine().family() != Some(Family::Cray) || config.cpus() != 1 {
-            let cause = "generators are compared on one CPU of a simulated X-MP";
-            return Err(Error::Config(cause.into()));
-        }
-        let engines = methods.chunk_by(|one, next| one.engine == next.engine);
-        let rigs = engines.map(|methods| Rig::new(config, methods));
+        Self::measure_with_span(config, methods, positions, &Collection::default(), executor)
+    }
+
+    /// The same, and then on the positions of `span`, which count for the lines and their
+    /// crossovers but not in the totals.
+    pub fn measure_with_span(
+        config: &Config,
+        methods: &[Method<'a>],
+        positions: &Collection,
+        span: &Collection,
+        executor: impl Executor,
+    ) -> Result<Self, Error> {
+        model_of(config)?;
+        let builds = methods.chunk_by(|a, b| (a.engine, a.added) == (b.engine, b.added));
+        let rigs = builds.map(|methods| Rig::new(config, methods));
         let rigs = rigs.collect::<Result<Vec<_>, _>>()?;
-        let trial = |record| Trial::run(&rigs, record);
+        let records = positions.records().chain(span.records()).enumerate();
+        let trial = |(index, record)| Trial::run(&rigs, record, index < positions.len());
         Ok(Self {
             methods: methods.to_vec(),
-            trials: executor.map(positions.records(), trial)?,
+            trials: executor.map(records, trial)?,
         })
     }
 
@@ -155,14 +173,21 @@ impl<'a> Comparison<'a> {
         calls.filter(move |call| call.method == method)
     }
 
-    /// The legal moves of all the positions.
-    pub fn moves(&self) -> usize {
-        self.trials.iter().map(|t| t.legal_moves.len()).sum()
+    /// The trials that count in totals and means.
+    pub fn totalled(&self) -> impl Iterator<Item = &Trial<'a>> {
+        self.trials.iter().filter(|trial| trial.in_totals)
     }
 
-    /// What a method's calls cost together.
+    /// The legal moves of [those](Self::totalled) positions.
+    pub fn moves(&self) -> usize {
+        self.totalled().map(|t| t.legal_moves.len()).sum()
+    }
+
+    /// What a method's calls in [those](Self::totalled) positions cost together.
     pub fn total(&self, method: Method) -> Cost {
-        (self.calls_of(method)).fold(Cost::default(), |sum, call| sum + call.cost)
+        let calls = self.totalled().flat_map(|trial| &trial.calls);
+        (calls.filter(|call| call.method == method))
+            .fold(Cost::default(), |sum, call| sum + call.cost)
     }
 
     /// The moves and the clocks of each of a method's calls.
@@ -198,17 +223,18 @@ impl<'a> Comparison<'a> {
         self.trials.iter().filter(is_won).count()
     }
 
-    /// Where the best vector generator's line crosses a scalar one's, and where any other's crosses
-    /// the baseline's, within the [range that was measured](Self::move_range).
+    /// Where the best vector generator's line crosses a scalar one's, where any other's crosses the
+    /// baseline's, and where an added generator's crosses any, within the
+    /// [range that was measured](Self::move_range).
     pub fn crossovers(&self) -> Vec<Crossover<'a>> {
         let [fewest, most] = self.move_range();
         let range = fewest as f64..=most as f64;
-        let crossover = |(scalar, vector): (Method<'a>, Method<'a>)| {
-            let (line, scalar_line) = (self.trend(vector)?, self.trend(scalar)?);
-            let moves = line.meets(scalar_line).filter(|at| range.contains(at))?;
-            let (below, above) = match line.per_move < scalar_line.per_move {
-                true => (scalar, vector),
-                false => (vector, scalar),
+        let crossover = |(one, other): (Method<'a>, Method<'a>)| {
+            let (line, other_line) = (self.trend(one)?, self.trend(other)?);
+            let moves = line.meets(other_line).filter(|at| range.contains(at))?;
+            let (below, above) = match line.per_move < other_line.per_move {
+                true => (other, one),
+                false => (one, other),
             };
             Some(Crossover {
                 below,
@@ -217,17 +243,35 @@ impl<'a> Comparison<'a> {
                 clocks: line.at(moves),
             })
         };
-        let (vectors, scalars): (Vec<_>, Vec<_>) =
-            self.methods_for(Job::Generator).partition(|m| m.is_vector);
-        let (baseline, best) = (scalars.first().copied(), self.best_vector_generator());
-        let mut crossovers: Vec<_> = (scalars.iter())
-            .flat_map(|&scalar| vectors.iter().map(move |&vector| (scalar, vector)))
-            .filter(|&(scalar, vector)| Some(scalar) == baseline || Some(vector) == best)
+        let generators = self.methods_for(Job::Generator).collect_vec();
+        let baseline = generators.iter().copied().find(|method| !method.is_vector);
+        let landmarks = [baseline, self.best_vector_generator()];
+        let is_of_interest = |&(one, other): &(Method, Method)| {
+            let has_landmark = landmarks.contains(&Some(one)) || landmarks.contains(&Some(other));
+            one.is_added() || other.is_added() || has_landmark && one.is_vector != other.is_vector
+        };
+        let mut crossovers: Vec<_> = (generators.iter().copied().tuple_combinations())
+            .filter(is_of_interest)
             .filter_map(crossover)
             .collect();
         crossovers.sort_by(|a, b| a.moves.total_cmp(&b.moves));
         crossovers
     }
+}
+
+fn model_of(config: &Config) -> Result<&Model, Error> {
+    match config.machine() {
+        Machine::Cray(model) if config.cpus() == 1 => Ok(model),
+        _ => Err(Error::Config(
+            "generators are compared on one CPU of a simulated X-MP".into(),
+        )),
+    }
+}
+
+/// Composed positions with fewer and more moves than games have, from none to the record of 218.
+pub fn span_sample() -> Collection {
+    let text = include_bytes!("../data/movegen/span.epd");
+    Collection::from_bytes("span.epd", text).expect("the built-in positions are legal")
 }
 
 /// Up to 16 of the positions, evenly spaced and without their histories, which is enough for [`search_with`].
@@ -269,6 +313,7 @@ mod tests {
                 record: Record::new(position),
                 legal_moves,
                 calls: vec![call("h2h4 h1g2 h2h3 h1g1"), call("h2h4 h1g2 h2h3 h2h3")],
+                in_totals: true,
             }],
         };
         assert_eq!(

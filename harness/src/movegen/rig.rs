@@ -21,13 +21,16 @@ pub struct Rig<'a> {
 }
 
 impl<'a> Rig<'a> {
-    /// For some methods of one engine. `given` is what the comparison was asked to run.
+    /// For some methods of one build of an engine. `given` is what the comparison was asked to run.
     pub fn new(given: &Config, methods: &[Method<'a>]) -> Result<Self, Error> {
         let mut config = methods[0].config_like(given)?;
         let mut multiplying = BTreeSet::new();
         if methods.iter().any(|method| method.multiplies) {
             // Multiplications are inline, so only the line table can tell where they are.
-            let build = config.engine().build(true)?;
+            let build = match methods[0].added {
+                Some(added) => added.build.clone(),
+                None => config.engine().build(true)?,
+            };
             for entry in build.lines.entries {
                 let line = entry.source.filter(|line| line.text.contains(MULTIPLY));
                 multiplying.extend(line.map(|_| entry.address));
@@ -42,9 +45,17 @@ impl<'a> Rig<'a> {
         })
     }
 
+    /// Each method's call in a position.
+    pub fn calls(&self, position: &Position) -> Result<Vec<Call<'a>>, Error> {
+        (self.time(position)).map_err(|error| match self.methods[0].added {
+            Some(added) => added.blame(error, "listing the moves of", position),
+            None => error,
+        })
+    }
+
     /// Each call is timed within a `MOVES` request, whose reading has just filled the instruction
     /// buffers with other code.
-    pub fn calls(&self, position: &Position) -> Result<Vec<Call<'a>>, Error> {
+    fn time(&self, position: &Position) -> Result<Vec<Call<'a>>, Error> {
         let mut session = self.config.boot_at(&position.without_history())?;
         let groups = &self.config.engine().manifest().routines;
         let mut calls = Vec::new();

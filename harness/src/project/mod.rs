@@ -21,8 +21,8 @@ pub trait Folder {
     fn read(&mut self, path: &str) -> Result<Files, InputError>;
 }
 
-/// The files of a new project, which is also a Cargo crate.
-#[derive(Clone, Debug)]
+/// The files of a new project. The default has none.
+#[derive(Clone, Debug, Default)]
 pub struct Project {
     files: BTreeMap<String, String>,
 }

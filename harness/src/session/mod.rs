@@ -277,6 +277,15 @@ impl Session {
         self.advance_to(self.elapsed().saturating_add(slice), &mut Unobserved)
     }
 
+    /// As [`advance`](Self::advance), telling `observer` of each simulated instruction.
+    pub(crate) fn advance_observed(
+        &mut self,
+        slice: Duration,
+        observer: &mut dyn Observer,
+    ) -> Result<Progress, Error> {
+        self.advance_to(self.elapsed().saturating_add(slice), observer)
+    }
+
     fn advance_to(
         &mut self,
         deadline: Duration,

@@ -4,84 +4,16 @@ mod failures;
 mod paths;
 
 use std::fs;
-use std::io::ErrorKind;
-use std::path::PathBuf;
 
-use assert_cmd::Command;
-use tempfile::{TempDir, tempdir};
-
+use crate::home::{Home, assert_says};
 use crate::support::{data, json, stdout};
 
-/// An empty folder outside the checkout, where commands run with an empty `PATH`.
-struct Home {
-    folder: TempDir,
-    binary: PathBuf,
-}
-
 impl Home {
-    fn new() -> Self {
-        Self {
-            folder: tempdir().unwrap(),
-            binary: env!("CARGO_BIN_EXE_ironmate").into(),
-        }
-    }
-
-    /// The same with a copy of the binary, as if it had been installed there.
-    fn installed() -> Self {
-        let mut home = Self::new();
-        let copy = home.folder.path().join(home.binary.file_name().unwrap());
-        fs::copy(&home.binary, &copy).unwrap();
-        home.binary = copy;
-        // A child that another test has just forked may still hold the copy open for writing.
-        let is_busy = |error: std::io::Error| error.kind() == ErrorKind::ExecutableFileBusy;
-        while home.run("--version").output().is_err_and(is_busy) {
-            std::thread::yield_now();
-        }
-        home
-    }
-
     /// The same with the starter engine in `mine`.
     fn with_starter(machine: &str) -> Self {
         let home = Self::new();
         stdout(&mut home.run(&format!("new engine mine --machine {machine}")));
         home
-    }
-
-    fn path(&self, path: &str) -> PathBuf {
-        self.folder.path().join(path)
-    }
-
-    fn run(&self, arguments: &str) -> Command {
-        let mut command = Command::new(&self.binary);
-        command.env_clear().env("PATH", "");
-        command.current_dir(self.folder.path());
-        command.args(arguments.split_whitespace());
-        command
-    }
-
-    /// What a command prints on standard error as it fails with this `status`.
-    fn failure(&self, arguments: &str, status: i32) -> String {
-        let assertion = self.run(arguments).assert().code(status);
-        String::from_utf8(assertion.get_output().stderr.clone()).unwrap()
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        fs::write(self.path(path), text).unwrap();
-    }
-
-    /// Replaces `old` in a file, and gives the number of its line.
-    fn edit(&self, path: &str, old: &str, new: &str) -> usize {
-        let text = fs::read_to_string(self.path(path)).unwrap();
-        let (before, after) = text.split_once(old).expect(old);
-        self.write(path, &format!("{before}{new}{after}"));
-        before.matches('\n').count() + 1
-    }
-}
-
-#[track_caller]
-fn assert_says(message: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(message.contains(part), "no {part:?} in: {message}");
     }
 }
 
@@ -137,7 +69,7 @@ fn a_copy_of_each_other_engine_builds_its_very_image() {
     {
         let name = engine.name();
         stdout(&mut home.run(&format!("new engine my-{name} --from {name}")));
-        let copy = ironmate::engines::find_in(home.folder.path(), &format!("my-{name}"), None);
+        let copy = ironmate::engines::find_in(&home.path(""), &format!("my-{name}"), None);
         assert!(
             copy.unwrap().rom().unwrap() == engine.rom().unwrap(),
             "{name}"

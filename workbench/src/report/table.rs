@@ -25,7 +25,7 @@ impl Table {
         rows: impl IntoIterator<Item = Row>,
     ) -> Self {
         let column = |heading: &str| Column {
-            heading: heading.trim_start_matches('>').to_owned(),
+            heading: heading.strip_prefix('>').unwrap_or(heading).to_owned(),
             is_number: heading.starts_with('>'),
         };
         Self {

@@ -33,6 +33,16 @@ impl Findings<'_> {
         Ok(merge([config_fields(&self.config)?, findings]))
     }
 
+    /// A row for each position and generator, and for each detector too if one was added.
+    pub(super) fn rows(&self) -> Vec<Value> {
+        let has_detectors = (self.comparison.methods_for(Job::Detector)).any(|m| m.is_added());
+        let trials = self.comparison.trials.iter();
+        let calls = trials.flat_map(|trial| trial.calls.iter().map(move |call| (trial, call)));
+        (calls.filter(|(_, call)| has_detectors || call.method.job == Job::Generator))
+            .map(|(trial, call)| row(trial, call))
+            .collect()
+    }
+
     fn total_fields(&self, method: Method) -> Value {
         let total = self.comparison.total(method);
         let search = self.search_by(method).map(|run| {
@@ -49,7 +59,8 @@ impl Findings<'_> {
                 "vector": method.is_vector,
                 "default": method.is_default(),
                 "origin": method.origin,
-                "calls": self.comparison.trials.len(),
+                "added": method.is_added(),
+                "calls": self.comparison.totalled().count(),
             }),
             cost_fields(method.job, self.comparison.moves(), &total),
             json!({ "breakdown": causes(&total), "search": search }),
@@ -70,21 +81,27 @@ fn trial_fields(trial: &Trial) -> Value {
     json!({
         "fen": trial.record.position.fen(),
         "id": trial.record.id,
+        "in_totals": trial.in_totals,
         "generators": generators,
         "detectors": detectors,
     })
 }
 
-/// A row for each generator.
-pub fn rows(trial: &Trial) -> impl Iterator<Item = Value> {
-    trial.calls_for(Job::Generator).map(|call| {
-        let record = &trial.record;
-        merge([
-            json!({ "fen": record.position.fen(), "id": record.id, "generator": call.method.name }),
-            cost_fields(Job::Generator, call.moves.len(), &call.cost),
-            causes(&call.cost),
-        ])
-    })
+fn row(trial: &Trial, call: &Call) -> Value {
+    let (record, method, moves) = (&trial.record, call.method, call.moves.len());
+    let [generator, detector] = Job::ALL.map(|job| (job == method.job).then_some(method.name));
+    // Every row has a generator's columns, and a detector leaves some of them empty.
+    let own = cost_fields(method.job, moves, &call.cost);
+    let mut costs = cost_fields(Job::Generator, moves, &call.cost);
+    for (column, value) in costs.as_object_mut().into_iter().flatten() {
+        *value = own[column].clone();
+    }
+    merge([
+        json!({ "fen": record.position.fen(), "id": record.id, "generator": generator }),
+        costs,
+        causes(&call.cost),
+        json!({ "detector": detector, "in_totals": trial.in_totals }),
+    ])
 }
 
 fn cost_fields(job: Job, moves: usize, cost: &Cost) -> Value {

@@ -84,7 +84,9 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
         Axis::linear([most, 5.0]),
     );
     // A generator keeps its colour whichever others are compared.
-    for (index, method) in Job::Generator.all_methods().enumerate() {
+    let mut known: Vec<Method> = Job::Generator.all_methods().collect();
+    known.extend(generators().filter(Method::is_added));
+    for (index, method) in known.into_iter().enumerate() {
         if !comparison.methods.contains(&method) {
             continue;
         }
@@ -97,8 +99,11 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
         }
     }
     let best = comparison.best_vector_generator();
-    let of_best = |at: &Crossover| [at.above, at.below].map(Some).contains(&best);
-    for at in comparison.crossovers().into_iter().filter(of_best) {
+    let is_noted = |at: &Crossover| {
+        let pair = [at.above, at.below];
+        pair.iter().any(|&m| m.is_added() || Some(m) == best)
+    };
+    for at in comparison.crossovers().into_iter().filter(is_noted) {
         let (above, below) = (at.above.name, at.below.name);
         plot.note((at.moves, at.clocks), &format!("{above} overtakes {below}"));
     }
@@ -133,12 +138,15 @@ fn add_origins(page: &mut Page, findings: &Findings, job: Job) {
 
 fn positions(findings: &Findings) -> Table {
     let comparison = &findings.comparison;
-    let names = comparison.methods_for(Job::Generator).map(|m| m.name);
+    let names = (comparison.methods_for(Job::Generator)).map(|m| format!(">{}", m.name));
     let trials = comparison.trials.iter().step_by(spacing(findings));
     let rows = trials.map(|trial| {
         let calls = trial.calls_for(Job::Generator);
         let first = [trial.record.label(), trial.legal_moves.len().to_string()];
         chain![first, calls.map(|call| grouped(call.cost.clocks))]
     });
-    Table::of(&chain![["Position", "Moves"], names].collect_vec(), rows)
+    Table::of(
+        &chain![["Position", ">Moves"].map(String::from), names].collect_vec(),
+        rows,
+    )
 }

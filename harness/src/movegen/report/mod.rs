@@ -6,7 +6,7 @@ mod tables;
 
 use itertools::Itertools;
 
-use super::{Comparison, Method, search_sample, search_with};
+use super::{Added, Comparison, Method, search_sample, search_with};
 use crate::bench::Run;
 use crate::chess::Collection;
 use crate::{Config, Error, Executor, Report};
@@ -26,24 +26,42 @@ pub struct Findings<'e> {
 
 impl<'e> Findings<'e> {
     /// How many runs [`measure`](Self::measure) will report to its executor.
-    pub fn runs(methods: &[Method], positions: &Collection, nodes: u64) -> usize {
+    pub fn runs(
+        methods: &[Method],
+        positions: &Collection,
+        span: &Collection,
+        nodes: u64,
+    ) -> usize {
         let searched = if nodes > 0 { methods.len() } else { 0 };
-        positions.len() + searched * search_sample(positions).len()
+        positions.len() + span.len() + searched * search_sample(positions).len()
     }
 
     /// Times each method in each position, and searches `nodes` nodes with it in a sample of the
-    /// positions. With 0 nodes, the searches are left out.
+    /// positions. With 0 nodes, the searches are left out. The positions of `span` only
+    /// [widen the range](Comparison::measure_with_span).
     pub fn measure(
         config: &Config,
         methods: &[Method<'e>],
         positions: &Collection,
+        span: &Collection,
         nodes: u64,
         executor: impl Executor,
     ) -> Result<Self, Error> {
-        let comparison = Comparison::measure(config, methods, positions, executor)?;
+        let comparison = Comparison::measure_with_span(config, methods, positions, span, executor)?;
         let sample = search_sample(positions);
-        let search = |&method| {
-            search_with(config, method, &sample, nodes, executor).map(|run| (method, run))
+        let search = |&method: &Method<'e>| {
+            let Some(added) = method.added else {
+                return Ok((
+                    method,
+                    search_with(config, method, &sample, nodes, executor)?,
+                ));
+            };
+            let slowest = comparison.calls_of(method).map(|c| c.cost.clocks).max();
+            let limit = Added::search_limit(config, nodes, slowest.unwrap_or(0))?;
+            let config = method.apply_to(config.clone().with_limit(limit))?;
+            let run = search_with(&config, method, &sample, nodes, executor);
+            let located = |error| added.locate(&config, &sample, nodes).unwrap_or(error);
+            Ok::<_, Error>((method, run.map_err(located)?))
         };
         let searches = (methods.iter().filter(|_| nodes > 0).map(search)).try_collect()?;
         Ok(Self {
@@ -57,8 +75,7 @@ impl<'e> Findings<'e> {
 
     /// The report, which passes if every call gave the legal moves.
     pub fn report(&self) -> Result<Report, Error> {
-        let rows = self.comparison.trials.iter().flat_map(data::rows).collect();
-        let mut report = Report::new(self.text(), self.document()?, rows);
+        let mut report = Report::new(self.text(), self.document()?, self.rows());
         let faults = self.faults.iter().take(MAX_FAULTS_SHOWN).join("\n");
         report.failure = (!faults.is_empty()).then(|| format!("the methods disagree\n{faults}"));
         Ok(report)

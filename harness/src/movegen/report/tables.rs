@@ -43,7 +43,7 @@ impl Findings<'_> {
     /// What ran, on what, and on which positions.
     pub(super) fn subject(&self) -> String {
         let titles = self.comparison.methods.iter().map(|m| m.engine.title());
-        let engines = titles.dedup().collect_vec();
+        let engines = titles.unique().collect_vec();
         let kind = match engines.len() {
             1 => "a reconstruction",
             _ => "reconstructions",
@@ -52,14 +52,14 @@ impl Findings<'_> {
             "{} ({kind}) on {}: {} with {}",
             engines.join(" and "),
             self.config.machine_label(),
-            counted(self.comparison.trials.len(), "position"),
+            counted(self.comparison.totalled().count(), "position"),
             counted(self.comparison.moves(), "legal move"),
         )
     }
 
     /// The mean for one call.
     pub(super) fn mean(&self, total: u64) -> f64 {
-        total as f64 / self.comparison.trials.len().max(1) as f64
+        total as f64 / self.comparison.totalled().count().max(1) as f64
     }
 
     pub(super) fn summary(&self, job: Job) -> Table {
@@ -116,6 +116,16 @@ impl Findings<'_> {
         let mut notes = vec![format!(
             "Clocks are those of the mean call. A star marks {title}'s default."
         )];
+        let comparison = &self.comparison;
+        let totalled = comparison.totalled().count();
+        if let span @ 1.. = comparison.trials.len() - totalled {
+            notes.push(format!(
+                "The means are of the {totalled} positions from games. The lines also go through {}.",
+                counted(span, "composed position"),
+            ));
+        }
+        let added = comparison.methods.iter().filter_map(|method| method.added);
+        notes.extend(added.map(|added| added.slot().cost.clone()).unique());
         if let Some(nodes) = self.searches.first().and_then(|(_, run)| run.limits.nodes) {
             notes.push(format!(
                 "Nodes/s is the rate of the whole search by the engine that has the method, over {} nodes in each of {}.",
@@ -140,6 +150,21 @@ impl Findings<'_> {
         })
     }
 
+    /// How an added method stands against the others for its job.
+    fn standing(&self, method: Method) -> Option<String> {
+        let checked = counted(method.added?.checked_positions(), "position");
+        let clocks = |method| self.comparison.total(method).clocks as f64;
+        let others = self.comparison.methods_for(method.job);
+        let shares = (others.filter(|&other| other != method))
+            .map(|other| format!("{:.2} of {}", clocks(method) / clocks(other), other.name))
+            .join(", ");
+        let (job, name) = (method.job, method.name);
+        Some(match shares.is_empty() {
+            true => format!("The {job} {name} was right in {checked}."),
+            false => format!("The {job} {name} was right in {checked}. Its clocks are {shares}."),
+        })
+    }
+
     /// What the figures come to.
     pub(super) fn verdicts(&self) -> Vec<String> {
         let comparison = &self.comparison;
@@ -147,6 +172,7 @@ impl Findings<'_> {
             0 => "Every method gave exactly the legal moves of every position.".to_owned(),
             faults => format!("WRONG MOVES came from {}.", counted(faults, "call")),
         }];
+        verdicts.extend((comparison.methods.iter()).filter_map(|&method| self.standing(method)));
         if let Some(best) = comparison.best_vector_generator() {
             let clocks = |method| comparison.total(method).clocks as f64;
             let generators = comparison.methods_for(Job::Generator);
