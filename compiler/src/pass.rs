@@ -43,6 +43,8 @@ passes! {
     Specialise "specialise"
     /// Scalar replacement of aggregates that have a fixed address.
     Sroa "sroa"
+    /// Moves an iterator's step to the end of its loop.
+    SinkSteps "sink_steps"
     /// Moves a loop's test to its end.
     LoopRotation "loop_rotation"
     /// Full unrolling of short loops.

@@ -141,7 +141,7 @@ impl Declarations<'_> {
                 let (identity, mut direct) = (this.generics(id).identity(), Vec::new());
                 match &item.syntax {
                     Syntax::Trait(bounds) => {
-                        this.bounds(item.scope, &identity[0], bounds, &mut direct)?
+                        this.bounds(item.scope, &identity[0], bounds, &mut direct)?;
                     }
                     Syntax::AssociatedType(bounds) => {
                         let ty = Type::Projection(item.name.clone(), identity);

@@ -233,7 +233,7 @@ impl Declarations<'_> {
             PathArguments::AngleBracketed(list) => {
                 written.extend(list.args.iter().filter(|it| {
                     matches!(it, GenericArgument::Type(_) | GenericArgument::Const(_))
-                }))
+                }));
             }
             PathArguments::Parenthesized(call) => {
                 let inputs = self.written_types(scope, call.inputs.iter().map(|it| &it.ty))?;

@@ -18,6 +18,7 @@ mod range_propagation;
 mod row_pointers;
 mod sign_casts;
 mod simplify_cfg;
+mod sink_steps;
 mod specialise;
 mod splice;
 mod sroa;
@@ -49,7 +50,7 @@ const PIPELINE: &[(&str, Phase)] = &[
     ("propagating", propagate_ranges),
     ("inlining", inline),
     ("settling values", |program, _| {
-        prepare::settle_values(program)
+        prepare::settle_values(program);
     }),
     ("specialising", specialise),
     ("inlining again", inline),
@@ -168,6 +169,7 @@ fn inline(program: &mut Program, passes: &mut PassManager) {
 
 fn rotate_loops(program: &mut Program, passes: &mut PassManager) {
     for function in program.functions.values_mut() {
+        passes.run(Pass::SinkSteps, function, sink_steps::run);
         passes.run(Pass::LoopRotation, function, loop_rotation::run);
     }
 }

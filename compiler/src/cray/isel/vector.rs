@@ -103,12 +103,8 @@ impl Selector<'_, '_> {
                     .into_iter()
                     .chain(indices.map(|reg| self.registers[reg]))
                     .collect();
-                self.emit_vector(
-                    Opcode::VectorTest(test),
-                    &results,
-                    &[self.registers[from]],
-                    lanes,
-                );
+                let tested = [self.registers[from]];
+                self.emit_vector(Opcode::VectorTest(test), &results, &tested, lanes);
                 return self.assign(mask, Reg::VM);
             }
         };

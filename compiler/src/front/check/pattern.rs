@@ -379,7 +379,7 @@ impl Checker<'_, '_> {
                 return Ok(self.add_pattern(PatternKind::Deref(inner), ty, span));
             }
             (Some(Type::Array(own, _)), Some(Type::Slice(element))) => {
-                self.unify(own, &element, span)?
+                self.unify(own, &element, span)?;
             }
             _ => self.unify(&own, &ty, span)?,
         }

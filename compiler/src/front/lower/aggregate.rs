@@ -133,7 +133,7 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn transfer_value(&mut self, from: Place, to: Place, layout: &Layout) {
         match (from, to, layout.shape) {
             (Place::Memory(from), Place::Memory(to), Shape::Aggregate) => {
-                self.copy(from, to, layout)
+                self.copy(from, to, layout);
             }
             _ => {
                 let value = self.read(from, layout);

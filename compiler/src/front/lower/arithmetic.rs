@@ -111,7 +111,7 @@ impl Lowerer<'_, '_> {
             let test = (NotEqual, ty, left, Const(held.low as i64));
             self.as_check(|this| {
                 this.ir
-                    .when((Equal, ty, right, Const(-1)), |ir| ir.check(test, trap))
+                    .when((Equal, ty, right, Const(-1)), |ir| ir.check(test, trap));
             });
         }
         let range = match op {

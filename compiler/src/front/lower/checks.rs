@@ -71,7 +71,8 @@ impl Lowerer<'_, '_> {
             for (&ty, &word) in number.types.iter().zip(number.words.iter()).skip(1) {
                 self.check((Equal, ty, word, Const(0)), cause);
             }
-            if ty.is_signed() && number.range.low < 0 {
+            // A `usize` that has wrapped is negative in its register.
+            if ty.is_signed() && (number.range.low < 0 || !self.checks.overflow) {
                 self.check((GreaterOrEqual, ty, low, Const(0)), cause);
             }
             if !matches!(end, Const(end) if ty.wrap(end) != end) {

@@ -95,7 +95,7 @@ impl Lowerer<'_, '_> {
             Fit::Short if fits => {}
             // Even unchecked code tests this, since a negative `usize` would compare as small.
             Fit::Short if to.integer != Integer::I32 => {
-                self.insist_within(from, to.held(), to.too_narrow())
+                self.insist_within(from, to.held(), to.too_narrow());
             }
             Fit::Short if self.checks.overflow && from.types[0] != ty => self.as_check(|this| {
                 let signed = this.ir.convert(from.types[0], Ty::I64, from.words[0]);
@@ -132,7 +132,7 @@ impl Lowerer<'_, '_> {
             top => {
                 let (ty, sign) = (from.types.top(), self.ir.copy(from.types.top(), Const(0)));
                 self.ir.when((Condition::Less, ty, top, Const(0)), |ir| {
-                    ir.assign(sign, Const(-1))
+                    ir.assign(sign, Const(-1));
                 });
                 sign.into()
             }
@@ -173,6 +173,18 @@ impl Lowerer<'_, '_> {
             to.fit == Fit::Short && !to.held().contains(self.numeric(*operand).held());
         let is_variable = Folder::new(self.body).value(id).is_err();
         (self.expr(id).ty == Type::USIZE && may_not_fit && is_variable).then_some(*operand)
+    }
+
+    /// Whether this is `(index as i32 + step) as usize`, which Rust programs let go below zero, to be
+    /// found too large later.
+    pub(super) fn is_stepped_index(&self, id: ExprId) -> bool {
+        if let Some(sum) = self.cast_to_size(id)
+            && let Kind::Binary(Add | Subtract, start, _) = self.expr(sum).kind
+            && let Kind::Cast(index) = self.expr(start).kind
+        {
+            return self.expr(index).ty == Type::USIZE && self.numeric(sum).integer.is_signed;
+        }
+        false
     }
 
     /// Evaluates a `usize` as a `u64`, which is what a cast to it really gives.

@@ -162,11 +162,11 @@ impl Lowerer<'_, '_> {
                 for cell in &record.cells {
                     match fields.iter().position(|field| field.cell == cell.cell) {
                         Some(at) => {
-                            self.encode(&value.parts()[at], &fields[at].layout, span, words)?
+                            self.encode(&value.parts()[at], &fields[at].layout, span, words)?;
                         }
                         None if cell.cell == 0 => words.push(Word::Number(index, variant.tag)),
                         None => {
-                            words.extend((0..cell.layout.words).map(|_| Word::Number(index, 0)))
+                            words.extend((0..cell.layout.words).map(|_| Word::Number(index, 0)));
                         }
                     }
                 }

@@ -45,6 +45,8 @@ pub struct Linkage {
     regions: u32,
     /// Why the program needs integers of full width.
     pub too_narrow: Vec<Diagnostic>,
+    /// Whether it may well stop without them.
+    pub prefers_full_width: bool,
     /// Whether it has vectors or assembly, for which `usize` and `i32` stay in address registers.
     pub needs_machine_widths: bool,
     pub assembly: Assembly,
@@ -75,6 +77,7 @@ impl Linkage {
             cell_regions: HashMap::new(),
             regions: 0,
             too_narrow: Vec::new(),
+            prefers_full_width: false,
             needs_machine_widths: false,
             assembly: Assembly::default(),
         }

@@ -200,7 +200,7 @@ impl<'a> Lowerer<'a, '_> {
         }
         match (&pattern.kind, place) {
             (&PatternKind::Range(low, high), _) => {
-                self.test_range(place, layout, (low, high), otherwise)?
+                self.test_range(place, layout, (low, high), otherwise)?;
             }
             (PatternKind::Fields(Some(variant), _), _) => {
                 let tag = self.tag(place, layout);

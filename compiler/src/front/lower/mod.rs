@@ -210,7 +210,7 @@ struct Lowerer<'a, 'p> {
     /// Whether the caller can be left with a reference that this function made.
     may_give_references: bool,
     variables: BTreeMap<LocalId, Place>,
-    /// The range of each expression that has been asked about, if it is [small](small).
+    /// The range of each expression that has been asked about, if it is small.
     small_ranges: BTreeMap<ExprId, Option<Range>>,
     /// Borrowed constant expressions that outlive the call.
     promoted: BTreeMap<ExprId, Memory>,

@@ -26,7 +26,9 @@ pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
     let may_widen = declarations.modules.package.is_lone_file && !linkage.needs_machine_widths;
     if may_widen && declarations.modules.errors.len() > 0 {
         linkage.too_narrow.clear();
-    } else if may_widen && (is_portable || !linkage.too_narrow.is_empty()) {
+    } else if may_widen
+        && (is_portable || linkage.prefers_full_width || !linkage.too_narrow.is_empty())
+    {
         linkage = lower_all(declarations, main, true);
     }
     for error in linkage.too_narrow.drain(..) {
@@ -95,10 +97,10 @@ fn check_item(declarations: &mut Declarations, linkage: &mut Linkage, item: &Ite
     declarations.predicates(id)?;
     match &item.syntax {
         Syntax::Function(_, Some(_)) | Syntax::Constant(_, Some(_)) if is_generic => {
-            _ = declarations.body(id)?
+            _ = declarations.body(id)?;
         }
         Syntax::Function(_, Some(_)) => {
-            _ = linkage.function(Callee::Function(plain(id)), item.span)
+            _ = linkage.function(Callee::Function(plain(id)), item.span);
         }
         Syntax::Constant(_, Some(_)) => _ = declarations.constant(&plain(id), item.span)?,
         Syntax::Function(..) => _ = declarations.signature(id)?,
@@ -196,5 +198,43 @@ fn recursion_limit(declarations: &mut Declarations, main: ItemId) -> Result<Opti
     match declarations.constant(&plain(item), span)?.0.number() {
         Some(limit) if let Ok(limit @ 1..) = u32::try_from(limit) => Ok(Some(limit)),
         _ => Err(Diagnostic::new(span, "this must be a positive integer")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Package;
+    use crate::checks::Checks;
+    use crate::front::attributes;
+    use crate::front::modules::Modules;
+    use crate::source::SourceMap;
+
+    /// The library is checked only as far as a program uses it, and rustc never sees it.
+    #[test]
+    fn every_item_of_the_library_passes_the_checker() {
+        let (package, mut sources) = (Package::file("empty.rs", ""), SourceMap::default());
+        let mut modules = Modules::load(&package, Target::Cray, &mut sources).unwrap();
+        modules
+            .modules
+            .ids()
+            .for_each(|module| modules.open(module));
+        let mut declarations = Declarations::new(modules, Checks::default());
+        let widths = Widths {
+            target: Target::Cray,
+            is_full: false,
+        };
+        let mut linkage = Linkage::new(widths, Checks::default(), None);
+        for id in declarations.modules.items.ids() {
+            let item = declarations.item(id);
+            if attributes::intrinsic(&item.attributes).is_none() {
+                declarations.recover(|it| check_item(it, &mut linkage, &item));
+                if matches!(item.syntax, Syntax::Function(_, Some(_))) {
+                    declarations.recover(|it| it.body(id));
+                }
+            }
+        }
+        let errors = declarations.modules.errors;
+        assert!(errors.len() == 0, "{}", errors.render(&sources));
     }
 }

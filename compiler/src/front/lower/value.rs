@@ -217,6 +217,7 @@ impl Lowerer<'_, '_> {
             Kind::Negate(operand) => self.negate(*operand).map(Value::of),
             Kind::Not(operand) => self.not(*operand).map(Value::of),
             Kind::Cast(operand) => {
+                self.linkage.prefers_full_width |= self.is_stepped_index(id);
                 let number = self.number(*operand)?;
                 Ok(Value::of(self.convert(number, self.numeric(id))))
             }

@@ -111,7 +111,6 @@ pub struct Scope {
 pub type Bounds = syn::punctuated::Punctuated<syn::TypeParamBound, syn::Token![+]>;
 
 /// The syntax of an item. A trait's member may lack its body or value.
-#[expect(clippy::large_enum_variant, reason = "every item is behind a pointer")]
 pub enum Syntax {
     Function(syn::Signature, Option<syn::Block>),
     /// A `const` or a `static`, which on a guest differ in nothing.

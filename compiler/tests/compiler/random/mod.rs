@@ -7,6 +7,7 @@ mod evaluate;
 mod generate;
 mod machines;
 mod operators;
+mod ordinary;
 mod planted;
 mod print;
 mod tree;

@@ -126,7 +126,17 @@ fn native_panics(target: Target, sources: &[String], folder: &Path) -> Vec<usize
     writeln!(main, "const PROGRAMS: &[fn()] = &[{list}];").unwrap();
     fs::write(folder.join("main.rs"), main).unwrap();
 
-    let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("../guest/machine/src/lib.rs");
+    // The crate's own root needs a dependency, and its modules need none.
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../guest/machine/src");
+    let modules = ["console", "cray/mod", "host", "nova/mod", "table"].map(|file| {
+        let (path, name) = (
+            source.join(format!("{file}.rs")),
+            file.trim_end_matches("/mod"),
+        );
+        format!("#[path = {path:?}] pub mod {name};\n")
+    });
+    let library = folder.join("machine.rs");
+    fs::write(&library, modules.concat()).unwrap();
     let rustc = || {
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.current_dir(folder);

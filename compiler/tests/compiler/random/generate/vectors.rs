@@ -1,4 +1,4 @@
-//! Random vector code, on lanes of `u64`. Each operator's meaning is plain Rust, lane by lane.
+//! Random vector code, on lanes of `u64`, and through them of `i64` and `i32`. Each operator's meaning is plain Rust, lane by lane.
 
 use std::rc::Rc;
 
@@ -221,7 +221,29 @@ impl Generator {
         let (name, op) = self.pick(&LANE_OPS);
         let combine = move |v: &[Words], n| op(lane(&v[0], n), lane(&v[1], n));
         let count = below(Integer::I32, 64, &self.expression(&Integer::I32.into(), 0));
-        match self.below(12) {
+        match self.below(15) {
+            12 => lanewise(
+                format!("($0.as_i64() {name} $1.as_i64()).as_u64()"),
+                0,
+                combine,
+            )
+            .of(&[&inner, &self.vector(length, 0)]),
+            13 => lanewise(
+                format!("($0.as_i64() {name} ($1 as i64)).as_u64()"),
+                0,
+                combine,
+            )
+            .of(&[&inner, &self.scalar()]),
+            14 => {
+                // The lanes are of either sign, and far enough from the limits of 24 bits.
+                let signed = |v: &Words, n| (lane(v, n) & 0xf_ffff).wrapping_sub(0x8_0000);
+                let narrow =
+                    move |v: &[Words], n| op(signed(&v[0], n) << 1, signed(&v[1], n)) & 0xff_ffff;
+                let [left, right] =
+                    ["$0", "$1"].map(|it| format!("(({it} & 0xf_ffff).as_i32() - 0x8_0000)"));
+                lanewise(format!("(({left} << 1) {name} {right}).widen()"), 0, narrow)
+                    .of(&[&inner, &self.vector(length, 0)])
+            }
             0..=2 => lanewise(format!("($0 {name} $1)"), 0, combine)
                 .of(&[&inner, &self.vector(length, 0)]),
             3 | 4 if name == "-" => lanewise("($0 - $1)", 1, combine).of(&[&self.scalar(), &inner]),
