@@ -227,7 +227,10 @@ mod tests {
         let mut linkage = Linkage::new(widths, Checks::default(), None);
         for id in declarations.modules.items.ids() {
             let item = declarations.item(id);
-            if attributes::intrinsic(&item.attributes).is_none() {
+            if matches!(item.syntax, Syntax::Constant(_, Some(_))) {
+                // Not evaluated, since some, such as `f64::NAN`, are there to refuse their use.
+                declarations.recover(|it| it.body(id));
+            } else if attributes::intrinsic(&item.attributes).is_none() {
                 declarations.recover(|it| check_item(it, &mut linkage, &item));
                 if matches!(item.syntax, Syntax::Function(_, Some(_))) {
                     declarations.recover(|it| it.body(id));

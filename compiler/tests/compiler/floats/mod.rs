@@ -46,6 +46,7 @@ fn floats_print_as_in_rust() {
 }
 
 #[test]
+#[allow(clippy::unnecessary_cast, reason = "the casts are what is tested")]
 fn casts_and_exact_operations_are_rusts() {
     prints_as_rust! {
         ("{} {} {} {}", 2.9 as i32, -2.9 as i64, -1.0 as u64, 300.0 as u8)
