@@ -202,7 +202,7 @@ fn a_fault_in_linked_assembly_names_its_own_file() {
     for files in ["main.rs invert.cal", "both.rs"] {
         let run = |flags: &str| lab.run(&format!("run {files} --machine xmp48 {flags}"));
         assert_eq!(run("").ok().stdout.trim(), "0.250");
-        run("-D X=0").ends(3, "invert.cal:2: guest fault: floating-point");
+        run("-D X=0").ends(3, "invert.cal:2: guest fault: CPU 0");
         run("--check").ends(2, "cannot run assembly");
     }
     lab.run("run main.rs --machine xmp48")

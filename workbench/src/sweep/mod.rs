@@ -5,7 +5,7 @@
 //! use ironmate_workbench::sweep::{Findings, Sweep};
 //!
 //! let source = "START A1 N\n VL A1\n V2 V0+FV1\n EX";
-//! let sweep = Sweep::new(&["N=8..64:8".parse()?], &[])?;
+//! let sweep = Sweep::new(&["N=8..56:8".parse()?], &[])?;
 //! let mut measurements = Vec::new();
 //! for point in sweep.points() {
 //!     let mut additions = Additions::default();

@@ -30,12 +30,8 @@ impl Selector<'_, '_> {
             } => {
                 let mut operands = self.point_at(address, stride);
                 operands.insert(0, self.registers[from]);
-                return self.emit_vector(
-                    Opcode::VectorStore(access(address, region)),
-                    &[],
-                    &operands,
-                    lanes,
-                );
+                let opcode = Opcode::VectorStore(access(address, region));
+                return self.emit_vector(opcode, &[], &operands, lanes);
             }
             VectorOp::Fill {
                 to,

@@ -2,7 +2,7 @@
 
 use ironmate_compiler::{Options, Package, Target};
 
-use crate::support::simulate;
+use crate::support::{run_every_way, simulate};
 
 const BY_HAND: &str = r#"unsafe extern "C" { safe fn daxpy(a: f64, x: &[f64], y: &mut [f64]); }"#;
 
@@ -58,5 +58,38 @@ fn a_compiled_daxpy_is_within_15_percent_of_cal() {
             rust * 100 <= cal * 115,
             "{rust} clocks against {cal}: {strips}"
         );
+    }
+}
+
+/// The simulator faults if a load overtakes a store, so each of these loops needs its `CMR`.
+#[test]
+fn strips_that_depend_on_one_another_do_not_overlap() {
+    let source = r#"
+        fn raise(x: &[f64], at: usize) -> Vector<f64> { Lanes::new(64).load(x, at) + 1.0 }
+        #[inline(never)] fn lagged(x: &mut [f64], lag: usize) {
+            let mut i = 0;
+            while i + 64 + lag <= x.len() { raise(x, i).store(x, i + lag); i += 64; }
+        }
+        #[inline(never)] fn onward(x: &mut [f64]) {
+            for i in (0..x.len() - 64).step_by(64) { raise(x, i).store(x, i + 64); }
+        }
+        #[inline(never)] fn in_place(x: &mut [f64]) {
+            for _ in 0..5 { raise(x, 0).store(x, 0); }
+        }
+        #[inline(never)] fn to_and_fro(x: &mut [f64]) {
+            let (mut a, mut b) = x.split_at_mut(160);
+            for _ in 0..3 { for i in [0, 64] { raise(a, i).store(b, i); } (a, b) = (b, a); }
+        }
+        pub fn main() {
+            let mut x = [0.0; 320];
+            lagged(&mut x, 1);
+            lagged(&mut x, 64);
+            onward(&mut x);
+            in_place(&mut x);
+            to_and_fro(&mut x);
+            print_number(x.iter().sum::<f64>() as i64);
+        }"#;
+    for (way, console) in run_every_way(&Package::file("strips.rs", source), Target::Cray, "") {
+        assert_eq!(console, "1915", "{way}");
     }
 }

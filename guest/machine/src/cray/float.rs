@@ -51,6 +51,14 @@ impl Vector<f64> {
     }
 
     /// The square root of each lane, of which none may be negative.
+    ///
+    /// ```
+    /// use ironmate_machine::cray::Lanes;
+    ///
+    /// let sides = Lanes::new(2).load(&[3.0, -4.0], 0);
+    /// assert_eq!((sides * sides).sqrt().sum(), 7.0);
+    /// assert_eq!((1.0 - 12.0 / sides).abs().get(1), 4.0);
+    /// ```
     #[inline]
     pub fn sqrt(self) -> Self {
         self.map(|lane| self.get(lane).sqrt())
