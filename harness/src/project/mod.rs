@@ -9,6 +9,13 @@ use crate::chess::InputError;
 pub(crate) use libraries::{LIBRARIES, standalone, text_files};
 pub use starter::starter_engine;
 
+/// No crate may be called these: Rust's keywords, and the crates that a project uses.
+const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else \
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
+    pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
+    where while yield alloc core std test ironmate_bitboard ironmate_book ironmate_machine \
+    ironmate_protocol";
+
 /// The contents of files, by their paths within a project's folder. Paths are written with `/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -57,18 +64,14 @@ impl Project {
 /// assert_eq!(name_from("1974"), "my-1974");
 /// ```
 pub fn name_from(file_name: &str) -> String {
-    /// Cargo refuses these, or they would hide a crate that the project uses.
-    const RESERVED: [&str; 8] = [
-        "alloc", "core", "crate", "self", "std", "super", "test", "ironmate",
-    ];
     let lower = file_name.to_ascii_lowercase();
     let words = lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     let name = words.join("-");
-    let stem = name.split(['-', '_']).next().unwrap_or_default();
+    let as_crate = name.replace('-', "_");
     match name.chars().next() {
         None => "unnamed".into(),
-        Some('a'..='z') if !RESERVED.contains(&stem) => name,
+        Some('a'..='z') if !RESERVED.split(' ').any(|word| word == as_crate) => name,
         Some(_) => format!("my-{name}"),
     }
 }

@@ -8,13 +8,33 @@ use crate::protocol::{EMPTY, KING, NO_SQUARE, PAWN, PackedMove, Setup};
 pub type Square = Int;
 /// `PAWN` to `KING` for White, their negatives for Black, or `EMPTY`.
 pub type Piece = Int;
-/// `WHITE` or `BLACK`, which is the sign of that side's pieces.
-pub type Side = Int;
 
-pub const WHITE: Side = 1;
-pub const BLACK: Side = -1;
 /// The step to the next rank.
 pub const UP: Int = 16;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Side {
+    #[default]
+    White,
+    Black,
+}
+
+impl Side {
+    pub fn other(self) -> Side {
+        match self {
+            Side::White => Side::Black,
+            Side::Black => Side::White,
+        }
+    }
+
+    /// A piece, a step or a score as it is for this side, given White's.
+    pub fn relative(self, value: Int) -> Int {
+        match self {
+            Side::White => value,
+            Side::Black => -value,
+        }
+    }
+}
 
 pub fn is_on_board(square: Square) -> bool {
     square & 0x88 == 0
@@ -27,11 +47,6 @@ pub fn square_at(number: Int) -> Square {
 
 fn number_of(square: Square) -> Int {
     (square + (square & 7)) >> 1
-}
-
-/// A piece or a step as it is for `side`, given White's. The Nova would be slow to multiply.
-pub fn for_side(side: Side, value: Int) -> Int {
-    if side == WHITE { value } else { -value }
 }
 
 /// Castling is a move of the king by two squares.
@@ -58,18 +73,18 @@ pub struct Undo {
     moved: Piece,
     captured: Piece,
     castling: Int,
-    en_passant: Square,
+    en_passant: Option<Square>,
 }
 
 #[derive(Default)]
 pub struct Board {
+    /// A `Table` is an array that an `Int` indexes.
     pub squares: Table<Piece, 128>,
     pub side: Side,
     pub castling: Int,
-    /// The square that a pawn has just passed over, or `NO_SQUARE`.
-    pub en_passant: Square,
-    white_king: Square,
-    black_king: Square,
+    /// The square that a pawn has just passed over.
+    pub en_passant: Option<Square>,
+    kings: [Square; 2],
 }
 
 impl Board {
@@ -77,25 +92,25 @@ impl Board {
         for number in 0..64 {
             self.put(square_at(number), setup.squares[number]);
         }
-        self.side = if setup.white_to_move { WHITE } else { BLACK };
+        self.side = if setup.white_to_move {
+            Side::White
+        } else {
+            Side::Black
+        };
         self.castling = setup.castling;
         self.en_passant = match setup.en_passant {
-            NO_SQUARE => NO_SQUARE,
-            number => square_at(number),
+            NO_SQUARE => None,
+            number => Some(square_at(number)),
         };
     }
 
     pub fn king(&self, side: Side) -> Square {
-        match side {
-            WHITE => self.white_king,
-            _ => self.black_king,
-        }
+        self.kings[side as usize]
     }
 
     /// Makes a move, which may leave the mover's king in check.
     pub fn make(&mut self, chosen: Move) -> Undo {
-        let from = chosen.from;
-        let to = chosen.to;
+        let Move { from, to, .. } = chosen;
         let undo = Undo {
             moved: self.squares[from],
             captured: self.squares[to],
@@ -105,32 +120,31 @@ impl Board {
         self.squares[from] = EMPTY;
         match chosen.promotion {
             EMPTY => self.put(to, undo.moved),
-            kind => self.put(to, for_side(self.side, kind)),
+            kind => self.put(to, self.side.relative(kind)),
         }
-        self.en_passant = NO_SQUARE;
-        let behind = to - for_side(self.side, UP);
+        self.en_passant = None;
+        let behind = to - self.side.relative(UP);
         match undo.moved.abs() {
-            PAWN if to == undo.en_passant => self.squares[behind] = EMPTY,
-            PAWN if (to - from).abs() == 2 * UP => self.en_passant = behind,
+            PAWN if undo.en_passant == Some(to) => self.squares[behind] = EMPTY,
+            PAWN if (to - from).abs() == 2 * UP => self.en_passant = Some(behind),
             KING if (to - from).abs() == 2 => self.swap_rook(from, to),
             _ => {}
         }
         self.castling &= !(rights_at(from) | rights_at(to));
-        self.side = -self.side;
+        self.side = self.side.other();
         undo
     }
 
     pub fn unmake(&mut self, chosen: Move, undo: Undo) {
-        let from = chosen.from;
-        let to = chosen.to;
-        self.side = -self.side;
+        let Move { from, to, .. } = chosen;
+        self.side = self.side.other();
         self.castling = undo.castling;
         self.en_passant = undo.en_passant;
         self.put(from, undo.moved);
         self.squares[to] = undo.captured;
-        let behind = to - for_side(self.side, UP);
+        let behind = to - self.side.relative(UP);
         match undo.moved.abs() {
-            PAWN if to == undo.en_passant => self.squares[behind] = -undo.moved,
+            PAWN if undo.en_passant == Some(to) => self.squares[behind] = -undo.moved,
             KING if (to - from).abs() == 2 => self.swap_rook(from, to),
             _ => {}
         }
@@ -139,9 +153,9 @@ impl Board {
     fn put(&mut self, square: Square, piece: Piece) {
         self.squares[square] = piece;
         if piece == KING {
-            self.white_king = square;
+            self.kings[Side::White as usize] = square;
         } else if piece == -KING {
-            self.black_king = square;
+            self.kings[Side::Black as usize] = square;
         }
     }
 

@@ -12,7 +12,7 @@ mod search;
 use ironmate_machine::nova as machine;
 use ironmate_protocol::nova as protocol;
 
-use protocol::{Analysis, Command, Count, Refusal, Request, refuse, reply_ok};
+use protocol::{Analysis, Command, Count, PackedMove, Refusal, Request, refuse, reply_ok};
 use search::Searcher;
 
 /// Answers the console for ever.
@@ -47,21 +47,21 @@ pub fn main() {
 }
 
 fn play(searcher: &mut Searcher, request: &Request) {
-    let wanted = protocol::PackedMove::new(request.from, request.to, request.promotion);
-    for index in 0..searcher.list_legal_moves() {
-        let legal = searcher.moves.get(index);
-        if legal.packed() == wanted {
-            searcher.board.make(legal);
-            return reply_ok();
+    let wanted = PackedMove::new(request.from, request.to, request.promotion);
+    let mut legal = searcher.legal_moves().iter();
+    match legal.find(|legal| legal.packed() == wanted) {
+        Some(&chosen) => {
+            searcher.board.make(chosen);
+            reply_ok();
         }
+        None => refuse(Refusal::IllegalMove),
     }
-    refuse(Refusal::IllegalMove);
 }
 
 fn list_moves(searcher: &mut Searcher) {
     protocol::begin_moves();
-    for index in 0..searcher.list_legal_moves() {
-        searcher.moves.get(index).packed().print();
+    for legal in searcher.legal_moves() {
+        legal.packed().print();
     }
     protocol::end_line();
     reply_ok();

@@ -1,6 +1,6 @@
 //! Alpha-beta search, and perft.
 
-use crate::board::Board;
+use crate::board::{Board, Move};
 use crate::evaluate::evaluate;
 use crate::generate::{MoveStack, is_in_check};
 use crate::machine::Int;
@@ -13,7 +13,7 @@ const MAX_PLY: Int = 32;
 #[derive(Default)]
 pub struct Searcher {
     pub board: Board,
-    pub moves: MoveStack,
+    moves: MoveStack,
     limits: Limits,
 }
 
@@ -21,7 +21,7 @@ impl Searcher {
     /// Answers `GO`. The library's `Analysis` deepens, ranks the root's moves and prints reports.
     pub fn think(&mut self, request: &Request, analysis: &mut Analysis) {
         self.limits.start(&request.go);
-        let count = self.list_legal_moves();
+        let count = self.legal_moves().len();
         let score = match count {
             0 => self.score_without_moves(0),
             _ => evaluate(&self.board),
@@ -31,7 +31,7 @@ impl Searcher {
             analysis.offer(request, self.moves.pick(index).packed());
         }
         while analysis.next_move(&mut self.limits) {
-            let chosen = self.moves.get(analysis.candidate());
+            let chosen = self.moves.list[analysis.candidate() as usize];
             let undo = self.board.make(chosen);
             self.limits.count_node();
             let score = -self.search(analysis.depth() - 1, 1, -INFINITY, -analysis.floor());
@@ -56,12 +56,10 @@ impl Searcher {
             }
         }
 
-        let first = self.moves.top;
-        self.moves.generate(&self.board);
-        let end = self.moves.top;
-        self.limits.statistics.generated.add(end - first);
+        let moves = self.moves.generate(&self.board);
+        self.limits.statistics.generated.add(moves.len() as Int);
         let mut has_move = false;
-        for index in first..end {
+        for index in moves.clone() {
             let chosen = self.moves.pick(index);
             if alpha >= beta || self.limits.stopped || (is_quiescent && chosen.priority == 0) {
                 break;
@@ -74,7 +72,7 @@ impl Searcher {
             }
             self.board.unmake(chosen, undo);
         }
-        self.moves.top = first;
+        self.moves.top = moves.start;
         if !has_move && !is_quiescent {
             alpha = alpha.max(self.score_without_moves(ply));
         }
@@ -86,40 +84,38 @@ impl Searcher {
         if depth == 0 {
             return paths.increment();
         }
-        let first = self.moves.top;
-        self.moves.generate(&self.board);
-        for index in first..self.moves.top {
-            let chosen = self.moves.get(index);
+        let moves = self.moves.generate(&self.board);
+        for index in moves.clone() {
+            let chosen = self.moves.list[index];
             let undo = self.board.make(chosen);
             if self.was_legal() {
                 self.perft(depth - 1, paths);
             }
             self.board.unmake(chosen, undo);
         }
-        self.moves.top = first;
+        self.moves.top = moves.start;
     }
 
-    /// Leaves only the legal moves on the stack, and returns how many there are.
-    pub fn list_legal_moves(&mut self) -> Int {
+    /// Leaves only the legal moves on the stack, and returns them.
+    pub fn legal_moves(&mut self) -> &[Move] {
         self.moves.top = 0;
-        self.moves.generate(&self.board);
         let mut count = 0;
-        for index in 0..self.moves.top {
-            let chosen = self.moves.get(index);
+        for index in self.moves.generate(&self.board) {
+            let chosen = self.moves.list[index];
             let undo = self.board.make(chosen);
             if self.was_legal() {
-                self.moves.set(count, chosen);
+                self.moves.list[count] = chosen;
                 count += 1;
             }
             self.board.unmake(chosen, undo);
         }
         self.moves.top = count;
-        count
+        &self.moves.list[..count]
     }
 
     /// Whether the move just made has left its own king safe.
     fn was_legal(&self) -> bool {
-        !is_in_check(&self.board, -self.board.side)
+        !is_in_check(&self.board, self.board.side.other())
     }
 
     fn score_without_moves(&self, ply: Int) -> Int {
