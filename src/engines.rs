@@ -1,10 +1,11 @@
 //! Finding the engine that a name or a path stands for.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::chess::InputError;
 use crate::engine::MANIFEST_FILE;
-use crate::folder::ProjectFolder;
+use crate::files::ProgramFolder;
 use crate::program::{Format, MAX_FILE_BYTES, SymbolMap};
 use crate::text::decode_source;
 use crate::uci::OUTSIDE_PREFIX;
@@ -44,19 +45,23 @@ fn is_manifest(path: &Path) -> bool {
 
 fn open(path: &Path, family: Option<Family>) -> Result<Engine, Error> {
     let shown = path.to_string_lossy();
-    let (folder, manifest) = match path.parent().zip(path.file_name()) {
-        Some((folder, file)) if is_manifest(path) => (folder, file.to_string_lossy()),
-        _ if is_project(path) => (path, MANIFEST_FILE.into()),
-        _ if path.is_dir() => {
+    let manifest = match path.is_dir() {
+        true if is_project(path) => path.join(MANIFEST_FILE),
+        true => {
             let cause = format!("it has no {MANIFEST_FILE}; `ironmate new engine` writes one");
             return Err(InputError::new(&shown, None, cause).into());
         }
-        _ => return Engine::from_program(&shown, read(path)?, map_beside(path)?, family),
+        false if is_manifest(path) => path.to_owned(),
+        false => {
+            let folder = Arc::new(ProgramFolder::of(path));
+            return Engine::from_program(&shown, read(path)?, folder, map_beside(path)?, family);
+        }
     };
+    let folder = Arc::new(ProgramFolder::of(&manifest));
     Ok(Engine::from_folder(
         &shown,
-        &mut ProjectFolder::open(folder)?,
-        &manifest,
+        &manifest.to_string_lossy(),
+        folder,
     )?)
 }
 

@@ -1,14 +1,16 @@
 //! Bounded reading, so that no file, pipe or line can use up the memory.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use crate::chess::{self, Collection, InputError, ReadOptions, Source};
 use crate::claims::{self, Claim};
 use crate::engines::find_in;
 use crate::game::SavedGame;
-use crate::program::{self, Folder, Loader};
+use crate::program::{Folder, Loader};
 
 /// One line of a dialogue.
 pub(crate) struct Line {
@@ -17,28 +19,62 @@ pub(crate) struct Line {
     pub is_cut: bool,
 }
 
-/// The folder of a guest Rust program. No link leads out of it.
+/// The most files and folders that are read from one program's folder.
+pub const MAX_FOLDER_ENTRIES: usize = 1_000;
+/// The most bytes that are read from it.
+pub const MAX_FOLDER_BYTES: u64 = 32 << 20;
+
+/// The folder of a guest Rust program. Neither `..` nor a link leads out of it, and all that is
+/// read counts towards [`MAX_FOLDER_ENTRIES`] and [`MAX_FOLDER_BYTES`].
 #[derive(Debug)]
-pub struct ProgramFolder(PathBuf);
+pub struct ProgramFolder {
+    path: PathBuf,
+    /// The size of each entry that has been found. A program may be compiled many times.
+    sizes: Mutex<BTreeMap<String, u64>>,
+}
 
 impl ProgramFolder {
+    /// The folder at `path`. An empty path is the current folder.
+    pub fn at(path: &Path) -> Self {
+        Self {
+            path: Path::new(".").join(path),
+            sizes: Mutex::default(),
+        }
+    }
+
     /// The folder of the program that starts in this file.
     pub fn of(file: &Path) -> Self {
-        Self(Path::new(".").join(Loader::folder_of(&file.to_string_lossy())))
+        Self::at(Loader::folder_of(&file.to_string_lossy()).as_ref())
+    }
+
+    /// Where an entry really is, if that is within the folder and its limits.
+    pub(crate) fn locate(&self, path: &str) -> io::Result<PathBuf> {
+        let target = self.path.join(path).canonicalize()?;
+        let mut sizes = self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
+        sizes.insert(path.to_owned(), target.metadata()?.len());
+        let cause = if !target.starts_with(self.path.canonicalize()?) {
+            "it links to a file outside the program's folder".to_owned()
+        } else if sizes.len() > MAX_FOLDER_ENTRIES {
+            format!("a program may have at most {MAX_FOLDER_ENTRIES} files and folders")
+        } else if sizes
+            .values()
+            .fold(0, |sum, &size| size.saturating_add(sum))
+            > MAX_FOLDER_BYTES
+        {
+            format!("a program may have at most {} MiB", MAX_FOLDER_BYTES >> 20)
+        } else {
+            return Ok(target);
+        };
+        Err(io::Error::other(cause))
     }
 }
 
 impl Folder for ProgramFolder {
     fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
-        let path = self.0.join(path).canonicalize()?;
-        if !path.starts_with(self.0.canonicalize()?) {
-            return Err(io::Error::other(
-                "it links to a file outside the program's folder",
-            ));
-        } else if !path.is_file() {
-            return Err(io::Error::other("it is not a file"));
+        match self.locate(path)? {
+            file if file.is_file() => read(&file, MAX_FOLDER_BYTES),
+            _ => Err(io::Error::other("it is not a file")),
         }
-        read(&path, program::MAX_FILE_BYTES as u64)
     }
 
     fn source(&self, path: &str) -> io::Result<String> {

@@ -5,12 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::chess::InputError;
+use crate::files::ProgramFolder;
+use crate::program::Folder as _;
 use crate::project::{Files, Folder, Project};
-
-/// The most files and folders that are read from one project.
-pub const MAX_ENTRIES: usize = 1_000;
-/// The most bytes that are read from one project.
-pub const MAX_BYTES: u64 = 32 << 20;
 
 /// Writes `project` into `folder`, which is made if need be. Nothing is ever overwritten, and a
 /// failure removes what had been made.
@@ -44,15 +41,13 @@ fn create(path: &Path, text: &str, made: &mut Vec<PathBuf>) -> io::Result<()> {
     file.write_all(text.as_bytes())
 }
 
-/// A project's folder. Neither `..` nor a symbolic link leads out of it, and all that is read
-/// counts towards [`MAX_ENTRIES`] and [`MAX_BYTES`].
+/// A project's folder, of which whole trees are read, within the bounds of a [`ProgramFolder`].
 #[derive(Debug)]
 pub struct ProjectFolder {
     /// As the user named it.
     path: PathBuf,
     canonical: PathBuf,
-    entries: usize,
-    bytes: u64,
+    files: ProgramFolder,
 }
 
 impl ProjectFolder {
@@ -61,8 +56,7 @@ impl ProjectFolder {
         Ok(Self {
             canonical: fs::canonicalize(Path::new(".").join(path)).map_err(|e| fault(path, e))?,
             path: path.to_owned(),
-            entries: 0,
-            bytes: 0,
+            files: ProgramFolder::at(path),
         })
     }
 
@@ -72,40 +66,21 @@ impl ProjectFolder {
         name.to_string_lossy().into_owned()
     }
 
-    fn gather(&mut self, path: &str, files: &mut Files) -> Result<(), InputError> {
-        let shown = self.path.join(path);
-        let failed = |error: io::Error| fault(&shown, error);
-        let target = fs::canonicalize(self.canonical.join(path)).map_err(failed)?;
-        if !target.starts_with(&self.canonical) {
-            return Err(fault(&shown, "this lies outside the project's folder"));
+    fn gather(&self, path: &str, files: &mut Files) -> Result<(), InputError> {
+        let failed = |error: io::Error| fault(&self.path.join(path), error);
+        let target = self.files.locate(path).map_err(failed)?;
+        if !target.is_dir() {
+            files.insert(path.to_owned(), self.files.bytes(path).map_err(failed)?);
+            return Ok(());
         }
-        self.entries += 1;
-        if self.entries > MAX_ENTRIES {
-            let cause = format!("a project may have at most {MAX_ENTRIES} files and folders");
-            return Err(fault(&shown, cause));
-        }
-        if target.is_dir() {
-            let entries = fs::read_dir(&target).map_err(failed)?;
-            let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-            let mut names = names.collect::<io::Result<Vec<_>>>().map_err(failed)?;
-            // Editors keep their locks and swap files under hidden names.
-            names.retain(|name| !name.starts_with('.'));
-            names.sort();
-            let folder = path.trim_end_matches('/');
-            return (names.iter())
-                .try_for_each(|name| self.gather(&format!("{folder}/{name}"), files));
-        }
-        if !target.is_file() {
-            return Err(fault(&shown, "this is neither a file nor a folder"));
-        }
-        let bytes = crate::files::read(&target, MAX_BYTES).map_err(failed)?;
-        self.bytes += bytes.len() as u64;
-        if self.bytes > MAX_BYTES {
-            let cause = format!("a project may have at most {} MiB", MAX_BYTES >> 20);
-            return Err(fault(&shown, cause));
-        }
-        files.insert(path.to_owned(), bytes);
-        Ok(())
+        let entries = fs::read_dir(&target).map_err(failed)?;
+        let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+        let mut names = names.collect::<io::Result<Vec<_>>>().map_err(failed)?;
+        // Editors keep their locks and swap files under hidden names.
+        names.retain(|name| !name.starts_with('.'));
+        names.sort();
+        let folder = path.trim_end_matches('/');
+        (names.iter()).try_for_each(|name| self.gather(&format!("{folder}/{name}"), files))
     }
 }
 

@@ -84,28 +84,19 @@ impl Crate {
 impl Package {
     /// A program that starts at the `main` of one file. `path` appears in errors and listings.
     pub fn file(path: &str, text: &str) -> Self {
-        let folder = Self::folder_of(path);
-        let root = path[folder.len()..].replace('\\', "/");
-        let program = Crate {
-            name: "program".to_owned(),
-            files: BTreeMap::from([(root.clone(), text.to_owned())]),
-            root,
-            shown_as: (folder.to_owned(), ""),
-            folder: None,
-        };
         Self {
-            crates: vec![program],
             is_lone_file: true,
-            ..Self::new("program::main")
+            ..Self::new("program::main").with_crate_at("program", path, text)
         }
     }
 
     /// The start of `path` that names the folder of the program in that file. This is the file's
-    /// own folder, or for `src/main.rs` the one above.
+    /// own folder, or for `src/main.rs` and `src/lib.rs` the one above.
     pub fn folder_of(path: &str) -> &str {
-        let name = match Path::new(path) {
-            whole if whole.ends_with("src/main.rs") => path.rfind("src"),
-            _ => path.rfind(['/', '\\']).map(|separator| separator + 1),
+        let is_in_src = ["src/main.rs", "src/lib.rs"].map(|root| Path::new(path).ends_with(root));
+        let name = match is_in_src.contains(&true) {
+            true => path.rfind("src"),
+            false => path.rfind(['/', '\\']).map(|separator| separator + 1),
         };
         &path[..name.unwrap_or(0)]
     }
@@ -149,6 +140,20 @@ impl Package {
                 .into_iter()
                 .map(|(path, text)| (in_folder(path), text.into()))
                 .collect(),
+            folder: None,
+        });
+        self
+    }
+
+    /// Adds a crate whose root has this `text`. `path` appears in errors and listings.
+    pub fn with_crate_at(mut self, name: &str, path: &str, text: &str) -> Self {
+        let folder = Self::folder_of(path);
+        let root = path[folder.len()..].replace('\\', "/");
+        self.crates.push(Crate {
+            name: name.to_owned(),
+            files: BTreeMap::from([(root.clone(), text.to_owned())]),
+            root,
+            shown_as: (folder.to_owned(), ""),
             folder: None,
         });
         self

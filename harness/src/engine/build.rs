@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use ironmate_compiler::{Options, Package, Symbol, SymbolKind, Target, TrapSite, compile};
 
-use super::{Crate, Engine, Slot, Source};
+use super::load::ROOT_FILE;
+use super::{Crate, Engine, ProgramFile, Slot, Source};
 use crate::program::{Loader, ProgramError, SymbolMap};
 use crate::project::{LIBRARIES, text_files};
 use crate::rom::{Build, Rom};
@@ -26,11 +27,11 @@ impl Engine {
         match &self.0.source {
             Source::None => Err(Error::Config(format!("{} has no source", self.name()))),
             Source::Crate(own) => self.compile(&self.package(own, self.files()), optimise, checks),
-            Source::Program(bytes, map) => {
+            Source::Program(file) => {
                 let mut loader = Loader::default();
                 loader.family = Some(self.family());
                 (loader.optimise, loader.checks) = (optimise, checks);
-                self.build_program(loader, bytes, map.as_ref())
+                self.build_program(loader, file)
             }
         }
     }
@@ -84,7 +85,12 @@ impl Engine {
             package = package.with_crate(name, text_files(sources));
         }
         let sources = files.filter_map(|(path, text)| Some((path.strip_prefix("src/")?, text)));
-        package = package.with_crate(self.manifest().crate_name(), sources);
+        let name = self.manifest().crate_name();
+        package = match &own.home {
+            Some((path, folder)) => (package.with_crate_at(name, path, &own.files[ROOT_FILE]))
+                .with_folder(folder.clone()),
+            None => package.with_crate(name, sources),
+        };
         for table in (own.computed_tables)() {
             package = package.with_table(table.name, table.words);
         }
@@ -94,18 +100,13 @@ impl Engine {
         package
     }
 
-    fn build_program(
-        &self,
-        loader: Loader,
-        bytes: &[u8],
-        map: Option<&SymbolMap>,
-    ) -> Result<Build, Error> {
-        let program = loader.load(self.argument(), bytes)?;
+    fn build_program(&self, loader: Loader, file: &ProgramFile) -> Result<Build, Error> {
+        let program = loader.load_with(self.argument(), &file.bytes, &file.additions)?;
         let of_traps = || SymbolMap::new(&Vec::from_iter(program.traps().iter().map(trap_symbol)));
         Ok(Build {
             rom: Rom {
                 image: program.to_bytes(),
-                map: (program.symbols().or(map).cloned()).unwrap_or_else(of_traps),
+                map: (program.symbols().or(file.map.as_ref()).cloned()).unwrap_or_else(of_traps),
             },
             listing: (program.assembly().map(str::to_owned))
                 .or_else(|| program.disassembly())

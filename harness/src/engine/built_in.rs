@@ -116,8 +116,8 @@ impl Prebuilt {
     ) -> Engine {
         let files = text_files(src).into_iter();
         let own = Crate {
-            manifest: self.manifest.into(),
             files: (files.map(|(path, text)| (format!("src/{path}"), text.into()))).collect(),
+            home: None,
             computed_tables: tables,
             stored_tables: BTreeMap::new(),
         };
@@ -135,6 +135,7 @@ impl Prebuilt {
         Parts {
             manifest: Manifest::parse("engine.toml", self.manifest).expect("the manifest is valid"),
             path: None,
+            built_in_manifest: Some(self.manifest),
             source: Source::None,
             native: Some(self.native),
             make_rom: Box::new(|engine, _| self.rom(engine)),

@@ -29,8 +29,9 @@ impl Engine {
     /// A project called `name` that builds this engine's very image, for `machine` unless that is
     /// to stay. Its tables become data files, since no host code of a user's is run.
     pub fn copy_as(&self, name: &str, machine: Option<Machine>) -> Result<Project, Error> {
-        let own = self.as_crate().filter(|_| self.is_built_in());
-        let own = own.ok_or_else(|| Error::Config("only a built-in engine is copied".into()))?;
+        let Some((own, manifest)) = self.as_crate().zip(self.0.built_in_manifest) else {
+            return Err(Error::Config("only a built-in engine is copied".into()));
+        };
         let config = Config::new(self).with_machine(machine.unwrap_or(self.machine().clone()))?;
 
         let is_used = |path: &str| self.files().any(|(_, text)| text.contains(path));
@@ -47,7 +48,7 @@ impl Engine {
             project = project.with_file(path, text);
         }
 
-        let mut manifest = own.manifest.to_string();
+        let mut manifest = manifest.to_owned();
         for (key, old, new) in [
             ("name", self.name(), name),
             ("title", self.title(), name),

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Crate, Engine, Manifest, Parts, Source, table};
+use super::{Crate, Engine, Manifest, Parts, ProgramFile, Source, table};
 use crate::chess::InputError;
-use crate::program::{Loader, SymbolMap};
-use crate::project::{Folder, name_from};
+use crate::program::{Additions, Folder, Format, Loader, SymbolMap};
+use crate::project::{LIBRARIES, name_from};
 use crate::text::decode_source;
 use crate::{Error, Family};
 
 /// The name of the manifest in an engine's folder.
 pub const MANIFEST_FILE: &str = "engine.toml";
 
-const ROOT_FILE: &str = "src/lib.rs";
+pub(super) const ROOT_FILE: &str = "src/lib.rs";
+
+/// The memory of the largest machine.
+const MAX_TABLE_WORDS: usize = 1 << 24;
 
 type Texts = BTreeMap<String, Cow<'static, str>>;
 
@@ -30,63 +33,80 @@ impl Engine {
         files: impl IntoIterator<Item = (impl Into<String>, impl Into<Cow<'static, str>>)>,
     ) -> Result<Self, InputError> {
         let files = files.into_iter();
-        let files = (files.map(|(path, text)| (path.into(), text.into()))).collect();
+        let files: Texts = (files.map(|(path, text)| (path.into(), text.into()))).collect();
         let parsed = Manifest::parse(file_name, manifest)?;
-        let own = Crate::new(manifest, &parsed, files, str::to_owned)?;
+        let stored_tables = stored_tables(&parsed, "", |path| {
+            let missing = || InputError::new(path, None, "there is no such file");
+            Ok(files.get(path).ok_or_else(missing)?.to_string())
+        })?;
+        let own = Crate {
+            files,
+            stored_tables,
+            ..Crate::default()
+        };
         Ok(Self::new(parsed, None, Source::Crate(own)))
     }
 
-    /// The engine of the file `manifest` in `folder`, which the user named as `path`.
+    /// The engine that the user named as `path`. Its manifest is the file `manifest`, which lies
+    /// in `folder`.
     pub fn from_folder(
         path: &str,
-        folder: &mut dyn Folder,
         manifest: &str,
+        folder: Arc<dyn Folder>,
     ) -> Result<Self, InputError> {
-        let text = read_texts(folder, manifest)?.remove(manifest);
-        let text = text.unwrap_or_default();
-        let parsed = Manifest::parse(&folder.name_of(manifest), &text)?;
-        let mut files = read_texts(folder, "src")?;
-        if !files.contains_key(ROOT_FILE) {
-            let cause = "there is no such file, and an engine's source starts there";
-            return Err(InputError::new(&folder.name_of(ROOT_FILE), None, cause));
-        }
-        for table in parsed.tables.values() {
-            files.extend(read_texts(folder, table)?);
-        }
-        let own = Crate::new(&text, &parsed, files, |path| folder.name_of(path))?;
+        let prefix = Loader::folder_of(manifest);
+        let read = |file: &str| {
+            let text = folder.source(file);
+            text.map_err(|error| InputError::new(&format!("{prefix}{file}"), None, error))
+        };
+        let parsed = Manifest::parse(manifest, &read(&manifest[prefix.len()..])?)?;
+        let stored_tables = stored_tables(&parsed, prefix, read)?;
+        let root = read(ROOT_FILE)?;
+        let own = Crate {
+            stored_tables,
+            ..Crate::at(format!("{prefix}{ROOT_FILE}"), root, folder)
+        };
         Ok(Self::new(parsed, Some(path), Source::Crate(own)))
     }
 
-    /// A program that speaks the protocol, from the contents of the file at `path`: guest Rust,
-    /// assembly, a tape or an image. Unless its `family` is given, the file decides. A `map` names
-    /// the routines of a tape or image.
+    /// A program that speaks the protocol, from the contents of the file at `path` in `folder`:
+    /// guest Rust, assembly, a tape or an image. Unless its `family` is given, the file decides. A
+    /// `map` names the routines of a tape or image.
     pub fn from_program(
         path: &str,
         bytes: Vec<u8>,
+        folder: Arc<dyn Folder>,
         map: Option<SymbolMap>,
         family: Option<Family>,
     ) -> Result<Self, Error> {
-        let load_for = |family| {
-            let mut loader = Loader::default();
-            (loader.family, loader.optimise, loader.checks) = (family, false, false);
-            loader.load(path, &bytes)
+        let is_rust = Format::of_path(path.as_ref()) == Some(Format::Rust);
+        let text = is_rust.then(|| decode_source(&bytes));
+        let uses_libraries = |text: &String| LIBRARIES.iter().any(|(name, _)| text.contains(name));
+        let (family, source) = match text.filter(uses_libraries) {
+            Some(text) => lone_crate(path, &text, folder, family),
+            None => {
+                let mut additions = Additions::default();
+                additions.folder = Some(folder);
+                let file = ProgramFile {
+                    bytes,
+                    additions,
+                    map,
+                };
+                (file.family(path, family)?, Source::Program(file))
+            }
         };
-        // An engine's `main` never returns, so its signature does not name a machine.
-        let program = load_for(family).or_else(|error| match family {
-            None => load_for(Some(Family::Cray)).map_err(|_| error),
-            Some(_) => Err(error),
-        })?;
         let [stem, file] = [Path::file_stem, Path::file_name]
             .map(|part| part(path.as_ref()).unwrap_or_default().to_string_lossy());
         let title = file.replace(char::is_control, " ");
-        let manifest = Manifest::of_program(name_from(&stem), title, program.family());
-        Ok(Self::new(manifest, Some(path), Source::Program(bytes, map)))
+        let manifest = Manifest::of_program(name_from(&stem), title, family);
+        Ok(Self::new(manifest, Some(path), source))
     }
 
     fn new(manifest: Manifest, path: Option<&str>, source: Source) -> Self {
         Self(Arc::new(Parts {
             manifest,
             path: path.map(str::to_owned),
+            built_in_manifest: None,
             source,
             native: None,
             make_rom: Box::new(|engine, checks| Ok(engine.build_with(true, checks)?.rom)),
@@ -95,31 +115,84 @@ impl Engine {
     }
 }
 
-impl Crate {
-    /// Reads the tables that the manifest names. Messages call a file by `name_of` its path.
-    fn new(
-        text: &str,
-        manifest: &Manifest,
-        files: Texts,
-        name_of: impl Fn(&str) -> String,
-    ) -> Result<Self, InputError> {
-        let mut stored_tables = BTreeMap::new();
-        for (name, path) in &manifest.tables {
-            let file = name_of(path);
-            let missing = || InputError::new(&file, None, format!("`{name}` needs this file"));
-            let words = table::parse(&file, files.get(path).ok_or_else(missing)?)?;
-            stored_tables.insert(name.clone(), words);
-        }
-        Ok(Self {
-            manifest: text.to_owned().into(),
-            files,
+impl Default for Crate {
+    fn default() -> Self {
+        Self {
+            files: Texts::new(),
+            home: None,
             computed_tables: || vec![ironmate_book::generated_table()],
-            stored_tables,
-        })
+            stored_tables: BTreeMap::new(),
+        }
     }
 }
 
-fn read_texts(folder: &mut dyn Folder, path: &str) -> Result<Texts, InputError> {
-    let files = folder.read(path)?.into_iter();
-    Ok((files.map(|(path, bytes)| (path, decode_source(&bytes).into()))).collect())
+impl Crate {
+    /// The crate whose root, at `path` in `folder`, has this `text`.
+    fn at(path: String, text: String, folder: Arc<dyn Folder>) -> Self {
+        Self {
+            files: Texts::from([(ROOT_FILE.into(), text.into())]),
+            home: Some((path, folder)),
+            ..Self::default()
+        }
+    }
+}
+
+impl ProgramFile {
+    /// The family that it loads for. An engine's `main` never returns, so its signature does not
+    /// tell, and guest Rust is tried on both.
+    fn family(&self, path: &str, wanted: Option<Family>) -> Result<Family, Error> {
+        let load_for = |family| {
+            let mut loader = Loader::default();
+            (loader.family, loader.optimise, loader.checks) = (family, false, false);
+            loader.load_with(path, &self.bytes, &self.additions)
+        };
+        let program = load_for(wanted).or_else(|error| match wanted {
+            None => load_for(Some(Family::Cray)).map_err(|_| error),
+            Some(_) => Err(error),
+        })?;
+        Ok(program.family())
+    }
+}
+
+/// One file that imports the libraries is a crate, since they hold host code. Like any single
+/// file, it needs no import of the built-ins.
+fn lone_crate(
+    path: &str,
+    text: &str,
+    folder: Arc<dyn Folder>,
+    wanted: Option<Family>,
+) -> (Family, Source) {
+    let is_for_cray = text.contains("::cray") || text.contains("ironmate_bitboard");
+    let family = wanted.unwrap_or(if is_for_cray {
+        Family::Cray
+    } else {
+        Family::Nova
+    });
+    let module = match family {
+        Family::Nova => "nova",
+        Family::Cray => "cray",
+    };
+    let text = format!("{text}\nuse ironmate_machine::{module}::*;\n");
+    (family, Source::Crate(Crate::at(path.into(), text, folder)))
+}
+
+/// The tables that a manifest names. Messages put `prefix` before a file's path.
+fn stored_tables(
+    manifest: &Manifest,
+    prefix: &str,
+    read: impl Fn(&str) -> Result<String, InputError>,
+) -> Result<BTreeMap<String, Vec<i64>>, InputError> {
+    let mut tables = BTreeMap::new();
+    let mut words_in_all = 0;
+    for (name, path) in &manifest.tables {
+        let file = format!("{prefix}{path}");
+        let words = table::parse(&file, &read(path)?)?;
+        words_in_all += words.len();
+        if words_in_all > MAX_TABLE_WORDS {
+            let cause = format!("the tables have more than {MAX_TABLE_WORDS} words in all");
+            return Err(InputError::new(&file, None, cause));
+        }
+        tables.insert(name.clone(), words);
+    }
+    Ok(tables)
 }

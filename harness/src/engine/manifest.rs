@@ -58,7 +58,7 @@ impl Manifest {
                 Family::Nova => 8,
                 Family::Cray => 4,
             },
-            entry: String::new(),
+            entry: "program::main".into(),
             hash_bits: None,
             options: Vec::new(),
             bench: Bench::default(),

@@ -37,7 +37,7 @@ use std::sync::{Arc, OnceLock};
 use ironmate_machine::host::GeneratedWords;
 use ironmate_protocol::{cray, nova};
 
-use crate::program::{Format, SymbolMap};
+use crate::program::{Additions, Folder, Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
 pub use load::MANIFEST_FILE;
@@ -52,6 +52,8 @@ struct Parts {
     manifest: Manifest,
     /// The folder or file that it was read from, as the user named it.
     path: Option<String>,
+    /// The text of a built-in engine's manifest.
+    built_in_manifest: Option<&'static str>,
     source: Source,
     /// The entry point as rustc builds it.
     native: Option<fn()>,
@@ -69,15 +71,24 @@ enum Source {
     /// Nothing: it has only its prebuilt image.
     None,
     Crate(Crate),
-    /// The contents of a program's file, and any map that came with a tape or image.
-    Program(Vec<u8>, Option<SymbolMap>),
+    Program(ProgramFile),
+}
+
+/// A program that has no manifest.
+struct ProgramFile {
+    bytes: Vec<u8>,
+    /// Where guest Rust finds its other files.
+    additions: Additions,
+    /// The map that came with a tape or image.
+    map: Option<SymbolMap>,
 }
 
 /// A crate of guest Rust.
 struct Crate {
-    manifest: Cow<'static, str>,
     /// The text of each file, by its path from the manifest's folder.
     files: BTreeMap<String, Cow<'static, str>>,
+    /// What messages call its root, and where its other files are, unless it has them all.
+    home: Option<(String, Arc<dyn Folder>)>,
     /// Computes the contents of `Generated` tables.
     computed_tables: fn() -> Vec<GeneratedWords>,
     /// The contents of the tables that the manifest names.
@@ -123,7 +134,7 @@ impl Engine {
 
     /// Whether it is one of our reconstructions. No copy of one is, whatever it calls itself.
     pub fn is_built_in(&self) -> bool {
-        self.has_native_build()
+        self.0.built_in_manifest.is_some()
     }
 
     /// Whether it is compiled from guest Rust, so that run-time checks can be put in or left out.
@@ -131,7 +142,7 @@ impl Engine {
         match self.0.source {
             Source::None => false,
             Source::Crate(_) => true,
-            Source::Program(..) => Format::of_path(self.argument().as_ref()) == Some(Format::Rust),
+            Source::Program(_) => Format::of_path(self.argument().as_ref()) == Some(Format::Rust),
         }
     }
 
@@ -178,7 +189,8 @@ impl Engine {
         }
     }
 
-    /// The path and text of each of its files, in order of path.
+    /// The path and text of each file that it holds, in order of path. An engine in a folder holds
+    /// only its root, and reads the rest as it is compiled.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         let files = self.as_crate().into_iter().flat_map(|own| &own.files);
         files.map(|(path, text)| (path.as_str(), text.as_ref()))

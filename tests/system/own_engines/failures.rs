@@ -17,7 +17,7 @@ fn a_mistake_in_the_source_is_named_by_file_and_line() {
     home.edit("mine/src/evaluate.rs", "VALUE[piece]", "VALUE[peace]");
     assert_says(
         &home.failure("bench mine", 2),
-        &[&format!("evaluate.rs:{line}: "), "peace"],
+        &[&format!("src/evaluate.rs:{line}: "), "peace"],
     );
 }
 
@@ -100,16 +100,19 @@ fn nothing_outside_the_folder_or_beyond_the_limits_is_read() {
     refusal(&cause);
     home.edit("mine/engine.toml", "../outside.txt", "t.txt");
     symlink("../outside.txt", home.path("mine/t.txt")).unwrap();
-    refusal("t.txt: this lies outside");
+    refusal("t.txt: it links to a file outside");
+    home.edit("mine/engine.toml", "T = \"t.txt\"", "");
 
-    symlink("../..", home.path("mine/src/up")).unwrap();
-    refusal("up: this lies outside");
-    fs::remove_file(home.path("mine/src/up")).unwrap();
+    home.edit("mine/src/lib.rs", "mod board;", "mod board; mod more;");
+    symlink("../../outside.txt", home.path("mine/src/more.rs")).unwrap();
+    refusal("more.rs`: it links to a file outside");
+    fs::remove_file(home.path("mine/src/more.rs")).unwrap();
 
-    let huge = fs::File::create(home.path("mine/src/huge.rs")).unwrap();
+    let huge = fs::File::create(home.path("mine/src/more.rs")).unwrap();
     huge.set_len(33 << 20).unwrap();
-    refusal("32 MiB");
-    huge.set_len(0).unwrap();
+    refusal("at most 32 MiB");
+    let modules = (0..1000).map(|n| format!("#[path = \"m{n}.rs\"] mod m{n};\n"));
+    home.write("mine/src/more.rs", &modules.collect::<String>());
     (0..1000).for_each(|n| home.write(&format!("mine/src/m{n}.rs"), ""));
     refusal("at most 1000 files");
 }

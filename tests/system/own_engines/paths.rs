@@ -142,3 +142,32 @@ fn a_table_comes_from_its_file() {
     home.write("mine/bonus.txt", "1 2 3");
     assert_says(&home.failure("eval mine", 2), &["has 2 words, but 3"]);
 }
+
+#[test]
+fn a_data_file_is_included_byte_for_byte() {
+    let home = Home::with_starter("xmp48");
+    fs::write(home.path("mine/bonus.bin"), [0xff, 0xfe, 0x0d, 0x0a]).unwrap();
+    let bonus = "print_total(include_bytes!(\"../bonus.bin\")[2] as Int + ";
+    home.edit("mine/src/evaluate.rs", "print_total(", bonus);
+    let report = json(home.run("eval mine --fen").arg(START));
+    assert_eq!(report["results"][0]["score_cp"], 13);
+}
+
+#[test]
+fn a_single_file_imports_the_libraries() {
+    let home = Home::new();
+    let source = "use ironmate_protocol::cray::*;
+        pub fn main() {
+            let mut request = Request::default();
+            loop {
+                if request.read() == Command::Evaluate {
+                    print(\"TOTAL 7\\n\");
+                }
+                reply_ok();
+            }
+        }";
+    home.write("seven.rs", source);
+    let report = json(home.run("eval seven.rs --fen").arg(START));
+    assert_eq!(report["machine"], "xmp48");
+    assert_eq!(report["results"][0]["score_cp"], 7);
+}
