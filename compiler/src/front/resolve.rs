@@ -45,11 +45,15 @@ impl Modules<'_> {
     /// Looks up a path from the crates' roots, such as `my_crate::main`.
     pub fn find(&mut self, path: &str, namespace: Namespace) -> Option<Definition> {
         let (module, name) = path.rsplit_once("::")?;
-        let segments: Vec<String> = module.split("::").map(str::to_owned).collect();
-        match self.resolve(self.core(), &segments, Namespace::Types)? {
-            Definition::Module(module) => self.lookup(module, namespace, name),
-            _ => None,
+        let mut segments = module.split("::");
+        let mut module = *self.crates.get(segments.next()?)?;
+        for segment in segments {
+            let Definition::Module(inner) = self.lookup(module, Namespace::Types, segment)? else {
+                return None;
+            };
+            module = inner;
         }
+        self.lookup(module, namespace, name)
     }
 
     /// Looks up one name as code in `module` would.

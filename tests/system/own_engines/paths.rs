@@ -31,7 +31,11 @@ fn every_command_takes_a_folder() {
             "",
             "mine B",
         ),
-        ("trace mine --routine generate --max 20", "", "generate.rs:"),
+        (
+            "trace mine --routine is_attacked --max 20",
+            "",
+            "generate.rs:",
+        ),
         (
             "debug mine",
             "break perft\ntype PERFT 1\ncontinue\n",
@@ -140,7 +144,7 @@ fn a_table_comes_from_its_file() {
     home.write("mine/bonus.txt", "1\ntwo\n");
     assert_says(&home.failure("eval mine", 2), &["bonus.txt:2: \"two\""]);
     home.write("mine/bonus.txt", "1 2 3");
-    assert_says(&home.failure("eval mine", 2), &["has 2 words, but 3"]);
+    assert_says(&home.failure("eval mine", 2), &["`BONUS`", "3 words"]);
 }
 
 #[test]

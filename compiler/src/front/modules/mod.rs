@@ -163,9 +163,10 @@ impl<'p> Modules<'p> {
         Ok(this)
     }
 
-    /// The top of the first crate, for errors that belong nowhere else.
+    /// The top of the entry's crate, for errors that belong nowhere else.
     pub fn start(&self) -> Span {
-        let root = self.crates.values().next();
+        let name = self.package.entry.split("::").next().unwrap_or_default();
+        let root = self.crates.get(name).or(self.crates.values().next());
         root.map_or(Span::NOWHERE, |&root| {
             Span::new(self.modules[root].file, 0..0)
         })

@@ -12,11 +12,11 @@ static ADVANCE: Table<Int, 8> = Table([0, 0, 2, 6, 14, 30, 60, 0]);
 static CENTRE: Table<Int, 64> = Table(centre());
 
 const fn centre() -> [Int; 64] {
-    let by_line = [0, 3, 6, 9, 9, 6, 3, 0];
+    let by_line = [0, 2, 3, 4, 4, 3, 2, 0];
     let mut bonus = [0; 64];
     let mut number = 0;
     while number < 64 {
-        bonus[number] = by_line[number % 8] + by_line[number / 8];
+        bonus[number] = by_line[number % 8] * by_line[number / 8];
         number += 1;
     }
     bonus
