@@ -53,9 +53,14 @@ fn words(command: &str) -> Vec<String> {
     words
 }
 
+/// A variable's name runs from `$` to the end of the word, or to a comma.
 fn expand(word: &str) -> String {
-    match word.strip_prefix('$') {
-        Some(name) => env::var(name).unwrap_or_else(|_| panic!("{word} is not set")),
+    match word.split_once('$') {
+        Some((before, rest)) => {
+            let (name, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+            let value = env::var(name).unwrap_or_else(|_| panic!("${name} is not set"));
+            format!("{before}{value}{after}")
+        }
         None if word == "ironmate" => env!("CARGO_BIN_EXE_ironmate").to_owned(),
         None => word.to_owned(),
     }

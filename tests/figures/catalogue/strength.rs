@@ -14,19 +14,22 @@ const GAMES: Canary = Canary::Run(
     "pairings.elo games.result,plies,simulated_ns",
 );
 
-/// Each engine, the simulated time that its nodes stand for, its nodes, `UCI_Elo`, and the games.
-const RATED: [(&str, &str, u32, u32, u32); 3] = [
-    ("ostrich", "3 min", 49_000, 1800, 24),
-    ("ostrich75", "3 min", 33_000, 1500, 20),
-    ("lachex", "2 s", 82_000, 2000, 20),
+/// Each engine, the simulated time that its nodes stand for, its nodes, `UCI_Elo`, and the depth at
+/// which Stockfish is stopped: a ply past the one at which that `UCI_Elo` picks its move.
+const RATED: [(&str, &str, u32, i64, u32); 3] = [
+    ("ostrich", "3 min", 49_000, 1800, 6),
+    ("ostrich75", "3 min", 33_000, 1500, 3),
+    ("lachex", "2 s", 82_000, 2000, 8),
 ];
 
 pub fn all() -> Vec<Measurement> {
     let solve =
         |engine| format!("ironmate search {engine} --time 10s --no-book --positions $BRATKO_KOPEC");
-    let rate = |(engine, _, nodes, elo, games)| {
+    let rate = |(engine, _, nodes, elo, depth)| {
         format!(
-            "python3 tests/outside/strength.py ironmate {engine} {nodes} $STOCKFISH {elo} {games}"
+            "ironmate match {engine},machine=native,tc={nodes}nodes \
+             uci:$STOCKFISH,depth={depth},option.UCI_LimitStrength=true,option.UCI_Elo={elo} \
+             --games 20"
         )
     };
     vec![
@@ -42,7 +45,7 @@ pub fn all() -> Vec<Measurement> {
             name: "stockfish",
             kind: Kind::Outside("STOCKFISH"),
             commands: RATED.map(rate).into(),
-            fields: "wins,draws,losses,low,high",
+            fields: "wins,draws,losses elo.low,high",
             canaries: &[OSTRICH, OSTRICH_75, LACHEX],
             figures: ratings,
         },
@@ -73,8 +76,8 @@ fn solved(outputs: &[Value]) -> Figures {
 fn ratings(outputs: &[Value]) -> Figures {
     let rows = RATED.iter().zip(outputs).map(|(rated, output)| {
         let (engine, time, nodes, elo, _) = *rated;
-        let ends = ["low", "high"].map(|end| output[end].as_i64());
-        let ends = ends.map(|end| end.map_or("unbounded".into(), |end| end.to_string()));
+        let ends = ["low", "high"].map(|end| output["elo"][end].as_i64());
+        let ends = ends.map(|end| end.map_or("unbounded".into(), |end| (elo + end).to_string()));
         vec![
             format!("`{engine}`"),
             time.to_owned(),
