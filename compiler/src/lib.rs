@@ -21,6 +21,7 @@ mod analysis;
 mod backend;
 mod checks;
 mod cray;
+pub mod debug_info;
 mod diagnostic;
 mod front;
 mod interpret;
@@ -59,6 +60,9 @@ pub struct Options {
     pub target: Target,
     /// Whether to run the optimiser. It is on unless turned off.
     pub optimise: bool,
+    /// Whether to make a debug build, which is never optimised: named variables stay in memory, and
+    /// [`debug_info`] says where. It is off unless turned on.
+    pub debug: bool,
     /// Whether the program is checked as it runs. With `None` a [`Package::file`] is, and crates
     /// are not.
     pub checks: Option<bool>,
@@ -75,6 +79,7 @@ impl Options {
         Self {
             target,
             optimise: true,
+            debug: false,
             checks: None,
             check_overflow: None,
             spawn_thread: cfg!(not(target_family = "wasm")),
@@ -94,7 +99,8 @@ struct Build {
 }
 
 impl Build {
-    fn new(options: Options, is_checked_by_default: bool, verifies: bool) -> Self {
+    fn new(mut options: Options, is_checked_by_default: bool, verifies: bool) -> Self {
+        options.optimise &= !options.debug;
         let general = options.checks.unwrap_or(is_checked_by_default);
         let checks = Checks {
             general,
@@ -142,7 +148,7 @@ fn generate(
     dump_after: Option<Pass>,
 ) -> Result<(Compiled, Vec<Dump>), CompileError> {
     let back_end = |mut program: ir::Program, sources: &SourceMap, mut passes: PassManager| {
-        if !options.optimise {
+        if !options.optimise || options.debug {
             passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
         let linked = linker::link(&program, sources).map_err(|errors| errors.render(sources))?;
@@ -242,7 +248,7 @@ fn build_ir(
     sources: &mut SourceMap,
     passes: &mut PassManager,
 ) -> Result<ir::Program, Diagnostics> {
-    let mut program = front::translate(package, build.options.target, build.checks, sources)?;
+    let mut program = front::translate(package, build.options, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
     if let Some(name) = &package.separate_crate {
         optimise::keep_calls_into(&mut program, name);

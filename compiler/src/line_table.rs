@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::debug_info::DebugInfo;
+
 /// A program's debug information. Code addresses are in words on the Nova, and parcels on the Cray.
 ///
 /// ```
@@ -23,6 +25,8 @@ pub struct LineTable {
     /// The words of variables that stay in a register for the whole run, each by the address that
     /// CPU 0's copy would have.
     pub pinned_variables: BTreeMap<u32, IntermediateRegister>,
+    /// The frames, variables and types of a debug build.
+    pub debug: DebugInfo,
 }
 
 impl LineTable {
@@ -52,6 +56,8 @@ pub struct LineEntry {
     pub source: Option<Arc<SourceLine>>,
     /// Whether it serves only a run-time check.
     pub is_check: bool,
+    /// Whether it marks the start of a statement in a debug build.
+    pub is_statement: bool,
 }
 
 /// A line of a source file, in printable ASCII.

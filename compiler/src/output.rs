@@ -1,5 +1,6 @@
 //! What a compilation produces.
 
+use crate::debug_info::split_frames;
 use crate::ir::{Function, Intrinsic, Op, Program};
 use crate::line_table::LineTable;
 
@@ -28,9 +29,13 @@ impl Compiled {
         program: &Program,
         assembly: String,
         binary: Vec<u8>,
-        symbols: Vec<Symbol>,
-        lines: LineTable,
+        mut symbols: Vec<Symbol>,
+        mut lines: LineTable,
     ) -> Self {
+        if let Some(debug) = &program.debug {
+            lines.debug = debug.clone().located(&symbols);
+            split_frames(program, &mut symbols);
+        }
         let polls = |op: &Op| match op {
             Op::Intrinsic { intrinsic, .. } => *intrinsic == Intrinsic::CharWaiting,
             _ => false,

@@ -14,6 +14,8 @@ pub struct Span {
     end: u32,
     /// Whether the instruction with this span serves only a run-time check.
     pub is_check: bool,
+    /// Whether the instruction with this span marks a statement in a debug build.
+    pub is_statement: bool,
 }
 
 impl Span {
@@ -22,6 +24,7 @@ impl Span {
         start: 0,
         end: 0,
         is_check: false,
+        is_statement: false,
     };
 
     pub fn new(file: FileId, bytes: Range<usize>) -> Self {
@@ -30,12 +33,20 @@ impl Span {
             start: bytes.start as u32,
             end: bytes.end as u32,
             is_check: false,
+            is_statement: false,
         }
     }
 
     pub fn for_check(self) -> Self {
         Self {
             is_check: true,
+            ..self
+        }
+    }
+
+    pub fn for_statement(self) -> Self {
+        Self {
+            is_statement: true,
             ..self
         }
     }

@@ -67,7 +67,7 @@ pub struct ChecksArgs {
     checks: bool,
     /// Run the bare code
     #[arg(long)]
-    no_checks: bool,
+    pub no_checks: bool,
 }
 
 impl ChecksArgs {
@@ -249,14 +249,14 @@ impl SettingsArgs {
 #[derive(clap::Args)]
 pub struct EngineArgs {
     #[arg(help = format!("The engine to run, {PATH_HELP}"), value_parser = EngineParser)]
-    engine: String,
+    pub engine: String,
     /// Share the search among so many Novas, or CPUs of the X-MP
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
-    cpus: usize,
+    pub cpus: usize,
     #[command(flatten)]
-    settings: SettingsArgs,
+    pub settings: SettingsArgs,
     #[command(flatten)]
-    checks: ChecksArgs,
+    pub checks: ChecksArgs,
 }
 
 impl EngineArgs {
@@ -280,11 +280,11 @@ impl EngineArgs {
 #[derive(clap::Args)]
 pub struct SuiteArgs {
     #[command(flatten)]
-    engine: EngineArgs,
+    pub engine: EngineArgs,
     #[command(flatten)]
-    positions: PositionsArgs,
+    pub positions: PositionsArgs,
     #[command(flatten)]
-    format: FormatArgs,
+    pub format: FormatArgs,
     #[command(flatten)]
     jobs: JobsArgs,
 }
@@ -350,6 +350,11 @@ pub struct PositionsArgs {
 }
 
 impl PositionsArgs {
+    /// Whether any position is named.
+    pub fn is_given(&self) -> bool {
+        self.fen.is_some() || self.positions.is_some()
+    }
+
     /// The file named, if any.
     pub fn file(&self) -> Option<&Path> {
         self.positions.as_deref()

@@ -33,13 +33,16 @@ pub struct Args {
     /// Do not repeat a script's commands in the output
     #[arg(long, short)]
     quiet: bool,
+    /// Debug the optimised code that other commands run, instead of a debug build with its variables
+    #[arg(long, conflicts_with = "no_optimise")]
+    optimise: bool,
     #[command(flatten)]
     subject: SubjectArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let script = args.script()?;
-    let mut subject = args.subject.load()?;
+    let mut subject = args.subject.load_for_debugging(args.optimise)?;
     if script.is_none() && args.subject.settings.limit.is_none() {
         subject.set_limit(Duration::MAX);
     }

@@ -75,7 +75,7 @@ enum Command {
     Movegen(movegen::Args),
     /// Tune Onno's evaluation by self-play and a genetic algorithm, natively
     Tune(tune::Args),
-    /// Show where a search spends its simulated time
+    /// Show where a search or a program spends its simulated time
     Profile(profile::Args),
     /// Show a routine or a program as a timeline, with the cause of every wait
     Trace(trace::Args),

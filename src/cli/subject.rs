@@ -59,15 +59,31 @@ impl SubjectArgs {
         self.program.sweep(&self.settings.machine.parameters)
     }
 
-    /// The one subject of a command that times nothing, so a user's engine is checked as it runs.
-    pub fn load(&self) -> Result<Subject, Failure> {
-        self.load_at(only_point(&self.sweep()?)?, false)
+    /// The debugger's subject. A user's own Rust is a debug build, unless it is to `optimise` or
+    /// cannot be one.
+    pub fn load_for_debugging(&self, optimise: bool) -> Result<Subject, Failure> {
+        let sweep = self.sweep()?;
+        let point = only_point(&sweep)?;
+        let is_built_in = Engine::named(&self.name.to_string_lossy()).is_ok();
+        if optimise || (is_built_in && !self.settings.no_optimise) {
+            return self.load_at(point, false);
+        }
+        self.load_as(point, false, true).or_else(|_| {
+            let subject = self.load_at(point, false)?;
+            warn(&"warning: a debug build of this does not fit or does not compile, so variables are optimised out");
+            Ok(subject)
+        })
     }
 
+    /// A user's engine is checked as it runs, unless the run `is_timed`.
     pub fn load_at(&self, point: &Point, is_timed: bool) -> Result<Subject, Failure> {
+        self.load_as(point, is_timed, false)
+    }
+
+    fn load_as(&self, point: &Point, is_timed: bool, is_debug: bool) -> Result<Subject, Failure> {
         match self.is_engine() {
-            true => Ok(self.limited(self.boot(point, is_timed)?)),
-            false => self.read(&self.name, &self.linked, point),
+            true => Ok(self.limited(self.boot(point, is_timed, is_debug)?)),
+            false => self.read_as(&self.name, &self.linked, point, is_debug),
         }
     }
 
@@ -80,7 +96,7 @@ impl SubjectArgs {
 
     /// The images carry no source lines, so that no other command pays for them: the engine is
     /// compiled again, which gives the same image.
-    fn boot(&self, point: &Point, is_timed: bool) -> Result<Subject, Failure> {
+    fn boot(&self, point: &Point, is_timed: bool, is_debug: bool) -> Result<Subject, Failure> {
         if self.start.is_some() || self.switches.is_some() {
             return Err(Failure::usage(
                 "--start and --switches are for program files",
@@ -107,7 +123,10 @@ impl SubjectArgs {
                 "only a simulated machine can be looked into",
             ));
         }
-        let build = engine.build_with(!settings.no_optimise, checks)?;
+        let build = match is_debug {
+            true => engine.build_for_debugging(checks)?,
+            false => engine.build_with(!settings.no_optimise, checks)?,
+        };
         if !engine.is_built_in() || settings.recompile || settings.no_optimise {
             config = config.with_rom(build.rom.clone());
         }
@@ -122,6 +141,16 @@ impl SubjectArgs {
 
     /// Loads a program file with these arguments.
     pub fn read(&self, path: &Path, linked: &[PathBuf], point: &Point) -> Result<Subject, Failure> {
+        self.read_as(path, linked, point, false)
+    }
+
+    fn read_as(
+        &self,
+        path: &Path,
+        linked: &[PathBuf],
+        point: &Point,
+        is_debug: bool,
+    ) -> Result<Subject, Failure> {
         if !path.exists() {
             let engines = Engine::all().iter().map(Engine::name).join(", ");
             let cause = format!("no such file, and the engines are {engines}");
@@ -133,7 +162,9 @@ impl SubjectArgs {
             ));
         }
         let machine = &self.settings.machine;
-        let loader = (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
+        let mut loader =
+            (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
+        loader.debug = is_debug;
         let program = Files::read(path, linked)?.load(loader, point)?;
         let mut setup = Setup::new(point.machine(machine.model_for(&program))?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);

@@ -93,6 +93,13 @@ impl AssemblyText {
         }
     }
 
+    /// Says whether the last instruction marks the start of a statement of the source.
+    pub fn mark_statement(&mut self, is_statement: bool) {
+        if let Some(entry) = self.entries.last_mut() {
+            entry.is_statement = is_statement;
+        }
+    }
+
     /// Credits what follows to the line of `span`. If that is a change, returns the comment to put
     /// above it: `board.rs:12  let x = y;`.
     pub fn set_source(&mut self, span: Span, sources: &SourceMap) -> Option<String> {

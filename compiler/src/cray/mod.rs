@@ -82,7 +82,12 @@ fn compile(
     });
 
     // The limit on vectors applies to the order of the source, and that order is the fallback.
-    let schedule = |routine: &mut Routine| schedule::schedule(routine, timing);
+    let may_reorder = linkage.program.debug.is_none();
+    let schedule = |routine: &mut Routine| {
+        if may_reorder {
+            schedule::schedule(routine, timing);
+        }
+    };
     let mut in_source_order = routine.clone();
     vector_regalloc::assign_registers(&mut in_source_order)?;
     passes.run(Pass::Schedule, &mut routine, schedule);

@@ -43,7 +43,8 @@ impl Pinned {
         let mut constants = BTreeMap::new();
         let mut variables = BTreeMap::new();
         let mut files = BTreeMap::new();
-        let mut needs_memory = escaping_globals(program);
+        let mut needs_memory =
+            escaping_globals(program).map(|&escapes| escapes || program.debug.is_some());
         let mut is_below_recursion = program.functions.map(|_| false);
         for id in calls.bottom_up().rev() {
             is_below_recursion[id] = calls.is_recursive(id)

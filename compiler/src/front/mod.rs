@@ -36,22 +36,22 @@ use modules::{Modules, Namespace, Syntax};
 use resolve::Definition;
 use types::{Integer, Type};
 
-use crate::Package;
 use crate::checks::Checks;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::Program;
 use crate::source::SourceMap;
 use crate::target::Target;
+use crate::{Options, Package};
 
 pub use parse::STACK_BYTES;
 
 pub fn translate(
     package: &Package,
-    target: Target,
+    options: Options,
     checks: Checks,
     sources: &mut SourceMap,
 ) -> Result<Program, Diagnostics> {
-    let mut modules = Modules::load(package, target, sources)?;
+    let mut modules = Modules::load(package, options.target, sources)?;
     let Some(Definition::Item(main)) = modules.find(&package.entry, Namespace::Values) else {
         let name = package.entry.trim_start_matches("program::");
         let error = Diagnostic::new(modules.start(), format!("there is no function `{name}`"));
@@ -61,7 +61,7 @@ pub fn translate(
         return Err(modules.errors);
     };
     let mut declarations = Declarations::new(modules, checks);
-    let program = lower::program(&mut declarations, main);
+    let program = lower::program(&mut declarations, main, options.debug);
     match declarations.modules.errors {
         errors if errors.len() > 0 => Err(errors),
         _ => Ok(program),

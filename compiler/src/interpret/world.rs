@@ -57,7 +57,8 @@ impl World {
             | Intrinsic::DevicePulse(..)
             | Intrinsic::DeviceBusy(_)
             | Intrinsic::DeviceDone(_)
-            | Intrinsic::CpuNumber => {}
+            | Intrinsic::CpuNumber
+            | Intrinsic::Statement => {}
         }
         Ok(0)
     }

@@ -137,6 +137,8 @@ pub enum Intrinsic {
     Acquire(u8),
     /// Cray: `CMR`, then clear.
     Release(u8),
+    /// An instruction that does nothing, at which a debugger stops and may change any variable.
+    Statement,
 }
 
 impl Intrinsic {
@@ -150,6 +152,7 @@ impl Intrinsic {
                 | Self::DeviceBusy(_)
                 | Self::DeviceDone(_)
                 | Self::DeviceWait(_)
+                | Self::Statement
         )
     }
 }

@@ -28,6 +28,7 @@ pub use scalar::{BinaryOp, Condition, Ty, UnaryOp};
 pub use trap::{Cause, Check, Trap};
 pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 
+use crate::debug_info::DebugInfo;
 use crate::source::Span;
 use crate::target::Target;
 
@@ -46,6 +47,8 @@ pub struct Program {
     pub is_checked: bool,
     /// Whether the optimiser must not spend memory on speed.
     pub optimise_for_size: bool,
+    /// The tables of a debug build, whose code the back ends neither reorder nor share.
+    pub debug: Option<DebugInfo>,
 }
 
 impl Program {

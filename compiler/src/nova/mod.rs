@@ -35,7 +35,6 @@ use block_layout::Statement;
 use bounds::OperandBounds;
 use listing::Listing;
 use near_tables::NearTables;
-use routine::Routine;
 use spill_slots::SpillSlots;
 
 pub fn generate(
@@ -113,7 +112,9 @@ fn compile_functions(
                     .iter()
                     .flat_map(|&callee| &spill_slots_of[callee]),
             );
-            passes.run(Pass::BranchFolding, &mut routine, Routine::fold_branches);
+            passes.run(Pass::BranchFolding, &mut routine, |it| {
+                it.fold_branches(program.debug.is_none());
+            });
             clobbers[id] = routine.clobbers();
 
             let before = passes.before(Pass::BlockLayout, &routine);

@@ -41,9 +41,13 @@ impl Routine {
         lines.map(written).fold(1 << LINK, |all, one| all | one)
     }
 
-    pub fn fold_branches(&mut self) {
+    /// Unless it `may_share`, each instruction stays with the source line that it came from.
+    pub fn fold_branches(&mut self, may_share: bool) {
         self.bypass_empty_blocks();
         self.join_straight_lines();
+        if !may_share {
+            return;
+        }
         self.hoist_from_arms();
         while self.merge_tails() {
             self.bypass_empty_blocks();

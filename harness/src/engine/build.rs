@@ -24,13 +24,24 @@ impl Engine {
 
     /// Compiles it with the optimiser or without, and with run-time checks or without.
     pub fn build_with(&self, optimise: bool, checks: bool) -> Result<Build, Error> {
+        let mut loader = Loader::default();
+        (loader.optimise, loader.checks) = (optimise, checks);
+        self.build_as(loader)
+    }
+
+    /// Compiles it as a debug build, whose variables the debugger can show.
+    pub fn build_for_debugging(&self, checks: bool) -> Result<Build, Error> {
+        let mut loader = Loader::default();
+        (loader.debug, loader.checks) = (true, checks);
+        self.build_as(loader)
+    }
+
+    fn build_as(&self, mut loader: Loader) -> Result<Build, Error> {
         match &self.0.source {
             Source::None => Err(Error::Config(format!("{} has no source", self.name()))),
-            Source::Crate(own) => self.compile(&self.package(own, self.files()), optimise, checks),
+            Source::Crate(own) => self.compile(&self.package(own, self.files()), loader),
             Source::Program(file) => {
-                let mut loader = Loader::default();
                 loader.family = Some(self.family());
-                (loader.optimise, loader.checks) = (optimise, checks);
                 self.build_program(loader, file)
             }
         }
@@ -50,16 +61,20 @@ impl Engine {
         let mut files = BTreeMap::from_iter(self.files());
         let adapter = *(files.get(&*slot.adapter)).ok_or_else(|| missing(&slot.adapter))?;
         (files.insert(&slot.replaces, adapter)).ok_or_else(|| missing(&slot.replaces))?;
-        self.compile(&add(self.package(own, files.into_iter())), true, checks)
+        let mut loader = Loader::default();
+        loader.checks = checks;
+        self.compile(&add(self.package(own, files.into_iter())), loader)
     }
 
-    fn compile(&self, package: &Package, optimise: bool, checks: bool) -> Result<Build, Error> {
+    fn compile(&self, package: &Package, loader: Loader) -> Result<Build, Error> {
+        let checks = loader.checks;
         let compile = |checks| {
             let mut options = Options::new(match self.family() {
                 Family::Nova => Target::Nova,
                 Family::Cray => Target::Cray,
             });
-            (options.optimise, options.checks) = (optimise, Some(checks));
+            (options.optimise, options.debug) = (loader.optimise, loader.debug);
+            options.checks = Some(checks);
             compile(package, options)
         };
         let compiled = compile(checks).map_err(|error| match checks && compile(false).is_ok() {

@@ -1,5 +1,6 @@
-//! Where a search spends its simulated time.
+//! Where a search or a program spends its simulated time.
 
+mod program;
 mod report;
 
 use std::time::Duration;
@@ -11,6 +12,7 @@ use crate::chess::Collection;
 use crate::engine::Routines;
 use crate::program::SymbolKind;
 use crate::{Config, Error, Executor, Limits, SearchOptions};
+pub use program::program_report;
 
 /// The three kinds of work in a search. An engine's manifest says which routines do which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]

@@ -121,7 +121,14 @@ pub fn run(args: &Args) -> Outcome {
         Some(punch) => punch.write(&run.punched)?,
         None => {}
     }
-    args.conclude(&run, &keyboard)
+    let backtrace = program.backtrace(&setup, &run, keyboard.typed());
+    match (args.conclude(&run, &keyboard), backtrace) {
+        (Err(Failure::Guest(fault)), Some(backtrace)) => Err(Failure::Guest(match backtrace {
+            Ok(lines) => format!("{fault}\n{}", lines.join("\n")),
+            Err(cause) => format!("{fault}\nnote: there is no backtrace: {cause}"),
+        })),
+        (outcome, _) => outcome,
+    }
 }
 
 impl Args {

@@ -18,7 +18,7 @@ fn chain() -> Subject {
 }
 
 #[track_caller]
-fn assert_prints(subject: Subject, commands: &str, parts: &[&str]) {
+pub fn assert_prints(subject: Subject, commands: &str, parts: &[&str]) {
     let printed = session(subject, commands).unwrap();
     let mut rest = &printed[..];
     for part in parts {

@@ -2,6 +2,7 @@
 
 mod debug;
 mod guides;
+mod source;
 mod trace;
 mod undisturbed;
 

@@ -40,6 +40,17 @@ impl Calls {
         self.forgotten + self.returns.len()
     }
 
+    /// Where each call that is still active at `pc` was made, the latest first.
+    pub fn sites(&self, pc: u32) -> impl Iterator<Item = u32> + use<> {
+        let mut calls = self.clone();
+        calls.arrive(pc);
+        let length = match self.isa.family {
+            Family::Nova => 1,
+            Family::Cray => 2,
+        };
+        (calls.returns.into_iter().rev()).map(move |after| after - length)
+    }
+
     pub fn executed(&mut self, Executed { address, code, .. }: Executed) {
         self.arrive(address);
         match self.isa.flow(code) {

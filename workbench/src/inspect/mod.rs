@@ -1,6 +1,6 @@
-//! Looking inside a running engine or program: timelines, and a debugger.
+//! Looking inside a running engine or program: timelines, a debugger, backtraces and profiles.
 //!
-//! Both work on a [`Subject`], and neither changes what it computes or how long that takes.
+//! The first two work on a [`Subject`], and neither changes what it computes or how long that takes.
 //!
 //! ```
 //! use ironmate_workbench::inspect::{Subject, Trace, Window};
@@ -18,10 +18,13 @@
 // One view of either machine, and of the program in it.
 mod calls;
 mod listing;
+mod source;
 mod symbols;
 
 // The tools.
 mod debug;
+mod postmortem;
+mod profile;
 mod trace;
 
 use std::time::Duration;
@@ -33,6 +36,8 @@ use crate::Family;
 use crate::isa::Isa;
 use crate::program::{Program, ProgramError, Setup, SymbolMap};
 pub use debug::{Debugger, Script};
+pub use postmortem::NoBacktrace;
+pub use profile::{Cost, ProgramProfile};
 use symbols::Symbols;
 pub use trace::{Form, Phase, Row, Span, Tally, Timelines, Trace, Window};
 
@@ -43,6 +48,9 @@ pub enum InspectError {
     /// What was asked for makes no sense.
     #[error("{0}")]
     Usage(String),
+    /// A variable of the chosen function is not in scope there.
+    #[error("`{0}` is not in scope here")]
+    OutOfScope(String),
     /// What was waited for did not happen.
     #[error("{0}")]
     Missed(String),
@@ -74,15 +82,7 @@ pub struct Subject {
 impl Subject {
     /// A program, about to execute its first instruction.
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
-        let (family, map) = (program.family(), program.symbols().cloned());
-        let lines = match (program.line_table(), program.assembly_source()) {
-            (Some(lines), _) => lines.clone(),
-            (None, Some(source)) => listing::line_table(Isa { family }, source),
-            (None, None) => LineTable::default(),
-        };
-        let mut symbols = Symbols::new(family, map, lines);
-        let traps = program.traps().iter();
-        symbols.traps = traps.map(|t| (t.address, t.to_string())).collect();
+        let symbols = Symbols::of(program);
         let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
         Ok(Self {
             returns_value: program.returns_value(),

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ironmate_compiler::{IntermediateRegister, Label, LineEntry, LineTable};
+use ironmate_compiler::debug_info::DebugInfo;
+use ironmate_compiler::{IntermediateRegister, Label, LineEntry, LineTable, SourceLine};
 use sim_core::{Code, Register};
 use sim_cray::registers::{B, T};
 
 use super::calls::Calls;
-use super::{Result, usage};
+use super::source::Site;
+use super::{Result, listing, usage};
 use crate::Family;
 use crate::isa::Isa;
-use crate::program::{Symbol, SymbolKind, SymbolMap};
+use crate::program::{Program, Symbol, SymbolKind, SymbolMap};
 
 const MOST_SUGGESTED: usize = 8;
 
@@ -61,6 +63,63 @@ impl Symbols {
             };
         }
         symbols
+    }
+
+    pub fn of(program: &Program) -> Self {
+        let (family, map) = (program.family(), program.symbols().cloned());
+        let lines = match (program.line_table(), program.assembly_source()) {
+            (Some(lines), _) => lines.clone(),
+            (None, Some(source)) => listing::line_table(Isa { family }, source),
+            (None, None) => LineTable::default(),
+        };
+        let mut symbols = Self::new(family, map, lines);
+        let traps = program.traps().iter();
+        symbols.traps = traps.map(|t| (t.address, t.to_string())).collect();
+        symbols
+    }
+
+    pub fn debug_info(&self) -> &DebugInfo {
+        &self.lines.debug
+    }
+
+    pub fn is_debug_build(&self) -> bool {
+        self.lines.debug.newest_frame.is_some()
+    }
+
+    /// What was written at `address`, whatever is there now.
+    pub fn entry(&self, address: u32) -> Option<&LineEntry> {
+        self.lines.at(address)
+    }
+
+    /// The routine and the line of Rust that an instruction belongs to.
+    pub fn site(&self, address: u32) -> Site<'_> {
+        let line = self.entry(address).and_then(|it| it.source.as_deref());
+        Site {
+            routine: self.routine(address).map(|(name, _)| name),
+            line: line.map(|line| (line.file.as_str(), line.number)),
+        }
+    }
+
+    /// The line that an instruction came from: of Rust, or of the assembly in `file`.
+    pub fn source_line(&self, address: u32, file: &str) -> Option<SourceLine> {
+        let entry = self.entry(address)?;
+        if self.is_compiled() {
+            return entry.source.as_deref().cloned();
+        }
+        Some(SourceLine {
+            file: file.to_owned(),
+            number: entry.assembly_line,
+            text: entry.text.to_string(),
+        })
+    }
+
+    /// Where a function of a debug build has received its parameters, if `address` is its start.
+    pub fn first_statement(&self, address: u32) -> Option<u32> {
+        let routine = self.routine(address).filter(|it| it.1 == address)?;
+        let later = (self.lines.entries.iter()).skip_while(|entry| entry.address < address);
+        let mut statements = later.filter(|entry| entry.is_statement);
+        (statements.next().map(|entry| entry.address))
+            .filter(|&at| self.routine(at) == Some(routine))
     }
 
     /// The words of variables that live in B and T registers, and never reach their addresses.
@@ -139,8 +198,8 @@ impl Symbols {
         self.lines.labels.iter().map(entry).collect()
     }
 
-    /// The first instruction of a source line, in each routine that has it. The file is named by the
-    /// end of its path; assembly has but one.
+    /// The first instruction of a source line, in each routine that has it, or in a debug build the
+    /// statements on it. The file is named by the end of its path; assembly has but one.
     pub fn addresses_of_line(&self, file: &str, number: usize) -> Result<Vec<u32>> {
         let (file, is_compiled) = (Path::new(file), self.is_compiled());
         let is_wanted = |statement: &LineEntry| match &statement.source {
@@ -152,8 +211,15 @@ impl Symbols {
         };
         let statements = self.lines.entries.iter();
         let wanted = statements.filter(|statement| is_wanted(statement));
-        let mut addresses: Vec<_> = wanted.map(|statement| statement.address).collect();
-        addresses.dedup_by_key(|address| self.routine(*address));
+        let (marked, plain): (Vec<_>, Vec<_>) = wanted.partition(|entry| entry.is_statement);
+        let mut addresses = Vec::from_iter(marked.iter().map(|entry| entry.address));
+        if addresses.is_empty() {
+            addresses.extend(plain.iter().map(|entry| entry.address));
+            addresses.dedup_by_key(|address| self.routine(*address));
+            for address in &mut addresses {
+                *address = self.first_statement(*address).unwrap_or(*address);
+            }
+        }
         if addresses.is_empty() {
             return usage(format!(
                 "no instruction is known to come from {}:{number}",
@@ -225,14 +291,14 @@ fn found(symbol: &Symbol) -> Found {
 }
 
 /// A Rust path without its crate.
-fn short(path: &str) -> &str {
+pub(super) fn short(path: &str) -> &str {
     match path.split_once("::") {
         Some((first, rest)) if first != "runtime" => rest,
         _ => path,
     }
 }
 
-fn ends_with(path: &str, tail: &str) -> bool {
+pub(super) fn ends_with(path: &str, tail: &str) -> bool {
     (path.strip_suffix(tail)).is_some_and(|head| head.is_empty() || head.ends_with([':', '.']))
 }
 

@@ -50,6 +50,7 @@ pub struct Keyboard {
     keys: VecDeque<u8>,
     is_terminal: bool,
     types_ahead: bool,
+    typed: Vec<u8>,
 }
 
 /// Why there is no key.
@@ -75,6 +76,7 @@ impl Keyboard {
             keys: VecDeque::new(),
             is_terminal: false,
             types_ahead: false,
+            typed: Vec::new(),
         }
     }
 
@@ -95,6 +97,18 @@ impl Keyboard {
     /// Whether the input so far stops in the middle of a line.
     pub fn is_mid_line(&self) -> bool {
         self.decoder.is_mid_line()
+    }
+
+    /// The keys that a guest has been given, up to about the size of the largest file.
+    pub fn typed(&self) -> &[u8] {
+        &self.typed
+    }
+
+    pub(super) fn press(&mut self, keys: &[u8], machine: &mut dyn sim_core::Inspect) {
+        machine.type_bytes(keys);
+        if self.typed.len() < MAX_FILE_BYTES {
+            self.typed.extend(keys);
+        }
     }
 
     /// The key for a guest that is waiting, or if not `for_certain`, that seems to be. A person is

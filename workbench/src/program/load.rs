@@ -19,6 +19,9 @@ pub struct Loader {
     pub family: Option<Family>,
     /// Whether guest Rust is optimised. It is unless turned off.
     pub optimise: bool,
+    /// Whether guest Rust gets a debug build, which is slow but keeps its variables where a debugger
+    /// can show them. It does not unless turned on.
+    pub debug: bool,
     /// Whether overflow in checked guest Rust is a guest fault. It is unless turned off.
     pub check_overflow: bool,
     /// Whether the program is checked as it runs: guest Rust as in rustc's checked builds, and any
@@ -47,6 +50,7 @@ impl Default for Loader {
         Self {
             family: None,
             optimise: true,
+            debug: false,
             check_overflow: true,
             checks: true,
             five_character_names: false,
@@ -178,7 +182,7 @@ pub(super) fn mismatch(name: &str, family: Family, asked: &str) -> ProgramError 
     ProgramError::in_file(name, cause)
 }
 
-fn read_binary(name: &str, family: Family, bytes: &[u8]) -> Result<Code> {
+pub(super) fn read_binary(name: &str, family: Family, bytes: &[u8]) -> Result<Code> {
     match family {
         Family::Nova => Tape::from_bytes(bytes).map(Code::Tape).map_err(|error| {
             let advice = "`run --boot` takes a tape that loads itself";

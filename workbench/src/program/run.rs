@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
-use sim_core::{Inspect, Register, Stop, Usage, printable};
+use sim_core::{Inspect, Observer, Register, Stop, Usage, printable};
 
 use super::keyboard::Lack;
 use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup, SymbolKind};
@@ -85,11 +85,22 @@ impl From<Lack> for Ending {
 impl Program {
     /// Runs the program, and writes what it prints to `paper` as it goes.
     pub fn run(&self, setup: &Setup, keys: &mut Keyboard, paper: &mut impl Write) -> Result<Run> {
+        self.run_observed(setup, keys, paper, None)
+    }
+
+    /// The same, telling any observer of each instruction.
+    pub(crate) fn run_observed(
+        &self,
+        setup: &Setup,
+        keys: &mut Keyboard,
+        paper: &mut impl Write,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Run> {
         if self.rust.as_ref().is_some_and(|rust| rust.looks_for_keys) {
             keys.type_ahead();
         }
         let machine = &mut *self.power_on(setup)?;
-        let ending = self.attend(machine, setup, keys, paper)?;
+        let ending = self.attend(machine, setup, keys, paper, observer)?;
         let has_returned = matches!(ending, Ending::Halted { .. } | Ending::Exited);
         let family = self.family();
         let isa = Isa { family };
@@ -112,6 +123,7 @@ impl Program {
         setup: &Setup,
         keyboard: &mut Keyboard,
         paper: &mut impl Write,
+        mut observer: Option<&mut dyn Observer>,
     ) -> Result<Ending> {
         // The simulated time between looks at the console: some milliseconds of the host's.
         let slice = match self.family() {
@@ -121,10 +133,14 @@ impl Program {
         let mut restart = (setup.start).filter(|_| matches!(self.code, Code::SelfLoading(_)));
         let mut keys_to_come = true;
         loop {
-            machine.type_bytes(&keyboard.urgent()?);
+            let urgent = keyboard.urgent()?;
+            keyboard.press(&urgent, machine);
             machine.expect_keys(keys_to_come);
             let deadline = setup.limit.min(machine.elapsed() + slice);
-            let mut stop = machine.run(deadline);
+            let mut stop = match &mut observer {
+                Some(observer) => machine.run_observed(deadline, &mut **observer),
+                None => machine.run(deadline),
+            };
             if let Some(start) = restart.take_if(|_| stop == Stop::Halt) {
                 let pc = sim_nova::registers::PC.register(0);
                 machine.set_register(0, pc, start.word.into());
@@ -138,7 +154,7 @@ impl Program {
                 _ if !is_read => return Ok(Ending::OutputClosed),
                 Stop::AwaitingInput => match keyboard.next(!keys_to_come)? {
                     Ok(key) => {
-                        machine.type_bytes(&[key]);
+                        keyboard.press(&[key], machine);
                         keys_to_come = true;
                     }
                     // It may only be timing something, so it is left alone until that is clear.
@@ -153,7 +169,7 @@ impl Program {
 
     /// How the program has ended, if it has. A network does not stop for a trap in a Nova other
     /// than the first, so those are looked for.
-    fn ending(&self, machine: &dyn Inspect, stop: &Stop) -> Option<Ending> {
+    pub(crate) fn ending(&self, machine: &dyn Inspect, stop: &Stop) -> Option<Ending> {
         let cpus = (1..machine.cpus()).chain([0]);
         let trap = cpus
             .filter_map(|cpu| machine.halt_address(cpu))

@@ -4,6 +4,7 @@ use ironmate_compiler::{
     Dump, LineTable, Options, Package, Pass, Target, dump_after, target_of_main,
 };
 
+use super::load::read_binary;
 use super::{Loader, Program, ProgramError, Result, SymbolMap};
 use crate::Family;
 
@@ -40,6 +41,7 @@ pub(super) fn compile(
     let options_for = |target, optimise, checks| {
         let mut options = Options::new(target);
         options.optimise = optimise;
+        options.debug = loader.debug;
         options.checks = Some(checks);
         options.check_overflow = Some(checks && loader.check_overflow);
         options
@@ -70,6 +72,28 @@ pub(super) fn compile(
 }
 
 impl Program {
+    /// The same guest Rust as a debug build, if it compiles as one.
+    pub(crate) fn debug_build(&self) -> Option<Self> {
+        let rust = self.rust.as_ref()?;
+        let mut options = rust.options;
+        options.debug = true;
+        let compiled = ironmate_compiler::compile(&rust.package, options).ok()?;
+        let code = read_binary(&self.name, self.family(), &compiled.binary).ok()?;
+        Some(Self {
+            name: self.name.clone(),
+            traps: code.traps(),
+            code,
+            assembly: None,
+            rust: Some(Origin {
+                options,
+                symbols: SymbolMap::new(&compiled.symbols),
+                lines: compiled.lines,
+                ..rust.clone()
+            }),
+            ..*self
+        })
+    }
+
     /// Compiles guest Rust again, and returns its code around each run of one of the compiler's passes.
     pub fn dump_after(&self, pass: Pass) -> Result<Vec<Dump>> {
         let rust = self.rust.as_ref();

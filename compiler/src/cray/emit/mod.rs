@@ -270,6 +270,10 @@ impl Writer<'_> {
                     &self.note(inst),
                 );
                 self.text.0.mark_check(inst.span.is_check);
+                let is_marker = inst.opcode == Opcode::CompleteReferences;
+                self.text
+                    .0
+                    .mark_statement(is_marker && inst.span.is_statement);
             }
         }
     }
@@ -418,6 +422,7 @@ impl Writer<'_> {
             entries: self.text.0.take_entries(assembled),
             pinned_variables: pinned.collect(),
             labels,
+            ..LineTable::default()
         };
         let binary = assembly.image().to_bytes();
         Ok(Compiled::new(

@@ -256,6 +256,7 @@ impl Selector<'_, '_> {
             Intrinsic::Acquire(semaphore) => {
                 return self.emit(Opcode::Acquire(semaphore), &[], &[]);
             }
+            Intrinsic::Statement => return self.emit(Opcode::CompleteReferences, &[], &[]),
             Intrinsic::Release(semaphore) => {
                 self.emit(Opcode::CompleteReferences, &[], &[]);
                 return self.emit(Opcode::Release(semaphore), &[], &[]);

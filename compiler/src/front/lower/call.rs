@@ -54,6 +54,7 @@ impl Lowerer<'_, '_> {
             }
             _ => unreachable!("it is a call"),
         };
+        self.note_position();
         let value = self.emit_call(callee, arguments, layout, memory);
         if let (Some(from), Some(to)) = (memory, destination) {
             self.copy(from, to, layout);

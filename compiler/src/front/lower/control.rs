@@ -200,17 +200,26 @@ impl Lowerer<'_, '_> {
             let taken = if truth { Some(then) } else { otherwise };
             return taken.map_or(Ok(()), |taken| self.evaluate_into(taken, result));
         }
-        let failed = self.ir.block();
+        // The variables of a `let else` outlive it. Its empty `then` has the span of the whole.
+        let is_let_else = self.expr(then).span == self.ir.span;
+        let (failed, scope) = (self.ir.block(), self.open_scope());
         self.require(condition, true, failed)?;
         self.evaluate_into(then, result)?;
+        let bound = self.close_scope(scope);
         let Some(otherwise) = otherwise else {
             self.ir.enter(failed);
             return Ok(());
         };
         let after = self.ir.block();
         self.ir.terminate(Terminator::Jump(after), failed);
+        if matches!(self.expr(otherwise).kind, Kind::If { .. }) {
+            self.mark_statement(otherwise);
+        }
         self.evaluate_into(otherwise, result)?;
         self.ir.enter(after);
+        if is_let_else {
+            self.resume_scope(bound);
+        }
         Ok(())
     }
 
@@ -224,6 +233,8 @@ impl Lowerer<'_, '_> {
     pub(super) fn plain_loop(&mut self, label: Label, body: ExprId, result: Place) -> Result<()> {
         let exit = self.open(label, result);
         self.ir.enter(exit.next_round);
+        self.begin_round();
+        self.mark_statement(body);
         self.discard(body)?;
         self.ir
             .terminate(Terminator::Jump(exit.next_round), exit.after);
@@ -285,8 +296,12 @@ impl Lowerer<'_, '_> {
         } else {
             self.variables.insert(looping.variable, variable);
         }
+        let scope = self.open_scope();
+        self.reveal(looping.variable);
+        self.begin_round();
         self.discard(looping.body)?;
         self.ir.enter(exit.next_round);
+        self.end_round(scope);
         if looping.is_inclusive {
             self.branch(Comparison::new(NotEqual, types, count, last), exit.after);
         }

@@ -87,6 +87,7 @@ impl Lowerer<'_, '_> {
         }
         let item = self.declarations.item(source.item);
         let memory = self.add_constant(item.path.clone(), value, layout, item.span)?;
+        self.describe_constant(&item.path, layout);
         self.linkage.named_constants.insert(source.clone(), memory);
         Ok(memory)
     }

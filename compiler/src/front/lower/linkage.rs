@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::data::Word;
+use super::debug_types::DebugTables;
 use super::place::Memory;
 use crate::checks::Checks;
 use crate::diagnostic::Diagnostic;
@@ -50,6 +51,8 @@ pub struct Linkage {
     /// Whether it has vectors or assembly, for which `usize` and `i32` stay in address registers.
     pub needs_machine_widths: bool,
     pub assembly: Assembly,
+    /// Only a debug build has these.
+    pub debug: Option<DebugTables>,
 }
 
 pub struct Pointer {
@@ -80,6 +83,7 @@ impl Linkage {
             prefers_full_width: false,
             needs_machine_widths: false,
             assembly: Assembly::default(),
+            debug: None,
         }
     }
 
@@ -182,6 +186,7 @@ impl Linkage {
             recursion_limit: None,
             is_checked: self.checks.general,
             optimise_for_size: false,
+            debug: self.debug.map(|tables| tables.info),
         }
     }
 

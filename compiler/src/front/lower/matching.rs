@@ -31,8 +31,11 @@ impl<'a> Lowerer<'a, '_> {
             // Whatever reaches the last arm matches it.
             let is_sure = position + 1 == arms.len();
             self.at(arm.body, |this| {
+                let scope = this.open_scope();
                 this.attempt(place, (arm.pattern, arm.guard), is_sure, next_arm)?;
+                this.mark_statement(arm.body);
                 this.evaluate_into(arm.body, result)?;
+                this.close_scope(scope);
                 this.ir.terminate(Terminator::Jump(after), next_arm);
                 Ok(())
             })?;
@@ -82,6 +85,12 @@ impl<'a> Lowerer<'a, '_> {
                 this.test_any(place, pattern, way, otherwise)?;
             }
             this.bind_all(place, pattern, way)?;
+            for local in this.variables_of(pattern) {
+                this.reveal(local);
+            }
+            if guard.is_some() {
+                this.note_position();
+            }
             guard.map_or(Ok(()), |guard| this.require(guard, true, otherwise))
         };
         if ways.is_empty() {

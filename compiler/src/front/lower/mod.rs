@@ -9,6 +9,8 @@ mod constant;
 mod control;
 mod conversion;
 mod data;
+mod debug_frame;
+mod debug_types;
 mod external;
 mod float;
 mod integer;
@@ -134,6 +136,9 @@ fn function(
     if is_runtime {
         lowerer.checks = Checks::default();
     }
+    if !is_library && !is_runtime {
+        lowerer.add_frame();
+    }
     Ok(lowerer.run(|this| {
         this.may_give_references = closure.is_some() || this.can_give_references(entry)?;
         this.receive_result(entry);
@@ -146,6 +151,8 @@ fn function(
                 false => this.receive(parameter)?,
             }
         }
+        this.link_frame(&entry.parameters);
+        this.mark_statement(entry.root);
         this.return_value(entry.root)
     }))
 }
@@ -217,6 +224,7 @@ struct Lowerer<'a, 'p> {
     exits: BTreeMap<Label, control::Exit>,
     /// The caller's memory, if the result goes there.
     result: Place,
+    frame: Option<debug_frame::Frame>,
     /// The errors so far, each with whether it is in a `let`.
     errors: Vec<(Diagnostic, bool)>,
 }
@@ -245,6 +253,7 @@ impl<'a, 'p> Lowerer<'a, 'p> {
             promoted: BTreeMap::new(),
             exits: BTreeMap::new(),
             result: Place::Nowhere,
+            frame: None,
             errors: Vec::new(),
         }
     }
@@ -262,6 +271,9 @@ impl<'a, 'p> Lowerer<'a, 'p> {
         for slot in function.slots.values_mut() {
             slot.is_value |=
                 (self.uses_library || self.is_library) && slot.words <= MOST_VALUE_WORDS;
+        }
+        if let Some(frame) = self.frame {
+            function.slots[frame.slot].is_value = false;
         }
         function
     }
@@ -374,7 +386,7 @@ impl<'a, 'p> Lowerer<'a, 'p> {
     fn receive(&mut self, parameter: LocalId) -> Result<()> {
         let layout = &*self.prepared.locals[parameter];
         if layout.is_spread() {
-            let home = self.slot(&self.body.locals[parameter].name, layout)?;
+            let home = self.variable_slot(parameter)?;
             self.variables.insert(parameter, Place::Memory(home));
             for (memory, scalar) in self.scalars(home, layout) {
                 let value = self.arriving(scalar);
@@ -422,6 +434,7 @@ impl<'a, 'p> Lowerer<'a, 'p> {
             self.value(id)?.operands()
         };
         self.at(id, |this| {
+            this.unlink_frame();
             this.ir.leave(Terminator::Return(results));
             Ok(())
         })

@@ -428,7 +428,9 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn needs_home(&self, local: LocalId) -> bool {
-        self.body.locals[local].is_mutable || self.prepared.borrowed.contains(&local)
+        self.body.locals[local].is_mutable
+            || self.prepared.borrowed.contains(&local)
+            || self.is_in_frame(local)
     }
 
     /// Gives a variable that is not an aggregate its first value.
@@ -458,8 +460,11 @@ impl Lowerer<'_, '_> {
         let layout = &*self.prepared.locals[local];
         let home = match self.variables.get(&local) {
             Some(&home @ (Place::Memory(_) | Place::Registers(_))) => home,
-            _ if self.prepared.borrowed.contains(&local) || layout.shape == Shape::Aggregate => {
-                Place::Memory(self.slot(&self.body.locals[local].name, layout)?)
+            _ if self.prepared.borrowed.contains(&local)
+                || layout.shape == Shape::Aggregate
+                || self.is_in_frame(local) =>
+            {
+                Place::Memory(self.variable_slot(local)?)
             }
             _ => self.temporary(layout)?,
         };
@@ -469,7 +474,7 @@ impl Lowerer<'_, '_> {
 }
 
 /// Lists the scalars and arrays of a record.
-fn flatten(layout: &Layout, prefix: &str, start: u32, fields: &mut Vec<Field>) {
+pub(super) fn flatten(layout: &Layout, prefix: &str, start: u32, fields: &mut Vec<Field>) {
     let (Form::Record(record), Shape::Aggregate) = (&layout.form, layout.shape) else {
         return;
     };

@@ -1,5 +1,6 @@
 //! Finding all the code of a program, from `main` outwards.
 
+use super::debug_types::DebugTables;
 use super::linkage::Linkage;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::front::declarations::Declarations;
@@ -17,10 +18,10 @@ use crate::target::Target;
 /// `usize`, and the Cray's `i32`, are kept in address registers. A lone program is lowered again
 /// with their full widths if it turns out to need those. So is one that shows no sign of being
 /// written for the Cray, where that costs little.
-pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
+pub fn program(declarations: &mut Declarations, main: ItemId, is_debug: bool) -> Program {
     let target = declarations.target();
     declarations.recover(|declarations| check_main(declarations, main));
-    let mut linkage = lower_all(declarations, main, false);
+    let mut linkage = lower_all(declarations, main, false, is_debug);
     let style = &declarations.style;
     let is_portable = target == Target::Cray && style.uses_print_macros && !style.names_int;
     let may_widen = declarations.modules.package.is_lone_file && !linkage.needs_machine_widths;
@@ -29,7 +30,7 @@ pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
     } else if may_widen
         && (is_portable || linkage.prefers_full_width || !linkage.too_narrow.is_empty())
     {
-        linkage = lower_all(declarations, main, true);
+        linkage = lower_all(declarations, main, true, is_debug);
     }
     for error in linkage.too_narrow.drain(..) {
         declarations.modules.errors.push(error);
@@ -48,9 +49,15 @@ pub fn program(declarations: &mut Declarations, main: ItemId) -> Program {
     program
 }
 
-fn lower_all(declarations: &mut Declarations, main: ItemId, is_full: bool) -> Linkage {
+fn lower_all(
+    declarations: &mut Declarations,
+    main: ItemId,
+    is_full: bool,
+    is_debug: bool,
+) -> Linkage {
     let target = declarations.target();
     let mut linkage = Linkage::new(Widths { target, is_full }, declarations.checks, Some(main));
+    linkage.debug = is_debug.then(DebugTables::default);
     let (item, span) = (declarations.item(main), declarations.item(main).span);
     let mut entry = plain(main);
     if let Ok(signature) = declarations.signature(main)

@@ -129,10 +129,12 @@ impl Lowerer<'_, '_> {
     /// Evaluates an expression of any type into a place that the expression does not read.
     pub(super) fn evaluate_into(&mut self, id: ExprId, to: Place) -> Result<()> {
         self.at(id, |this| match (&this.expr(id).kind, to) {
-            (Kind::Block { statements, tail }, _) => {
-                this.statements(statements);
-                tail.map_or(Ok(()), |tail| this.evaluate_into(tail, to))
-            }
+            (Kind::Block { statements, tail }, _) => this.in_block(statements, |this| {
+                tail.map_or(Ok(()), |tail| {
+                    this.mark_statement(tail);
+                    this.evaluate_into(tail, to)
+                })
+            }),
             (Kind::Labelled(label, block), _) => this.labelled(*label, *block, to),
             (
                 Kind::If {
@@ -243,10 +245,10 @@ impl Lowerer<'_, '_> {
             Kind::Block {
                 statements,
                 tail: Some(tail),
-            } => {
-                self.statements(statements);
-                self.value(*tail)
-            }
+            } => self.in_block(statements, |this| {
+                this.mark_statement(*tail);
+                this.value(*tail)
+            }),
             Kind::Block { .. }
             | Kind::Labelled(..)
             | Kind::If { .. }
@@ -261,8 +263,9 @@ impl Lowerer<'_, '_> {
     }
 
     /// Goes on after an error, to find the next.
-    fn statements(&mut self, statements: &[ExprId]) {
+    pub(super) fn statements(&mut self, statements: &[ExprId]) {
         for &statement in statements {
+            self.mark_statement(statement);
             if let Err(error) = self.discard(statement) {
                 self.fail(error, matches!(self.expr(statement).kind, Kind::Let(..)));
             }
@@ -271,9 +274,14 @@ impl Lowerer<'_, '_> {
 
     fn statement(&mut self, id: ExprId) -> Result<()> {
         match self.expr(id).kind {
-            Kind::Let(local, initial) => self.declare(local, initial),
+            Kind::Let(local, initial) => self.declare(local, initial).map(|()| match initial {
+                Some(_) => self.reveal(local),
+                None => self.reveal_unassigned(local),
+            }),
             Kind::Destructure(subject, pattern) => self.destructure(subject, pattern),
-            Kind::Assign { place, value } => self.assign(place, value),
+            Kind::Assign { place, value } => self
+                .assign(place, value)
+                .map(|()| self.note_assignment(place)),
             Kind::Update { op, place, value } => self.update(op, place, value),
             Kind::Print(ref text) => self.print(text),
             Kind::Assert { is_debug: true, .. } if !self.checks.general => Ok(()),

@@ -90,9 +90,11 @@ pub fn select(context: &Context<'_>, id: FunctionId, passes: &mut PassManager) -
     };
     let liveness = selection.prune();
     passes.after(before, &selection);
-    passes.run(Pass::Schedule, &mut selection, |it| {
-        schedule::schedule(it, &liveness, &selector.aliases);
-    });
+    if context.program.debug.is_none() {
+        passes.run(Pass::Schedule, &mut selection, |it| {
+            schedule::schedule(it, &liveness, &selector.aliases);
+        });
+    }
     selection
 }
 

@@ -105,6 +105,10 @@ impl Selector<'_> {
                 let print = Instruction::Io(Io::Out(A, Buffer::A, Some(Pulse::Start)), PRINTER);
                 [&wait(Flag::Busy, false, PRINTER)[..], &[print]].concat()
             }
+            Intrinsic::Statement => {
+                self.perform(None, [Pattern::new([], [Instruction::Nothing])]);
+                return;
+            }
             Intrinsic::GetChar => return self.get_char(result),
             Intrinsic::CharWaiting => flag(Flag::Done, KEYBOARD),
             Intrinsic::Clock => vec![Instruction::Lda(

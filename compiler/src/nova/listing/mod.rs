@@ -104,7 +104,7 @@ impl<'a> Listing<'a> {
         let lines = LineTable {
             entries: self.text.take_entries(assembled),
             labels: assembly.symbols().iter().map(label).collect(),
-            pinned_variables: BTreeMap::new(),
+            ..LineTable::default()
         };
         let binary = assembly.tape().to_bytes();
         Ok(Compiled::new(
@@ -389,6 +389,9 @@ impl<'a> Listing<'a> {
                 self.line(&label, &mnemonic, &operands, &remark);
             }
             self.text.mark_check(statement.span.is_check);
+            let is_marker = statement.instruction == Instruction::Nothing;
+            self.text
+                .mark_statement(is_marker && statement.span.is_statement);
         }
     }
 

@@ -39,14 +39,22 @@ const COMMANDS: &[Command] = {
         Command { names, arguments, help, action }
     }
     &[
-        row(&["step", "s"], "[N]", "Execute N instructions", Words(0, 1, |d, w| d.step(w))),
-        row(&["next", "n"], "[N]", "The same, with each call counted as one", Words(0, 1, |d, w| d.next(w))),
-        row(&["finish"], "", "Run until this routine returns", Words(0, 0, |d, _| d.finish())),
+        row(&["step", "s"], "[N]", "Execute N lines of a debug build, or else N instructions", Words(0, 1, |d, w| d.step_lines(w, true))),
+        row(&["next", "n"], "[N]", "The same, passing over calls", Words(0, 1, |d, w| d.step_lines(w, false))),
+        row(&["stepi", "si"], "[N]", "Execute N instructions", Words(0, 1, |d, w| d.step(w))),
+        row(&["nexti", "ni"], "[N]", "The same, with each call counted as one", Words(0, 1, |d, w| d.next(w))),
+        row(&["finish", "f"], "", "Run until this routine returns", Words(0, 0, |d, _| d.finish())),
         row(&["continue", "c", "go", "run"], "[TIME]", "Run until something stops it, or for a time such as 20ms", Words(0, 1, |d, w| d.resume(w))),
         row(&["trace"], "[N]", "Step N instructions, and draw their timeline", Words(0, 1, |d, w| d.trace(w))),
-        row(&["break", "b"], "[ADDRESS|FILE:LINE]", "Stop before an instruction; alone, list all points", Words(0, 1, |d, w| d.set_breakpoint(w))),
+        row(&["break", "b"], "[WHERE [if EXPR]]", "Stop before an address or a FILE:LINE; alone, list all points", Words(0, usize::MAX, |d, w| d.set_breakpoint(w))),
         row(&["watch", "w"], "PLACE [N]", "Stop when a register or any of N words changes", Words(1, 2, |d, w| d.set_watchpoint(w))),
         row(&["delete"], "NUMBER|all", "Remove breakpoints and watchpoints", Words(1, 1, |d, w| d.delete(w))),
+        row(&["backtrace", "bt", "where"], "[N]", "List the active calls; of many, the innermost N and the outermost", Words(0, 1, |d, w| d.backtrace(w))),
+        row(&["frame"], "[N]", "Choose the call whose variables are meant", Words(0, 1, |d, w| d.choose_frame(w))),
+        row(&["up"], "[N]", "Choose its caller", Words(0, 1, |d, w| d.up(w))),
+        row(&["down"], "[N]", "Choose the call that it made", Words(0, 1, |d, w| d.down(w))),
+        row(&["locals"], "", "Show its parameters and variables", Words(0, 0, |d, _| d.locals())),
+        row(&["print", "p"], "EXPR", "Show a value, such as board.squares[3]", Words(1, usize::MAX, |d, w| d.print(w))),
         row(&["examine", "x", "e", "ex"], "PLACE [N]", "Show a register, or N words", Words(1, 2, |d, w| d.examine(w))),
         row(&["deposit", "d"], "PLACE VALUE...", "Change a register, or words from there on", Words(2, usize::MAX, |d, w| d.deposit(w))),
         row(&["registers", "r"], "", "Show the main registers", Words(0, 0, |d, _| d.registers())),
@@ -70,6 +78,7 @@ Any unique start of a command will do. N is decimal. Addresses and values are oc
 as 100. or 0x64, and may add and subtract symbols, registers and . (the program counter).
 A symbol is a label or the end of a Rust path. An X-MP's parcels are 200a to 200d.
 PLACE is a register such as AC0, S1 or V2[5], or an address: @A1 is the word that A1 points to.
+EXPR is written as in Rust, so its numbers are decimal. It may also name registers and labels.
 TEXT between double quotes keeps its blanks, and may hold \\r, \\n, \\t, \\e, \\\" and \\\\.";
 
 fn find(word: &str) -> Result<&'static Command> {
@@ -79,7 +88,14 @@ fn find(word: &str) -> Result<&'static Command> {
     }
     let fitting = COMMANDS.iter().filter(|c| c.names[0].starts_with(&word));
     match fitting.collect::<Vec<_>>()[..] {
-        [command] => Ok(command),
+        // `step` stands for itself, though `stepi` begins alike.
+        [command, ref rest @ ..]
+            if rest
+                .iter()
+                .all(|it| it.names[0].starts_with(command.names[0])) =>
+        {
+            Ok(command)
+        }
         [] => usage(format!(
             "there is no command `{}`; try `help`",
             clipped(&word, 40)

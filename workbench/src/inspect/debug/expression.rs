@@ -152,6 +152,9 @@ impl Debugger<'_> {
 
     /// The cells from a place on: so many, or else all of the variable or V register, or else one.
     pub(super) fn cells(&self, text: &str, count: Option<usize>) -> Result<Vec<Cell>> {
+        if let Some((first, length)) = self.variable_extent(text) {
+            return self.words_from(first.into(), count.unwrap_or(length.max(1) as usize), text);
+        }
         if let Some(first) = self.register(text)? {
             let most = first.file.elements - first.element;
             let count = count.unwrap_or(if text.ends_with(']') { 1 } else { most });
@@ -171,6 +174,10 @@ impl Debugger<'_> {
             _ => value.number,
         };
         let count = count.unwrap_or(value.length.unwrap_or(1).max(1) as usize);
+        self.words_from(first, count, text)
+    }
+
+    fn words_from(&self, first: u64, count: usize, text: &str) -> Result<Vec<Cell>> {
         let word = |offset| {
             let address = u32::try_from(first.checked_add(offset)?).ok()?;
             (self.subject.machine.word(self.cpu, address)).map(|_| self.cell_at(address))

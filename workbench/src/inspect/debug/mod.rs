@@ -4,6 +4,8 @@ mod board;
 mod commands;
 mod examine;
 mod expression;
+mod frames;
+mod lines;
 mod points;
 mod run;
 mod script;
@@ -47,12 +49,16 @@ pub struct Debugger<'a> {
     paper: Paper<'a>,
     /// The CPU that commands speak of.
     cpu: usize,
+    /// The frame that they speak of, counted from the innermost.
+    frame: usize,
     points: Points,
     past: Vec<Past>,
     /// What the guest has printed that no `expect` has yet used.
     unread: String,
     /// Why the program cannot go on, if it is over.
     ending: Option<String>,
+    /// The CPU and the address of the fault that ended it, if one did.
+    fault: Option<(usize, u32)>,
     interrupt: Option<Arc<AtomicBool>>,
 }
 
@@ -116,10 +122,12 @@ impl<'a> Debugger<'a> {
                 failure: None,
             },
             cpu: 0,
+            frame: 0,
             points: Points::default(),
             past: calls.into_iter().map(remember).collect(),
             unread: String::new(),
             ending: None,
+            fault: None,
             interrupt: None,
         }
     }

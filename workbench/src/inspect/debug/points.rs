@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::Debugger;
 use super::expression::{Cell, count};
-use crate::inspect::{Result, usage};
+use crate::inspect::source::Expression;
+use crate::inspect::{InspectError, Result, usage};
 
 const MOST_WATCHED: usize = 1024;
 /// Of the changes that one instruction makes, so many are listed.
@@ -14,7 +15,10 @@ const MOST_REPORTED: usize = 8;
 
 enum Point {
     /// A line of Rust may have been inlined in several places.
-    Break(Vec<u32>),
+    Break {
+        addresses: Vec<u32>,
+        condition: Option<Expression>,
+    },
     Watch {
         cpu: usize,
         /// Each with the value that it last had.
@@ -35,7 +39,7 @@ impl Points {
 
     /// The number of a breakpoint at `address`.
     pub fn breakpoint_at(&self, address: u32) -> Option<usize> {
-        let is_here = |point: &Point| matches!(point, Point::Break(at) if at.contains(&address));
+        let is_here = |point: &Point| matches!(point, Point::Break { addresses, .. } if addresses.contains(&address));
         let found = self.by_number.iter().find(|(_, point)| is_here(point));
         found.map(|(&number, _)| number)
     }
@@ -43,7 +47,7 @@ impl Points {
 
 impl Debugger<'_> {
     pub(super) fn set_breakpoint(&mut self, words: &[&str]) -> Result<()> {
-        let [text] = words else {
+        let [text, rest @ ..] = words else {
             if self.points.is_empty() {
                 self.paper.say("There are no breakpoints or watchpoints.");
             }
@@ -52,9 +56,55 @@ impl Debugger<'_> {
             }
             return Ok(());
         };
-        let addresses = self.code_addresses(text)?;
-        self.add_point(Point::Break(addresses));
+        let condition = match rest {
+            [] => None,
+            [word, rest @ ..] if word.eq_ignore_ascii_case("if") && !rest.is_empty() => {
+                Some(Expression::parse(&rest.join(" "))?)
+            }
+            _ => return usage("expected `break [WHERE [if EXPR]]`"),
+        };
+        let mut addresses = self.code_addresses(text)?;
+        if text.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+            for address in &mut addresses {
+                *address = (self.subject.symbols.first_statement(*address)).unwrap_or(*address);
+            }
+        }
+        self.add_point(Point::Break {
+            addresses,
+            condition,
+        });
         Ok(())
+    }
+
+    /// Why a CPU is to stop at `address`, if it is. A condition that cannot be worked out stops it.
+    pub(super) fn breakpoint_reason(&mut self, cpu: usize, address: u32) -> Option<String> {
+        self.points.breakpoint_at(address)?;
+        let chosen = std::mem::replace(&mut self.cpu, cpu);
+        let whose = (self.past.len() > 1).then(|| format!(" on CPU {cpu}"));
+        let reason = self.points.by_number.iter().find_map(|(number, point)| {
+            let Point::Break {
+                addresses,
+                condition,
+            } = point
+            else {
+                return None;
+            };
+            addresses.contains(&address).then_some(())?;
+            let holds = |it: &Expression| self.in_frame(0, |scope| scope.holds(it));
+            let note = match condition.as_ref().map_or(Ok(true), holds) {
+                Ok(false) => return None,
+                Ok(true) => String::new(),
+                // The line of a `for` has a statement before its variable comes into scope.
+                Err(InspectError::OutOfScope(_)) if addresses.len() > 1 => return None,
+                Err(error) => format!(", whose condition failed: {error}"),
+            };
+            Some(format!(
+                "breakpoint {number}{}{note}",
+                whose.as_deref().unwrap_or_default()
+            ))
+        });
+        self.cpu = chosen;
+        reason
     }
 
     /// An address, or each place where the code of `FILE:LINE` begins.
@@ -108,9 +158,16 @@ impl Debugger<'_> {
             others => format!(", and {others} more"),
         };
         let line = match &self.points.by_number[&number] {
-            Point::Break(at) => {
-                let first = self.place(at[0]);
-                format!("Breakpoint {number} at {first}{}", more(at.len()))
+            Point::Break {
+                addresses,
+                condition,
+            } => {
+                let (first, more) = (self.place(addresses[0]), more(addresses.len()));
+                let condition = condition.as_ref().map(|it| format!(", if {}", it.text));
+                format!(
+                    "Breakpoint {number} at {first}{more}{}",
+                    condition.unwrap_or_default()
+                )
             }
             Point::Watch { cpu, cells } => {
                 let first = self.name(*cpu, cells[0].0);

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use ironmate_compiler::LineEntry;
 use sim_core::{Executed, Fault, Step, Stop};
 
 use super::Debugger;
 use super::expression::count;
+use super::lines::LineSteps;
 use crate::inspect::trace::Recorder;
 use crate::inspect::{InspectError, Result, usage};
 use crate::{Family, parse_time};
@@ -25,6 +27,7 @@ enum Goal<'a> {
         left: usize,
         depth: usize,
     },
+    Lines(LineSteps),
     Return {
         depth: usize,
     },
@@ -48,6 +51,24 @@ impl Debugger<'_> {
     pub(super) fn next(&mut self, words: &[&str]) -> Result<()> {
         let (left, depth) = (count(words.first(), 1, MOST_STEPS)?, self.depth());
         self.run(Goal::Steps { left, depth }, None)
+    }
+
+    /// Steps by line, or by instruction where there are no statements to stop at.
+    pub(super) fn step_lines(&mut self, words: &[&str], enters_calls: bool) -> Result<()> {
+        match (self.subject.symbols.is_debug_build(), enters_calls) {
+            (true, _) => {}
+            (false, true) => return self.step(words),
+            (false, false) => return self.next(words),
+        }
+        let (left, depth) = (count(words.first(), 1, MOST_STEPS)?, self.depth());
+        // `main` may itself be called, by the library.
+        let is_starting = left == 1 && self.subject.instructions() == 0;
+        let steps = LineSteps::new(left, depth, self.next_entry(), enters_calls || is_starting);
+        self.run(Goal::Lines(steps), None)
+    }
+
+    fn next_entry(&self) -> Option<&LineEntry> {
+        (self.subject.symbols).entry(self.subject.machine.pc(self.cpu))
     }
 
     pub(super) fn finish(&mut self) -> Result<()> {
@@ -110,7 +131,11 @@ impl Debugger<'_> {
             _ => (self.subject.limit, "step"),
         };
         let deadline = self.subject.elapsed().saturating_add(span);
-        let needs_steps = matches!(goal, Goal::Steps { .. } | Goal::Return { .. });
+        let needs_steps = matches!(
+            goal,
+            Goal::Steps { .. } | Goal::Lines(_) | Goal::Return { .. }
+        );
+        self.frame = 0;
         let mut steps = Vec::new();
         let reason = loop {
             let (stop, mut reason) = if needs_steps || !self.points.is_empty() {
@@ -171,7 +196,8 @@ impl Debugger<'_> {
         for step @ &Step { executed, .. } in &*steps {
             self.past[executed.cpu].note(executed);
             if executed.cpu == self.cpu {
-                has_arrived |= goal.is_met_at(self.depth());
+                let depth = self.depth();
+                has_arrived |= goal.is_met_at(depth, || self.next_entry());
                 if let Some(recorder) = &mut recorder {
                     recorder.add(&self.subject, step);
                 }
@@ -187,11 +213,12 @@ impl Debugger<'_> {
             let was_diverted = step.pipeline.is_none()
                 && step.began != step.issued
                 && self.is_handler_entry(executed);
-            let entered = (self.points.breakpoint_at(executed.address)).filter(|_| was_diverted);
-            let next = self.subject.machine.pc(executed.cpu);
-            if let Some(number) = entered.or(self.points.breakpoint_at(next)) {
-                let whose = (self.past.len() > 1).then(|| format!(" on CPU {}", executed.cpu));
-                reasons.push(format!("breakpoint {number}{}", whose.unwrap_or_default()));
+            let entered = was_diverted.then_some(executed.address);
+            let mut places = entered
+                .into_iter()
+                .chain([self.subject.machine.pc(executed.cpu)]);
+            if let Some(reason) = places.find_map(|at| self.breakpoint_reason(executed.cpu, at)) {
+                reasons.push(reason);
                 culprit = culprit.or(Some(executed.cpu));
             }
         }
@@ -238,7 +265,11 @@ impl Debugger<'_> {
         match reason {
             Reason::Guest(Stop::Fault(Fault { cpu, address, .. })) => {
                 (self.cpu, self.ending) = (cpu, Some(text));
+                self.fault = Some((cpu, address));
                 self.show_instruction_at(address);
+                if self.subject.symbols.is_compiled() {
+                    self.backtrace(&[])?;
+                }
             }
             Reason::Guest(Stop::Halt) if !self.subject.symbols.is_compiled() => {
                 self.show_position();
@@ -260,8 +291,9 @@ impl Debugger<'_> {
 
 impl Goal<'_> {
     /// Counts an instruction that has left its CPU at this depth of calls.
-    fn is_met_at(&mut self, now: usize) -> bool {
+    fn is_met_at<'e>(&mut self, now: usize, next: impl FnOnce() -> Option<&'e LineEntry>) -> bool {
         match self {
+            Self::Lines(steps) => steps.end_at(now, next()),
             Self::Steps { left, depth } if now <= *depth => {
                 if *depth != usize::MAX {
                     *depth = now;

@@ -1,5 +1,6 @@
 //! Showing code, names and time.
 
+use ironmate_compiler::SourceLine;
 use itertools::Itertools;
 use sim_core::Code;
 
@@ -11,6 +12,13 @@ use crate::inspect::{Result, clipped, usage};
 const USUALLY_LISTED: usize = 16;
 const MOST_LISTED: usize = 100_000;
 const WIDTH: usize = 100;
+
+fn quoted(line: &SourceLine) -> String {
+    clipped(
+        &format!("{}:{}  {}", line.file, line.number, line.text),
+        WIDTH,
+    )
+}
 
 impl Debugger<'_> {
     /// A code address, and where it is in its routine.
@@ -64,8 +72,7 @@ impl Debugger<'_> {
             if std::mem::replace(&mut last_line, rust) != rust
                 && let Some(line) = rust
             {
-                let quote = format!("{}:{}  {}", line.file, line.number, line.text);
-                self.paper.say(&clipped(&quote, WIDTH));
+                self.paper.say(&quoted(line));
             }
             let mark = match self.points.breakpoint_at(address) {
                 _ if marked == Some(address) => "=>",
@@ -95,7 +102,13 @@ impl Debugger<'_> {
         if self.past.len() > 1 {
             self.paper.say(&format!("CPU {}", self.cpu));
         }
-        self.list(&self.instructions_from(address, 1), Some(address));
+        let symbols = &self.subject.symbols;
+        let statement = symbols.entry(address).filter(|entry| entry.is_statement);
+        match statement.and_then(|entry| symbols.routine(address).zip(entry.source.as_ref())) {
+            // The instruction is only a marker.
+            Some(((name, _), line)) => self.paper.say(&format!("In {name}\n{}", quoted(line))),
+            None => self.list(&self.instructions_from(address, 1), Some(address)),
+        }
     }
 
     pub(super) fn disassemble(&mut self, words: &[&str]) -> Result<()> {
@@ -147,7 +160,7 @@ impl Debugger<'_> {
                 "`{word}` is not a CPU from 0 to {last}; see --cpus"
             ));
         };
-        self.cpu = cpu;
+        (self.cpu, self.frame) = (cpu, 0);
         self.show_position();
         Ok(())
     }
