@@ -75,15 +75,15 @@ fn engine(args: &EngineArgs) -> Outcome {
         Ok(_) => Path::new(".").join(&args.folder),
         Err(_) => args.folder.clone(),
     };
-    let path = path.display();
+    let (argument, path) = (quoted(&path), path.display());
     let advice = match &args.from {
         Some(original) => format!(
             "Wrote a copy of {} to {path}. Its computed tables are read from tables/, which \
-             `cargo test` renews.\nNext: ironmate bench {} {path}\n",
+             `cargo test` renews.\nNext: ironmate bench {} {argument}\n",
             original.title(),
             original.name()
         ),
-        None => format!("Wrote an engine to {path}.\nNext: ironmate search {path} --depth 3\n"),
+        None => format!("Wrote an engine to {path}.\nNext: ironmate search {argument} --depth 3\n"),
     };
     print(advice.as_bytes())
 }
@@ -97,8 +97,16 @@ fn method(args: &MethodArgs, job: Job) -> Outcome {
     let project = starter(&name_of(&args.folder), job, language);
     ironmate::folder::write(&args.folder, &project)?;
     let source = args.folder.join(language.file_for(job));
-    let (source, folder) = (source.display(), args.folder.display());
+    let (source, folder) = (source.display(), quoted(&args.folder));
     print(format!("Wrote a {job} to {source}.\nNext: ironmate movegen --add {folder}\n").as_bytes())
+}
+
+/// A path as one word of a shell's command line.
+fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path)
+        .expect("a path has no NUL")
+        .into_owned()
 }
 
 /// A project is named after its folder.

@@ -78,6 +78,15 @@ fn a_copy_of_each_other_engine_builds_its_very_image() {
 }
 
 #[test]
+fn the_next_command_quotes_a_folder_with_a_blank() {
+    let home = Home::new();
+    let advice = stdout(home.run("new engine").arg("my engine"));
+    assert_says(&advice, &["ironmate search 'my engine' --depth"]);
+    let advice = stdout(home.run("new generator").arg("my generator"));
+    assert_says(&advice, &["--add 'my generator'"]);
+}
+
+#[test]
 fn new_overwrites_nothing_and_leaves_nothing_half_done() {
     let home = Home::new();
     fs::create_dir_all(home.path("mine/src")).unwrap();
