@@ -1,4 +1,4 @@
-//! Keywords and option names. The subset has no strings, so they are spelt out in tables.
+//! Keywords and option names. Each is a table of one length, so that they compare word by word.
 
 use super::target::{Int, Table};
 use letters::{A, B, C, D, E, H, K, O, P, S, U};
