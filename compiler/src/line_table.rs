@@ -45,7 +45,7 @@ pub struct LineEntry {
     /// Where it starts.
     pub address: u32,
     /// A Nova's word, or a Cray's one or two parcels, padded with zero.
-    pub code: [u16; 2],
+    pub code: sim_core::Code,
     /// The instruction as assembly text, with single spaces and no label.
     pub text: Box<str>,
     /// The comment beside it in the assembly text.

@@ -16,8 +16,10 @@ pub enum Cause {
     Operand,
     /// Waiting for a functional unit that a vector instruction occupies.
     Unit,
-    /// Waiting for a load, a port or a bank, or in `CMR`.
+    /// Waiting for a load or a port, or in `CMR`.
     Memory,
+    /// The part of any wait that free memory banks would have saved.
+    Bank,
     /// The hold before a conditional branch, and the delay after a taken one.
     Branch,
     /// Filling or changing an instruction buffer.
@@ -32,7 +34,9 @@ impl Cause {
     /// Every cause.
     pub const ALL: &[Self] = {
         use Cause::*;
-        &[Issue, Operand, Unit, Memory, Branch, Fetch, Semaphore, Idle]
+        &[
+            Issue, Operand, Unit, Memory, Bank, Branch, Fetch, Semaphore, Idle,
+        ]
     };
 
     /// Its name, in lower case.

@@ -1,6 +1,6 @@
 //! The families of machine.
 
-/// Machines with one instruction set.
+/// Machines with one architecture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[cfg_attr(
     feature = "serde",
@@ -10,8 +10,7 @@
 pub enum Family {
     /// The Data General Novas.
     Nova,
-    /// The Cray X-MPs.
-    #[strum(to_string = "Cray X-MP")]
+    /// The vector Crays, from the Cray-1 to the Y-MP.
     Cray,
 }
 

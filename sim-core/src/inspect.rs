@@ -9,7 +9,7 @@ use crate::{Breakdown, Code, Machine, Observer, Register, Step, Stop, Time};
 /// A simulated machine. Stepping, observing and reading it change neither its results nor its times.
 ///
 /// Data is addressed by word, and code by the machine's own unit: the word on a Nova, and the
-/// parcel on an X-MP. The Novas of a network count as CPUs, each with its own memory. Methods panic
+/// parcel on a Cray. The Novas of a network count as CPUs, each with its own memory. Methods panic
 /// on a CPU or a register that the machine does not have.
 pub trait Inspect: Machine {
     /// As [`Machine::run`], telling `observer` of each instruction. It does without the fast path.

@@ -44,7 +44,7 @@ pub use model::{Model, ParameterError};
 pub use observer::{Code, Executed, Observer, Unobserved};
 pub use parameter::{Kind, Origin, Parameter, Range, Subsystem, Unit};
 pub use register::{Register, RegisterFile, Role};
-pub use step::{Pipeline, Resource, Step, Work};
+pub use step::{BankCycle, Delay, Pipeline, Resource, Step, Work};
 pub use stop::{Fault, Stop};
 pub use tier::{Tier, TierCounters};
 pub use time::{Clocks, Ticks, Time};

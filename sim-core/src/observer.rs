@@ -2,8 +2,8 @@
 
 use crate::Time;
 
-/// An instruction of one or two 16-bit parcels. One parcel, or a Nova's word, is followed by zero.
-pub type Code = [u16; 2];
+/// An instruction of one to three 16-bit parcels, or a Nova's word, padded with zeros.
+pub type Code = [u16; 3];
 
 /// One executed instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub struct Executed {
     pub address: u32,
     /// The instruction.
     pub code: Code,
-    /// The time from when it could first have begun to when the next one can. On an X-MP that
+    /// The time from when it could first have begun to when the next one can. On a Cray that
     /// takes in its fetch and every hold, but not time parked on the console.
     pub time: Time,
 }

@@ -103,6 +103,14 @@ pub enum Unit {
     Hertz,
     #[strum(to_string = "M words")]
     Megawords,
+    #[strum(to_string = "words")]
+    Words,
+    #[strum(to_string = "elements")]
+    Elements,
+    #[strum(to_string = "CPUs")]
+    Cpus,
+    #[strum(to_string = "subsections")]
+    Subsections,
     #[strum(to_string = "banks")]
     Banks,
     #[strum(to_string = "ports")]

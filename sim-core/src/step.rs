@@ -1,10 +1,10 @@
 //! All that a timing model knows of one instruction.
 
-use crate::{Breakdown, Clocks, Executed};
+use crate::{Breakdown, Clocks, Code, Executed};
 
 /// One instruction and its timing. Moments are counted from power-on, in the machine's
 /// [ticks](crate::Inspect::tick).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     /// The instruction.
     pub executed: Executed,
@@ -21,7 +21,7 @@ pub struct Step {
 }
 
 /// An instruction's way through a pipelined CPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pipeline {
     /// Why it did not issue when it began.
     pub held: Breakdown,
@@ -29,6 +29,35 @@ pub struct Pipeline {
     pub issuing: Breakdown,
     /// What went on after it had issued.
     pub work: Work,
+    /// Its references to memory, in order.
+    pub references: Vec<BankCycle>,
+    /// Corrections to earlier steps of its CPU, which have lost banks to later references.
+    pub delays: Vec<Delay>,
+}
+
+/// One reference at a memory bank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BankCycle {
+    /// The bank's number.
+    pub bank: usize,
+    /// When the reference first asked for the bank.
+    pub requested: Clocks,
+    /// When the bank accepted it.
+    pub granted: Clocks,
+    /// When the bank is free again.
+    pub released: Clocks,
+}
+
+/// A correction to the latest step of a CPU that has the same code: a transfer that a reference of
+/// higher priority has overtaken, or an instruction chained to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Delay {
+    /// The instruction.
+    pub code: Code,
+    /// How much later it finishes, and releases its unit or port.
+    pub clocks: Clocks,
+    /// All its references as they now stand, if it has been overtaken itself.
+    pub references: Option<Vec<BankCycle>>,
 }
 
 /// The life of an instruction after its issue. Moments are counted from power-on.

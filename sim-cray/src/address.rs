@@ -2,17 +2,17 @@
 
 use std::fmt;
 
-/// A registers, B registers and addresses have 24 bits.
-pub(crate) const ADDRESS_MASK: u32 = 0xff_ffff;
+/// P has 24 bits on every model.
+pub(crate) const PARCEL_MASK: u32 = 0xff_ffff;
 
 /// The address of a 64-bit word. Shown in octal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WordAddress(u32);
 
 impl WordAddress {
-    /// Takes the low 24 bits of `address`.
+    /// The word with this number.
     pub const fn new(address: u32) -> Self {
-        Self(address & ADDRESS_MASK)
+        Self(address)
     }
 
     /// The address as a number.
@@ -20,7 +20,7 @@ impl WordAddress {
         self.0
     }
 
-    /// The address `words` further on, wrapping at 24 bits.
+    /// The address `words` further on.
     #[must_use]
     pub const fn offset(self, words: u32) -> Self {
         Self::new(self.0.wrapping_add(words))
@@ -40,7 +40,7 @@ pub struct ParcelAddress(u32);
 impl ParcelAddress {
     /// Takes the low 24 bits of `address`.
     pub const fn new(address: u32) -> Self {
-        Self(address & ADDRESS_MASK)
+        Self(address & PARCEL_MASK)
     }
 
     /// The address as a number: four times the word, plus 0 to 3.

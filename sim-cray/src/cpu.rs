@@ -1,27 +1,30 @@
 //! The registers of one CPU.
 //!
-//! Modelled: all that a user program can see, with extended addressing on and a base of zero.
+//! Modelled: all that a user program can see, with any extended addressing on and a base of zero.
 //! Not modelled: monitor mode, exchange packages and the programmable clock.
 
-use crate::ParcelAddress;
-use crate::address::ADDRESS_MASK;
 use crate::cluster::CLUSTERS;
 use crate::scalars::{Place, Scalars};
+use crate::{Feature, InstructionSet, ParcelAddress, WordAddress};
 
-/// The length of a V register.
-pub(crate) const ELEMENTS: usize = 64;
+/// The room for a V register. The extra words keep the eight out of the same sets of a host's cache.
+pub(crate) const ROW: usize = InstructionSet::MAX_VECTOR_LENGTH + 8;
+
+/// VM has a bit for each element. Element 0 is the top bit of the first word.
+pub(crate) type Mask = [u64; InstructionSet::MAX_VECTOR_LENGTH / 64];
 
 /// The registers of one CPU. The accessors panic on a register number that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cpu {
     pub(crate) p: ParcelAddress,
-    /// From 1 to 64.
+    pub(crate) set: InstructionSet,
+    /// From 1 to the length of a V register.
     pub(crate) vl: usize,
-    pub(crate) vm: u64,
+    pub(crate) vm: Mask,
     pub(crate) cluster: usize,
     pub(crate) modes: Modes,
     pub(crate) scalars: Scalars,
-    pub(crate) v: [[u64; ELEMENTS]; 8],
+    pub(crate) v: [[u64; ROW]; 8],
     /// The count of floating-point results. Every tier computes those in `execute`, so keeping the
     /// count here costs other instructions nothing.
     pub(crate) flops: u64,
@@ -38,22 +41,23 @@ pub(crate) struct Modes {
 
 impl Cpu {
     /// A user program cannot read its CPU's number, so it is handed that in A1.
-    pub(crate) fn new(number: usize, start: ParcelAddress) -> Self {
-        let mut scalars = Scalars::new();
+    pub(crate) fn new(number: usize, set: InstructionSet) -> Self {
+        let mut scalars = Scalars::new(set.mode());
         scalars[Place::a(1)] = number as u64;
         Self {
-            p: start,
-            vl: ELEMENTS,
-            vm: 0,
+            p: ParcelAddress::default(),
+            set,
+            vl: set.vector_length(),
+            vm: Mask::default(),
             cluster: 1,
             modes: Modes {
                 float_error_seen: false,
                 float_interrupt: false,
                 range_interrupt: true,
-                bidirectional: true,
+                bidirectional: set.has(Feature::Controls),
             },
             scalars,
-            v: [[0; ELEMENTS]; 8],
+            v: [[0; ROW]; 8],
             flops: 0,
         }
     }
@@ -88,18 +92,18 @@ impl Cpu {
     }
 
     /// V0 to V7.
-    pub fn v(&self, number: usize) -> &[u64; 64] {
-        &self.v[number]
+    pub fn v(&self, number: usize) -> &[u64] {
+        &self.v[number][..self.set.vector_length()]
     }
 
-    /// The vector length, 1 to 64.
+    /// The vector length, from 1 to that of a V register.
     pub fn vl(&self) -> usize {
         self.vl
     }
 
-    /// The vector mask. Element 0 is the top bit.
+    /// The vector mask of the first 64 elements. Element 0 is the top bit.
     pub fn vm(&self) -> u64 {
-        self.vm
+        self.vm[0]
     }
 
     /// The cluster whose shared registers it uses, or 0 for none.
@@ -112,16 +116,16 @@ impl Cpu {
         self.p = address;
     }
 
-    /// Sets an A register to the low 24 bits of `value`.
+    /// Sets an A register to as much of `value` as fits.
     #[inline]
     pub fn set_a(&mut self, number: usize, value: u32) {
-        self.scalars[Place::a(number)] = (value & ADDRESS_MASK).into();
+        self.scalars[Place::a(number)] = self.address(value).get().into();
     }
 
-    /// Sets a B register to the low 24 bits of `value`.
+    /// Sets a B register to as much of `value` as fits.
     #[inline]
     pub fn set_b(&mut self, number: usize, value: u32) {
-        self.scalars[Place::b(number)] = (value & ADDRESS_MASK).into();
+        self.scalars[Place::b(number)] = self.address(value).get().into();
     }
 
     /// Sets an S register.
@@ -137,27 +141,47 @@ impl Cpu {
     }
 
     /// A V register, to change.
-    pub fn v_mut(&mut self, number: usize) -> &mut [u64; 64] {
-        &mut self.v[number]
+    pub fn v_mut(&mut self, number: usize) -> &mut [u64] {
+        &mut self.v[number][..self.set.vector_length()]
     }
 
-    /// Sets the vector length as the hardware does: modulo 64, with 0 meaning 64.
+    /// Sets the vector length as the hardware does: modulo a V register's, with 0 meaning all of it.
     pub fn set_vl(&mut self, length: usize) {
-        self.vl = length.wrapping_sub(1) % ELEMENTS + 1;
+        self.vl = self.element(length.wrapping_sub(1)) + 1;
     }
 
-    /// Sets the vector mask.
+    /// Sets the vector mask of the first 64 elements, and clears that of any others.
     pub fn set_vm(&mut self, mask: u64) {
-        self.vm = mask;
+        self.vm = Mask::default();
+        self.vm[0] = mask;
     }
 
-    /// Joins cluster 1 to 5, or none with 0.
+    /// Joins cluster 1 to 9, or none with 0.
     ///
     /// # Panics
     /// If there is no such cluster.
     pub fn set_cluster(&mut self, number: usize) {
         assert!(number <= CLUSTERS, "there is no cluster {number}");
         self.cluster = number;
+    }
+
+    /// The bits of `value` that an A register holds.
+    #[inline(always)]
+    pub(crate) fn address(&self, value: u32) -> WordAddress {
+        WordAddress::new(value & self.scalars[Place::ADDRESS_BITS] as u32)
+    }
+
+    /// The value of an A register as two's complement.
+    #[inline]
+    pub(crate) fn signed(&self, value: u32) -> i64 {
+        let sign = self.scalars[Place::ADDRESS_SIGN].cast_signed();
+        (i64::from(value) ^ sign) - sign
+    }
+
+    /// The element that an index stands for, which wraps.
+    #[inline]
+    pub(crate) fn element(&self, index: usize) -> usize {
+        index & (self.set.vector_length() - 1)
     }
 
     /// Operands, where register 0 stands for a constant: see [`Place`].

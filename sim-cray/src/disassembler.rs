@@ -2,19 +2,24 @@
 
 use std::fmt;
 
-use crate::address::parcels_of;
 use crate::isa::{Operand, Token};
-use crate::{Image, Instruction, ParcelAddress, Segment};
+use crate::{Image, Instruction, InstructionSet, ParcelAddress, Segment};
 
 /// Code cannot lie above this word, because P has 24 bits.
 const CODE_END: u32 = 1 << 22;
 
-/// CAL source that assembles back to the same words, start address and console.
+/// CAL source that assembles back to the same words, start address and console, for the machine
+/// that its first line names.
 ///
 /// An instruction for which the assembler would choose another encoding is written as `VWD`, with
 /// its meaning in the comment.
 pub fn disassemble(image: &Image) -> String {
-    let mut text = line("", "IDENT IMAGE", "");
+    let machine =
+        (image.usual_model()).filter(|model| model.instruction_set() == image.instruction_set());
+    let machine = machine
+        .as_ref()
+        .map_or("a machine of your own", |model| model.name());
+    let mut text = line("", "IDENT IMAGE", &format!("for {machine}"));
     text += &line("", "ABS", "");
     let (start, parcel) = (image.start(), image.start().get());
     text += &line("START", &format!("= O'{parcel:o}"), &start.to_string());
@@ -31,7 +36,7 @@ pub fn disassemble_segments(image: &Image) -> String {
     for segment in image.segments() {
         text += &line("", &format!("ORG O'{}", segment.address), "");
         if segment.is_code && segment.end() <= CODE_END {
-            text.extend(code_lines(segment));
+            text.extend(code_lines(segment, image.instruction_set()));
         } else {
             text.extend(data_lines(segment));
         }
@@ -46,27 +51,26 @@ fn data_lines(segment: &Segment) -> impl Iterator<Item = String> {
     })
 }
 
-fn code_lines(segment: &Segment) -> Vec<String> {
-    let parcels: Vec<u16> = segment.words.iter().copied().flat_map(parcels_of).collect();
-    let mut rest = &parcels[..];
-    let mut address = ParcelAddress::new(segment.address.get() * 4);
-    let mut lines = Vec::new();
-    while let [first, others @ ..] = rest {
-        let instruction = Instruction::decode(*first, others.first().copied().unwrap_or(0));
-        let (present, after) = rest.split_at(instruction.parcels().len().min(rest.len()));
-        lines.push(code_line(address, instruction, present));
-        address = address.offset(present.len() as u32);
-        rest = after;
-    }
-    lines
+fn code_lines(segment: &Segment, set: InstructionSet) -> impl Iterator<Item = String> {
+    let mut next = ParcelAddress::new(segment.address.get() * 4);
+    (segment.instructions(set.mode())).map(move |(instruction, present)| {
+        let address = next;
+        next = next.offset(present as u32);
+        code_line(address, instruction, &instruction.parcels()[..present], set)
+    })
 }
 
 /// `present` is the instruction's parcels, less any that the segment's end cuts off.
-fn code_line(address: ParcelAddress, instruction: Instruction, present: &[u16]) -> String {
+fn code_line(
+    address: ParcelAddress,
+    instruction: Instruction,
+    present: &[u16],
+    set: InstructionSet,
+) -> String {
     let cal = instruction.to_string();
     let octal = Vec::from_iter(present.iter().map(|parcel| format!("{parcel:06o}")));
     let comment = format!("{address:>8}  {}", octal.join(" "));
-    if present == instruction.parcels() && cal.parse() == Ok(instruction) {
+    if present == instruction.parcels() && Instruction::parse(&cal, set) == Ok(instruction) {
         return line("", &cal, &comment);
     }
     let fields = format!("VWD 16/O'{}", octal.join(",16/O'"));

@@ -1,6 +1,6 @@
 //! Why a run ends.
 
-use crate::{Instruction, ParcelAddress, WordAddress};
+use crate::{Feature, Instruction, ParcelAddress, WordAddress};
 
 /// The reason that a run returned, which is never `Halt`.
 pub type Stop = sim_core::Stop<Fault>;
@@ -37,9 +37,15 @@ pub enum FaultKind {
     /// `ERR`, which is also what zeroed memory holds.
     #[error("error exit")]
     ErrorExit,
-    /// An encoding that the X-MP does not have.
+    /// An encoding that no Cray has.
     #[error("undefined instruction")]
     UndefinedInstruction,
+    /// An instruction of another model.
+    #[error("this machine lacks {0}, {history}", history = .0.history())]
+    Lacks(Feature),
+    /// P has passed the end of memory.
+    #[error("the instruction is outside memory")]
+    ProgramRange,
     /// A load or store past the end of memory.
     #[error("word {0} (octal) is outside memory")]
     OperandRange(WordAddress),

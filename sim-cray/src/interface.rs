@@ -1,11 +1,10 @@
-//! The X-MP behind the interfaces that all machines share.
+//! The Crays behind the interfaces that all machines share.
 
 use std::time::Duration;
 
 use sim_core::{Code, Console, Inspect, Observer, Register, Step, Stop, Usage};
 
 use crate::cluster::semaphore_bit;
-use crate::registers::{A, B, P, PC, S, SB, SM, ST, T, V, VL, VM};
 use crate::{Breakdown, Clocks, Instruction, Machine, ParcelAddress, Time};
 
 impl Machine {
@@ -78,8 +77,9 @@ impl Inspect for Machine {
     fn code(&self, _: usize, address: u32) -> Option<Code> {
         let parcel = |at: ParcelAddress| Some(at.parcel_of(self.memory().get(at.word())?));
         let at = Some(ParcelAddress::new(address)).filter(|at| at.get() == address)?;
-        let next = parcel(at.offset(1)).unwrap_or(0);
-        Some(Instruction::decode(parcel(at)?, next).code())
+        let later = |n| parcel(at.offset(n)).unwrap_or(0);
+        let mode = self.instruction_set().mode();
+        Some(Instruction::decode(mode, &[parcel(at)?, later(1), later(2)]).code())
     }
 
     fn word(&self, _: usize, address: u32) -> Option<u64> {
@@ -93,38 +93,38 @@ impl Inspect for Machine {
     fn register(&self, cpu: usize, register: Register) -> u64 {
         let (cluster, cpu) = (self.cluster(self.cluster_shown(cpu)), self.cpu(cpu));
         let number = register.number;
-        match *register.file {
-            A => cpu.a(number).into(),
-            B => cpu.b(number).into(),
-            S => cpu.s(number),
-            T => cpu.t(number),
-            V => cpu.v(number)[register.element],
-            VL => cpu.vl() as u64,
-            VM => cpu.vm(),
-            P | PC => cpu.p().get().into(),
-            SB => cluster.sb[number].into(),
-            ST => cluster.st[number],
-            SM => (cluster.semaphores & semaphore_bit(number) != 0).into(),
-            _ => panic!("an X-MP has no register {register}"),
+        match register.file.name {
+            "A" => cpu.a(number).into(),
+            "B" => cpu.b(number).into(),
+            "S" => cpu.s(number),
+            "T" => cpu.t(number),
+            "V" => cpu.v(number)[register.element],
+            "VL" => cpu.vl() as u64,
+            "VM" => cpu.vm(),
+            "P" | "PC" => cpu.p().get().into(),
+            "SB" => cluster.sb[number].into(),
+            "ST" => cluster.st[number],
+            "SM" => (cluster.semaphores & semaphore_bit(number) != 0).into(),
+            _ => panic!("a Cray has no register {register}"),
         }
     }
 
     fn set_register(&mut self, cpu: usize, register: Register, value: u64) {
         let (cluster, number) = (self.cluster_shown(cpu), register.number);
-        match *register.file {
-            A => self.cpu_mut(cpu).set_a(number, value as u32),
-            B => self.cpu_mut(cpu).set_b(number, value as u32),
-            S => self.cpu_mut(cpu).set_s(number, value),
-            T => self.cpu_mut(cpu).set_t(number, value),
-            V => self.cpu_mut(cpu).v_mut(number)[register.element] = value,
-            VL => self.cpu_mut(cpu).set_vl(value as usize),
-            VM => self.cpu_mut(cpu).set_vm(value),
-            P | PC => self.cpu_mut(cpu).set_p(ParcelAddress::new(value as u32)),
-            SB => self.cluster_mut(cluster).sb[number] = value as u32,
-            ST => self.cluster_mut(cluster).st[number] = value,
-            SM if value == 0 => self.cluster_mut(cluster).semaphores &= !semaphore_bit(number),
-            SM => self.cluster_mut(cluster).semaphores |= semaphore_bit(number),
-            _ => panic!("an X-MP has no register {register}"),
+        match register.file.name {
+            "A" => self.cpu_mut(cpu).set_a(number, value as u32),
+            "B" => self.cpu_mut(cpu).set_b(number, value as u32),
+            "S" => self.cpu_mut(cpu).set_s(number, value),
+            "T" => self.cpu_mut(cpu).set_t(number, value),
+            "V" => self.cpu_mut(cpu).v_mut(number)[register.element] = value,
+            "VL" => self.cpu_mut(cpu).set_vl(value as usize),
+            "VM" => self.cpu_mut(cpu).set_vm(value),
+            "P" | "PC" => self.cpu_mut(cpu).set_p(ParcelAddress::new(value as u32)),
+            "SB" => self.cluster_mut(cluster).sb[number] = value as u32,
+            "ST" => self.cluster_mut(cluster).st[number] = value,
+            "SM" if value == 0 => self.cluster_mut(cluster).semaphores &= !semaphore_bit(number),
+            "SM" => self.cluster_mut(cluster).semaphores |= semaphore_bit(number),
+            _ => panic!("a Cray has no register {register}"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A cycle-approximate Cray X-MP with one to four CPUs, and a CAL assembler and disassembler.
+//! A cycle-approximate Cray-1, X-MP and Y-MP, and a CAL assembler and disassembler.
 //!
 //! ```
 //! use sim_cray::{Machine, Model, Stop, Time, assemble};
@@ -59,8 +59,8 @@ pub use cpu::Cpu;
 pub use disassembler::{disassemble, disassemble_segments};
 pub use execute::float;
 pub use fault::{Fault, FaultKind, Stop};
-pub use image::{Image, ImageError, Segment};
-pub use isa::Instruction;
+pub use image::{Image, ImageError, Mismatch, Segment};
+pub use isa::{Feature, Instruction, InstructionSet, Mode};
 pub use machine::{Machine, MachineError};
 pub use memory::Memory;
 pub use model::Model;

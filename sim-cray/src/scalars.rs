@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::Mode;
+
 /// A register, or one of the constants that follow them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place(u8);
@@ -13,7 +15,7 @@ impl Place {
     pub const ONES: Self = Self::low_bits(64);
     pub const SIGN: Self = Self(Self::ONES.0 + 1);
     pub const ADDRESS_SIGN: Self = Self(Self::SIGN.0 + 1);
-    pub const ADDRESS_BITS: Self = Self::low_bits(24);
+    pub const ADDRESS_BITS: Self = Self(Self::ADDRESS_SIGN.0 + 1);
 
     #[inline(always)]
     const fn within(first: u8, count: usize, number: usize) -> Self {
@@ -82,13 +84,14 @@ impl Place {
 pub(crate) struct Scalars([u64; 256]);
 
 impl Scalars {
-    pub fn new() -> Self {
+    pub fn new(mode: Mode) -> Self {
         let mut scalars = Self([0; 256]);
         for count in 1..=64 {
             scalars[Place::low_bits(count)] = u64::MAX >> (64 - count);
         }
         scalars[Place::SIGN] = 1 << 63;
-        scalars[Place::ADDRESS_SIGN] = 1 << 23;
+        scalars[Place::ADDRESS_SIGN] = 1 << (mode.address_bits() - 1);
+        scalars[Place::ADDRESS_BITS] = mode.address_mask().into();
         scalars
     }
 }

@@ -156,11 +156,11 @@ impl Inspect for System {
     }
 
     fn code(&self, cpu: usize, address: u32) -> Option<Code> {
-        Some([*self.machines()[cpu].memory().get(address as usize)?, 0])
+        Some([*self.machines()[cpu].memory().get(address as usize)?, 0, 0])
     }
 
     fn word(&self, cpu: usize, address: u32) -> Option<u64> {
-        self.code(cpu, address).map(|[word, _]| word.into())
+        self.code(cpu, address).map(|[word, ..]| word.into())
     }
 
     fn set_word(&mut self, cpu: usize, address: u32, value: u64) {

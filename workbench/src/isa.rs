@@ -1,7 +1,7 @@
 //! What the tools know of the two instruction sets, and of the compiler's conventions on each.
 
 use sim_core::{Code, Family, Inspect, Register};
-use sim_cray::{Instruction, ParcelAddress};
+use sim_cray::{Instruction, Mode, ParcelAddress};
 use sim_nova::{Address, disassemble_word};
 
 /// What an instruction means for the nesting of routines.
@@ -39,21 +39,21 @@ impl Isa {
         }
     }
 
-    pub fn length(self, [first, next]: Code) -> u32 {
+    pub fn length(self, code: Code) -> u32 {
         match self.family {
             Family::Nova => 1,
-            Family::Cray => Instruction::decode(first, next).parcels().len() as u32,
+            Family::Cray => Instruction::decode(Mode::X, &code).parcels().len() as u32,
         }
     }
 
-    pub fn disassemble(self, address: u32, [first, next]: Code) -> String {
+    pub fn disassemble(self, address: u32, code: Code) -> String {
         match self.family {
-            Family::Nova => disassemble_word(Address::new(address as u16), first),
-            Family::Cray => Instruction::decode(first, next).to_string(),
+            Family::Nova => disassemble_word(Address::new(address as u16), code[0]),
+            Family::Cray => Instruction::decode(Mode::X, &code).to_string(),
         }
     }
 
-    pub fn flow(self, [first, _]: Code) -> Flow {
+    pub fn flow(self, [first, ..]: Code) -> Flow {
         match (self.family, first) {
             // `JMP @0` ends an interrupt, and so goes back to anywhere at all.
             (Family::Nova, 0o002000) => Flow::Other,
@@ -69,7 +69,7 @@ impl Isa {
     pub fn register(self, name: &str) -> Option<Register> {
         match self.family {
             Family::Nova => Register::named(sim_nova::registers::ALL, name),
-            Family::Cray => Register::named(sim_cray::registers::ALL, name),
+            Family::Cray => Register::named(sim_cray::registers::files(Default::default()), name),
         }
     }
 

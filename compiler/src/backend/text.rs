@@ -114,7 +114,7 @@ impl AssemblyText {
     /// The line table's entries, given the line, address and code of each instruction, in line order.
     pub fn take_entries(
         &mut self,
-        assembled: impl Iterator<Item = (usize, u32, [u16; 2])>,
+        assembled: impl Iterator<Item = (usize, u32, sim_core::Code)>,
     ) -> Vec<LineEntry> {
         let mut assembled = assembled.peekable();
         let mut entries = std::mem::take(&mut self.entries);

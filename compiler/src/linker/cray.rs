@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sim_cray::{AssemblyOptions, Instruction, WordAddress};
+use sim_cray::{AssemblyOptions, Instruction, Mode, WordAddress};
 
 use super::{Linked, Module, Source};
 use crate::diagnostic::Diagnostics;
@@ -21,6 +21,7 @@ pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Di
     let options = AssemblyOptions {
         origin: Some(WordAddress::new(linked.end.unwrap_or(ORIGIN))),
         definitions: source.definitions.to_vec(),
+        ..AssemblyOptions::default()
     };
     let assembly = sim_cray::assemble_with(source.text(), &options).map_err(|error| {
         let causes = error.diagnostics().iter();
@@ -33,7 +34,8 @@ pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Di
         let Some(address) = line.address else {
             continue;
         };
-        let code = [line.parcels[0], line.parcels.get(1).copied().unwrap_or(0)];
+        let instruction = Instruction::decode(Mode::X, &line.parcels);
+        let code = instruction.code();
         match changed_registers(code[0]) {
             Ok(registers) => linked.changed_registers.extend(registers),
             Err(cause) => trespasses.push((line.line, cause)),
@@ -42,7 +44,7 @@ pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Di
         entries.push(LineEntry {
             address: address.get(),
             code,
-            text: Instruction::decode(code[0], code[1]).to_string().into(),
+            text: instruction.to_string().into(),
             assembly_line: line.line,
             ..LineEntry::default()
         });

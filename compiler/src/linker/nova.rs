@@ -39,7 +39,7 @@ pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Di
             }
             entries.push(LineEntry {
                 address: address.into(),
-                code: [word, 0],
+                code: [word, 0, 0],
                 text: instruction.into(),
                 assembly_line: line.line,
                 ..LineEntry::default()

@@ -32,9 +32,9 @@ pub struct Cost {
 
 impl Cost {
     /// What a lone CPU that is running can spend a clock period on.
-    pub const CAUSES: [Cause; 6] = {
+    pub const CAUSES: [Cause; 7] = {
         use Cause::*;
-        [Issue, Operand, Unit, Memory, Branch, Fetch]
+        [Issue, Operand, Unit, Memory, Bank, Branch, Fetch]
     };
 
     pub(super) fn of(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{expression, symbols};
-use crate::WordAddress;
+use crate::{Feature, WordAddress};
 
 /// The errors of a CAL source. Once there are too many, the source is read no further.
 pub type AssemblyError = sim_core::AssemblyError<Problem>;
@@ -70,8 +70,12 @@ pub(super) fn in_range(value: i64, least: i64, greatest: i64) -> Result<i64, Pro
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
-    #[error("the X-MP has no instruction `{0}`")]
+    #[error("the Cray has no instruction `{0}`")]
     NoSuchInstruction(String),
+    #[error("`{0}` needs Y-mode, {history}", history = Feature::YMode.history())]
+    OnlyInYMode(String),
+    #[error("Y-mode has no `{0}`, which the Cray-1 and the X-MP had; iterate with two vectors")]
+    NotInYMode(String),
     #[error("`{0}` is a directive that this assembler does not have")]
     Unsupported(String),
     #[error("`{0}` is not a valid expression")]
@@ -117,7 +121,9 @@ pub enum Problem {
         directive: &'static str,
         needs: &'static str,
     },
-    #[error("the program passes the last address (4 M words for code, 16 M for data)")]
+    #[error(
+        "the program passes the last address (4 M words for code; for data 16 M, or 256 M in Y-mode)"
+    )]
     TooLarge,
     #[error("word {0} (octal) is assembled twice")]
     Overlap(WordAddress),

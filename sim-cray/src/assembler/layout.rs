@@ -12,22 +12,20 @@ use super::statement::Statement;
 use super::symbols::{self, Symbols};
 use super::{Assembly, AssemblyError, AssemblyOptions, Problem};
 use crate::image::MAILBOX_WORDS;
-use crate::{Image, ParcelAddress, WordAddress};
+use crate::{Image, InstructionSet, ParcelAddress, WordAddress};
 
 // Positions are counted in bits from the top of word 0.
 const PARCEL: u64 = 16;
 const WORD: u64 = 64;
-const INSTRUCTION_BUFFER: u64 = 32 * WORD;
 const DEFAULT_ORIGIN: u64 = 0o200 * WORD;
-/// A scalar load can name no word beyond this.
-const DIRECT_REACH: u64 = (1 << 21) * WORD;
 const CODE_END: u64 = (1 << 22) * WORD;
-const MEMORY_END: u64 = (1 << 24) * WORD;
 
 /// `S1 S1`, which fills out a word of code that execution may run through.
 const FILLER: u16 = 0o051101;
 
 pub(super) struct Layout {
+    set: InstructionSet,
+    instruction_buffer: u64,
     symbols: Symbols,
     pieces: Vec<Piece>,
     position: u64,
@@ -55,6 +53,8 @@ impl Layout {
     pub fn new(options: &AssemblyOptions) -> Self {
         let floor = options.origin.map(|origin| u64::from(origin.get()));
         Self {
+            set: options.model.instruction_set(),
+            instruction_buffer: u64::from(options.model.buffer_words()) * WORD,
             symbols: Symbols::given(&options.definitions),
             pieces: Vec::new(),
             position: floor.map_or(DEFAULT_ORIGIN, |word| word * WORD),
@@ -70,6 +70,15 @@ impl Layout {
             end: None,
             errors: Errors::default(),
         }
+    }
+
+    /// A scalar load can name no word beyond this.
+    fn direct_reach(&self) -> u64 {
+        (1 << (self.set.mode().constant_bits() - 1)) * WORD
+    }
+
+    fn memory_end(&self) -> u64 {
+        u64::from(self.set.mode().address_space()) * WORD
     }
 
     /// Breaks off when there are too many errors.
@@ -154,7 +163,7 @@ impl Layout {
             "VWD" => self.bit_fields(label, operand),
             "ORG" => self.origin(label, operand),
             "ALIGN" => {
-                self.align(INSTRUCTION_BUFFER, FILLER)?;
+                self.align(self.instruction_buffer, FILLER)?;
                 self.label(label, Kind::Parcel)
             }
             _ => {
@@ -198,7 +207,7 @@ impl Layout {
 
     fn instruction(&mut self, result: &str, operand: &str) -> Result<(), Problem> {
         self.position = self.position.next_multiple_of(PARCEL);
-        let statement = Statement::parse(result, operand, self.scope())?;
+        let statement = Statement::parse(result, operand, self.scope(), self.set)?;
         statement.expressions().for_each(|e| self.note_literals(e));
         let width = statement.parcel_count() as u64 * PARCEL;
         if self.position + width > CODE_END {
@@ -255,10 +264,11 @@ impl Layout {
     }
 
     fn reserve(&mut self, label: &str, operand: &str) -> Result<(), Problem> {
-        let size = within(self.value_now(operand)?.number, 0, MEMORY_END / WORD)? * WORD;
+        let size = within(self.value_now(operand)?.number, 0, self.memory_end() / WORD)? * WORD;
         self.align(WORD, FILLER)?;
         let pool = self.literals.len() as u64 * WORD;
-        if self.position < DIRECT_REACH && self.position + size + pool > DIRECT_REACH {
+        if self.position < self.direct_reach() && self.position + size + pool > self.direct_reach()
+        {
             self.place_literals()?;
         }
         self.label_data(label)?;
@@ -267,11 +277,11 @@ impl Layout {
 
     fn origin(&mut self, label: &str, operand: &str) -> Result<(), Problem> {
         let word = self.value_now(operand)?.as_word()?;
-        let position = within(word, 0, MEMORY_END / WORD - 1)? * WORD;
+        let position = within(word, 0, self.memory_end() / WORD - 1)? * WORD;
         if position < self.floor * WORD {
             return Err(Problem::BelowOrigin);
         }
-        if position >= DIRECT_REACH {
+        if position >= self.direct_reach() {
             self.place_literals()?;
         }
         self.position = position;
@@ -323,7 +333,7 @@ impl Layout {
     }
 
     fn advance(&mut self, bits: u64) -> Result<(), Problem> {
-        if self.position + bits > MEMORY_END {
+        if self.position + bits > self.memory_end() {
             return Err(Problem::TooLarge);
         }
         self.position += bits;
@@ -409,7 +419,7 @@ impl Layout {
             .ok()
             .zip(console.ok())
             .filter(|_| self.errors.is_empty()))
-        .map(|(start, console)| Image::from_parts(output.segments(), start, console));
+        .map(|(start, console)| Image::from_parts(output.segments(), start, console, self.set));
         (image, output)
     }
 
@@ -443,7 +453,7 @@ impl Layout {
         let Some((Value { number, .. }, line)) = label.zip(self.symbols.line_of(NAME)) else {
             return Ok(None);
         };
-        let last = MEMORY_END / WORD - u64::from(MAILBOX_WORDS);
+        let last = self.memory_end() / WORD - u64::from(MAILBOX_WORDS);
         let word = within(number, 0, last).map_err(|problem| (line, problem))?;
         Ok(Some(WordAddress::new(word as u32)))
     }

@@ -17,11 +17,11 @@ use std::str::FromStr;
 
 use sim_core::Definition;
 
-use crate::{Image, Instruction, ParcelAddress, WordAddress};
+use crate::{Image, Instruction, InstructionSet, Model, ParcelAddress, WordAddress};
 use error::Problem;
 pub use error::{AssemblyError, Diagnostic};
 
-/// Assembles one CAL module.
+/// Assembles one CAL module for the X-MP/48.
 ///
 /// # Errors
 /// The faults in the source, each with its line.
@@ -32,6 +32,8 @@ pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
 /// What is decided outside a source.
 #[derive(Clone, Debug, Default)]
 pub struct AssemblyOptions {
+    /// The machine, which decides the encodings and the boundary of `ALIGN`.
+    pub model: Model,
     /// For a module that is linked with others: where it starts. Nothing of it may lie lower.
     pub origin: Option<WordAddress>,
     /// Symbols that have these values, whether or not the source gives them others with `=`.
@@ -125,8 +127,18 @@ pub struct ListingLine {
 impl FromStr for Instruction {
     type Err = AssemblyError;
 
-    /// Reads one instruction with no label and no symbols, such as `S1 100,A2`.
+    /// As [`Instruction::parse`], for the X-MP/48.
     fn from_str(text: &str) -> Result<Self, AssemblyError> {
+        Self::parse(text, InstructionSet::default())
+    }
+}
+
+impl Instruction {
+    /// Reads one instruction with no label and no symbols, such as `S1 100,A2`.
+    ///
+    /// # Errors
+    /// If it is not one.
+    pub fn parse(text: &str, set: InstructionSet) -> Result<Self, AssemblyError> {
         let parse = || {
             let line = format!(" {text}");
             let fields = line::Fields::split(&line)?;
@@ -139,7 +151,8 @@ impl FromStr for Instruction {
                 radix: 10,
                 here: 0,
             };
-            statement::Statement::parse(&fields.result, &fields.operand, scope)?.encode(&symbols)
+            statement::Statement::parse(&fields.result, &fields.operand, scope, set)?
+                .encode(&symbols)
         };
         let alone = |cause| AssemblyError::new(vec![Diagnostic { line: 1, cause }]);
         parse().map_err(|cause| alone(cause).expect("there is an error"))

@@ -2,61 +2,79 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
+
 use super::Problem;
 use super::error::in_range;
 use super::expression::{Expression, Scope};
 use super::line::{excerpt, split_name};
 use super::symbols::Symbols;
-use crate::Instruction;
 use crate::isa::{self, Field, File, Form, Operand, Token};
+use crate::{Feature, Instruction, InstructionSet, Mode};
 
-/// The forms in order of preference: short before long, fixed text before an expression, and the
-/// 24-bit constant, which needs extended addressing, last.
-static FORMS: LazyLock<Vec<&Form>> = LazyLock::new(|| {
-    let mut forms: Vec<_> = isa::forms().collect();
-    forms.sort_by_key(|form| {
-        let has_expression = form.tokens().any(|t| matches!(t, Token::Expression(_)));
-        let is_wide = form.tokens().any(|t| t == Token::Expression(Operand::Wide));
-        (form.parcel_count(), has_expression, is_wide)
-    });
-    forms
-});
+/// A mode's forms in order of preference: short before long, fixed text before an expression, and
+/// the 24-bit constant, which needs extended addressing, last.
+fn forms(mode: Mode) -> &'static [&'static Form] {
+    fn sorted(mode: Mode) -> Vec<&'static Form> {
+        let mut forms: Vec<_> = isa::forms(mode).collect();
+        forms.sort_by_key(|form| {
+            let has_expression = form.tokens().any(|t| matches!(t, Token::Expression(_)));
+            (mode.parcel_count(form.bits), has_expression, is_wide(form))
+        });
+        forms
+    }
+    static X: LazyLock<Vec<&Form>> = LazyLock::new(|| sorted(Mode::X));
+    static Y: LazyLock<Vec<&Form>> = LazyLock::new(|| sorted(Mode::Y));
+    match mode {
+        Mode::X => &X,
+        Mode::Y => &Y,
+    }
+}
+
+fn is_wide(form: &Form) -> bool {
+    form.tokens().any(|t| t == Token::Expression(Operand::Wide))
+}
 
 /// An instruction whose length is settled, though its values may not be.
 pub(super) struct Statement {
     /// Never empty, all of one length, best first.
     candidates: Vec<Candidate>,
+    mode: Mode,
 }
 
 impl Statement {
-    pub fn parse(result: &str, operand: &str, scope: Scope) -> Result<Self, Problem> {
-        let mut candidates = Vec::new();
-        let mut complaint = None;
-        for form in FORMS.iter() {
+    /// An instruction that `set` lacks is assembled all the same, and faults if it is reached. But
+    /// no such encoding is chosen for a constant.
+    pub fn parse(
+        result: &str,
+        operand: &str,
+        scope: Scope,
+        set: InstructionSet,
+    ) -> Result<Self, Problem> {
+        let (mode, mut candidates, mut complaint) = (set.mode(), Vec::new(), None);
+        for form in forms(mode) {
             match Candidate::read(form, result, operand, scope) {
+                Ok(_) if is_wide(form) && !set.has(Feature::ExtendedAddressing) => {}
                 Ok(candidate) => candidates.push(candidate),
                 Err(Mismatch::Faulty(problem)) => complaint = Some(problem),
                 Err(Mismatch::OtherForm) => {}
             }
         }
         let Some(longest) = candidates.last() else {
-            let text = format!("{result} {operand}");
-            return Err(complaint.unwrap_or(Problem::NoSuchInstruction(excerpt(text.trim()))));
+            return Err(complaint.unwrap_or_else(|| no_such(result, operand, scope, mode)));
         };
-        let longest = longest.form.parcel_count();
-        let mut statement = Self { candidates };
+        let longest = mode.parcel_count(longest.form.bits);
+        let mut statement = Self { candidates, mode };
         let length = match statement.encode(scope.symbols) {
             Err(Problem::Undefined(_)) => longest,
             known => known?.parcels().len(),
         };
-        statement
-            .candidates
-            .retain(|c| c.form.parcel_count() == length);
+        (statement.candidates).retain(|c| mode.parcel_count(c.form.bits) == length);
         Ok(statement)
     }
 
     pub fn parcel_count(&self) -> usize {
-        self.candidates[0].form.parcel_count()
+        self.mode.parcel_count(self.candidates[0].form.bits)
     }
 
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
@@ -70,7 +88,7 @@ impl Statement {
     pub fn encode(&self, symbols: &Symbols) -> Result<Instruction, Problem> {
         let (mut value, mut least, mut greatest) = (0, i64::MAX, i64::MIN);
         for candidate in &self.candidates {
-            match candidate.encode(symbols) {
+            match candidate.encode(symbols, self.mode) {
                 Err(Problem::OutOfRange(v, low, high)) => {
                     (value, least, greatest) = (v, least.min(low), greatest.max(high));
                 }
@@ -78,6 +96,19 @@ impl Statement {
             }
         }
         Err(Problem::OutOfRange(value, least, greatest))
+    }
+}
+
+/// The problem with text that is no instruction in `mode`.
+fn no_such(result: &str, operand: &str, scope: Scope, mode: Mode) -> Problem {
+    let text = excerpt(format!("{result} {operand}").trim());
+    let is_in = |mode| {
+        (forms(mode).iter()).any(|form| Candidate::read(form, result, operand, scope).is_ok())
+    };
+    match mode {
+        Mode::X if is_in(Mode::Y) => Problem::OnlyInYMode(text),
+        Mode::Y if is_in(Mode::X) => Problem::NotInYMode(text),
+        _ => Problem::NoSuchInstruction(text),
     }
 }
 
@@ -148,28 +179,20 @@ impl Candidate {
         }
     }
 
-    fn encode(&self, symbols: &Symbols) -> Result<Instruction, Problem> {
-        let number = |field: Field| self.registers[field as usize].unwrap_or(0);
-        let mut first = self.form.bits;
-        for token in self.form.tokens() {
-            if let Token::Register(_, field) = token {
-                first |= self.form.place(field, number(field));
-            }
-        }
-        let mut bits = u32::from(first) << 16;
-        for (operand, expression) in &self.expressions {
+    fn encode(&self, symbols: &Symbols, mode: Mode) -> Result<Instruction, Problem> {
+        let encode = |(operand, expression): &(Operand, Expression)| {
             let value = expression.evaluate(symbols)?;
             let value = match operand {
                 Operand::Parcel => value.as_parcel(),
                 Operand::Word => value.as_word()?,
                 _ => value.number,
             };
-            let (least, greatest) = operand.limits();
-            bits |= operand
-                .encode(value)
-                .ok_or(Problem::OutOfRange(value, least, greatest))?;
-        }
-        Ok(Instruction::decode((bits >> 16) as u16, bits as u16))
+            let (least, greatest) = operand.limits(mode);
+            (operand.encode(value, mode)).ok_or(Problem::OutOfRange(value, least, greatest))
+        };
+        let number = |field: Field| self.registers[field as usize].unwrap_or(0);
+        (self.expressions.iter().map(encode))
+            .process_results(|expressions| self.form.fill(mode, number, expressions))
     }
 }
 

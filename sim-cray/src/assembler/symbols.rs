@@ -9,7 +9,7 @@ use super::error::Errors;
 use super::expression::{Expression, Kind, Value};
 use super::line::check_name;
 use super::{Problem, Symbol};
-use crate::address::ADDRESS_MASK;
+use crate::address::PARCEL_MASK;
 use crate::{ParcelAddress, WordAddress, float};
 
 /// How many `=` definitions may wait on one another.
@@ -186,8 +186,8 @@ impl Symbols {
 
     pub fn into_public(self) -> BTreeMap<String, Symbol> {
         let symbol = |Value { number, kind }| match (kind, u32::try_from(number)) {
-            (Kind::Word, Ok(word @ ..=ADDRESS_MASK)) => Symbol::Word(WordAddress::new(word)),
-            (Kind::Parcel, Ok(p @ ..=ADDRESS_MASK)) => Symbol::Parcel(ParcelAddress::new(p)),
+            (Kind::Word, Ok(word)) => Symbol::Word(WordAddress::new(word)),
+            (Kind::Parcel, Ok(p @ ..=PARCEL_MASK)) => Symbol::Parcel(ParcelAddress::new(p)),
             _ => Symbol::Value(number),
         };
         let used = self.given.iter().filter(|(_, given)| given.is_used.get());

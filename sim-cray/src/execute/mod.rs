@@ -4,16 +4,17 @@
 //! store, as it can on the real machine when a program leaves out `CMR`: see `machine::hazard`.
 
 pub mod float;
+mod recursion;
 mod shared;
 pub(crate) mod transfer;
 pub(crate) mod vector;
 
-use crate::address::ADDRESS_MASK;
 use crate::cluster::{CLUSTERS, Cluster};
 use crate::isa::Op;
 use crate::scalars::Place;
 use crate::{Cpu, FaultKind, Instruction, Memory, ParcelAddress, WordAddress};
 use float::{Outcome, Product};
+pub(crate) use recursion::Recursion;
 
 /// What the CPUs' instructions act on besides their own registers.
 #[derive(Debug)]
@@ -22,6 +23,7 @@ pub(crate) struct Common {
     pub clusters: [Cluster; CLUSTERS],
     /// The addresses of the latest vector or block transfer.
     pub stream: Vec<WordAddress>,
+    pub recursion: Option<Recursion>,
 }
 
 /// What timing and scheduling need to know of an instruction that has been executed.
@@ -30,7 +32,7 @@ pub(crate) struct Common {
 pub(crate) enum Effect {
     /// It changed registers only.
     Scalar,
-    /// The same in two parcels: a constant, or a branch not taken. Telling the two apart here lets
+    /// The same in more parcels: a constant, or a branch not taken. Telling the two apart here lets
     /// the host predict the next P along with the operation.
     LongScalar,
     Jump(ParcelAddress),
@@ -71,7 +73,7 @@ pub(crate) fn execute(
         Op::DisableRangeInterrupt => cpu.modes.range_interrupt = false,
         Op::DisableBidirectional => cpu.modes.bidirectional = false,
         Op::EnableBidirectional => cpu.modes.bidirectional = true,
-        Op::SetVm => cpu.vm = cpu.sj(j),
+        Op::SetVm => cpu.set_vm(cpu.sj(j)),
 
         Op::JumpToB => return Effect::Jump(ParcelAddress::new(cpu.b(jk))),
         Op::Jump => return branch(x, true),
@@ -81,16 +83,19 @@ pub(crate) fn execute(
         }
         Op::JumpAZero => return branch(x, cpu.a(0) == 0),
         Op::JumpANonzero => return branch(x, cpu.a(0) != 0),
-        Op::JumpAPlus => return branch(x, signed(cpu.a(0)) >= 0),
-        Op::JumpAMinus => return branch(x, signed(cpu.a(0)) < 0),
+        Op::JumpAPlus => return branch(x, cpu.signed(cpu.a(0)) >= 0),
+        Op::JumpAMinus => return branch(x, cpu.signed(cpu.a(0)) < 0),
         Op::JumpSZero => return branch(x, cpu.s(0) == 0),
         Op::JumpSNonzero => return branch(x, cpu.s(0) != 0),
         Op::JumpSPlus => return branch(x, cpu.s(0) as i64 >= 0),
         Op::JumpSMinus => return branch(x, (cpu.s(0) as i64) < 0),
 
         Op::AWide => return constant(cpu, Place::a(x.h()), x.ijkm().into()),
-        Op::AConstant => return constant(cpu, Place::a(i), x.jkm().into()),
-        Op::AComplement => return constant(cpu, Place::a(i), (x.jkm() ^ ADDRESS_MASK).into()),
+        Op::AConstant => return constant(cpu, Place::a(i), x.constant().into()),
+        Op::AComplement => {
+            let complement = cpu.address(!x.constant());
+            return constant(cpu, Place::a(i), complement.get().into());
+        }
         Op::AShort => cpu.set_a(i, jk as u32),
         Op::AFromS => cpu.set_a(i, cpu.sj(j) as u32),
         Op::AFromVl => cpu.set_a(i, cpu.vl as u32),
@@ -99,13 +104,13 @@ pub(crate) fn execute(
         Op::Population => cpu.set_a(i, cpu.sj(j).count_ones()),
         Op::Parity => cpu.set_a(i, cpu.sj(j).count_ones() & 1),
         Op::LeadingZeros => cpu.set_a(i, cpu.sj(j).leading_zeros()),
-        Op::AAdd => cpu.set_a(i, cpu.aj(j) + cpu.ak(k)),
+        Op::AAdd => cpu.set_a(i, cpu.aj(j).wrapping_add(cpu.ak(k))),
         Op::ASubtract => cpu.set_a(i, cpu.aj(j).wrapping_sub(cpu.ak(k))),
         Op::AMultiply => cpu.set_a(i, cpu.aj(j).wrapping_mul(cpu.ak(k))),
         Op::ChannelStatus => cpu.set_a(i, 0),
 
-        Op::SConstant => return constant(cpu, Place::s(i), x.jkm().into()),
-        Op::SComplement => return constant(cpu, Place::s(i), !u64::from(x.jkm())),
+        Op::SConstant => return constant(cpu, Place::s(i), x.constant().into()),
+        Op::SComplement => return constant(cpu, Place::s(i), !u64::from(x.constant())),
         Op::MaskRight => cpu.set_s(i, u64::MAX >> jk),
         Op::MaskLeft => cpu.set_s(i, !(u64::MAX >> jk)),
         Op::And => cpu.set_s(i, cpu.sj(j) & cpu.sk(k)),
@@ -132,16 +137,16 @@ pub(crate) fn execute(
         Op::Reciprocal => return float_result(cpu, i, float::reciprocal(cpu.sj(j))),
 
         Op::SFromA => cpu.set_s(i, cpu.ak(k).into()),
-        Op::SFromSignedA => cpu.set_s(i, signed(cpu.ak(k)) as u64),
-        Op::FloatFromA => cpu.set_s(i, float::unnormalised(signed(cpu.ak(k)))),
+        Op::SFromSignedA => cpu.set_s(i, cpu.signed(cpu.ak(k)) as u64),
+        Op::FloatFromA => cpu.set_s(i, float::unnormalised(cpu.signed(cpu.ak(k)))),
         Op::FloatConstant => cpu.set_s(i, float::CONSTANTS[j - 3]),
         Op::ReadClock => cpu.set_s(i, now),
-        Op::ReadVm => cpu.set_s(i, cpu.vm),
+        Op::ReadVm => cpu.set_s(i, cpu.vm()),
         Op::ReadStatus => cpu.set_s(i, cpu.status()),
         Op::SFromT => cpu.set_s(i, cpu.t(jk)),
         Op::TFromS => cpu.set_t(jk, cpu.s(i)),
-        Op::ReadElement => cpu.set_s(i, cpu.v[j][cpu.ak(k) as usize % 64]),
-        Op::WriteElement => cpu.v[i][cpu.ak(k) as usize % 64] = cpu.sj(j),
+        Op::ReadElement => cpu.set_s(i, cpu.v[j][cpu.element(cpu.ak(k) as usize)]),
+        Op::WriteElement => cpu.v[i][cpu.element(cpu.ak(k) as usize)] = cpu.sj(j),
 
         Op::LoadA => return transfer::load(cpu, common, x, |cpu, word| cpu.set_a(i, word as u32)),
         Op::StoreA => return transfer::store(cpu, common, x, cpu.a(i).into()),
@@ -155,7 +160,7 @@ pub(crate) fn execute(
         | Op::Gather
         | Op::VStore
         | Op::Scatter => {
-            return stream(cpu, common, op, x);
+            return transfer::stream_apart(cpu, common, op, x);
         }
 
         Op::TestAndSet
@@ -170,14 +175,9 @@ pub(crate) fn execute(
             return shared::execute(cpu, common, op, x);
         }
 
-        _ => return vector::execute_apart(cpu, op, x),
+        _ => return vector::execute_apart(cpu, common, op, x),
     }
     Effect::Scalar
-}
-
-#[inline(never)]
-fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
-    transfer::stream(cpu, &mut common.memory, op, x, &mut common.stream)
 }
 
 fn constant(cpu: &mut Cpu, register: Place, value: u64) -> Effect {
@@ -190,11 +190,6 @@ fn branch(instruction: Instruction, taken: bool) -> Effect {
         true => Effect::Jump(ParcelAddress::new(instruction.ijkm())),
         false => Effect::LongScalar,
     }
-}
-
-/// The value of a 24-bit register as two's complement.
-fn signed(value: u32) -> i64 {
-    i64::from((value << 8) as i32 >> 8)
 }
 
 fn double_shift_left(high: u64, low: u64, count: u32) -> u64 {

@@ -4,9 +4,8 @@
 //! and ignores writes instead.
 
 use super::{Common, Effect};
-use crate::cpu::ELEMENTS;
 use crate::isa::Op;
-use crate::{Cpu, FaultKind, Instruction, Memory, WordAddress};
+use crate::{Cpu, FaultKind, Instruction, WordAddress};
 
 #[inline(always)]
 pub(super) fn load(
@@ -34,104 +33,82 @@ pub(super) fn store(cpu: &Cpu, common: &mut Common, x: Instruction, value: u64) 
     Effect::Store(address)
 }
 
-fn scalar_address(cpu: &Cpu, x: Instruction) -> WordAddress {
-    WordAddress::new(cpu.aj(x.h()).wrapping_add_signed(x.signed_jkm()))
+pub(crate) fn scalar_address(cpu: &Cpu, x: Instruction) -> WordAddress {
+    cpu.address(cpu.aj(x.h()).wrapping_add_signed(x.displacement()))
 }
 
-/// What takes the addresses of a vector or block transfer. Each word moves as its address is taken.
-pub(crate) trait Port {
-    fn carry(&mut self, addresses: impl ExactSizeIterator<Item = WordAddress>);
-}
-
-impl Port for Vec<WordAddress> {
-    fn carry(&mut self, addresses: impl ExactSizeIterator<Item = WordAddress>) {
-        self.clear();
-        self.extend(addresses);
-    }
+/// [`stream`], for callers that are better off small.
+#[inline(never)]
+pub(super) fn stream_apart(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
+    stream(cpu, common, op, x)
 }
 
 /// 034 to 037, 176 and 177. In a block, register numbers wrap from 77 to 00.
 #[inline(always)]
-pub(crate) fn stream(
-    cpu: &mut Cpu,
-    memory: &mut Memory,
-    op: Op,
-    x: Instruction,
-    port: &mut impl Port,
-) -> Effect {
-    let (i, j, k) = (x.i(), x.j(), x.k());
-    let (words, elements) = (cpu.a(i) as usize % 128, cpu.vl.min(ELEMENTS));
-    let (stride, register) = (cpu.ak(k), |n| (x.jk() + n) % 64);
-    let consecutive = |_: &Cpu, n| n as u32;
-    let strided = |_: &Cpu, n| n as u32 * stride;
-    let indexed = |cpu: &Cpu, n: usize| cpu.v[k][n] as u32;
-    let load_v = |cpu: &mut Cpu, n: usize, word: &mut u64| cpu.v[i][n] = *word;
-    let store_v = |cpu: &mut Cpu, n: usize, word: &mut u64| *word = cpu.v[j][n];
-    let load_b = |cpu: &mut Cpu, n, word: &mut u64| cpu.set_b(register(n), *word as u32);
-    let store_b = |cpu: &mut Cpu, n, word: &mut u64| *word = cpu.b(register(n)).into();
-    let load_t = |cpu: &mut Cpu, n, word: &mut u64| cpu.set_t(register(n), *word);
-    let store_t = |cpu: &mut Cpu, n, word: &mut u64| *word = cpu.t(register(n));
-    let stream = Stream { cpu, memory, port };
+pub(crate) fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction) -> Effect {
+    addresses(cpu, op, x, &mut common.stream);
+    let (addresses, words) = (&common.stream[..], common.memory.words_mut());
+    let is_outside = |address: &&WordAddress| address.get() as usize >= words.len();
+    if cpu.modes.range_interrupt
+        && addresses.iter().max().iter().any(is_outside)
+        && let Some(&address) = addresses.iter().find(is_outside)
+    {
+        return range_error(address);
+    }
+    let registers = (x.jk()..).map(|number| number % 64);
     match op {
-        Op::LoadB => stream.run(words, consecutive, load_b),
-        Op::StoreB => stream.run(words, consecutive, store_b),
-        Op::LoadT => stream.run(words, consecutive, load_t),
-        Op::StoreT => stream.run(words, consecutive, store_t),
-        Op::VLoad => stream.run(elements, strided, load_v),
-        Op::Gather => stream.run(elements, indexed, load_v),
-        Op::VStore => stream.run(elements, strided, store_v),
-        _ => stream.run(elements, indexed, store_v),
+        Op::LoadB => {
+            (registers.zip(read(words, addresses))).for_each(|(n, b)| cpu.set_b(n, b as u32))
+        }
+        Op::StoreB => write(words, addresses, registers.map(|n| cpu.b(n).into())),
+        Op::LoadT => (registers.zip(read(words, addresses))).for_each(|(n, t)| cpu.set_t(n, t)),
+        Op::StoreT => write(words, addresses, registers.map(|n| cpu.t(n))),
+        Op::VLoad | Op::Gather => {
+            let elements = cpu.v[x.i()].iter_mut().zip(read(words, addresses));
+            elements.for_each(|(element, word)| *element = word);
+        }
+        _ => write(words, addresses, cpu.v[x.j()].iter().copied()),
+    }
+    Effect::Transfer
+}
+
+#[inline(always)]
+fn read(words: &[u64], addresses: &[WordAddress]) -> impl Iterator<Item = u64> {
+    (addresses.iter()).map(|address| words.get(address.get() as usize).copied().unwrap_or(0))
+}
+
+#[inline(always)]
+fn write(words: &mut [u64], addresses: &[WordAddress], values: impl Iterator<Item = u64>) {
+    for (address, value) in addresses.iter().zip(values) {
+        if let Some(word) = words.get_mut(address.get() as usize) {
+            *word = value;
+        }
     }
 }
 
-/// The addresses that [`stream`] would use, in order.
+/// The addresses that [`stream`] uses, in order.
 #[inline(always)]
 pub(crate) fn addresses(cpu: &Cpu, op: Op, x: Instruction, addresses: &mut Vec<WordAddress>) {
-    let (base, elements) = (WordAddress::new(cpu.a(0)), cpu.vl.min(ELEMENTS));
-    addresses.clear();
-    let (length, stride) = match op {
-        Op::Gather | Op::Scatter => {
-            let indices = cpu.v[x.k()][..elements].iter();
-            return addresses.extend(indices.map(|&index| base.offset(index as u32)));
-        }
-        Op::VLoad | Op::VStore => (elements as u32, cpu.ak(x.k())),
-        _ => (cpu.a(x.i()) % 128, 1),
+    let (base, mask) = (cpu.a(0), cpu.address(u32::MAX).get());
+    let at = |offset: u32| WordAddress::new(base.wrapping_add(offset) & mask);
+    let length = match op {
+        Op::VLoad | Op::VStore | Op::Gather | Op::Scatter => cpu.vl as u32,
+        _ => cpu.a(x.i()) % 128,
     };
-    addresses.extend((0..length).map(|n| base.offset(n * stride)));
+    addresses.clear();
+    match stride(cpu, op, x) {
+        Some(stride) => addresses.extend((0..length).map(|n| at(n.wrapping_mul(stride)))),
+        None => addresses.extend(cpu.v[x.k()][..cpu.vl].iter().map(|&index| at(index as u32))),
+    }
 }
 
-struct Stream<'a, P> {
-    cpu: &'a mut Cpu,
-    memory: &'a mut Memory,
-    port: &'a mut P,
-}
-
-impl<P: Port> Stream<'_, P> {
-    /// Does `transfer` with the word at each `offset` from A0.
-    #[inline(always)]
-    fn run(
-        self,
-        length: usize,
-        offset: impl Fn(&Cpu, usize) -> u32,
-        transfer: impl Fn(&mut Cpu, usize, &mut u64),
-    ) -> Effect {
-        let (cpu, words) = (self.cpu, self.memory.words_mut());
-        let base = WordAddress::new(cpu.a(0));
-        if cpu.modes.range_interrupt {
-            let mut addresses = (0..length).map(|n| base.offset(offset(cpu, n)));
-            if let Some(address) = addresses.find(|a| a.get() as usize >= words.len()) {
-                return range_error(address);
-            }
-        }
-        self.port.carry((0..length).map(|n| {
-            let address = base.offset(offset(cpu, n));
-            match words.get_mut(address.get() as usize) {
-                Some(word) => transfer(cpu, n, word),
-                None => transfer(cpu, n, &mut 0),
-            }
-            address
-        }));
-        Effect::Transfer
+/// The step between the addresses of a transfer, unless they are indexed.
+#[inline(always)]
+pub(crate) fn stride(cpu: &Cpu, op: Op, x: Instruction) -> Option<u32> {
+    match op {
+        Op::Gather | Op::Scatter => None,
+        Op::VLoad | Op::VStore => Some(cpu.ak(x.k())),
+        _ => Some(1),
     }
 }
 

@@ -10,7 +10,7 @@
 //! Banks are reserved, buffers filled and turns taken exactly as in the reference interpreter. A
 //! block is keyed by the contents of its instruction buffer, so self-modifying code needs no
 //! invalidation. Waits for the shared registers, exits and an instruction that straddles two
-//! buffers fall back to the reference interpreter.
+//! buffers fall back to the reference interpreter, as does a CPU whose transfer has been overtaken.
 
 mod cache;
 mod decode;
@@ -22,8 +22,8 @@ pub(crate) use interpret::Cursor;
 use interpret::{ExitReason, Stage};
 use jit::Jit;
 
-use crate::machine::{Event, Processor, Shared, Turn};
-use crate::{Model, Tier, TierCounters};
+use crate::machine::{Event, Processor, Queue, Shared, Turn};
+use crate::{Instruction, InstructionSet, Model, Tier, TierCounters};
 
 /// One machine's block cache and JIT.
 pub(crate) struct FastPath {
@@ -34,9 +34,9 @@ pub(crate) struct FastPath {
 }
 
 impl FastPath {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Model, set: InstructionSet) -> Self {
         Self {
-            graph: Graph::new(model),
+            graph: Graph::new(model, set),
             jit: Jit::default(),
             tier: Tier::default(),
             counters: TierCounters::default(),
@@ -67,16 +67,27 @@ impl FastPath {
         processors: &mut [Processor],
         shared: &mut Shared,
         turn: &mut Turn,
+        queue: &mut Queue,
         limit: u64,
     ) -> Option<Event> {
         loop {
-            if processors[turn.cpu].cursor.stage == Stage::OffGraph && self.tier > Tier::Reference {
+            if shared.banks.has_overtaken() {
+                for processor in
+                    (processors.iter_mut()).filter(|p| shared.banks.is_overtaken(p.number))
+                {
+                    processor.leave_graph(&self.graph, &mut self.counters);
+                }
+            }
+            if processors[turn.cpu].cursor.stage == Stage::OffGraph
+                && self.tier > Tier::Reference
+                && !shared.banks.is_overtaken(turn.cpu)
+            {
                 if self.graph.is_full() {
                     self.flush(processors);
                 }
                 processors[turn.cpu].enter_graph(&mut self.graph, turn.until);
             }
-            let reason = self.follow_edges(processors, shared, turn, limit);
+            let reason = self.follow_edges(processors, shared, turn, queue, limit);
             let (processor, graph) = (&mut processors[turn.cpu], &mut self.graph);
             let outcome = match reason {
                 ExitReason::NotItsTurn => {
@@ -89,9 +100,20 @@ impl FastPath {
                     processor.timing.publish_clock(cursor.entered(graph));
                     return Some(Event::Signalled);
                 }
-                ExitReason::Fault(kind, instruction) => {
+                ExitReason::Fault(kind, parcel) => {
+                    let instruction =
+                        Instruction::decode(graph.instruction_set().mode(), &[parcel]);
                     processor.leave_graph(graph, &mut self.counters);
                     return Some(Event::Fault(processor.fault(instruction, kind)));
+                }
+                ExitReason::Overtook(outcome) => {
+                    let cursor = &mut processor.cursor;
+                    cursor.take(&graph.edge_or_insert(cursor.node, outcome));
+                    if shared.banks.is_overtaken(turn.cpu) {
+                        processor.leave_graph(graph, &mut self.counters);
+                        processor.accept_delays(&mut shared.banks);
+                    }
+                    continue;
                 }
                 ExitReason::NewOutcome(outcome) => Some(outcome),
                 ExitReason::NewCode(p, delay) => {
@@ -127,6 +149,7 @@ impl FastPath {
         processors: &mut [Processor],
         shared: &mut Shared,
         turn: &mut Turn,
+        queue: &mut Queue,
         limit: u64,
     ) -> ExitReason {
         let Self { graph, jit, .. } = self;
@@ -134,10 +157,10 @@ impl FastPath {
             return ExitReason::Fallback;
         }
         loop {
-            let result = jit.run(processors, shared, graph, turn, limit);
+            let result = jit.run(processors, shared, graph, turn, queue, limit);
             let processor = &mut processors[turn.cpu];
             if jit.note_interpreted(&processor.cursor) && self.tier == Tier::Jit {
-                self.counters.compilations += u64::from(jit.compile(graph));
+                self.counters.compilations += u64::from(jit.compile(graph, &shared.banks));
             }
             let outcome = match result.unwrap_or_else(|| processor.interpret(shared, graph, turn)) {
                 Ok(outcome) => outcome,

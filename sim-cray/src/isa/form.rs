@@ -1,6 +1,8 @@
 //! A form pairs a bit pattern, such as `030ijk`, with its CAL text, such as `Ai Aj+Ak`.
 
-use super::{Instruction, parcel_count};
+use sim_core::Code;
+
+use super::{Instruction, Mode};
 
 /// A field of the first parcel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ pub(crate) enum Operand {
     Jk,
     /// `{64-jk}`
     JkFrom64,
-    /// `{jkm}`
+    /// `{jkm}`: 22 bits, or 32 in Y-mode.
     Jkm,
     /// `{#jkm}`: the field holds the one's complement.
     NotJkm,
@@ -110,32 +112,38 @@ impl Operand {
     }
 
     /// The least and greatest values that fit.
-    pub fn limits(self) -> (i64, i64) {
+    pub fn limits(self, mode: Mode) -> (i64, i64) {
+        let constants = 1 << mode.constant_bits();
         match self {
             Self::Exactly(value) => (value, value),
             Self::J => (0, 7),
             Self::Jk => (0, 63),
             Self::JkFrom64 => (1, 64),
-            Self::Jkm => (0, (1 << 22) - 1),
-            Self::NotJkm => (-(1 << 22), -1),
+            Self::Jkm => (0, constants - 1),
+            Self::NotJkm => (-constants, -1),
             Self::Wide => (-(1 << 23), (1 << 24) - 1),
             Self::Parcel => (0, (1 << 24) - 1),
-            Self::Word => (-(1 << 21), (1 << 21) - 1),
+            Self::Word => (-constants / 2, constants / 2 - 1),
         }
     }
 
-    /// The bits for `value`, first parcel on top, if it fits.
-    pub fn encode(self, value: i64) -> Option<u32> {
-        let (least, greatest) = self.limits();
+    /// The bits for `value`, if it fits.
+    pub fn encode(self, value: i64, mode: Mode) -> Option<Code> {
+        let (least, greatest) = self.limits(mode);
         let bits = value as u32;
+        let two_parcels = |bits: u32| [(bits >> 16) as u16, bits as u16, 0];
+        let constant = |bits: u32| match mode {
+            Mode::X => two_parcels(bits & 0x3f_ffff),
+            Mode::Y => [0, bits as u16, (bits >> 16) as u16],
+        };
         (least..=greatest).contains(&value).then(|| match self {
-            Self::Exactly(_) => 0,
-            Self::J => bits << 19,
-            Self::Jk => bits << 16,
-            Self::JkFrom64 => (64 - bits) << 16,
-            Self::Jkm | Self::Word => bits & 0x3f_ffff,
-            Self::NotJkm => !bits,
-            Self::Wide | Self::Parcel => bits & 0xff_ffff,
+            Self::Exactly(_) => Code::default(),
+            Self::J => two_parcels(bits << 19),
+            Self::Jk => two_parcels(bits << 16),
+            Self::JkFrom64 => two_parcels((64 - bits) << 16),
+            Self::Jkm | Self::Word => constant(bits),
+            Self::NotJkm => constant(!bits),
+            Self::Wide | Self::Parcel => two_parcels(bits & 0xff_ffff),
         })
     }
 
@@ -145,10 +153,10 @@ impl Operand {
             Self::J => instruction.j() as i64,
             Self::Jk => instruction.jk() as i64,
             Self::JkFrom64 => 64 - instruction.jk() as i64,
-            Self::Jkm => instruction.jkm().into(),
-            Self::NotJkm => !i64::from(instruction.jkm()),
+            Self::Jkm => instruction.constant().into(),
+            Self::NotJkm => !i64::from(instruction.constant()),
             Self::Wide | Self::Parcel => instruction.ijkm().into(),
-            Self::Word => instruction.signed_jkm().into(),
+            Self::Word => instruction.displacement().into(),
         }
     }
 }
@@ -196,12 +204,8 @@ impl Form {
         }
     }
 
-    pub fn parcel_count(&self) -> usize {
-        parcel_count(self.bits)
-    }
-
     /// The bits of the first parcel that put `number` in `field`.
-    pub fn place(&self, field: Field, number: u16) -> u16 {
+    fn place(&self, field: Field, number: u16) -> u16 {
         if self.repeats_i {
             number * 0o111
         } else {
@@ -214,21 +218,40 @@ impl Form {
     }
 
     /// Every first parcel that fits the pattern.
-    pub fn first_parcels(&self) -> impl Iterator<Item = u16> {
-        (self.bits..=self.bits | !self.mask).filter(|parcel| parcel & self.mask == self.bits)
+    pub fn first_parcels(&self, mode: Mode) -> impl Iterator<Item = u16> {
+        let is_long = mode.parcel_count(self.bits) == 3;
+        let mask = self.mask | if is_long { Field::Jk.mask() } else { 0 };
+        (self.bits..=self.bits | !mask).filter(move |parcel| parcel & mask == self.bits)
+    }
+
+    /// The instruction with these registers in its fields, and these [encoded](Operand::encode)
+    /// expressions.
+    pub fn fill(
+        &self,
+        mode: Mode,
+        register: impl Fn(Field) -> u16,
+        expressions: impl IntoIterator<Item = Code>,
+    ) -> Instruction {
+        let mut code = [self.bits, 0, 0];
+        for token in self.tokens() {
+            if let Token::Register(_, field) = token {
+                code[0] |= self.place(field, register(field));
+            }
+        }
+        for bits in expressions {
+            code = std::array::from_fn(|parcel| code[parcel] | bits[parcel]);
+        }
+        Instruction::from_parts(mode, code)
     }
 
     /// Whether this form's text says all that there is to say about `instruction`.
     pub fn spells(&self, instruction: Instruction) -> bool {
-        let shown = |token| match token {
-            Token::Character(_) => 0,
-            Token::Register(_, field) => {
-                u32::from(self.place(field, instruction.field(field) as u16)) << 16
-            }
-            Token::Expression(operand) => operand.encode(operand.decode(instruction)).unwrap_or(0),
-        };
-        let bits = (self.tokens()).fold(u32::from(self.bits) << 16, |bits, t| bits | shown(t));
-        Instruction::from_parts((bits >> 16) as u16, bits as u16) == instruction
+        let mode = instruction.mode();
+        let expressions = self.tokens().filter_map(|token| match token {
+            Token::Expression(operand) => operand.encode(operand.decode(instruction), mode),
+            _ => None,
+        });
+        self.fill(mode, |field| instruction.field(field) as u16, expressions) == instruction
     }
 }
 

@@ -1,7 +1,10 @@
 //! The instruction table, in the manual's order.
 //!
 //! A code is six octal digits, with letters for the fields. `I` is an i field of 4 or more, and
-//! `J` a j field of 3 or less. In the text, braces stand for an expression: see `Operand`.
+//! `J` a j field of 3 or less. In the text, braces stand for an expression: see `Operand`. In
+//! Y-mode, the jkm of a constant or a memory reference is a jk of zero and two more parcels.
+
+use super::Feature;
 
 /// What an instruction does. The scalar and vector halves of a pair, such as 140 and 141, share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,15 +26,15 @@ pub(crate) enum Op {
     ReadElement, WriteElement, LoadA, StoreA, LoadS, StoreS,
 
     VAnd, VOr, VXor, VMerge, VShiftLeft, VShiftRight, VDoubleShiftLeft, VDoubleShiftRight, VAdd,
-    VSubtract, VFloatMultiply, VHalfMultiply, VRoundedMultiply, VIterate, VFloatAdd,
-    VFloatSubtract, VReciprocal, VPopulation, VParity, VTest, VCompress, VLoad, Gather, VStore,
-    Scatter,
+    VSubtract, VFloatMultiply, VHalfMultiply, VRoundedMultiply, VIterate, VIntegerMultiply,
+    VFloatAdd, VFloatSubtract, VReciprocal, VPopulation, VParity, VTest, VCompress, VLoad, Gather,
+    VStore, Scatter,
 }
 
 macro_rules! classes {
     ($($class:ident,)*) => {
         /// Instructions of one class are timed alike. The order matters to the predicates below.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) enum Class { $($class),* }
 
         impl Class {
@@ -49,9 +52,9 @@ classes! {
     BranchOnA, BranchOnS, CompleteReferences,
     VectorLogical, VectorMerge, VectorShift, VectorDoubleShift, VectorAdd, VectorFloatMultiply,
     VectorFloatAdd, VectorReciprocal, VectorPopulation, VectorTest, VectorCompress,
-    // These also touch what the CPUs have in common.
+    // These also touch what the CPUs have in common, or read a time that others can change.
     VectorLoad, Gather, VectorStore, Scatter,
-    BlockLoad, BlockStore, ScalarLoad, ScalarStore, Shared, Exit,
+    BlockLoad, BlockStore, ScalarLoad, ScalarStore, Shared, ReadClock, Exit,
 }
 
 impl Class {
@@ -59,7 +62,7 @@ impl Class {
         self >= Self::BranchOnA
     }
 
-    /// Whether another CPU could notice when it happens.
+    /// Whether it must happen in order with the other CPUs' instructions.
     pub fn is_visible_to_others(self) -> bool {
         self >= Self::VectorLoad
     }
@@ -171,7 +174,7 @@ pub(super) const INSTRUCTIONS: &[(&str, &str, Op, Class)] = &[
     ("071i50",  "Si 1.",           Op::FloatConstant,          Class::AToS),
     ("071i60",  "Si 2.",           Op::FloatConstant,          Class::AToS),
     ("071i70",  "Si 4.",           Op::FloatConstant,          Class::AToS),
-    ("072i00",  "Si RT",           Op::ReadClock,              Class::Transmit),
+    ("072i00",  "Si RT",           Op::ReadClock,              Class::ReadClock),
     ("072i02",  "Si SM",           Op::ReadSemaphores,         Class::Shared),
     ("072ij3",  "Si STj",          Op::SFromSt,                Class::Shared),
     ("073i00",  "Si VM",           Op::ReadVm,                 Class::Transmit),
@@ -229,6 +232,25 @@ pub(super) const INSTRUCTIONS: &[(&str, &str, Op, Class)] = &[
     ("176i1k",  "Vi ,A0,Vk",       Op::Gather,                 Class::Gather),
     ("1770jk",  ",A0,Ak Vj",       Op::VStore,                 Class::VectorStore),
     ("1771jk",  ",A0,Vk Vj",       Op::Scatter,                Class::Scatter),
+];
+
+/// The rows that in Y-mode replace those of the same code.
+#[rustfmt::skip]
+pub(super) const Y_MODE: &[(&str, &str, Op, Class)] = &[
+    ("166ijk",  "Vi Sj*Vk",        Op::VIntegerMultiply,       Class::VectorFloatMultiply),
+];
+
+/// The codes of the instructions that not every model has.
+#[rustfmt::skip]
+pub(super) const FEATURES: &[(Feature, &str)] = &[
+    (Feature::VectorPopulation,    "174ij1 174ij2"),
+    (Feature::ProgrammableClock,   "0014j4 001405 001406 001407"),
+    (Feature::Controls,            "002300 002400 002500 002600 002700 023i01 073i01"),
+    (Feature::SharedRegisters,     "0014j1 001402 0014j3 0034Jk 0036Jk 0037Jk"),
+    (Feature::SharedRegisters,     "026ij7 027ij7 072i02 072ij3 073i02 073ij3"),
+    (Feature::Gather,              "176i1k 1771jk"),
+    (Feature::Compress,            "175ij4 175ij5 175ij6 175ij7"),
+    (Feature::ExtendedAddressing,  "01hIjkm"),
 ];
 
 /// How special cases are written, mostly those where register 0 stands for a constant.

@@ -1,8 +1,9 @@
-//! A whole X-MP: up to four CPUs, one memory, the shared registers and our console.
+//! A whole Cray: its CPUs, one memory, the shared registers and our console.
 
 mod hazard;
 mod processor;
 mod schedule;
+mod trace;
 mod turn;
 
 use std::ops::Range;
@@ -10,27 +11,35 @@ use std::ops::Range;
 use processor::State;
 pub(crate) use processor::{Event, Processor};
 use turn::Interleave;
-pub(crate) use turn::Turn;
+pub(crate) use turn::{Queue, Turn};
 
-use crate::execute::Common;
+use crate::execute::{Common, Recursion};
 use crate::fast::FastPath;
 use crate::image::MAILBOX_WORDS;
 use crate::model::Key;
 use crate::timing::{Banks, Timing};
 use crate::{
-    Breakdown, Cause, Clocks, Cluster, Console, Cpu, Fault, Image, Memory, Model, Observer,
-    ParcelAddress, Segment, Stop, Tier, TierCounters, Time,
+    Breakdown, Cause, Clocks, Cluster, Console, Cpu, Fault, Feature, Image, InstructionSet, Memory,
+    Mismatch, Model, Observer, Segment, Stop, Tier, TierCounters, Time,
 };
 
-pub(crate) const MAX_CPUS: usize = 4;
+pub(crate) const MAX_CPUS: usize = 8;
 
 /// Why a machine cannot be built or loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MachineError {
-    /// So many CPUs were asked for.
-    #[error("an X-MP has 1 to {MAX_CPUS} CPUs, not {0}")]
-    CpuCount(usize),
+    /// The model cannot have so many CPUs.
+    #[error("this Cray has {}, not {asked}", match most { 1 => "one CPU".into(), _ => format!("1 to {most} CPUs") })]
+    CpuCount {
+        /// The number asked for.
+        asked: usize,
+        /// The model's.
+        most: usize,
+    },
+    /// The image is for another instruction set.
+    #[error(transparent)]
+    Mismatch(#[from] Mismatch),
     /// The image reaches past the end of memory.
     #[error("the program needs {needed} words of memory, and the machine has {size}")]
     ImageTooLarge {
@@ -65,7 +74,7 @@ impl Shared {
     }
 }
 
-/// A simulated X-MP. Methods that take a CPU or cluster number panic if there is no such thing.
+/// A simulated Cray. Methods that take a CPU or cluster number panic if there is no such thing.
 pub struct Machine {
     model: Model,
     processors: Vec<Processor>,
@@ -84,52 +93,63 @@ impl Machine {
     /// A machine with zeroed memory, using `cpus` of its CPUs.
     ///
     /// # Errors
-    /// Unless `cpus` is 1 to 4.
+    /// Unless `cpus` is from 1 to the model's number.
     pub fn new(model: Model, cpus: usize) -> Result<Self, MachineError> {
-        if !(1..=MAX_CPUS).contains(&cpus) {
-            return Err(MachineError::CpuCount(cpus));
+        let (set, most) = (model.instruction_set(), model.cpus());
+        match (1..=most).contains(&cpus) {
+            true => Ok(Self::with_set(model, cpus, set)),
+            false => Err(MachineError::CpuCount { asked: cpus, most }),
         }
-        let processor = |number| Processor::new(number, &model, ParcelAddress::default());
+    }
+
+    fn with_set(model: Model, cpus: usize, set: InstructionSet) -> Self {
         let interleave = Interleave::new(&model, cpus);
-        Ok(Self {
+        Self {
             interleave,
-            processors: (0..cpus).map(processor).collect(),
+            processors: (0..cpus).map(|n| Processor::new(n, &model, set)).collect(),
             shared: Shared {
                 common: Common {
-                    memory: Memory::new((model.get(Key::MemorySize) as usize) << 20),
+                    memory: Memory::new(model.memory_words() as usize),
                     clusters: Default::default(),
                     stream: Vec::new(),
+                    recursion: set
+                        .has(Feature::VectorRecursion)
+                        .then(|| Recursion::new(&model)),
                 },
-                banks: Banks::new(&model, interleave.clocks()),
+                banks: Banks::new(&model, cpus, interleave.clocks()),
                 console: Console::default(),
                 registers_busy: 0..0,
             },
-            fast: FastPath::new(&model),
+            fast: FastPath::new(&model, set),
             queue: Vec::new(),
             clock: 0,
             fault: None,
             model,
-        })
+        }
     }
 
     /// Starts afresh with a program: only the console's queues, the checks and the tier are kept.
-    /// Every CPU begins at the start address, in cluster 1, with its number in A1.
+    /// Every CPU begins at the start address, in cluster 1, with its number in A1. Memory is
+    /// bidirectional if both the machine and the one that the image was made for can do that.
     ///
     /// # Errors
-    /// If the image does not fit in memory. The machine is then unchanged.
+    /// If the image does not fit in memory, or needs another instruction set. The machine is then
+    /// unchanged.
     pub fn load(&mut self, image: &Image) -> Result<(), MachineError> {
+        let set = image.instruction_set_on(&self.model)?;
         let mailbox_end = image.console().map(|first| first.get() + MAILBOX_WORDS);
         let end = image.segments().last().map(Segment::end).max(mailbox_end);
         let (needed, size) = (end.unwrap_or(0) as usize, self.memory().size());
         if needed > size {
             return Err(MachineError::ImageTooLarge { needed, size });
         }
-        let mut fresh = Self::new(self.model.clone(), self.cpus())?;
+        let mut fresh = Self::with_set(self.model.clone(), self.cpus(), set);
         for (address, word) in image.words() {
             fresh.memory_mut().words_mut()[address.get() as usize] = word;
         }
         for processor in &mut fresh.processors {
             processor.cpu.p = image.start();
+            processor.cpu.modes.bidirectional &= image.instruction_set().has(Feature::Controls);
         }
         fresh.check_memory_order(self.processors[0].hazards.is_some());
         fresh.set_tier(self.fast.tier());
@@ -188,6 +208,11 @@ impl Machine {
     /// The model that it was built from.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// The instruction set that it is executing, which depends on the program's mode.
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.processors[0].cpu.set
     }
 
     /// The simulated time since the program was loaded.
@@ -249,12 +274,12 @@ impl Machine {
         &mut self.processors[number].cpu
     }
 
-    /// The shared registers of cluster 1 to 5.
+    /// The shared registers of cluster 1 to 9.
     pub fn cluster(&self, number: usize) -> &Cluster {
         &self.shared.common.clusters[number - 1]
     }
 
-    /// The shared registers of cluster 1 to 5, to change.
+    /// The shared registers of cluster 1 to 9, to change.
     pub fn cluster_mut(&mut self, number: usize) -> &mut Cluster {
         &mut self.shared.common.clusters[number - 1]
     }

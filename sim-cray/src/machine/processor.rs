@@ -1,17 +1,20 @@
 //! The reference interpreter for one CPU: fetch, hold, execute, issue.
 
-use sim_core::{Observer, Pipeline, Step, Unobserved};
+use sim_core::{Code, Delay, Observer, Unobserved};
 
 use super::Shared;
 use super::hazard::Hazards;
-use crate::execute::{Effect, execute};
+use super::trace::Traced;
+use crate::execute::{Effect, execute, transfer};
 use crate::fast::Cursor;
 use crate::isa::Class;
 use crate::model::Key;
-use crate::timing::{Buffers, Decoded, DecodedTable, Timing, decoded_table};
+use crate::timing::{
+    Banks, Buffers, Decoded, DecodedTable, Grant, LineSize, Request, Timing, decoded_table,
+};
 use crate::{
-    Breakdown, Cause, Cpu, Executed, Fault, FaultKind, Instruction, Model, ParcelAddress, Time,
-    WordAddress,
+    Cause, Clocks, Cpu, Executed, Fault, FaultKind, Instruction, InstructionSet, Model,
+    ParcelAddress, Time, WordAddress,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,10 +42,10 @@ pub(crate) enum Event {
 }
 
 #[derive(Clone, Copy)]
-struct Fetched {
-    address: ParcelAddress,
-    instruction: Instruction,
-    decoded: Decoded,
+pub(super) struct Fetched {
+    pub address: ParcelAddress,
+    pub instruction: Instruction,
+    pub decoded: Decoded,
 }
 
 #[derive(Clone, Debug)]
@@ -59,23 +62,22 @@ pub(crate) struct Processor {
     pub cursor: Cursor,
     /// The last fetch across buffers: P, the instruction count and the parcels. If that
     /// instruction has to be tried again, it must not pay for the fetch again.
-    held: Option<(ParcelAddress, u64, [u16; 2])>,
+    held: Option<(ParcelAddress, u64, Code)>,
     /// Whether the semaphore that it waited for has been set on its behalf.
     pub handed_semaphore: bool,
-    /// The instruction count and the clocks spent, as far as a trace has accounted for them.
-    traced: (u64, Breakdown),
-    table: &'static DecodedTable,
+    pub(super) traced: Traced,
+    pub table: &'static DecodedTable,
     /// Present if the order of transfers is checked.
     pub hazards: Option<Box<Hazards>>,
 }
 
 impl Processor {
-    pub fn new(number: usize, model: &Model, start: ParcelAddress) -> Self {
+    pub fn new(number: usize, model: &Model, set: InstructionSet) -> Self {
         Self {
             number,
-            cpu: Cpu::new(number, start),
+            cpu: Cpu::new(number, set),
             timing: Timing::new(model),
-            buffers: Buffers::new(),
+            buffers: Buffers::new(LineSize::of(model), set.mode()),
             state: State::Running,
             instructions: 0,
             vector_instructions: 0,
@@ -84,7 +86,7 @@ impl Processor {
             held: None,
             handed_semaphore: false,
             traced: Default::default(),
-            table: decoded_table(),
+            table: decoded_table(set),
             hazards: None,
         }
     }
@@ -110,7 +112,7 @@ impl Processor {
                 if event.is_some() || self.timing.now() >= until {
                     return event;
                 }
-                if self.cpu.p != following.address || !self.buffers.has_pair(following.address) {
+                if self.cpu.p != following.address || !self.buffers.has_whole(following.address) {
                     break;
                 }
                 current = following;
@@ -126,60 +128,72 @@ impl Processor {
         }
     }
 
-    /// As [`Self::step`], looking at the scoreboard just before issue and just after.
-    pub fn step_traced(
-        &mut self,
-        shared: &mut Shared,
-        horizon: u64,
-        traced: &mut Option<Step>,
-    ) -> Option<Event> {
-        let count = self.instructions;
-        if self.traced.0 != count {
-            self.traced = (count, self.timing.breakdown());
-        }
-        let Some(current) = self.fetch(shared, horizon) else {
-            return Some(Event::NotItsTurn);
-        };
-        let (decoded, x) = (&current.decoded, current.instruction);
-        if !self.hold(decoded, x, shared, horizon) {
-            return Some(Event::NotItsTurn);
-        }
-        let (before, at_issue) = (self.traced.1, self.timing.breakdown());
-        let (pre_issue, flops) = (self.timing.pre_issue(decoded.class, x), self.cpu.flops);
-        let event = self.issue(current, shared, horizon, &mut Unobserved);
-        if self.instructions != count {
-            let words = shared.common.stream.len();
-            let after = self.timing.breakdown();
-            self.traced = (self.instructions, after);
-            let (began, clocks) = (before.total().get(), (after - before).total().get());
-            let work = self.timing.work(pre_issue, decoded, x, self.cpu.vl, words);
-            *traced = Some(Step {
-                executed: self.executed(current.address, x, clocks),
-                began,
-                issued: at_issue.total().get(),
-                finished: work.finished.get(),
-                flops: self.cpu.flops - flops,
-                pipeline: Some(Pipeline {
-                    held: at_issue - before,
-                    issuing: after - at_issue,
-                    work,
-                }),
-            });
-        }
-        event
-    }
-
     /// Waits until the instruction can issue, and says whether it is then this CPU's turn. Doing
     /// so twice changes nothing.
     #[inline(always)]
-    fn hold(&mut self, decoded: &Decoded, x: Instruction, shared: &Shared, horizon: u64) -> bool {
+    pub(super) fn hold(&mut self, current: &Fetched, shared: &mut Shared, horizon: u64) -> bool {
+        let (decoded, x) = (&current.decoded, current.instruction);
         self.timing.hold(decoded, x, self.cpu.modes.bidirectional);
-        !decoded.class.is_visible_to_others() || self.takes_turn(decoded, shared, horizon)
+        if !decoded.class.is_visible_to_others() {
+            return true;
+        }
+        if shared.banks.is_overtaken(self.number) && self.timing.now() < horizon {
+            self.hold_again(current, shared);
+        }
+        self.takes_turn(decoded, shared, horizon)
+    }
+
+    #[cold]
+    fn hold_again(&mut self, current: &Fetched, shared: &mut Shared) {
+        self.accept_delays(&mut shared.banks);
+        (self.timing).hold(
+            &current.decoded,
+            current.instruction,
+            self.cpu.modes.bidirectional,
+        );
+    }
+
+    /// Takes account of any of its transfers that have been overtaken at the banks.
+    #[cold]
+    pub fn accept_delays(&mut self, banks: &mut Banks) {
+        let transfers = banks.take_overtaken(self.number);
+        let is_traced = self.traced.instructions == self.instructions;
+        self.timing.delay(&transfers, |parcel, clocks| {
+            let is_overtaken = transfers.iter().any(|transfer| transfer.parcel == parcel);
+            (self.traced.delays).extend(is_traced.then(|| Delay {
+                code: [parcel, 0, 0],
+                clocks: Clocks::new(clocks),
+                references: banks.cycles(self.number, parcel).filter(|_| is_overtaken),
+            }));
+        });
+    }
+
+    /// Books the banks for the transfer that has just been executed.
+    #[inline(always)]
+    pub fn book_transfer(
+        &mut self,
+        shared: &mut Shared,
+        (decoded, x): (&Decoded, Instruction),
+        issued: u64,
+        earliest: u64,
+    ) -> Grant {
+        let request = Request {
+            parcel: x.first(),
+            has_odd_stride: transfer::stride(&self.cpu, decoded.op, x).is_some_and(|n| n % 2 == 1),
+            issued,
+            earliest,
+        };
+        let grant = (shared.banks).book_transfer(self.number, request, &mut shared.common.stream);
+        if let Some(hazards) = &mut self.hazards {
+            hazards.record(decoded, grant, &self.timing.times);
+        }
+        self.vector_instructions += u64::from(decoded.class.is_vector());
+        grant
     }
 
     /// An instruction that others could notice issues only before `horizon`.
     #[inline(always)]
-    fn issue<O: Observer + ?Sized>(
+    pub(super) fn issue<O: Observer + ?Sized>(
         &mut self,
         current: Fetched,
         shared: &mut Shared,
@@ -191,7 +205,7 @@ impl Processor {
             instruction: x,
             ref decoded,
         } = current;
-        if !self.hold(decoded, x, shared, horizon) {
+        if !self.hold(&current, shared, horizon) {
             return Some(Event::NotItsTurn);
         }
         if decoded.class.is_transfer()
@@ -204,7 +218,7 @@ impl Processor {
 
         let now = self.timing.now();
         let effect = execute(&mut self.cpu, &mut shared.common, decoded.op, x, now);
-        let timing = &mut self.timing;
+        let (timing, after) = (&mut self.timing, p.offset(decoded.parcels.into()));
         let (next, event) = match effect {
             Effect::Scalar => {
                 timing.issue_scalar(decoded, 1);
@@ -212,7 +226,7 @@ impl Processor {
             }
             Effect::LongScalar => {
                 timing.issue_scalar(decoded, 2);
-                (p.offset(2), None)
+                (after, None)
             }
             Effect::Jump(target) => {
                 self.buffers.note_jump(target);
@@ -220,13 +234,15 @@ impl Processor {
                 (target, None)
             }
             Effect::Load(address) => {
-                timing.issue_reference(decoded, shared.banks.reserve_scalar(address, timing.now()));
-                (p.offset(2), None)
+                timing
+                    .issue_reference(decoded, shared.banks.book_scalar(self.number, address, now));
+                (after, None)
             }
             Effect::Store(address) => {
-                timing.issue_reference(decoded, shared.banks.reserve_scalar(address, timing.now()));
+                timing
+                    .issue_reference(decoded, shared.banks.book_scalar(self.number, address, now));
                 let is_mail = shared.console.owns(address);
-                (p.offset(2), is_mail.then_some(Event::MailboxStore(address)))
+                (after, is_mail.then_some(Event::MailboxStore(address)))
             }
             Effect::Vector => {
                 self.vector_instructions += 1;
@@ -234,15 +250,12 @@ impl Processor {
                 (p.offset(1), None)
             }
             Effect::Transfer => {
-                self.vector_instructions += u64::from(decoded.class.is_vector());
-                let addresses = shared.common.stream.iter().copied();
                 let earliest = timing.stream_begins(decoded.class, x);
-                let grant =
-                    (shared.banks).reserve_stream(self.number, addresses, timing.now(), earliest);
-                if let Some(hazards) = &mut self.hazards {
-                    hazards.record(decoded, grant, &timing.times);
+                let grant = self.book_transfer(shared, (decoded, x), now, earliest);
+                self.timing.issue_transfer(decoded.class, x, grant);
+                if shared.banks.is_overtaken(self.number) {
+                    self.accept_delays(&mut shared.banks);
                 }
-                timing.issue_transfer(decoded, x, grant);
                 (p.offset(1), None)
             }
             Effect::Blocked if !self.handed_semaphore => {
@@ -260,7 +273,7 @@ impl Processor {
                 self.state = State::Exited;
                 (p.offset(1), Some(Event::Exited))
             }
-            Effect::Fault(kind) => return Some(self.fail(p, x, kind)),
+            Effect::Fault(kind) => return Some(self.fail(p, x, explain(kind, p, x, shared))),
         };
         self.cpu.p = next;
         self.retire(p, x, observer);
@@ -268,33 +281,33 @@ impl Processor {
     }
 
     #[inline(always)]
-    fn fetch(&mut self, shared: &Shared, horizon: u64) -> Option<Fetched> {
+    pub(super) fn fetch(&mut self, shared: &Shared, horizon: u64) -> Option<Fetched> {
         let p = self.cpu.p;
-        if self.buffers.has_pair(p) {
+        if self.buffers.has_whole(p) {
             return Some(self.decode_at(p));
         }
         let parcels = self.fetch_across_buffers(shared, horizon)?;
         Some(self.decode(p, parcels))
     }
 
-    /// Decodes at `address`. The result is meaningful only if the current buffer has both parcels.
+    /// Decodes at `address`. The result is meaningful only if the current buffer has it all.
     #[inline(always)]
     fn decode_at(&self, address: ParcelAddress) -> Fetched {
-        self.decode(address, self.buffers.pair(address))
+        self.decode(address, self.buffers.code(address))
     }
 
     #[inline(always)]
-    fn decode(&self, address: ParcelAddress, [first, next]: [u16; 2]) -> Fetched {
+    fn decode(&self, address: ParcelAddress, code: Code) -> Fetched {
         Fetched {
             address,
-            instruction: Instruction::from_parts(first, next),
-            decoded: self.table[usize::from(first)],
+            instruction: Instruction::from_parts(self.cpu.set.mode(), code),
+            decoded: self.table[usize::from(code[0])],
         }
     }
 
     /// A fill reads memory, so it too has to wait for its turn.
     #[inline(never)]
-    fn fetch_across_buffers(&mut self, shared: &Shared, horizon: u64) -> Option<[u16; 2]> {
+    fn fetch_across_buffers(&mut self, shared: &Shared, horizon: u64) -> Option<Code> {
         let p = self.cpu.p;
         if let Some((address, count, parcels)) = self.held
             && (address, count) == (p, self.instructions)
@@ -333,7 +346,7 @@ impl Processor {
     }
 
     #[inline(always)]
-    fn executed(&self, address: ParcelAddress, x: Instruction, clocks: u64) -> Executed {
+    pub(super) fn executed(&self, address: ParcelAddress, x: Instruction, clocks: u64) -> Executed {
         Executed {
             cpu: self.number,
             address: address.get(),
@@ -366,7 +379,10 @@ impl Processor {
     }
 
     /// Lets a waiting test-and-set issue at `clock`.
-    pub fn hand_semaphore(&mut self, clock: u64) {
+    pub fn hand_semaphore(&mut self, banks: &mut Banks, clock: u64) {
+        if banks.is_overtaken(self.number) {
+            self.accept_delays(banks);
+        }
         self.timing.wait_until(clock, Cause::Semaphore);
         self.handed_semaphore = true;
         self.state = State::Running;
@@ -376,5 +392,17 @@ impl Processor {
         self.timing.wait_until(clock, Cause::Idle);
         self.began = self.timing.now();
         self.state = State::Running;
+    }
+}
+
+/// Tells apart the faults that execute alike.
+#[cold]
+fn explain(kind: FaultKind, p: ParcelAddress, x: Instruction, shared: &Shared) -> FaultKind {
+    match kind {
+        FaultKind::ErrorExit if shared.common.memory.get(p.word()).is_none() => {
+            FaultKind::ProgramRange
+        }
+        FaultKind::UndefinedInstruction => x.feature().map_or(kind, FaultKind::Lacks),
+        _ => kind,
     }
 }

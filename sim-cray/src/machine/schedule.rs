@@ -19,15 +19,21 @@ use crate::{Fault, FaultKind, Stop, WordAddress};
 
 impl Machine {
     pub(super) fn run_reference(&mut self, limit: u64, observer: &mut dyn Observer) -> Stop {
-        self.run_until(limit, |machine, turn| {
+        self.run_until(limit, |machine, turn, _| {
             let processor = &mut machine.processors[turn.cpu];
             processor.run(&mut machine.shared, turn.until, turn.horizon, observer)
         })
     }
 
     pub(super) fn run_fast(&mut self, limit: u64) -> Stop {
-        let stop = self.run_until(limit, |machine, turn| {
-            (machine.fast).run_turn(&mut machine.processors, &mut machine.shared, turn, limit)
+        let stop = self.run_until(limit, |machine, turn, queue| {
+            let Self {
+                fast,
+                processors,
+                shared,
+                ..
+            } = machine;
+            fast.run_turn(processors, shared, turn, queue, limit)
         });
         self.fast.leave_graph(&mut self.processors);
         stop
@@ -38,20 +44,21 @@ impl Machine {
     fn run_until(
         &mut self,
         limit: u64,
-        mut take_turn: impl FnMut(&mut Self, &mut Turn) -> Option<Event>,
+        mut take_turn: impl FnMut(&mut Self, &mut Turn, &mut Queue) -> Option<Event>,
     ) -> Stop {
         if let Some(fault) = self.resume() {
             return Stop::Fault(fault);
         }
         loop {
-            let Some(mut turn) = self.next_turn(limit) else {
+            let mut queue = Queue::of(&self.processors, self.interleave);
+            let Some(mut turn) = queue.turn(limit) else {
                 return self.standstill();
             };
             if turn.begins >= limit {
                 self.clock = self.clock.max(turn.begins);
                 return Stop::Limit;
             }
-            match take_turn(self, &mut turn) {
+            match take_turn(self, &mut turn, &mut queue) {
                 None | Some(Event::NotItsTurn) => {}
                 Some(event) => {
                     if let Some(stop) = self.handle(turn.cpu, event) {
@@ -85,7 +92,7 @@ impl Machine {
         if let Some(fault) = self.resume() {
             return Some(Stop::Fault(fault));
         }
-        while let Some(Turn { cpu, horizon, .. }) = self.next_turn(u64::MAX) {
+        while let Some(Turn { cpu, horizon, .. }) = self.next_turn() {
             let stop = match step(&mut self.processors[cpu], &mut self.shared, horizon) {
                 Some(Event::NotItsTurn) => continue,
                 Some(event) => self.handle(cpu, event),
@@ -94,7 +101,7 @@ impl Machine {
             if stop.is_some() {
                 return stop;
             }
-            let Some(next) = self.next_turn(u64::MAX) else {
+            let Some(next) = self.next_turn() else {
                 break;
             };
             self.clock = self.clock.max(next.begins);
@@ -113,8 +120,8 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn next_turn(&self, limit: u64) -> Option<Turn> {
-        Queue::of(&self.processors, self.interleave).turn(limit)
+    fn next_turn(&self) -> Option<Turn> {
+        Queue::of(&self.processors, self.interleave).turn(u64::MAX)
     }
 
     #[inline(never)]
@@ -166,14 +173,14 @@ impl Machine {
             let processor = &mut self.processors[cpu];
             let (State::Waiting(test), cluster @ 1..) = (processor.state, processor.cpu.cluster)
             else {
-                processor.hand_semaphore(clock);
+                processor.hand_semaphore(&mut self.shared.banks, clock);
                 return false;
             };
             let semaphores = &mut self.shared.common.clusters[cluster - 1].semaphores;
             let is_set = *semaphores & semaphore_bit(test.jk()) != 0;
             if !is_set {
                 *semaphores |= semaphore_bit(test.jk());
-                processor.hand_semaphore(clock);
+                processor.hand_semaphore(&mut self.shared.banks, clock);
             }
             is_set
         });

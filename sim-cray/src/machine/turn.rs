@@ -20,8 +20,6 @@ pub(crate) struct Turn {
     pub horizon: u64,
     /// When the turn ends, even if the CPU does nothing that others could notice.
     pub until: u64,
-    /// The run queue at the start of the turn.
-    pub queue: Queue,
 }
 
 /// The length of a slot, which is a power of two.
@@ -68,8 +66,8 @@ impl Queue {
         let ranks = [Self::LAST; MAX_CPUS];
         let mut queue = Self { ranks, interleave };
         for processor in processors.iter().filter(|p| p.state == State::Running) {
-            let [a, b, c, _] = queue.ranks;
-            queue.merge([a, b, c], processor.number, processor.timing.now());
+            queue.ranks.rotate_right(1);
+            queue.replace_first::<MAX_CPUS>(processor.number, processor.timing.now());
         }
         queue
     }
@@ -78,16 +76,25 @@ impl Queue {
     /// depend on `clock`, so the host can start on it early.
     #[inline(always)]
     pub fn requeue(&mut self, cpu: usize, clock: u64) {
-        let [_, second, third, fourth] = self.ranks;
-        self.merge([second, third, fourth], cpu, clock);
+        const FEW: usize = 4;
+        let second = self.ranks[1];
+        match self.ranks[FEW] {
+            Self::LAST => self.replace_first::<FEW>(cpu, clock),
+            _ => self.replace_first::<MAX_CPUS>(cpu, clock),
+        }
         self.ranks[0] = second;
     }
 
-    /// Inserts a CPU among three sorted keys. It is branch-free, since the order is unpredictable.
+    /// Drops the first of `N` keys and inserts a CPU's. It is branch-free, since the order is
+    /// unpredictable.
     #[inline(always)]
-    fn merge(&mut self, [a, b, c]: [u64; MAX_CPUS - 1], cpu: usize, clock: u64) {
+    fn replace_first<const N: usize>(&mut self, cpu: usize, clock: u64) {
         let new = self.interleave.round_down(clock) * MAX_CPUS as u64 + cpu as u64;
-        self.ranks = [new.min(a), new.max(a).min(b), new.max(b).min(c), new.max(c)];
+        self.ranks[0] = new.min(self.ranks[1]);
+        for place in 1..N - 1 {
+            self.ranks[place] = new.max(self.ranks[place]).min(self.ranks[place + 1]);
+        }
+        self.ranks[N - 1] = new.max(self.ranks[N - 1]);
     }
 
     /// The first CPU's turn, in a run that ends at `limit`.
@@ -101,7 +108,6 @@ impl Queue {
             begins: first / MAX_CPUS as u64,
             horizon,
             until: limit.min(horizon + MAX_LEAD),
-            queue: *self,
         })
     }
 }

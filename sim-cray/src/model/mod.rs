@@ -1,61 +1,53 @@
-//! The named machines.
+//! A model: the description of one kind of Cray, which every other part reads.
 
+mod catalogue;
 mod parameters;
 
 use derive_more::Deref;
-use sim_core::{Family, Origin, ParameterError};
+use sim_core::ParameterError;
 
 pub(crate) use parameters::Key;
-use parameters::PARAMETERS;
 
-use crate::{Clocks, Time};
+use crate::{Clocks, Feature, InstructionSet, Mode, Time};
 
-/// A kind of X-MP. The default is `xmp48`.
+/// A kind of Cray. The default is `xmp48`.
 #[derive(Clone, Debug, PartialEq, Eq, Deref)]
 pub struct Model(sim_core::Model);
 
-/// A figure in which a model differs from the X-MP/48, with its origin and note.
-type Difference = (Key, u64, Origin, &'static str);
-
-impl Default for Model {
-    fn default() -> Self {
-        let description = "Cray X-MP/48: four CPUs, 8 M words, 9.5 ns clock";
-        Self::new("xmp48", description, &[])
-    }
-}
-
 impl Model {
-    fn new(name: &'static str, description: &'static str, differences: &[Difference]) -> Self {
-        let mut parameters = PARAMETERS;
-        for &(key, value, origin, note) in differences {
-            let parameter = &mut parameters[key as usize];
-            (parameter.value, parameter.origin, parameter.note) = (value, origin, note);
-        }
-        let model = sim_core::Model::new(Family::Cray, name, description, parameters);
-        Self(model)
-    }
-
-    fn xmp416() -> Self {
-        let description = "Cray X-MP/416: four CPUs, 16 M words, 8.5 ns clock";
-        let clock = "clock period from serial 213 on; HR-0097, record of revision";
-        let memory = "size of memory, as the name says";
-        let differences = [
-            (Key::ClockPeriod, 8500, Origin::Sourced, clock),
-            (Key::MemorySize, 16, Origin::Recalled, memory),
-        ];
-        Self::new("xmp416", description, &differences)
-    }
-
-    /// Every model.
-    pub fn all() -> Vec<Self> {
-        vec![Self::default(), Self::xmp416()]
-    }
-
-    /// The model called `name`: `xmp48` or `xmp416`.
+    /// The model called `name`, which is one of [`Self::all`].
     pub fn named(name: &str) -> Option<Self> {
         Self::all()
             .into_iter()
             .find(|model| model.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The instruction set for which its programs are made.
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.instruction_set_in(Mode::Y)
+    }
+
+    /// Its instruction set in `mode`, or in X-mode if it has no other.
+    pub(crate) fn instruction_set_in(&self, mode: Mode) -> InstructionSet {
+        let features = (Feature::ALL.into_iter())
+            .filter(|&feature| self.get(Key::of(feature)) != 0)
+            .filter(|&feature| feature != Feature::YMode || mode == Mode::Y);
+        InstructionSet::new(features, self.get(Key::VectorLength) as usize)
+    }
+
+    /// How many CPUs it has.
+    pub fn cpus(&self) -> usize {
+        self.get(Key::Cpus) as usize
+    }
+
+    /// The size of its memory.
+    pub fn memory_words(&self) -> u32 {
+        (self.get(Key::MemorySize) as u32) << 20
+    }
+
+    /// The size of each of the four instruction buffers.
+    pub fn buffer_words(&self) -> u32 {
+        self.get(Key::BufferWords) as u32
     }
 
     /// Changes one parameter, as [`sim_core::Model::set`] describes.

@@ -1,21 +1,53 @@
 //! The four instruction buffers of one CPU.
 //!
-//! Modelled: each holds an aligned line of 32 words, and they are refilled in rotation when a
+//! Modelled: each holds an aligned line of up to 32 words, and they are refilled in rotation when a
 //! parcel is missing. They hold copies, so a store into buffered code is not seen until a refill.
 //! Not modelled: a fill's use of memory banks and ports.
 
+use sim_core::Code;
+
 use super::Times;
-use crate::isa::parcel_count;
 use crate::model::Key;
-use crate::{Memory, ParcelAddress};
+use crate::{Memory, Mode, Model, ParcelAddress};
 
 const BUFFERS: usize = 4;
+/// The size of the largest buffer.
 const LINE_WORDS: usize = 32;
-pub(crate) const LINE_PARCELS: u32 = 128;
 /// The start address of an empty buffer. No parcel address is within a line's length of it.
 const NO_LINE: u32 = 1 << 31;
 
-/// The contents of one instruction buffer.
+/// The parcels that a buffer holds, which is a power of two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LineSize(u32);
+
+impl LineSize {
+    pub fn of(model: &Model) -> Self {
+        Self(model.buffer_words() * 4)
+    }
+
+    /// The number of the line that holds `p`.
+    #[inline(always)]
+    pub fn number(self, p: ParcelAddress) -> u32 {
+        p.get() >> self.0.trailing_zeros()
+    }
+
+    #[inline(always)]
+    pub fn same_line(self, p: ParcelAddress, q: ParcelAddress) -> bool {
+        self.start(p) == self.start(q)
+    }
+
+    /// The parcels from `p` to the end of its line.
+    pub fn parcels_left(self, p: ParcelAddress) -> u32 {
+        self.start(p) + self.0 - p.get()
+    }
+
+    #[inline(always)]
+    fn start(self, p: ParcelAddress) -> u32 {
+        p.get() & self.0.wrapping_neg()
+    }
+}
+
+/// The contents of one instruction buffer. A shorter line has its words where a longer one would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Line([u64; LINE_WORDS]);
 
@@ -30,6 +62,12 @@ impl Line {
     pub fn parcel(&self, p: ParcelAddress) -> u16 {
         p.parcel_of(self.0[p.word().get() as usize % LINE_WORDS])
     }
+
+    /// The parcel at `p` and the next two, which mean nothing past the end of the line.
+    #[inline(always)]
+    pub fn code(&self, p: ParcelAddress) -> Code {
+        [0, 1, 2].map(|n| self.parcel(p.offset(n)))
+    }
 }
 
 /// The fast path's id for the contents of a [`Line`].
@@ -38,6 +76,8 @@ pub(crate) struct LineId(pub u32);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
+    size: LineSize,
+    mode: Mode,
     lines: [Line; BUFFERS],
     line_ids: [Option<LineId>; BUFFERS],
     /// The first parcel address of each buffer.
@@ -51,8 +91,10 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
-    pub fn new() -> Self {
+    pub fn new(size: LineSize, mode: Mode) -> Self {
         Self {
+            size,
+            mode,
             lines: [Line([0; LINE_WORDS]); BUFFERS],
             line_ids: [None; BUFFERS],
             starts: [NO_LINE; BUFFERS],
@@ -66,24 +108,24 @@ impl Buffers {
 
     /// Whether the parcel at `p` is in the current buffer, with no change of buffer pending.
     pub fn is_at(&self, p: ParcelAddress) -> bool {
-        line_start(p) == self.current_start && !self.jumped_out
+        self.size.start(p) == self.current_start && !self.jumped_out
     }
 
-    /// Whether the current buffer has both the parcel at `p` and the one after.
+    /// Whether the current buffer has all of any instruction that could be at `p`.
     #[inline(always)]
-    pub fn has_pair(&self, p: ParcelAddress) -> bool {
-        p.get().wrapping_sub(self.current_start) < LINE_PARCELS - 1
+    pub fn has_whole(&self, p: ParcelAddress) -> bool {
+        p.get().wrapping_sub(self.current_start) <= self.size.0 - self.mode.longest() as u32
     }
 
-    /// The parcel at `p` and the next. They are meaningful only if [`Self::has_pair`].
+    /// The parcels from `p` on. They are meaningful only if [`Self::has_whole`].
     #[inline(always)]
-    pub fn pair(&self, p: ParcelAddress) -> [u16; 2] {
-        [self.parcel(p), self.parcel(p.offset(1))]
+    pub fn code(&self, p: ParcelAddress) -> Code {
+        self.lines[self.current % BUFFERS].code(p)
     }
 
     #[inline(always)]
     pub fn note_jump(&mut self, target: ParcelAddress) {
-        self.jumped_out = line_start(target) != self.current_start;
+        self.jumped_out = self.size.start(target) != self.current_start;
     }
 
     /// The id of the current buffer's line. `identify` is asked once after each fill.
@@ -102,22 +144,22 @@ impl Buffers {
     #[inline]
     pub fn would_fill(&self, p: ParcelAddress) -> bool {
         self.find(p).is_none_or(|buffer| {
-            !same_line(p, p.offset(1))
-                && parcel_count(self.lines[buffer].parcel(p)) == 2
-                && self.find(p.offset(1)).is_none()
+            let length = self.mode.parcel_count(self.lines[buffer].parcel(p)) as u32;
+            let last = p.offset(length - 1);
+            !self.size.same_line(p, last) && self.find(last).is_none()
         })
     }
 
     /// The instruction at `p`, and the delay for changing and filling buffers.
-    pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> ([u16; 2], u64) {
-        let delay = self.switch_to(p, memory, times);
-        let first = self.parcel(p);
-        if parcel_count(first) == 1 {
-            return ([first, 0], delay);
+    pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> (Code, u64) {
+        let mut delay = self.switch_to(p, memory, times);
+        let mut code = [self.parcel(p), 0, 0];
+        for n in 1..self.mode.parcel_count(code[0]) {
+            let (next, change) = (p.offset(n as u32), times.get(Key::BufferChange));
+            delay += self.enter(next, change, Key::FetchSecondParcel, memory, times);
+            code[n] = self.parcel(next);
         }
-        let (next, change) = (p.offset(1), times.get(Key::BufferChange));
-        let more = self.enter(next, change, Key::FetchSecondParcel, memory, times);
-        ([first, self.parcel(next)], delay + more)
+        (code, delay)
     }
 
     /// Switches to the line of an instruction's first parcel, and returns the delay.
@@ -140,7 +182,7 @@ impl Buffers {
         memory: &Memory,
         times: &Times,
     ) -> u64 {
-        if std::mem::replace(&mut self.current_start, line_start(p)) == line_start(p) {
+        if std::mem::replace(&mut self.current_start, self.size.start(p)) == self.size.start(p) {
             return 0;
         }
         if let Some(buffer) = self.find(p) {
@@ -148,19 +190,26 @@ impl Buffers {
             return change;
         }
         self.current = self.fill(p, memory);
-        let has_few_banks = times.get(Key::Banks) <= 16;
+        let has_few_banks = times.get(Key::Banks) <= times.get(Key::FewBanks);
         times.get(fill) + u64::from(has_few_banks) * times.get(Key::FetchFewBanks)
     }
 
-    /// Fills the next buffer, and returns its number. P reaches only the first 4 M words, which
-    /// every model has.
+    /// Fills the next buffer, and returns its number. Past the end of memory it holds zeros.
     fn fill(&mut self, p: ParcelAddress, memory: &Memory) -> usize {
         let buffer = self.next_to_fill % BUFFERS;
         self.next_to_fill = buffer + 1;
-        self.starts[buffer] = line_start(p);
+        self.starts[buffer] = self.size.start(p);
         self.line_ids[buffer] = None;
-        let first_word = line_start(p) as usize / 4;
-        (self.lines[buffer].0).copy_from_slice(&memory.words()[first_word..][..LINE_WORDS]);
+        let first_word = self.size.start(p) as usize / 4;
+        let (line, length) = (&mut self.lines[buffer].0, self.size.0 as usize / 4);
+        match memory.words().get(first_word..first_word + length) {
+            Some(words) if length == LINE_WORDS => line.copy_from_slice(words),
+            words => {
+                let words = words.unwrap_or_default();
+                line.fill(0);
+                line[first_word % LINE_WORDS..][..words.len()].copy_from_slice(words);
+            }
+        }
         self.misses += 1;
         buffer
     }
@@ -168,7 +217,7 @@ impl Buffers {
     /// The buffer that holds `p`. The search is branch-free, since the answer is unpredictable.
     #[inline(always)]
     fn find(&self, p: ParcelAddress) -> Option<usize> {
-        let holds = |buffer: usize| u32::from(self.starts[buffer] == line_start(p)) << buffer;
+        let holds = |buffer: usize| u32::from(self.starts[buffer] == self.size.start(p)) << buffer;
         let holders: u32 = (0..BUFFERS).map(holds).sum();
         (holders != 0).then_some(holders.trailing_zeros() as usize % BUFFERS)
     }
@@ -177,14 +226,4 @@ impl Buffers {
     fn parcel(&self, p: ParcelAddress) -> u16 {
         self.lines[self.current % BUFFERS].parcel(p)
     }
-}
-
-#[inline(always)]
-pub(crate) fn same_line(p: ParcelAddress, q: ParcelAddress) -> bool {
-    line_start(p) == line_start(q)
-}
-
-#[inline(always)]
-fn line_start(p: ParcelAddress) -> u32 {
-    p.get() & !(LINE_PARCELS - 1)
 }

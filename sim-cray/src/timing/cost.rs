@@ -34,7 +34,7 @@ pub enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The instruction's length, which is also the clock periods that it takes to issue.
+    /// The instruction's length. It issues in as many clock periods, but in no more than two.
     pub parcels: usize,
     /// The time from issue until a scalar result or element 0 of a vector result can be used, or
     /// until the target of a taken branch issues. For a test's mask or a block transfer, add the
@@ -54,14 +54,18 @@ impl Model {
     /// ```
     pub fn cost(&self, instruction: Instruction) -> Option<Cost> {
         let class = instruction.definition()?.class;
-        let unit = unit(class);
-        let chains = class.is_vector() && unit != Unit::Memory && class != Class::VectorTest;
-        let chain_delay = if chains { self.get(Key::ChainDelay) } else { 0 };
         Some(Cost {
             parcels: instruction.parcels().len(),
-            latency: Clocks::new(self.get(latency_key(class)) + chain_delay),
-            unit,
+            latency: Clocks::new(self.latency(class)),
+            unit: unit(class),
         })
+    }
+
+    /// The [`Cost::latency`] of a class.
+    pub(crate) fn latency(&self, class: Class) -> u64 {
+        let chains = class.is_vector() && !class.is_transfer() && class != Class::VectorTest;
+        let chain_delay = if chains { self.get(Key::ChainDelay) } else { 0 };
+        self.get(latency_key(class)) + chain_delay
     }
 }
 
@@ -86,7 +90,7 @@ pub(super) fn unit(class: Class) -> Unit {
 pub(super) fn latency_key(class: Class) -> Key {
     use Class::*;
     match class {
-        Transmit | CompleteReferences | Exit => Key::Transmit,
+        Transmit | CompleteReferences | ReadClock | Exit => Key::Transmit,
         SetVl => Key::SetVl,
         SetB | SetT => Key::SetSpare,
         SetVm => Key::SetVm,

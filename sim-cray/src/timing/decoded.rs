@@ -1,13 +1,15 @@
-//! Every possible first parcel, decoded once.
+//! Every possible first parcel, decoded once for each instruction set.
 //!
 //! The table is indexed by an instruction's bits and not by its address, so no store can make it
 //! stale. The registers that an instruction waits for are read off its CAL form.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::scoreboard::Slot;
-use crate::Instruction;
-use crate::isa::{Class, Definition, Field, File, Op, Token, parcel_count};
+use crate::isa::{Class, Definition, Field, File, Op, Token};
+use crate::{Instruction, InstructionSet};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(8))]
@@ -23,24 +25,28 @@ pub(crate) struct Decoded {
 
 pub(crate) type DecodedTable = [Decoded; 1 << 16];
 
-pub(crate) fn decoded_table() -> &'static DecodedTable {
-    static TABLE: LazyLock<Box<DecodedTable>> = LazyLock::new(|| {
-        let entries: Box<[Decoded]> = (0..=u16::MAX).map(decode).collect();
-        entries.try_into().expect("there is one entry for each u16")
-    });
-    &TABLE
+/// An instruction that `set` lacks decodes as undefined. Tables are kept for good, since a process
+/// meets few sets.
+pub(crate) fn decoded_table(set: InstructionSet) -> &'static DecodedTable {
+    static TABLES: LazyLock<Mutex<FxHashMap<u32, &DecodedTable>>> = LazyLock::new(Mutex::default);
+    let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+    tables.entry(set.bits()).or_insert_with(|| {
+        let entries: Box<[Decoded]> = (0..=u16::MAX).map(|first| decode(first, set)).collect();
+        Box::leak(entries.try_into().expect("there is one entry for each u16"))
+    })
 }
 
-fn decode(first: u16) -> Decoded {
-    let x = Instruction::from_parts(first, 0);
+fn decode(first: u16, set: InstructionSet) -> Decoded {
+    let x = Instruction::decode(set.mode(), &[first]);
     let mut decoded = Decoded {
         op: Op::Undefined,
         class: Class::Exit,
-        parcels: parcel_count(first) as u8,
+        parcels: x.parcels().len() as u8,
         result: Slot::DISCARD,
         needs: [Slot::ALWAYS_FREE; 4],
     };
-    if let Some(definition) = x.definition() {
+    let is_present = |it: &&Definition| it.feature.is_none_or(|feature| set.has(feature));
+    if let Some(definition) = x.definition().filter(is_present) {
         decoded.op = definition.op;
         decoded.class = definition.class;
         decoded.result = result(definition, x);

@@ -3,26 +3,31 @@
 //! Nothing ticks. A scoreboard keeps the clock period at which each register, unit and port comes
 //! free, and an instruction issues at the latest of those that it needs.
 //!
+//! Each reservation also knows when it would have ended if no bank had been busy. The part of a
+//! wait beyond that is charged to [`Cause::Bank`].
+//!
 //! Modelled: register and unit reservations, branch times, chaining, ports, and conflicts.
-//! Not modelled: I/O, and result-path collisions, which the X-MP is not known to have.
+//! Not modelled: I/O.
 
 mod banks;
 mod buffers;
 mod cost;
+mod cray1;
 mod decoded;
+mod delay;
 mod scoreboard;
 mod snapshot;
 mod streams;
 mod work;
 
-pub(crate) use banks::{Banks, ConflictMask, Grant, Page};
-pub(crate) use buffers::{Buffers, LINE_PARCELS, Line, LineId, same_line};
+pub(crate) use banks::{Banks, Geometry, Grant, Request, Table};
+pub(crate) use buffers::{Buffers, Line, LineId, LineSize};
 pub use cost::{Cost, Unit};
 pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};
 use scoreboard::{Hold, Scoreboard, Slot};
 pub(crate) use snapshot::Reservation;
-use streams::Arrival;
 pub(crate) use streams::is_load;
+use streams::{Arrival, Stream};
 
 use crate::isa::Class;
 use crate::model::Key;
@@ -33,6 +38,8 @@ use crate::{Breakdown, Cause, Instruction, Model};
 pub(crate) struct Times {
     parameters: [u32; Key::COUNT],
     latencies: [u8; Class::ALL.len()],
+    /// Whether any of the rules in [`cray1`] is on.
+    has_cray1_rules: bool,
 }
 
 impl Times {
@@ -40,6 +47,7 @@ impl Times {
         Self {
             parameters: std::array::from_fn(|index| model.parameters()[index].value as u32),
             latencies: Class::ALL.map(|class| model.get(cost::latency_key(class)) as u8),
+            has_cray1_rules: cray1::RULES.iter().any(|&key| model.get(key) != 0),
         }
     }
 
@@ -66,6 +74,9 @@ pub(crate) struct Timing {
     breakdown: Breakdown,
     board: Scoreboard,
     arrivals: [Arrival; 8],
+    /// The latest instruction to have chained to each V register, and the latest in each port.
+    readers: [Option<Stream>; 8],
+    ports: [Option<Stream>; Slot::PORTS.len()],
     pub times: Times,
 }
 
@@ -76,6 +87,8 @@ impl Timing {
             breakdown: Breakdown::default(),
             board: Scoreboard::new(),
             arrivals: Default::default(),
+            readers: Default::default(),
+            ports: Default::default(),
             times: Times::new(model),
         }
     }
@@ -101,37 +114,38 @@ impl Timing {
         self.spend(clock.saturating_sub(self.now), cause);
     }
 
+    /// Waits as long as `hold` would last with free banks, and returns when it really ends. The
+    /// caller charges the rest to the banks once it has met all its holds.
     #[inline(always)]
-    fn wait(&mut self, hold: Hold) {
-        let clocks = hold.until().saturating_sub(self.now);
+    #[must_use]
+    fn meet(&mut self, hold: Hold) -> u64 {
+        let clocks = hold.nominal().saturating_sub(self.now);
         self.now += clocks;
         // Three stores to fixed addresses are quicker on the host than one to an address computed
         // this late.
         for cause in Hold::CAUSES {
-            self.breakdown
-                .charge(cause, clocks * u64::from(hold.is_for(cause)));
+            (self.breakdown).charge(cause, clocks * u64::from(hold.cause() == cause));
         }
-    }
-
-    /// Waits for the registers and units that the instruction names.
-    #[inline(always)]
-    pub fn hold_for_registers(&mut self, decoded: &Decoded) {
-        let [a, b, c, d] = decoded.needs.map(|slot| self.board[slot]);
-        self.wait(a.max(b).max(c.max(d)));
+        hold.until()
     }
 
     /// Waits for every resource of this CPU that the instruction needs. A second call changes
     /// nothing.
     #[inline(always)]
     pub fn hold(&mut self, decoded: &Decoded, x: Instruction, bidirectional: bool) {
-        self.hold_for_registers(decoded);
+        let [a, b, c, d] = decoded.needs.map(|slot| self.board[slot]);
+        let mut ready = self.meet(a.max(b).max(c.max(d)));
         if decoded.class.has_further_rules() {
-            self.hold_for_class(decoded.class, x, bidirectional);
+            ready = ready.max(self.meet_class(decoded.class, x, bidirectional));
+        }
+        self.wait_until(ready, Cause::Bank);
+        if self.times.has_cray1_rules {
+            self.hold_as_cray1(decoded, x);
         }
     }
 
     #[inline(always)]
-    fn hold_for_class(&mut self, class: Class, x: Instruction, bidirectional: bool) {
+    fn meet_class(&mut self, class: Class, x: Instruction, bidirectional: bool) -> u64 {
         match class {
             Class::ScalarLoad | Class::ScalarStore => {
                 let index = if x.h() == 0 {
@@ -140,29 +154,31 @@ impl Timing {
                     Slot::a(x.h())
                 };
                 let index = self.board[index].later(self.times.get(Key::IndexHold));
-                self.wait(index.max(self.board[Slot::SCALAR_PATH]));
+                self.meet(index.max(self.board[Slot::SCALAR_PATH]))
             }
-            Class::BranchOnA => self.hold_for_branch(Slot::a(0)),
-            Class::BranchOnS => self.hold_for_branch(Slot::s(0)),
-            Class::Shared => {}
-            Class::CompleteReferences => self.wait(self.board[Slot::REFERENCES]),
-            Class::Exit => self.wait(self.board.latest()),
-            _ => self.hold_for_stream(class, x, bidirectional),
+            Class::BranchOnA => self.meet_branch(Slot::a(0)),
+            Class::BranchOnS => self.meet_branch(Slot::s(0)),
+            Class::Shared | Class::ReadClock => self.now,
+            Class::CompleteReferences => self.meet(self.board[Slot::REFERENCES]),
+            Class::Exit => self.meet(self.board.latest()),
+            _ => self.meet_stream(class, x, bidirectional),
         }
     }
 
     #[inline(always)]
-    fn hold_for_branch(&mut self, tested: Slot) {
-        self.wait(self.board[tested]);
-        let settled = self.board[tested].until() + self.times.get(Key::BranchHold);
-        self.wait_until(settled, Cause::Branch);
+    fn meet_branch(&mut self, tested: Slot) -> u64 {
+        let (hold, settling) = (self.board[tested], self.times.get(Key::BranchHold));
+        let ready = self.meet(hold);
+        self.wait_until(hold.nominal() + settling, Cause::Branch);
+        ready + settling
     }
 
+    /// Issues an instruction that keeps no unit busy. A third parcel takes no time.
     #[inline(always)]
     pub fn issue_scalar(&mut self, decoded: &Decoded, parcels: u32) {
         let ready = self.now + self.times.latency(decoded.class);
         self.board[decoded.result] = Hold::new(ready, Cause::Operand);
-        self.spend(parcels.into(), Cause::Issue);
+        self.spend(parcels.min(2).into(), Cause::Issue);
     }
 
     #[inline(always)]
@@ -175,7 +191,8 @@ impl Timing {
     /// Issues a scalar load or store. One that meets a busy bank still issues, and delays the next.
     #[inline(always)]
     pub fn issue_reference(&mut self, decoded: &Decoded, grant: u64) {
-        let after = |clocks| Hold::new(grant + clocks, Cause::Memory);
+        let accepted = Hold::delayed(self.now, grant, Cause::Memory);
+        let after = |clocks| accepted.later(clocks);
         let done = after(self.times.latency(decoded.class));
         self.board[decoded.result] = done;
         self.board.extend(Slot::REFERENCES, done);

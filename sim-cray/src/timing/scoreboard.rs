@@ -4,50 +4,68 @@ use std::ops::{Index, IndexMut};
 
 use super::Cause;
 
-/// A clock period to wait for, with the cause to blame in its low bits. The greatest of several
-/// holds is thus both the issue time and its reason, with no branch for the host to mispredict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Hold(u64);
+/// A clock period to wait for, and what to blame the wait on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Hold {
+    /// When it would end if no bank were busy, with the cause in the low bits. The greatest of
+    /// several is thus both a time and its reason, with no branch for the host to mispredict.
+    nominal: u64,
+    until: u64,
+}
 
 impl Hold {
     /// The causes that a reservation can have.
     pub const CAUSES: [Cause; 3] = [Cause::Operand, Cause::Unit, Cause::Memory];
-    const SCALE: u64 = Cause::ALL.len() as u64;
+    const SCALE: u64 = 4;
 
     #[inline(always)]
     pub fn new(until: u64, cause: Cause) -> Self {
-        Self(until * Self::SCALE + cause as u64)
+        Self::delayed(until, until, cause)
+    }
+
+    /// A hold that busy banks have put off from `nominal` to `until`.
+    #[inline(always)]
+    pub fn delayed(nominal: u64, until: u64, cause: Cause) -> Self {
+        let nominal = nominal * Self::SCALE + cause as u64;
+        Self { nominal, until }
     }
 
     #[inline(always)]
     pub fn until(self) -> u64 {
-        self.0 / Self::SCALE
+        self.until
     }
 
     #[inline(always)]
-    pub fn is_for(self, cause: Cause) -> bool {
-        self.0 % Self::SCALE == cause as u64
+    pub fn nominal(self) -> u64 {
+        self.nominal / Self::SCALE
     }
 
-    /// The same hold, counted from `origin`.
-    pub fn since(self, origin: u64) -> u32 {
-        self.0.wrapping_sub(origin * Self::SCALE) as u32
+    #[inline(always)]
+    pub fn cause(self) -> Cause {
+        Cause::ALL[(self.nominal % Self::SCALE) as usize]
     }
 
-    /// The inverse of [`Self::since`].
-    pub fn after(origin: u64, since: u32) -> Self {
-        Self(since.into()).later(origin)
+    /// The hold for waiting on both.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            nominal: self.nominal.max(other.nominal),
+            until: self.until.max(other.until),
+        }
     }
 
     #[inline(always)]
     pub fn later(self, clocks: u64) -> Self {
-        Self(self.0 + clocks * Self::SCALE)
+        Self {
+            nominal: self.nominal + clocks * Self::SCALE,
+            until: self.until + clocks,
+        }
     }
 }
 
 /// An entry of the scoreboard: a register, unit or port that can be reserved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Slot(u8);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Slot(pub u8);
 
 impl Slot {
     pub const fn a(number: usize) -> Self {
@@ -105,8 +123,12 @@ impl Slot {
     pub const STREAM_PATH: Self = Self(53);
     /// When every reference so far is complete.
     pub const REFERENCES: Self = Self(54);
+    /// When anything at all may issue, on a model whose block transfers hold issue.
+    pub const ISSUE: Self = Self(55);
 
-    pub const ALL: [Self; Self::REFERENCES.0 as usize + 1] = {
+    pub const PORTS: [Self; 3] = [Self::PORT_A, Self::PORT_B, Self::PORT_C];
+
+    pub const ALL: [Self; Self::ISSUE.0 as usize + 1] = {
         let mut all = [Self(0); _];
         let mut number = 0;
         while number < all.len() {
@@ -115,15 +137,24 @@ impl Slot {
         }
         all
     };
+
+    /// The eight registers of its file, if it is an A or S register.
+    pub fn scalar_file(self) -> Option<impl Iterator<Item = Self>> {
+        let first = self.0 & !7;
+        (first <= Self::s(0).0).then(|| (first..first + 8).map(Self))
+    }
 }
 
-/// One [`Hold`] for each [`Slot`]. There are 256, so that indexing needs no bounds check.
+/// One [`Hold`] for each [`Slot`]. Their number is a power of two, so that a mask does for a bounds
+/// check.
 #[derive(Clone, Debug)]
-pub(super) struct Scoreboard([Hold; 256]);
+pub(super) struct Scoreboard([Hold; Self::SIZE]);
 
 impl Scoreboard {
+    const SIZE: usize = Slot::ALL.len().next_power_of_two();
+
     pub fn new() -> Self {
-        Self([Hold::new(0, Cause::Operand); 256])
+        Self([Hold::new(0, Cause::Operand); Self::SIZE])
     }
 
     pub fn clear(&mut self) {
@@ -139,7 +170,11 @@ impl Scoreboard {
     /// When everything under way has finished.
     pub fn latest(&self) -> Hold {
         let slots = Slot::ALL.into_iter().filter(|&slot| slot != Slot::DISCARD);
-        slots.map(|slot| self[slot]).max().unwrap_or_default()
+        slots.fold(Hold::default(), |latest, slot| latest.max(self[slot]))
+    }
+
+    pub fn postpone(&mut self, clocks: u64) {
+        self.0 = self.0.map(|hold| hold.later(clocks));
     }
 }
 
@@ -148,13 +183,13 @@ impl Index<Slot> for Scoreboard {
 
     #[inline(always)]
     fn index(&self, slot: Slot) -> &Hold {
-        &self.0[usize::from(slot.0)]
+        &self.0[usize::from(slot.0) % Self::SIZE]
     }
 }
 
 impl IndexMut<Slot> for Scoreboard {
     #[inline(always)]
     fn index_mut(&mut self, slot: Slot) -> &mut Hold {
-        &mut self.0[usize::from(slot.0)]
+        &mut self.0[usize::from(slot.0) % Self::SIZE]
     }
 }

@@ -1,23 +1,33 @@
 //! Scoreboard snapshots: a CPU's reservations relative to its clock. From equal snapshots, the same
 //! instructions take the same time.
 
-use super::scoreboard::{Hold, Slot};
-use super::{Cause, Timing};
+use super::{Arrival, Cause, Hold, Slot, Stream, Timing};
 use crate::model::Key;
 
-/// One reservation or vector arrival that can still delay an instruction: its index and its time.
+/// One thing that can still delay an instruction. Times are counted from [`Timing::HISTORY`] before
+/// the snapshot, and one that no longer matters is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Reservation(u32);
-
-impl Reservation {
-    /// `when` has 24 bits, which is more than any model's longest reservation needs.
-    fn new(number: usize, when: u32) -> Self {
-        Self(when << 8 | number as u32)
-    }
-
-    fn parts(self) -> (usize, u32) {
-        (usize::from(self.0 as u8), self.0 >> 8)
-    }
+pub(crate) enum Reservation {
+    Hold {
+        slot: u8,
+        cause: Cause,
+        nominal: u32,
+        until: u32,
+    },
+    Arrival {
+        register: u8,
+        first: u32,
+        steady: u32,
+        nominal: u32,
+    },
+    Reader {
+        register: u8,
+        stream: Stream,
+    },
+    Port {
+        port: u8,
+        stream: Stream,
+    },
 }
 
 impl Timing {
@@ -27,40 +37,79 @@ impl Timing {
 
     /// Replaces the contents of `snapshot` with the reservations that still matter.
     pub fn snapshot(&self, snapshot: &mut Vec<Reservation>) {
-        let origin = self.now - Self::HISTORY;
-        let holds = Slot::ALL.into_iter().map(|slot| {
-            let hold = self.board[slot];
-            let matters = hold.until() + self.extra_hold(slot) > self.now && slot != Slot::DISCARD;
-            (matters, hold.since(origin))
-        });
-        let arrivals = self.arrivals.iter().flat_map(|a| [a.first, a.steady]);
-        let arrivals = arrivals.map(|clock| (clock > self.now, clock.wrapping_sub(origin) as u32));
-        // Branch-free compaction: every entry is written, and only those that matter are kept.
-        let (mut all, mut count) = ([Reservation(0); 128], 0);
-        holds
-            .chain(arrivals)
-            .enumerate()
-            .for_each(|(number, (matters, when))| {
-                all[count] = Reservation::new(number, when);
-                count += usize::from(matters);
-            });
+        let time = |clock: u64, lingers: u64| match clock + lingers > self.now {
+            true => (clock + Self::HISTORY - self.now) as u32,
+            false => 0,
+        };
         snapshot.clear();
-        snapshot.extend(&all[..count]);
+        for slot in Slot::ALL.into_iter().filter(|&slot| slot != Slot::DISCARD) {
+            let (hold, lingers) = (self.board[slot], self.extra_hold(slot));
+            if let until @ 1.. = time(hold.until(), lingers) {
+                let (cause, nominal) = (hold.cause(), time(hold.nominal(), lingers));
+                snapshot.push(Reservation::Hold {
+                    slot: slot.0,
+                    cause,
+                    nominal,
+                    until,
+                });
+            }
+        }
+        // The chain slot can be met in the period that it begins.
+        let lingers = self.times.get(Key::ChainSlot);
+        for (register, it) in (0..).zip(self.arrivals) {
+            let [first, steady, nominal] =
+                [it.first, it.steady, it.nominal].map(|t| time(t, lingers));
+            if steady != 0 {
+                snapshot.push(Reservation::Arrival {
+                    register,
+                    first,
+                    steady,
+                    nominal,
+                });
+            }
+            let reader = self.reader(register.into());
+            snapshot.extend(reader.map(|stream| Reservation::Reader { register, stream }));
+        }
+        for port in 0..Slot::PORTS.len() as u8 {
+            let user = self.port_user(port.into());
+            snapshot.extend(user.map(|stream| Reservation::Port { port, stream }));
+        }
     }
 
     /// Sets the clock and the reservations, leaving the breakdown as it is.
     pub fn restore(&mut self, snapshot: &[Reservation], now: u64) {
-        let origin = now - Self::HISTORY;
+        let clock = |time: u32| now - Self::HISTORY + u64::from(time);
         self.now = now;
         self.board.clear();
-        self.arrivals = Default::default();
-        for (number, when) in snapshot.iter().map(|entry| entry.parts()) {
-            let Some(number) = number.checked_sub(Slot::ALL.len()) else {
-                self.board[Slot::ALL[number]] = Hold::after(origin, when);
-                continue;
-            };
-            let arrival = &mut self.arrivals[number / 2];
-            *[&mut arrival.first, &mut arrival.steady][number % 2] = origin + u64::from(when);
+        (self.arrivals, self.readers, self.ports) = Default::default();
+        for &reservation in snapshot {
+            match reservation {
+                Reservation::Hold {
+                    slot,
+                    cause,
+                    nominal,
+                    until,
+                } => {
+                    self.board[Slot(slot)] = Hold::delayed(clock(nominal), clock(until), cause);
+                }
+                Reservation::Arrival {
+                    register,
+                    first,
+                    steady,
+                    nominal,
+                } => {
+                    let [first, steady, nominal] = [first, steady, nominal].map(clock);
+                    self.arrivals[usize::from(register)] = Arrival {
+                        first,
+                        steady,
+                        nominal,
+                    };
+                }
+                Reservation::Reader { register, stream } => {
+                    self.readers[usize::from(register)] = Some(stream);
+                }
+                Reservation::Port { port, stream } => self.ports[usize::from(port)] = Some(stream),
+            }
         }
     }
 

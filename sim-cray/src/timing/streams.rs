@@ -4,9 +4,9 @@
 //! that bank conflicts put into a load pass down the chain in total, not element by element.
 
 use super::scoreboard::{Hold, Slot};
-use super::{Cause, Decoded, Grant, Times, Timing};
+use super::{Cause, Grant, Times, Timing};
 use crate::Instruction;
-use crate::isa::{Class, Op};
+use crate::isa::Class;
 use crate::model::Key;
 
 /// When the elements of a vector become available.
@@ -16,13 +16,21 @@ pub(super) struct Arrival {
     pub first: u64,
     /// `first`, plus every gap. The stream is over at this plus its length.
     pub steady: u64,
+    /// What both would be if no bank were busy.
+    pub nominal: u64,
 }
 
 impl Arrival {
     fn at(clock: u64) -> Self {
+        Self::default().later(clock)
+    }
+
+    /// The times at which the banks took a transfer.
+    pub fn of(Grant { first, steady, .. }: Grant) -> Self {
         Self {
-            first: clock,
-            steady: clock,
+            first,
+            steady,
+            nominal: 0,
         }
     }
 
@@ -30,29 +38,45 @@ impl Arrival {
         Self {
             first: self.first.max(other.first),
             steady: self.steady.max(other.steady),
+            nominal: self.nominal.max(other.nominal),
         }
     }
 
-    fn later(self, clocks: u64) -> Self {
+    pub fn later(self, clocks: u64) -> Self {
         Self {
             first: self.first + clocks,
             steady: self.steady + clocks,
+            nominal: self.nominal + clocks,
         }
+    }
+
+    /// A hold that ends `clocks` after the steady start.
+    fn hold(self, clocks: u64, cause: Cause) -> Hold {
+        Hold::delayed(self.nominal, self.steady, cause).later(clocks)
     }
 }
 
-/// The V registers that an instruction reads. One may be given twice.
-pub(super) fn vector_operands(class: Class, x: Instruction) -> Option<[usize; 2]> {
-    use Class::*;
-    let (j, k) = (x.j(), x.k());
-    match class {
-        VectorLogical | VectorMerge | VectorAdd | VectorFloatMultiply | VectorFloatAdd => {
-            Some([if x.h().is_multiple_of(2) { k } else { j }, k])
-        }
-        Gather => Some([k, k]),
-        Scatter => Some([j, k]),
-        VectorLoad | BlockLoad | BlockStore => None,
-        _ => Some([j, j]),
+/// A vector operation or a transfer that has issued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stream {
+    pub class: Class,
+    pub parcel: u16,
+    /// Its unit or port.
+    pub(super) slot: Slot,
+    pub length: u16,
+}
+
+impl Stream {
+    fn instruction(self) -> Instruction {
+        Instruction::short(self.parcel)
+    }
+
+    /// The V register that it fills.
+    pub fn result(self) -> Option<usize> {
+        use Class::{Scatter, VectorStore, VectorTest};
+        let fills =
+            self.class.is_vector() && ![VectorTest, VectorStore, Scatter].contains(&self.class);
+        fills.then(|| self.instruction().i())
     }
 }
 
@@ -76,29 +100,65 @@ impl Times {
             _ => Key::StorePort,
         })
     }
+
+    fn can_chain(&self, class: Class) -> bool {
+        let is_store = matches!(class, Class::VectorStore | Class::Scatter);
+        self.is_on(Key::Chaining) && (!is_store || self.is_on(Key::ChainedStores))
+    }
 }
 
 impl Timing {
-    pub(super) fn hold_for_stream(&mut self, class: Class, x: Instruction, bidirectional: bool) {
+    /// [Meets](Self::meet) the holds of a vector operation or a transfer.
+    pub(super) fn meet_stream(&mut self, class: Class, x: Instruction, bidirectional: bool) -> u64 {
+        let mut ready = 0;
+        let mut meet = |timing: &mut Self, slot| ready = ready.max(timing.meet(timing.board[slot]));
         if class.is_vector() {
-            self.wait(self.board[Slot::VL]);
+            meet(self, Slot::VL);
         }
-        if !self.times.is_on(Key::Chaining) {
-            for register in vector_operands(class, x).into_iter().flatten() {
-                self.wait(self.board[Slot::v(register)]);
+        if !self.times.can_chain(class) {
+            for register in x.vector_operands(class).into_iter().flatten() {
+                meet(self, Slot::v(register));
             }
         }
-        if !class.is_visible_to_others() {
-            return self.wait(self.board[self.unit(class)]);
+        if class.is_transfer() {
+            meet(self, Slot::STREAM_PATH);
+            match (bidirectional, is_load(class)) {
+                (true, _) => {}
+                (false, true) => meet(self, Slot::PORT_C),
+                (false, false) => [Slot::PORT_A, Slot::PORT_B]
+                    .into_iter()
+                    .for_each(|port| meet(self, port)),
+            }
         }
-        self.wait(self.board[Slot::STREAM_PATH]);
-        if !bidirectional {
-            self.wait(match is_load(class) {
-                true => self.board[Slot::PORT_C],
-                false => self.board[Slot::PORT_A].max(self.board[Slot::PORT_B]),
-            });
+        let slot = self.slot(class, x);
+        meet(self, slot);
+        ready
+    }
+
+    /// The unit or port that an instruction would take now.
+    pub(super) fn slot(&self, class: Class, x: Instruction) -> Slot {
+        match class {
+            Class::VectorLogical if self.times.is_on(Key::SecondLogical) => {
+                self.sooner(Slot::FLOAT_MULTIPLY, Slot::LOGICAL)
+            }
+            Class::VectorShift | Class::VectorDoubleShift => Slot::SHIFT,
+            Class::VectorAdd => Slot::ADD,
+            Class::VectorFloatAdd => Slot::FLOAT_ADD,
+            Class::VectorFloatMultiply => Slot::FLOAT_MULTIPLY,
+            Class::VectorReciprocal | Class::VectorPopulation => Slot::RECIPROCAL,
+            _ if class.is_transfer() => self.port(class, x),
+            _ => Slot::LOGICAL,
         }
-        self.wait(self.board[self.port(class, x)]);
+    }
+
+    fn port(&self, class: Class, x: Instruction) -> Slot {
+        match self.times.get(Key::Ports) {
+            ports if ports == 1 || !is_load(class) => Slot::PORT_C,
+            2 => Slot::PORT_B,
+            _ if class != Class::BlockLoad => self.sooner(Slot::PORT_B, Slot::PORT_A),
+            _ if moves_b(x) => Slot::PORT_A,
+            _ => Slot::PORT_B,
+        }
     }
 
     /// Picks `preferred` of two units or ports, unless `other` is free sooner.
@@ -111,30 +171,6 @@ impl Timing {
         }
     }
 
-    pub(super) fn unit(&self, class: Class) -> Slot {
-        match class {
-            Class::VectorLogical if self.times.is_on(Key::SecondLogical) => {
-                self.sooner(Slot::FLOAT_MULTIPLY, Slot::LOGICAL)
-            }
-            Class::VectorShift | Class::VectorDoubleShift => Slot::SHIFT,
-            Class::VectorAdd => Slot::ADD,
-            Class::VectorFloatAdd => Slot::FLOAT_ADD,
-            Class::VectorFloatMultiply => Slot::FLOAT_MULTIPLY,
-            Class::VectorReciprocal | Class::VectorPopulation => Slot::RECIPROCAL,
-            _ => Slot::LOGICAL,
-        }
-    }
-
-    pub(super) fn port(&self, class: Class, x: Instruction) -> Slot {
-        match self.times.get(Key::Ports) {
-            ports if ports == 1 || !is_load(class) => Slot::PORT_C,
-            2 => Slot::PORT_B,
-            _ if class != Class::BlockLoad => self.sooner(Slot::PORT_B, Slot::PORT_A),
-            _ if moves_b(x) => Slot::PORT_A,
-            _ => Slot::PORT_B,
-        }
-    }
-
     /// When an instruction issuing now has its operands.
     pub(super) fn input(&self, operands: Option<[usize; 2]>) -> Arrival {
         let now = Arrival::at(self.now);
@@ -143,110 +179,120 @@ impl Timing {
         })
     }
 
-    fn reserve_operands(&mut self, operands: Option<[usize; 2]>, end: u64) {
-        let hold = Hold::new(end + self.times.get(Key::OperandRelease), Cause::Operand);
-        for register in operands.into_iter().flatten() {
-            self.board[Slot::v_operand(register)] = hold;
-            self.board.extend(Slot::v(register), hold);
-        }
-    }
-
-    fn reserve_result(&mut self, register: usize, arrival: Arrival, length: u64, cause: Cause) {
-        self.arrivals[register] = arrival;
-        self.board
-            .extend(Slot::v(register), Hold::new(arrival.steady + length, cause));
+    /// When a transfer that issues now can make its first reference.
+    pub fn stream_begins(&self, class: Class, x: Instruction) -> u64 {
+        self.input(x.vector_operands(class)).first
     }
 
     /// Issues a vector operation: opcodes 140 to 175.
     pub fn issue_vector(&mut self, class: Class, x: Instruction, length: usize) {
-        let operands = vector_operands(class, x);
-        let input = self.input(operands);
-        let end = input.steady + length as u64;
-        self.reserve_operands(operands, end);
-
-        let unit = self.unit(class);
-        self.board[unit] = Hold::new(end + self.times.get(Key::UnitRelease), Cause::Unit);
-        if matches!(
-            class,
-            Class::VectorMerge | Class::VectorTest | Class::VectorCompress
-        ) {
-            self.board[Slot::VM_IN_USE] = self.board[unit];
-        }
-        if matches!(class, Class::VectorTest | Class::VectorCompress) {
-            let readable = end + self.times.get(Key::MaskRelease);
-            self.board[Slot::VM_TESTED] = Hold::new(readable, Cause::Operand);
-        }
-        if class != Class::VectorTest {
-            let unit_time = match (class, unit) {
-                (Class::VectorLogical, Slot::FLOAT_MULTIPLY) => {
-                    self.times.get(Key::VectorSecondLogical)
-                }
-                _ => self.times.latency(class),
-            };
-            let output = input.later(unit_time + self.times.get(Key::ChainDelay));
-            self.reserve_result(x.i(), output, length as u64, Cause::Operand);
-        }
-        self.spend(1, Cause::Issue);
-    }
-
-    /// When a transfer that issues now can make its first reference.
-    pub fn stream_begins(&self, class: Class, x: Instruction) -> u64 {
-        self.input(vector_operands(class, x)).first
+        self.issue_stream(class, x, length, Arrival::default());
     }
 
     /// Issues a block or vector transfer: opcodes 034 to 037, 176 and 177.
-    pub fn issue_transfer(
-        &mut self,
-        &Decoded { op, class, .. }: &Decoded,
-        x: Instruction,
-        Grant {
-            length,
-            first,
-            steady,
-        }: Grant,
-    ) {
-        let operands = vector_operands(class, x);
-        let input = self.input(operands);
-        let flow = input.max(Arrival { first, steady });
-        let length = length as u64;
-        let end = flow.steady + length;
-        self.reserve_operands(operands, end);
+    pub fn issue_transfer(&mut self, class: Class, x: Instruction, grant: Grant) {
+        self.issue_stream(class, x, grant.length, Arrival::of(grant));
+    }
 
-        let after = |clocks| Hold::new(end + clocks, Cause::Memory);
-        let is_indexed = matches!(class, Class::Gather | Class::Scatter);
-        let port_free = after(self.times.port_release(class, length));
-        let port = self.port(class, x);
-        self.board[port] = port_free;
-        self.board.extend(Slot::SCALAR_PATH, port_free);
-        self.board.extend(Slot::REFERENCES, port_free);
-        if is_indexed {
-            self.board[Slot::INDEXING] = port_free;
+    fn issue_stream(&mut self, class: Class, x: Instruction, length: usize, banks: Arrival) {
+        let stream = Stream {
+            class,
+            parcel: x.first(),
+            slot: self.slot(class, x),
+            length: length as u16,
+        };
+        let operands = x.vector_operands(class);
+        for register in operands.into_iter().flatten() {
+            self.readers[register] = self.is_filling(register).then_some(stream);
         }
+        if let Some(register) = stream.result() {
+            self.readers[register] = None;
+        }
+        if let Some(port) = Slot::PORTS.iter().position(|&port| port == stream.slot) {
+            self.ports[port] = Some(stream);
+        }
+        self.reserve(stream, self.input(operands).max(banks));
+        self.spend(1, Cause::Issue);
+    }
 
+    /// Whether an operand of the instruction that is issuing has elements still to come. It has no
+    /// other reader by now, so only a result can be reserving it.
+    pub(super) fn is_filling(&self, register: usize) -> bool {
+        self.board[Slot::v(register)].until() > self.now
+    }
+
+    /// Reserves all that a stream uses, for elements that reach it as `flow` says. No reservation
+    /// is shortened.
+    pub(super) fn reserve(&mut self, stream: Stream, flow: Arrival) {
+        let (class, length) = (stream.class, u64::from(stream.length));
+        let held_for = length.max(self.times.get(Key::ShortestVector));
+        let release = held_for + self.times.get(Key::OperandRelease);
+        for register in (stream.instruction().vector_operands(class).into_iter()).flatten() {
+            for slot in [Slot::v_operand(register), Slot::v(register)] {
+                self.board.extend(slot, flow.hold(release, Cause::Operand));
+            }
+        }
+        let (latency, cause) = match class.is_transfer() {
+            true => (self.reserve_port(stream, flow), Cause::Memory),
+            false => (self.reserve_unit(stream, flow), Cause::Operand),
+        };
+        if let Some(register) = stream.result() {
+            let output = flow.later(latency);
+            self.arrivals[register] = self.arrivals[register].max(output);
+            (self.board).extend(Slot::v(register), output.hold(held_for, cause));
+        }
+    }
+
+    /// Returns the time from an operand to its result.
+    fn reserve_unit(&mut self, stream: Stream, flow: Arrival) -> u64 {
+        use Class::{VectorCompress, VectorLogical, VectorMerge, VectorTest};
+        let after = |key, cause| flow.hold(u64::from(stream.length) + self.times.get(key), cause);
+        let free = after(Key::UnitRelease, Cause::Unit);
+        let readable = after(Key::MaskRelease, Cause::Operand);
+        self.board.extend(stream.slot, free);
+        if matches!(stream.class, VectorMerge | VectorTest | VectorCompress) {
+            self.board.extend(Slot::VM_IN_USE, free);
+        }
+        if matches!(stream.class, VectorTest | VectorCompress) {
+            self.board.extend(Slot::VM_TESTED, readable);
+        }
+        let unit_time = match (stream.class, stream.slot) {
+            (VectorLogical, Slot::FLOAT_MULTIPLY) => self.times.get(Key::VectorSecondLogical),
+            _ => self.times.latency(stream.class),
+        };
+        unit_time + self.times.get(Key::ChainDelay)
+    }
+
+    /// Returns the time from a reference to its word.
+    fn reserve_port(&mut self, stream: Stream, flow: Arrival) -> u64 {
+        let (class, length) = (stream.class, u64::from(stream.length));
+        let after = |clocks| flow.hold(length + clocks, Cause::Memory);
+        let free = after(self.times.port_release(class, length));
+        for slot in [stream.slot, Slot::SCALAR_PATH, Slot::REFERENCES] {
+            self.board.extend(slot, free);
+        }
+        if matches!(class, Class::Gather | Class::Scatter) {
+            self.board.extend(Slot::INDEXING, free);
+        }
         let latency = match (class, length) {
             (Class::BlockLoad, 0) => self.times.get(Key::EmptyBlockLoad),
             (Class::BlockStore, 0) => self.times.get(Key::EmptyBlock),
             _ => self.times.latency(class),
         };
         self.board.extend(Slot::REFERENCES, after(latency));
-        match op {
-            Op::VLoad | Op::Gather => {
-                self.reserve_result(x.i(), flow.later(latency), length, Cause::Memory);
+        if !class.is_vector() {
+            let file = match moves_b(stream.instruction()) {
+                true => [Slot::B_READ, Slot::B_WRITE],
+                false => [Slot::T_READ, Slot::T_WRITE],
+            };
+            let issue = self
+                .times
+                .is_on(Key::BlockHoldsIssue)
+                .then_some(Slot::ISSUE);
+            for slot in file.into_iter().chain(issue) {
+                self.board.extend(slot, after(latency));
             }
-            Op::LoadB | Op::StoreB => {
-                self.reserve_file([Slot::B_READ, Slot::B_WRITE], after(latency));
-            }
-            Op::LoadT | Op::StoreT => {
-                self.reserve_file([Slot::T_READ, Slot::T_WRITE], after(latency));
-            }
-            _ => {}
         }
-        self.spend(1, Cause::Issue);
-    }
-
-    fn reserve_file(&mut self, file: [Slot; 2], hold: Hold) {
-        for slot in file {
-            self.board.extend(slot, hold);
-        }
+        latency
     }
 }

@@ -4,7 +4,6 @@ use sim_core::{Resource, Work};
 
 use super::cost::unit;
 use super::scoreboard::Slot;
-use super::streams::vector_operands;
 use super::{Decoded, Timing, Unit};
 use crate::isa::{Class, Op};
 use crate::{Clocks, Instruction};
@@ -46,20 +45,23 @@ impl Timing {
                 slot: None,
             };
         }
-        let operands = vector_operands(class, x);
-        // An operand register has no other reader by now, so only a result can be reserving it.
-        let is_filling = |register| self.board[Slot::v(register)].until() > self.now;
+        let operands = x.vector_operands(class);
         PreIssue {
             started: self.input(operands).first,
-            chained: operands.into_iter().flatten().any(is_filling),
-            slot: Some(match class.is_visible_to_others() {
-                true => self.port(class, x),
-                false => self.unit(class),
-            }),
+            chained: operands
+                .into_iter()
+                .flatten()
+                .any(|register| self.is_filling(register)),
+            slot: Some(self.slot(class, x)),
         }
     }
 
-    /// Describes the instruction that has just issued. `words` is the length of the last transfer.
+    /// When its bank accepted the scalar reference that has just issued.
+    pub fn last_scalar_grant(&self) -> u64 {
+        self.board[Slot::SCALAR_PATH].until() - 1
+    }
+
+    /// Describes the instruction that has just issued. `words` is the length of a block transfer.
     pub fn work(
         &self,
         pre_issue: PreIssue,

@@ -1,7 +1,8 @@
 //! CAL source, images and disassembly.
 
 use sim_cray::{
-    AssemblyError, Image, Instruction, ParcelAddress, Symbol, WordAddress, assemble, disassemble,
+    AssemblyError, Image, Instruction, Mode, ParcelAddress, Symbol, WordAddress, assemble,
+    disassemble,
 };
 
 use crate::{cal, run_to_exit};
@@ -39,7 +40,8 @@ fn all_255_encodings_are_exact() {
 #[test]
 fn every_defined_instruction_reads_back_from_its_text() {
     // A second parcel that no shorter encoding could replace.
-    for instruction in (0..=u16::MAX).map(|first| Instruction::decode(first, 0o123456)) {
+    for instruction in (0..=u16::MAX).map(|first| Instruction::decode(Mode::X, &[first, 0o123456]))
+    {
         let first = instruction.parcels()[0];
         // The top bit of a jump's i field is unused, and 01h is chosen only when 020 will not do.
         // A shift of S0 in place is the same as a shift of S0 into S0.
@@ -330,11 +332,11 @@ fn damaged_images_are_refused_with_an_offset() {
         assert!(Image::from_bytes(&bytes[..length]).unwrap_err().offset() <= length);
     }
     let mut newer = bytes.clone();
-    newer[11] = 2;
+    newer[11] = 3;
     let error = Image::from_bytes(&newer).unwrap_err();
     assert_eq!(
         error.to_string(),
-        "byte 8: 2 is not a usable format version"
+        "byte 8: 3 is not a usable format version"
     );
 }
 

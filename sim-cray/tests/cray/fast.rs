@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use sim_cray::{Assembly, Executed, Instruction, Machine, Stop, Tier, Time};
+use sim_cray::{Assembly, Executed, Instruction, Machine, Mode, Stop, Tier, Time};
 
 use crate::tiers::{assert_mostly, check_tiers, seeded};
 use crate::{boot, cal};
@@ -40,7 +40,7 @@ const CHOSEN: &[&str] = &[
 fn line() -> impl Strategy<Value = String> {
     let among = |first_parcels: std::ops::Range<u16>| {
         (first_parcels, 0..128_u16)
-            .prop_map(|(first, next)| Instruction::decode(first, next))
+            .prop_map(|(first, next)| Instruction::decode(Mode::X, &[first, next]))
             .prop_filter("defined", |instruction| instruction.is_defined())
             .prop_map(|instruction| instruction.to_string())
     };
@@ -167,7 +167,7 @@ fn straight_instruction() -> impl Strategy<Value = String> {
         6 => 0o174000..=u16::MAX,
     ];
     (first_parcel, 0..128_u16)
-        .prop_map(|(first, next)| Instruction::decode(first, next))
+        .prop_map(|(first, next)| Instruction::decode(Mode::X, &[first, next]))
         .prop_filter("defined", |instruction| instruction.is_defined())
         .prop_map(|instruction| instruction.to_string())
         .prop_filter("not a wait", |text| !text.ends_with("TS"))

@@ -82,13 +82,16 @@ fn the_xmp416_is_faster_and_larger() {
 fn bad_settings_are_refused_helpfully() {
     let refusal = |name, value| Model::default().set(name, value).unwrap_err().to_string();
     assert!(refusal("bank", "16").contains("banks, bank_busy"));
-    assert!(refusal("banks", "12").contains("a power of two from 4 to 64"));
+    assert!(refusal("banks", "12").contains("a power of two from 4 to 1024"));
     assert!(refusal("chaining", "maybe").contains("on or off"));
     assert!(refusal("scalar_load", "-1").contains("from 1 to 100"));
     for cpus in [0, 5] {
         assert_eq!(
             Machine::new(Model::default(), cpus).err(),
-            Some(MachineError::CpuCount(cpus))
+            Some(MachineError::CpuCount {
+                asked: cpus,
+                most: 4
+            })
         );
     }
 }

@@ -20,7 +20,9 @@ fn hazard(lines: &str, settings: &str) -> Option<FaultKind> {
     let program = cal(&format!("A0 1000|A2 2|A3 -1|A4 16|{lines}|EX"));
     let [run, stepped] = [true, false].map(|is_run| {
         let mut machine = checked(&program, settings);
-        *machine.cpu_mut(0).v_mut(7) = std::array::from_fn(|n| n as u64);
+        (0..)
+            .zip(machine.cpu_mut(0).v_mut(7))
+            .for_each(|(n, index)| *index = n);
         match is_run {
             true => machine.run(LIMIT),
             false => (0..).find_map(|_| machine.step()).unwrap(),

@@ -7,7 +7,7 @@ use super::{LIMIT, boot, cal};
 
 #[test]
 fn a_register_that_is_set_by_name_is_the_one_that_the_guest_reads() {
-    let named = |name| Register::named(registers::ALL, name).unwrap();
+    let named = |name| Register::named(registers::files(Default::default()), name).unwrap();
     for (from, instruction, to, value, expected) in [
         ("a3", "A2 A3", "A2", 5, 5),
         ("B17", "A2 B17", "A2", 6, 6),

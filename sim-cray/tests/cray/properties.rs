@@ -9,8 +9,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use sim_core::Pipeline;
 use sim_cray::{
-    Assembly, Breakdown, Cause, Executed, Image, Instruction, Machine, ParcelAddress, Stop, Time,
-    WordAddress, assemble, disassemble,
+    Assembly, Breakdown, Cause, Executed, Image, Instruction, Machine, Mode, ParcelAddress, Stop,
+    Time, WordAddress, assemble, disassemble,
 };
 
 use crate::{LIMIT, boot, cal, run_to_exit};
@@ -29,7 +29,7 @@ fn image_of(parcels: &[[u16; 4]]) -> Image {
 /// Its stores go anywhere, the program included.
 fn program() -> impl Strategy<Value = Assembly> {
     let random = (0o020000..=u16::MAX, 0..512_u16)
-        .prop_map(|(first, next)| Instruction::decode(first, next))
+        .prop_map(|(first, next)| Instruction::decode(Mode::X, &[first, next]))
         .prop_filter("defined", |instruction| instruction.is_defined())
         .prop_map(|instruction| instruction.to_string());
     let chosen = select(&[
@@ -185,7 +185,7 @@ proptest! {
         let stop = (0..10_000).find_map(|_| {
             let (traced, stop) = machine.step_traced();
             if let Some(step) = traced {
-                let (cpu, Pipeline { held, issuing, work }) = (step.executed.cpu, step.pipeline.unwrap());
+                let (cpu, Pipeline { held, issuing, work, .. }) = (step.executed.cpu, step.pipeline.unwrap());
                 assert_eq!(step.began, spent[cpu].total().get());
                 let issued = (spent[cpu] + held).total();
                 assert_eq!(step.issued, issued.get());

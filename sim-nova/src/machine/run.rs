@@ -243,7 +243,7 @@ fn executed(cpu: usize, address: Address, instruction: Instruction, time: Time) 
     Executed {
         cpu,
         address: address.value().into(),
-        code: [instruction.0, 0],
+        code: [instruction.0, 0, 0],
         time: observed(time),
     }
 }

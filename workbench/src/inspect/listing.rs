@@ -51,7 +51,7 @@ fn assemble_nova(source: &AssemblySource, lines: &[&str]) -> Option<Assembled> {
     let assembly = source.nova()?;
     let instructions = assembly.listing().iter().filter_map(|line| {
         let [word] = line.words[..] else { return None };
-        Some((line.line, line.address.value().into(), [word, 0]))
+        Some((line.line, line.address.value().into(), [word, 0, 0]))
     });
     let mut labels: BTreeMap<_, _> = (assembly.symbols().iter())
         .map(|(name, &value)| (name.clone(), Label::Number(value.into())))
@@ -70,7 +70,7 @@ fn assemble_nova(source: &AssemblySource, lines: &[&str]) -> Option<Assembled> {
 fn assemble_cray(source: &AssemblySource) -> Option<Assembled> {
     let assembly = source.cray()?;
     let instructions = assembly.listing().iter().filter_map(|line| {
-        let code = [*line.parcels.first()?, *line.parcels.get(1).unwrap_or(&0)];
+        let code = std::array::from_fn(|n| line.parcels.get(n).copied().unwrap_or(0));
         Some((line.line, line.address?.get(), code))
     });
     let labels = (assembly.symbols().iter()).map(|(name, &symbol)| (name.clone(), symbol.into()));

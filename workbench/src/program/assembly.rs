@@ -31,7 +31,7 @@ impl AssemblySource {
     fn for_cray(&self) -> std::result::Result<sim_cray::Assembly, sim_cray::AssemblyError> {
         let options = sim_cray::AssemblyOptions {
             definitions: self.definitions.clone(),
-            origin: None,
+            ..Default::default()
         };
         sim_cray::assemble_with(&self.text, &options)
     }

@@ -415,7 +415,7 @@ impl Writer<'_> {
                 )
             });
         let assembled = assembly.listing().iter().filter_map(|line| {
-            let code = [*line.parcels.first()?, *line.parcels.get(1).unwrap_or(&0)];
+            let code = sim_cray::Instruction::decode(sim_cray::Mode::X, &line.parcels).code();
             Some((line.line, line.address?.get(), code))
         });
         let lines = LineTable {

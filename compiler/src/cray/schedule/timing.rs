@@ -1,6 +1,6 @@
 //! What instructions cost, according to the simulator's own model.
 
-use sim_cray::{Instruction, Model, Unit};
+use sim_cray::{Instruction, Mode, Model, Unit};
 
 use crate::cray::mir::{Expression, File, Inst, Opcode};
 use crate::ir::FloatOp;
@@ -59,7 +59,9 @@ impl Timing {
     }
 
     pub fn cost(&self, inst: &Inst) -> Cost {
-        let cost = self.model.cost(Instruction::decode(first_parcel(inst), 0));
+        let cost = self
+            .model
+            .cost(Instruction::decode(Mode::X, &[first_parcel(inst)]));
         let cost = cost.unwrap_or_else(|| panic!("{inst:?} is not an instruction"));
         Cost {
             parcels: cost.parcels as u32,

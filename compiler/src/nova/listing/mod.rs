@@ -95,7 +95,7 @@ impl<'a> Listing<'a> {
             Some((
                 line.line,
                 line.address.value().into(),
-                [*line.words.first()?, 0],
+                [*line.words.first()?, 0, 0],
             ))
         });
         let label = |(name, &address): (&String, &u16)| {

@@ -99,7 +99,7 @@ impl Findings<'_> {
     /// The clocks of the mean call, by cause.
     pub(super) fn causes(&self, job: Job) -> Table {
         const CAUSES: [&str; Cost::CAUSES.len()] = [
-            ">Issue", ">Operand", ">Unit", ">Memory", ">Branch", ">Fetch",
+            ">Issue", ">Operand", ">Unit", ">Memory", ">Bank", ">Branch", ">Fetch",
         ];
         let row = |method: Method| {
             let causes = self.comparison.total(method).breakdown();

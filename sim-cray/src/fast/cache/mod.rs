@@ -11,8 +11,8 @@ pub(super) use node::{BlockOutcome, Counts, Edge, NodeId};
 
 use super::decode::{BasicBlock, Decoder, MicroOp, Source, Terminator};
 use crate::isa::Class;
-use crate::timing::{Buffers, Grant, LineId, Reservation, Timing, same_line};
-use crate::{Cause, Model, ParcelAddress};
+use crate::timing::{Buffers, Decoded, Grant, LineId, LineSize, Reservation, Timing};
+use crate::{Cause, InstructionSet, Model, ParcelAddress};
 
 /// The cache is flushed when it grows past about this many bytes.
 const CAPACITY: usize = 24 << 20;
@@ -36,17 +36,18 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub fn new(model: &Model) -> Self {
-        Self::empty(Timing::new(model))
+    pub fn new(model: &Model, set: InstructionSet) -> Self {
+        Self::empty(Decoder::new(set, LineSize::of(model)), Timing::new(model))
     }
 
     pub fn clear(&mut self) {
-        *self = Self::empty(self.timing.clone());
+        let decoder = Decoder::new(self.decoder.set, self.decoder.line_size);
+        *self = Self::empty(decoder, self.timing.clone());
     }
 
-    fn empty(timing: Timing) -> Self {
+    fn empty(decoder: Decoder, timing: Timing) -> Self {
         Self {
-            decoder: Decoder::default(),
+            decoder,
             nodes: Vec::new(),
             blocks: Vec::new(),
             index: NodeIndex::default(),
@@ -54,6 +55,14 @@ impl Graph {
             timing,
             snapshot: Vec::new(),
         }
+    }
+
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.decoder.set
+    }
+
+    pub fn decoded(&self, first: u16) -> &'static Decoded {
+        self.decoder.decoded(first)
     }
 
     pub fn is_full(&self) -> bool {
@@ -159,7 +168,8 @@ impl Graph {
     /// Advances `timing` from the end of a node's body until its terminator can issue.
     pub fn time_hold(&self, id: NodeId, timing: &mut Timing) {
         let (key, _) = self.index.get(id);
-        hold(&self.blocks[id.0 as usize], key.bidirectional, timing);
+        self.decoder
+            .hold(&self.blocks[id.0 as usize], key.bidirectional, timing);
     }
 
     /// The edge for an outcome. On a cache miss the timing rules work it out.
@@ -171,15 +181,16 @@ impl Graph {
         let timing = &mut self.timing;
         timing.restore(snapshot, START);
         let before = timing.breakdown();
+        self.decoder.time(block, timing);
         let (p, source, instructions) = if let Terminator::Fetch { p, .. } = block.terminator {
             let (_, delay, line_id) = outcome.unpack();
             timing.spend(delay, Cause::Fetch);
-            (p, Source::Buffer(LineId(line_id as u32)), 0)
+            (p, Source::Buffer(LineId(line_id as u32)), block.body.len())
         } else {
-            self.decoder.time(block, timing);
-            hold(block, key.bidirectional, timing);
-            let (p, jumped) = issue_last(block, outcome, timing);
-            let source = match same_line(p, key.p) {
+            self.decoder.hold(block, key.bidirectional, timing);
+            let decoded = self.decoder.decoded(block.last.first());
+            let (p, jumped) = issue_last(block, decoded, outcome, timing);
+            let source = match self.decoder.line_size.same_line(p, key.p) {
                 true => key.source,
                 false => Source::Elsewhere { jumped },
             };
@@ -223,10 +234,11 @@ impl Graph {
         let since_start = |clock| (clock - START <= MAX_CLOCKS).then(|| (clock - START) as u16);
         timing.restore(&self.snapshot, START);
         self.decoder.time(block, timing);
-        hold(block, key.bidirectional, timing);
+        self.decoder.hold(block, key.bidirectional, timing);
         let (body_clocks, mut terminator) = (since_start(timing.now())?, block.terminator);
-        if let Terminator::Transfer { delay, x, .. } = &mut terminator {
-            *delay = since_start(timing.stream_begins(block.decoded().class, *x))? - body_clocks;
+        if let Terminator::Transfer { delay, parcel, .. } = &mut terminator {
+            let class = self.decoder.decoded(*parcel).class;
+            *delay = since_start(timing.stream_begins(class, block.last))? - body_clocks;
         }
         Some(Node {
             first_micro_op: block.micro_ops.start,
@@ -238,19 +250,13 @@ impl Graph {
     }
 }
 
-fn hold(block: &BasicBlock, bidirectional: bool, timing: &mut Timing) {
-    if block.terminator.issues() {
-        timing.hold(block.decoded(), block.last, bidirectional);
-    }
-}
-
 /// Issues a block's terminator. Returns the next address, and whether a jump led there.
 fn issue_last(
     block: &BasicBlock,
+    decoded: &Decoded,
     outcome: BlockOutcome,
     timing: &mut Timing,
 ) -> (ParcelAddress, bool) {
-    let decoded = block.decoded();
     let ((length, first, steady), now) = (outcome.unpack(), timing.now());
     match decoded.class {
         Class::ScalarLoad | Class::ScalarStore => timing.issue_reference(decoded, now + first),
@@ -260,7 +266,7 @@ fn issue_last(
                 first: now + first,
                 steady: now + steady,
             };
-            timing.issue_transfer(decoded, block.last, grant);
+            timing.issue_transfer(class, block.last, grant);
         }
         class if class.is_vector() => timing.issue_vector(class, block.last, length),
         _ if outcome == BlockOutcome::NONE => timing.issue_scalar(decoded, decoded.parcels.into()),

@@ -23,7 +23,10 @@ pub(crate) struct Node {
 const _: () = assert!(size_of::<Node>() == 64);
 
 /// The causes of a wait within a basic block.
-const WAITS: [Cause; 4] = [Cause::Operand, Cause::Unit, Cause::Memory, Cause::Branch];
+const WAITS: [Cause; 5] = {
+    use Cause::*;
+    [Operand, Unit, Memory, Bank, Branch]
+};
 
 /// The cost of a node with one outcome, and the node that follows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,19 +34,30 @@ pub(crate) struct Edge {
     pub next: NodeId,
     /// The clock periods from this node's terminator to the next node's.
     pub clocks: u16,
-    /// `instructions` and `waits` are counted from this node's entry to the next node's.
-    pub instructions: u16,
-    pub waits: [u16; WAITS.len()],
+    /// `instructions` and the waits are counted from this node's entry to the next node's.
+    pub instructions: u8,
+    /// A block has one branch at most, so a byte does for the last of [`WAITS`].
+    branch_wait: u8,
+    other_waits: [u16; WAITS.len() - 1],
 }
 
 impl Edge {
     pub(super) fn new(next: NodeId, clocks: u16, spent: Breakdown, instructions: usize) -> Self {
+        let [other_waits @ .., branch_wait] = WAITS.map(|cause| spent[cause].get() as u16);
         Self {
             next,
             clocks,
-            instructions: instructions as u16,
-            waits: WAITS.map(|cause| spent[cause].get() as u16),
+            instructions: instructions as u8,
+            branch_wait: branch_wait as u8,
+            other_waits,
         }
+    }
+
+    /// The periods for each of [`WAITS`].
+    #[inline(always)]
+    pub fn waits(&self) -> [u16; WAITS.len()] {
+        let [a, b, c, d] = self.other_waits;
+        [a, b, c, d, self.branch_wait.into()]
     }
 }
 
@@ -57,17 +71,18 @@ impl BlockOutcome {
     pub const UNSEEN: Self = Self(u64::MAX);
     /// The terminator fell through to the next instruction, with no delay.
     pub const NONE: Self = Self(0);
-    const FIELD_BITS: u32 = 28;
+    const TAG_BITS: u32 = 10;
+    const FIELD_BITS: u32 = 27;
 
     #[inline(always)]
-    const fn pack(tag: u8, first: u64, second: u64) -> Self {
-        Self(tag as u64 | first << 8 | second << (8 + Self::FIELD_BITS))
+    const fn pack(tag: usize, first: u64, second: u64) -> Self {
+        Self(tag as u64 | first << Self::TAG_BITS | second << (Self::TAG_BITS + Self::FIELD_BITS))
     }
 
     pub fn unpack(self) -> (usize, u64, u64) {
-        let first = (self.0 >> 8) % (1 << Self::FIELD_BITS);
-        let second = self.0 >> (8 + Self::FIELD_BITS);
-        (usize::from(self.0 as u8), first, second)
+        let first = (self.0 >> Self::TAG_BITS) % (1 << Self::FIELD_BITS);
+        let second = self.0 >> (Self::TAG_BITS + Self::FIELD_BITS);
+        (self.0 as usize % (1 << Self::TAG_BITS), first, second)
     }
 
     #[inline(always)]
@@ -82,13 +97,13 @@ impl BlockOutcome {
 
     #[inline(always)]
     pub fn vector(length: usize) -> Self {
-        Self::pack(length as u8, 0, 0)
+        Self::pack(length, 0, 0)
     }
 
     #[inline(always)]
     pub fn transfer(grant: Grant, issued: u64) -> Self {
         let (first, steady) = (grant.first - issued, grant.steady - issued);
-        Self::pack(grant.length as u8, first, steady)
+        Self::pack(grant.length, first, steady)
     }
 
     #[inline(always)]
@@ -112,7 +127,7 @@ impl Counts {
     #[inline(always)]
     pub fn add(&mut self, edge: &Edge) {
         self.instructions = self.instructions.wrapping_add(edge.instructions.into());
-        self.waits = std::array::from_fn(|n| self.waits[n].wrapping_add(edge.waits[n].into()));
+        self.waits = std::array::from_fn(|n| self.waits[n].wrapping_add(edge.waits()[n].into()));
     }
 
     /// Adds the waits to a CPU's breakdown, and charges the other periods up to `clock` to issue.

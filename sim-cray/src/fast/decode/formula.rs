@@ -27,15 +27,12 @@ pub(crate) struct Formula {
 impl Formula {
     /// The formulas that implement an instruction, or `None` if it does not fit.
     pub(super) fn all_of(op: Op, x: Instruction) -> Option<Vec<Self>> {
-        const SIGN: i32 = 1 << 23;
         let (i, j, k) = (x.i(), x.j(), x.k());
         let (si, sj, sk) = (Place::s(i), Place::sj(j), Place::sk(k));
         Some(match op {
             Op::SFromSignedA => vec![
-                Self::constant(si, SIGN)
-                    .plus(Place::ak(k), Place::ONE)
-                    .address(),
-                Self::constant(si, -SIGN).plus(si, Place::ONE),
+                Self::copy(si, Place::ak(k)).xor(Place::ADDRESS_SIGN),
+                Self::copy(si, si).minus(Place::ADDRESS_SIGN),
             ],
             Op::Merge if si != sj && si != sk => vec![
                 Self::copy(si, si).xor(sj),
@@ -49,11 +46,10 @@ impl Formula {
         let (i, j, k, jk) = (x.i(), x.j(), x.k(), x.jk());
         let (ai, aj, ak) = (Place::a(i), Place::aj(j), Place::ak(k));
         let (si, sj, sk) = (Place::s(i), Place::sj(j), Place::sk(k));
-        let jkm = x.jkm() as i32;
         Some(match op {
             Op::AWide => Self::constant(Place::a(x.h()), x.ijkm() as i32),
-            Op::AConstant => Self::constant(ai, jkm),
-            Op::AComplement => Self::constant(ai, !jkm).address(),
+            Op::AConstant => Self::unsigned(ai, x.constant()),
+            Op::AComplement => Self::constant(ai, !x.constant().cast_signed()).address(),
             Op::AShort => Self::constant(ai, jk as i32),
             Op::AFromS => Self::copy(ai, sj).address(),
             Op::AFromB => Self::copy(ai, Place::b(jk)),
@@ -61,8 +57,11 @@ impl Formula {
             Op::AAdd => Self::copy(ai, aj).plus(ak, Place::ONE).address(),
             Op::ASubtract => Self::copy(ai, aj).minus(ak).address(),
             Op::AMultiply => Self::constant(ai, 0).plus(aj, ak).address(),
-            Op::SConstant => Self::constant(si, jkm),
-            Op::SComplement => Self::constant(si, !jkm),
+            Op::SConstant => Self::unsigned(si, x.constant()),
+            Op::SComplement => match i32::try_from(x.constant()) {
+                Ok(small) => Self::constant(si, !small),
+                Err(_) => Self::unsigned(si, x.constant()).xor(Place::ONES),
+            },
             Op::MaskRight => Self::copy(si, Place::low_bits(64 - jk)),
             Op::MaskLeft => Self::complement(si, Place::low_bits(64 - jk)),
             Op::And => Self::copy(si, sj).and(sk),
@@ -101,6 +100,11 @@ impl Formula {
             mask: Place::ONES,
             flip: Place::ZERO,
         }
+    }
+
+    fn unsigned(result: Place, constant: u32) -> Self {
+        let bits = if constant.cast_signed() < 0 { 32 } else { 64 };
+        Self::constant(result, constant.cast_signed()).and(Place::low_bits(bits))
     }
 
     fn copy(result: Place, base: Place) -> Self {

@@ -8,8 +8,9 @@ use crate::timing::Decoded;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum MicroOp {
     Formula(Formula),
-    /// An instruction on the CPU's own registers that no formula fits, and that cannot fault.
-    Other(Op, Instruction),
+    /// A one-parcel instruction on the CPU's own registers that no formula fits, and that cannot
+    /// fault.
+    Other(Op, u16),
 }
 
 impl MicroOp {
@@ -24,7 +25,7 @@ impl MicroOp {
             | Op::SetVl
             | Op::SetVm
             | Op::ReadVm
-            | Op::ReadElement => Some(vec![Self::Other(op, x)]),
+            | Op::ReadElement => Some(vec![Self::Other(op, x.first())]),
             _ => Some(
                 Formula::all_of(op, x)?
                     .into_iter()

@@ -14,8 +14,8 @@ pub(super) use terminator::Terminator;
 
 use crate::isa::Op;
 use crate::scalars::Place;
-use crate::timing::{Decoded, LINE_PARCELS, Line, LineId, Timing, decoded_table};
-use crate::{Instruction, ParcelAddress};
+use crate::timing::{Decoded, DecodedTable, Line, LineId, LineSize, Timing, decoded_table};
+use crate::{Instruction, InstructionSet, ParcelAddress};
 
 /// The size of the direct-mapped table of recent lines.
 const RECENT_LINES: usize = 4096;
@@ -48,27 +48,44 @@ impl BasicBlock {
             body: 0..0,
             terminator,
             last_address: p,
-            last: Instruction::from_parts(0, 0),
+            last: Instruction::short(0),
         }
-    }
-
-    pub fn decoded(&self) -> &'static Decoded {
-        &decoded_table()[usize::from(self.last.first())]
     }
 }
 
-#[derive(Default)]
 pub(super) struct Decoder {
+    pub set: InstructionSet,
+    pub line_size: LineSize,
+    table: &'static DecodedTable,
     lines: Vec<Line>,
     line_ids: FxHashMap<Line, LineId>,
     /// The line last fetched from each address, which usually saves hashing a line.
     recent: Vec<LineId>,
     blocks: FxHashMap<(LineId, ParcelAddress), BasicBlock>,
     pub micro_ops: Vec<MicroOp>,
-    body: Vec<Decoded>,
+    /// The first parcels of every block's body.
+    body: Vec<u16>,
 }
 
 impl Decoder {
+    pub fn new(set: InstructionSet, line_size: LineSize) -> Self {
+        Self {
+            set,
+            line_size,
+            table: decoded_table(set),
+            lines: Vec::new(),
+            line_ids: FxHashMap::default(),
+            recent: Vec::new(),
+            blocks: FxHashMap::default(),
+            micro_ops: Vec::new(),
+            body: Vec::new(),
+        }
+    }
+
+    pub fn decoded(&self, first: u16) -> &'static Decoded {
+        &self.table[usize::from(first)]
+    }
+
     /// The approximate size in bytes.
     pub fn size(&self) -> usize {
         3 * size_of_val(&self.lines[..])
@@ -79,7 +96,7 @@ impl Decoder {
     /// As [`Self::line_id`], but only if `line` is the one last fetched from `p`.
     #[inline(always)]
     pub fn known_line_id(&self, p: ParcelAddress, line: &Line) -> Option<LineId> {
-        let id = *self.recent.get(recent_slot(p))?;
+        let id = *self.recent.get(self.recent_slot(p))?;
         self.lines.get(id.0 as usize)?.is_same(line).then_some(id)
     }
 
@@ -93,7 +110,8 @@ impl Decoder {
             LineId(self.lines.len() as u32 - 1)
         });
         self.recent.resize(RECENT_LINES, line_id);
-        self.recent[recent_slot(p)] = line_id;
+        let slot = self.recent_slot(p);
+        self.recent[slot] = line_id;
         line_id
     }
 
@@ -102,7 +120,9 @@ impl Decoder {
         let line_id = match source {
             Source::Buffer(line_id) => line_id,
             // The instruction may straddle two buffers.
-            Source::Elsewhere { .. } if parcels_left(p) == 1 => {
+            Source::Elsewhere { .. }
+                if self.line_size.parcels_left(p) < self.set.mode().longest() as u32 =>
+            {
                 return BasicBlock::empty(p, Terminator::Fallback);
             }
             Source::Elsewhere { jumped } => {
@@ -120,25 +140,26 @@ impl Decoder {
     fn decode(&mut self, line_id: LineId, mut p: ParcelAddress) -> BasicBlock {
         let line = &self.lines[line_id.0 as usize];
         let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
+        let mut left = self.line_size.parcels_left(p);
         let (last, terminator) = loop {
-            let x = Instruction::decode(line.parcel(p), line.parcel(p.offset(1)));
-            let decoded = decoded_table()[usize::from(x.first())];
+            let x = Instruction::decode(self.set.mode(), &line.code(p));
+            let decoded = *self.decoded(x.first());
             let length = decoded.parcels.into();
-            if length > parcels_left(p) {
-                break (x, Terminator::Fallback);
+            match left {
+                0 => break (x, Terminator::Fetch { p, jumped: false }),
+                _ if length > left => break (x, Terminator::Fallback),
+                _ => {}
             }
             if decoded.op == Op::ReturnJump {
                 let link = Formula::constant(Place::b(0), p.offset(2).get() as i32);
                 self.micro_ops.push(MicroOp::Formula(link));
             }
-            let Some(micro_ops) =
-                MicroOp::within_block(decoded, x).filter(|_| length < parcels_left(p))
-            else {
+            let Some(micro_ops) = MicroOp::within_block(decoded, x) else {
                 break (x, Terminator::of(decoded, x));
             };
             self.micro_ops.extend(micro_ops);
-            self.body.push(decoded);
-            p = p.offset(length);
+            self.body.push(x.first());
+            (p, left) = (p.offset(length), left - length);
         };
         BasicBlock {
             micro_ops: first_micro_op as u32..self.micro_ops.len() as u32,
@@ -151,19 +172,22 @@ impl Decoder {
 
     /// Applies the timing rules to a block's body, without executing it.
     pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, timing: &mut Timing) {
-        for decoded in &self.body[body.start as usize..body.end as usize] {
-            timing.hold_for_registers(decoded);
+        for &first in &self.body[body.start as usize..body.end as usize] {
+            let decoded = self.decoded(first);
+            timing.hold(decoded, Instruction::short(first), true);
             timing.issue_scalar(decoded, decoded.parcels.into());
         }
     }
-}
 
-#[inline]
-fn recent_slot(p: ParcelAddress) -> usize {
-    (p.get() / LINE_PARCELS) as usize % RECENT_LINES
-}
+    /// Waits until a block's terminator can issue.
+    pub fn hold(&self, block: &BasicBlock, bidirectional: bool, timing: &mut Timing) {
+        if block.terminator.issues() {
+            timing.hold(self.decoded(block.last.first()), block.last, bidirectional);
+        }
+    }
 
-/// The parcels from `p` to the end of its buffer.
-fn parcels_left(p: ParcelAddress) -> u32 {
-    LINE_PARCELS - p.get() % LINE_PARCELS
+    #[inline]
+    fn recent_slot(&self, p: ParcelAddress) -> usize {
+        self.line_size.number(p) as usize % RECENT_LINES
+    }
 }

@@ -1,4 +1,5 @@
 //! The terminator: the instruction that ends a basic block, with its operands decoded.
+//! One that is left undecoded has one parcel, and is given as that.
 
 use crate::isa::{Class, Op};
 use crate::scalars::Place;
@@ -29,15 +30,16 @@ pub(crate) enum Terminator {
     },
     Return(Place),
     /// Any other instruction on the CPU's own scalar registers.
-    Scalar(Op, Instruction),
-    Vector(Op, Instruction),
+    Scalar(Op, u16),
+    Vector(Op, u16),
+    ReadClock(Place),
     /// An instruction on the shared registers or semaphores.
-    Shared(Op, Instruction),
+    Shared(Op, u16),
     /// A vector or block transfer, whose first reference can come `delay` periods after issue.
     Transfer {
         op: Op,
         delay: u16,
-        x: Instruction,
+        parcel: u16,
     },
     /// A change of instruction buffer. No instruction issues.
     Fetch {
@@ -51,7 +53,7 @@ pub(crate) enum Terminator {
 impl Terminator {
     /// Decodes a terminator. For `R` this is only the jump: a micro-op writes B00.
     pub(super) fn of(Decoded { op, class, .. }: Decoded, x: Instruction) -> Self {
-        let (index, offset) = (Place::aj(x.h()), x.signed_jkm());
+        let (index, offset) = (Place::aj(x.h()), x.displacement());
         let load = |to, mask| Self::Load {
             to,
             mask,
@@ -70,12 +72,13 @@ impl Terminator {
             if_any,
             target,
         };
-        let (a0, s0) = (Place::a(0), Place::s(0));
+        let (a0, s0, parcel) = (Place::a(0), Place::s(0), x.first());
         match op {
             Op::LoadA => load(Place::a(x.i()), Place::ADDRESS_BITS),
             Op::LoadS => load(Place::s(x.i()), Place::ONES),
             Op::StoreA => store(Place::a(x.i())),
             Op::StoreS => store(Place::s(x.i())),
+            Op::ReadClock => Self::ReadClock(Place::s(x.i())),
             Op::JumpToB => Self::Return(Place::b(x.jk())),
             Op::Jump | Op::ReturnJump => branch(Place::ONE, Place::ONE, true),
             Op::JumpAZero => branch(a0, Place::ONES, false),
@@ -89,18 +92,26 @@ impl Terminator {
             // These two modes change the timing rules, and are part of a node's key.
             Op::EnableBidirectional | Op::DisableBidirectional => Self::Fallback,
             _ if class == Class::Exit => Self::Fallback,
-            _ if class == Class::Shared => Self::Shared(op, x),
-            _ if class.is_transfer() => Self::Transfer { op, delay: 0, x },
-            _ if class.is_vector() => Self::Vector(op, x),
-            _ => Self::Scalar(op, x),
+            _ if class == Class::Shared => Self::Shared(op, parcel),
+            _ if class.is_transfer() => Self::Transfer {
+                op,
+                delay: 0,
+                parcel,
+            },
+            _ if class.is_vector() => Self::Vector(op, parcel),
+            _ => Self::Scalar(op, parcel),
         }
     }
 
-    /// Whether other CPUs could observe the terminator, whatever the buffers hold.
+    /// Whether the terminator happens in order with other CPUs' instructions, whatever the buffers hold.
     pub fn always_needs_turn(self) -> bool {
         matches!(
             self,
-            Self::Load { .. } | Self::Store { .. } | Self::Transfer { .. } | Self::Shared(..)
+            Self::Load { .. }
+                | Self::Store { .. }
+                | Self::Transfer { .. }
+                | Self::Shared(..)
+                | Self::ReadClock(_)
         )
     }
 

@@ -11,8 +11,7 @@ use crate::execute::{Common, Effect, execute, transfer, vector};
 use crate::isa::Op;
 use crate::machine::{Processor, Shared, Turn};
 use crate::scalars::Place;
-use crate::timing::{Banks, Grant, decoded_table};
-use crate::{Cause, FaultKind, Instruction, ParcelAddress, WordAddress};
+use crate::{Cause, FaultKind, Instruction, ParcelAddress};
 
 /// Why a CPU has stopped following the graph.
 #[derive(Clone, Copy)]
@@ -21,19 +20,21 @@ pub(super) enum ExitReason {
     /// The next instruction is left to the reference interpreter.
     Fallback,
     NewOutcome(BlockOutcome),
+    /// A transfer with this outcome has been booked, and a CPU has yet to learn of a delay.
+    Overtook(BlockOutcome),
     /// The CPU has used the shared registers, which ends its turn.
     Signalled,
     /// A fetch from this address, with this delay, has brought in a line that is not yet interned.
     NewCode(ParcelAddress, u64),
-    Fault(FaultKind, Instruction),
+    Fault(FaultKind, u16),
 }
 
 /// The result of executing a node's terminator.
 pub(super) type BlockResult = Result<BlockOutcome, ExitReason>;
 
 impl Processor {
-    /// Executes the rest of the CPU's node. A reference outside memory, or a store to the console,
-    /// falls back to the reference interpreter.
+    /// Executes the rest of the CPU's node. A reference outside memory, a store to the console, or
+    /// one that takes the arbiter, falls back to the reference interpreter.
     #[inline(always)]
     pub(super) fn interpret(
         &mut self,
@@ -49,7 +50,9 @@ impl Processor {
             for micro_op in graph.micro_ops(node) {
                 match *micro_op {
                     MicroOp::Formula(formula) => formula.apply(&mut self.cpu.scalars),
-                    MicroOp::Other(op, x) => _ = self.execute_scalar(&mut shared.common, op, x),
+                    MicroOp::Other(op, parcel) => {
+                        _ = self.execute_scalar(&mut shared.common, op, parcel)
+                    }
                 }
             }
             self.cursor.stage = Stage::AtTerminator;
@@ -57,9 +60,14 @@ impl Processor {
         if now >= turn.horizon && node.terminator.always_needs_turn() {
             return Err(ExitReason::NotItsTurn);
         }
-        let scalars = &mut self.cpu.scalars;
         let address_of = |index: Place, offset| {
-            WordAddress::new((scalars[index] as u32).wrapping_add_signed(offset))
+            (self.cpu).address((self.cpu.scalars[index] as u32).wrapping_add_signed(offset))
+        };
+        let mut book = |address| {
+            let grant = shared.banks.try_book_scalar(self.number, address, now);
+            Ok(BlockOutcome::reference(
+                grant.ok_or(ExitReason::Fallback)? - now,
+            ))
         };
         Ok(match node.terminator {
             Terminator::Load {
@@ -71,8 +79,9 @@ impl Processor {
                 let address = address_of(index, offset);
                 let word = shared.common.memory.get(address);
                 let word = word.ok_or(ExitReason::Fallback)?;
-                scalars[to] = word & scalars[mask];
-                BlockOutcome::reference(shared.banks.reserve_scalar(address, now) - now)
+                let outcome = book(address)?;
+                self.cpu.scalars[to] = word & self.cpu.scalars[mask];
+                outcome
             }
             Terminator::Store {
                 from,
@@ -80,35 +89,45 @@ impl Processor {
                 offset,
             } => {
                 let address = address_of(index, offset);
-                match shared.common.memory.get_mut(address) {
-                    Some(word) if !shared.console.owns(address) => *word = scalars[from],
-                    _ => return Err(ExitReason::Fallback),
-                }
-                BlockOutcome::reference(shared.banks.reserve_scalar(address, now) - now)
+                let word = shared.common.memory.get_mut(address);
+                let word = word.filter(|_| !shared.console.owns(address));
+                let (word, outcome) = (word.ok_or(ExitReason::Fallback)?, book(address)?);
+                *word = self.cpu.scalars[from];
+                outcome
             }
             Terminator::Branch {
                 tested,
                 mask,
                 if_any,
                 target,
-            } => match (scalars[tested] & scalars[mask] != 0) == if_any {
+            } => match (self.cpu.scalars[tested] & self.cpu.scalars[mask] != 0) == if_any {
                 true => BlockOutcome::jump(target),
                 false => BlockOutcome::NONE,
             },
             Terminator::Return(link) => {
-                BlockOutcome::jump(ParcelAddress::new(scalars[link] as u32))
+                BlockOutcome::jump(ParcelAddress::new(self.cpu.scalars[link] as u32))
             }
-            Terminator::Scalar(op, x) => {
-                check_fault(self.execute_scalar(&mut shared.common, op, x), x)?;
+            Terminator::ReadClock(to) => {
+                self.cpu.scalars[to] = now;
                 BlockOutcome::NONE
             }
-            Terminator::Vector(op, x) => {
-                check_fault(vector::execute_apart(&mut self.cpu, op, x), x)?;
+            Terminator::Scalar(op, parcel) => {
+                check_fault(self.execute_scalar(&mut shared.common, op, parcel), parcel)?;
+                BlockOutcome::NONE
+            }
+            Terminator::Vector(op, parcel) => {
+                let x = Instruction::short(parcel);
+                check_fault(
+                    vector::execute_apart(&mut self.cpu, &shared.common, op, x),
+                    parcel,
+                )?;
                 self.vector_instructions += 1;
                 BlockOutcome::vector(self.cpu.vl)
             }
-            Terminator::Shared(op, x) => return Err(self.signal(shared, op, x)),
-            Terminator::Transfer { op, delay, x } => self.transfer(shared, op, x, delay)?,
+            Terminator::Shared(op, parcel) => return Err(self.signal(shared, op, parcel)),
+            Terminator::Transfer { op, delay, parcel } => {
+                self.transfer(shared, op, parcel, delay)?
+            }
             Terminator::Fetch { jumped, p } => {
                 self.change_buffer(shared, graph, p, jumped, turn.horizon)?
             }
@@ -117,18 +136,24 @@ impl Processor {
     }
 
     #[inline(never)]
-    fn execute_scalar(&mut self, common: &mut Common, op: Op, x: Instruction) -> Effect {
-        execute(&mut self.cpu, common, op, x, self.cursor.now)
+    fn execute_scalar(&mut self, common: &mut Common, op: Op, parcel: u16) -> Effect {
+        execute(
+            &mut self.cpu,
+            common,
+            op,
+            Instruction::short(parcel),
+            self.cursor.now,
+        )
     }
 
     /// Executes a [`Terminator::Shared`] in this CPU's turn. If it would have to wait, it falls
     /// back.
-    fn signal(&mut self, shared: &mut Shared, op: Op, x: Instruction) -> ExitReason {
+    fn signal(&mut self, shared: &mut Shared, op: Op, parcel: u16) -> ExitReason {
         let now = self.cursor.now;
         if self.handed_semaphore
             || now < shared.registers_free(now)
             || matches!(
-                self.execute_scalar(&mut shared.common, op, x),
+                self.execute_scalar(&mut shared.common, op, parcel),
                 Effect::Blocked
             )
         {
@@ -144,29 +169,25 @@ impl Processor {
         &mut self,
         shared: &mut Shared,
         op: Op,
-        x: Instruction,
+        parcel: u16,
         delay: u16,
     ) -> BlockResult {
-        let decoded = || &decoded_table()[usize::from(x.first())];
+        let (decoded, x) = (&self.table[usize::from(parcel)], Instruction::short(parcel));
+        let (issued, earliest) = (self.cursor.now, self.cursor.now + u64::from(delay));
         if let Some(hazards) = &mut self.hazards {
-            let begins = self.cursor.now + u64::from(delay);
-            (hazards.check(&self.cpu, decoded(), x, begins))
-                .map_err(|kind| ExitReason::Fault(kind, x))?;
+            (hazards.check(&self.cpu, decoded, x, earliest))
+                .map_err(|kind| ExitReason::Fault(kind, parcel))?;
         }
-        let mut port = BankPort {
-            banks: &mut shared.banks,
-            cpu: self.number,
-            issued: self.cursor.now,
-            delay,
-            grant: Grant::default(),
-        };
-        let memory = &mut shared.common.memory;
-        check_fault(transfer::stream(&mut self.cpu, memory, op, x, &mut port), x)?;
-        if let Some(hazards) = &mut self.hazards {
-            hazards.record(decoded(), port.grant, &self.timing.times);
+        check_fault(
+            transfer::stream(&mut self.cpu, &mut shared.common, op, x),
+            parcel,
+        )?;
+        let grant = self.book_transfer(shared, (decoded, x), issued, earliest);
+        let outcome = BlockOutcome::transfer(grant, issued);
+        match shared.banks.has_overtaken() {
+            true => Err(ExitReason::Overtook(outcome)),
+            false => Ok(outcome),
         }
-        self.vector_instructions += u64::from(x.first() >= 0o140000);
-        Ok(BlockOutcome::transfer(port.grant, port.issued))
     }
 
     /// Executes a [`Terminator::Fetch`].
@@ -195,27 +216,10 @@ impl Processor {
     }
 }
 
-/// A memory port that reserves a bank for each word of a transfer as the word moves.
-struct BankPort<'a> {
-    banks: &'a mut Banks,
-    cpu: usize,
-    issued: u64,
-    delay: u16,
-    grant: Grant,
-}
-
-impl transfer::Port for BankPort<'_> {
-    #[inline(always)]
-    fn carry(&mut self, addresses: impl ExactSizeIterator<Item = WordAddress>) {
-        let earliest = self.issued + u64::from(self.delay);
-        self.grant = (self.banks).reserve_stream(self.cpu, addresses, self.issued, earliest);
-    }
-}
-
 #[inline(always)]
-fn check_fault(effect: Effect, x: Instruction) -> Result<(), ExitReason> {
+fn check_fault(effect: Effect, parcel: u16) -> Result<(), ExitReason> {
     match effect {
-        Effect::Fault(kind) => Err(ExitReason::Fault(kind, x)),
+        Effect::Fault(kind) => Err(ExitReason::Fault(kind, parcel)),
         _ => Ok(()),
     }
 }

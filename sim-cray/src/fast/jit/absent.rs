@@ -2,12 +2,13 @@
 
 use crate::fast::cache::{Graph, NodeId};
 use crate::fast::interpret::BlockResult;
-use crate::machine::{Processor, Shared, Turn};
+use crate::machine::{Processor, Queue, Shared, Turn};
+use crate::timing::Banks;
 
 pub(super) enum Code {}
 
 impl Code {
-    pub fn new(_: &Graph, _: &[NodeId]) -> Option<Self> {
+    pub fn new(_: &Graph, _: &Banks, _: &[NodeId]) -> Option<Self> {
         None
     }
 
@@ -17,6 +18,7 @@ impl Code {
         _: &mut Shared,
         _: &Graph,
         _: &mut Turn,
+        _: &mut Queue,
         _: u64,
     ) -> Option<BlockResult> {
         match *self {}

@@ -14,7 +14,8 @@ use backend::Code;
 
 use super::cache::{Graph, NodeId};
 use super::interpret::{BlockResult, Cursor, Stage};
-use crate::machine::{Processor, Shared, Turn};
+use crate::machine::{Processor, Queue, Shared, Turn};
+use crate::timing::Banks;
 
 /// A node is hot once it has been interpreted this often.
 const HOT: u8 = 16;
@@ -46,12 +47,13 @@ impl Jit {
         shared: &mut Shared,
         graph: &Graph,
         turn: &mut Turn,
+        queue: &mut Queue,
         limit: u64,
     ) -> Option<BlockResult> {
         // `visits` is likelier than the table of entry points to be in the host's cache.
         self.is_hot(processors[turn.cpu].cursor.node)
             .then_some(())?;
-        (self.code.as_mut()?).run(processors, shared, graph, turn, limit)
+        (self.code.as_mut()?).run(processors, shared, graph, turn, queue, limit)
     }
 
     /// Notes that the interpreter is needed for a node. Returns whether it is time to compile,
@@ -72,8 +74,8 @@ impl Jit {
     /// Compiles all the hot nodes afresh, so that no code is ever patched. Returns whether the
     /// host could.
     #[cold]
-    pub fn compile(&mut self, graph: &Graph) -> bool {
-        self.code = Code::new(graph, &self.hot);
+    pub fn compile(&mut self, graph: &Graph, banks: &Banks) -> bool {
+        self.code = Code::new(graph, banks, &self.hot);
         (self.waste, self.is_stale) = (0, false);
         self.code.is_some()
     }

@@ -180,6 +180,7 @@ pub(super) fn spans(step: &Step, origin: u64) -> Vec<Span> {
             held,
             issuing,
             work,
+            ..
         }) => {
             let mut held: Vec<_> = held.iter().collect();
             // An instruction is held only once it has been fetched.

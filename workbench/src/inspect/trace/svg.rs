@@ -32,6 +32,7 @@ fn look(phase: Phase) -> (String, usize) {
         Phase::Cpu(Cause::Operand) | Phase::Overhead => wait(Colour::ORANGE),
         Phase::Cpu(Cause::Unit) => wait(Colour::GREEN),
         Phase::Cpu(Cause::Memory) => wait(Colour::PURPLE),
+        Phase::Cpu(Cause::Bank) => wait(Colour::BLUE),
         Phase::Cpu(Cause::Branch) => wait(Colour::GOLD),
         Phase::Cpu(Cause::Fetch) => wait(Colour::PINK),
         Phase::Cpu(Cause::Semaphore) => wait(Colour::CYAN),

@@ -20,6 +20,7 @@ const RULER_STEP: u64 = 10;
 fn letter(phase: Phase) -> char {
     match phase {
         Phase::Cpu(Cause::Issue) => 'I',
+        Phase::Cpu(Cause::Bank) => 'k',
         Phase::Chaining => '.',
         Phase::Working => '-',
         Phase::Delivering | Phase::Executing => '=',

@@ -36,7 +36,7 @@ pub(super) extern "sysv64" fn vector(
     op: Op,
     parcel: u16,
 ) {
-    vector::execute(&mut processor.cpu, op, Instruction::from_parts(parcel, 0));
+    vector::execute(&mut processor.cpu, op, Instruction::short(parcel));
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -47,7 +47,7 @@ pub(super) extern "sysv64" fn transfer(
     parcel: u16,
     delay: u16,
 ) -> BlockOutcome {
-    let result = processor.transfer(frame.shared, op, Instruction::from_parts(parcel, 0), delay);
+    let result = processor.transfer(frame.shared, op, parcel, delay);
     frame.view = View::of(frame.shared);
     frame.note(result)
 }

@@ -6,11 +6,10 @@ use dynasmrt::x64::{Assembler, Rq};
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, ExecutableBuffer};
 
 use super::{Exit, Frame};
-use crate::address::ADDRESS_MASK;
-use crate::fast::cache::{BlockOutcome, Counts, Edge};
-use crate::image::MAILBOX_WORDS;
+use crate::InstructionSet;
+use crate::fast::cache::{Counts, Edge};
 use crate::machine::Processor;
-use crate::timing::{Banks, Page};
+use crate::timing::Banks;
 
 /// The displacement of a field of the [`Processor`] from the register `scalars`.
 pub(super) const fn field(offset: usize) -> i32 {
@@ -39,13 +38,6 @@ macro_rules! emit {
 }
 pub(super) use emit;
 
-/// The displacement of a field of the view from the register `frame`.
-macro_rules! view {
-    ($field:ident) => {
-        const { offset_of!(Frame, view.$field) as i8 }
-    };
-}
-
 /// Assembles one instruction with a [`Place`] as its operand `@`. A and S registers get a short
 /// displacement.
 macro_rules! emit_on {
@@ -66,29 +58,31 @@ pub(super) use emit_on;
 
 pub(super) struct Emitter {
     pub code: Assembler,
-    /// Two routines that take a word address in `eax` and reserve its bank. They return a pointer
+    pub set: InstructionSet,
+    /// Two routines that take a word address in `eax` and book its bank. They return a pointer
     /// to the word in `rax` and the outcome in `rdx`. If a guard fails, they set the carry flag and
     /// change nothing.
-    pub reserve_load: DynamicLabel,
-    pub reserve_store: DynamicLabel,
+    pub book_load: DynamicLabel,
+    pub book_store: DynamicLabel,
     leave: DynamicLabel,
     /// The side exits used so far. Their stubs go after the hot code.
     exits: Vec<(DynamicLabel, Exit)>,
 }
 
 impl Emitter {
-    pub fn new() -> Option<Self> {
+    pub fn new(set: InstructionSet, banks: &Banks) -> Option<Self> {
         let mut code = Assembler::new().ok()?;
-        let [reserve_load, reserve_store, leave] = [(); 3].map(|()| code.new_dynamic_label());
+        let [book_load, book_store, leave] = [(); 3].map(|()| code.new_dynamic_label());
         let mut emitter = Self {
             code,
-            reserve_load,
-            reserve_store,
+            set,
+            book_load,
+            book_store,
             leave,
             exits: Vec::new(),
         };
         emitter.trampoline();
-        emitter.reserve_routines();
+        emitter.booking_routines(banks);
         Some(emitter)
     }
 
@@ -117,62 +111,6 @@ impl Emitter {
             ; mov frame => Frame.outcome, rdx
             ; vzeroupper
             ; pop rcx; pop horizon; pop until; pop now; pop frame; pop counts; pop scalars
-            ; ret
-        );
-    }
-
-    /// Emits [`Banks::reserve_scalar`], guarded against the console's mailbox, the end of memory
-    /// and the end of the window.
-    fn reserve_routines(&mut self) {
-        const PAGE: i32 = size_of::<Page>() as i32;
-        const DELAY: i32 = BlockOutcome::reference(1).0 as i32;
-        emit!(self
-            ; =>self.reserve_store
-            ; and eax, ADDRESS_MASK as i32
-            ; mov ecx, eax
-            ; sub ecx, [BYTE frame + view!(mailbox)]
-            ; cmp ecx, MAILBOX_WORDS as i32
-            ; jb >miss
-            ; =>self.reserve_load
-            ; and eax, ADDRESS_MASK as i32
-            ; cmp rax, [BYTE frame + view!(memory_size)]
-            ; jae >miss
-            ; xor edx, edx
-            ; mov rcx, now
-            ; sub rcx, [BYTE frame + view!(origin)]
-            ; attempt:
-            ; cmp rcx, Banks::WINDOW as i32
-            ; jae >miss
-            // The bank's word on the page for this period.
-            ; mov r8d, ecx
-            ; shr r8d, 6
-            ; imul r8d, r8d, PAGE
-            ; add r8, [BYTE frame + view!(window)]
-            ; mov esi, eax
-            ; and esi, [BYTE frame + view!(bank_mask)]
-            ; lea r8, [r8 + rsi * 8]
-            ; mov rsi, [r8]
-            ; bt rsi, rcx
-            ; jc >busy
-            // Apply the conflict mask for this period. An `or` also clears the carry flag.
-            ; and ecx, 63
-            ; lea ecx, [rcx + rcx * 2]
-            ; mov rdi, [BYTE frame + view!(conflict_masks)]
-            ; or rsi, [rdi + rcx * 8 + 8]
-            ; mov [r8], rsi
-            ; mov rsi, [rdi + rcx * 8]
-            ; or [r8 - PAGE], rsi
-            ; mov rsi, [rdi + rcx * 8 + 16]
-            ; or [r8 + PAGE], rsi
-            ; mov rsi, [BYTE frame + view!(memory)]
-            ; lea rax, [rsi + rax * 8]
-            ; ret
-            ; busy:
-            ; inc ecx
-            ; add edx, DELAY
-            ; jmp <attempt
-            ; miss:
-            ; stc
             ; ret
         );
     }
@@ -222,8 +160,8 @@ impl Emitter {
             Ok(few) => emit!(self; add now, BYTE few),
             Err(_) => emit!(self; add now, edge.clocks.into()),
         }
-        self.count(offset_of!(Counts, instructions), edge.instructions);
-        for (cause, &clocks) in edge.waits.iter().enumerate() {
+        self.count(offset_of!(Counts, instructions), edge.instructions.into());
+        for (cause, clocks) in edge.waits().into_iter().enumerate() {
             self.count(offset_of!(Counts, waits) + cause * size_of::<u32>(), clocks);
         }
     }

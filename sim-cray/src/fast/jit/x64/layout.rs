@@ -6,6 +6,7 @@ use super::emitter::Emitter;
 use super::{Code, Entries, Exit, ExitKind, terminators};
 use crate::fast::cache::{BlockOutcome, Edge, Graph, NodeId};
 use crate::fast::interpret::Stage;
+use crate::timing::Banks;
 
 /// Generated code tests a node's edges one by one, so beyond this many the graph's hash table is
 /// quicker.
@@ -36,8 +37,8 @@ struct Layout<'a> {
 }
 
 /// Compiles `nodes`, which should be in order from the hottest.
-pub(super) fn compile(graph: &Graph, nodes: &[NodeId]) -> Option<Code> {
-    let mut emitter = Emitter::new()?;
+pub(super) fn compile(graph: &Graph, banks: &Banks, nodes: &[NodeId]) -> Option<Code> {
+    let mut emitter = Emitter::new(graph.instruction_set(), banks)?;
     let mut layout = Layout {
         graph,
         fragments: fragments(graph, nodes, &mut emitter),
@@ -79,7 +80,7 @@ fn fragments(graph: &Graph, nodes: &[NodeId], emitter: &mut Emitter) -> Vec<Frag
     for (from, outcome, edge) in graph.edges() {
         if let (Some(fragment), Some(next)) =
             (numbers[from.0 as usize], numbers[edge.next.0 as usize])
-            && terminators::is_supported(graph.node(from).terminator)
+            && terminators::is_supported(graph.node(from).terminator, graph)
         {
             fragments[fragment].edges.push((outcome, edge, next));
         }

@@ -7,15 +7,12 @@ use dynasmrt::DynasmApi;
 use super::emitter::{Emitter, VL, emit, emit_on, field};
 use super::vectors::element;
 use crate::Instruction;
-use crate::address::ADDRESS_MASK;
-use crate::cpu::ELEMENTS;
 use crate::fast::decode::{Formula, MicroOp};
 use crate::isa::Op;
 use crate::machine::Processor;
 use crate::scalars::Place;
 
 const VM: i32 = field(offset_of!(Processor, cpu.vm));
-const LAST_ELEMENT: i32 = ELEMENTS as i32 - 1;
 
 impl Emitter {
     /// Emits a block's body. Each micro-op leaves its result in `rax`, where the next can reuse it.
@@ -27,7 +24,7 @@ impl Emitter {
                     self.formula(formula, in_rax);
                     Some(formula.result)
                 }
-                &MicroOp::Other(op, x) => self.other(op, x),
+                &MicroOp::Other(op, parcel) => self.other(op, Instruction::short(parcel)),
             };
             if let Some(result) = in_rax {
                 emit_on!(self, result; mov @, rax);
@@ -68,7 +65,9 @@ impl Emitter {
     pub(super) fn mask(&mut self, mask: Place) {
         match mask {
             Place::ONES => {}
-            Place::ADDRESS_BITS => emit!(self; and eax, ADDRESS_MASK as i32),
+            Place::ADDRESS_BITS => {
+                emit!(self; and eax, self.set.mode().address_mask().cast_signed())
+            }
             _ => emit_on!(self, mask; and rax, @),
         }
     }
@@ -77,6 +76,7 @@ impl Emitter {
     /// any.
     fn other(&mut self, op: Op, x: Instruction) -> Option<Place> {
         let (s_i, s_j, a_k) = (Place::s(x.i()), Place::sj(x.j()), Place::ak(x.k()));
+        let last_element = self.set.vector_length() as i32 - 1;
         match op {
             Op::Population => emit_on!(self, s_j; popcnt rax, @),
             Op::LeadingZeros => emit_on!(self, s_j; lzcnt rax, @),
@@ -99,16 +99,19 @@ impl Emitter {
             }
             Op::SetVl => {
                 emit_on!(self, a_k; mov eax, @);
-                emit!(self; dec eax; and eax, LAST_ELEMENT; inc eax; mov [scalars + VL], rax);
+                emit!(self; dec eax; and eax, last_element; inc eax; mov [scalars + VL], rax);
             }
             Op::SetVm => {
                 emit_on!(self, s_j; mov rax, @);
                 emit!(self; mov [scalars + VM], rax);
+                for word in 1..=last_element / 64 {
+                    emit!(self; mov QWORD [scalars + VM + 8 * word], 0);
+                }
             }
             Op::ReadVm => emit!(self; mov rax, [scalars + VM]),
             Op::ReadElement => {
                 emit_on!(self, a_k; mov eax, @);
-                emit!(self; and eax, LAST_ELEMENT; mov rax, [scalars + rax * 8 + element(x.j(), 0)]);
+                emit!(self; and eax, last_element; mov rax, [scalars + rax * 8 + element(x.j(), 0)]);
             }
             _ => unreachable!("{op:?} is not a micro-op"),
         }

@@ -8,6 +8,7 @@ mod calls;
 mod emitter;
 mod layout;
 mod micro_ops;
+mod references;
 mod terminators;
 mod vectors;
 
@@ -15,8 +16,8 @@ use dynasmrt::ExecutableBuffer;
 
 use crate::fast::cache::{BlockOutcome, Graph, NodeId};
 use crate::fast::interpret::{BlockResult, Cursor, ExitReason, Stage};
-use crate::machine::{MAX_CPUS, Processor, Shared, Turn};
-use crate::timing::{ConflictMask, Page};
+use crate::machine::{MAX_CPUS, Processor, Queue, Shared, Turn};
+use crate::timing::Banks;
 
 /// The context of generated code, besides its [`Processor`].
 #[repr(C)]
@@ -38,10 +39,8 @@ struct View {
     memory: *mut u64,
     memory_size: u64,
     /// The first page of the reservation table's window.
-    window: *mut Page,
+    window: *mut u64,
     origin: u64,
-    conflict_masks: *const ConflictMask,
-    bank_mask: u32,
     mailbox: u32,
 }
 
@@ -52,11 +51,9 @@ impl View {
         Self {
             memory_size: shared.common.memory.size() as u64,
             memory: shared.common.memory.words_mut().as_mut_ptr(),
-            window: shared.banks.pages.as_mut_ptr().wrapping_add(1),
-            origin: shared.banks.origin,
-            conflict_masks: shared.banks.conflict_masks.as_ptr(),
-            bank_mask: shared.banks.bank_mask as u32,
-            // With no console, a value that no address comes near.
+            window: shared.banks.table.rows.as_mut_ptr(),
+            origin: shared.banks.table.origin,
+            // With no console, an address that no memory reaches.
             mailbox: shared.console.mailbox().map_or(1 << 31, |word| word.get()),
         }
     }
@@ -113,15 +110,15 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// Compiles `nodes`. Returns `None` if the host lacks an instruction or forbids executable
+    /// Compiles `nodes`, for the one machine that has `graph` and `banks`. Returns `None` if the host lacks an instruction or forbids executable
     /// memory.
-    pub fn new(graph: &Graph, nodes: &[NodeId]) -> Option<Self> {
+    pub fn new(graph: &Graph, banks: &Banks, nodes: &[NodeId]) -> Option<Self> {
         let is_supported = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        is_supported.then(|| layout::compile(graph, nodes))?
+        is_supported.then(|| layout::compile(graph, banks, nodes))?
     }
 
     /// Runs the CPU whose turn it is, and then each next CPU for as long as the exits are only ends
@@ -138,6 +135,7 @@ impl Code {
         shared: &mut Shared,
         graph: &Graph,
         turn: &mut Turn,
+        queue: &mut Queue,
         limit: u64,
     ) -> Option<BlockResult> {
         let mut entry = self.entry(turn.cpu, &processors[turn.cpu].cursor)?;
@@ -149,7 +147,7 @@ impl Code {
             reason: ExitReason::Fallback,
             horizon: 0,
         };
-        let (mut queue, code) = (turn.queue, self.buffer.as_ptr());
+        let code = self.buffer.as_ptr();
         loop {
             let processor = &mut processors[turn.cpu];
             frame.horizon = turn.horizon;
@@ -161,8 +159,8 @@ impl Code {
             // a test in tests/cray/guards.rs:
             // - the index of a V element is masked;
             // - a word address is masked, and checked against the size of memory;
-            // - a bank number is masked, and a clock period is checked against the window, for
-            //   which `Banks` always keeps the pages and one more on each side;
+            // - the numbers of a bank and a subsection are masked, and a clock period is checked
+            //   against the window, for which `Table` always keeps the pages and one more;
             // - the one helper that can move those pages, `calls::transfer`, renews the `View`.
             let exit = unsafe {
                 let trampoline = std::mem::transmute::<*const u8, Trampoline>(code);

@@ -4,11 +4,11 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
 use super::emitter::{Emitter, VL, emit, emit_on};
 use super::{Exit, ExitKind, calls};
-use crate::fast::cache::BlockOutcome;
-use crate::fast::decode::{MicroOp, Terminator};
-use crate::isa::Class;
+use crate::fast::cache::{BlockOutcome, Graph};
+use crate::fast::decode::Terminator;
+use crate::isa::{Class, Op};
 use crate::scalars::Place;
-use crate::timing::decoded_table;
+use crate::{Feature, Instruction};
 
 /// Whether the terminator has to be executed before its outcome is known.
 pub(super) fn runs_before_edges(terminator: Terminator) -> bool {
@@ -19,14 +19,20 @@ pub(super) fn runs_before_edges(terminator: Terminator) -> bool {
     )
 }
 
-/// Whether the JIT compiles the terminator. It leaves out arithmetic that can fault.
-pub(super) fn is_supported(terminator: Terminator) -> bool {
+/// Whether the JIT compiles the terminator. It leaves out arithmetic that can fault, and vector
+/// recursion.
+pub(super) fn is_supported(terminator: Terminator, graph: &Graph) -> bool {
     match terminator {
-        Terminator::Scalar(op, x) => MicroOp::all_of(op, x).is_some(),
-        Terminator::Vector(_, x) => !matches!(
-            decoded_table()[usize::from(x.first())].class,
-            Class::VectorFloatAdd | Class::VectorFloatMultiply | Class::VectorReciprocal
-        ),
+        Terminator::Scalar(op, _) => op == Op::Pass,
+        Terminator::Vector(_, parcel) => {
+            let can_fault = matches!(
+                graph.decoded(parcel).class,
+                Class::VectorFloatAdd | Class::VectorFloatMultiply | Class::VectorReciprocal
+            );
+            let recurs = graph.instruction_set().has(Feature::VectorRecursion)
+                && Instruction::short(parcel).is_recursive();
+            !can_fault && !recurs
+        }
         Terminator::Shared(..) | Terminator::Fallback => false,
         _ => true,
     }
@@ -51,12 +57,7 @@ impl Emitter {
                 index,
                 offset,
             } => {
-                self.reference(
-                    self.reserve_load,
-                    index,
-                    offset,
-                    exit(ExitKind::AtTerminator),
-                );
+                self.reference(self.book_load, index, offset, exit(ExitKind::AtTerminator));
                 emit!(self; mov rax, [rax]);
                 self.mask(mask);
                 emit_on!(self, to; mov @, rax);
@@ -66,19 +67,14 @@ impl Emitter {
                 index,
                 offset,
             } => {
-                self.reference(
-                    self.reserve_store,
-                    index,
-                    offset,
-                    exit(ExitKind::AtTerminator),
-                );
+                self.reference(self.book_store, index, offset, exit(ExitKind::AtTerminator));
                 emit_on!(self, from; mov rcx, @);
                 emit!(self; mov [rax], rcx);
             }
-            Terminator::Transfer { op, delay, x } => {
+            Terminator::Transfer { op, delay, parcel } => {
                 self.call(
                     calls::transfer as _,
-                    &[op as i32, x.first().into(), delay.into()],
+                    &[op as i32, parcel.into(), delay.into()],
                 );
                 emit!(self; mov rdx, rax);
             }
@@ -128,13 +124,12 @@ impl Emitter {
                 emit_on!(self, link; mov eax, @);
                 emit!(self; cmp eax, target as i32; jne =>otherwise);
             }
-            Terminator::Scalar(op, x) => {
-                self.micro_ops(&MicroOp::all_of(op, x).unwrap_or_default());
-            }
-            Terminator::Vector(op, x) => {
+            Terminator::Scalar(..) => {}
+            Terminator::ReadClock(to) => emit_on!(self, to; mov @, now),
+            Terminator::Vector(op, parcel) => {
                 let (length, ..) = outcome.unpack();
                 emit!(self; cmp DWORD [scalars + VL], length as i32; jne =>otherwise);
-                self.vector(op, x, length);
+                self.vector(op, Instruction::short(parcel), length);
             }
             Terminator::Shared(..) | Terminator::Fallback => self.jump(otherwise),
             _ if outcome == BlockOutcome::NONE => emit!(self; test rdx, rdx; jnz =>otherwise),
@@ -143,12 +138,12 @@ impl Emitter {
     }
 
     /// Emits a scalar reference, which leaves a pointer to the word in `rax`.
-    fn reference(&mut self, reserve: DynamicLabel, index: Place, offset: i32, on_miss: Exit) {
+    fn reference(&mut self, book: DynamicLabel, index: Place, offset: i32, on_miss: Exit) {
         emit!(self; mov eax, offset);
         if index != Place::ZERO {
             emit_on!(self, index; add eax, @);
         }
         let on_miss = self.exit_label(on_miss);
-        emit!(self; call =>reserve; jc =>on_miss);
+        emit!(self; call =>book; jc =>on_miss);
     }
 }

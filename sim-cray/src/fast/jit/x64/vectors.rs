@@ -8,7 +8,7 @@ use dynasmrt::x64::Rx;
 use super::calls;
 use super::emitter::{Emitter, emit, field};
 use crate::Instruction;
-use crate::cpu::ELEMENTS;
+use crate::cpu::ROW;
 use crate::fast::cache::Counts;
 use crate::isa::Op;
 use crate::machine::Processor;
@@ -22,7 +22,7 @@ const MAX_INLINE_LENGTH: usize = 16;
 
 /// The displacement of an element of a V register from the register `scalars`.
 pub(super) fn element(register: usize, number: usize) -> i32 {
-    field(offset_of!(Processor, cpu.v) + (register * ELEMENTS + number) * size_of::<u64>())
+    field(offset_of!(Processor, cpu.v) + (register * ROW + number) * size_of::<u64>())
 }
 
 impl Emitter {

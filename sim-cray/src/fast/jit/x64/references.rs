@@ -1,0 +1,120 @@
+//! The routines by which generated code books a bank for a scalar reference.
+
+use std::mem::offset_of;
+
+use dynasmrt::x64::Rq;
+use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
+
+use super::Frame;
+use super::emitter::{Emitter, emit, field};
+use crate::fast::cache::BlockOutcome;
+use crate::image::MAILBOX_WORDS;
+use crate::machine::Processor;
+use crate::timing::{Banks, Geometry, Table};
+
+/// The displacement of a field of the view from the register `frame`.
+macro_rules! view {
+    ($field:ident) => {
+        const { offset_of!(Frame, view.$field) as i8 }
+    };
+}
+
+const CPU_NUMBER: i32 = field(offset_of!(Processor, number));
+const ROW: usize = size_of::<u64>();
+
+/// The host registers for one claim: a pointer to its row, and its bits on this page and the next.
+type Claim = [Rq; 3];
+const BANK: Claim = [Rq::R9, Rq::RSI, Rq::RDI];
+const SUBSECTION: Claim = [Rq::R8, Rq::R10, Rq::R11];
+
+impl Emitter {
+    /// Emits [`Banks::try_book_scalar`], guarded against the console's mailbox, the end of memory
+    /// and the end of the window.
+    pub(super) fn booking_routines(&mut self, banks: &Banks) {
+        const DELAY: i32 = BlockOutcome::reference(1).0 as i32;
+        let (geometry, [busy, miss]) = (&banks.geometry, [(); 2].map(|()| self.label()));
+        let address_mask = self.set.mode().address_mask().cast_signed();
+        let page = (geometry.page_rows * ROW) as i32;
+        let longest_wait = u64::from(banks.slack).min(Table::WINDOW) as i32;
+        emit!(self
+            ; =>self.book_store
+            ; and eax, address_mask
+            ; mov ecx, eax
+            ; sub ecx, [BYTE frame + view!(mailbox)]
+            ; cmp ecx, MAILBOX_WORDS as i32
+            ; jb =>miss
+            ; =>self.book_load
+            ; and eax, address_mask
+            ; cmp rax, [BYTE frame + view!(memory_size)]
+            ; jae =>miss
+            ; xor edx, edx
+            ; mov rcx, now
+            ; sub rcx, [BYTE frame + view!(origin)]
+            ; attempt:
+            ; cmp rcx, Table::WINDOW as i32
+            ; jae =>miss
+            // The page for this period, and the bank's row on it.
+            ; mov r8d, ecx
+            ; shr r8d, Table::PAGE_CLOCKS.ilog2() as i8
+            ; imul r8d, r8d, page
+            ; add r8, [BYTE frame + view!(window)]
+            ; mov esi, eax
+            ; and esi, geometry.banks as i32 - 1
+            ; lea r9, [r8 + rsi * 8]
+        );
+        if geometry.subsections != 0 {
+            self.find_subsection(geometry);
+            self.test_claim(SUBSECTION, geometry.subsection_cycle, page, busy);
+        }
+        self.test_claim(BANK, geometry.bank_cycle, page, busy);
+        if geometry.subsections != 0 {
+            self.book_claim(SUBSECTION, page);
+        }
+        self.book_claim(BANK, page);
+        emit!(self
+            // The `or` of the booking has cleared the carry flag.
+            ; mov rsi, [BYTE frame + view!(memory)]
+            ; lea rax, [rsi + rax * 8]
+            ; ret
+            ; =>busy
+            ; inc ecx
+            ; add edx, DELAY
+            ; cmp edx, longest_wait * DELAY
+            ; jbe <attempt
+            ; =>miss
+            ; stc
+            ; ret
+        );
+    }
+
+    /// From the page in `r8` and the bank in `esi`, points `r8` at the subsection's row.
+    fn find_subsection(&mut self, geometry: &Geometry) {
+        let [first, second] = [0, 1].map(|cpu| geometry.subsection_row(cpu) as i32);
+        emit!(self
+            ; shr esi, geometry.section_shift as i8
+            ; and esi, geometry.subsections as i32 - 1
+            ; mov edi, [scalars + CPU_NUMBER]
+            ; imul edi, edi, second - first
+            ; add esi, edi
+            ; lea r8, [r8 + rsi * 8 + first * ROW as i32]
+        );
+    }
+
+    /// Places `cycle` at the period in `cl`, and jumps to `busy` if it meets a booking.
+    fn test_claim(&mut self, [row, here, there]: Claim, cycle: u64, page: i32, busy: DynamicLabel) {
+        emit!(self
+            ; mov Rd(there), cycle as i32
+            ; shlx Rq(here), Rq(there), rcx
+            ; rol Rq(there), cl
+            ; xor Rq(there), Rq(here)
+            ; test [Rq(row)], Rq(here)
+            ; jnz =>busy
+            ; test [Rq(row) + page], Rq(there)
+            ; jnz =>busy
+        );
+    }
+
+    fn book_claim(&mut self, [row, here, there]: Claim, page: i32) {
+        emit!(self; or [Rq(row)], Rq(here); or [Rq(row) + page], Rq(there));
+    }
+}

@@ -1,0 +1,101 @@
+//! The priority rules, applied period by period to every transfer that is under way.
+//!
+//! First claim on the banks passes round the CPUs. Within a CPU an odd stride goes before an even
+//! one, and otherwise the earlier instruction goes first. We count a gather or scatter as even.
+
+use super::{Banks, Request, oldest};
+use crate::WordAddress;
+
+/// A transfer with references still to make.
+struct Contender {
+    cpu: usize,
+    port: usize,
+    /// Its next reference.
+    element: usize,
+}
+
+impl Banks {
+    /// Books a scalar reference as a transfer of one word, and returns its period.
+    #[cold]
+    pub(super) fn arbitrate_scalar(&mut self, cpu: usize, address: WordAddress, now: u64) -> u64 {
+        let mut contenders = self.withdraw(now);
+        let (port, booking) = oldest(&mut self.bookings[cpu]);
+        booking.request = Request {
+            issued: now,
+            earliest: now,
+            ..Request::default()
+        };
+        (booking.addresses, booking.delays) = (vec![address], vec![0]);
+        booking.known_end = u64::MAX;
+        contenders.push(Contender {
+            cpu,
+            port,
+            element: 0,
+        });
+        self.rebook(contenders, now);
+        // A scalar reference is never overtaken, so its booking is not kept.
+        let booking = &mut self.bookings[cpu][port];
+        booking.addresses.clear();
+        booking.known_end = booking.end;
+        booking.end - 1
+    }
+
+    /// Books afresh every reference of a transfer from `now` on.
+    #[cold]
+    pub(super) fn arbitrate(&mut self, now: u64) {
+        let contenders = self.withdraw(now);
+        self.rebook(contenders, now);
+    }
+
+    /// Cancels the references from `now` on.
+    fn withdraw(&mut self, now: u64) -> Vec<Contender> {
+        let mut contenders = Vec::new();
+        for (cpu, bookings) in self.bookings.iter().enumerate() {
+            for (port, booking) in bookings.iter().enumerate() {
+                let Some(element) = booking.references().position(|(_, clock)| clock >= now) else {
+                    continue;
+                };
+                for (address, clock) in booking.references().skip(element) {
+                    let claims = self.geometry.claims(cpu, address);
+                    self.table.spread(clock).cancel(claims, clock);
+                }
+                contenders.push(Contender { cpu, port, element });
+            }
+        }
+        contenders
+    }
+
+    fn rebook(&mut self, mut contenders: Vec<Contender>, now: u64) {
+        contenders.sort_by_key(|it| {
+            let request = self.bookings[it.cpu][it.port].request;
+            (it.cpu, !request.has_odd_stride, request.issued)
+        });
+        for clock in now.. {
+            let first_cpu = (clock / self.priority_turn % self.bookings.len() as u64) as usize;
+            let first = contenders.partition_point(|it| it.cpu < first_cpu);
+            let (behind, ahead) = contenders.split_at_mut(first);
+            for contender in ahead.iter_mut().chain(behind) {
+                self.offer(contender, clock);
+            }
+            contenders.retain(|it| it.element < self.bookings[it.cpu][it.port].addresses.len());
+            if contenders.is_empty() {
+                break;
+            }
+        }
+        for (cpu, bookings) in self.bookings.iter().enumerate() {
+            self.overtaken |= u32::from(bookings.iter().any(|it| it.end > it.known_end)) << cpu;
+        }
+    }
+
+    /// Lets a transfer make its next reference at `clock`, if it can.
+    fn offer(&mut self, contender: &mut Contender, clock: u64) {
+        let booking = &mut self.bookings[contender.cpu][contender.port];
+        let claims = (self.geometry).claims(contender.cpu, booking.addresses[contender.element]);
+        if let Some(delay) = clock.checked_sub(booking.request.earliest)
+            && self.table.spread(clock).try_book(claims, clock)
+        {
+            (booking.delays[contender.element], booking.end) = (delay as u32, clock + 1);
+            contender.element += 1;
+        }
+    }
+}
