@@ -56,7 +56,7 @@ pub struct Delay {
     pub code: Code,
     /// How much later it finishes, and releases its unit or port.
     pub clocks: Clocks,
-    /// All its references as they now stand, if it has been overtaken itself.
+    /// All its references as they now stand, if it is a transfer.
     pub references: Option<Vec<BankCycle>>,
 }
 

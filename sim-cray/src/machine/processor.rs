@@ -156,14 +156,13 @@ impl Processor {
     /// Takes account of any of its transfers that have been overtaken at the banks.
     #[cold]
     pub fn accept_delays(&mut self, banks: &mut Banks) {
-        let transfers = banks.take_overtaken(self.number);
+        let transfers = banks.take_revisions(self.number);
         let is_traced = self.traced.instructions == self.instructions;
-        self.timing.delay(&transfers, |parcel, clocks| {
-            let is_overtaken = transfers.iter().any(|transfer| transfer.parcel == parcel);
-            (self.traced.delays).extend(is_traced.then(|| Delay {
+        self.timing.revise(&transfers, |parcel, clocks| {
+            (self.traced.delays).extend((is_traced && clocks > 0).then(|| Delay {
                 code: [parcel, 0, 0],
                 clocks: Clocks::new(clocks),
-                references: banks.cycles(self.number, parcel).filter(|_| is_overtaken),
+                references: banks.cycles(self.number, parcel),
             }));
         });
     }

@@ -3,24 +3,26 @@
 //! A CPU takes them into account at its next instruction that happens in order with the others'.
 //! That point is the same on every tier, however far the CPU had run ahead.
 
-use super::banks::Overtaken;
+use super::banks::Revision;
 use super::{Arrival, Slot, Stream, Timing};
 use crate::Cause;
 
 impl Timing {
     /// Makes the CPU wait for `transfers` as they now stand. `report` is told the first parcel of
-    /// each instruction that ends later, and by how much.
-    pub fn delay(&mut self, transfers: &[Overtaken], mut report: impl FnMut(u16, u64)) {
-        // A CPU that has gone past the end of a transfer is taken to have waited for it.
-        let is_past = |transfer: &&Overtaken| self.in_port(transfer.parcel).is_none();
-        let mut stall = 0;
-        for transfer in transfers.iter().filter(is_past) {
-            report(transfer.parcel, transfer.clocks);
-            stall = stall.max(transfer.clocks);
+    /// each instruction that may end later, and by how much.
+    pub fn revise(&mut self, transfers: &[Revision], mut report: impl FnMut(u16, u64)) {
+        let (mut under_way, mut past) = (Vec::new(), Vec::new());
+        for transfer in transfers {
+            match self.in_port(transfer.parcel) {
+                Some(stream) => under_way.push((stream, transfer.grant)),
+                None => past.push(transfer),
+            }
         }
-        let under_way = Vec::from_iter(
-            (transfers.iter()).filter_map(|it| Some((self.in_port(it.parcel)?, it.grant))),
-        );
+        // A CPU that has gone past the end of its transfers is taken to have waited for the last.
+        let known_end = past.iter().map(|it| it.known_end).max().unwrap_or(0);
+        let end = past.iter().map(|it| it.known_end + it.delay).max();
+        let stall = end.unwrap_or(0) - known_end;
+        past.iter().for_each(|it| report(it.parcel, it.delay));
         self.spend(stall, Cause::Bank);
         self.board.postpone(stall);
         self.arrivals = self.arrivals.map(|arrival| arrival.later(stall));

@@ -3,10 +3,10 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use sim_cray::{Assembly, Executed, Instruction, Machine, Mode, Stop, Tier, Time};
+use sim_cray::{Assembly, Executed, Instruction, InstructionSet, Machine, Stop, Tier, Time};
 
 use crate::tiers::{assert_mostly, check_tiers, seeded};
-use crate::{boot, cal};
+use crate::{boot, cal, cal_for, model};
 
 /// Random references stay within this.
 const WORDS: usize = 2048;
@@ -26,6 +26,10 @@ const CHOSEN: &[&str] = &[
     "S4 RT|S5 S5+S4|A5 S5",
     "S6 =X'9E3779B97F4A7C15,0|S7 S7+S6",
     "A0 A1|V1 ,A0,A2|,A0,1 V2",
+    // Transfers that overtake each other.
+    "A2 64|A0 A4|V1 ,A0,A2",
+    "A2 16|A0 2000|V2 ,A0,A2|V3 V2+V1|V4 ,A0,1|,A0,1 V3",
+    "A2 32|A0 2000|,A0,A2 V5|T00,A2 ,A0|S1 T01",
     "A2 'A'R|CONSOLE,0 A2",
     "JAZ @",
     "JSM @",
@@ -37,13 +41,26 @@ const CHOSEN: &[&str] = &[
     "S2 W.PATCH,0|S1 1|S2 S2\\S1|W.PATCH,0 S2|R PATCH",
 ];
 
-fn line() -> impl Strategy<Value = String> {
-    let among = |first_parcels: std::ops::Range<u16>| {
-        (first_parcels, 0..128_u16)
-            .prop_map(|(first, next)| Instruction::decode(Mode::X, &[first, next]))
-            .prop_filter("defined", |instruction| instruction.is_defined())
-            .prop_map(|instruction| instruction.to_string())
-    };
+/// The text of any instruction of `set` that starts with one of these parcels.
+fn instruction(
+    set: InstructionSet,
+    first_parcels: impl Strategy<Value = u16>,
+) -> impl Strategy<Value = String> {
+    (first_parcels, 0..128_u16, select(&[0, 0, 0, 0x8000]))
+        .prop_map(
+            move |(first, second, third)| match set.mode().parcel_count(first) {
+                3 => Instruction::decode(set.mode(), &[first & !0o77, second, third]),
+                _ => Instruction::decode(set.mode(), &[first, second]),
+            },
+        )
+        .prop_filter("defined", move |it| {
+            it.is_defined() && it.feature().is_none_or(|f| set.has(f))
+        })
+        .prop_map(|instruction| instruction.to_string())
+}
+
+fn line(set: InstructionSet) -> impl Strategy<Value = String> {
+    let among = |first_parcels: std::ops::Range<u16>| instruction(set, first_parcels);
     prop_oneof![
         4 => among(0o020000..0o034000),
         6 => among(0o040000..0o100000),
@@ -53,20 +70,48 @@ fn line() -> impl Strategy<Value = String> {
 }
 
 /// A loop over up to six buffers of code, with branches and calls, which ends in the end.
-fn program() -> impl Strategy<Value = Assembly> {
+fn program(settings: &'static str) -> impl Strategy<Value = Assembly> {
+    let set = model(settings).instruction_set();
     let length = select(&[4, 30, 450]);
-    let lines = length.prop_flat_map(|most| vec((line(), any::<Index>()), 1..most));
-    (lines, select(&["DRI", "DRI", "DRI", "DRI|EFI", "ERI"])).prop_map(|(lines, modes)| {
+    let lines = length.prop_flat_map(move |most| vec((line(set), any::<Index>()), 1..most));
+    (lines, select(&["DRI", "DRI", "DRI", "DRI|EFI", "ERI"])).prop_map(move |(lines, modes)| {
         let labelled = lines.iter().enumerate().map(|(n, (line, target))| {
             let ahead = n + 1 + target.index(8).min(lines.len() - n - 1);
             format!("L{n}: {}|", line.replace('@', &format!("L{ahead}")))
         });
         let (body, end) = (labelled.collect::<String>(), lines.len());
-        cal(&format!(
-            "{modes}|{body}L{end}: S0 RT|S0 S0>15|JSZ L0|EX
+        cal_for(
+            settings,
+            &format!(
+                "{modes}|{body}L{end}: S0 RT|S0 S0>15|JSZ L0|EX
              ROUTINE: S7 S7+S1|J B00|ALIGN|PATCH: PASS|PASS|PASS|S7 S7+S2|J B00
              ALIGN|CONSOLE: BSS 3"
-        ))
+            ),
+        )
+    })
+}
+
+/// Other models, with what the chosen lines need, and other shapes of memory.
+const MODELS: &[&str] = &[
+    "priority_slack=0",
+    "priority_slack=3 banks=16 chain_slot=on result_paths=on",
+    "xmp22",
+    "cray1 has_controls=on has_shared_registers=on",
+    "cray1 has_controls=on has_shared_registers=on cpus=4 ports=3 priority_slack=1",
+    "ymp",
+    "ymp",
+    "ymp priority_slack=0 buffer_words=4 vector_length=128",
+    "vector_length=8 buffer_words=8",
+];
+
+/// A program, the settings of its machine, and a number of CPUs that the machine has.
+fn run() -> impl Strategy<Value = (Assembly, &'static str, usize)> {
+    prop_oneof![settings(), select(MODELS)].prop_flat_map(|settings| {
+        (
+            program(settings),
+            Just(settings),
+            1..=model(settings).cpus(),
+        )
     })
 }
 
@@ -109,7 +154,7 @@ fn observe(machine: &mut Machine, limit: Time) -> (Stop, Vec<Executed>) {
 
 #[test]
 fn a_run_ends_as_stepping_does() {
-    let cases = (program(), settings(), 1..=4_usize);
+    let cases = run();
     check_tiers(
         &seeded(200),
         60,
@@ -133,9 +178,9 @@ fn a_run_ends_as_stepping_does() {
 #[test]
 fn every_slice_ends_as_an_observed_run_does() {
     let slices = vec((prop_oneof![1..500_u64, 1..40_000_u64], 0..5), 1..40);
-    let cases = (program(), settings(), 1..=4_usize, slices, any::<bool>());
+    let cases = (run(), slices, any::<bool>());
     check_tiers(&seeded(200), 50, cases, |tier, case| {
-        let (program, settings, cpus, slices, stop_on_output) = case;
+        let ((program, settings, cpus), slices, stop_on_output) = case;
         let [mut fast, mut observed] = [(); 2].map(|()| boot(&program, settings, cpus));
         fast.set_tier(tier);
         fast.console().stop_on_output(stop_on_output);
@@ -156,7 +201,7 @@ fn every_slice_ends_as_an_observed_run_does() {
 }
 
 /// Any instruction but a jump, an exit or one that changes a mode.
-fn straight_instruction() -> impl Strategy<Value = String> {
+fn straight_instruction(set: InstructionSet) -> impl Strategy<Value = String> {
     let first_parcel = prop_oneof![
         1 => 0o002000..0o002010_u16,
         1 => 0o003000..0o003100_u16,
@@ -166,11 +211,7 @@ fn straight_instruction() -> impl Strategy<Value = String> {
         16 => 0o140000..0o160000_u16,
         6 => 0o174000..=u16::MAX,
     ];
-    (first_parcel, 0..128_u16)
-        .prop_map(|(first, next)| Instruction::decode(Mode::X, &[first, next]))
-        .prop_filter("defined", |instruction| instruction.is_defined())
-        .prop_map(|instruction| instruction.to_string())
-        .prop_filter("not a wait", |text| !text.ends_with("TS"))
+    instruction(set, first_parcel).prop_filter("not a wait", |text| !text.ends_with("TS"))
 }
 
 /// Gives every register a new value. Half of the A registers are small enough for shift counts.
@@ -197,22 +238,35 @@ fn scramble(machine: &mut Machine, length: usize, mut seed: u64) {
 /// given fresh operands every pass or two.
 #[test]
 fn a_hot_loop_computes_as_an_observed_run_does() {
-    let length = prop_oneof![1..=17_usize, 1..=64_usize];
-    let cases = (vec(straight_instruction(), 1..8), length, any::<u64>());
-    check_tiers(&seeded(600), 90, cases, |tier, (body, length, seed)| {
-        let program = cal(&format!("DRI|J TOP|ALIGN|TOP: {}|J TOP", body.join("|")));
-        let [mut fast, mut observed] = [(); 2].map(|()| boot(&program, "", 1));
-        fast.set_tier(tier);
-        for slice in 0..40 {
-            let nanos = if slice < 4 { 100_000 } else { 400 + 20 * slice };
-            let limit = observed.elapsed() + Time::from_nanos(nanos);
-            scramble(&mut fast, length, seed ^ slice);
-            scramble(&mut observed, length, seed ^ slice);
-            prop_assert_eq!(fast.run(limit), observe(&mut observed, limit).0);
-            prop_assert!(state(&mut fast) == state(&mut observed), "slice {}", slice);
-        }
-        Ok(fast.tier_counters())
-    });
+    let length = prop_oneof![1..=17_usize, 1..=256_usize];
+    let bodies = select(&["", "", "ymp", "cray1 has_controls=on", "vector_length=256"])
+        .prop_flat_map(|settings| {
+            let instruction = straight_instruction(model(settings).instruction_set());
+            (Just(settings), vec(instruction, 1..8))
+        });
+    let cases = (bodies, length, any::<u64>());
+    check_tiers(
+        &seeded(600),
+        90,
+        cases,
+        |tier, ((settings, body), length, seed)| {
+            let program = cal_for(
+                settings,
+                &format!("DRI|J TOP|ALIGN|TOP: {}|J TOP", body.join("|")),
+            );
+            let [mut fast, mut observed] = [(); 2].map(|()| boot(&program, settings, 1));
+            fast.set_tier(tier);
+            for slice in 0..40 {
+                let nanos = if slice < 4 { 100_000 } else { 400 + 20 * slice };
+                let limit = observed.elapsed() + Time::from_nanos(nanos);
+                scramble(&mut fast, length, seed ^ slice);
+                scramble(&mut observed, length, seed ^ slice);
+                prop_assert_eq!(fast.run(limit), observe(&mut observed, limit).0);
+                prop_assert!(state(&mut fast) == state(&mut observed), "slice {}", slice);
+            }
+            Ok(fast.tier_counters())
+        },
+    );
 }
 
 /// Each pass changes a line of code, until the block cache is full.

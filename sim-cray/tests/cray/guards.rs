@@ -7,7 +7,7 @@ use sim_cray::{Assembly, FaultKind, Machine, Stop, Tier, TierCounters, Time, Wor
 
 use crate::fast::state;
 use crate::tiers::{assert_mostly, best_tier};
-use crate::{LIMIT, address_of, boot, cal};
+use crate::{LIMIT, address_of, boot, cal, cal_for};
 
 const PASSES: u32 = 3000;
 /// The end of the window is a side exit too, and at any one length it may hide the one under test.
@@ -16,10 +16,17 @@ const FOUR_M_WORDS: u32 = 4 << 20;
 
 /// A loop that runs `body` and adds A3 to A1, until A1 equals A2. S1 holds the letter A.
 fn walk(mode: &str, body: &str) -> Assembly {
-    cal(&format!(
-        "{mode}|S1 'A'R|TOP: {body}|A1 A1+A3|A0 A1-A2|JAN TOP|EX
+    walk_for("", mode, body)
+}
+
+fn walk_for(settings: &str, mode: &str, body: &str) -> Assembly {
+    cal_for(
+        settings,
+        &format!(
+            "{mode}|S1 'A'R|TOP: {body}|A1 A1+A3|A0 A1-A2|JAN TOP|EX
          ALIGN|BSS D'4000|CONSOLE: BSS 3"
-    ))
+        ),
+    )
 }
 
 /// Runs a [`walk`] on every tier, with A1, A2 and A3 as given and each element of V1 equal to its
@@ -81,6 +88,34 @@ fn an_address_wraps_at_24_bits() {
 }
 
 #[test]
+fn in_y_mode_an_address_wraps_at_32_bits_and_not_before() {
+    let program = walk_for("ymp", "ERI", "D'20000,A1 S1|S2 D'20000,A1|S3 S3+S2");
+    let (_, machine) = agreed(&program, "ymp", [PASSES.wrapping_neg(), 0, 1]);
+    assert_eq!(machine.memory().words()[19_999], u64::from(b'A'));
+    let (_, machine) = agreed(&program, "ymp", [(1 << 24) - PASSES, 1 << 24, 1]);
+    assert_eq!(
+        machine.memory().words()[(1 << 24) + 19_999],
+        u64::from(b'A')
+    );
+}
+
+#[test]
+fn addresses_share_a_subsection_modulo_their_number() {
+    let clocks = |second: u32| {
+        let program = walk_for("ymp", "ERI", &format!("0,A1 S1|D'{second},A1 S1"));
+        agreed(
+            &program,
+            "ymp subsection_busy=20",
+            [10_000, 10_000 + 2 * PASSES, 2],
+        )
+        .1
+        .clocks()
+    };
+    assert_eq!(clocks(32), clocks(96));
+    assert!(clocks(32) > clocks(33));
+}
+
+#[test]
 fn stores_reach_the_console_at_both_ends_of_its_mailbox() {
     // The displacement makes every address wrap, so the check must come after the mask.
     let program = walk("ERI", "D'20000,A1 S1");
@@ -95,10 +130,14 @@ fn stores_reach_the_console_at_both_ends_of_its_mailbox() {
 }
 
 #[test]
-fn the_index_of_an_element_wraps_at_64() {
-    let (_, machine) = agreed(&walk("ERI", "S2 V1,A1|S3 S3+S2"), "", [0, PASSES, 1]);
-    let sum: u32 = (0..PASSES).map(|index| index % 64).sum();
-    assert_eq!(machine.cpu(0).s(3), u64::from(sum));
+fn the_index_of_an_element_wraps_at_the_length_of_the_register() {
+    for length in [8, 64, 256] {
+        let settings = &format!("vector_length={length}");
+        let program = walk_for(settings, "ERI", "S2 V1,A1|S3 S3+S2");
+        let (_, machine) = agreed(&program, settings, [0, PASSES, 1]);
+        let sum: u32 = (0..PASSES).map(|index| index % length).sum();
+        assert_eq!(machine.cpu(0).s(3), u64::from(sum));
+    }
 }
 
 #[test]

@@ -3,16 +3,29 @@
 use serde_json::{Value, json};
 use sim_cray::{Stop, Symbol, assemble};
 
-use crate::{LIMIT, address_of, boot, cal, run_to_exit};
+use crate::{LIMIT, address_of, assemble_for, boot, cal_for, run_to_exit};
 
+/// The probes ran in X-mode, but for the last, which times a constant of three parcels.
 #[test]
-fn cray_blitz_clock_probes_read_6_and_10() {
-    let probe = |lines| {
-        let machine = run_to_exit(&cal(&format!("S1 RT|{lines}|NEXT: S2 RT|EX")), "", 1);
+fn cray_blitz_clock_probes_read_as_on_the_hardware() {
+    let probe = |made_for, machine, lines| {
+        let program = cal_for(made_for, &format!("S1 RT|{lines}|NEXT: S2 RT|EX"));
+        let machine = run_to_exit(&program, machine, 1);
         machine.cpu(0).s(2) - machine.cpu(0).s(1)
     };
-    assert_eq!(probe("A1 A2*A3|S3 S3<1|A1 1"), 6);
-    assert_eq!(probe("A0 1|JAN NEXT"), 10);
+    for (made_for, machine, readings) in [
+        ("xmp22", "xmp22", [6, 10]),
+        ("xmp48", "xmp48", [6, 10]),
+        ("xmp48", "ymp", [7, 11]),
+        ("ymp", "ymp", [7, 11]),
+    ] {
+        let probes = ["A1 A2*A3|S3 S3<1|A1 1", "A0 1|JAN NEXT"];
+        assert_eq!(
+            probes.map(|lines| probe(made_for, machine, lines)),
+            readings
+        );
+    }
+    assert_eq!(probe("ymp", "ymp", "S3 100"), 3);
 }
 
 fn check_kernel(source: &str, expected: &str) {
@@ -58,7 +71,7 @@ const THREE: u64 = 0x4002_c000_0000_0000;
 /// Hockney's r-infinity in Mflop/s and n-half in flops, from the line through two lengths.
 /// With B = 2 and C = 3, every element of A must come out as `result`.
 fn hockney(entry: &str, flops: u32, result: u64, settings: &str) -> (f64, f64) {
-    let assembly = assemble(include_str!("../data/hockney.cal")).unwrap();
+    let assembly = assemble_for(settings, include_str!("../data/hockney.cal"));
     let [a, b, c] = ["A", "B", "C"].map(|name| address_of(&assembly, name));
     let Some(Symbol::Parcel(start)) = assembly.symbol(entry) else {
         panic!("{entry} is not a label");
@@ -87,8 +100,8 @@ fn hockney(entry: &str, flops: u32, result: u64, settings: &str) -> (f64, f64) {
 #[test]
 fn hockneys_rates_are_met_within_15_per_cent() {
     let mut loops = Vec::new();
-    // The second has the sections of the two-CPU machine that Hockney measured.
-    for settings in ["banks=16", "banks=16 section_run=1"] {
+    // Hockney measured the first.
+    for settings in ["xmp22", "xmp48"] {
         for (entry, flops, result, measured) in [
             ("DYAD", 1, 0x4003_c000 << 32, 70.0),
             ("TRIAD", 2, 0x4003_e000 << 32, 148.0),

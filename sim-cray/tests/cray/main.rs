@@ -7,33 +7,53 @@ mod faults;
 mod guards;
 mod hardware;
 mod hazards;
+mod images;
 mod interface;
+mod livermore;
+mod models;
 mod multiprocessor;
+mod priorities;
 mod properties;
 mod tiers;
 mod timing;
 
-use sim_cray::{Assembly, Machine, Model, Stop, Symbol, Time, assemble};
+use sim_cray::{Assembly, AssemblyOptions, Machine, Model, Stop, Symbol, Time, assemble_with};
 
 /// Longer than any test program runs.
 const LIMIT: Time = Time::from_secs(5);
 
 /// Assembles lines that are separated by `|` or newlines. A label is written `NAME:`.
 fn cal(lines: &str) -> Assembly {
+    cal_for("", lines)
+}
+
+/// As [`cal`], for a [`model`].
+fn cal_for(settings: &str, lines: &str) -> Assembly {
     let lay_out = |line: &str| match line.trim().split_once(':') {
         Some((label, rest)) => format!("{label} {rest}\n"),
         None => format!(" {}\n", line.trim()),
     };
     let source: String = lines.split(['|', '\n']).map(lay_out).collect();
-    assemble(&source).unwrap_or_else(|error| panic!("line {}: {error}\n{source}", error.line()))
+    assemble_for(settings, &source)
 }
 
-/// The X-MP/48 with `NAME=VALUE` settings, separated by blanks.
+fn assemble_for(settings: &str, source: &str) -> Assembly {
+    let options = AssemblyOptions {
+        model: model(settings),
+        ..AssemblyOptions::default()
+    };
+    assemble_with(source, &options)
+        .unwrap_or_else(|error| panic!("line {}: {error}\n{source}", error.line()))
+}
+
+/// The X-MP/48, or a model that is named first, with `NAME=VALUE` settings, separated by blanks.
 fn model(settings: &str) -> Model {
     let mut model = Model::default();
     for setting in settings.split_whitespace() {
-        let (name, value) = setting.split_once('=').unwrap();
-        model.set(name, value).unwrap();
+        match setting.split_once('=') {
+            Some((name, value)) => model.set(name, value).unwrap(),
+            None => model = Model::named(setting).unwrap(),
+        }
     }
     model
 }

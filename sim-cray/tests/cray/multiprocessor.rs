@@ -87,9 +87,10 @@ fn cpus_that_stream_through_the_same_banks_slow_each_other() {
     };
     let alone = clocks(1, 16);
     assert_eq!(clocks(4, 1), alone);
-    // The four banks can serve 4 x 100 x 64 words no faster than one a period.
+    // The four banks can serve 4 x 100 x 64 words no faster than one a period. The CPUs take turns,
+    // and so finish together, and the banks rest for less than a load's 17 periods each time.
     assert!(
-        (25_600..27_000).contains(&clocks(4, 16)),
+        (25_600..27_300).contains(&clocks(4, 16)),
         "{} against {alone}",
         clocks(4, 16)
     );

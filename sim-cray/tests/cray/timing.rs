@@ -2,17 +2,17 @@
 
 use sim_cray::{Cause, Executed, Stop};
 
-use crate::{LIMIT, boot, cal, run_to_exit};
+use crate::{LIMIT, boot, cal, cal_for, run_to_exit};
 
 /// Clock periods from the issue of the first instruction to the earliest issue of the one after
 /// the last. A2 is 2, VL is `length`, and nothing is under way.
 pub fn clocks_with(settings: &str, length: u32, lines: &str) -> u64 {
     let source = format!("A2 {length}|VL A2|A2 2|PASS|PASS|S6 RT|{lines}|NEXT: S7 RT|EX");
-    let machine = run_to_exit(&cal(&source), settings, 1);
+    let machine = run_to_exit(&cal_for(settings, &source), settings, 1);
     machine.cpu(0).s(7) - machine.cpu(0).s(6) - 1
 }
 
-fn check(settings: &str, cases: &[(&str, u32, u64)]) {
+pub fn check(settings: &str, cases: &[(&str, u32, u64)]) {
     for &(lines, length, expected) in cases {
         assert_eq!(clocks_with(settings, length, lines), expected, "{lines}");
     }
@@ -131,8 +131,8 @@ fn gaps_in_a_load_pass_down_the_chain() {
 }
 
 /// The clock periods of each instruction after the first.
-fn trace(settings: &str, lines: &str) -> (Vec<u64>, u64) {
-    let mut machine = boot(&cal(lines), settings, 1);
+pub fn trace(settings: &str, lines: &str) -> (Vec<u64>, u64) {
+    let mut machine = boot(&cal_for(settings, lines), settings, 1);
     let (period, mut clocks) = (sim_core::Inspect::tick(&machine), Vec::new());
     let stop = machine.run_observed(LIMIT, &mut |executed: Executed| {
         clocks.push(executed.time.periods(period));

@@ -19,6 +19,16 @@ pub fn all() -> Vec<Measurement> {
             figures: hockney,
         },
         Measurement {
+            name: "livermore",
+            kind: Kind::Simulated,
+            commands: vec![
+                "cargo test --workspace --test cray livermore_rates -- --nocapture".into(),
+            ],
+            fields: "kernels,rows",
+            canaries: &[LACHEX, Canary::File("sim-cray/tests/data/livermore.cal")],
+            figures: livermore,
+        },
+        Measurement {
             name: "rates",
             kind: Kind::Simulated,
             commands: variants(
@@ -40,7 +50,7 @@ pub fn all() -> Vec<Measurement> {
     ]
 }
 
-/// The first two loops are on the usual sections of memory, and the last two on Hockney's.
+/// The first two loops are on Hockney's machine, and the last two on the X-MP/48.
 fn hockney(outputs: &[Value]) -> Figures {
     let loops = list(&outputs[0]["loops"]);
     let rows = [
@@ -50,11 +60,33 @@ fn hockney(outputs: &[Value]) -> Figures {
         ("Triad, half-performance length", 1, "n_half", 60),
     ];
     let rows = rows.map(|(label, index, key, hardware)| {
-        let [usual, his] = [index, index + 2].map(|index| rounded(&loops[index][key]));
-        vec![label.to_owned(), hardware.to_string(), usual, his]
+        let [his, later] = [index, index + 2].map(|index| rounded(&loops[index][key]));
+        vec![label.to_owned(), hardware.to_string(), his, later]
     });
-    let heading = "Loop|>Hardware|>Simulated|>With `section_run=1`";
+    let heading = "Loop|>Hardware|>`xmp22`|>`xmp48`";
     vec![("table", table(heading, rows))]
+}
+
+/// The first two rows are the machines that were measured, and the others are changed ones.
+fn livermore(outputs: &[Value]) -> Figures {
+    let kernels = list(&outputs[0]["kernels"]).iter().map(|kernel| format!("|>Kernel {kernel}"));
+    let kernels: String = kernels.collect();
+    let row = |label: String, cells: Vec<String>| [vec![label], cells].concat();
+    let errors = |run: &Value| {
+        let pairs = list(&run["mflops"]).iter().zip(list(&run["real"]));
+        let error = |(ours, real)| format!("{:+.1}%", 100.0 * (number(ours) / number(real) - 1.0));
+        row(format!("`{}`", text(&run["machine"])), pairs.map(error).collect())
+    };
+    let (measured, changed) = list(&outputs[0]["rows"]).split_at(2);
+    let rates = measured.iter().zip(["X-MP, 8.5 ns", "Y-MP"]).flat_map(|(run, name)| {
+        let real = list(&run["real"]).iter().map(|rate| format!("{:.0}", number(rate)));
+        [row(format!("{name}, Mflop/s"), real.collect()), errors(run)]
+    });
+    let heading = format!("Machine{kernels}");
+    vec![
+        ("table", table(&heading, rates)),
+        ("changed", table(&heading, changed.iter().map(errors))),
+    ]
 }
 
 /// The first run of each engine, which is on one processor of its usual machine.

@@ -41,12 +41,13 @@ pub(crate) struct Request {
     pub earliest: u64,
 }
 
-/// A transfer that ends later than its CPU has been told.
-pub(crate) struct Overtaken {
+/// How one of a CPU's latest transfers now stands.
+pub(crate) struct Revision {
     pub parcel: u16,
     pub grant: Grant,
-    /// How much later.
-    pub clocks: u64,
+    /// The period after its last reference as the CPU had it, and how much later that has become.
+    pub known_end: u64,
+    pub delay: u64,
 }
 
 /// A transfer's references, and when each is to be made.
@@ -88,7 +89,7 @@ pub(crate) struct Banks {
     priority_turn: u64,
     /// Each CPU's latest transfers. It has three ports at most, so no other can be under way.
     bookings: Vec<[Booking; 3]>,
-    /// A bit for each CPU that has [`Overtaken`] transfers.
+    /// A bit for each CPU with a transfer that ends later than it has been told.
     overtaken: u32,
 }
 
@@ -186,16 +187,19 @@ impl Banks {
         self.overtaken >> cpu & 1 != 0
     }
 
-    /// Tells a CPU of its transfers that have been overtaken.
-    pub fn take_overtaken(&mut self, cpu: usize) -> Vec<Overtaken> {
+    /// Brings a CPU up to date. A delay that it has been told of is never taken back.
+    pub fn take_revisions(&mut self, cpu: usize) -> [Revision; 3] {
         self.overtaken &= !(1 << cpu);
-        let late = (self.bookings[cpu].iter_mut()).filter(|it| it.end > it.known_end);
-        late.map(|booking| Overtaken {
-            parcel: booking.request.parcel,
-            grant: booking.grant(),
-            clocks: booking.end - std::mem::replace(&mut booking.known_end, booking.end),
+        self.bookings[cpu].each_mut().map(|booking| {
+            let (known_end, delay) = (booking.known_end, booking.end.saturating_sub(booking.known_end));
+            booking.known_end += delay;
+            Revision {
+                parcel: booking.request.parcel,
+                grant: booking.grant(),
+                known_end,
+                delay,
+            }
         })
-        .collect()
     }
 
     /// The references of a CPU's latest transfer with this first parcel, for a trace.
