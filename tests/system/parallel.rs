@@ -49,12 +49,9 @@ fn a_parallel_search_repeats_exactly() {
 }
 
 #[test]
-fn a_looser_interleaving_repeats_and_keeps_within_a_hundredth_of_the_exact_rate() {
-    let exact = on_cpus("lachex", 4);
-    let mut machine = exact.machine().clone();
-    machine.set("interleave", "1024").unwrap();
-    let loose = exact.clone().with_machine(machine).unwrap();
-    let run = |config| -> Vec<_> {
+fn a_looser_interleaving_or_stricter_priorities_repeat_and_keep_within_a_hundredth_of_the_rate() {
+    let usual = on_cpus("lachex", 4);
+    let run = |config: &Config| -> Vec<_> {
         let limits = Limits::nodes(15_000);
         let positions = positions().into_iter().step_by(3);
         (positions.map(|position| search(config, &position, &limits))).collect()
@@ -63,10 +60,16 @@ fn a_looser_interleaving_repeats_and_keeps_within_a_hundredth_of_the_exact_rate(
         let time: Duration = results.iter().map(|r| r.usage.unwrap().time).sum();
         results.iter().map(|r| r.nodes).sum::<u64>() as f64 / time.as_secs_f64()
     };
-    let results = run(&loose);
-    assert_eq!(results, run(&loose));
-    let ratio = rate(&results) / rate(&run(&exact));
-    assert!((0.99..1.01).contains(&ratio), "{ratio}");
+    let usual_rate = rate(&run(&usual));
+    for (name, value) in [("interleave", "1024"), ("priority_slack", "0")] {
+        let mut machine = usual.machine().clone();
+        machine.set(name, value).unwrap();
+        let changed = usual.clone().with_machine(machine).unwrap();
+        let results = run(&changed);
+        assert_eq!(results, run(&changed));
+        let ratio = rate(&results) / usual_rate;
+        assert!((0.99..1.01).contains(&ratio), "{name}: {ratio}");
+    }
 }
 
 /// Without those options, a tree has one value in whatever order it is searched. One session serves
