@@ -3,6 +3,7 @@
 //! Each instruction takes full effect as it issues. So a vector load never overtakes an earlier
 //! store, as it can on the real machine when a program leaves out `CMR`: see `machine::hazard`.
 
+mod addresses;
 pub mod float;
 mod recursion;
 mod shared;
@@ -13,6 +14,7 @@ use crate::cluster::{CLUSTERS, Cluster};
 use crate::isa::Op;
 use crate::scalars::Place;
 use crate::{Cpu, FaultKind, Instruction, Memory, ParcelAddress, WordAddress};
+pub(crate) use addresses::Addresses;
 use float::{Outcome, Product};
 pub(crate) use recursion::Recursion;
 
@@ -22,7 +24,7 @@ pub(crate) struct Common {
     pub memory: Memory,
     pub clusters: [Cluster; CLUSTERS],
     /// The addresses of the latest vector or block transfer.
-    pub stream: Vec<WordAddress>,
+    pub stream: Addresses,
     pub recursion: Option<Recursion>,
 }
 

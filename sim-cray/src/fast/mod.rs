@@ -116,8 +116,11 @@ impl FastPath {
                     continue;
                 }
                 ExitReason::NewOutcome(outcome) => Some(outcome),
-                ExitReason::NewCode(p, delay) => {
-                    let line = graph.line_id(p, &mut processor.buffers);
+                ExitReason::NewCode { p, delay, is_fresh } => {
+                    let line = graph.line_id(&mut processor.buffers);
+                    if is_fresh {
+                        graph.lines().sight(p, line, &mut shared.common.memory);
+                    }
                     Some(BlockOutcome::fetch(delay, line))
                 }
                 ExitReason::Fallback => None,

@@ -11,7 +11,7 @@
 //!
 //! The verdict rests only on addresses and on times that the fast path knows too.
 
-use crate::execute::transfer;
+use crate::execute::Addresses;
 use crate::timing::{Decoded, Grant, Times, is_load};
 use crate::{Cpu, FaultKind, Instruction, WordAddress};
 
@@ -30,7 +30,7 @@ pub(crate) struct Hazards {
     loads: [Transfer; 2],
     store: Transfer,
     /// The addresses of the transfer in hand.
-    next: Vec<WordAddress>,
+    next: Addresses,
 }
 
 impl Hazards {
@@ -43,17 +43,16 @@ impl Hazards {
         x: Instruction,
         begins: u64,
     ) -> Result<(), FaultKind> {
-        transfer::addresses(cpu, decoded.op, x, &mut self.next);
+        self.next.compute(cpu, decoded.op, x);
+        let next = self.next.as_slice();
         let is_unfinished = |earlier: &&Transfer| begins < earlier.finished;
         let hazard = if is_load(decoded.class) {
             (Some(&self.store).filter(is_unfinished))
-                .and_then(|store| shared_word(&store.addresses, &self.next, false))
+                .and_then(|store| shared_word(&store.addresses, next, false))
                 .map(FaultKind::LoadOvertakesStore)
         } else {
             (self.loads.iter().filter(is_unfinished))
-                .find_map(|load| {
-                    shared_word(&load.addresses, &self.next, begins >= load.first_arrival)
-                })
+                .find_map(|load| shared_word(&load.addresses, next, begins >= load.first_arrival))
                 .map(FaultKind::StoreOvertakesLoad)
         };
         hazard.map_or(Ok(()), Err)
@@ -69,7 +68,7 @@ impl Hazards {
             [a, b] if a.finished <= b.finished => (a, release.min(latency)),
             [_, b] => (b, release.min(latency)),
         };
-        std::mem::swap(&mut port.addresses, &mut self.next);
+        self.next.as_slice().clone_into(&mut port.addresses);
         port.first_arrival = grant.first + latency;
         port.finished = grant.steady + length + release;
     }

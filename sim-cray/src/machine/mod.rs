@@ -111,7 +111,7 @@ impl Machine {
                 common: Common {
                     memory: Memory::new(model.memory_words() as usize),
                     clusters: Default::default(),
-                    stream: Vec::new(),
+                    stream: Default::default(),
                     recursion: set
                         .has(Feature::VectorRecursion)
                         .then(|| Recursion::new(&model)),

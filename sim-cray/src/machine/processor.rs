@@ -5,7 +5,7 @@ use sim_core::{Code, Delay, Observer, Unobserved};
 use super::Shared;
 use super::hazard::Hazards;
 use super::trace::Traced;
-use crate::execute::{Effect, execute, transfer};
+use crate::execute::{Effect, execute};
 use crate::fast::Cursor;
 use crate::isa::Class;
 use crate::model::Key;
@@ -172,21 +172,22 @@ impl Processor {
     pub fn book_transfer(
         &mut self,
         shared: &mut Shared,
-        (decoded, x): (&Decoded, Instruction),
+        parcel: u16,
         issued: u64,
         earliest: u64,
     ) -> Grant {
+        let stream = &shared.common.stream;
         let request = Request {
-            parcel: x.first(),
-            has_odd_stride: transfer::stride(&self.cpu, decoded.op, x).is_some_and(|n| n % 2 == 1),
+            parcel,
+            has_odd_stride: stream.stride.is_some_and(|stride| stride % 2 == 1),
             issued,
             earliest,
         };
-        let grant = (shared.banks).book_transfer(self.number, request, &mut shared.common.stream);
+        let grant = (shared.banks).book_transfer(self.number, request, stream.as_slice());
         if let Some(hazards) = &mut self.hazards {
-            hazards.record(decoded, grant, &self.timing.times);
+            hazards.record(&self.table[usize::from(parcel)], grant, &self.timing.times);
         }
-        self.vector_instructions += u64::from(decoded.class.is_vector());
+        self.vector_instructions += u64::from(parcel >= 0o140000);
         grant
     }
 
@@ -250,7 +251,7 @@ impl Processor {
             }
             Effect::Transfer => {
                 let earliest = timing.stream_begins(decoded.class, x);
-                let grant = self.book_transfer(shared, (decoded, x), now, earliest);
+                let grant = self.book_transfer(shared, x.first(), now, earliest);
                 self.timing.issue_transfer(decoded.class, x, grant);
                 if shared.banks.is_overtaken(self.number) {
                     self.accept_delays(&mut shared.banks);

@@ -45,7 +45,11 @@ impl Processor {
         }
         let references = match decoded.class {
             Class::ScalarLoad | Class::ScalarStore => {
-                vec![(shared.banks).cycle(address, issued, self.timing.last_scalar_grant())]
+                vec![(shared.banks).cycle(
+                    shared.banks.geometry.bank(address),
+                    issued,
+                    self.timing.last_scalar_grant(),
+                )]
             }
             class if class.is_transfer() => {
                 (shared.banks.cycles(self.number, x.first())).expect("it has just been booked")

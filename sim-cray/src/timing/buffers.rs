@@ -4,6 +4,8 @@
 //! parcel is missing. They hold copies, so a store into buffered code is not seen until a refill.
 //! Not modelled: a fill's use of memory banks and ports.
 
+use std::ops::Range;
+
 use sim_core::Code;
 
 use super::Times;
@@ -41,6 +43,11 @@ impl LineSize {
         self.start(p) + self.0 - p.get()
     }
 
+    /// The words of the line that holds `p`.
+    pub fn words(self, p: ParcelAddress) -> Range<usize> {
+        self.start(p) as usize / 4..(self.start(p) + self.0) as usize / 4
+    }
+
     #[inline(always)]
     fn start(self, p: ParcelAddress) -> u32 {
         p.get() & self.0.wrapping_neg()
@@ -48,14 +55,22 @@ impl LineSize {
 }
 
 /// The contents of one instruction buffer. A shorter line has its words where a longer one would.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Line([u64; LINE_WORDS]);
 
 impl Line {
-    /// As `==`, but inline and without early exits, which cost the host more than they save.
-    #[inline(always)]
-    pub fn is_same(&self, other: &Self) -> bool {
-        (self.0.iter().zip(&other.0)).fold(0, |differences, (a, b)| differences | a ^ b) == 0
+    /// Copies the line that holds `p`. Past the end of memory it holds zeros.
+    #[inline(never)]
+    pub fn read(&mut self, size: LineSize, p: ParcelAddress, memory: &Memory) {
+        let words = size.words(p);
+        match memory.words().get(words.clone()) {
+            Some(whole) if whole.len() == LINE_WORDS => self.0.copy_from_slice(whole),
+            part => {
+                let part = part.unwrap_or_default();
+                self.0.fill(0);
+                self.0[words.start % LINE_WORDS..][..part.len()].copy_from_slice(part);
+            }
+        }
     }
 
     #[inline(always)]
@@ -80,6 +95,8 @@ pub(crate) struct Buffers {
     mode: Mode,
     lines: [Line; BUFFERS],
     line_ids: [Option<LineId>; BUFFERS],
+    /// Whether a buffer has only the id of its line.
+    is_deferred: [bool; BUFFERS],
     /// The first parcel address of each buffer.
     starts: [u32; BUFFERS],
     current: usize,
@@ -95,8 +112,9 @@ impl Buffers {
         Self {
             size,
             mode,
-            lines: [Line([0; LINE_WORDS]); BUFFERS],
+            lines: [Line::default(); BUFFERS],
             line_ids: [None; BUFFERS],
+            is_deferred: [false; BUFFERS],
             starts: [NO_LINE; BUFFERS],
             current: 0,
             current_start: NO_LINE,
@@ -128,16 +146,34 @@ impl Buffers {
         self.jumped_out = self.size.start(target) != self.current_start;
     }
 
-    /// The id of the current buffer's line. `identify` is asked once after each fill.
+    /// The id of the current buffer's line, if it has been given one since it was filled.
     #[inline(always)]
-    pub fn line_id(&mut self, identify: impl FnOnce(&Line) -> Option<LineId>) -> Option<LineId> {
+    pub fn line_id(&self) -> Option<LineId> {
+        self.line_ids[self.current % BUFFERS]
+    }
+
+    /// Gives the current buffer's line an id, unless it has one.
+    pub fn identify(&mut self, identify: impl FnOnce(&Line) -> LineId) -> LineId {
         let current = self.current % BUFFERS;
-        self.line_ids[current] = self.line_ids[current].or_else(|| identify(&self.lines[current]));
-        self.line_ids[current]
+        *self.line_ids[current].get_or_insert_with(|| identify(&self.lines[current]))
+    }
+
+    /// Copies in the lines that the fast path has filled by their ids alone.
+    pub fn materialise<'a>(&mut self, line: impl Fn(LineId) -> &'a Line) {
+        for (buffer, id) in self.line_ids.iter().enumerate() {
+            if let Some(id) = id.filter(|_| std::mem::take(&mut self.is_deferred[buffer])) {
+                self.lines[buffer] = *line(id);
+            }
+        }
     }
 
     pub fn forget_line_ids(&mut self) {
         self.line_ids = [None; BUFFERS];
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, p: ParcelAddress) -> bool {
+        self.find(p).is_some()
     }
 
     /// Whether fetching the instruction at `p` would read memory.
@@ -152,66 +188,66 @@ impl Buffers {
 
     /// The instruction at `p`, and the delay for changing and filling buffers.
     pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> (Code, u64) {
-        let mut delay = self.switch_to(p, memory, times);
+        let mut delay = self.switch_to(p, memory, times, || None);
         let mut code = [self.parcel(p), 0, 0];
         for n in 1..self.mode.parcel_count(code[0]) {
             let (next, change) = (p.offset(n as u32), times.get(Key::BufferChange));
-            delay += self.enter(next, change, Key::FetchSecondParcel, memory, times);
+            delay += self.enter(
+                next,
+                (change, Key::FetchSecondParcel),
+                memory,
+                times,
+                || None,
+            );
             code[n] = self.parcel(next);
         }
         (code, delay)
     }
 
-    /// Switches to the line of an instruction's first parcel, and returns the delay.
-    #[inline]
-    pub fn switch_to(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> u64 {
-        let (change, fill) = match std::mem::take(&mut self.jumped_out) {
+    /// Switches to the line of an instruction's first parcel, and returns the delay. If the line
+    /// has to be fetched and `known` gives its id, it is not copied until [`Self::materialise`].
+    #[inline(always)]
+    pub fn switch_to(
+        &mut self,
+        p: ParcelAddress,
+        memory: &Memory,
+        times: &Times,
+        known: impl FnOnce() -> Option<LineId>,
+    ) -> u64 {
+        let delays = match std::mem::take(&mut self.jumped_out) {
             true => (0, Key::FetchAfterJump),
             false => (times.get(Key::BufferChange), Key::FetchInLine),
         };
-        self.enter(p, change, fill, memory, times)
+        self.enter(p, delays, memory, times, known)
     }
 
     /// Switches to the line of `p`, at the cost of `change` if it is buffered, else of `fill`.
-    #[inline]
+    #[inline(always)]
     fn enter(
         &mut self,
         p: ParcelAddress,
-        change: u64,
-        fill: Key,
+        (change, fill): (u64, Key),
         memory: &Memory,
         times: &Times,
+        known: impl FnOnce() -> Option<LineId>,
     ) -> u64 {
-        if std::mem::replace(&mut self.current_start, self.size.start(p)) == self.size.start(p) {
+        let start = self.size.start(p);
+        if std::mem::replace(&mut self.current_start, start) == start {
             return 0;
         }
         if let Some(buffer) = self.find(p) {
             self.current = buffer;
             return change;
         }
-        self.current = self.fill(p, memory);
-        let has_few_banks = times.get(Key::Banks) <= times.get(Key::FewBanks);
-        times.get(fill) + u64::from(has_few_banks) * times.get(Key::FetchFewBanks)
-    }
-
-    /// Fills the next buffer, and returns its number. Past the end of memory it holds zeros.
-    fn fill(&mut self, p: ParcelAddress, memory: &Memory) -> usize {
-        let buffer = self.next_to_fill % BUFFERS;
-        self.next_to_fill = buffer + 1;
-        self.starts[buffer] = self.size.start(p);
-        self.line_ids[buffer] = None;
-        let first_word = self.size.start(p) as usize / 4;
-        let (line, length) = (&mut self.lines[buffer].0, self.size.0 as usize / 4);
-        match memory.words().get(first_word..first_word + length) {
-            Some(words) if length == LINE_WORDS => line.copy_from_slice(words),
-            words => {
-                let words = words.unwrap_or_default();
-                line.fill(0);
-                line[first_word % LINE_WORDS..][..words.len()].copy_from_slice(words);
-            }
+        let (buffer, id) = (self.next_to_fill % BUFFERS, known());
+        (self.current, self.next_to_fill, self.starts[buffer]) = (buffer, buffer + 1, start);
+        (self.line_ids[buffer], self.is_deferred[buffer]) = (id, id.is_some());
+        if id.is_none() {
+            self.lines[buffer].read(self.size, p, memory);
         }
         self.misses += 1;
-        buffer
+        let has_few_banks = times.get(Key::Banks) <= times.get(Key::FewBanks);
+        times.get(fill) + u64::from(has_few_banks) * times.get(Key::FetchFewBanks)
     }
 
     /// The buffer that holds `p`. The search is branch-free, since the answer is unpredictable.

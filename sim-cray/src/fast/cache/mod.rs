@@ -9,13 +9,13 @@ use index::{NodeIndex, NodeKey};
 use node::Node;
 pub(super) use node::{BlockOutcome, Counts, Edge, NodeId};
 
-use super::decode::{BasicBlock, Decoder, MicroOp, Source, Terminator};
+use super::decode::{BasicBlock, Decoder, Lines, MicroOp, Source, Terminator};
 use crate::isa::Class;
 use crate::timing::{Buffers, Decoded, Grant, LineId, LineSize, Reservation, Timing};
 use crate::{Cause, InstructionSet, Model, ParcelAddress};
 
 /// The cache is flushed when it grows past about this many bytes.
-const CAPACITY: usize = 24 << 20;
+const CAPACITY: usize = 40 << 20;
 /// A block that takes longer is left to the reference interpreter, so that an edge's fields fit in
 /// 16 bits.
 const MAX_CLOCKS: u64 = 1 << 15;
@@ -41,7 +41,7 @@ impl Graph {
     }
 
     pub fn clear(&mut self) {
-        let decoder = Decoder::new(self.decoder.set, self.decoder.line_size);
+        let decoder = Decoder::new(self.decoder.set, self.decoder.lines.size);
         *self = Self::empty(decoder, self.timing.clone());
     }
 
@@ -111,16 +111,14 @@ impl Graph {
         self.other_edges.get(&(id, outcome))
     }
 
-    /// Interns the line in the current buffer, which holds `p`.
-    pub fn line_id(&mut self, p: ParcelAddress, buffers: &mut Buffers) -> LineId {
-        let line_id = buffers.line_id(|line| Some(self.decoder.line_id(p, line)));
-        line_id.expect("every line is given one")
+    /// Interns the line in the current buffer.
+    pub fn line_id(&mut self, buffers: &mut Buffers) -> LineId {
+        buffers.identify(|line| self.decoder.lines.intern(line))
     }
 
-    /// As [`Self::line_id`], but `None` if the line is not the one last fetched from `p`.
     #[inline(always)]
-    pub fn known_line_id(&self, p: ParcelAddress, buffers: &mut Buffers) -> Option<LineId> {
-        buffers.line_id(|line| self.decoder.known_line_id(p, line))
+    pub fn lines(&self) -> &Lines {
+        &self.decoder.lines
     }
 
     /// The node for a CPU whose current buffer holds `p`.
@@ -153,6 +151,7 @@ impl Graph {
         if key.source == (Source::Elsewhere { jumped: true }) {
             buffers.note_jump(key.p);
         }
+        buffers.materialise(|id| self.decoder.lines.get(id));
         timing.restore(snapshot, clock);
         key.p
     }
@@ -190,7 +189,7 @@ impl Graph {
             self.decoder.hold(block, key.bidirectional, timing);
             let decoded = self.decoder.decoded(block.last.first());
             let (p, jumped) = issue_last(block, decoded, outcome, timing);
-            let source = match self.decoder.line_size.same_line(p, key.p) {
+            let source = match self.decoder.lines.size.same_line(p, key.p) {
                 true => key.source,
                 false => Source::Elsewhere { jumped },
             };

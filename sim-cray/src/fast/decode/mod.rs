@@ -1,6 +1,7 @@
 //! The decoder, which splits the contents of instruction buffers into basic blocks.
 
 mod formula;
+mod lines;
 mod micro_op;
 mod terminator;
 
@@ -9,16 +10,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub(super) use formula::Formula;
+pub(super) use lines::Lines;
 pub(super) use micro_op::MicroOp;
 pub(super) use terminator::Terminator;
 
 use crate::isa::Op;
 use crate::scalars::Place;
-use crate::timing::{Decoded, DecodedTable, Line, LineId, LineSize, Timing, decoded_table};
+use crate::timing::{Decoded, DecodedTable, LineId, LineSize, Timing, decoded_table};
 use crate::{Instruction, InstructionSet, ParcelAddress};
-
-/// The size of the direct-mapped table of recent lines.
-const RECENT_LINES: usize = 4096;
 
 /// Where the next instruction is to come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,12 +54,8 @@ impl BasicBlock {
 
 pub(super) struct Decoder {
     pub set: InstructionSet,
-    pub line_size: LineSize,
+    pub lines: Lines,
     table: &'static DecodedTable,
-    lines: Vec<Line>,
-    line_ids: FxHashMap<Line, LineId>,
-    /// The line last fetched from each address, which usually saves hashing a line.
-    recent: Vec<LineId>,
     blocks: FxHashMap<(LineId, ParcelAddress), BasicBlock>,
     pub micro_ops: Vec<MicroOp>,
     /// The first parcels of every block's body.
@@ -71,11 +66,8 @@ impl Decoder {
     pub fn new(set: InstructionSet, line_size: LineSize) -> Self {
         Self {
             set,
-            line_size,
+            lines: Lines::new(line_size),
             table: decoded_table(set),
-            lines: Vec::new(),
-            line_ids: FxHashMap::default(),
-            recent: Vec::new(),
             blocks: FxHashMap::default(),
             micro_ops: Vec::new(),
             body: Vec::new(),
@@ -88,31 +80,9 @@ impl Decoder {
 
     /// The approximate size in bytes.
     pub fn size(&self) -> usize {
-        3 * size_of_val(&self.lines[..])
+        self.lines.bytes()
             + 2 * size_of::<BasicBlock>() * self.blocks.len()
             + 2 * size_of_val(&self.micro_ops[..])
-    }
-
-    /// As [`Self::line_id`], but only if `line` is the one last fetched from `p`.
-    #[inline(always)]
-    pub fn known_line_id(&self, p: ParcelAddress, line: &Line) -> Option<LineId> {
-        let id = *self.recent.get(self.recent_slot(p))?;
-        self.lines.get(id.0 as usize)?.is_same(line).then_some(id)
-    }
-
-    /// Interns `line`, the contents of the buffer that holds `p`.
-    pub fn line_id(&mut self, p: ParcelAddress, line: &Line) -> LineId {
-        if let Some(line_id) = self.known_line_id(p, line) {
-            return line_id;
-        }
-        let line_id = *self.line_ids.entry(*line).or_insert_with(|| {
-            self.lines.push(*line);
-            LineId(self.lines.len() as u32 - 1)
-        });
-        self.recent.resize(RECENT_LINES, line_id);
-        let slot = self.recent_slot(p);
-        self.recent[slot] = line_id;
-        line_id
     }
 
     /// The basic block that starts at `p`.
@@ -121,7 +91,7 @@ impl Decoder {
             Source::Buffer(line_id) => line_id,
             // The instruction may straddle two buffers.
             Source::Elsewhere { .. }
-                if self.line_size.parcels_left(p) < self.set.mode().longest() as u32 =>
+                if self.lines.size.parcels_left(p) < self.set.mode().longest() as u32 =>
             {
                 return BasicBlock::empty(p, Terminator::Fallback);
             }
@@ -138,9 +108,9 @@ impl Decoder {
     }
 
     fn decode(&mut self, line_id: LineId, mut p: ParcelAddress) -> BasicBlock {
-        let line = &self.lines[line_id.0 as usize];
+        let line = self.lines.get(line_id);
         let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
-        let mut left = self.line_size.parcels_left(p);
+        let mut left = self.lines.size.parcels_left(p);
         let (last, terminator) = loop {
             let x = Instruction::decode(self.set.mode(), &line.code(p));
             let decoded = *self.decoded(x.first());
@@ -184,10 +154,5 @@ impl Decoder {
         if block.terminator.issues() {
             timing.hold(self.decoded(block.last.first()), block.last, bidirectional);
         }
-    }
-
-    #[inline]
-    fn recent_slot(&self, p: ParcelAddress) -> usize {
-        self.line_size.number(p) as usize % RECENT_LINES
     }
 }

@@ -58,7 +58,7 @@ impl Processor {
     pub(in crate::fast) fn enter_graph(&mut self, graph: &mut Graph, until: u64) {
         let (p, now) = (self.cpu.p, self.timing.now());
         if now >= Timing::HISTORY && now + MIN_RUN < until && self.buffers.is_at(p) {
-            let line = graph.line_id(p, &mut self.buffers);
+            let line = graph.line_id(&mut self.buffers);
             let node = graph.node_at(p, line, &self.timing, self.cpu.modes.bidirectional);
             self.cursor = Cursor {
                 node,

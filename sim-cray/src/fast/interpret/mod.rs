@@ -24,8 +24,12 @@ pub(super) enum ExitReason {
     Overtook(BlockOutcome),
     /// The CPU has used the shared registers, which ends its turn.
     Signalled,
-    /// A fetch from this address, with this delay, has brought in a line that is not yet interned.
-    NewCode(ParcelAddress, u64),
+    /// A change of buffer has come to a line that has no id yet, perhaps fresh from memory.
+    NewCode {
+        p: ParcelAddress,
+        delay: u64,
+        is_fresh: bool,
+    },
     Fault(FaultKind, u16),
 }
 
@@ -172,17 +176,17 @@ impl Processor {
         parcel: u16,
         delay: u16,
     ) -> BlockResult {
-        let (decoded, x) = (&self.table[usize::from(parcel)], Instruction::short(parcel));
+        let x = Instruction::short(parcel);
         let (issued, earliest) = (self.cursor.now, self.cursor.now + u64::from(delay));
         if let Some(hazards) = &mut self.hazards {
-            (hazards.check(&self.cpu, decoded, x, earliest))
+            (hazards.check(&self.cpu, &self.table[usize::from(parcel)], x, earliest))
                 .map_err(|kind| ExitReason::Fault(kind, parcel))?;
         }
         check_fault(
             transfer::stream(&mut self.cpu, &mut shared.common, op, x),
             parcel,
         )?;
-        let grant = self.book_transfer(shared, (decoded, x), issued, earliest);
+        let grant = self.book_transfer(shared, parcel, issued, earliest);
         let outcome = BlockOutcome::transfer(grant, issued);
         match shared.banks.has_overtaken() {
             true => Err(ExitReason::Overtook(outcome)),
@@ -200,18 +204,25 @@ impl Processor {
         jumped: bool,
         horizon: u64,
     ) -> BlockResult {
-        let now = self.cursor.now;
-        if now >= horizon && self.buffers.would_fill(p) {
+        let (now, memory, is_fresh) = (
+            self.cursor.now,
+            &shared.common.memory,
+            !self.buffers.holds(p),
+        );
+        if is_fresh && now >= horizon {
             return Err(ExitReason::NotItsTurn);
         }
         if jumped {
             self.buffers.note_jump(p);
         }
-        let delay = (self.buffers).switch_to(p, &shared.common.memory, &self.timing.times);
+        let known = || graph.lines().in_memory(p, memory);
+        let delay = (self.buffers).switch_to(p, memory, &self.timing.times, known);
         self.timing.account(Cause::Fetch, delay);
         (self.began, self.cursor.began_at) = (now, now + delay);
-        let line_id = graph.known_line_id(p, &mut self.buffers);
-        let line_id = line_id.ok_or(ExitReason::NewCode(p, delay))?;
+        let line_id = self
+            .buffers
+            .line_id()
+            .ok_or(ExitReason::NewCode { p, delay, is_fresh })?;
         Ok(BlockOutcome::fetch(delay, line_id))
     }
 }

@@ -3,7 +3,7 @@
 //! First claim on the banks passes round the CPUs. Within a CPU an odd stride goes before an even
 //! one, and otherwise the earlier instruction goes first. We count a gather or scatter as even.
 
-use super::{Banks, Request, oldest};
+use super::{Banks, Reference, Request, oldest};
 use crate::WordAddress;
 
 /// A transfer with references still to make.
@@ -25,7 +25,8 @@ impl Banks {
             earliest: now,
             ..Request::default()
         };
-        (booking.addresses, booking.delays) = (vec![address], vec![0]);
+        (booking.length, booking.references[0]) =
+            (1, Reference::new(self.geometry.bank(address), now));
         booking.known_end = u64::MAX;
         contenders.push(Contender {
             cpu,
@@ -35,7 +36,7 @@ impl Banks {
         self.rebook(contenders, now);
         // A scalar reference is never overtaken, so its booking is not kept.
         let booking = &mut self.bookings[cpu][port];
-        booking.addresses.clear();
+        booking.length = 0;
         booking.known_end = booking.end;
         booking.end - 1
     }
@@ -55,8 +56,8 @@ impl Banks {
                 let Some(element) = booking.references().position(|(_, clock)| clock >= now) else {
                     continue;
                 };
-                for (address, clock) in booking.references().skip(element) {
-                    let claims = self.geometry.claims(cpu, address);
+                for (bank, clock) in booking.references().skip(element) {
+                    let claims = self.geometry.claims(cpu, bank);
                     self.table.spread(clock).cancel(claims, clock);
                 }
                 contenders.push(Contender { cpu, port, element });
@@ -77,7 +78,7 @@ impl Banks {
             for contender in ahead.iter_mut().chain(behind) {
                 self.offer(contender, clock);
             }
-            contenders.retain(|it| it.element < self.bookings[it.cpu][it.port].addresses.len());
+            contenders.retain(|it| it.element < self.bookings[it.cpu][it.port].length);
             if contenders.is_empty() {
                 break;
             }
@@ -90,11 +91,10 @@ impl Banks {
     /// Lets a transfer make its next reference at `clock`, if it can.
     fn offer(&mut self, contender: &mut Contender, clock: u64) {
         let booking = &mut self.bookings[contender.cpu][contender.port];
-        let claims = (self.geometry).claims(contender.cpu, booking.addresses[contender.element]);
-        if let Some(delay) = clock.checked_sub(booking.request.earliest)
-            && self.table.spread(clock).try_book(claims, clock)
-        {
-            (booking.delays[contender.element], booking.end) = (delay as u32, clock + 1);
+        let reference = &mut booking.references[contender.element];
+        let claims = (self.geometry).claims(contender.cpu, reference.bank());
+        if clock >= booking.request.earliest && self.table.spread(clock).try_book(claims, clock) {
+            (*reference, booking.end) = (Reference::new(reference.bank(), clock), clock + 1);
             contender.element += 1;
         }
     }

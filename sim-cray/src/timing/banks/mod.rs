@@ -12,14 +12,12 @@
 mod arbiter;
 mod table;
 
-use std::iter::zip;
-
 use sim_core::BankCycle;
-use table::{Claim, Claims};
+use table::{Claim, Claims, Reference};
 pub(crate) use table::{Geometry, Table};
 
 use crate::model::Key;
-use crate::{Clocks, Model, WordAddress};
+use crate::{Clocks, InstructionSet, Model, WordAddress};
 
 /// When the banks accepted a stream of references.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,31 +49,109 @@ pub(crate) struct Revision {
 }
 
 /// A transfer's references, and when each is to be made.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Booking {
     request: Request,
-    addresses: Vec<WordAddress>,
-    /// Counted from the earliest. There is one for each address, and perhaps more.
-    delays: Vec<u32>,
     /// The period after its last reference, and what its CPU takes that to be.
     end: u64,
     known_end: u64,
+    length: usize,
+    references: [Reference; InstructionSet::MAX_VECTOR_LENGTH],
 }
 
 impl Booking {
-    /// Each reference's address and period.
-    fn references(&self) -> impl Iterator<Item = (WordAddress, u64)> {
-        zip(&self.addresses, &self.delays)
-            .map(|(&address, &delay)| (address, self.request.earliest + u64::from(delay)))
+    fn none() -> Self {
+        Self {
+            request: Request::default(),
+            end: 0,
+            known_end: 0,
+            length: 0,
+            references: [Reference::default(); _],
+        }
     }
 
+    /// Each reference's bank and period.
+    fn references(&self) -> impl Iterator<Item = (usize, u64)> {
+        (self.references[..self.length].iter())
+            .map(|it| (it.bank(), it.clock(self.request.earliest)))
+    }
+
+    #[inline(always)]
     fn grant(&self) -> Grant {
-        let length = self.addresses.len();
+        let first = self.references[0].clock(self.request.earliest);
         Grant {
-            length,
-            first: self.references().next().map_or(self.end, |(_, at)| at),
-            steady: self.end - length as u64,
+            length: self.length,
+            first: first.min(self.end),
+            steady: self.end - self.length as u64,
         }
+    }
+
+    /// Books the references in order, at most one to a period, among those that are booked.
+    #[inline(always)]
+    fn book(&mut self, table: &mut Table, route: (&Geometry, usize), addresses: &[WordAddress]) {
+        (self.length, self.end) = (0, self.request.earliest);
+        self.book_run(table, route, addresses);
+        if self.length < addresses.len() {
+            self.book_rest(table, route, addresses);
+        }
+    }
+
+    #[inline(always)]
+    fn book_run(
+        &mut self,
+        table: &mut Table,
+        route: (&Geometry, usize),
+        addresses: &[WordAddress],
+    ) {
+        if route.0.subsections == 0 {
+            let (addresses, references) = (
+                &addresses[self.length..],
+                &mut self.references[self.length..],
+            );
+            let (booked, clock) = table
+                .spread(self.end)
+                .book_run(route, addresses, references, self.end);
+            (self.length, self.end) = (self.length + booked, clock);
+        }
+    }
+
+    /// Goes period by period wherever [`Self::book_run`] cannot.
+    #[inline(never)]
+    fn book_rest(
+        &mut self,
+        table: &mut Table,
+        route: (&Geometry, usize),
+        addresses: &[WordAddress],
+    ) {
+        let (geometry, cpu) = route;
+        while self.length < addresses.len() {
+            let (mut spread, mut clock, mut booked) =
+                (table.spread(self.end), self.end, self.length);
+            let page_end = (clock + 1).next_multiple_of(Table::PAGE_CLOCKS);
+            while let Some(&address) = addresses.get(booked).filter(|_| clock < page_end) {
+                let bank = geometry.bank(address);
+                if spread.try_book(geometry.claims(cpu, bank), clock) {
+                    self.references[booked] = Reference::new(bank, clock);
+                    booked += 1;
+                }
+                clock += 1;
+            }
+            (self.length, self.end) = (booked, clock);
+            self.book_run(table, route, addresses);
+        }
+    }
+
+    /// The periods that the transfer would take if it met only its own references.
+    fn time_alone(&self, geometry: &Geometry) -> u64 {
+        let mut free = vec![0_u32; geometry.subsection_row(0) + geometry.subsections];
+        let mut clock = 0;
+        for (bank, _) in self.references() {
+            let claims = geometry.claims(0, bank);
+            claims.for_each(|Claim(row, _)| clock = clock.max(free[row]));
+            claims.for_each(|Claim(row, cycle)| free[row] = clock + cycle.trailing_ones());
+            clock += 1;
+        }
+        clock.into()
     }
 }
 
@@ -107,7 +183,7 @@ impl Banks {
                 u32::MAX
             },
             priority_turn: model.get(Key::PriorityTurn),
-            bookings: vec![Default::default(); cpus],
+            bookings: vec![[(); 3].map(|()| Booking::none()); cpus],
             overtaken: 0,
         }
     }
@@ -126,51 +202,46 @@ impl Banks {
         // The CPU's ports are idle, so its paths are free.
         let claims = Claims {
             section: None,
-            ..self.geometry.claims(cpu, address)
+            ..self.geometry.claims(cpu, self.geometry.bank(address))
         };
         (now..now + u64::from(self.slack) + 1)
             .find(|&clock| self.table.spread(clock).try_book(claims, clock))
     }
 
-    /// Books a transfer's references in order, at most one to a period. It takes `addresses`, and
-    /// leaves others there.
+    /// Books a transfer's references.
     #[inline(always)]
     pub fn book_transfer(
         &mut self,
         cpu: usize,
         request: Request,
-        addresses: &mut Vec<WordAddress>,
+        addresses: &[WordAddress],
     ) -> Grant {
         self.table.move_window_to(request.issued);
-        let (geometry, length) = (self.geometry, addresses.len());
         let (port, booking) = oldest(&mut self.bookings[cpu]);
         booking.request = request;
-        std::mem::swap(&mut booking.addresses, addresses);
-        if booking.delays.len() < length {
-            booking.delays.resize(length, 0);
+        booking.book(&mut self.table, (&self.geometry, cpu), addresses);
+        booking.known_end = booking.end;
+        let grant = booking.grant();
+        match grant.steady - request.earliest > self.slack.into() {
+            true => self.appeal(cpu, port),
+            false => grant,
         }
-        let (mut clock, mut waiting) = (
-            request.earliest,
-            zip(&booking.addresses, &mut booking.delays),
-        );
-        let mut next = waiting.next();
-        while next.is_some() {
-            let mut spread = self.table.spread(clock);
-            let page_end = (clock + 1).next_multiple_of(Table::PAGE_CLOCKS);
-            while let (Some((address, delay)), true) = (&mut next, clock < page_end) {
-                if spread.try_book(geometry.claims(cpu, **address), clock) {
-                    **delay = (clock - request.earliest) as u32;
-                    next = waiting.next();
-                }
-                clock += 1;
-            }
-        }
-        booking.end = clock;
-        let taken = clock - request.earliest;
-        let is_unfair = |least: u64| taken > least + u64::from(self.slack);
-        if is_unfair(length as u64) && is_unfair(time_alone(&geometry, &booking.addresses)) {
-            booking.known_end = u64::MAX;
-            self.arbitrate(request.issued);
+    }
+
+    /// Takes a transfer that has been booked late to the arbiter, unless the delay is its own doing.
+    #[inline(never)]
+    fn appeal(&mut self, cpu: usize, port: usize) -> Grant {
+        let booking = &self.bookings[cpu][port];
+        let Request {
+            issued, earliest, ..
+        } = booking.request;
+        let all = self.bookings.iter().flatten();
+        let is_contested = all.filter(|other| other.end > issued).count() > 1;
+        if is_contested
+            && booking.end - earliest > booking.time_alone(&self.geometry) + u64::from(self.slack)
+        {
+            self.bookings[cpu][port].known_end = u64::MAX;
+            self.arbitrate(issued);
         }
         let booking = &mut self.bookings[cpu][port];
         booking.known_end = booking.end;
@@ -191,7 +262,10 @@ impl Banks {
     pub fn take_revisions(&mut self, cpu: usize) -> [Revision; 3] {
         self.overtaken &= !(1 << cpu);
         self.bookings[cpu].each_mut().map(|booking| {
-            let (known_end, delay) = (booking.known_end, booking.end.saturating_sub(booking.known_end));
+            let (known_end, delay) = (
+                booking.known_end,
+                booking.end.saturating_sub(booking.known_end),
+            );
             booking.known_end += delay;
             Revision {
                 parcel: booking.request.parcel,
@@ -208,9 +282,9 @@ impl Banks {
         let booking = (bookings.filter(|it| it.request.parcel == parcel))
             .max_by_key(|it| it.request.issued)?;
         let mut requested = booking.request.earliest;
-        let cycle = |(address, granted)| {
+        let cycle = |(bank, granted)| {
             self.cycle(
-                address,
+                bank,
                 std::mem::replace(&mut requested, granted + 1),
                 granted,
             )
@@ -219,9 +293,9 @@ impl Banks {
     }
 
     /// One reference, for a trace.
-    pub fn cycle(&self, address: WordAddress, requested: u64, granted: u64) -> BankCycle {
+    pub fn cycle(&self, bank: usize, requested: u64, granted: u64) -> BankCycle {
         BankCycle {
-            bank: self.geometry.bank(address),
+            bank,
             requested: Clocks::new(requested),
             granted: Clocks::new(granted),
             released: Clocks::new(granted + u64::from(self.geometry.bank_cycle.count_ones())),
@@ -233,18 +307,4 @@ impl Banks {
 fn oldest(bookings: &mut [Booking; 3]) -> (usize, &mut Booking) {
     let numbered = bookings.iter_mut().enumerate();
     (numbered.min_by_key(|(_, booking)| booking.end)).expect("there are three")
-}
-
-/// The periods that a transfer takes if it meets only its own references.
-#[inline(never)]
-fn time_alone(geometry: &Geometry, addresses: &[WordAddress]) -> u64 {
-    let rows = geometry.subsection_row(0) + geometry.subsections;
-    let (mut free, mut clock) = (vec![0_u32; rows], 0);
-    for &address in addresses {
-        let claims = geometry.claims(0, address);
-        claims.for_each(|Claim(row, _)| clock = clock.max(free[row]));
-        claims.for_each(|Claim(row, cycle)| free[row] = clock + cycle.trailing_ones());
-        clock += 1;
-    }
-    clock.into()
 }

@@ -1,5 +1,7 @@
 //! The reservation table: which banks and paths are busy in which clock periods.
 
+use std::iter::zip;
+
 use crate::model::Key;
 use crate::{Model, WordAddress};
 
@@ -51,10 +53,10 @@ impl Geometry {
         self.banks + cpu * (SECTIONS + self.subsections) + SECTIONS
     }
 
-    /// What a reference by `cpu` keeps busy.
+    /// What a reference by `cpu` to `bank` keeps busy.
     #[inline(always)]
-    pub(super) fn claims(&self, cpu: usize, address: WordAddress) -> Claims {
-        let (bank, subsections) = (self.bank(address), self.subsection_row(cpu));
+    pub(super) fn claims(&self, cpu: usize, bank: usize) -> Claims {
+        let subsections = self.subsection_row(cpu);
         let run = bank >> self.section_shift;
         Claims {
             bank: Claim(bank, self.bank_cycle),
@@ -93,6 +95,31 @@ impl Claims {
             action(claim);
             true
         });
+    }
+}
+
+/// One reference of a transfer: its bank, and the low bits of its period.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reference {
+    bank: u32,
+    clock: u32,
+}
+
+impl Reference {
+    #[inline(always)]
+    pub fn new(bank: usize, clock: u64) -> Self {
+        let (bank, clock) = (bank as u32, clock as u32);
+        Self { bank, clock }
+    }
+
+    pub fn bank(self) -> usize {
+        self.bank as usize
+    }
+
+    /// Its period, which is not before `earliest`.
+    #[inline(always)]
+    pub fn clock(self, earliest: u64) -> u64 {
+        earliest + u64::from(self.clock.wrapping_sub(earliest as u32))
     }
 }
 
@@ -183,6 +210,45 @@ impl Spread<'_> {
             }
         }
         fits
+    }
+
+    /// Books references in order from `clock` on, for as long as their cycles stay on the page. It
+    /// is [`Self::try_book`] in a loop, for a memory without subsections. Returns how many it has
+    /// booked, and the period that it has got to.
+    #[inline(always)]
+    pub fn book_run(
+        &mut self,
+        (geometry, cpu): (&Geometry, usize),
+        addresses: &[WordAddress],
+        references: &mut [Reference],
+        mut clock: u64,
+    ) -> (usize, u64) {
+        let (banks, paths) = self.page.split_at_mut(geometry.banks);
+        let sections = &mut paths.as_chunks_mut::<SECTIONS>().0[cpu];
+        let (last_bank, shift) = (
+            banks.len().checked_sub(1).expect("there are banks"),
+            geometry.section_shift,
+        );
+        let start = clock % Table::PAGE_CLOCKS;
+        let (mut period, mut cycle) = (1 << start, geometry.bank_cycle << start);
+        let end = clock - start + u64::from(geometry.bank_cycle.leading_zeros()) + 1;
+        for (booked, (address, reference)) in zip(addresses, references).enumerate() {
+            let bank = address.get() as usize & last_bank;
+            let (row, section) = (&mut banks[bank], &mut sections[(bank >> shift) % SECTIONS]);
+            loop {
+                if clock >= end {
+                    return (booked, clock);
+                }
+                if *row & cycle | *section & period == 0 {
+                    break;
+                }
+                (period, cycle, clock) = (period << 1, cycle << 1, clock + 1);
+            }
+            (*row, *section) = (*row | cycle, *section | period);
+            *reference = Reference::new(bank, clock);
+            (period, cycle, clock) = (period << 1, cycle << 1, clock + 1);
+        }
+        (addresses.len(), clock)
     }
 
     /// Undoes a booking.

@@ -2,7 +2,7 @@
 //!
 //! Each is inlined afresh here, to use the host features that [`super::Code::new`] has checked.
 
-use super::{Frame, View};
+use super::Frame;
 use crate::execute::vector;
 use crate::fast::cache::BlockOutcome;
 use crate::fast::interpret::{BlockResult, ExitReason};
@@ -48,7 +48,7 @@ pub(super) extern "sysv64" fn transfer(
     delay: u16,
 ) -> BlockOutcome {
     let result = processor.transfer(frame.shared, op, parcel, delay);
-    frame.view = View::of(frame.shared);
+    frame.view.follow(&mut frame.shared.banks.table);
     frame.note(result)
 }
 

@@ -17,7 +17,7 @@ use dynasmrt::ExecutableBuffer;
 use crate::fast::cache::{BlockOutcome, Graph, NodeId};
 use crate::fast::interpret::{BlockResult, Cursor, ExitReason, Stage};
 use crate::machine::{MAX_CPUS, Processor, Queue, Shared, Turn};
-use crate::timing::Banks;
+use crate::timing::{Banks, Table};
 
 /// The context of generated code, besides its [`Processor`].
 #[repr(C)]
@@ -50,12 +50,18 @@ impl View {
     fn of(shared: &mut Shared) -> Self {
         Self {
             memory_size: shared.common.memory.size() as u64,
-            memory: shared.common.memory.words_mut().as_mut_ptr(),
+            memory: shared.common.memory.as_mut_ptr(),
             window: shared.banks.table.rows.as_mut_ptr(),
             origin: shared.banks.table.origin,
             // With no console, an address that no memory reaches.
             mailbox: shared.console.mailbox().map_or(1 << 31, |word| word.get()),
         }
+    }
+
+    /// Keeps up with the one part of [`Shared`] that a helper can move.
+    #[inline(always)]
+    fn follow(&mut self, table: &mut Table) {
+        (self.window, self.origin) = (table.rows.as_mut_ptr(), table.origin);
     }
 }
 

@@ -9,7 +9,7 @@ use super::Frame;
 use super::emitter::{Emitter, emit, field};
 use crate::fast::cache::BlockOutcome;
 use crate::image::MAILBOX_WORDS;
-use crate::machine::Processor;
+use crate::machine::{Processor, Shared};
 use crate::timing::{Banks, Geometry, Table};
 
 /// The displacement of a field of the view from the register `frame`.
@@ -20,6 +20,8 @@ macro_rules! view {
 }
 
 const CPU_NUMBER: i32 = field(offset_of!(Processor, number));
+const CODE_END: i32 = offset_of!(Shared, common.memory.code_end) as i32;
+const CODE_VERSION: i32 = offset_of!(Shared, common.memory.code_version) as i32;
 const ROW: usize = size_of::<u64>();
 
 /// The host registers for one claim: a pointer to its row, and its bits on this page and the next.
@@ -43,6 +45,10 @@ impl Emitter {
             ; sub ecx, [BYTE frame + view!(mailbox)]
             ; cmp ecx, MAILBOX_WORDS as i32
             ; jb =>miss
+            // As `Memory::get_mut`. Counting a store that then misses does no harm.
+            ; mov rcx, frame => Frame.shared
+            ; cmp eax, [rcx + CODE_END]
+            ; adc QWORD [rcx + CODE_VERSION], 0
             ; =>self.book_load
             ; and eax, address_mask
             ; cmp rax, [BYTE frame + view!(memory_size)]
