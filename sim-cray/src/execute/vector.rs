@@ -8,9 +8,15 @@ use crate::cpu::{Mask, ROW};
 use crate::isa::Op;
 use crate::{Cpu, Instruction};
 
-/// Executes an instruction on any model, for callers that are better off small.
+/// [`execute_on`], for callers that are better off small.
 #[inline(never)]
-pub(crate) fn execute_apart(cpu: &mut Cpu, common: &Common, op: Op, x: Instruction) -> Effect {
+pub(super) fn execute_apart(cpu: &mut Cpu, common: &Common, op: Op, x: Instruction) -> Effect {
+    execute_on(cpu, common, op, x)
+}
+
+/// Executes an instruction on any model.
+#[inline(always)]
+pub(crate) fn execute_on(cpu: &mut Cpu, common: &Common, op: Op, x: Instruction) -> Effect {
     match &common.recursion {
         Some(recursion) if x.is_recursive() => recursion.execute(cpu, op, x),
         _ => execute(cpu, op, x),
@@ -19,7 +25,7 @@ pub(crate) fn execute_apart(cpu: &mut Cpu, common: &Common, op: Op, x: Instructi
 
 /// Executes an instruction without vector recursion.
 #[inline(always)]
-pub(crate) fn execute(cpu: &mut Cpu, op: Op, x: Instruction) -> Effect {
+pub(super) fn execute(cpu: &mut Cpu, op: Op, x: Instruction) -> Effect {
     let (count, mask, last) = (cpu.ak(x.k()), cpu.vm, cpu.vl - 1);
     match op {
         Op::VAnd => combine(cpu, x, |_, a, b| a & b),

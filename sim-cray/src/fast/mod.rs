@@ -5,7 +5,8 @@
 //! target, the vector length, or the delay at the banks. So [`cache`] keeps a graph. A node is
 //! a block with a scoreboard snapshot, and an edge gives the cost and the next node for one
 //! outcome. The timing rules work out each edge when it is first needed, and after that the
-//! scoreboard is not touched. [`interpret`] executes nodes, and [`jit`] compiles the hot ones.
+//! scoreboard is not touched. [`interpret`] executes nodes. [`jit`] compiles the hot blocks, each
+//! once for all its nodes: the generated code reads the graph as a table.
 //!
 //! Banks are reserved, buffers filled and turns taken exactly as in the reference interpreter. A
 //! block is keyed by the contents of its instruction buffer, so self-modifying code needs no
@@ -101,8 +102,7 @@ impl FastPath {
                     return Some(Event::Signalled);
                 }
                 ExitReason::Fault(kind, parcel) => {
-                    let instruction =
-                        Instruction::decode(graph.instruction_set().mode(), &[parcel]);
+                    let instruction = Instruction::decode(graph.decoder.set.mode(), &[parcel]);
                     processor.leave_graph(graph, &mut self.counters);
                     return Some(Event::Fault(processor.fault(instruction, kind)));
                 }
@@ -119,7 +119,10 @@ impl FastPath {
                 ExitReason::NewCode { p, delay, is_fresh } => {
                     let line = graph.line_id(&mut processor.buffers);
                     if is_fresh {
-                        graph.lines().sight(p, line, &mut shared.common.memory);
+                        graph
+                            .decoder
+                            .lines
+                            .sight(p, line, &mut shared.common.memory);
                     }
                     Some(BlockOutcome::fetch(delay, line))
                 }
@@ -127,7 +130,6 @@ impl FastPath {
             };
             if let Some(outcome) = outcome {
                 let cursor = &mut processor.cursor;
-                self.jit.note_new_edge(cursor.node);
                 cursor.take(&graph.edge_or_insert(cursor.node, outcome));
                 if !graph.is_full() {
                     continue;
@@ -156,13 +158,14 @@ impl FastPath {
         limit: u64,
     ) -> ExitReason {
         let Self { graph, jit, .. } = self;
-        if processors[turn.cpu].cursor.stage == Stage::OffGraph {
+        let cursor = &processors[turn.cpu].cursor;
+        if cursor.stage == Stage::OffGraph || graph.is_too_long(cursor.node) {
             return ExitReason::Fallback;
         }
         loop {
             let result = jit.run(processors, shared, graph, turn, queue, limit);
             let processor = &mut processors[turn.cpu];
-            if jit.note_interpreted(&processor.cursor) && self.tier == Tier::Jit {
+            if self.tier == Tier::Jit && jit.note_interpreted(graph, &processor.cursor) {
                 self.counters.compilations += u64::from(jit.compile(graph, &shared.banks));
             }
             let outcome = match result.unwrap_or_else(|| processor.interpret(shared, graph, turn)) {

@@ -34,7 +34,7 @@ pub(crate) enum Op {
 macro_rules! classes {
     ($($class:ident,)*) => {
         /// Instructions of one class are timed alike. The order matters to the predicates below.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Class { $($class),* }
 
         impl Class {

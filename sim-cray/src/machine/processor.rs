@@ -187,7 +187,6 @@ impl Processor {
         if let Some(hazards) = &mut self.hazards {
             hazards.record(&self.table[usize::from(parcel)], grant, &self.timing.times);
         }
-        self.vector_instructions += u64::from(parcel >= 0o140000);
         grant
     }
 
@@ -250,6 +249,7 @@ impl Processor {
                 (p.offset(1), None)
             }
             Effect::Transfer => {
+                self.vector_instructions += u64::from(decoded.class.is_vector());
                 let earliest = timing.stream_begins(decoded.class, x);
                 let grant = self.book_transfer(shared, x.first(), now, earliest);
                 self.timing.issue_transfer(decoded.class, x, grant);

@@ -8,9 +8,6 @@ use super::processor::{Processor, State};
 use crate::Model;
 use crate::model::Key;
 
-/// How far a CPU may run ahead, so that a loop on registers alone cannot starve the others.
-const MAX_LEAD: u64 = 256;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Turn {
     pub cpu: usize,
@@ -20,6 +17,11 @@ pub(crate) struct Turn {
     pub horizon: u64,
     /// When the turn ends, even if the CPU does nothing that others could notice.
     pub until: u64,
+}
+
+impl Turn {
+    /// How far a CPU may run ahead, so that a loop on registers alone cannot starve the others.
+    pub const MAX_LEAD: u64 = 256;
 }
 
 /// The length of a slot, which is a power of two.
@@ -59,6 +61,8 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
+    /// Where the ranks are, for generated code, which keeps them in order as it passes the turn.
+    pub const RANKS: usize = std::mem::offset_of!(Self, ranks);
     const LAST: u64 = u64::MAX;
 
     #[inline(always)]
@@ -66,35 +70,14 @@ impl Queue {
         let ranks = [Self::LAST; MAX_CPUS];
         let mut queue = Self { ranks, interleave };
         for processor in processors.iter().filter(|p| p.state == State::Running) {
-            queue.ranks.rotate_right(1);
-            queue.replace_first::<MAX_CPUS>(processor.number, processor.timing.now());
+            let slot = interleave.round_down(processor.timing.now());
+            let mut rank = slot * MAX_CPUS as u64 + processor.number as u64;
+            // The insertion is branch-free, since the order is unpredictable.
+            for place in queue.ranks.iter_mut().take(processors.len()) {
+                (*place, rank) = (rank.min(*place), rank.max(*place));
+            }
         }
         queue
-    }
-
-    /// Moves the first CPU, which has reached its horizon, to its new place. The next CPU does not
-    /// depend on `clock`, so the host can start on it early.
-    #[inline(always)]
-    pub fn requeue(&mut self, cpu: usize, clock: u64) {
-        const FEW: usize = 4;
-        let second = self.ranks[1];
-        match self.ranks[FEW] {
-            Self::LAST => self.replace_first::<FEW>(cpu, clock),
-            _ => self.replace_first::<MAX_CPUS>(cpu, clock),
-        }
-        self.ranks[0] = second;
-    }
-
-    /// Drops the first of `N` keys and inserts a CPU's. It is branch-free, since the order is
-    /// unpredictable.
-    #[inline(always)]
-    fn replace_first<const N: usize>(&mut self, cpu: usize, clock: u64) {
-        let new = self.interleave.round_down(clock) * MAX_CPUS as u64 + cpu as u64;
-        self.ranks[0] = new.min(self.ranks[1]);
-        for place in 1..N - 1 {
-            self.ranks[place] = new.max(self.ranks[place]).min(self.ranks[place + 1]);
-        }
-        self.ranks[N - 1] = new.max(self.ranks[N - 1]);
     }
 
     /// The first CPU's turn, in a run that ends at `limit`.
@@ -107,7 +90,7 @@ impl Queue {
             cpu: cpu as usize,
             begins: first / MAX_CPUS as u64,
             horizon,
-            until: limit.min(horizon + MAX_LEAD),
+            until: limit.min(horizon + Turn::MAX_LEAD),
         })
     }
 }

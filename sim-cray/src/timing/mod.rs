@@ -81,6 +81,9 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
+    /// Where the clock is, for generated code to [publish](Self::publish_clock).
+    pub const CLOCK: usize = std::mem::offset_of!(Self, now);
+
     pub fn new(model: &Model) -> Self {
         Self {
             now: 0,

@@ -64,7 +64,7 @@ impl Hold {
 }
 
 /// An entry of the scoreboard: a register, unit or port that can be reserved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot(pub u8);
 
 impl Slot {

@@ -2,32 +2,49 @@
 //! instructions take the same time.
 
 use super::{Arrival, Cause, Hold, Slot, Stream, Timing};
+use crate::isa::Class;
 use crate::model::Key;
 
-/// One thing that can still delay an instruction. Times are counted from [`Timing::HISTORY`] before
-/// the snapshot, and one that no longer matters is 0.
+/// One thing that can still delay an instruction, packed for hashing: its number, and three fields.
+/// Times are counted from [`Timing::HISTORY`] before the snapshot, and one that is past is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Reservation {
-    Hold {
-        slot: u8,
-        cause: Cause,
-        nominal: u32,
-        until: u32,
-    },
-    Arrival {
-        register: u8,
-        first: u32,
-        steady: u32,
-        nominal: u32,
-    },
-    Reader {
-        register: u8,
-        stream: Stream,
-    },
-    Port {
-        port: u8,
-        stream: Stream,
-    },
+pub(crate) struct Reservation(u64);
+
+// Reservations are numbered in this order, after the slots of the scoreboard.
+const ARRIVALS: usize = Slot::ALL.len();
+const READERS: usize = ARRIVALS + 8;
+const PORTS: usize = READERS + 8;
+
+impl Reservation {
+    /// Enough for every port of every CPU to have queued a whole vector at one slow bank.
+    const FIELD_BITS: u32 = 19;
+
+    #[inline(always)]
+    fn new(number: usize, fields: [u64; 3]) -> Self {
+        let packed =
+            (fields.into_iter()).fold(0, |packed, field| packed << Self::FIELD_BITS | field);
+        Self(packed << 7 | number as u64)
+    }
+
+    #[inline(always)]
+    fn parts(self) -> (usize, [u64; 3]) {
+        let field = |n: u32| (self.0 >> (7 + n * Self::FIELD_BITS)) % (1 << Self::FIELD_BITS);
+        (self.0 as usize % (1 << 7), [2, 1, 0].map(field))
+    }
+
+    fn of_stream(number: usize, stream: Stream) -> Self {
+        let kind = (stream.class as u64) << 8 | u64::from(stream.slot.0);
+        Self::new(number, [kind, stream.parcel.into(), stream.length.into()])
+    }
+}
+
+fn stream([kind, parcel, length]: [u64; 3]) -> Option<Stream> {
+    Some(Stream {
+        class: Class::ALL[kind as usize >> 8],
+        slot: Slot(kind as u8),
+        parcel: parcel as u16,
+        length: length as u16,
+    })
 }
 
 impl Timing {
@@ -38,77 +55,67 @@ impl Timing {
     /// Replaces the contents of `snapshot` with the reservations that still matter.
     pub fn snapshot(&self, snapshot: &mut Vec<Reservation>) {
         let time = |clock: u64, lingers: u64| match clock + lingers > self.now {
-            true => (clock + Self::HISTORY - self.now) as u32,
+            true => clock + Self::HISTORY - self.now,
             false => 0,
         };
         snapshot.clear();
-        for slot in Slot::ALL.into_iter().filter(|&slot| slot != Slot::DISCARD) {
+        // The slots are sifted without branches, which the host would mispredict.
+        let is_held = |slot: Slot| self.board[slot].until() + self.extra_hold(slot) > self.now;
+        let held =
+            (Slot::ALL.iter().rev()).fold(0, |held, &slot| held << 1 | u64::from(is_held(slot)));
+        let mut held = held & !(1 << Slot::DISCARD.0);
+        while held != 0 {
+            let slot = Slot(held.trailing_zeros() as u8);
             let (hold, lingers) = (self.board[slot], self.extra_hold(slot));
-            if let until @ 1.. = time(hold.until(), lingers) {
-                let (cause, nominal) = (hold.cause(), time(hold.nominal(), lingers));
-                snapshot.push(Reservation::Hold {
-                    slot: slot.0,
-                    cause,
-                    nominal,
-                    until,
-                });
-            }
+            let [nominal, until] = [hold.nominal(), hold.until()].map(|clock| time(clock, lingers));
+            snapshot.push(Reservation::new(
+                slot.0.into(),
+                [hold.cause() as u64, nominal, until],
+            ));
+            held &= held - 1;
         }
         // The chain slot can be met in the period that it begins.
         let lingers = self.times.get(Key::ChainSlot);
-        for (register, it) in (0..).zip(self.arrivals) {
-            let [first, steady, nominal] =
-                [it.first, it.steady, it.nominal].map(|t| time(t, lingers));
-            if steady != 0 {
-                snapshot.push(Reservation::Arrival {
-                    register,
-                    first,
-                    steady,
-                    nominal,
-                });
+        for (register, it) in self.arrivals.iter().enumerate() {
+            if it.steady + lingers > self.now {
+                let times = [it.first, it.steady, it.nominal].map(|clock| time(clock, lingers));
+                snapshot.push(Reservation::new(ARRIVALS + register, times));
             }
-            let reader = self.reader(register.into());
-            snapshot.extend(reader.map(|stream| Reservation::Reader { register, stream }));
+            if let Some(stream) = self.reader(register) {
+                snapshot.push(Reservation::of_stream(READERS + register, stream));
+            }
         }
-        for port in 0..Slot::PORTS.len() as u8 {
-            let user = self.port_user(port.into());
-            snapshot.extend(user.map(|stream| Reservation::Port { port, stream }));
+        for port in 0..Slot::PORTS.len() {
+            if let Some(stream) = self.port_user(port) {
+                snapshot.push(Reservation::of_stream(PORTS + port, stream));
+            }
         }
     }
 
     /// Sets the clock and the reservations, leaving the breakdown as it is.
     pub fn restore(&mut self, snapshot: &[Reservation], now: u64) {
-        let clock = |time: u32| now - Self::HISTORY + u64::from(time);
+        let clock = |time: u64| now - Self::HISTORY + time;
         self.now = now;
         self.board.clear();
         (self.arrivals, self.readers, self.ports) = Default::default();
-        for &reservation in snapshot {
-            match reservation {
-                Reservation::Hold {
-                    slot,
-                    cause,
-                    nominal,
-                    until,
-                } => {
-                    self.board[Slot(slot)] = Hold::delayed(clock(nominal), clock(until), cause);
+        for (number, fields) in snapshot.iter().map(|reservation| reservation.parts()) {
+            match number {
+                ..ARRIVALS => {
+                    let [cause, nominal, until] = fields;
+                    let hold =
+                        Hold::delayed(clock(nominal), clock(until), Cause::ALL[cause as usize]);
+                    self.board[Slot(number as u8)] = hold;
                 }
-                Reservation::Arrival {
-                    register,
-                    first,
-                    steady,
-                    nominal,
-                } => {
-                    let [first, steady, nominal] = [first, steady, nominal].map(clock);
-                    self.arrivals[usize::from(register)] = Arrival {
+                ARRIVALS..READERS => {
+                    let [first, steady, nominal] = fields.map(clock);
+                    self.arrivals[number - ARRIVALS] = Arrival {
                         first,
                         steady,
                         nominal,
                     };
                 }
-                Reservation::Reader { register, stream } => {
-                    self.readers[usize::from(register)] = Some(stream);
-                }
-                Reservation::Port { port, stream } => self.ports[usize::from(port)] = Some(stream),
+                READERS..PORTS => self.readers[number - READERS] = stream(fields),
+                PORTS.. => self.ports[number - PORTS] = stream(fields),
             }
         }
     }
@@ -129,7 +136,7 @@ impl Timing {
     fn extra_hold(&self, slot: Slot) -> u64 {
         if slot == Slot::a(0) || slot == Slot::s(0) {
             self.times.get(Key::BranchHold)
-        } else if (1..8).any(|number| slot == Slot::a(number)) {
+        } else if slot.0 < Slot::s(0).0 {
             self.times.get(Key::IndexHold)
         } else {
             0

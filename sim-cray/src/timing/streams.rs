@@ -57,12 +57,12 @@ impl Arrival {
 }
 
 /// A vector operation or a transfer that has issued.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Stream {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stream {
     pub class: Class,
     pub parcel: u16,
     /// Its unit or port.
-    pub(super) slot: Slot,
+    pub slot: Slot,
     pub length: u16,
 }
 

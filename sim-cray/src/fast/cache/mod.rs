@@ -6,27 +6,25 @@ mod node;
 use rustc_hash::FxHashMap;
 
 use index::{NodeIndex, NodeKey};
-use node::Node;
-pub(super) use node::{BlockOutcome, Counts, Edge, NodeId};
+pub(super) use node::{BlockOutcome, Counts, Edge, Node, NodeId};
 
-use super::decode::{BasicBlock, Decoder, Lines, MicroOp, Source, Terminator};
+use super::decode::{BasicBlock, Decoder, Source, Terminator};
 use crate::isa::Class;
 use crate::timing::{Buffers, Decoded, Grant, LineId, LineSize, Reservation, Timing};
-use crate::{Cause, InstructionSet, Model, ParcelAddress};
+use crate::{Cause, Instruction, InstructionSet, Model, ParcelAddress};
 
 /// The cache is flushed when it grows past about this many bytes.
-const CAPACITY: usize = 40 << 20;
-/// A block that takes longer is left to the reference interpreter, so that an edge's fields fit in
+const CAPACITY: usize = 64 << 20;
+/// A node that takes longer is left to the reference interpreter, so that an edge's fields fit in
 /// 16 bits.
-const MAX_CLOCKS: u64 = 1 << 15;
+const MAX_CLOCKS: u64 = 1 << 14;
 /// The clock at which nodes are timed. Any later clock gives the same costs.
 const START: u64 = Timing::HISTORY;
 
 /// The block cache of one machine, shared by its CPUs.
 pub(super) struct Graph {
-    decoder: Decoder,
+    pub decoder: Decoder,
     nodes: Vec<Node>,
-    blocks: Vec<BasicBlock>,
     index: NodeIndex,
     /// The edges beyond the two that a node stores inline.
     other_edges: FxHashMap<(NodeId, BlockOutcome), Edge>,
@@ -49,7 +47,6 @@ impl Graph {
         Self {
             decoder,
             nodes: Vec::new(),
-            blocks: Vec::new(),
             index: NodeIndex::default(),
             other_edges: FxHashMap::default(),
             timing,
@@ -57,68 +54,47 @@ impl Graph {
         }
     }
 
-    pub fn instruction_set(&self) -> InstructionSet {
-        self.decoder.set
-    }
-
-    pub fn decoded(&self, first: u16) -> &'static Decoded {
-        self.decoder.decoded(first)
-    }
-
     pub fn is_full(&self) -> bool {
-        let nodes = size_of_val(&self.nodes[..]) + size_of_val(&self.blocks[..]);
         let edges = 2 * size_of::<(NodeId, BlockOutcome, Edge)>() * self.other_edges.len();
-        nodes + edges + self.index.size() + self.decoder.size() > CAPACITY
+        size_of_val(&self.nodes[..]) + edges + self.index.size() + self.decoder.size() > CAPACITY
+    }
+
+    /// Every node. A [`NodeId`] is a distance from the first.
+    #[inline(always)]
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
     }
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &Node {
-        &self.nodes[id.0 as usize]
-    }
-
-    #[inline(always)]
-    pub fn micro_ops(&self, node: &Node) -> &[MicroOp] {
-        &self.decoder.micro_ops[node.first_micro_op as usize..][..node.micro_ops.into()]
+        &self.nodes[id.index()]
     }
 
     /// The cached edge for an outcome, if there is one.
     #[inline(always)]
     pub fn edge(&self, id: NodeId, outcome: BlockOutcome) -> Option<&Edge> {
-        match &self.node(id).edges {
-            [(seen, edge), _] if *seen == outcome => Some(edge),
-            [_, (seen, edge)] if *seen == outcome => Some(edge),
-            _ => self.other_edge(id, outcome),
+        let node = self.node(id);
+        let place = usize::from(node.outcomes[0] != outcome);
+        match node.outcomes[place] == outcome {
+            true => Some(&node.edges[place]),
+            false => self.other_edge(id, outcome),
         }
     }
 
-    pub fn node_count(&self) -> usize {
-        self.nodes.len()
-    }
-
-    /// Every edge, with the node that it leaves and its outcome.
-    pub fn edges(&self) -> impl Iterator<Item = (NodeId, BlockOutcome, Edge)> {
-        let in_nodes = (0..).zip(&self.nodes).flat_map(|(id, node)| {
-            node.edges
-                .map(|(outcome, edge)| (NodeId(id), outcome, edge))
-        });
-        let others = self.other_edges.iter();
-        (in_nodes.filter(|&(_, outcome, _)| outcome != BlockOutcome::UNSEEN))
-            .chain(others.map(|(&(id, outcome), &edge)| (id, outcome, edge)))
-    }
-
     #[inline(never)]
-    fn other_edge(&self, id: NodeId, outcome: BlockOutcome) -> Option<&Edge> {
+    pub fn other_edge(&self, id: NodeId, outcome: BlockOutcome) -> Option<&Edge> {
         self.other_edges.get(&(id, outcome))
+    }
+
+    /// Whether a node takes too long for the graph. No cached edge leads to one.
+    #[inline(always)]
+    pub fn is_too_long(&self, id: NodeId) -> bool {
+        self.node(id).delay == u16::MAX
     }
 
     /// Interns the line in the current buffer.
     pub fn line_id(&mut self, buffers: &mut Buffers) -> LineId {
         buffers.identify(|line| self.decoder.lines.intern(line))
-    }
-
-    #[inline(always)]
-    pub fn lines(&self) -> &Lines {
-        &self.decoder.lines
     }
 
     /// The node for a CPU whose current buffer holds `p`.
@@ -130,10 +106,10 @@ impl Graph {
         bidirectional: bool,
     ) -> NodeId {
         timing.snapshot(&mut self.snapshot);
-        let source = Source::Buffer(line);
+        self.timing.restore(&self.snapshot, START);
+        let block = self.decoder.find_or_decode(Source::Buffer(line), p);
         self.find(NodeKey {
-            p,
-            source,
+            block,
             bidirectional,
         })
     }
@@ -148,18 +124,19 @@ impl Graph {
         buffers: &mut Buffers,
     ) -> ParcelAddress {
         let (key, snapshot) = self.index.get(id);
-        if key.source == (Source::Elsewhere { jumped: true }) {
-            buffers.note_jump(key.p);
+        let block = self.decoder.block(key.block);
+        if block.source == (Source::Elsewhere { jumped: true }) {
+            buffers.note_jump(block.first_address);
         }
         buffers.materialise(|id| self.decoder.lines.get(id));
         timing.restore(snapshot, clock);
-        key.p
+        block.first_address
     }
 
     /// Advances `timing` from a node's entry past its body. Returns P and the number of
     /// instructions issued.
     pub fn time_body(&self, id: NodeId, timing: &mut Timing) -> (ParcelAddress, u64) {
-        let block = &self.blocks[id.0 as usize];
+        let block = self.decoder.block(self.node(id).block);
         self.decoder.time(block, timing);
         (block.last_address, block.body.len() as u64)
     }
@@ -167,8 +144,7 @@ impl Graph {
     /// Advances `timing` from the end of a node's body until its terminator can issue.
     pub fn time_hold(&self, id: NodeId, timing: &mut Timing) {
         let (key, _) = self.index.get(id);
-        self.decoder
-            .hold(&self.blocks[id.0 as usize], key.bidirectional, timing);
+        (self.decoder).hold(self.decoder.block(key.block), key.bidirectional, timing);
     }
 
     /// The edge for an outcome. On a cache miss the timing rules work it out.
@@ -176,87 +152,95 @@ impl Graph {
         if let Some(&edge) = self.edge(id, outcome) {
             return edge;
         }
-        let ((key, snapshot), block) = (self.index.get(id), &self.blocks[id.0 as usize]);
-        let timing = &mut self.timing;
-        timing.restore(snapshot, START);
-        let before = timing.breakdown();
-        self.decoder.time(block, timing);
-        let (p, source, instructions) = if let Terminator::Fetch { p, .. } = block.terminator {
-            let (_, delay, line_id) = outcome.unpack();
-            timing.spend(delay, Cause::Fetch);
-            (p, Source::Buffer(LineId(line_id as u32)), block.body.len())
-        } else {
-            self.decoder.hold(block, key.bidirectional, timing);
-            let decoded = self.decoder.decoded(block.last.first());
-            let (p, jumped) = issue_last(block, decoded, outcome, timing);
-            let source = match self.decoder.lines.size.same_line(p, key.p) {
-                true => key.source,
-                false => Source::Elsewhere { jumped },
-            };
-            (p, source, block.body.len() + 1)
-        };
-        let spent = timing.breakdown() - before;
-        timing.snapshot(&mut self.snapshot);
-        let next = self.find(NodeKey { p, source, ..key });
-        let clocks =
-            spent.total().get() as u16 - self.node(id).body_clocks + self.node(next).body_clocks;
-        let edge = Edge::new(next, clocks, spent, instructions);
-        let mut places = self.nodes[id.0 as usize].edges.iter_mut();
-        if let Some(place) = places.find(|(seen, _)| *seen == BlockOutcome::UNSEEN) {
-            *place = (outcome, edge);
-        } else {
-            self.other_edges.insert((id, outcome), edge);
+        let edge = self.time_edge(id, outcome);
+        if self.is_too_long(edge.next) {
+            return edge;
+        }
+        let node = &mut self.nodes[id.index()];
+        let is_kept = self.decoder.block(node.block).terminator.can_fall_through();
+        let first = usize::from(is_kept && outcome != BlockOutcome::NONE);
+        match (first..2).find(|&place| node.outcomes[place] == BlockOutcome::UNSEEN) {
+            Some(place) => (node.outcomes[place], node.edges[place]) = (outcome, edge),
+            None => _ = self.other_edges.insert((id, outcome), edge),
         }
         edge
     }
 
-    /// Finds or creates the node for `key` and `self.snapshot`.
+    fn time_edge(&mut self, id: NodeId, outcome: BlockOutcome) -> Edge {
+        let (key, snapshot) = self.index.get(id);
+        let (block, timing) = (self.decoder.block(key.block), &mut self.timing);
+        timing.restore(snapshot, START);
+        let before = timing.breakdown();
+        self.decoder.time(block, timing);
+        let body = block.body.len() as u16;
+        let ((source, p), issued) = if let Terminator::Fetch { p, .. } = block.terminator {
+            let (_, delay, line_id) = outcome.unpack();
+            timing.spend(delay, Cause::Fetch);
+            ((Source::Buffer(LineId(line_id as u32)), p), [body, 0])
+        } else {
+            self.decoder.hold(block, key.bidirectional, timing);
+            let decoded = self.decoder.decoded(block.last);
+            let target = issue_last(block, decoded, outcome, timing);
+            let issued = [body + 1, decoded.class.is_vector().into()];
+            (self.decoder.successor(block, target), issued)
+        };
+        let spent = timing.breakdown() - before;
+        timing.snapshot(&mut self.snapshot);
+        let block = self.decoder.find_or_decode(source, p);
+        let next = self.find(NodeKey { block, ..key });
+        let clocks =
+            spent.total().get() as u16 - self.node(id).body_clocks + self.node(next).body_clocks;
+        Edge::new(next, clocks, spent, issued)
+    }
+
+    /// Finds or creates the node for `key` and the scratch scoreboard, of which `self.snapshot` is
+    /// the snapshot.
     fn find(&mut self, key: NodeKey) -> NodeId {
         let id = self.index.intern(key, &self.snapshot);
-        if id.0 as usize == self.nodes.len() {
-            let blocks = [
-                self.decoder.block(key.source, key.p),
-                BasicBlock::empty(key.p, Terminator::Fallback),
-            ];
-            let (node, block) = (blocks.into_iter())
-                .find_map(|block| Some((self.node_for(key, &block)?, block)))
-                .expect("an empty block takes no time");
-            self.nodes.push(node);
-            self.blocks.push(block);
+        if id.index() == self.nodes.len() {
+            let (body_clocks, delay) = self.time_node(key).unwrap_or((0, u16::MAX));
+            self.nodes.push(Node {
+                outcomes: [BlockOutcome::UNSEEN; 2],
+                edges: Default::default(),
+                block: key.block,
+                body_clocks,
+                delay,
+            });
         }
         id
     }
 
-    /// Times a new node. Returns `None` if its block takes longer than [`MAX_CLOCKS`].
-    fn node_for(&mut self, key: NodeKey, block: &BasicBlock) -> Option<Node> {
-        let timing = &mut self.timing;
-        let since_start = |clock| (clock - START <= MAX_CLOCKS).then(|| (clock - START) as u16);
-        timing.restore(&self.snapshot, START);
+    /// A new node's `body_clocks` and `delay`, unless they pass [`MAX_CLOCKS`].
+    fn time_node(&mut self, key: NodeKey) -> Option<(u16, u16)> {
+        let (block, timing) = (self.decoder.block(key.block), &mut self.timing);
+        let entered = timing.now();
         self.decoder.time(block, timing);
         self.decoder.hold(block, key.bidirectional, timing);
-        let (body_clocks, mut terminator) = (since_start(timing.now())?, block.terminator);
-        if let Terminator::Transfer { delay, parcel, .. } = &mut terminator {
-            let class = self.decoder.decoded(*parcel).class;
-            *delay = since_start(timing.stream_begins(class, block.last))? - body_clocks;
-        }
-        Some(Node {
-            first_micro_op: block.micro_ops.start,
-            micro_ops: block.micro_ops.len() as u16,
-            body_clocks,
-            terminator,
-            edges: [(BlockOutcome::UNSEEN, Edge::default()); 2],
-        })
+        let (class, x) = (
+            self.decoder.decoded(block.last).class,
+            Instruction::short(block.last),
+        );
+        let begins = match block.terminator {
+            Terminator::Transfer(..) => timing.stream_begins(class, x),
+            _ => timing.now(),
+        };
+        let times = (
+            (timing.now() - entered) as u16,
+            (begins - timing.now()) as u16,
+        );
+        (begins - entered <= MAX_CLOCKS).then_some(times)
     }
 }
 
-/// Issues a block's terminator. Returns the next address, and whether a jump led there.
+/// Issues a block's terminator. Returns the target, if it jumps.
 fn issue_last(
     block: &BasicBlock,
     decoded: &Decoded,
     outcome: BlockOutcome,
     timing: &mut Timing,
-) -> (ParcelAddress, bool) {
+) -> Option<ParcelAddress> {
     let ((length, first, steady), now) = (outcome.unpack(), timing.now());
+    let x = Instruction::short(block.last);
     match decoded.class {
         Class::ScalarLoad | Class::ScalarStore => timing.issue_reference(decoded, now + first),
         class if class.is_transfer() => {
@@ -265,14 +249,14 @@ fn issue_last(
                 first: now + first,
                 steady: now + steady,
             };
-            timing.issue_transfer(class, block.last, grant);
+            timing.issue_transfer(class, x, grant);
         }
-        class if class.is_vector() => timing.issue_vector(class, block.last, length),
+        class if class.is_vector() => timing.issue_vector(class, x, length),
         _ if outcome == BlockOutcome::NONE => timing.issue_scalar(decoded, decoded.parcels.into()),
         _ => {
             timing.issue_jump(decoded);
-            return (ParcelAddress::new(first as u32), true);
+            return Some(ParcelAddress::new(first as u32));
         }
     }
-    (block.last_address.offset(decoded.parcels.into()), false)
+    None
 }

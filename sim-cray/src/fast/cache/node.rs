@@ -1,63 +1,77 @@
-//! The nodes and edges of the block cache, in the compact form that the interpreter reads.
+//! The nodes and edges of the graph, in the compact form that the interpreter and generated code
+//! read.
 
-use crate::fast::decode::Terminator;
+use crate::fast::decode::BlockId;
 use crate::timing::{Grant, LineId, Timing};
 use crate::{Breakdown, Cause, ParcelAddress};
 
+/// A node's distance in bytes from the first, so that generated code need only add.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct NodeId(pub u32);
+#[repr(transparent)]
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    pub(super) fn new(index: usize) -> Self {
+        Self((index * size_of::<Node>()) as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize / size_of::<Node>()
+    }
+}
 
 /// A basic block together with the scoreboard state on entry. It fills one host cache line.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(crate) struct Node {
-    pub(super) first_micro_op: u32,
-    pub(super) micro_ops: u16,
+    /// The first two outcomes seen, which are likely to be the usual ones. If the terminator
+    /// [can fall through](crate::fast::decode::Terminator::can_fall_through), the first place is
+    /// kept for that.
+    pub outcomes: [BlockOutcome; 2],
+    pub edges: [Edge; 2],
+    pub block: BlockId,
     /// The clock periods from the node's entry until its terminator issues.
     pub body_clocks: u16,
-    pub terminator: Terminator,
-    /// The first two outcomes seen, which are likely to be the usual ones.
-    pub(super) edges: [(BlockOutcome, Edge); 2],
+    /// For a transfer, the periods from then until it can make its first reference.
+    pub delay: u16,
 }
 
 const _: () = assert!(size_of::<Node>() == 64);
 
-/// The causes of a wait within a basic block.
-const WAITS: [Cause; 5] = {
-    use Cause::*;
-    [Operand, Unit, Memory, Bank, Branch]
-};
-
 /// The cost of a node with one outcome, and the node that follows.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Edge {
+    /// Two words to add to [`Counts`], as bytes so that an edge needs no padding. They are counted
+    /// from this node's entry to the next node's, but for the last lane, which has [`Self::clocks`].
+    pub counts: [[u8; 8]; 2],
     pub next: NodeId,
-    /// The clock periods from this node's terminator to the next node's.
-    pub clocks: u16,
-    /// `instructions` and the waits are counted from this node's entry to the next node's.
-    pub instructions: u8,
-    /// A block has one branch at most, so a byte does for the last of [`WAITS`].
-    branch_wait: u8,
-    other_waits: [u16; WAITS.len() - 1],
 }
 
 impl Edge {
-    pub(super) fn new(next: NodeId, clocks: u16, spent: Breakdown, instructions: usize) -> Self {
-        let [other_waits @ .., branch_wait] = WAITS.map(|cause| spent[cause].get() as u16);
-        Self {
-            next,
-            clocks,
-            instructions: instructions as u8,
-            branch_wait: branch_wait as u8,
-            other_waits,
+    /// Where [`Self::clocks`] is in an edge.
+    pub const CLOCKS: usize = 2 * (LANES - 1);
+
+    pub(super) fn new(next: NodeId, clocks: u16, spent: Breakdown, issued: [u16; 2]) -> Self {
+        let waits = WAITS.map(|cause| spent[cause].get() as u16);
+        let mut counts = [[0; 8]; 2];
+        let lanes = counts.as_flattened_mut().as_chunks_mut().0.iter_mut();
+        for (lane, count) in lanes.zip(waits.into_iter().chain(issued).chain([clocks])) {
+            *lane = count.to_le_bytes();
         }
+        Self { counts, next }
     }
 
-    /// The periods for each of [`WAITS`].
     #[inline(always)]
-    pub fn waits(&self) -> [u16; WAITS.len()] {
-        let [a, b, c, d] = self.other_waits;
-        [a, b, c, d, self.branch_wait.into()]
+    pub fn instructions(&self) -> u64 {
+        u64::from_le_bytes(self.counts[1]) >> 16 & 0xffff
+    }
+
+    /// The clock periods from this node's terminator to the next node's.
+    #[inline(always)]
+    pub fn clocks(&self) -> u64 {
+        u64::from_le_bytes(self.counts[1]) >> 48
     }
 }
 
@@ -112,29 +126,36 @@ impl BlockOutcome {
     }
 }
 
-/// The totals of the edges that a CPU has followed since it entered the graph.
+/// The causes of a wait within a basic block.
+const WAITS: [Cause; 5] = {
+    use Cause::*;
+    [Operand, Unit, Memory, Bank, Branch]
+};
+const LANES: usize = 8;
+
+/// The totals of the edges that a CPU has followed, in lanes of 16 bits: [`WAITS`], instructions,
+/// vector instructions, and one that means nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Counts {
-    pub instructions: u32,
-    pub vector_instructions: u32,
-    pub waits: [u32; WAITS.len()],
-}
+#[repr(transparent)]
+pub(crate) struct Counts([u64; 2]);
 
 impl Counts {
-    /// The counts must be flushed within this many clock periods, or they could overflow.
-    pub const SPAN: u64 = 1 << 30;
+    /// No lane can overflow in this many clock periods.
+    pub const SPAN: u64 = 60_000;
 
     #[inline(always)]
     pub fn add(&mut self, edge: &Edge) {
-        self.instructions = self.instructions.wrapping_add(edge.instructions.into());
-        self.waits = std::array::from_fn(|n| self.waits[n].wrapping_add(edge.waits()[n].into()));
+        self.0 = [0, 1].map(|n| self.0[n].wrapping_add(u64::from_le_bytes(edge.counts[n])));
     }
 
-    /// Adds the waits to a CPU's breakdown, and charges the other periods up to `clock` to issue.
-    pub fn flush(self, timing: &mut Timing, clock: u64) {
-        for (cause, clocks) in WAITS.into_iter().zip(self.waits) {
-            timing.account(cause, clocks.into());
+    /// Moves the waits to a CPU's breakdown. Returns the instructions and vector instructions.
+    pub fn flush(&mut self, timing: &mut Timing) -> [u64; 2] {
+        let Self(words) = std::mem::take(self);
+        let lanes: [u64; LANES] = std::array::from_fn(|n| words[n / 4] >> (16 * (n % 4)) & 0xffff);
+        let [waits @ .., instructions, vector_instructions, _] = lanes;
+        for (cause, clocks) in WAITS.into_iter().zip(waits) {
+            timing.account(cause, clocks);
         }
-        timing.account(Cause::Issue, clock - timing.breakdown().total().get());
+        [instructions, vector_instructions]
     }
 }

@@ -20,7 +20,7 @@ use crate::timing::{Decoded, DecodedTable, LineId, LineSize, Timing, decoded_tab
 use crate::{Instruction, InstructionSet, ParcelAddress};
 
 /// Where the next instruction is to come from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     /// The current buffer, which holds this line.
     Buffer(LineId),
@@ -28,36 +28,30 @@ pub(super) enum Source {
     Elsewhere { jumped: bool },
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct BlockId(pub u32);
+
 /// A body of micro-ops, whose timing does not depend on data, and one terminator.
 #[derive(Clone, Debug)]
 pub(super) struct BasicBlock {
-    pub micro_ops: Range<u32>,
+    micro_ops: Range<u32>,
+    pub terminator: Terminator,
     /// The instructions that the micro-ops came from, for the timing rules.
     pub body: Range<u32>,
-    pub terminator: Terminator,
+    pub source: Source,
+    pub first_address: ParcelAddress,
     pub last_address: ParcelAddress,
-    pub last: Instruction,
-}
-
-impl BasicBlock {
-    /// A block with a terminator and no body.
-    pub fn empty(p: ParcelAddress, terminator: Terminator) -> Self {
-        Self {
-            micro_ops: 0..0,
-            body: 0..0,
-            terminator,
-            last_address: p,
-            last: Instruction::short(0),
-        }
-    }
+    /// The terminator's first parcel.
+    pub last: u16,
 }
 
 pub(super) struct Decoder {
     pub set: InstructionSet,
     pub lines: Lines,
     table: &'static DecodedTable,
-    blocks: FxHashMap<(LineId, ParcelAddress), BasicBlock>,
-    pub micro_ops: Vec<MicroOp>,
+    blocks: Vec<BasicBlock>,
+    block_ids: FxHashMap<(Source, ParcelAddress), BlockId>,
+    micro_ops: Vec<MicroOp>,
     /// The first parcels of every block's body.
     body: Vec<u16>,
 }
@@ -68,7 +62,8 @@ impl Decoder {
             set,
             lines: Lines::new(line_size),
             table: decoded_table(set),
-            blocks: FxHashMap::default(),
+            blocks: Vec::new(),
+            block_ids: FxHashMap::default(),
             micro_ops: Vec::new(),
             body: Vec::new(),
         }
@@ -85,30 +80,70 @@ impl Decoder {
             + 2 * size_of_val(&self.micro_ops[..])
     }
 
-    /// The basic block that starts at `p`.
-    pub fn block(&mut self, source: Source, p: ParcelAddress) -> BasicBlock {
-        let line_id = match source {
-            Source::Buffer(line_id) => line_id,
-            // The instruction may straddle two buffers.
-            Source::Elsewhere { .. }
-                if self.lines.size.parcels_left(p) < self.set.mode().longest() as u32 =>
-            {
-                return BasicBlock::empty(p, Terminator::Fallback);
-            }
-            Source::Elsewhere { jumped } => {
-                return BasicBlock::empty(p, Terminator::Fetch { p, jumped });
-            }
-        };
-        if let Some(block) = self.blocks.get(&(line_id, p)) {
-            return block.clone();
-        }
-        let block = self.decode(line_id, p);
-        self.blocks.insert((line_id, p), block.clone());
-        block
+    #[inline(always)]
+    pub fn block(&self, id: BlockId) -> &BasicBlock {
+        &self.blocks[id.0 as usize]
     }
 
-    fn decode(&mut self, line_id: LineId, mut p: ParcelAddress) -> BasicBlock {
-        let line = self.lines.get(line_id);
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline(always)]
+    pub fn micro_ops(&self, BasicBlock { micro_ops, .. }: &BasicBlock) -> &[MicroOp] {
+        &self.micro_ops[micro_ops.start as usize..micro_ops.end as usize]
+    }
+
+    /// The basic block that starts at `p`, if it has been decoded.
+    pub fn find(&self, source: Source, p: ParcelAddress) -> Option<BlockId> {
+        self.block_ids.get(&(source, p)).copied()
+    }
+
+    /// The basic block that starts at `p`.
+    pub fn find_or_decode(&mut self, source: Source, p: ParcelAddress) -> BlockId {
+        self.find(source, p).unwrap_or_else(|| {
+            let may_straddle = self.lines.size.parcels_left(p) < self.set.mode().longest() as u32;
+            let empty = |terminator| BasicBlock {
+                micro_ops: 0..0,
+                terminator,
+                body: 0..0,
+                source,
+                first_address: p,
+                last_address: p,
+                last: 0,
+            };
+            let block = match source {
+                Source::Buffer(line_id) => self.decode(line_id, p),
+                Source::Elsewhere { .. } if may_straddle => empty(Terminator::Fallback),
+                Source::Elsewhere { jumped } => empty(Terminator::Fetch { p, jumped }),
+            };
+            let id = BlockId(self.blocks.len() as u32);
+            self.blocks.push(block);
+            self.block_ids.insert((source, p), id);
+            id
+        })
+    }
+
+    /// Where the instruction after a block's terminator comes from: the target of a jump, or else
+    /// the next in line. The terminator must be one that issues.
+    pub fn successor(
+        &self,
+        block: &BasicBlock,
+        target: Option<ParcelAddress>,
+    ) -> (Source, ParcelAddress) {
+        let length = self.decoded(block.last).parcels;
+        let (p, jumped) = (
+            target.unwrap_or(block.last_address.offset(length.into())),
+            target.is_some(),
+        );
+        match self.lines.size.same_line(p, block.first_address) {
+            true => (block.source, p),
+            false => (Source::Elsewhere { jumped }, p),
+        }
+    }
+
+    fn decode(&mut self, line_id: LineId, first_address: ParcelAddress) -> BasicBlock {
+        let (line, mut p) = (self.lines.get(line_id), first_address);
         let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
         let mut left = self.lines.size.parcels_left(p);
         let (last, terminator) = loop {
@@ -135,8 +170,10 @@ impl Decoder {
             micro_ops: first_micro_op as u32..self.micro_ops.len() as u32,
             body: first_of_body as u32..self.body.len() as u32,
             terminator,
+            source: Source::Buffer(line_id),
+            first_address,
             last_address: p,
-            last,
+            last: last.first(),
         }
     }
 
@@ -152,7 +189,11 @@ impl Decoder {
     /// Waits until a block's terminator can issue.
     pub fn hold(&self, block: &BasicBlock, bidirectional: bool, timing: &mut Timing) {
         if block.terminator.issues() {
-            timing.hold(self.decoded(block.last.first()), block.last, bidirectional);
+            timing.hold(
+                self.decoded(block.last),
+                Instruction::short(block.last),
+                bidirectional,
+            );
         }
     }
 }

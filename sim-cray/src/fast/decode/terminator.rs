@@ -35,12 +35,8 @@ pub(crate) enum Terminator {
     ReadClock(Place),
     /// An instruction on the shared registers or semaphores.
     Shared(Op, u16),
-    /// A vector or block transfer, whose first reference can come `delay` periods after issue.
-    Transfer {
-        op: Op,
-        delay: u16,
-        parcel: u16,
-    },
+    /// A vector or block transfer.
+    Transfer(Op, u16),
     /// A change of instruction buffer. No instruction issues.
     Fetch {
         jumped: bool,
@@ -93,11 +89,7 @@ impl Terminator {
             Op::EnableBidirectional | Op::DisableBidirectional => Self::Fallback,
             _ if class == Class::Exit => Self::Fallback,
             _ if class == Class::Shared => Self::Shared(op, parcel),
-            _ if class.is_transfer() => Self::Transfer {
-                op,
-                delay: 0,
-                parcel,
-            },
+            _ if class.is_transfer() => Self::Transfer(op, parcel),
             _ if class.is_vector() => Self::Vector(op, parcel),
             _ => Self::Scalar(op, parcel),
         }
@@ -109,9 +101,17 @@ impl Terminator {
             self,
             Self::Load { .. }
                 | Self::Store { .. }
-                | Self::Transfer { .. }
+                | Self::Transfer(..)
                 | Self::Shared(..)
                 | Self::ReadClock(_)
+        )
+    }
+
+    /// Whether it can simply go on to the next instruction, with no length or delay to tell.
+    pub fn can_fall_through(self) -> bool {
+        !matches!(
+            self,
+            Self::Return(_) | Self::Vector(..) | Self::Transfer(..) | Self::Fetch { .. }
         )
     }
 

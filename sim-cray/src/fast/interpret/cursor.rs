@@ -1,16 +1,17 @@
 //! A CPU's position in the graph, and the switches between the reference interpreter and the fast
 //! path.
 
-use crate::TierCounters;
 use crate::fast::cache::{Counts, Edge, Graph, NodeId};
 use crate::machine::Processor;
 use crate::timing::Timing;
+use crate::{Cause, TierCounters};
 
 /// With fewer clock periods than this left in a turn, looking up a node does not pay.
 const MIN_RUN: u64 = 32;
 
 /// How far a CPU has got with its node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Stage {
     AtEntry,
     /// The micro-ops are done, and the terminator comes next.
@@ -28,9 +29,11 @@ pub(crate) struct Cursor {
     /// The clock period in which the node's terminator issues.
     pub now: u64,
     pub counts: Counts,
-    /// How many of the instructions in `counts` the cached interpreter ran. The JIT ran the rest.
-    pub interpreted: u32,
-    /// The clock period by which the CPU must leave the graph, so that `counts` cannot overflow.
+    /// The instructions that have been flushed from `counts`.
+    instructions: u64,
+    /// How many of all those the cached interpreter ran. The JIT ran the rest.
+    interpreted: u64,
+    /// The clock period by which `counts` must be flushed, so that it cannot overflow.
     pub flush_at: u64,
     /// The clock period at which [`Processor::began`] was last up to date.
     pub began_at: u64,
@@ -46,9 +49,9 @@ impl Cursor {
     #[inline(always)]
     pub fn take(&mut self, edge: &Edge) {
         (self.node, self.stage) = (edge.next, Stage::AtEntry);
-        self.now += u64::from(edge.clocks);
+        self.now += edge.clocks();
         self.counts.add(edge);
-        self.interpreted += u32::from(edge.instructions);
+        self.interpreted += edge.instructions();
     }
 }
 
@@ -65,6 +68,7 @@ impl Processor {
                 stage: Stage::AtEntry,
                 now: now + u64::from(graph.node(node).body_clocks),
                 counts: Counts::default(),
+                instructions: 0,
                 interpreted: 0,
                 flush_at: now + Counts::SPAN,
                 began_at: now,
@@ -72,20 +76,29 @@ impl Processor {
         }
     }
 
+    #[inline(never)]
+    pub(in crate::fast) fn flush_counts(&mut self, graph: &Graph) {
+        let [instructions, vector_instructions] = self.cursor.counts.flush(&mut self.timing);
+        self.cursor.instructions += instructions;
+        self.vector_instructions += vector_instructions;
+        self.cursor.flush_at = self.cursor.entered(graph) + Counts::SPAN;
+    }
+
     /// Writes back P, the scoreboard and the counts, and hands the CPU to the reference
     /// interpreter.
     #[inline(never)]
     pub(in crate::fast) fn leave_graph(&mut self, graph: &Graph, counters: &mut TierCounters) {
-        let cursor @ Cursor { node, counts, .. } = std::mem::take(&mut self.cursor);
-        if cursor.stage == Stage::OffGraph {
+        if self.cursor.stage == Stage::OffGraph {
             return;
         }
+        self.flush_counts(graph);
+        let cursor @ Cursor { node, .. } = std::mem::take(&mut self.cursor);
         let entered = cursor.entered(graph);
-        counts.flush(&mut self.timing, entered);
-        self.instructions += u64::from(counts.instructions);
-        counters.cached += u64::from(cursor.interpreted);
-        counters.jit += u64::from(counts.instructions - cursor.interpreted);
-        self.vector_instructions += u64::from(counts.vector_instructions);
+        let issuing = entered - self.timing.breakdown().total().get();
+        self.timing.account(Cause::Issue, issuing);
+        self.instructions += cursor.instructions;
+        counters.cached += cursor.interpreted;
+        counters.jit += cursor.instructions - cursor.interpreted;
         self.cpu.p = graph.restore(node, entered, &mut self.timing, &mut self.buffers);
         if cursor.stage == Stage::AtTerminator {
             let instructions;

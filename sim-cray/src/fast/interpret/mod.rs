@@ -47,11 +47,15 @@ impl Processor {
         turn: &Turn,
     ) -> BlockResult {
         let (node, now) = (graph.node(self.cursor.node), self.cursor.now);
+        let block = graph.decoder.block(node.block);
         if self.cursor.stage == Stage::AtEntry {
-            if now >= turn.until.min(self.cursor.flush_at) {
+            if now >= turn.until {
                 return Err(ExitReason::Fallback);
             }
-            for micro_op in graph.micro_ops(node) {
+            if now >= self.cursor.flush_at {
+                self.flush_counts(graph);
+            }
+            for micro_op in graph.decoder.micro_ops(block) {
                 match *micro_op {
                     MicroOp::Formula(formula) => formula.apply(&mut self.cpu.scalars),
                     MicroOp::Other(op, parcel) => {
@@ -61,7 +65,7 @@ impl Processor {
             }
             self.cursor.stage = Stage::AtTerminator;
         }
-        if now >= turn.horizon && node.terminator.always_needs_turn() {
+        if now >= turn.horizon && block.terminator.always_needs_turn() {
             return Err(ExitReason::NotItsTurn);
         }
         let address_of = |index: Place, offset| {
@@ -73,7 +77,7 @@ impl Processor {
                 grant.ok_or(ExitReason::Fallback)? - now,
             ))
         };
-        Ok(match node.terminator {
+        Ok(match block.terminator {
             Terminator::Load {
                 to,
                 mask,
@@ -115,23 +119,10 @@ impl Processor {
                 self.cpu.scalars[to] = now;
                 BlockOutcome::NONE
             }
-            Terminator::Scalar(op, parcel) => {
-                check_fault(self.execute_scalar(&mut shared.common, op, parcel), parcel)?;
-                BlockOutcome::NONE
-            }
-            Terminator::Vector(op, parcel) => {
-                let x = Instruction::short(parcel);
-                check_fault(
-                    vector::execute_apart(&mut self.cpu, &shared.common, op, x),
-                    parcel,
-                )?;
-                self.vector_instructions += 1;
-                BlockOutcome::vector(self.cpu.vl)
-            }
+            Terminator::Scalar(op, parcel) => self.scalar(&mut shared.common, op, parcel)?,
+            Terminator::Vector(op, parcel) => self.vector(&shared.common, op, parcel)?,
             Terminator::Shared(op, parcel) => return Err(self.signal(shared, op, parcel)),
-            Terminator::Transfer { op, delay, parcel } => {
-                self.transfer(shared, op, parcel, delay)?
-            }
+            Terminator::Transfer(op, parcel) => self.transfer(shared, op, parcel, node.delay)?,
             Terminator::Fetch { jumped, p } => {
                 self.change_buffer(shared, graph, p, jumped, turn.horizon)?
             }
@@ -148,6 +139,21 @@ impl Processor {
             Instruction::short(parcel),
             self.cursor.now,
         )
+    }
+
+    /// Executes a [`Terminator::Scalar`].
+    #[inline(always)]
+    pub(super) fn scalar(&mut self, common: &mut Common, op: Op, parcel: u16) -> BlockResult {
+        check_fault(self.execute_scalar(common, op, parcel), parcel)?;
+        Ok(BlockOutcome::NONE)
+    }
+
+    /// Executes a [`Terminator::Vector`].
+    #[inline(always)]
+    pub(super) fn vector(&mut self, common: &Common, op: Op, parcel: u16) -> BlockResult {
+        let x = Instruction::short(parcel);
+        check_fault(vector::execute_on(&mut self.cpu, common, op, x), parcel)?;
+        Ok(BlockOutcome::vector(self.cpu.vl))
     }
 
     /// Executes a [`Terminator::Shared`] in this CPU's turn. If it would have to wait, it falls
@@ -215,7 +221,7 @@ impl Processor {
         if jumped {
             self.buffers.note_jump(p);
         }
-        let known = || graph.lines().in_memory(p, memory);
+        let known = || graph.decoder.lines.in_memory(p, memory);
         let delay = (self.buffers).switch_to(p, memory, &self.timing.times, known);
         self.timing.account(Cause::Fetch, delay);
         (self.began, self.cursor.began_at) = (now, now + delay);

@@ -1,6 +1,7 @@
-//! The back end of a build without a JIT. It compiles nothing, so every node is interpreted.
+//! The back end of a build without a JIT. It compiles nothing, so every block is interpreted.
 
-use crate::fast::cache::{Graph, NodeId};
+use crate::fast::cache::Graph;
+use crate::fast::decode::{BlockId, Decoder};
 use crate::fast::interpret::BlockResult;
 use crate::machine::{Processor, Queue, Shared, Turn};
 use crate::timing::Banks;
@@ -8,12 +9,12 @@ use crate::timing::Banks;
 pub(super) enum Code {}
 
 impl Code {
-    pub fn new(_: &Graph, _: &Banks, _: &[NodeId]) -> Option<Self> {
+    pub fn new(_: &Decoder, _: &Banks, _: &[BlockId]) -> Option<Self> {
         None
     }
 
     pub fn run(
-        &mut self,
+        &self,
         _: &mut [Processor],
         _: &mut Shared,
         _: &Graph,

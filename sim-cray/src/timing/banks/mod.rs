@@ -162,6 +162,8 @@ pub(crate) struct Banks {
     pub table: Table,
     /// The longest wait that is settled by order of issue.
     pub slack: u32,
+    /// How long each CPU runs in turn.
+    pub slot: u64,
     priority_turn: u64,
     /// Each CPU's latest transfers. It has three ports at most, so no other can be under way.
     bookings: Vec<[Booking; 3]>,
@@ -182,6 +184,7 @@ impl Banks {
             } else {
                 u32::MAX
             },
+            slot,
             priority_turn: model.get(Key::PriorityTurn),
             bookings: vec![[(); 3].map(|()| Booking::none()); cpus],
             overtaken: 0,
@@ -246,6 +249,10 @@ impl Banks {
         let booking = &mut self.bookings[cpu][port];
         booking.known_end = booking.end;
         booking.grant()
+    }
+
+    pub fn cpus(&self) -> usize {
+        self.bookings.len()
     }
 
     #[inline(always)]

@@ -3,12 +3,11 @@
 //! Each is inlined afresh here, to use the host features that [`super::Code::new`] has checked.
 
 use super::Frame;
-use crate::execute::vector;
-use crate::fast::cache::BlockOutcome;
+use crate::ParcelAddress;
+use crate::fast::cache::{BlockOutcome, Edge, NodeId};
 use crate::fast::interpret::{BlockResult, ExitReason};
 use crate::isa::Op;
 use crate::machine::Processor;
-use crate::{Instruction, ParcelAddress};
 
 /// Two outcomes that no edge has. Each fits in a sign-extended immediate.
 pub(super) const EXITED: BlockOutcome = BlockOutcome(u64::MAX - 1);
@@ -29,14 +28,33 @@ impl Frame<'_> {
     }
 }
 
+pub(super) extern "sysv64" fn other_edge<'a>(
+    frame: &Frame<'a>,
+    node: NodeId,
+    outcome: BlockOutcome,
+) -> Option<&'a Edge> {
+    frame.graph.other_edge(node, outcome)
+}
+
+pub(super) extern "sysv64" fn scalar(
+    processor: &mut Processor,
+    frame: &mut Frame,
+    op: Op,
+    parcel: u16,
+) -> BlockOutcome {
+    let result = processor.scalar(&mut frame.shared.common, op, parcel);
+    frame.note(result)
+}
+
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) extern "sysv64" fn vector(
     processor: &mut Processor,
-    _: &mut Frame,
+    frame: &mut Frame,
     op: Op,
     parcel: u16,
-) {
-    vector::execute(&mut processor.cpu, op, Instruction::short(parcel));
+) -> BlockOutcome {
+    let result = processor.vector(&frame.shared.common, op, parcel);
+    frame.note(result)
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -60,6 +78,6 @@ pub(super) extern "sysv64" fn fetch(
     jumped: bool,
 ) -> BlockOutcome {
     let p = ParcelAddress::new(p);
-    let result = processor.change_buffer(frame.shared, frame.graph, p, jumped, frame.horizon);
+    let result = processor.change_buffer(frame.shared, frame.graph, p, jumped, frame.turn.horizon);
     frame.note(result)
 }

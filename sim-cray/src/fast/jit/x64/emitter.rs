@@ -1,4 +1,4 @@
-//! Host register assignment, the trampoline, and the routines that all nodes share.
+//! Host register assignment, the trampoline, and the exits.
 
 use std::mem::offset_of;
 
@@ -7,17 +7,16 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, ExecutableBuffer};
 
 use super::{Exit, Frame};
 use crate::InstructionSet;
-use crate::fast::cache::{Counts, Edge};
 use crate::machine::Processor;
-use crate::timing::Banks;
 
 /// The displacement of a field of the [`Processor`] from the register `scalars`.
 pub(super) const fn field(offset: usize) -> i32 {
     offset as i32 - offset_of!(Processor, cpu.scalars) as i32
 }
 
-const PROCESSOR: i32 = field(0);
+pub(super) const PROCESSOR: i32 = field(0);
 pub(super) const VL: i32 = field(offset_of!(Processor, cpu.vl));
+const NODE: i32 = field(offset_of!(Processor, cursor.node));
 const NOW: i32 = field(offset_of!(Processor, cursor.now));
 const COUNTS: i32 = field(offset_of!(Processor, cursor.counts));
 
@@ -27,16 +26,29 @@ macro_rules! emit {
         dynasmrt::dynasm!($emitter.code
             ; .arch x64
             ; .alias scalars, rbx
-            ; .alias counts, rbp
             ; .alias frame, r15
             ; .alias now, r12
-            ; .alias until, r13
-            ; .alias horizon, r14
+            ; .alias node, r13
+            ; .alias node32, r13d
+            ; .alias counts0, r14
+            ; .alias counts1, rbp
             $(; $($text)*)?
         )
     };
 }
 pub(super) use emit;
+
+/// The short displacement of one of the first fields of the [`Frame`] from the register `frame`.
+macro_rules! near {
+    ($($field:ident).+) => {
+        const {
+            let offset = std::mem::offset_of!(super::Frame, $($field).+);
+            assert!(offset <= i8::MAX as usize);
+            offset as i8
+        }
+    };
+}
+pub(super) use near;
 
 /// Assembles one instruction with a [`Place`] as its operand `@`. A and S registers get a short
 /// displacement.
@@ -56,40 +68,55 @@ macro_rules! emit_on {
 }
 pub(super) use emit_on;
 
+/// The routines that all blocks share. Each is described where it is emitted.
+#[derive(Clone, Copy)]
+pub(super) struct Routines {
+    pub book_load: DynamicLabel,
+    pub book_store: DynamicLabel,
+    pub take_other_edge: DynamicLabel,
+    pub pass_turn: DynamicLabel,
+    pub resume: DynamicLabel,
+    /// Jumping here returns the [`Exit`] in `eax`. The CPU's cursor must have been stored.
+    pub leave: DynamicLabel,
+    /// For each [`Exit`], where to jump to take it.
+    exits: [DynamicLabel; 4],
+}
+
 pub(super) struct Emitter {
     pub code: Assembler,
     pub set: InstructionSet,
-    /// Two routines that take a word address in `eax` and book its bank. They return a pointer
-    /// to the word in `rax` and the outcome in `rdx`. If a guard fails, they set the carry flag and
-    /// change nothing.
-    pub book_load: DynamicLabel,
-    pub book_store: DynamicLabel,
-    leave: DynamicLabel,
-    /// The side exits used so far. Their stubs go after the hot code.
-    exits: Vec<(DynamicLabel, Exit)>,
+    pub routines: Routines,
+    /// Calls of [`Routines::take_other_edge`] that are to go after the hot code, each with the
+    /// place to go back to.
+    pub detours: Vec<[DynamicLabel; 2]>,
 }
 
 impl Emitter {
-    pub fn new(set: InstructionSet, banks: &Banks) -> Option<Self> {
+    pub fn new(set: InstructionSet) -> Option<Self> {
         let mut code = Assembler::new().ok()?;
-        let [book_load, book_store, leave] = [(); 3].map(|()| code.new_dynamic_label());
+        let mut label = || code.new_dynamic_label();
+        let routines = Routines {
+            book_load: label(),
+            book_store: label(),
+            take_other_edge: label(),
+            pass_turn: label(),
+            resume: label(),
+            leave: label(),
+            exits: [(); 4].map(|()| label()),
+        };
         let mut emitter = Self {
             code,
             set,
-            book_load,
-            book_store,
-            leave,
-            exits: Vec::new(),
+            routines,
+            detours: Vec::new(),
         };
         emitter.trampoline();
-        emitter.booking_routines(banks);
         Some(emitter)
     }
 
     pub fn finish(mut self) -> Option<ExecutableBuffer> {
-        for (label, exit) in std::mem::take(&mut self.exits) {
-            self.place(label);
-            self.exit(exit);
+        for [detour, back] in std::mem::take(&mut self.detours) {
+            emit!(self; =>detour; call =>self.routines.take_other_edge; jmp =>back);
         }
         self.code.commit().ok()?;
         self.code.finalize().ok()
@@ -97,21 +124,49 @@ impl Emitter {
 
     fn trampoline(&mut self) {
         emit!(self
+            ; ->start:
             // The seventh word aligns the stack for calls.
-            ; push scalars; push counts; push frame; push now; push until; push horizon; push rax
-            ; lea scalars, [rdi - PROCESSOR]
-            ; lea counts, [scalars + COUNTS]
-            ; mov frame, rsi
-            ; mov now, [scalars + NOW]
-            ; mov until, rdx
-            ; mov horizon, frame => Frame.horizon
-            ; jmp rcx
-            ; =>self.leave
-            ; mov [scalars + NOW], now
-            ; mov frame => Frame.outcome, rdx
+            ; push scalars; push frame; push now; push node; push counts0; push counts1; push rax
+            ; mov frame, rdi
+            ; jmp =>self.routines.resume
+            ; =>self.routines.leave
             ; vzeroupper
-            ; pop rcx; pop horizon; pop until; pop now; pop frame; pop counts; pop scalars
+            ; pop rcx; pop counts1; pop counts0; pop node; pop now; pop frame; pop scalars
             ; ret
+        );
+    }
+
+    /// Emits the code for an exit, and returns its offset.
+    pub fn exit_routine(&mut self, exit: Exit) -> u32 {
+        let offset = self.offset();
+        emit!(self; =>self.exit(exit); mov frame => Frame.outcome, rdx);
+        self.store_cursor();
+        emit!(self; mov eax, exit as i32; jmp =>self.routines.leave);
+        offset
+    }
+
+    pub fn exit(&self, exit: Exit) -> DynamicLabel {
+        self.routines.exits[exit as usize]
+    }
+
+    /// Writes the pinned registers back to the CPU's cursor, which spoils `node`.
+    pub fn store_cursor(&mut self) {
+        emit!(self
+            ; sub node, [BYTE frame + near!(view.nodes)]
+            ; mov [scalars + NODE], node32
+            ; mov [scalars + NOW], now
+            ; mov [scalars + COUNTS], counts0
+            ; mov [scalars + COUNTS + 8], counts1
+        );
+    }
+
+    pub fn load_cursor(&mut self) {
+        emit!(self
+            ; mov node32, [scalars + NODE]
+            ; add node, [BYTE frame + near!(view.nodes)]
+            ; mov now, [scalars + NOW]
+            ; mov counts0, [scalars + COUNTS]
+            ; mov counts1, [scalars + COUNTS + 8]
         );
     }
 
@@ -131,49 +186,13 @@ impl Emitter {
         emit!(self; jmp =>label);
     }
 
-    pub fn exit(&mut self, exit: Exit) {
-        emit!(self; mov rax, QWORD exit.0 as i64; jmp =>self.leave);
-    }
-
-    pub fn exit_label(&mut self, exit: Exit) -> DynamicLabel {
-        let label = self.label();
-        self.exits.push((label, exit));
-        label
-    }
-
-    /// Calls a helper in `calls` with the processor, the frame and some constants.
-    pub fn call(&mut self, function: *const (), constants: &[i32]) {
+    /// Calls a helper in `calls` with the processor, the frame and two constants, and anything that
+    /// is in `r8`. The outcome that it returns is left in `rdx`.
+    pub fn call(&mut self, function: *const (), constants: [i32; 2]) {
         emit!(self; mov [scalars + NOW], now; lea rdi, [scalars + PROCESSOR]; mov rsi, frame);
-        for (register, &constant) in [Rq::RDX, Rq::RCX, Rq::R8].into_iter().zip(constants) {
+        for (register, constant) in [Rq::RDX, Rq::RCX].into_iter().zip(constants) {
             emit!(self; mov Rd(register), constant);
         }
-        emit!(self; mov rax, QWORD function as i64; call rax);
-    }
-
-    pub fn check_until(&mut self, exit: Exit) {
-        let label = self.exit_label(exit);
-        emit!(self; cmp now, until; jae =>label);
-    }
-
-    pub fn take(&mut self, edge: &Edge) {
-        match i8::try_from(edge.clocks) {
-            Ok(few) => emit!(self; add now, BYTE few),
-            Err(_) => emit!(self; add now, edge.clocks.into()),
-        }
-        self.count(offset_of!(Counts, instructions), edge.instructions.into());
-        for (cause, clocks) in edge.waits().into_iter().enumerate() {
-            self.count(offset_of!(Counts, waits) + cause * size_of::<u32>(), clocks);
-        }
-    }
-
-    /// Adds to a field of [`Counts`].
-    pub fn count(&mut self, field: usize, amount: u16) {
-        let field = field as i8;
-        match i8::try_from(amount) {
-            Ok(0) => {}
-            // `add` with an 8-bit immediate, an encoding that dynasm never chooses.
-            Ok(small) => emit!(self; .u8 0x83, 0x45; .i8 field, small),
-            Err(_) => emit!(self; add DWORD [BYTE counts + field], amount.into()),
-        }
+        emit!(self; mov rax, QWORD function as i64; call rax; mov rdx, rax);
     }
 }

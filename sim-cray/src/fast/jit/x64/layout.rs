@@ -1,154 +1,139 @@
-//! Code layout: each node falls through to its likeliest successor.
+//! Code layout: each block falls through to its likeliest successor.
 
 use dynasmrt::DynamicLabel;
 
 use super::emitter::Emitter;
-use super::{Code, Entries, Exit, ExitKind, terminators};
-use crate::fast::cache::{BlockOutcome, Edge, Graph, NodeId};
+use super::{Code, Entries, Exit};
+use crate::ParcelAddress;
+use crate::fast::decode::{BasicBlock, BlockId, Decoder, Terminator};
 use crate::fast::interpret::Stage;
 use crate::timing::Banks;
 
-/// Generated code tests a node's edges one by one, so beyond this many the graph's hash table is
-/// quicker.
-const MAX_EDGES: usize = 8;
-
-/// A node that is being compiled.
+/// A block that is to be compiled.
+#[derive(Clone, Copy)]
 struct Fragment {
-    node: NodeId,
+    block: BlockId,
     start: DynamicLabel,
-    /// The edges that lead to other compiled nodes, each with the index of its target fragment.
-    edges: Vec<(BlockOutcome, Edge, usize)>,
-    entries: Entries,
+    /// Its place in the order of heat.
+    rank: usize,
 }
 
-/// Code still to be emitted: the tests of a fragment's edges, from index `edge` on.
-#[derive(Clone, Copy)]
-struct PendingEdge {
-    fragment: usize,
-    edge: usize,
+/// The side of a branch whose code is still to be emitted.
+struct PendingSide {
     label: DynamicLabel,
+    is_taken: bool,
+    next: Option<Fragment>,
 }
 
 struct Layout<'a> {
-    graph: &'a Graph,
+    decoder: &'a Decoder,
     emitter: Emitter,
-    fragments: Vec<Fragment>,
-    pending_edges: Vec<PendingEdge>,
+    /// For each block that has been decoded.
+    fragments: Vec<Option<Fragment>>,
+    entries: Box<[Entries]>,
+    absent: Entries,
+    pending: Vec<PendingSide>,
 }
 
-/// Compiles `nodes`, which should be in order from the hottest.
-pub(super) fn compile(graph: &Graph, banks: &Banks, nodes: &[NodeId]) -> Option<Code> {
-    let mut emitter = Emitter::new(graph.instruction_set(), banks)?;
-    let mut layout = Layout {
-        graph,
-        fragments: fragments(graph, nodes, &mut emitter),
-        emitter,
-        pending_edges: Vec::new(),
-    };
-    for fragment in 0..nodes.len() {
-        layout.place_from(fragment);
-        while let Some(pending) = layout.pending_edges.pop() {
-            layout.emitter.place(pending.label);
-            if let Some(next) = layout.emit_edge(pending.fragment, pending.edge) {
-                layout.place_from(next);
-            }
-        }
+/// Compiles `blocks`, which should be in order from the hottest.
+pub(super) fn compile(decoder: &Decoder, banks: &Banks, blocks: &[BlockId]) -> Option<Code> {
+    let mut emitter = Emitter::new(decoder.set)?;
+    let absent = [Exit::AtEntry, Exit::AtTerminator].map(|exit| emitter.exit_routine(exit));
+    let entries: Box<[Entries]> = vec![absent; decoder.block_count()].into();
+    emitter.exit_routine(Exit::AfterTerminator);
+    emitter.turn_routines(&entries, banks.cpus(), banks.slot);
+    emitter.other_edge_routine();
+    emitter.booking_routines(banks);
+
+    let mut fragments = vec![None; entries.len()];
+    for (rank, &block) in blocks.iter().enumerate() {
+        let start = emitter.label();
+        fragments[block.0 as usize] = Some(Fragment { block, start, rank });
     }
-    let mut entries = vec![Entries::default(); graph.node_count()];
-    for fragment in layout.fragments {
-        entries[fragment.node.0 as usize] = fragment.entries;
+    let mut layout = Layout {
+        decoder,
+        emitter,
+        fragments,
+        entries,
+        absent,
+        pending: Vec::new(),
+    };
+    for block in blocks {
+        if layout.entries[block.0 as usize] == absent {
+            layout.go_to(layout.fragments[block.0 as usize]);
+        }
+        while let Some(PendingSide {
+            label,
+            is_taken,
+            next,
+        }) = layout.pending.pop()
+        {
+            layout.emitter.place(label);
+            layout.emitter.follow_branch(is_taken);
+            layout.go_to(next);
+        }
     }
     Some(Code {
         buffer: layout.emitter.finish()?,
-        entries,
-        turn_exits: Default::default(),
+        entries: layout.entries,
+        absent,
     })
 }
 
-fn fragments(graph: &Graph, nodes: &[NodeId], emitter: &mut Emitter) -> Vec<Fragment> {
-    let mut numbers = vec![None; graph.node_count()];
-    let mut fragments = Vec::with_capacity(nodes.len());
-    for (number, &node) in nodes.iter().enumerate() {
-        numbers[node.0 as usize] = Some(number);
-        fragments.push(Fragment {
-            node,
-            start: emitter.label(),
-            edges: Vec::new(),
-            entries: Entries::default(),
-        });
-    }
-    for (from, outcome, edge) in graph.edges() {
-        if let (Some(fragment), Some(next)) =
-            (numbers[from.0 as usize], numbers[edge.next.0 as usize])
-            && terminators::is_supported(graph.node(from).terminator, graph)
-        {
-            fragments[fragment].edges.push((outcome, edge, next));
-        }
-    }
-    for fragment in &mut fragments {
-        fragment.edges.sort_by_key(|&(.., next)| next);
-        fragment.edges.truncate(MAX_EDGES);
-    }
-    fragments
-}
-
 impl Layout<'_> {
-    fn is_placed(&self, fragment: usize) -> bool {
-        self.fragments[fragment].entries != Entries::default()
-    }
-
-    fn place_from(&mut self, first: usize) {
-        let mut next = Some(first).filter(|&fragment| !self.is_placed(fragment));
-        while let Some(number) = next {
-            let (fragment, emitter) = (&mut self.fragments[number], &mut self.emitter);
-            let node = self.graph.node(fragment.node);
-            fragment.entries[Stage::AtEntry as usize] = emitter.offset();
-            emitter.place(fragment.start);
-            emitter.check_until(fragment.exit(ExitKind::AtEntry));
-            emitter.micro_ops(self.graph.micro_ops(node));
-            fragment.entries[Stage::AtTerminator as usize] = emitter.offset();
-            emitter.begin_terminator(node.terminator, |kind| fragment.exit(kind));
-            next = self.emit_edge(number, 0);
+    /// Emits the code of `next` and its successors, or a jump if it is elsewhere or nowhere.
+    fn go_to(&mut self, mut next: Option<Fragment>) {
+        while let Some(Fragment { block, start, .. }) = next {
+            if self.entries[block.0 as usize] != self.absent {
+                return self.emitter.jump(start);
+            }
+            let (entries, block) = (
+                &mut self.entries[block.0 as usize],
+                self.decoder.block(block),
+            );
+            entries[Stage::AtEntry as usize] = self.emitter.offset();
+            self.emitter.place(start);
+            self.emitter.body(self.decoder.micro_ops(block));
+            entries[Stage::AtTerminator as usize] = self.emitter.offset();
+            match block.terminator {
+                Terminator::Branch { target, .. } => next = self.branch(block, target),
+                Terminator::Return(_) | Terminator::Fetch { .. } => {
+                    self.emitter.terminator(block.terminator);
+                    return self.emitter.dispatch(&self.entries, Stage::AtEntry);
+                }
+                terminator => {
+                    self.emitter.terminator(terminator);
+                    next = self.successor(block, None);
+                }
+            }
         }
+        self.emitter.jump(self.emitter.exit(Exit::AtEntry));
     }
 
-    /// Emits the test of one edge. Returns the target fragment if the code is to fall through to
-    /// it.
-    fn emit_edge(&mut self, number: usize, index: usize) -> Option<usize> {
-        let fragment = &self.fragments[number];
-        let terminator = self.graph.node(fragment.node).terminator;
-        let no_edge = fragment.exit(match terminators::runs_before_edges(terminator) {
-            true => ExitKind::AfterTerminator,
-            false => ExitKind::AtTerminator,
-        });
-        let Some(&(outcome, edge, next)) = fragment.edges.get(index) else {
-            self.emitter.exit(no_edge);
-            return None;
-        };
-        let otherwise = if index + 1 < fragment.edges.len() {
-            let label = self.emitter.label();
-            self.pending_edges.push(PendingEdge {
-                fragment: number,
-                edge: index + 1,
+    /// Emits a branch as far as its hotter successor, and returns that.
+    fn branch(&mut self, block: &BasicBlock, target: ParcelAddress) -> Option<Fragment> {
+        let sides = [None, Some(target)].map(|target| self.successor(block, target));
+        let [straight, taken] = sides.map(|side| side.map_or(usize::MAX, |it| it.rank));
+        let (label, mut is_taken) = (self.emitter.label(), taken < straight);
+        if self
+            .emitter
+            .branch_unless(block.terminator, is_taken, label)
+        {
+            let next = sides[usize::from(!is_taken)];
+            self.pending.push(PendingSide {
                 label,
+                is_taken: !is_taken,
+                next,
             });
-            label
         } else {
-            self.emitter.exit_label(no_edge)
-        };
-        self.emitter
-            .finish_terminator(terminator, outcome, otherwise);
-        self.emitter.take(&edge);
-        if !self.is_placed(next) {
-            return Some(next);
+            is_taken = true;
         }
-        self.emitter.jump(self.fragments[next].start);
-        None
+        self.emitter.follow_branch(is_taken);
+        sides[usize::from(is_taken)]
     }
-}
 
-impl Fragment {
-    fn exit(&self, kind: ExitKind) -> Exit {
-        Exit::new(self.node, kind, self.entries[Stage::AtTerminator as usize])
+    fn successor(&self, block: &BasicBlock, target: Option<ParcelAddress>) -> Option<Fragment> {
+        let (source, p) = self.decoder.successor(block, target);
+        self.fragments[self.decoder.find(source, p)?.0 as usize]
     }
 }

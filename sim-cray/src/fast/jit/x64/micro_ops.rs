@@ -2,9 +2,10 @@
 
 use std::mem::offset_of;
 
-use dynasmrt::DynasmApi;
+use dynasmrt::{DynasmApi, DynasmLabelApi};
 
-use super::emitter::{Emitter, VL, emit, emit_on, field};
+use super::Exit;
+use super::emitter::{Emitter, VL, emit, emit_on, field, near};
 use super::vectors::element;
 use crate::Instruction;
 use crate::fast::decode::{Formula, MicroOp};
@@ -15,8 +16,10 @@ use crate::scalars::Place;
 const VM: i32 = field(offset_of!(Processor, cpu.vm));
 
 impl Emitter {
-    /// Emits a block's body. Each micro-op leaves its result in `rax`, where the next can reuse it.
-    pub(super) fn micro_ops(&mut self, micro_ops: &[MicroOp]) {
+    /// Emits a block's body, unless the turn ends first. Each micro-op leaves its result in `rax`,
+    /// where the next can reuse it.
+    pub(super) fn body(&mut self, micro_ops: &[MicroOp]) {
+        emit!(self; cmp now, [BYTE frame + near!(until)]; jae =>self.exit(Exit::AtEntry));
         let mut in_rax = None;
         for micro_op in micro_ops {
             in_rax = match micro_op {

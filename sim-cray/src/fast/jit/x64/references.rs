@@ -5,19 +5,12 @@ use std::mem::offset_of;
 use dynasmrt::x64::Rq;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
-use super::Frame;
-use super::emitter::{Emitter, emit, field};
+use super::emitter::{Emitter, emit, field, near};
+use super::{Exit, Frame};
 use crate::fast::cache::BlockOutcome;
 use crate::image::MAILBOX_WORDS;
 use crate::machine::{Processor, Shared};
 use crate::timing::{Banks, Geometry, Table};
-
-/// The displacement of a field of the view from the register `frame`.
-macro_rules! view {
-    ($field:ident) => {
-        const { offset_of!(Frame, view.$field) as i8 }
-    };
-}
 
 const CPU_NUMBER: i32 = field(offset_of!(Processor, number));
 const CODE_END: i32 = offset_of!(Shared, common.memory.code_end) as i32;
@@ -30,8 +23,9 @@ const BANK: Claim = [Rq::R9, Rq::RSI, Rq::RDI];
 const SUBSECTION: Claim = [Rq::R8, Rq::R10, Rq::R11];
 
 impl Emitter {
-    /// Emits [`Banks::try_book_scalar`], guarded against the console's mailbox, the end of memory
-    /// and the end of the window.
+    /// Emits two routines that do as [`Banks::try_book_scalar`], for a word address in `eax`. They
+    /// return a pointer to the word in `rax` and the outcome in `rdx`. The console's mailbox, the
+    /// end of memory and the end of the window are side exits.
     pub(super) fn booking_routines(&mut self, banks: &Banks) {
         const DELAY: i32 = BlockOutcome::reference(1).0 as i32;
         let (geometry, [busy, miss]) = (&banks.geometry, [(); 2].map(|()| self.label()));
@@ -39,23 +33,23 @@ impl Emitter {
         let page = (geometry.page_rows * ROW) as i32;
         let longest_wait = u64::from(banks.slack).min(Table::WINDOW) as i32;
         emit!(self
-            ; =>self.book_store
+            ; =>self.routines.book_store
             ; and eax, address_mask
             ; mov ecx, eax
-            ; sub ecx, [BYTE frame + view!(mailbox)]
+            ; sub ecx, [BYTE frame + near!(view.mailbox)]
             ; cmp ecx, MAILBOX_WORDS as i32
             ; jb =>miss
             // As `Memory::get_mut`. Counting a store that then misses does no harm.
             ; mov rcx, frame => Frame.shared
             ; cmp eax, [rcx + CODE_END]
             ; adc QWORD [rcx + CODE_VERSION], 0
-            ; =>self.book_load
+            ; =>self.routines.book_load
             ; and eax, address_mask
-            ; cmp rax, [BYTE frame + view!(memory_size)]
+            ; cmp rax, [BYTE frame + near!(view.memory_size)]
             ; jae =>miss
             ; xor edx, edx
             ; mov rcx, now
-            ; sub rcx, [BYTE frame + view!(origin)]
+            ; sub rcx, [BYTE frame + near!(view.origin)]
             ; attempt:
             ; cmp rcx, Table::WINDOW as i32
             ; jae =>miss
@@ -63,7 +57,7 @@ impl Emitter {
             ; mov r8d, ecx
             ; shr r8d, Table::PAGE_CLOCKS.ilog2() as i8
             ; imul r8d, r8d, page
-            ; add r8, [BYTE frame + view!(window)]
+            ; add r8, [BYTE frame + near!(view.window)]
             ; mov esi, eax
             ; and esi, geometry.banks as i32 - 1
             ; lea r9, [r8 + rsi * 8]
@@ -78,8 +72,7 @@ impl Emitter {
         }
         self.book_claim(BANK, page);
         emit!(self
-            // The `or` of the booking has cleared the carry flag.
-            ; mov rsi, [BYTE frame + view!(memory)]
+            ; mov rsi, [BYTE frame + near!(view.memory)]
             ; lea rax, [rsi + rax * 8]
             ; ret
             ; =>busy
@@ -88,8 +81,8 @@ impl Emitter {
             ; cmp edx, longest_wait * DELAY
             ; jbe <attempt
             ; =>miss
-            ; stc
-            ; ret
+            ; pop rax
+            ; jmp =>self.exit(Exit::AtTerminator)
         );
     }
 

@@ -1,54 +1,23 @@
-//! Code generation for terminators, and for the tests that choose an edge.
+//! Code generation for terminators.
+
+use std::mem::offset_of;
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
-use super::emitter::{Emitter, VL, emit, emit_on};
-use super::{Exit, ExitKind, calls};
-use crate::fast::cache::{BlockOutcome, Graph};
+use super::emitter::{Emitter, emit, emit_on, near};
+use super::{Exit, calls};
+use crate::ParcelAddress;
+use crate::address::PARCEL_MASK;
+use crate::fast::cache::{BlockOutcome, Node};
 use crate::fast::decode::Terminator;
-use crate::isa::{Class, Op};
+use crate::isa::Op;
 use crate::scalars::Place;
-use crate::{Feature, Instruction};
-
-/// Whether the terminator has to be executed before its outcome is known.
-pub(super) fn runs_before_edges(terminator: Terminator) -> bool {
-    use Terminator::*;
-    matches!(
-        terminator,
-        Load { .. } | Store { .. } | Transfer { .. } | Fetch { .. }
-    )
-}
-
-/// Whether the JIT compiles the terminator. It leaves out arithmetic that can fault, and vector
-/// recursion.
-pub(super) fn is_supported(terminator: Terminator, graph: &Graph) -> bool {
-    match terminator {
-        Terminator::Scalar(op, _) => op == Op::Pass,
-        Terminator::Vector(_, parcel) => {
-            let can_fault = matches!(
-                graph.decoded(parcel).class,
-                Class::VectorFloatAdd | Class::VectorFloatMultiply | Class::VectorReciprocal
-            );
-            let recurs = graph.instruction_set().has(Feature::VectorRecursion)
-                && Instruction::short(parcel).is_recursive();
-            !can_fault && !recurs
-        }
-        Terminator::Shared(..) | Terminator::Fallback => false,
-        _ => true,
-    }
-}
 
 impl Emitter {
-    /// Emits the check that it is this CPU's turn. A terminator that [`runs_before_edges`] follows,
-    /// and leaves its outcome in `rdx`.
-    pub(super) fn begin_terminator(
-        &mut self,
-        terminator: Terminator,
-        exit: impl Fn(ExitKind) -> Exit,
-    ) {
+    /// Emits any terminator but a branch, and follows the edge for its outcome.
+    pub(super) fn terminator(&mut self, terminator: Terminator) {
         if terminator.always_needs_turn() {
-            let wait = self.exit_label(exit(ExitKind::NotItsTurn));
-            emit!(self; cmp now, horizon; jae =>wait);
+            emit!(self; cmp now, [BYTE frame + near!(turn.horizon)]; jae =>self.routines.pass_turn);
         }
         match terminator {
             Terminator::Load {
@@ -57,7 +26,7 @@ impl Emitter {
                 index,
                 offset,
             } => {
-                self.reference(self.book_load, index, offset, exit(ExitKind::AtTerminator));
+                self.reference(self.routines.book_load, index, offset);
                 emit!(self; mov rax, [rax]);
                 self.mask(mask);
                 emit_on!(self, to; mov @, rax);
@@ -67,83 +36,83 @@ impl Emitter {
                 index,
                 offset,
             } => {
-                self.reference(self.book_store, index, offset, exit(ExitKind::AtTerminator));
+                self.reference(self.routines.book_store, index, offset);
                 emit_on!(self, from; mov rcx, @);
                 emit!(self; mov [rax], rcx);
             }
-            Terminator::Transfer { op, delay, parcel } => {
-                self.call(
-                    calls::transfer as _,
-                    &[op as i32, parcel.into(), delay.into()],
+            Terminator::Return(link) => {
+                let [base, next] = [0, 1].map(|p| BlockOutcome::jump(ParcelAddress::new(p)).0);
+                emit_on!(self, link; mov edx, @);
+                emit!(self
+                    ; and edx, PARCEL_MASK as i32
+                    ; shl rdx, (next - base).ilog2() as i8
+                    ; add rdx, base as i32
                 );
-                emit!(self; mov rdx, rax);
+            }
+            Terminator::ReadClock(to) => {
+                emit_on!(self, to; mov @, now);
+                emit!(self; xor edx, edx);
+            }
+            Terminator::Scalar(Op::Pass, _) => emit!(self; xor edx, edx),
+            Terminator::Scalar(op, parcel) => {
+                self.call(calls::scalar as _, [op as i32, parcel.into()])
+            }
+            Terminator::Vector(op, parcel) => self.vector(op, parcel),
+            Terminator::Transfer(op, parcel) => {
+                emit!(self; movzx r8d, WORD [BYTE node + offset_of!(Node, delay) as i8]);
+                self.call(calls::transfer as _, [op as i32, parcel.into()]);
             }
             Terminator::Fetch { jumped, p } => {
-                self.call(calls::fetch as _, &[p.get() as i32, jumped.into()]);
-                let wait = self.exit_label(exit(ExitKind::NotItsTurn));
-                emit!(self
-                    ; mov rdx, rax
-                    ; cmp rdx, calls::NOT_ITS_TURN.0 as i32
-                    ; je =>wait
-                );
+                self.call(calls::fetch as _, [p.get() as i32, jumped.into()])
             }
-            _ => {}
+            Terminator::Shared(..) | Terminator::Fallback | Terminator::Branch { .. } => {
+                return self.jump(self.exit(Exit::AtTerminator));
+            }
+        }
+        match terminator.can_fall_through() {
+            true => self.follow_usual(),
+            false => self.follow_either(),
         }
     }
 
-    /// Emits a jump to `otherwise` unless the outcome is `outcome`, and then the rest of the
-    /// terminator.
-    pub(super) fn finish_terminator(
+    /// Emits a jump to `otherwise`, unless a branch goes as `is_taken` says. Returns whether it is
+    /// a branch that can go both ways.
+    pub(super) fn branch_unless(
         &mut self,
-        terminator: Terminator,
-        outcome: BlockOutcome,
+        branch: Terminator,
+        is_taken: bool,
         otherwise: DynamicLabel,
-    ) {
-        match terminator {
-            Terminator::Branch {
-                tested: Place::ONE, ..
-            } => {}
-            Terminator::Branch {
-                tested,
-                mask,
-                if_any,
-                ..
-            } => {
-                emit_on!(self, tested; mov rax, @);
-                match mask {
-                    Place::ONES => emit!(self; test rax, rax),
-                    _ => emit_on!(self, mask; test rax, @),
-                }
-                match if_any == (outcome != BlockOutcome::NONE) {
-                    true => emit!(self; jz =>otherwise),
-                    false => emit!(self; jnz =>otherwise),
-                }
-            }
-            Terminator::Return(link) => {
-                let (_, target, _) = outcome.unpack();
-                emit_on!(self, link; mov eax, @);
-                emit!(self; cmp eax, target as i32; jne =>otherwise);
-            }
-            Terminator::Scalar(..) => {}
-            Terminator::ReadClock(to) => emit_on!(self, to; mov @, now),
-            Terminator::Vector(op, parcel) => {
-                let (length, ..) = outcome.unpack();
-                emit!(self; cmp DWORD [scalars + VL], length as i32; jne =>otherwise);
-                self.vector(op, Instruction::short(parcel), length);
-            }
-            Terminator::Shared(..) | Terminator::Fallback => self.jump(otherwise),
-            _ if outcome == BlockOutcome::NONE => emit!(self; test rdx, rdx; jnz =>otherwise),
-            _ => emit!(self; mov rcx, QWORD outcome.0 as i64; cmp rdx, rcx; jne =>otherwise),
+    ) -> bool {
+        let Terminator::Branch {
+            tested,
+            mask,
+            if_any,
+            ..
+        } = branch
+        else {
+            unreachable!("{branch:?} is not a branch");
+        };
+        if tested == Place::ONE {
+            return false;
         }
+        emit_on!(self, tested; mov rax, @);
+        match mask {
+            Place::ONES => emit!(self; test rax, rax),
+            _ => emit_on!(self, mask; test rax, @),
+        }
+        match if_any == is_taken {
+            true => emit!(self; jz =>otherwise),
+            false => emit!(self; jnz =>otherwise),
+        }
+        true
     }
 
     /// Emits a scalar reference, which leaves a pointer to the word in `rax`.
-    fn reference(&mut self, book: DynamicLabel, index: Place, offset: i32, on_miss: Exit) {
+    fn reference(&mut self, book: DynamicLabel, index: Place, offset: i32) {
         emit!(self; mov eax, offset);
         if index != Place::ZERO {
             emit_on!(self, index; add eax, @);
         }
-        let on_miss = self.exit_label(on_miss);
-        emit!(self; call =>book; jc =>on_miss);
+        emit!(self; call =>book);
     }
 }

@@ -1,24 +1,32 @@
-//! Code generation for vector instructions, specialised to a known length.
+//! Code generation for vector instructions.
 
 use std::mem::offset_of;
 
-use dynasmrt::DynasmApi;
-use dynasmrt::x64::Rx;
+use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::calls;
-use super::emitter::{Emitter, emit, field};
-use crate::Instruction;
+use super::emitter::{Emitter, VL, emit, field};
 use crate::cpu::ROW;
-use crate::fast::cache::Counts;
 use crate::isa::Op;
 use crate::machine::Processor;
 use crate::scalars::Place;
+use crate::{Feature, Instruction, InstructionSet};
 
-/// The elements in one of the host's vector registers.
+/// The elements in one of the host's vector registers, and in one pass of a loop.
 const LANES: usize = 4;
-/// Longer vectors call a helper: inline code would crowd the host's cache, and the call is cheap
-/// beside the work.
-const MAX_INLINE_LENGTH: usize = 16;
+const GROUP: usize = 2 * LANES;
+const LONGEST: usize = InstructionSet::MAX_VECTOR_LENGTH;
+
+/// From `LONGEST - VL` on, a word of ones for each element that is to be written.
+static WRITTEN: [u64; LONGEST + GROUP] = {
+    let mut masks = [0; _];
+    let mut element = 0;
+    while element < LONGEST {
+        masks[element] = u64::MAX;
+        element += 1;
+    }
+    masks
+};
 
 /// The displacement of an element of a V register from the register `scalars`.
 pub(super) fn element(register: usize, number: usize) -> i32 {
@@ -26,46 +34,55 @@ pub(super) fn element(register: usize, number: usize) -> i32 {
 }
 
 impl Emitter {
-    pub(super) fn vector(&mut self, op: Op, x: Instruction, length: usize) {
-        self.count(offset_of!(Counts, vector_instructions), 1);
-        let is_simple = matches!(op, Op::VAnd | Op::VOr | Op::VXor | Op::VAdd | Op::VSubtract);
-        if !is_simple || length > MAX_INLINE_LENGTH {
-            return self.call(calls::vector as _, &[op as i32, x.first().into()]);
+    /// Emits a vector operation, and leaves its outcome in `rdx`. The simple ones are done a group
+    /// at a time, keeping the old elements from VL on.
+    pub(super) fn vector(&mut self, op: Op, parcel: u16) {
+        use Op::{VAdd, VAnd, VOr, VShiftLeft, VShiftRight, VSubtract, VXor};
+        let x = Instruction::short(parcel);
+        let is_shift = matches!(op, VShiftLeft | VShiftRight);
+        let is_simple = is_shift || matches!(op, VAnd | VOr | VXor | VAdd | VSubtract);
+        if !is_simple || self.set.has(Feature::VectorRecursion) && x.is_recursive() {
+            return self.call(calls::vector as _, [op as i32, parcel.into()]);
         }
-        let has_scalar = x.h().is_multiple_of(2);
+        let has_scalar = is_shift || x.h().is_multiple_of(2);
         if has_scalar {
-            let s_j = Place::sj(x.j()).offset() as i32;
-            emit!(self; vpbroadcastq ymm1, QWORD [scalars + s_j]);
+            let scalar = if is_shift {
+                Place::ak(x.k())
+            } else {
+                Place::sj(x.j())
+            };
+            emit!(self; vpbroadcastq ymm1, QWORD [scalars + scalar.offset() as i32]);
         }
-        let mut first = 0;
-        while first < length {
-            let lanes = 1 << (length - first).min(LANES).ilog2();
+        emit!(self
+            ; mov rdx, [scalars + VL]
+            ; mov rcx, QWORD WRITTEN[LONGEST..].as_ptr() as i64
+            ; lea rax, [rdx * 8]
+            ; sub rcx, rax
+            ; xor eax, eax
+            ; group:
+        );
+        for first in (0..GROUP).step_by(LANES) {
             let [i, j, k] = [x.i(), x.j(), x.k()].map(|register| element(register, first));
-            self.load_lanes(Rx::XMM0, k, lanes);
+            emit!(self; vmovdqu ymm0, [scalars + rax * 8 + if is_shift { j } else { k }]);
             if !has_scalar {
-                self.load_lanes(Rx::XMM1, j, lanes);
+                emit!(self; vmovdqu ymm1, [scalars + rax * 8 + j]);
             }
             match op {
-                Op::VAnd => emit!(self; vpand ymm0, ymm1, ymm0),
-                Op::VOr => emit!(self; vpor ymm0, ymm1, ymm0),
-                Op::VXor => emit!(self; vpxor ymm0, ymm1, ymm0),
-                Op::VAdd => emit!(self; vpaddq ymm0, ymm1, ymm0),
-                _ => emit!(self; vpsubq ymm0, ymm1, ymm0),
+                VAnd => emit!(self; vpand ymm0, ymm1, ymm0),
+                VOr => emit!(self; vpor ymm0, ymm1, ymm0),
+                VXor => emit!(self; vpxor ymm0, ymm1, ymm0),
+                VAdd => emit!(self; vpaddq ymm0, ymm1, ymm0),
+                VSubtract => emit!(self; vpsubq ymm0, ymm1, ymm0),
+                VShiftLeft => emit!(self; vpsllvq ymm0, ymm0, ymm1),
+                _ => emit!(self; vpsrlvq ymm0, ymm0, ymm1),
             }
-            match lanes {
-                1 => emit!(self; vmovq QWORD [scalars + i], xmm0),
-                2 => emit!(self; vmovdqu [scalars + i], xmm0),
-                _ => emit!(self; vmovdqu [scalars + i], ymm0),
-            }
-            first += lanes;
+            emit!(self
+                ; vmovdqu ymm2, [BYTE rcx + rax * 8 + 8 * first as i8]
+                ; vmovdqu ymm3, [scalars + rax * 8 + i]
+                ; vblendvpd ymm0, ymm3, ymm0, ymm2
+                ; vmovdqu [scalars + rax * 8 + i], ymm0
+            );
         }
-    }
-
-    fn load_lanes(&mut self, register: Rx, from: i32, lanes: usize) {
-        match lanes {
-            1 => emit!(self; vmovq Rx(register), QWORD [scalars + from]),
-            2 => emit!(self; vmovdqu Rx(register), [scalars + from]),
-            _ => emit!(self; vmovdqu Ry(register), [scalars + from]),
-        }
+        emit!(self; add eax, BYTE GROUP as i8; cmp eax, edx; jb <group);
     }
 }
