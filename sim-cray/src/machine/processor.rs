@@ -9,9 +9,7 @@ use crate::execute::{Effect, execute};
 use crate::fast::Cursor;
 use crate::isa::Class;
 use crate::model::Key;
-use crate::timing::{
-    Banks, Buffers, Decoded, DecodedTable, Grant, LineSize, Request, Timing, decoded_table,
-};
+use crate::timing::{Banks, Buffers, Decoded, DecodedTable, Grant, Request, Timing, decoded_table};
 use crate::{
     Cause, Clocks, Cpu, Executed, Fault, FaultKind, Instruction, InstructionSet, Model,
     ParcelAddress, Time, WordAddress,
@@ -62,7 +60,7 @@ pub(crate) struct Processor {
     pub cursor: Cursor,
     /// The last fetch across buffers: P, the instruction count and the parcels. If that
     /// instruction has to be tried again, it must not pay for the fetch again.
-    held: Option<(ParcelAddress, u64, Code)>,
+    pub held: Option<(ParcelAddress, u64, Code)>,
     /// Whether the semaphore that it waited for has been set on its behalf.
     pub handed_semaphore: bool,
     pub(super) traced: Traced,
@@ -77,7 +75,7 @@ impl Processor {
             number,
             cpu: Cpu::new(number, set),
             timing: Timing::new(model),
-            buffers: Buffers::new(LineSize::of(model), set.mode()),
+            buffers: Buffers::new(model, set.mode()),
             state: State::Running,
             instructions: 0,
             vector_instructions: 0,
@@ -317,7 +315,7 @@ impl Processor {
         if self.timing.now() >= horizon && self.buffers.would_fill(p) {
             return None;
         }
-        let (parcels, delay) = (self.buffers).fetch(p, &shared.common.memory, &self.timing.times);
+        let (parcels, delay) = (self.buffers).fetch(p, &shared.common.memory);
         self.timing.spend(delay, Cause::Fetch);
         self.held = Some((p, self.instructions, parcels));
         Some(parcels)

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use sim_core::Code;
 
-use super::Times;
 use crate::model::Key;
 use crate::{Memory, Mode, Model, ParcelAddress};
 
@@ -89,8 +88,20 @@ impl Line {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct LineId(pub u32);
 
+/// How P comes to another line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Entry {
+    Jump,
+    InLine,
+    /// In the middle of an instruction.
+    Straddle,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
+    /// For each [`Entry`], the delay if the line is in a buffer, and if it is not.
+    delays: [[u64; 2]; 3],
     size: LineSize,
     mode: Mode,
     lines: [Line; BUFFERS],
@@ -108,9 +119,17 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(size: LineSize, mode: Mode) -> Self {
+    pub fn new(model: &Model, mode: Mode) -> Self {
+        let has_few_banks = model.get(Key::Banks) <= model.get(Key::FewBanks);
+        let fill = |key| model.get(key) + u64::from(has_few_banks) * model.get(Key::FetchFewBanks);
+        let change = model.get(Key::BufferChange);
         Self {
-            size,
+            delays: [
+                [0, fill(Key::FetchAfterJump)],
+                [change, fill(Key::FetchInLine)],
+                [change, fill(Key::FetchSecondParcel)],
+            ],
+            size: LineSize::of(model),
             mode,
             lines: [Line::default(); BUFFERS],
             line_ids: [None; BUFFERS],
@@ -171,11 +190,6 @@ impl Buffers {
         self.line_ids = [None; BUFFERS];
     }
 
-    #[inline(always)]
-    pub fn holds(&self, p: ParcelAddress) -> bool {
-        self.find(p).is_some()
-    }
-
     /// Whether fetching the instruction at `p` would read memory.
     #[inline]
     pub fn would_fill(&self, p: ParcelAddress) -> bool {
@@ -187,79 +201,59 @@ impl Buffers {
     }
 
     /// The instruction at `p`, and the delay for changing and filling buffers.
-    pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> (Code, u64) {
-        let mut delay = self.switch_to(p, memory, times, || None);
-        let mut code = [self.parcel(p), 0, 0];
-        for n in 1..self.mode.parcel_count(code[0]) {
-            let (next, change) = (p.offset(n as u32), times.get(Key::BufferChange));
-            delay += self.enter(
-                next,
-                (change, Key::FetchSecondParcel),
-                memory,
-                times,
-                || None,
-            );
-            code[n] = self.parcel(next);
+    pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory) -> (Code, u64) {
+        let (mut code, mut delay) = (Code::default(), 0);
+        let mut entry = if self.jumped_out {
+            Entry::Jump
+        } else {
+            Entry::InLine
+        };
+        self.jumped_out = false;
+        let mut n = 0;
+        while n < self.mode.parcel_count(code[0]) {
+            let at = p.offset(n as u32);
+            if self.size.start(at) != self.current_start {
+                delay += self.enter(at, self.find(at), entry, memory, || None);
+            }
+            code[n] = self.lines[self.current % BUFFERS].parcel(at);
+            (n, entry) = (n + 1, Entry::Straddle);
         }
         (code, delay)
     }
 
-    /// Switches to the line of an instruction's first parcel, and returns the delay. If the line
-    /// has to be fetched and `known` gives its id, it is not copied until [`Self::materialise`].
+    /// Changes to the line of `p`, which is in buffer `holder` or else is fetched, and returns the
+    /// delay. If `known` gives a fetched line's id, it is not copied until [`Self::materialise`].
     #[inline(always)]
-    pub fn switch_to(
+    pub fn enter(
         &mut self,
         p: ParcelAddress,
+        holder: Option<usize>,
+        entry: Entry,
         memory: &Memory,
-        times: &Times,
         known: impl FnOnce() -> Option<LineId>,
     ) -> u64 {
-        let delays = match std::mem::take(&mut self.jumped_out) {
-            true => (0, Key::FetchAfterJump),
-            false => (times.get(Key::BufferChange), Key::FetchInLine),
-        };
-        self.enter(p, delays, memory, times, known)
-    }
-
-    /// Switches to the line of `p`, at the cost of `change` if it is buffered, else of `fill`.
-    #[inline(always)]
-    fn enter(
-        &mut self,
-        p: ParcelAddress,
-        (change, fill): (u64, Key),
-        memory: &Memory,
-        times: &Times,
-        known: impl FnOnce() -> Option<LineId>,
-    ) -> u64 {
-        let start = self.size.start(p);
-        if std::mem::replace(&mut self.current_start, start) == start {
-            return 0;
-        }
-        if let Some(buffer) = self.find(p) {
+        let [change, fill] = self.delays[entry as usize];
+        (self.current_start, self.jumped_out) = (self.size.start(p), false);
+        if let Some(buffer) = holder {
             self.current = buffer;
             return change;
         }
         let (buffer, id) = (self.next_to_fill % BUFFERS, known());
-        (self.current, self.next_to_fill, self.starts[buffer]) = (buffer, buffer + 1, start);
+        (self.current, self.next_to_fill) = (buffer, buffer + 1);
+        self.starts[buffer] = self.current_start;
         (self.line_ids[buffer], self.is_deferred[buffer]) = (id, id.is_some());
         if id.is_none() {
             self.lines[buffer].read(self.size, p, memory);
         }
         self.misses += 1;
-        let has_few_banks = times.get(Key::Banks) <= times.get(Key::FewBanks);
-        times.get(fill) + u64::from(has_few_banks) * times.get(Key::FetchFewBanks)
+        fill
     }
 
     /// The buffer that holds `p`. The search is branch-free, since the answer is unpredictable.
     #[inline(always)]
-    fn find(&self, p: ParcelAddress) -> Option<usize> {
+    pub fn find(&self, p: ParcelAddress) -> Option<usize> {
         let holds = |buffer: usize| u32::from(self.starts[buffer] == self.size.start(p)) << buffer;
         let holders: u32 = (0..BUFFERS).map(holds).sum();
         (holders != 0).then_some(holders.trailing_zeros() as usize % BUFFERS)
-    }
-
-    #[inline(always)]
-    fn parcel(&self, p: ParcelAddress) -> u16 {
-        self.lines[self.current % BUFFERS].parcel(p)
     }
 }

@@ -21,7 +21,7 @@ mod streams;
 mod work;
 
 pub(crate) use banks::{Banks, Geometry, Grant, Request, Table};
-pub(crate) use buffers::{Buffers, Line, LineId, LineSize};
+pub(crate) use buffers::{Buffers, Entry, Line, LineId, LineSize};
 pub use cost::{Cost, Unit};
 pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};
 use scoreboard::{Hold, Scoreboard, Slot};

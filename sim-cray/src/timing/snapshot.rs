@@ -74,11 +74,12 @@ impl Timing {
             ));
             held &= held - 1;
         }
-        // The chain slot can be met in the period that it begins.
+        // Only a chain slot depends on element 0, and it can be met in the period that it begins.
         let lingers = self.times.get(Key::ChainSlot);
         for (register, it) in self.arrivals.iter().enumerate() {
             if it.steady + lingers > self.now {
-                let times = [it.first, it.steady, it.nominal].map(|clock| time(clock, lingers));
+                let first = if lingers == 0 { it.steady } else { it.first };
+                let times = [first, it.steady, it.nominal].map(|clock| time(clock, lingers));
                 snapshot.push(Reservation::new(ARRIVALS + register, times));
             }
             if let Some(stream) = self.reader(register) {

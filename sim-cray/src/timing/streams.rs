@@ -179,9 +179,10 @@ impl Timing {
         })
     }
 
-    /// When a transfer that issues now can make its first reference.
+    /// When a transfer that issues now can make its first reference. Its operand's gaps all count
+    /// as coming first, so that no reference is booked before its element has arrived.
     pub fn stream_begins(&self, class: Class, x: Instruction) -> u64 {
-        self.input(x.vector_operands(class)).first
+        self.input(x.vector_operands(class)).steady
     }
 
     /// Issues a vector operation: opcodes 140 to 175.

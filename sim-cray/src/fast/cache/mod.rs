@@ -1,16 +1,16 @@
 //! The block cache: a graph of the nodes and edges met so far, which memoises the timing rules.
 
+mod edges;
 mod index;
 mod node;
 
-use rustc_hash::FxHashMap;
-
+use edges::OtherEdges;
 use index::{NodeIndex, NodeKey};
 pub(super) use node::{BlockOutcome, Counts, Edge, Node, NodeId};
 
 use super::decode::{BasicBlock, Decoder, Source, Terminator};
 use crate::isa::Class;
-use crate::timing::{Buffers, Decoded, Grant, LineId, LineSize, Reservation, Timing};
+use crate::timing::{Buffers, Decoded, Entry, Grant, LineId, LineSize, Reservation, Timing};
 use crate::{Cause, Instruction, InstructionSet, Model, ParcelAddress};
 
 /// The cache is flushed when it grows past about this many bytes.
@@ -27,7 +27,7 @@ pub(super) struct Graph {
     nodes: Vec<Node>,
     index: NodeIndex,
     /// The edges beyond the two that a node stores inline.
-    other_edges: FxHashMap<(NodeId, BlockOutcome), Edge>,
+    other_edges: OtherEdges,
     /// A scratch scoreboard and snapshot, for timing new nodes and edges.
     timing: Timing,
     snapshot: Vec<Reservation>,
@@ -48,14 +48,14 @@ impl Graph {
             decoder,
             nodes: Vec::new(),
             index: NodeIndex::default(),
-            other_edges: FxHashMap::default(),
+            other_edges: OtherEdges::default(),
             timing,
             snapshot: Vec::new(),
         }
     }
 
     pub fn is_full(&self) -> bool {
-        let edges = 2 * size_of::<(NodeId, BlockOutcome, Edge)>() * self.other_edges.len();
+        let edges = self.other_edges.size();
         size_of_val(&self.nodes[..]) + edges + self.index.size() + self.decoder.size() > CAPACITY
     }
 
@@ -81,9 +81,9 @@ impl Graph {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn other_edge(&self, id: NodeId, outcome: BlockOutcome) -> Option<&Edge> {
-        self.other_edges.get(&(id, outcome))
+        self.other_edges.get(id, outcome)
     }
 
     /// Whether a node takes too long for the graph. No cached edge leads to one.
@@ -161,7 +161,7 @@ impl Graph {
         let first = usize::from(is_kept && outcome != BlockOutcome::NONE);
         match (first..2).find(|&place| node.outcomes[place] == BlockOutcome::UNSEEN) {
             Some(place) => (node.outcomes[place], node.edges[place]) = (outcome, edge),
-            None => _ = self.other_edges.insert((id, outcome), edge),
+            None => self.other_edges.insert(id, outcome, edge),
         }
         edge
     }
@@ -173,13 +173,17 @@ impl Graph {
         let before = timing.breakdown();
         self.decoder.time(block, timing);
         let body = block.body.len() as u16;
-        let ((source, p), issued) = if let Terminator::Fetch { p, .. } = block.terminator {
+        let ((source, p), issued) = if let Terminator::Fetch(_, entry) = block.terminator {
             let (_, delay, line_id) = outcome.unpack();
             timing.spend(delay, Cause::Fetch);
-            ((Source::Buffer(LineId(line_id as u32)), p), [body, 0])
+            let source = match (entry, LineId(line_id as u32)) {
+                (Entry::Straddle, line_id) => Source::Straddling(line_id, block.last),
+                (_, line_id) => Source::Buffer(line_id),
+            };
+            ((source, block.last_address), [body, 0])
         } else {
             self.decoder.hold(block, key.bidirectional, timing);
-            let decoded = self.decoder.decoded(block.last);
+            let decoded = self.decoder.decoded(block.last[0]);
             let target = issue_last(block, decoded, outcome, timing);
             let issued = [body + 1, decoded.class.is_vector().into()];
             (self.decoder.successor(block, target), issued)
@@ -217,8 +221,8 @@ impl Graph {
         self.decoder.time(block, timing);
         self.decoder.hold(block, key.bidirectional, timing);
         let (class, x) = (
-            self.decoder.decoded(block.last).class,
-            Instruction::short(block.last),
+            self.decoder.decoded(block.last[0]).class,
+            Instruction::short(block.last[0]),
         );
         let begins = match block.terminator {
             Terminator::Transfer(..) => timing.stream_begins(class, x),
@@ -240,7 +244,7 @@ fn issue_last(
     timing: &mut Timing,
 ) -> Option<ParcelAddress> {
     let ((length, first, steady), now) = (outcome.unpack(), timing.now());
-    let x = Instruction::short(block.last);
+    let x = Instruction::short(block.last[0]);
     match decoded.class {
         Class::ScalarLoad | Class::ScalarStore => timing.issue_reference(decoded, now + first),
         class if class.is_transfer() => {

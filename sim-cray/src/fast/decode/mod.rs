@@ -8,6 +8,7 @@ mod terminator;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use sim_core::Code;
 
 pub(super) use formula::Formula;
 pub(super) use lines::Lines;
@@ -16,7 +17,7 @@ pub(super) use terminator::Terminator;
 
 use crate::isa::Op;
 use crate::scalars::Place;
-use crate::timing::{Decoded, DecodedTable, LineId, LineSize, Timing, decoded_table};
+use crate::timing::{Decoded, DecodedTable, Entry, LineId, LineSize, Timing, decoded_table};
 use crate::{Instruction, InstructionSet, ParcelAddress};
 
 /// Where the next instruction is to come from.
@@ -24,6 +25,8 @@ use crate::{Instruction, InstructionSet, ParcelAddress};
 pub(super) enum Source {
     /// The current buffer, which holds this line.
     Buffer(LineId),
+    /// The same, but the instruction began in the buffer before, with these parcels.
+    Straddling(LineId, [u16; 2]),
     /// Another buffer or memory: P has left the current buffer, by a jump or by falling through.
     Elsewhere { jumped: bool },
 }
@@ -41,8 +44,8 @@ pub(super) struct BasicBlock {
     pub source: Source,
     pub first_address: ParcelAddress,
     pub last_address: ParcelAddress,
-    /// The terminator's first parcel.
-    pub last: u16,
+    /// The terminator's first two parcels.
+    pub last: [u16; 2],
 }
 
 pub(super) struct Decoder {
@@ -110,12 +113,17 @@ impl Decoder {
                 source,
                 first_address: p,
                 last_address: p,
-                last: 0,
+                last: [0; 2],
             };
             let block = match source {
-                Source::Buffer(line_id) => self.decode(line_id, p),
+                Source::Buffer(line_id) | Source::Straddling(line_id, _) => {
+                    self.decode(source, line_id, p)
+                }
                 Source::Elsewhere { .. } if may_straddle => empty(Terminator::Fallback),
-                Source::Elsewhere { jumped } => empty(Terminator::Fetch { p, jumped }),
+                Source::Elsewhere { jumped } => empty(Terminator::Fetch(
+                    p,
+                    if jumped { Entry::Jump } else { Entry::InLine },
+                )),
             };
             let id = BlockId(self.blocks.len() as u32);
             self.blocks.push(block);
@@ -131,36 +139,63 @@ impl Decoder {
         block: &BasicBlock,
         target: Option<ParcelAddress>,
     ) -> (Source, ParcelAddress) {
-        let length = self.decoded(block.last).parcels;
-        let (p, jumped) = (
-            target.unwrap_or(block.last_address.offset(length.into())),
-            target.is_some(),
-        );
-        match self.lines.size.same_line(p, block.first_address) {
-            true => (block.source, p),
-            false => (Source::Elsewhere { jumped }, p),
+        let end = (block.last_address).offset(u32::from(self.decoded(block.last[0]).parcels) - 1);
+        let (p, jumped) = (target.unwrap_or(end.offset(1)), target.is_some());
+        match block.source {
+            Source::Buffer(line_id) | Source::Straddling(line_id, _)
+                if self.lines.size.same_line(p, end) =>
+            {
+                (Source::Buffer(line_id), p)
+            }
+            _ => (Source::Elsewhere { jumped }, p),
         }
     }
 
-    fn decode(&mut self, line_id: LineId, first_address: ParcelAddress) -> BasicBlock {
+    /// The first instruction of a block that starts at `p`, if it straddles two buffers.
+    pub fn straddling(&self, source: Source, p: ParcelAddress) -> Option<Code> {
+        let Source::Straddling(line_id, head) = source else {
+            return None;
+        };
+        let mut code = self.lines.get(line_id).code(p);
+        let before = self.lines.size.parcels_left(p) as usize;
+        code[..before].copy_from_slice(&head[..before]);
+        Some(code)
+    }
+
+    fn decode(
+        &mut self,
+        source: Source,
+        line_id: LineId,
+        first_address: ParcelAddress,
+    ) -> BasicBlock {
         let (line, mut p) = (self.lines.get(line_id), first_address);
         let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
+        let mut straddling = self.straddling(source, p);
         let mut left = self.lines.size.parcels_left(p);
+        if straddling.is_some() {
+            left += self.lines.size.parcels_left(p.offset(left));
+        }
         let (last, terminator) = loop {
-            let x = Instruction::decode(self.set.mode(), &line.code(p));
-            let decoded = *self.decoded(x.first());
+            let code = straddling.take().unwrap_or_else(|| line.code(p));
+            let (x, decoded) = (
+                Instruction::decode(self.set.mode(), &code),
+                *self.decoded(code[0]),
+            );
             let length = decoded.parcels.into();
-            match left {
-                0 => break (x, Terminator::Fetch { p, jumped: false }),
-                _ if length > left => break (x, Terminator::Fallback),
-                _ => {}
+            if length > left {
+                let entry = if left == 0 {
+                    Entry::InLine
+                } else {
+                    Entry::Straddle
+                };
+                break (code, Terminator::Fetch(p.offset(left), entry));
             }
             if decoded.op == Op::ReturnJump {
                 let link = Formula::constant(Place::b(0), p.offset(2).get() as i32);
                 self.micro_ops.push(MicroOp::Formula(link));
             }
             let Some(micro_ops) = MicroOp::within_block(decoded, x) else {
-                break (x, Terminator::of(decoded, x));
+                break (code, Terminator::of(decoded, x));
             };
             self.micro_ops.extend(micro_ops);
             self.body.push(x.first());
@@ -170,10 +205,10 @@ impl Decoder {
             micro_ops: first_micro_op as u32..self.micro_ops.len() as u32,
             body: first_of_body as u32..self.body.len() as u32,
             terminator,
-            source: Source::Buffer(line_id),
+            source,
             first_address,
             last_address: p,
-            last: last.first(),
+            last: [last[0], last[1]],
         }
     }
 
@@ -190,8 +225,8 @@ impl Decoder {
     pub fn hold(&self, block: &BasicBlock, bidirectional: bool, timing: &mut Timing) {
         if block.terminator.issues() {
             timing.hold(
-                self.decoded(block.last),
-                Instruction::short(block.last),
+                self.decoded(block.last[0]),
+                Instruction::short(block.last[0]),
                 bidirectional,
             );
         }

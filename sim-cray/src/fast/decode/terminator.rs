@@ -3,7 +3,7 @@
 
 use crate::isa::{Class, Op};
 use crate::scalars::Place;
-use crate::timing::Decoded;
+use crate::timing::{Decoded, Entry};
 use crate::{Instruction, ParcelAddress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +37,8 @@ pub(crate) enum Terminator {
     Shared(Op, u16),
     /// A vector or block transfer.
     Transfer(Op, u16),
-    /// A change of instruction buffer. No instruction issues.
-    Fetch {
-        jumped: bool,
-        p: ParcelAddress,
-    },
+    /// A change to the instruction buffer for this address. No instruction issues.
+    Fetch(ParcelAddress, Entry),
     /// An instruction that is left to the reference interpreter.
     Fallback,
 }
@@ -111,12 +108,12 @@ impl Terminator {
     pub fn can_fall_through(self) -> bool {
         !matches!(
             self,
-            Self::Return(_) | Self::Vector(..) | Self::Transfer(..) | Self::Fetch { .. }
+            Self::Return(_) | Self::Vector(..) | Self::Transfer(..) | Self::Fetch(..)
         )
     }
 
     /// Whether the fast path issues an instruction for the terminator.
     pub fn issues(self) -> bool {
-        !matches!(self, Self::Fetch { .. } | Self::Fallback)
+        !matches!(self, Self::Fetch(..) | Self::Fallback)
     }
 }

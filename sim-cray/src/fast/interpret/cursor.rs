@@ -100,6 +100,10 @@ impl Processor {
         counters.cached += cursor.interpreted;
         counters.jit += cursor.instructions - cursor.interpreted;
         self.cpu.p = graph.restore(node, entered, &mut self.timing, &mut self.buffers);
+        let source = graph.decoder.block(graph.node(node).block).source;
+        if let Some(code) = graph.decoder.straddling(source, self.cpu.p) {
+            self.held = Some((self.cpu.p, self.instructions, code));
+        }
         if cursor.stage == Stage::AtTerminator {
             let instructions;
             (self.cpu.p, instructions) = graph.time_body(node, &mut self.timing);

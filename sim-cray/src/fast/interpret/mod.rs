@@ -10,7 +10,9 @@ use super::decode::{MicroOp, Terminator};
 use crate::execute::{Common, Effect, execute, transfer, vector};
 use crate::isa::Op;
 use crate::machine::{Processor, Shared, Turn};
+use crate::model::Key;
 use crate::scalars::Place;
+use crate::timing::Entry;
 use crate::{Cause, FaultKind, Instruction, ParcelAddress};
 
 /// Why a CPU has stopped following the graph.
@@ -123,8 +125,8 @@ impl Processor {
             Terminator::Vector(op, parcel) => self.vector(&shared.common, op, parcel)?,
             Terminator::Shared(op, parcel) => return Err(self.signal(shared, op, parcel)),
             Terminator::Transfer(op, parcel) => self.transfer(shared, op, parcel, node.delay)?,
-            Terminator::Fetch { jumped, p } => {
-                self.change_buffer(shared, graph, p, jumped, turn.horizon)?
+            Terminator::Fetch(p, entry) => {
+                self.change_buffer(shared, graph, p, entry, turn.horizon)?
             }
             Terminator::Fallback => return Err(ExitReason::Fallback),
         })
@@ -192,7 +194,11 @@ impl Processor {
             transfer::stream(&mut self.cpu, &mut shared.common, op, x),
             parcel,
         )?;
-        let grant = self.book_transfer(shared, parcel, issued, earliest);
+        let mut grant = self.book_transfer(shared, parcel, issued, earliest);
+        // Fewer outcomes make a smaller graph, and only a chain slot depends on the first word.
+        if self.timing.times.get(Key::ChainSlot) == 0 {
+            grant.first = grant.steady;
+        }
         let outcome = BlockOutcome::transfer(grant, issued);
         match shared.banks.has_overtaken() {
             true => Err(ExitReason::Overtook(outcome)),
@@ -207,22 +213,17 @@ impl Processor {
         shared: &Shared,
         graph: &Graph,
         p: ParcelAddress,
-        jumped: bool,
+        entry: Entry,
         horizon: u64,
     ) -> BlockResult {
-        let (now, memory, is_fresh) = (
-            self.cursor.now,
-            &shared.common.memory,
-            !self.buffers.holds(p),
-        );
+        let (now, memory) = (self.cursor.now, &shared.common.memory);
+        let holder = self.buffers.find(p);
+        let is_fresh = holder.is_none();
         if is_fresh && now >= horizon {
             return Err(ExitReason::NotItsTurn);
         }
-        if jumped {
-            self.buffers.note_jump(p);
-        }
         let known = || graph.decoder.lines.in_memory(p, memory);
-        let delay = (self.buffers).switch_to(p, memory, &self.timing.times, known);
+        let delay = self.buffers.enter(p, holder, entry, memory, known);
         self.timing.account(Cause::Fetch, delay);
         (self.began, self.cursor.began_at) = (now, now + delay);
         let line_id = self

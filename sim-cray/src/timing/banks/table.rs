@@ -153,10 +153,11 @@ impl Table {
         }
     }
 
-    /// Forgets the past, if `clock` has left the window.
+    /// Forgets the past, if `clock` is on the window's last two pages or beyond. Moving it early
+    /// saves generated code a side exit.
     #[inline(always)]
     pub(super) fn move_window_to(&mut self, clock: u64) {
-        if clock - self.origin >= Self::WINDOW {
+        if clock - self.origin >= (Self::WINDOW - 2 * Self::PAGE_CLOCKS).max(self.step) {
             self.advance(clock - self.origin);
         }
     }

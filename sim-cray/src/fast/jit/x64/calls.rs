@@ -8,6 +8,7 @@ use crate::fast::cache::{BlockOutcome, Edge, NodeId};
 use crate::fast::interpret::{BlockResult, ExitReason};
 use crate::isa::Op;
 use crate::machine::Processor;
+use crate::timing::Entry;
 
 /// Two outcomes that no edge has. Each fits in a sign-extended immediate.
 pub(super) const EXITED: BlockOutcome = BlockOutcome(u64::MAX - 1);
@@ -75,9 +76,9 @@ pub(super) extern "sysv64" fn fetch(
     processor: &mut Processor,
     frame: &mut Frame,
     p: u32,
-    jumped: bool,
+    entry: Entry,
 ) -> BlockOutcome {
     let p = ParcelAddress::new(p);
-    let result = processor.change_buffer(frame.shared, frame.graph, p, jumped, frame.turn.horizon);
+    let result = processor.change_buffer(frame.shared, frame.graph, p, entry, frame.turn.horizon);
     frame.note(result)
 }

@@ -97,7 +97,7 @@ impl Layout<'_> {
             entries[Stage::AtTerminator as usize] = self.emitter.offset();
             match block.terminator {
                 Terminator::Branch { target, .. } => next = self.branch(block, target),
-                Terminator::Return(_) | Terminator::Fetch { .. } => {
+                Terminator::Return(_) | Terminator::Fetch(..) => {
                     self.emitter.terminator(block.terminator);
                     return self.emitter.dispatch(&self.entries, Stage::AtEntry);
                 }

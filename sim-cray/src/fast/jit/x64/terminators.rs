@@ -62,8 +62,8 @@ impl Emitter {
                 emit!(self; movzx r8d, WORD [BYTE node + offset_of!(Node, delay) as i8]);
                 self.call(calls::transfer as _, [op as i32, parcel.into()]);
             }
-            Terminator::Fetch { jumped, p } => {
-                self.call(calls::fetch as _, [p.get() as i32, jumped.into()])
+            Terminator::Fetch(p, entry) => {
+                self.call(calls::fetch as _, [p.get() as i32, entry as i32])
             }
             Terminator::Shared(..) | Terminator::Fallback | Terminator::Branch { .. } => {
                 return self.jump(self.exit(Exit::AtTerminator));

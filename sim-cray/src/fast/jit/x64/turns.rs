@@ -33,6 +33,8 @@ impl Emitter {
             ; =>self.routines.pass_turn
             ; mov BYTE [scalars + STAGE], Stage::AtTerminator as i8
             ; mov [scalars + CLOCK], now
+            // The other CPUs' turns hide the time that a rare node takes to arrive.
+            ; prefetcht0 [node]
         );
         self.store_cursor();
         emit!(self
