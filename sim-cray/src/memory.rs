@@ -61,6 +61,13 @@ impl Memory {
         &mut self.words
     }
 
+    /// Some words within memory, to change.
+    #[inline(always)]
+    pub(crate) fn span_mut(&mut self, span: std::ops::Range<usize>) -> &mut [u64] {
+        self.code_version += u64::from(span.start < self.code_end as usize);
+        &mut self.words[span]
+    }
+
     /// Where the words are, for generated code, which must count its own stores to code.
     pub(crate) fn as_mut_ptr(&mut self) -> *mut u64 {
         self.words.as_mut_ptr()

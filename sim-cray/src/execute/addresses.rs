@@ -59,6 +59,11 @@ impl Addresses {
         highest.into_iter().fold(0, u32::max)
     }
 
+    /// Makes it a transfer of one word.
+    pub fn set_one(&mut self, address: WordAddress) {
+        (self.list[0], self.length, self.stride) = (address, 1, None);
+    }
+
     #[inline(always)]
     pub fn as_slice(&self) -> &[WordAddress] {
         &self.list[..self.length]

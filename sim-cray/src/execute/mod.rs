@@ -24,7 +24,7 @@ pub(crate) struct Common {
     pub memory: Memory,
     pub clusters: [Cluster; CLUSTERS],
     /// The addresses of the latest vector or block transfer.
-    pub stream: Addresses,
+    pub stream: Box<Addresses>,
     pub recursion: Option<Recursion>,
 }
 

@@ -54,6 +54,10 @@ pub(crate) fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction)
     {
         return range_error(address);
     }
+    let span = cpu.a(0) as usize..highest as usize + 1;
+    let is_consecutive = common.stream.stride == Some(1)
+        && span.len() == addresses.len()
+        && span.end <= memory.size();
     let register = |n| (x.jk() + n) % 64;
     match op {
         Op::LoadB => read(memory, addresses, |n, word| {
@@ -62,7 +66,16 @@ pub(crate) fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction)
         Op::StoreB => write(memory, addresses, |n| cpu.b(register(n)).into()),
         Op::LoadT => read(memory, addresses, |n, word| cpu.set_t(register(n), word)),
         Op::StoreT => write(memory, addresses, |n| cpu.t(register(n))),
-        Op::VLoad | Op::Gather => read(memory, addresses, |n, word| cpu.v[x.i()][n] = word),
+        Op::VLoad if is_consecutive => {
+            cpu.v[x.i()][..cpu.vl].copy_from_slice(&memory.words()[span])
+        }
+        Op::VStore if is_consecutive => memory
+            .span_mut(span)
+            .copy_from_slice(&cpu.v[x.j()][..cpu.vl]),
+        Op::VLoad | Op::Gather => {
+            let elements = &mut cpu.v[x.i()][..addresses.len()];
+            read(memory, addresses, |n, word| elements[n] = word);
+        }
         _ => write(memory, addresses, |n| cpu.v[x.j()][n]),
     }
     Effect::Transfer

@@ -165,27 +165,12 @@ impl Processor {
         });
     }
 
-    /// Books the banks for the transfer that has just been executed.
+    /// Tells the check of memory order when the transfer that it last saw was granted.
     #[inline(always)]
-    pub fn book_transfer(
-        &mut self,
-        shared: &mut Shared,
-        parcel: u16,
-        issued: u64,
-        earliest: u64,
-    ) -> Grant {
-        let stream = &shared.common.stream;
-        let request = Request {
-            parcel,
-            has_odd_stride: stream.stride.is_some_and(|stride| stride % 2 == 1),
-            issued,
-            earliest,
-        };
-        let grant = (shared.banks).book_transfer(self.number, request, stream.as_slice());
+    pub fn note_grant(&mut self, parcel: u16, grant: Grant) {
         if let Some(hazards) = &mut self.hazards {
             hazards.record(&self.table[usize::from(parcel)], grant, &self.timing.times);
         }
-        grant
     }
 
     /// An instruction that others could notice issues only before `horizon`.
@@ -248,8 +233,14 @@ impl Processor {
             }
             Effect::Transfer => {
                 self.vector_instructions += u64::from(decoded.class.is_vector());
-                let earliest = timing.stream_begins(decoded.class, x);
-                let grant = self.book_transfer(shared, x.first(), now, earliest);
+                let request = Request {
+                    parcel: x.first(),
+                    issued: now,
+                    earliest: timing.stream_begins(decoded.class, x),
+                };
+                let grant =
+                    (shared.banks).book_transfer(self.number, request, &mut shared.common.stream);
+                self.note_grant(x.first(), grant);
                 self.timing.issue_transfer(decoded.class, x, grant);
                 if shared.banks.is_overtaken(self.number) {
                     self.accept_delays(&mut shared.banks);

@@ -20,7 +20,7 @@ mod snapshot;
 mod streams;
 mod work;
 
-pub(crate) use banks::{Banks, Geometry, Grant, Request, Table};
+pub(crate) use banks::{Banks, Geometry, Grant, Lone, Request, Table};
 pub(crate) use buffers::{Buffers, Entry, Line, LineId, LineSize};
 pub use cost::{Cost, Unit};
 pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};

@@ -12,7 +12,7 @@ use crate::isa::Op;
 use crate::machine::{Processor, Shared, Turn};
 use crate::model::Key;
 use crate::scalars::Place;
-use crate::timing::Entry;
+use crate::timing::{Entry, Request};
 use crate::{Cause, FaultKind, Instruction, ParcelAddress};
 
 /// Why a CPU has stopped following the graph.
@@ -194,7 +194,17 @@ impl Processor {
             transfer::stream(&mut self.cpu, &mut shared.common, op, x),
             parcel,
         )?;
-        let mut grant = self.book_transfer(shared, parcel, issued, earliest);
+        let (banks, addresses) = (&mut shared.banks, &mut shared.common.stream);
+        let request = Request {
+            parcel,
+            issued,
+            earliest,
+        };
+        let mut grant = match banks.try_book_alone(request, addresses) {
+            Some(grant) => grant,
+            None => banks.book_transfer(self.number, request, addresses),
+        };
+        self.note_grant(parcel, grant);
         // Fewer outcomes make a smaller graph, and only a chain slot depends on the first word.
         if self.timing.times.get(Key::ChainSlot) == 0 {
             grant.first = grant.steady;

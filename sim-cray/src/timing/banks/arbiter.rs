@@ -3,7 +3,7 @@
 //! First claim on the banks passes round the CPUs. Within a CPU an odd stride goes before an even
 //! one, and otherwise the earlier instruction goes first. We count a gather or scatter as even.
 
-use super::{Banks, Reference, Request, oldest};
+use super::{Banks, Request, oldest};
 use crate::WordAddress;
 
 /// A transfer with references still to make.
@@ -25,8 +25,8 @@ impl Banks {
             earliest: now,
             ..Request::default()
         };
-        (booking.length, booking.references[0]) =
-            (1, Reference::new(self.geometry.bank(address), now));
+        booking.addresses.set_one(address);
+        booking.stalls.clear();
         booking.known_end = u64::MAX;
         contenders.push(Contender {
             cpu,
@@ -36,8 +36,7 @@ impl Banks {
         self.rebook(contenders, now);
         // A scalar reference is never overtaken, so its booking is not kept.
         let booking = &mut self.bookings[cpu][port];
-        booking.length = 0;
-        booking.known_end = booking.end;
+        (booking.request.earliest, booking.known_end) = (booking.end, booking.end);
         booking.end - 1
     }
 
@@ -51,16 +50,27 @@ impl Banks {
     /// Cancels the references from `now` on.
     fn withdraw(&mut self, now: u64) -> Vec<Contender> {
         let mut contenders = Vec::new();
-        for (cpu, bookings) in self.bookings.iter().enumerate() {
-            for (port, booking) in bookings.iter().enumerate() {
-                let Some(element) = booking.references().position(|(_, clock)| clock >= now) else {
-                    continue;
-                };
-                for (bank, clock) in booking.references().skip(element) {
+        for (cpu, bookings) in self.bookings.iter_mut().enumerate() {
+            for (port, booking) in bookings
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, it)| it.end > now)
+            {
+                let mut references = booking
+                    .references(&self.geometry)
+                    .enumerate()
+                    .skip_while(|&(_, (_, clock))| clock < now)
+                    .peekable();
+                contenders.extend(references.peek().map(|&(element, _)| Contender {
+                    cpu,
+                    port,
+                    element,
+                }));
+                for (_, (bank, clock)) in references {
                     let claims = self.geometry.claims(cpu, bank);
                     self.table.spread(clock).cancel(claims, clock);
                 }
-                contenders.push(Contender { cpu, port, element });
+                booking.stalls.retain(|&clock| clock < now);
             }
         }
         contenders
@@ -68,8 +78,9 @@ impl Banks {
 
     fn rebook(&mut self, mut contenders: Vec<Contender>, now: u64) {
         contenders.sort_by_key(|it| {
-            let request = self.bookings[it.cpu][it.port].request;
-            (it.cpu, !request.has_odd_stride, request.issued)
+            let booking = &self.bookings[it.cpu][it.port];
+            let is_even = (booking.addresses.stride).is_none_or(|stride| stride % 2 == 0);
+            (it.cpu, is_even, booking.request.issued)
         });
         for clock in now.. {
             let first_cpu = (clock / self.priority_turn % self.bookings.len() as u64) as usize;
@@ -78,7 +89,9 @@ impl Banks {
             for contender in ahead.iter_mut().chain(behind) {
                 self.offer(contender, clock);
             }
-            contenders.retain(|it| it.element < self.bookings[it.cpu][it.port].length);
+            contenders.retain(|it| {
+                it.element < self.bookings[it.cpu][it.port].addresses.as_slice().len()
+            });
             if contenders.is_empty() {
                 break;
             }
@@ -91,11 +104,14 @@ impl Banks {
     /// Lets a transfer make its next reference at `clock`, if it can.
     fn offer(&mut self, contender: &mut Contender, clock: u64) {
         let booking = &mut self.bookings[contender.cpu][contender.port];
-        let reference = &mut booking.references[contender.element];
-        let claims = (self.geometry).claims(contender.cpu, reference.bank());
-        if clock >= booking.request.earliest && self.table.spread(clock).try_book(claims, clock) {
-            (*reference, booking.end) = (Reference::new(reference.bank(), clock), clock + 1);
-            contender.element += 1;
+        let address = booking.addresses.as_slice()[contender.element];
+        let claims = (self.geometry).claims(contender.cpu, self.geometry.bank(address));
+        if clock < booking.request.earliest {
+            return;
+        }
+        match self.table.spread(clock).try_book(claims, clock) {
+            true => (contender.element, booking.end) = (contender.element + 1, clock + 1),
+            false => booking.stalls.push(clock),
         }
     }
 }

@@ -10,14 +10,19 @@
 //! Not modelled: instruction fetch and I/O take no banks.
 
 mod arbiter;
+mod booking;
+mod lone;
 mod table;
 
+use booking::Booking;
+pub(crate) use lone::Lone;
 use sim_core::BankCycle;
-use table::{Claim, Claims, Reference};
+use table::Claims;
 pub(crate) use table::{Geometry, Table};
 
+use crate::execute::Addresses;
 use crate::model::Key;
-use crate::{Clocks, InstructionSet, Model, WordAddress};
+use crate::{Clocks, Model, WordAddress};
 
 /// When the banks accepted a stream of references.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +38,6 @@ pub(crate) struct Grant {
 pub(crate) struct Request {
     /// The first parcel, by which its CPU knows it.
     pub parcel: u16,
-    pub has_odd_stride: bool,
     pub issued: u64,
     /// When it can make its first reference.
     pub earliest: u64,
@@ -48,118 +52,12 @@ pub(crate) struct Revision {
     pub delay: u64,
 }
 
-/// A transfer's references, and when each is to be made.
-#[derive(Clone, Debug)]
-struct Booking {
-    request: Request,
-    /// The period after its last reference, and what its CPU takes that to be.
-    end: u64,
-    known_end: u64,
-    length: usize,
-    references: [Reference; InstructionSet::MAX_VECTOR_LENGTH],
-}
-
-impl Booking {
-    fn none() -> Self {
-        Self {
-            request: Request::default(),
-            end: 0,
-            known_end: 0,
-            length: 0,
-            references: [Reference::default(); _],
-        }
-    }
-
-    /// Each reference's bank and period.
-    fn references(&self) -> impl Iterator<Item = (usize, u64)> {
-        (self.references[..self.length].iter())
-            .map(|it| (it.bank(), it.clock(self.request.earliest)))
-    }
-
-    #[inline(always)]
-    fn grant(&self) -> Grant {
-        let first = self.references[0].clock(self.request.earliest);
-        Grant {
-            length: self.length,
-            first: first.min(self.end),
-            steady: self.end - self.length as u64,
-        }
-    }
-
-    /// Books the references in order, at most one to a period, among those that are booked.
-    #[inline(always)]
-    fn book(&mut self, table: &mut Table, route: (&Geometry, usize), addresses: &[WordAddress]) {
-        (self.length, self.end) = (0, self.request.earliest);
-        self.book_run(table, route, addresses);
-        if self.length < addresses.len() {
-            self.book_rest(table, route, addresses);
-        }
-    }
-
-    #[inline(always)]
-    fn book_run(
-        &mut self,
-        table: &mut Table,
-        route: (&Geometry, usize),
-        addresses: &[WordAddress],
-    ) {
-        if route.0.subsections == 0 {
-            let (addresses, references) = (
-                &addresses[self.length..],
-                &mut self.references[self.length..],
-            );
-            let (booked, clock) = table
-                .spread(self.end)
-                .book_run(route, addresses, references, self.end);
-            (self.length, self.end) = (self.length + booked, clock);
-        }
-    }
-
-    /// Goes period by period wherever [`Self::book_run`] cannot.
-    #[inline(never)]
-    fn book_rest(
-        &mut self,
-        table: &mut Table,
-        route: (&Geometry, usize),
-        addresses: &[WordAddress],
-    ) {
-        let (geometry, cpu) = route;
-        while self.length < addresses.len() {
-            let (mut spread, mut clock, mut booked) =
-                (table.spread(self.end), self.end, self.length);
-            let page_end = (clock + 1).next_multiple_of(Table::PAGE_CLOCKS);
-            while let Some(&address) = addresses.get(booked).filter(|_| clock < page_end) {
-                let bank = geometry.bank(address);
-                if spread.try_book(geometry.claims(cpu, bank), clock) {
-                    self.references[booked] = Reference::new(bank, clock);
-                    booked += 1;
-                }
-                clock += 1;
-            }
-            (self.length, self.end) = (booked, clock);
-            self.book_run(table, route, addresses);
-        }
-    }
-
-    /// The periods that the transfer would take if it met only its own references.
-    fn time_alone(&self, geometry: &Geometry) -> u64 {
-        let mut free = vec![0_u32; geometry.subsection_row(0) + geometry.subsections];
-        let mut clock = 0;
-        for (bank, _) in self.references() {
-            let claims = geometry.claims(0, bank);
-            claims.for_each(|Claim(row, _)| clock = clock.max(free[row]));
-            claims.for_each(|Claim(row, cycle)| free[row] = clock + cycle.trailing_ones());
-            clock += 1;
-        }
-        clock.into()
-    }
-}
-
 /// The banks, and what is booked in them.
 #[derive(Clone, Debug)]
 pub(crate) struct Banks {
     pub geometry: Geometry,
     pub table: Table,
+    pub lone: Option<Lone>,
     /// The longest wait that is settled by order of issue.
     pub slack: u32,
     /// How long each CPU runs in turn.
@@ -177,6 +75,7 @@ impl Banks {
         let geometry = Geometry::new(model, cpus);
         Self {
             geometry,
+            lone: Lone::new(model, &geometry, cpus),
             table: Table::new(&geometry, slot),
             // The arbiter needs references to come in order of time.
             slack: if slot == 1 {
@@ -186,7 +85,7 @@ impl Banks {
             },
             slot,
             priority_turn: model.get(Key::PriorityTurn),
-            bookings: vec![[(); 3].map(|()| Booking::none()); cpus],
+            bookings: vec![Default::default(); cpus],
             overtaken: 0,
         }
     }
@@ -201,6 +100,9 @@ impl Banks {
     /// As [`Self::book_scalar`], but books nothing if it would take the arbiter.
     #[inline(always)]
     pub fn try_book_scalar(&mut self, cpu: usize, address: WordAddress, now: u64) -> Option<u64> {
+        if let Some(lone) = &mut self.lone {
+            return Some(lone.book(address, now));
+        }
         self.table.move_window_to(now);
         // The CPU's ports are idle, so its paths are free.
         let claims = Claims {
@@ -211,18 +113,20 @@ impl Banks {
             .find(|&clock| self.table.spread(clock).try_book(claims, clock))
     }
 
-    /// Books a transfer's references.
-    #[inline(always)]
+    /// Books a transfer's references. It takes `addresses`, and leaves old ones there.
+    #[inline]
     pub fn book_transfer(
         &mut self,
         cpu: usize,
         request: Request,
-        addresses: &[WordAddress],
+        addresses: &mut Box<Addresses>,
     ) -> Grant {
+        self.enter_deferred(request.issued);
         self.table.move_window_to(request.issued);
         let (port, booking) = oldest(&mut self.bookings[cpu]);
         booking.request = request;
-        booking.book(&mut self.table, (&self.geometry, cpu), addresses);
+        std::mem::swap(&mut booking.addresses, addresses);
+        booking.book(&mut self.table, &self.geometry, cpu);
         booking.known_end = booking.end;
         let grant = booking.grant();
         match grant.steady - request.earliest > self.slack.into() {
@@ -296,7 +200,7 @@ impl Banks {
                 granted,
             )
         };
-        Some(booking.references().map(cycle).collect())
+        Some(booking.references(&self.geometry).map(cycle).collect())
     }
 
     /// One reference, for a trace.
@@ -312,6 +216,11 @@ impl Banks {
 
 #[inline(always)]
 fn oldest(bookings: &mut [Booking; 3]) -> (usize, &mut Booking) {
-    let numbered = bookings.iter_mut().enumerate();
-    (numbered.min_by_key(|(_, booking)| booking.end)).expect("there are three")
+    let port = usize::from(bookings[1].end < bookings[0].end);
+    let port = if bookings[2].end < bookings[port].end {
+        2
+    } else {
+        port
+    };
+    (port, &mut bookings[port])
 }

@@ -1,7 +1,5 @@
 //! The reservation table: which banks and paths are busy in which clock periods.
 
-use std::iter::zip;
-
 use crate::model::Key;
 use crate::{Model, WordAddress};
 
@@ -98,31 +96,6 @@ impl Claims {
     }
 }
 
-/// One reference of a transfer: its bank, and the low bits of its period.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Reference {
-    bank: u32,
-    clock: u32,
-}
-
-impl Reference {
-    #[inline(always)]
-    pub fn new(bank: usize, clock: u64) -> Self {
-        let (bank, clock) = (bank as u32, clock as u32);
-        Self { bank, clock }
-    }
-
-    pub fn bank(self) -> usize {
-        self.bank as usize
-    }
-
-    /// Its period, which is not before `earliest`.
-    #[inline(always)]
-    pub fn clock(self, earliest: u64) -> u64 {
-        earliest + u64::from(self.clock.wrapping_sub(earliest as u32))
-    }
-}
-
 /// Pages of rows, with a clock period to each bit of a row. Instructions reach the table slot by
 /// slot, so it keeps only a sliding window of time.
 #[derive(Clone, Debug)]
@@ -176,6 +149,23 @@ impl Table {
         self.rows.resize(rows.max(self.rows.len()), 0);
     }
 
+    /// Books a reference in the first period from `clock` on that will do, and returns that.
+    #[inline(always)]
+    pub(super) fn book_first_free(&mut self, claims: Claims, mut clock: u64) -> u64 {
+        loop {
+            let mut spread = self.spread(clock);
+            loop {
+                if spread.try_book(claims, clock) {
+                    return clock;
+                }
+                clock += 1;
+                if clock.is_multiple_of(Self::PAGE_CLOCKS) {
+                    break;
+                }
+            }
+        }
+    }
+
     /// The page for `clock`, with the next.
     #[inline(always)]
     pub(super) fn spread(&mut self, clock: u64) -> Spread<'_> {
@@ -199,57 +189,50 @@ impl Spread<'_> {
     /// Books a reference at `clock`, which is on the page, if all that it claims is free.
     #[inline(always)]
     pub fn try_book(&mut self, claims: Claims, clock: u64) -> bool {
-        let runs_on = !claims.all(|Claim(_, cycle)| place(cycle, clock)[1] == 0);
-        let is_free = |rows: &[u64], half: usize| {
-            claims.all(|Claim(row, cycle)| rows[row] & place(cycle, clock)[half] == 0)
-        };
-        let fits = is_free(self.page, 0) && (!runs_on || is_free(self.next, 1));
+        let fits = claims.all(|Claim(row, cycle)| {
+            let [here, there] = place(cycle, clock);
+            self.page[row] & here | self.next[row] & there == 0
+        });
         if fits {
-            claims.for_each(|Claim(row, cycle)| self.page[row] |= place(cycle, clock)[0]);
-            if runs_on {
-                claims.for_each(|Claim(row, cycle)| self.next[row] |= place(cycle, clock)[1]);
-            }
+            claims.for_each(|Claim(row, cycle)| {
+                let [here, there] = place(cycle, clock);
+                self.page[row] |= here;
+                self.next[row] |= there;
+            });
         }
         fits
     }
 
-    /// Books references in order from `clock` on, for as long as their cycles stay on the page. It
-    /// is [`Self::try_book`] in a loop, for a memory without subsections. Returns how many it has
-    /// booked, and the period that it has got to.
+    /// Books references in consecutive periods from `clock` on, until one meets a booking or its
+    /// cycle would leave the page. It is [`Self::try_book`] in a tight loop, for a memory without
+    /// subsections. Returns how many it has booked.
     #[inline(always)]
     pub fn book_run(
         &mut self,
-        (geometry, cpu): (&Geometry, usize),
+        geometry: &Geometry,
+        cpu: usize,
         addresses: &[WordAddress],
-        references: &mut [Reference],
-        mut clock: u64,
-    ) -> (usize, u64) {
+        clock: u64,
+    ) -> usize {
         let (banks, paths) = self.page.split_at_mut(geometry.banks);
         let sections = &mut paths.as_chunks_mut::<SECTIONS>().0[cpu];
-        let (last_bank, shift) = (
-            banks.len().checked_sub(1).expect("there are banks"),
-            geometry.section_shift,
-        );
-        let start = clock % Table::PAGE_CLOCKS;
+        let last_bank = banks.len().checked_sub(1).expect("there are banks");
+        let start = (clock % Table::PAGE_CLOCKS) as u32;
         let (mut period, mut cycle) = (1 << start, geometry.bank_cycle << start);
-        let end = clock - start + u64::from(geometry.bank_cycle.leading_zeros()) + 1;
-        for (booked, (address, reference)) in zip(addresses, references).enumerate() {
-            let bank = address.get() as usize & last_bank;
-            let (row, section) = (&mut banks[bank], &mut sections[(bank >> shift) % SECTIONS]);
-            loop {
-                if clock >= end {
-                    return (booked, clock);
-                }
-                if *row & cycle | *section & period == 0 {
-                    break;
-                }
-                (period, cycle, clock) = (period << 1, cycle << 1, clock + 1);
+        let room = (geometry.bank_cycle.leading_zeros() + 1).saturating_sub(start);
+        let length = addresses.len().min(room as usize);
+        let mut booked = 0;
+        while booked < length {
+            let bank = addresses[booked].get() as usize & last_bank;
+            let section = (bank >> geometry.section_shift) % SECTIONS;
+            if banks[bank] & cycle | sections[section] & period != 0 {
+                break;
             }
-            (*row, *section) = (*row | cycle, *section | period);
-            *reference = Reference::new(bank, clock);
-            (period, cycle, clock) = (period << 1, cycle << 1, clock + 1);
+            banks[bank] |= cycle;
+            sections[section] |= period;
+            (period, cycle, booked) = (period << 1, cycle << 1, booked + 1);
         }
-        (addresses.len(), clock)
+        booked
     }
 
     /// Undoes a booking.

@@ -52,6 +52,8 @@ struct View {
     /// The first page of the reservation table's window.
     window: *mut u64,
     origin: u64,
+    /// For a CPU that works alone, when each bank is next free.
+    free: *mut u64,
     mailbox: u32,
 }
 
@@ -65,6 +67,8 @@ impl View {
             memory: shared.common.memory.as_mut_ptr(),
             window: shared.banks.table.rows.as_mut_ptr(),
             origin: shared.banks.table.origin,
+            free: (shared.banks.lone.as_mut())
+                .map_or(std::ptr::null_mut(), |it| it.free.as_mut_ptr()),
             // With no console, an address that no memory reaches.
             mailbox: shared.console.mailbox().map_or(1 << 31, |word| word.get()),
         }

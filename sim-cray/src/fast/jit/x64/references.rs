@@ -10,11 +10,13 @@ use super::{Exit, Frame};
 use crate::fast::cache::BlockOutcome;
 use crate::image::MAILBOX_WORDS;
 use crate::machine::{Processor, Shared};
-use crate::timing::{Banks, Geometry, Table};
+use crate::timing::{Banks, Geometry, Lone, Table};
 
 const CPU_NUMBER: i32 = field(offset_of!(Processor, number));
 const CODE_END: i32 = offset_of!(Shared, common.memory.code_end) as i32;
 const CODE_VERSION: i32 = offset_of!(Shared, common.memory.code_version) as i32;
+/// The outcome of a reference that waits one period.
+const DELAY: i32 = BlockOutcome::reference(1).0 as i32;
 const ROW: usize = size_of::<u64>();
 
 /// The host registers for one claim: a pointer to its row, and its bits on this page and the next.
@@ -27,11 +29,8 @@ impl Emitter {
     /// return a pointer to the word in `rax` and the outcome in `rdx`. The console's mailbox, the
     /// end of memory and the end of the window are side exits.
     pub(super) fn booking_routines(&mut self, banks: &Banks) {
-        const DELAY: i32 = BlockOutcome::reference(1).0 as i32;
-        let (geometry, [busy, miss]) = (&banks.geometry, [(); 2].map(|()| self.label()));
+        let miss = self.label();
         let address_mask = self.set.mode().address_mask().cast_signed();
-        let page = (geometry.page_rows * ROW) as i32;
-        let longest_wait = u64::from(banks.slack).min(Table::WINDOW) as i32;
         emit!(self
             ; =>self.routines.book_store
             ; and eax, address_mask
@@ -47,6 +46,39 @@ impl Emitter {
             ; and eax, address_mask
             ; cmp rax, [BYTE frame + near!(view.memory_size)]
             ; jae =>miss
+        );
+        match &banks.lone {
+            Some(lone) => self.book_alone(lone),
+            None => self.book_in_table(banks, miss),
+        }
+        emit!(self; =>miss; pop rax; jmp =>self.exit(Exit::AtTerminator));
+    }
+
+    fn book_alone(&mut self, lone: &Lone) {
+        emit!(self
+            ; mov ecx, eax
+            ; and ecx, lone.free.len() as i32 - 1
+            ; mov rsi, [BYTE frame + near!(view.free)]
+            ; mov rdx, [rsi + rcx * 8]
+            ; cmp rdx, now
+            ; cmovb rdx, now
+            ; lea rdi, [BYTE rdx + lone.bank_busy as i8]
+            ; mov [rsi + rcx * 8], rdi
+            ; sub rdx, now
+            ; shl rdx, DELAY.ilog2() as i8
+        );
+        self.return_word();
+    }
+
+    fn return_word(&mut self) {
+        emit!(self; shl rax, 3; add rax, [BYTE frame + near!(view.memory)]; ret);
+    }
+
+    fn book_in_table(&mut self, banks: &Banks, miss: DynamicLabel) {
+        let (geometry, busy) = (&banks.geometry, self.label());
+        let page = (geometry.page_rows * ROW) as i32;
+        let longest_wait = u64::from(banks.slack).min(Table::WINDOW) as i32;
+        emit!(self
             ; xor edx, edx
             ; mov rcx, now
             ; sub rcx, [BYTE frame + near!(view.origin)]
@@ -71,18 +103,13 @@ impl Emitter {
             self.book_claim(SUBSECTION, page);
         }
         self.book_claim(BANK, page);
+        self.return_word();
         emit!(self
-            ; mov rsi, [BYTE frame + near!(view.memory)]
-            ; lea rax, [rsi + rax * 8]
-            ; ret
             ; =>busy
             ; inc ecx
             ; add edx, DELAY
             ; cmp edx, longest_wait * DELAY
             ; jbe <attempt
-            ; =>miss
-            ; pop rax
-            ; jmp =>self.exit(Exit::AtTerminator)
         );
     }
 
