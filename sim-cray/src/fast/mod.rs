@@ -60,7 +60,7 @@ impl FastPath {
         self.counters.with_total(instructions)
     }
 
-    /// As [`Processor::run`], but generated code may pass `turn` on to other CPUs. CPUs may be left
+    /// As [`Processor::run`], but it may pass `turn` on to other CPUs. CPUs may be left
     /// on the graph, with only their clocks up to date, until [`Self::leave_graph`].
     #[inline(always)]
     pub fn run_turn(
@@ -147,8 +147,9 @@ impl FastPath {
         }
     }
 
-    /// The dispatch loop: executes nodes for as long as their edges are cached.
-    #[inline(always)]
+    /// The dispatch loop: executes nodes for as long as their edges are cached, and passes the turn
+    /// between CPUs that wait on the graph.
+    #[inline(never)]
     fn follow_edges(
         &mut self,
         processors: &mut [Processor],
@@ -162,19 +163,40 @@ impl FastPath {
         if cursor.stage == Stage::OffGraph || graph.is_too_long(cursor.node) {
             return ExitReason::Fallback;
         }
+        let may_compile = self.tier == Tier::Jit && !jit.is_impossible();
         loop {
-            let result = jit.run(processors, shared, graph, turn, queue, limit);
-            let processor = &mut processors[turn.cpu];
-            if self.tier == Tier::Jit && jit.note_interpreted(graph, &processor.cursor) {
-                self.counters.compilations += u64::from(jit.compile(graph, &shared.banks));
+            let mut result = None;
+            if may_compile {
+                result = jit.run(processors, shared, graph, turn, queue, limit);
+                if jit.note_interpreted(graph, &processors[turn.cpu].cursor) {
+                    self.counters.compilations += u64::from(jit.compile(graph, &shared.banks));
+                }
             }
-            let outcome = match result.unwrap_or_else(|| processor.interpret(shared, graph, turn)) {
-                Ok(outcome) => outcome,
-                Err(reason) => return reason,
+            let (cpus, processor) = (processors.len(), &mut processors[turn.cpu]);
+            let result = match result {
+                Some(Ok(outcome)) => Ok(outcome),
+                Some(Err(reason)) => return reason,
+                None => processor.interpret(shared, graph, turn),
             };
-            match graph.edge(processor.cursor.node, outcome) {
-                Some(edge) => processor.cursor.take(edge),
-                None => return ExitReason::NewOutcome(outcome),
+            match result {
+                Ok(outcome) => match graph.edge(processor.cursor.node, outcome) {
+                    Some(edge) => processor.cursor.take(edge),
+                    None => return ExitReason::NewOutcome(outcome),
+                },
+                Err(ExitReason::NotItsTurn) => {
+                    processor.timing.publish_clock(processor.cursor.now);
+                    queue.requeue(turn.cpu, processor.cursor.now, cpus);
+                    let is_waiting =
+                        |next: &Turn| processors[next.cpu].cursor.stage == Stage::AtTerminator;
+                    match queue
+                        .turn(limit)
+                        .filter(|next| next.begins < limit && is_waiting(next))
+                    {
+                        Some(next) => *turn = next,
+                        None => return ExitReason::NotItsTurn,
+                    }
+                }
+                Err(reason) => return reason,
             }
         }
     }

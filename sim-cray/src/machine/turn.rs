@@ -80,6 +80,19 @@ impl Queue {
         queue
     }
 
+    /// Moves the first CPU, which has reached its horizon at `clock`, to its place among `cpus`. The
+    /// next CPU does not depend on `clock`, so the host can start on it early.
+    #[inline(always)]
+    pub fn requeue(&mut self, cpu: usize, clock: u64, cpus: usize) {
+        let mut rank = self.interleave.round_down(clock) * MAX_CPUS as u64 + cpu as u64;
+        self.ranks[0] = self.ranks[1];
+        for place in 2..cpus.min(MAX_CPUS) {
+            (self.ranks[place - 1], rank) =
+                (rank.min(self.ranks[place]), rank.max(self.ranks[place]));
+        }
+        self.ranks[(cpus - 1) % MAX_CPUS] = rank;
+    }
+
     /// The first CPU's turn, in a run that ends at `limit`.
     #[inline(always)]
     pub fn turn(&self, limit: u64) -> Option<Turn> {

@@ -282,6 +282,23 @@ fn code_that_never_stops_changing_survives_a_flush() {
     assert!(fast.tier_counters().flushes > 0);
 }
 
+/// Five lines never all fit in the buffers, so each pass fetches `PATCH` afresh. Every pass turns it
+/// from `A4 0` to `A4 1` or back, by a scalar store or a vector one.
+#[test]
+fn a_store_into_hot_code_is_seen_at_the_next_fill() {
+    let hops: String = (0..4).map(|n| format!("J L{n}|ALIGN|L{n}: ")).collect();
+    for store in ["W.PATCH,0 S2", "V1,A7 S2|,A0,1 V1", "V1,A7 S2|,A0,A2 V1"] {
+        let program = cal(&format!(
+            "VL 1|A2 2000|TOP: S2 W.PATCH,0|S4 1|S4 S4<48|S2 S2\\S4|A0 W.PATCH|{store}
+             {hops}PASS|ALIGN|PATCH: A4 0|A5 A5+A4|A2 A2-1|A0 A2|JAN TOP|EX"
+        ));
+        let mut machine = boot(&program, "", 1);
+        assert_eq!(machine.run(Time::from_secs(1)), Stop::Exit);
+        assert_eq!(machine.cpu(0).a(5), 1000, "{store}");
+        assert_mostly(Tier::Jit, machine.tier_counters());
+    }
+}
+
 #[test]
 fn the_tier_is_the_fastest_until_it_is_set_and_outlasts_a_load() {
     let program = cal("TOP: A1 A1+1|S1 0,A1|J TOP");

@@ -141,16 +141,41 @@ fn the_index_of_an_element_wraps_at_the_length_of_the_register() {
 }
 
 #[test]
+fn a_vector_operation_leaves_the_elements_from_vl_on() {
+    let settings = "vector_length=256";
+    let program = walk_for(settings, "ERI", "A4 A1+1|VL A4|V2 V2+V1|V7 V1<A3");
+    let (_, machine) = agreed(&program, settings, [0, PASSES, 1]);
+    let passes = |element| (0..PASSES).filter(|pass| pass % 256 >= element).count() as u64;
+    assert!(
+        (0..256)
+            .map(|n| u64::from(n) * passes(n))
+            .eq(machine.cpu(0).v(2).iter().copied())
+    );
+}
+
+/// The routines are decoded long after the loop and its return have been compiled.
+#[test]
+fn a_return_to_a_block_that_is_newer_than_the_code_is_a_side_exit() {
+    let calls: String = (0..300)
+        .map(|n| format!("R BACK|S2 {n}|S3 S3+S2|"))
+        .collect();
+    let program = cal(&format!(
+        "TOP: R BACK|A1 A1+A3|A0 A1-A2|JAN TOP|{calls}EX|ALIGN|BACK: J B00"
+    ));
+    let (_, machine) = agreed(&program, "", [0, 4 * PASSES, 1]);
+    assert_eq!(machine.cpu(0).s(3), 299 * 300 / 2);
+}
+
+#[test]
 fn addresses_share_a_bank_modulo_the_number_of_banks() {
     let clocks = |second: u32| {
         let program = walk("ERI", &format!("0,A1 S1|D'{second},A1 S1"));
         let registers = [10_000, 10_000 + 2 * PASSES, 2];
-        agreed(&program, "banks=4 bank_busy=8", registers)
-            .1
-            .clocks()
+        // A lone CPU takes a short cut with the second, and the table with the first.
+        ["banks=4 bank_busy=8", "banks=4"].map(|set| agreed(&program, set, registers).1.clocks())
     };
     assert_eq!(clocks(4), clocks(64));
-    assert!(clocks(4) > clocks(5));
+    assert!((0..2).all(|n| clocks(4)[n] > clocks(5)[n]));
 }
 
 /// What the tiers do in `span`, once an endless loop is hot. A wrong window of the reservation
@@ -176,9 +201,11 @@ fn a_reference_at_the_end_of_the_window_is_a_side_exit() {
     // A pass takes 64 periods of 9.5 ns and the window has 1,024, so every sixteenth load is beyond
     // it. With one of the 64 paddings, that load falls in the very first period beyond it.
     const PASSES: u64 = 3200;
+    // The first setting denies a lone CPU its short cut.
+    let settings = "after_scalar=0 branch_taken=62";
     for padding in 0..64 {
         let program = format!("{}TOP: S1 0,0|J TOP", "PASS|".repeat(padding));
-        let counters = steady_state(&program, "branch_taken=62", Time::from_nanos(PASSES * 608));
+        let counters = steady_state(&program, settings, Time::from_nanos(PASSES * 608));
         assert_eq!(
             counters.reference + counters.cached + counters.jit,
             2 * PASSES
@@ -195,7 +222,11 @@ fn generated_code_sees_the_window_that_a_transfer_has_moved() {
     // Eleven jumps outlast the window, so each transfer moves it. The load is in the new one.
     let jumps: String = (0..10).map(|n| format!("J L{n}|L{n}: ")).collect();
     let program = format!("TOP: V1 ,A0,1|S1 1,0|{jumps}J TOP");
-    let counters = steady_state(&program, "branch_taken=100", Time::from_millis(20));
+    let counters = steady_state(
+        &program,
+        "store_port=0 branch_taken=100",
+        Time::from_millis(20),
+    );
     // Of over 1,800 passes, only those at the ends of the run may need the interpreter.
     let stayed_in_generated_code = counters.cached < 50;
     assert_eq!(

@@ -12,8 +12,8 @@ use crate::isa::Op;
 use crate::machine::{Processor, Shared, Turn};
 use crate::model::Key;
 use crate::scalars::Place;
-use crate::timing::{Entry, Request};
-use crate::{Cause, FaultKind, Instruction, ParcelAddress};
+use crate::timing::{Banks, Entry, Request};
+use crate::{Cause, FaultKind, Instruction, ParcelAddress, WordAddress};
 
 /// Why a CPU has stopped following the graph.
 #[derive(Clone, Copy)]
@@ -73,12 +73,6 @@ impl Processor {
         let address_of = |index: Place, offset| {
             (self.cpu).address((self.cpu.scalars[index] as u32).wrapping_add_signed(offset))
         };
-        let mut book = |address| {
-            let grant = shared.banks.try_book_scalar(self.number, address, now);
-            Ok(BlockOutcome::reference(
-                grant.ok_or(ExitReason::Fallback)? - now,
-            ))
-        };
         Ok(match block.terminator {
             Terminator::Load {
                 to,
@@ -89,7 +83,7 @@ impl Processor {
                 let address = address_of(index, offset);
                 let word = shared.common.memory.get(address);
                 let word = word.ok_or(ExitReason::Fallback)?;
-                let outcome = book(address)?;
+                let outcome = book(&mut shared.banks, self.number, address, now)?;
                 self.cpu.scalars[to] = word & self.cpu.scalars[mask];
                 outcome
             }
@@ -101,7 +95,10 @@ impl Processor {
                 let address = address_of(index, offset);
                 let word = shared.common.memory.get_mut(address);
                 let word = word.filter(|_| !shared.console.owns(address));
-                let (word, outcome) = (word.ok_or(ExitReason::Fallback)?, book(address)?);
+                let (word, outcome) = (
+                    word.ok_or(ExitReason::Fallback)?,
+                    book(&mut shared.banks, self.number, address, now)?,
+                );
                 *word = self.cpu.scalars[from];
                 outcome
             }
@@ -122,9 +119,11 @@ impl Processor {
                 BlockOutcome::NONE
             }
             Terminator::Scalar(op, parcel) => self.scalar(&mut shared.common, op, parcel)?,
-            Terminator::Vector(op, parcel) => self.vector(&shared.common, op, parcel)?,
+            Terminator::Vector(op, parcel) => apart(|| self.vector(&shared.common, op, parcel))?,
             Terminator::Shared(op, parcel) => return Err(self.signal(shared, op, parcel)),
-            Terminator::Transfer(op, parcel) => self.transfer(shared, op, parcel, node.delay)?,
+            Terminator::Transfer(op, parcel) => {
+                apart(|| self.transfer(shared, op, parcel, node.delay))?
+            }
             Terminator::Fetch(p, entry) => {
                 self.change_buffer(shared, graph, p, entry, turn.horizon)?
             }
@@ -245,9 +244,23 @@ impl Processor {
 }
 
 #[inline(always)]
+fn book(banks: &mut Banks, cpu: usize, address: WordAddress, now: u64) -> BlockResult {
+    match banks.try_book_scalar(cpu, address, now) {
+        Some(grant) => Ok(BlockOutcome::reference(grant - now)),
+        None => Err(ExitReason::Fallback),
+    }
+}
+
+#[inline(always)]
 fn check_fault(effect: Effect, parcel: u16) -> Result<(), ExitReason> {
     match effect {
         Effect::Fault(kind) => Err(ExitReason::Fault(kind, parcel)),
         _ => Ok(()),
     }
+}
+
+/// Keeps a long piece of work out of the dispatch loop, whose variables then stay in registers.
+#[inline(never)]
+fn apart(work: impl FnOnce() -> BlockResult) -> BlockResult {
+    work()
 }

@@ -52,6 +52,11 @@ impl Jit {
         (self.code.as_ref()?).run(processors, shared, graph, turn, queue, limit)
     }
 
+    /// Whether the host has turned out to be unable to run generated code.
+    pub fn is_impossible(&self) -> bool {
+        self.compiled > 0 && self.code.is_none()
+    }
+
     /// Notes that the interpreter is needed for a block. Returns whether it is time to compile,
     /// which is when interpreting has cost as much as compiling would.
     #[inline(always)]

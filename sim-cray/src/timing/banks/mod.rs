@@ -109,8 +109,11 @@ impl Banks {
             section: None,
             ..self.geometry.claims(cpu, self.geometry.bank(address))
         };
-        (now..now + u64::from(self.slack) + 1)
-            .find(|&clock| self.table.spread(clock).try_book(claims, clock))
+        let mut clock = now;
+        while !self.table.spread(clock).try_book(claims, clock) {
+            clock = Some(clock + 1).filter(|next| next - now <= self.slack.into())?;
+        }
+        Some(clock)
     }
 
     /// Books a transfer's references. It takes `addresses`, and leaves old ones there.

@@ -26,7 +26,7 @@ const fn rank(place: usize) -> i32 {
 
 impl Emitter {
     /// Emits the routine that puts a CPU back in the run queue and takes up the next, as
-    /// [`Queue::of`] and [`Queue::turn`] would, and the one that resumes the CPU whose turn it is.
+    /// [`Queue::requeue`] and [`Queue::turn`] would, and the one that resumes the CPU whose turn it is.
     pub(super) fn turn_routines(&mut self, entries: &[Entries], cpus: usize, slot: u64) {
         let round_down = slot.wrapping_neg() as i32;
         emit!(self
