@@ -62,7 +62,7 @@ pub use disassembler::{disassemble, disassemble_word};
 pub use fault::{Fault, FaultKind, Stop};
 pub use machine::Machine;
 pub use model::Model;
-pub use network::{Network, NetworkSizeError};
+pub use network::{Network, NetworkCounters, NetworkSizeError};
 pub use sim_core::{Executed, Observer, Origin, Parameter, ParameterError, Tier, TierCounters};
 pub use system::System;
 pub use tape::{Tape, TapeError};

@@ -35,6 +35,21 @@ impl Memory {
         self.cells[address.into()] = word;
     }
 
+    /// Deposits each of `words` that differs from what is there.
+    pub fn restore(&mut self, words: &[u16]) {
+        const PAGE: usize = 64;
+        for (first, page) in (0..).step_by(PAGE).zip(words.chunks(PAGE)) {
+            if self.words()[first..][..page.len()] == *page {
+                continue;
+            }
+            for (index, &word) in (first..).zip(page) {
+                if self.words()[index] != word {
+                    self.deposit(Address::new(index as u16), word);
+                }
+            }
+        }
+    }
+
     pub fn words(&self) -> &[u16] {
         &self.cells.0[..MEMORY_WORDS]
     }

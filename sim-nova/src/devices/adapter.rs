@@ -14,7 +14,7 @@ const LOCKED: u16 = 0o4;
 const TRANSMITTER_COUNT_DONE: u16 = 0o2;
 const RECEIVER_COUNT_DONE: u16 = 0o1;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Adapter {
     pub transmitter: Transmitter,
     pub receiver: Receiver,
@@ -41,7 +41,7 @@ impl Adapter {
 }
 
 /// One end of a transfer.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Channel {
     flags: Flags,
     pub address: Address,
@@ -104,7 +104,7 @@ fn bit(condition: bool, bit: u16) -> u16 {
     if condition { bit } else { 0 }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Transmitter {
     pub channel: Channel,
     pub number: u16,
@@ -137,7 +137,7 @@ impl Device for Transmitter {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Receiver {
     pub channel: Channel,
     number: u16,

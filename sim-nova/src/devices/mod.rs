@@ -9,6 +9,8 @@ mod clock;
 mod paper;
 mod teletype;
 
+use std::mem::take;
+
 pub(crate) use adapter::Adapter;
 pub(crate) use teletype::{Keyboard, Printer};
 
@@ -148,6 +150,23 @@ impl Bus {
                 action(device, code, mask_bit);
             }
         }
+    }
+
+    /// Makes the devices those of `other`. What has been printed and punched, which may be long,
+    /// stays with each.
+    pub fn copy_devices(&mut self, other: &mut Self) {
+        let (own, others) = (self.outputs().map(take), other.outputs().map(take));
+        self.clone_from(other);
+        for (bus, contents) in [(self, own), (other, others)] {
+            for (output, content) in bus.outputs().into_iter().zip(contents) {
+                *output = content;
+            }
+        }
+    }
+
+    /// The printer's paper and the punch's tape.
+    pub fn outputs(&mut self) -> [&mut Vec<u8>; 2] {
+        [&mut self.console.printer.paper, &mut self.punch.tape]
     }
 
     /// To be called after any change to a device.

@@ -91,6 +91,11 @@ impl Habits {
         self.polls(code::TTI) || self.open_to & KEYBOARD_MASK != 0
     }
 
+    /// Whether a loop is a skip on the adapter and `JMP .-1`, which is found without looking.
+    fn is_plain_wait_for_adapter(&self) -> bool {
+        self.instructions == 2 && (self.polls(code::MCAT) || self.polls(code::MCAR))
+    }
+
     /// Whether a tick could end the loop. One that tests nothing is presumably left by a handler.
     fn heeds_clock(&self) -> bool {
         let tests_only_flags = self.polled & !(1 << code::CPU) != 0 && !self.reads_variables;
@@ -163,11 +168,17 @@ impl IdleWatch {
         }
     }
 
-    /// The guest used a device other than the clock, or was changed from outside.
+    /// The guest used a device other than the clock and the adapter, or was changed from outside.
     pub fn note_activity(&mut self, now: Time) {
+        self.wait = SHORTEST_WAIT;
+        self.note_traffic(now);
+    }
+
+    /// The guest or the link used the adapter. Messages come and go in the midst of work, so they
+    /// do not shorten the wait between looks.
+    pub fn note_traffic(&mut self, now: Time) {
         self.verdict = Verdict::default();
         self.quiet_since = now;
-        self.wait = SHORTEST_WAIT;
         self.state = State::Resting {
             until: now + self.wait,
         };
@@ -283,7 +294,9 @@ impl Machine {
             time,
             instructions: habits.instructions,
         });
-        self.watch.wait = SHORTEST_WAIT;
+        if !habits.is_plain_wait_for_adapter() {
+            self.watch.wait = SHORTEST_WAIT;
+        }
         let in_doubt = self.bus.clock.flags.is_busy() && habits.heeds_clock();
         self.judge(&habits, in_doubt);
         let is_deaf = habits.polled & !(1 << code::CPU) == 0 && habits.open_to == 0;
@@ -338,6 +351,19 @@ impl Machine {
         (self.is_settled() || may_ask_early)
             && self.watch.verdict.wants_key
             && self.bus.console.keyboard.has_nothing_to_give()
+    }
+
+    /// Whether the watch has no reason to think that the guest is waiting.
+    pub(crate) fn is_at_work(&self) -> bool {
+        let Verdict {
+            wants_key, settled, ..
+        } = self.watch.verdict;
+        !wants_key && !settled && self.watch.idle_turn().is_none()
+    }
+
+    /// Whether the watch is following the guest, as it does when an idle one has been interrupted.
+    pub(crate) fn is_being_looked_at(&self) -> bool {
+        self.watch.is_looking()
     }
 
     /// A time before which the guest, left alone, will only go round its idle loop.

@@ -107,6 +107,9 @@ impl Machine {
     }
 
     fn device_changed(&mut self, code: u8) {
+        if matches!(code, code::MCAT | code::MCAR) {
+            return self.adapter_changed();
+        }
         self.bus.refresh();
         if code == code::RTC {
             self.watch.note_event();

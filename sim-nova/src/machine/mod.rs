@@ -1,5 +1,6 @@
 //! A whole Nova: processor, memory and devices, with the operator's controls.
 
+mod checkpoint;
 mod idle;
 mod io;
 mod program_load;
@@ -15,8 +16,9 @@ use crate::tape::Tape;
 use crate::time::Time;
 use crate::timing::Timing;
 use crate::{Tier, TierCounters};
+pub(crate) use checkpoint::Checkpoint;
 use idle::IdleWatch;
-pub(crate) use run::WhenAwaiting;
+pub(crate) use run::{Solo, WhenAwaiting};
 
 /// A Nova with 32K words, multiply and divide, a teletype, paper tape and a real-time clock.
 #[derive(Clone)]
@@ -30,6 +32,8 @@ pub struct Machine {
     /// Whether the operator is standing by to press PROGRAM LOAD again.
     booting: bool,
     pub(crate) now: Time,
+    /// When the last instruction that a burst did not complete began.
+    last_began: Time,
     instructions: u64,
     watch: IdleWatch,
     /// Its place in a network.
@@ -47,6 +51,7 @@ impl Machine {
             switches: 0,
             booting: false,
             now: Time::ZERO,
+            last_began: Time::ZERO,
             instructions: 0,
             watch: IdleWatch::new(),
             index: 0,
@@ -168,6 +173,12 @@ impl Machine {
     /// Something outside the program has changed its world.
     pub(crate) fn disturb(&mut self) {
         self.watch.note_activity(self.now);
+    }
+
+    /// The program or the link has changed the adapter.
+    pub(crate) fn adapter_changed(&mut self) {
+        self.bus.refresh();
+        self.watch.note_traffic(self.now);
     }
 }
 

@@ -20,6 +20,15 @@ pub(crate) enum WhenAwaiting {
     Idle,
 }
 
+/// How [`Machine::run_solo`] ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Solo {
+    /// A run to any later limit would have done all that this one did, and a run to this limit
+    /// nothing that a network could notice.
+    pub unnoticed_until: Time,
+    pub stop: Option<Stop>,
+}
+
 impl Machine {
     /// Executes one instruction, after taking any interrupt that is due. This is the reference that
     /// the runs agree with.
@@ -70,6 +79,31 @@ impl Machine {
             {
                 return stop;
             }
+        }
+    }
+
+    /// Runs a guest that [is at work](Machine::is_at_work) to `limit`, or until it has done
+    /// something that a network must notice: stopped, changed its adapter or begun to wait.
+    pub(crate) fn run_solo(&mut self, limit: Time) -> Solo {
+        let adapter = self.bus.adapter;
+        while self.now < limit {
+            let began = self.now;
+            let stop = self.attend(&mut Unobserved);
+            // No run ends between an interrupt and the first instruction of its handler.
+            let is_interrupt = self.now > began;
+            let horizon = if is_interrupt { began } else { limit };
+            let stop = stop.or_else(|| self.proceed(horizon, &mut Unobserved));
+            if stop.is_some() || self.bus.adapter != adapter || !self.is_at_work() {
+                let unnoticed_until = if is_interrupt { began } else { self.last_began };
+                return Solo {
+                    unnoticed_until,
+                    stop,
+                };
+            }
+        }
+        Solo {
+            unnoticed_until: limit - Time::from_nanos(1),
+            stop: None,
         }
     }
 
@@ -161,6 +195,7 @@ impl Machine {
         let outcome = loop {
             let (address, began, instruction) = (processor.pc, processor.now, processor.fetch());
             if let Err(undone) = processor.execute(instruction) {
+                self.last_began = began;
                 break Err(undone);
             }
             instructions += 1;
@@ -186,6 +221,7 @@ impl Machine {
             self.cpu.interrupts = Interrupts::On;
         }
         let (address, began) = (self.cpu.registers.pc, self.now);
+        self.last_began = began;
         let mut memory = Journalled(&mut self.memory, self.watch.journal());
         let mut processor =
             Processor::new(&mut self.cpu.registers, began, &mut memory, &self.timing);

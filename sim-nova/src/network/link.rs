@@ -31,6 +31,20 @@ struct Word {
     to: usize,
 }
 
+/// A set of machines, by index.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Parties(u16);
+
+impl Parties {
+    fn insert(&mut self, index: usize) {
+        self.0 |= 1 << index;
+    }
+
+    pub fn contains(self, index: usize) -> bool {
+        self.0 >> index & 1 != 0
+    }
+}
+
 fn adapter(machine: &Machine) -> &Adapter {
     machine
         .bus
@@ -61,6 +75,41 @@ impl Link {
         machines.iter().any(|machine| adapter(machine).is_working())
     }
 
+    /// When the next word will cross or the next time-out come, if no program changes an adapter.
+    pub fn next_event(&self, machines: &[Machine]) -> Time {
+        let mut next = Time::NEVER;
+        for (from, machine) in machines.iter().enumerate() {
+            let Adapter {
+                transmitter,
+                receiver,
+            } = adapter(machine);
+            if transmitter.channel.is_busy() {
+                next = next.min(transmitter.channel.last_progress + self.timeout);
+            }
+            if receiver.is_expecting() {
+                next = next.min(receiver.channel.last_progress + self.timeout);
+            }
+            if let Some(word) = self.next_word(machines, from) {
+                next = next.min(word.due);
+            }
+        }
+        next
+    }
+
+    /// The machines that a word or a time-out can reach, until a program changes an adapter.
+    pub fn parties(&self, machines: &[Machine]) -> Parties {
+        let mut parties = Parties::default();
+        for (index, machine) in machines.iter().enumerate() {
+            if adapter(machine).is_working() {
+                parties.insert(index);
+            }
+            if let Some(word) = self.next_word(machines, index) {
+                parties.insert(word.to);
+            }
+        }
+        parties
+    }
+
     /// Delivers the words that cross by `end`, then times out whatever has waited too long.
     pub fn carry(
         &mut self,
@@ -68,6 +117,7 @@ impl Link {
         end: Time,
         observer: &mut (impl Observer + ?Sized),
     ) {
+        let mut reached = Parties::default();
         while let Some(word) = (0..machines.len())
             .filter_map(|from| self.next_word(machines, from))
             .min()
@@ -76,8 +126,10 @@ impl Link {
                 break;
             }
             self.deliver(machines, word, observer);
+            reached.insert(word.from);
+            reached.insert(word.to);
         }
-        for machine in machines {
+        for (index, machine) in machines.iter_mut().enumerate() {
             let Adapter {
                 transmitter,
                 receiver,
@@ -86,16 +138,14 @@ impl Link {
                 (transmitter.channel.is_busy(), &mut transmitter.channel),
                 (receiver.is_expecting(), &mut receiver.channel),
             ];
-            let mut timed_out = false;
             for (is_waiting, channel) in ends {
                 if is_waiting && channel.last_progress + self.timeout <= end {
                     channel.time_out();
-                    timed_out = true;
+                    reached.insert(index);
                 }
             }
-            if timed_out {
-                machine.bus.refresh();
-                machine.disturb();
+            if reached.contains(index) {
+                machine.adapter_changed();
             }
         }
     }
@@ -146,7 +196,5 @@ impl Link {
 /// Holds up the processor for a data-channel cycle.
 fn steal(machine: &mut Machine, cycle: Time, observer: &mut (impl Observer + ?Sized)) {
     machine.now += cycle;
-    machine.bus.refresh();
-    machine.disturb();
     observer.overhead(machine.index, observed(cycle));
 }

@@ -1,11 +1,17 @@
 //! Several Novas joined by their Multiprocessor Communications Adapters.
 //!
 //! The machines share no memory, so each runs alone for a short frame of simulated time, and the
-//! words that crossed the link in that frame are then delivered. Frames lie on a fixed grid, so the
-//! result does not depend on where runs end.
+//! words that crossed the [`link`] in that frame are then delivered. Frames lie on a fixed grid, so
+//! the result does not depend on where runs end.
+//!
+//! That defines the result, but in most frames no machine affects another, and [`frames`] passes
+//! over those. To find the next frame that matters, each machine but the first takes a [`lead`].
 
+mod frames;
+mod lead;
 mod link;
 
+use derive_more::Add;
 use sim_core::{Observer, Unobserved};
 
 use crate::console::Console;
@@ -16,6 +22,7 @@ use crate::model::Model;
 use crate::tape::Tape;
 use crate::time::Time;
 use crate::{Tier, TierCounters};
+use lead::Runner;
 use link::Link;
 
 /// A word reaches memory at most this long after it crossed the link.
@@ -26,6 +33,27 @@ const FRAME: Time = Time::from_micros(100);
 #[error("a network has from 1 to {most} machines, not {0}", most = Network::MAX_MACHINES)]
 pub struct NetworkSizeError(usize);
 
+/// How a network has saved the host time. Like [`TierCounters`], these describe the simulator and
+/// not the simulated machines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add)]
+#[non_exhaustive]
+pub struct NetworkCounters {
+    /// The frames in which the machines took turns. The rest were passed over.
+    pub frames: u64,
+    /// Instructions that the first machine executed on its way through frames passed over.
+    pub solo: u64,
+    /// Instructions that the others executed ahead of the network's time, and that stood.
+    pub ahead: u64,
+    /// Instructions that they executed ahead, and that were undone.
+    pub undone: u64,
+    /// How often a machine was rolled back because a word was to reach it.
+    pub rollbacks_for_words: u64,
+    /// How often one was rolled back because the run stopped.
+    pub rollbacks_for_stops: u64,
+    /// How often a machine took generated code from another, instead of compiling its own.
+    pub adoptions: u64,
+}
+
 /// Novas of one model on one link. The machine at index 0 has adapter number 1, and the console.
 #[derive(Clone, Debug)]
 pub struct Network {
@@ -33,10 +61,13 @@ pub struct Network {
     /// Why each machine is not running. The first machine's `Halt` and any `Fault` are reported,
     /// and cleared, when the others have finished the frame.
     stopped: Vec<Option<Stop>>,
+    /// One for each machine. None has a lead between runs.
+    runners: Vec<Runner>,
     link: Link,
     frame_end: Time,
     /// Whether any machine may have run in the current frame.
     frame_begun: bool,
+    counters: NetworkCounters,
 }
 
 impl Network {
@@ -58,9 +89,11 @@ impl Network {
         Ok(Self {
             machines,
             stopped,
+            runners: vec![Runner::default(); count],
             link,
             frame_end: FRAME,
             frame_begun: false,
+            counters: NetworkCounters::default(),
         })
     }
 
@@ -97,7 +130,8 @@ impl Network {
         self.machines.iter().map(Machine::instructions).sum()
     }
 
-    /// As [`Machine::set_tier`], for every machine.
+    /// As [`Machine::set_tier`], for every machine. On [`Tier::Reference`] those that are not idle
+    /// take their turns in every frame.
     pub fn set_tier(&mut self, tier: Tier) {
         for machine in &mut self.machines {
             machine.set_tier(tier);
@@ -107,6 +141,11 @@ impl Network {
     /// The sum of the machines' [`Machine::tier_counters`].
     pub fn tier_counters(&self) -> TierCounters {
         self.machines.iter().map(Machine::tier_counters).sum()
+    }
+
+    /// What the network has done since power-on to save the host time.
+    pub fn counters(&self) -> NetworkCounters {
+        self.counters
     }
 
     /// The machines, other than the first, that have halted. A run does not stop for those.
@@ -130,108 +169,5 @@ impl Network {
     /// As [`Machine::idle_until`].
     pub fn idle_until(&mut self, limit: Time) -> Stop {
         self.resume(limit, WhenAwaiting::Idle, &mut Unobserved)
-    }
-
-    fn resume<O: Observer + ?Sized>(
-        &mut self,
-        limit: Time,
-        awaiting: WhenAwaiting,
-        observer: &mut O,
-    ) -> Stop {
-        for machine in &mut self.machines {
-            machine.bus.refresh();
-        }
-        loop {
-            if !self.frame_begun {
-                if awaiting == WhenAwaiting::Return && self.is_awaiting_input() {
-                    self.run_all(self.frame_end - FRAME, false, observer);
-                    return Stop::AwaitingInput;
-                }
-                self.skip_idle_frames(limit);
-                self.frame_begun = true;
-            }
-            let stop = if limit < self.frame_end {
-                self.run_all(limit, false, observer).or(Some(Stop::Limit))
-            } else {
-                self.finish_frame(observer)
-            };
-            if stop == Some(Stop::Output) {
-                // The host may read the counters now, so the others come level with the first.
-                self.run_all(self.elapsed().min(self.frame_end), false, observer);
-            }
-            if let Some(stop) = stop {
-                return stop;
-            }
-        }
-    }
-
-    fn finish_frame<O: Observer + ?Sized>(&mut self, observer: &mut O) -> Option<Stop> {
-        let end = self.frame_end;
-        if let Some(stop) = self.run_all(end, !observer.is_watching(), observer) {
-            return Some(stop);
-        }
-        let link_is_working = Link::is_working(&self.machines);
-        let to_report = self
-            .stopped
-            .iter()
-            .enumerate()
-            .position(|(index, stop)| match stop {
-                Some(Stop::Halt) => index == 0,
-                _ => stop.is_some(),
-            });
-        if link_is_working || to_report.is_some() {
-            self.run_all(end, false, observer);
-        }
-        if link_is_working {
-            self.link.carry(&mut self.machines, end, observer);
-        }
-        self.frame_end += FRAME;
-        self.frame_begun = false;
-        self.stopped[to_report?].take()
-    }
-
-    /// Runs each machine to `limit`, unless the first has output to report. If `lazily`, those that
-    /// would only idle are left behind, to catch up at a stroke when it matters.
-    fn run_all(
-        &mut self,
-        limit: Time,
-        lazily: bool,
-        observer: &mut (impl Observer + ?Sized),
-    ) -> Option<Stop> {
-        for (machine, stopped) in self.machines.iter_mut().zip(&mut self.stopped) {
-            if stopped.is_some() || lazily && machine.idles_until() >= limit {
-                continue;
-            }
-            match machine.resume(limit, WhenAwaiting::Idle, observer) {
-                Stop::Limit | Stop::AwaitingInput => {}
-                Stop::Output => return Some(Stop::Output),
-                stop => *stopped = Some(stop),
-            }
-        }
-        None
-    }
-
-    fn running(&self) -> impl Iterator<Item = &Machine> {
-        self.machines
-            .iter()
-            .zip(&self.stopped)
-            .filter_map(|(machine, stop)| stop.is_none().then_some(machine))
-    }
-
-    fn is_awaiting_input(&self) -> bool {
-        self.machines[0].is_awaiting_input()
-            && (self.running()).all(|machine| machine.index == 0 || machine.is_settled())
-            && !Link::is_working(&self.machines)
-    }
-
-    /// Moves to the first frame in which anything can happen.
-    fn skip_idle_frames(&mut self, limit: Time) {
-        let until = self
-            .running()
-            .map(Machine::idles_until)
-            .fold(limit, Time::min);
-        if until > self.frame_end && !Link::is_working(&self.machines) {
-            self.frame_end = FRAME.times(until.periods(FRAME));
-        }
     }
 }

@@ -14,7 +14,7 @@ use crate::model::Model;
 use crate::time::Time;
 
 /// A model's instruction times, in the form that the processor reads them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Timing {
     pub lda: Time,
     pub sta: Time,

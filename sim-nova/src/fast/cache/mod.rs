@@ -15,7 +15,7 @@ pub(super) use superinstruction::{Exit, MAX_MICRO_OPS, Operands, Superinstructio
 use super::decode;
 use super::jit::Jit;
 use crate::address::{Address, MEMORY_WORDS};
-use crate::memory::Cells;
+use crate::memory::{Cells, Memory};
 use crate::timing::Timing;
 use crate::{Tier, TierCounters};
 
@@ -99,6 +99,30 @@ impl Cache {
         self.roles.forget_code();
         self.counters.flushes += 1;
         self.jit = Jit::default();
+    }
+
+    /// Takes the generated code of a machine with the same times, if all the words that it may
+    /// depend on are the same here. Returns whether it did.
+    pub fn adopt_code(&mut self, cells: &Cells, donor: &Memory) -> bool {
+        let with_role = |role| donor.cache.roles.addresses(role);
+        let is_same = |address: Address| {
+            self.roles.of(address) != Role::Volatile
+                && cells[address.into()] == donor.cells[address.into()]
+        };
+        if self.tier < Tier::Jit || !with_role(Role::Code).all(is_same) {
+            return false;
+        }
+        // Generated code stores to these words unchecked.
+        with_role(Role::Volatile).for_each(|address| self.make_volatile(address));
+        with_role(Role::Code).for_each(|address| self.roles.set(address, Role::Code));
+        self.jit.adopt(&donor.cache.jit);
+        true
+    }
+
+    /// Whether there is generated code that was compiled here since the last call.
+    #[inline]
+    pub fn take_news(&mut self) -> bool {
+        self.jit.take_news()
     }
 
     pub(super) fn len(&self) -> usize {

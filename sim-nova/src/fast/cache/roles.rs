@@ -30,6 +30,11 @@ impl Roles {
         self.0[address.index()] = role;
     }
 
+    pub fn addresses(&self, role: Role) -> impl Iterator<Item = Address> {
+        let addresses = (0..MEMORY_WORDS as u16).map(Address::new);
+        addresses.filter(move |&address| self.of(address) == role)
+    }
+
     /// Makes all code data again. Volatile words stay volatile.
     pub fn forget_code(&mut self) {
         for role in &mut self.0 {

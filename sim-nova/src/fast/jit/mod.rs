@@ -40,6 +40,10 @@ pub(super) struct Jit {
     is_stale: bool,
     /// The instructions interpreted since `code` went stale.
     waste: u64,
+    /// The most superinstructions that this machine, or one whose code it adopted, has had.
+    ops: usize,
+    /// Whether `code` has yet to be offered to other machines.
+    is_news: bool,
 }
 
 impl Jit {
@@ -70,7 +74,8 @@ impl Jit {
         }
         self.is_stale |= !self.roots.replace(root.index(), true);
         self.waste += instructions * u64::from(self.is_stale);
-        self.waste > BREAK_EVEN * ops as u64
+        self.ops = self.ops.max(ops);
+        self.waste > BREAK_EVEN * self.ops as u64
     }
 
     /// Compiles everything afresh, so that no code is ever patched. Returns whether the host could.
@@ -78,6 +83,20 @@ impl Jit {
     pub fn compile(&mut self, cells: &Cells, roles: &Roles, timing: &Timing) -> bool {
         self.code = Code::new(&self.roots, cells, roles, timing).map(Arc::new);
         (self.waste, self.is_stale) = (0, false);
-        self.code.is_some()
+        self.is_news = self.code.is_some();
+        self.is_news
+    }
+
+    #[inline]
+    pub fn take_news(&mut self) -> bool {
+        std::mem::take(&mut self.is_news)
+    }
+
+    /// Takes the donor's code in place of its own, and adds the donor's profile to its own.
+    pub fn adopt(&mut self, donor: &Self) {
+        *self.roots |= &*donor.roots;
+        self.is_stale = donor.is_stale || self.roots != donor.roots;
+        self.ops = self.ops.max(donor.ops);
+        (self.code, self.waste, self.is_news) = (donor.code.clone(), 0, false);
     }
 }
