@@ -62,6 +62,7 @@ struct Habits {
 }
 
 impl Habits {
+    #[inline(always)]
     fn note(&mut self, instruction: Instruction, cpu: &Cpu) {
         let class = instruction.class();
         self.instructions += 1;
@@ -245,6 +246,7 @@ impl IdleWatch {
 
 impl Machine {
     /// Called after each instruction that is not part of a burst.
+    #[inline(always)]
     pub(super) fn watch_for_idling(&mut self, instruction: Instruction) {
         let watch = &mut self.watch;
         watch.knows_keyboard |=
@@ -261,7 +263,8 @@ impl Machine {
             ) {
                 watch.journal.mark_count();
             }
-            match (anchor.cpu == self.cpu).then(|| watch.journal.difference(&self.memory)) {
+            let is_back = anchor.cpu.registers.pc == self.cpu.registers.pc;
+            match (is_back && anchor.cpu == self.cpu).then(|| watch.journal.difference(&self.memory)) {
                 Some(Difference::None) => {
                     let (habits, time) = (anchor.since, self.now - anchor.time);
                     return self.conclude_idle(habits, time);
@@ -277,7 +280,7 @@ impl Machine {
             let habits = *seen;
             return self.conclude_not_idle(habits);
         }
-        if anchor.is_none_or(|anchor| anchor.since.instructions == anchor.lifetime) {
+        if anchor.as_ref().is_none_or(|anchor| anchor.since.instructions == anchor.lifetime) {
             let lifetime = anchor.map_or(2, |anchor| 2 * anchor.lifetime);
             *anchor = Some(Anchor {
                 cpu: self.cpu,
@@ -289,6 +292,7 @@ impl Machine {
         }
     }
 
+    #[cold]
     fn conclude_idle(&mut self, habits: Habits, time: Time) {
         self.watch.state = State::Idle(Turn {
             time,
@@ -303,6 +307,7 @@ impl Machine {
         self.watch.verdict.stuck = is_deaf && self.watch.verdict.settled;
     }
 
+    #[cold]
     fn conclude_not_idle(&mut self, habits: Habits) {
         let wait = self.watch.wait;
         self.watch.state = State::Resting {

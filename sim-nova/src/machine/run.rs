@@ -88,6 +88,7 @@ impl Machine {
         let adapter = self.bus.adapter;
         while self.now < limit {
             let began = self.now;
+            self.last_began = began;
             let stop = self.attend(&mut Unobserved);
             // No run ends between an interrupt and the first instruction of its handler.
             let is_interrupt = self.now > began;
@@ -149,8 +150,10 @@ impl Machine {
                 return None;
             }
         }
-        if self.watch.is_looking() || self.cpu.interrupts == Interrupts::Enabling {
+        if self.cpu.interrupts == Interrupts::Enabling {
             self.execute_one(observer)
+        } else if self.watch.is_looking() {
+            self.watched_burst(horizon, observer)
         } else {
             let outcome = if observer.is_watching() || self.memory.cache.tier() == Tier::Reference {
                 self.burst(horizon, observer)
@@ -220,21 +223,33 @@ impl Machine {
         if self.cpu.interrupts == Interrupts::Enabling {
             self.cpu.interrupts = Interrupts::On;
         }
-        let (address, began) = (self.cpu.registers.pc, self.now);
-        self.last_began = began;
-        let mut memory = Journalled(&mut self.memory, self.watch.journal());
-        let mut processor =
-            Processor::new(&mut self.cpu.registers, began, &mut memory, &self.timing);
-        let instruction = processor.fetch();
-        let outcome = processor.execute(instruction);
-        let Processor { carry, pc, now, .. } = processor;
-        (self.cpu.registers.carry, self.cpu.registers.pc, self.now) = (carry, pc, now);
-        match outcome {
-            Ok(()) => {
-                self.retire(address, instruction, began, observer);
-                None
+        self.watched_burst(Time::ZERO, observer)
+    }
+
+    /// As [`Machine::burst`], under the eye of the idle watch. It also ends with the look, and
+    /// after input-output.
+    fn watched_burst(
+        &mut self,
+        horizon: Time,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Option<Stop> {
+        loop {
+            let (address, began) = (self.cpu.registers.pc, self.now);
+            self.last_began = began;
+            let mut memory = Journalled(&mut self.memory, self.watch.journal());
+            let mut processor =
+                Processor::new(&mut self.cpu.registers, began, &mut memory, &self.timing);
+            let instruction = processor.fetch();
+            let outcome = processor.execute(instruction);
+            let Processor { carry, pc, now, .. } = processor;
+            (self.cpu.registers.carry, self.cpu.registers.pc, self.now) = (carry, pc, now);
+            if let Err(undone) = outcome {
+                return self.finish(undone, observer);
             }
-            Err(undone) => self.finish(undone, observer),
+            self.retire(address, instruction, began, observer);
+            if now >= horizon || !self.watch.is_looking() {
+                return None;
+            }
         }
     }
 
@@ -250,6 +265,7 @@ impl Machine {
         stop
     }
 
+    #[inline(always)]
     fn retire(
         &mut self,
         address: Address,

@@ -1,10 +1,11 @@
 //! Finding extended basic blocks: runs of instructions with one entry, and an exit at each skip.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
+use super::steps::Steps;
 use crate::address::Address;
-use crate::fast::cache::{Role, Roles};
-use crate::fast::decode::{Decoded, PathPoint, Successor};
+use crate::fast::cache::Roles;
+use crate::fast::decode::{PathPoint, Successor};
 use crate::fast::interpret::fuel::Cost;
 use crate::fast::jit::AddressSet;
 use crate::isa::{Class, Control, Instruction};
@@ -13,8 +14,6 @@ use crate::time::Time;
 use crate::timing::Timing;
 
 const MAX_INSTRUCTIONS: usize = 32;
-/// With no instruction slower than this, a block's nanoseconds fit in an immediate operand.
-const MAX_INSTRUCTION_TIME: Time = Time::from_millis(10);
 
 /// One instruction of a block. All costs in a block are counted from its start.
 pub(super) struct BlockInstruction {
@@ -33,15 +32,17 @@ pub(super) enum Flow {
     Computed,
 }
 
-pub(super) struct BasicBlock {
+#[derive(Clone, Copy)]
+pub(super) struct BasicBlock<'a> {
+    pub start: Address,
     /// Empty if the first instruction is left to the interpreters.
-    pub instructions: Vec<BlockInstruction>,
+    pub instructions: &'a [BlockInstruction],
     pub end: PathPoint,
 }
 
-impl BasicBlock {
+impl BasicBlock<'_> {
     /// The block's exits, apart from side exits.
-    pub fn exits(&self) -> impl Iterator<Item = PathPoint> {
+    pub fn exits(self) -> impl Iterator<Item = PathPoint> {
         let branches = self.instructions.iter().filter_map(|item| match item.flow {
             Flow::Branch { to, .. } => Some(to),
             _ => None,
@@ -50,7 +51,7 @@ impl BasicBlock {
     }
 
     /// The exits, and where a call will presumably return.
-    fn successors(&self) -> impl Iterator<Item = Address> {
+    fn successors(self) -> impl Iterator<Item = Address> {
         let call = (self.instructions.last())
             .filter(|item| item.instruction.class() == Class::Control(Control::Jsr));
         let exits = self.exits().map(|exit| exit.address);
@@ -58,78 +59,97 @@ impl BasicBlock {
     }
 }
 
-/// The blocks that begin at `roots`, and all that follow from them.
-pub(super) fn reachable(
-    roots: &AddressSet,
-    cells: &Cells,
-    roles: &Roles,
-    timing: &Timing,
-) -> BTreeMap<Address, BasicBlock> {
-    let mut finder = BlockFinder {
-        cells,
-        roles,
-        timing,
-        joins: AddressSet::ZERO,
-    };
-    // The first pass finds where paths join, so that the second does not duplicate the code after a
-    // join.
-    for address in finder
-        .blocks(roots)
-        .values()
-        .flat_map(BasicBlock::successors)
-    {
-        finder.joins.set(address.index(), true);
+/// Blocks in order of address. Their instructions share one allocation.
+#[derive(Default)]
+pub(super) struct Blocks {
+    blocks: Vec<(Address, Range<usize>, PathPoint)>,
+    instructions: Vec<BlockInstruction>,
+}
+
+impl Blocks {
+    /// The blocks that begin at `roots`, and all that follow from them.
+    pub fn reachable(roots: &AddressSet, cells: &Cells, roles: &Roles, timing: &Timing) -> Self {
+        let mut finder = BlockFinder {
+            steps: Steps::new(cells, roles, timing),
+            joins: AddressSet::ZERO,
+            found: Self::default(),
+        };
+        // The first pass finds where paths join, so that the second does not duplicate the code
+        // after a join.
+        finder.joins = finder.search(roots);
+        finder.search(roots);
+        let mut found = finder.found;
+        found.blocks.sort_unstable_by_key(|&(start, ..)| start);
+        found
     }
-    finder.blocks(roots)
+
+    pub fn iter(&self) -> impl Iterator<Item = BasicBlock<'_>> {
+        (0..self.blocks.len()).map(|number| self.get(number))
+    }
+
+    fn get(&self, number: usize) -> BasicBlock<'_> {
+        let (start, instructions, end) = self.blocks[number].clone();
+        BasicBlock {
+            start,
+            instructions: &self.instructions[instructions],
+            end,
+        }
+    }
 }
 
-struct BlockFinder<'a> {
-    cells: &'a Cells,
-    roles: &'a Roles,
-    timing: &'a Timing,
+struct BlockFinder {
+    steps: Steps,
     joins: AddressSet,
+    found: Blocks,
 }
 
-impl BlockFinder<'_> {
-    fn blocks(&self, roots: &AddressSet) -> BTreeMap<Address, BasicBlock> {
-        let mut blocks = BTreeMap::new();
+impl BlockFinder {
+    /// Finds the blocks afresh, and returns their successors.
+    fn search(&mut self, roots: &AddressSet) -> AddressSet {
+        self.found.blocks.clear();
+        self.found.instructions.clear();
+        let mut successors = AddressSet::ZERO;
         let mut wanted: Vec<_> = (roots.iter_ones().map(|n| Address::new(n as u16))).collect();
         while let Some(start) = wanted.pop() {
-            blocks.entry(start).or_insert_with(|| {
-                let block = self.block(start);
-                if !block.instructions.is_empty() {
-                    wanted.extend(block.successors());
+            let block = self.block(start);
+            if block.instructions.is_empty() {
+                continue;
+            }
+            block.successors().for_each(|next| {
+                if !successors.replace(next.index(), true) && !roots[next.index()] {
+                    wanted.push(next);
                 }
-                block
             });
         }
-        blocks
+        successors
     }
 
-    fn block(&self, address: Address) -> BasicBlock {
-        let (mut instructions, cost) = (Vec::new(), Cost::default());
+    fn block(&mut self, address: Address) -> BasicBlock<'_> {
+        let (first, cost) = (self.found.instructions.len(), Cost::default());
         let mut end = PathPoint { address, cost };
-        while let Some((instruction, decoded)) = self.decode(end.address) {
+        while let Some(step) = self.steps.at(end.address) {
             let begins = end;
-            end = begins.after(&decoded);
-            let flow = match decoded.successor {
+            end = step.end_from(begins);
+            let flow = match step.successor {
                 Successor::Next => Flow::Next,
                 Successor::Computed => Flow::Computed,
                 Successor::Skip { time, .. } => self.branch(&mut end, time),
             };
-            instructions.push(BlockInstruction {
+            self.found.instructions.push(BlockInstruction {
                 begins,
-                instruction,
+                instruction: step.instruction,
                 flow,
             });
-            if instruction.jumps()
+            if step.instruction.jumps()
                 || self.joins[end.address.index()]
-                || instructions.len() == MAX_INSTRUCTIONS
+                || self.found.instructions.len() - first == MAX_INSTRUCTIONS
             {
                 break;
             }
         }
-        BasicBlock { instructions, end }
+        let instructions = first..self.found.instructions.len();
+        self.found.blocks.push((address, instructions, end));
+        self.found.get(self.found.blocks.len() - 1)
     }
 
     /// The flow of a skip whose next word is at `end`. A skip over a jump becomes one branch to the
@@ -138,9 +158,9 @@ impl BlockFinder<'_> {
         let mut skipped = *end;
         skipped.address = end.address.offset(1);
         skipped.cost.time += time;
-        match self.decode(end.address).filter(|(_, next)| next.is_nop()) {
-            Some((_, jump)) => Flow::Branch {
-                to: std::mem::replace(end, skipped).after(&jump),
+        match self.steps.at(end.address).filter(|next| next.is_nop) {
+            Some(jump) => Flow::Branch {
+                to: jump.end_from(std::mem::replace(end, skipped)),
                 if_skips: false,
             },
             None => Flow::Branch {
@@ -148,20 +168,5 @@ impl BlockFinder<'_> {
                 if_skips: true,
             },
         }
-    }
-
-    /// Decodes an instruction only if the block cache already guards every word that it depends on.
-    fn decode(&self, at: Address) -> Option<(Instruction, Decoded)> {
-        let constant =
-            |address| (self.roles.of(address) == Role::Code).then(|| self.cells[address.into()]);
-        let instruction = Instruction(constant(at)?);
-        let decoded = Decoded::new(instruction, at, self.timing, constant)?;
-        let longest = match decoded.successor {
-            Successor::Skip { time, .. } => decoded.time + time,
-            _ => decoded.time,
-        };
-        let is_volatile = |address| self.roles.of(address) == Role::Volatile;
-        (longest <= MAX_INSTRUCTION_TIME && decoded.volatile.is_none_or(is_volatile))
-            .then_some((instruction, decoded))
     }
 }

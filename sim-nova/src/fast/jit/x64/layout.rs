@@ -1,38 +1,53 @@
 //! Code layout: the blocks in address order, linked by direct jumps.
 
-use std::collections::BTreeMap;
-
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
 use super::Code;
 use super::arithmetic::SkipsOn;
-use super::blocks::{BasicBlock, BlockInstruction, Flow};
+use super::blocks::{BasicBlock, BlockInstruction, Blocks, Flow};
 use super::emitter::{Emitter, emit};
-use crate::address::Address;
+use crate::address::{Address, MEMORY_WORDS};
 use crate::fast::decode::PathPoint;
 use crate::fast::jit::AddressSet;
 use crate::isa::{self, Class};
 
-type Labels = BTreeMap<Address, DynamicLabel>;
+/// The label of the block at each address that has one.
+struct Labels {
+    labels: Vec<DynamicLabel>,
+    indices: Vec<u16>,
+}
 
-pub(super) fn compile(blocks: &BTreeMap<Address, BasicBlock>) -> Option<Code> {
+impl Labels {
+    fn new(blocks: &Blocks, emitter: &mut Emitter) -> Self {
+        let (mut labels, mut indices) = (Vec::new(), vec![u16::MAX; MEMORY_WORDS]);
+        for block in blocks.iter() {
+            indices[block.start.index()] = labels.len() as u16;
+            labels.push(emitter.code.new_dynamic_label());
+        }
+        Self { labels, indices }
+    }
+
+    fn at(&self, address: Address) -> DynamicLabel {
+        self.labels[usize::from(self.indices[address.index()])]
+    }
+}
+
+pub(super) fn compile(blocks: &Blocks) -> Option<Code> {
     let mut emitter = Emitter::new()?;
     let trampoline = emitter.trampoline();
-    let labels: Labels = (blocks.keys())
-        .map(|&start| (start, emitter.code.new_dynamic_label()))
-        .collect();
+    let labels = Labels::new(blocks, &mut emitter);
     let (mut entries, mut covered) = (Box::new([0; _]), AddressSet::ZERO);
-    let mut starts = blocks.keys().skip(1);
-    for (start, block) in blocks {
-        let is_followed = starts.next() == Some(&block.end.address);
-        emitter.begin_block(labels[start]);
+    let mut starts = blocks.iter().skip(1).map(|block| block.start);
+    for block in blocks.iter() {
+        let is_followed = starts.next() == Some(block.end.address);
+        emitter.begin_block(labels.at(block.start));
         let Some(first) = block.instructions.first() else {
             emitter.stop(block.end);
             continue;
         };
-        entries[start.index()] = u32::try_from(emitter.code.offset().0).ok()?;
+        entries[block.start.index()] = u32::try_from(emitter.code.offset().0).ok()?;
         emitter.check_time(first.begins, block);
-        for item in &block.instructions {
+        for item in block.instructions {
             covered.set(item.begins.address.index(), true);
             emitter.instruction(item, &labels);
         }
@@ -40,7 +55,7 @@ pub(super) fn compile(blocks: &BTreeMap<Address, BasicBlock>) -> Option<Code> {
         if (block.instructions.last()).is_some_and(|last| matches!(last.flow, Flow::Computed)) {
             emitter.dispatch();
         } else if !is_followed {
-            emit!(emitter; jmp =>labels[&block.end.address]);
+            emit!(emitter; jmp =>labels.at(block.end.address));
         }
     }
     Some(Code {
@@ -53,7 +68,7 @@ pub(super) fn compile(blocks: &BTreeMap<Address, BasicBlock>) -> Option<Code> {
 
 impl Emitter {
     /// Emits the check that enough time is left for the block's longest path.
-    fn check_time(&mut self, start: PathPoint, block: &BasicBlock) {
+    fn check_time(&mut self, start: PathPoint, block: BasicBlock<'_>) {
         let times = block.exits().map(|exit| exit.cost.time);
         let longest = times.max().unwrap_or_default().as_nanos() as i32;
         let too_late = self.side_exit(start);
@@ -74,9 +89,9 @@ impl Emitter {
         if let Flow::Branch { to, if_skips } = item.flow {
             self.charge(to.cost);
             if if_skips == (skips_on == SkipsOn::Zero) {
-                emit!(self; jz =>labels[&to.address]);
+                emit!(self; jz =>labels.at(to.address));
             } else {
-                emit!(self; jnz =>labels[&to.address]);
+                emit!(self; jnz =>labels.at(to.address));
             }
         }
     }

@@ -8,6 +8,7 @@ mod blocks;
 mod emitter;
 mod layout;
 mod memory_reference;
+mod steps;
 
 use dynasmrt::ExecutableBuffer;
 
@@ -51,7 +52,7 @@ impl Code {
     /// Compiles the code reachable from `roots`. Returns `None` if the host forbids executable
     /// memory.
     pub fn new(roots: &AddressSet, cells: &Cells, roles: &Roles, timing: &Timing) -> Option<Self> {
-        layout::compile(&blocks::reachable(roots, cells, roles, timing))
+        layout::compile(&blocks::Blocks::reachable(roots, cells, roles, timing))
     }
 
     #[inline]
