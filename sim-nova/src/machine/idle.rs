@@ -264,7 +264,9 @@ impl Machine {
                 watch.journal.mark_count();
             }
             let is_back = anchor.cpu.registers.pc == self.cpu.registers.pc;
-            match (is_back && anchor.cpu == self.cpu).then(|| watch.journal.difference(&self.memory)) {
+            match (is_back && anchor.cpu == self.cpu)
+                .then(|| watch.journal.difference(&self.memory))
+            {
                 Some(Difference::None) => {
                     let (habits, time) = (anchor.since, self.now - anchor.time);
                     return self.conclude_idle(habits, time);
@@ -280,7 +282,10 @@ impl Machine {
             let habits = *seen;
             return self.conclude_not_idle(habits);
         }
-        if anchor.as_ref().is_none_or(|anchor| anchor.since.instructions == anchor.lifetime) {
+        if anchor
+            .as_ref()
+            .is_none_or(|anchor| anchor.since.instructions == anchor.lifetime)
+        {
             let lifetime = anchor.map_or(2, |anchor| 2 * anchor.lifetime);
             *anchor = Some(Anchor {
                 cpu: self.cpu,

@@ -6,6 +6,7 @@ mod fast;
 mod guards;
 mod idle;
 mod interrupts;
+mod leads;
 mod network;
 mod programs;
 mod properties;

@@ -7,7 +7,7 @@ use crate::{HOUR, SECOND, program, state, word};
 const WAIT_TO_SEND: &str = "SKPDN MCAT\nJMP .-1";
 const WAIT_TO_RECEIVE: &str = "SKPDN MCAR\nJMP .-1";
 
-fn network(sources: &[&str]) -> Network {
+pub fn network(sources: &[&str]) -> Network {
     let mut network = Network::new(Model::default(), sources.len()).unwrap();
     for (machine, source) in network.machines_mut().iter_mut().zip(sources) {
         machine.load(program(source).tape());
