@@ -371,11 +371,6 @@ impl Machine {
         !wants_key && !settled && self.watch.idle_turn().is_none()
     }
 
-    /// Whether the watch is following the guest, as it does when an idle one has been interrupted.
-    pub(crate) fn is_being_looked_at(&self) -> bool {
-        self.watch.is_looking()
-    }
-
     /// A time before which the guest, left alone, will only go round its idle loop.
     pub(crate) fn idles_until(&self) -> Time {
         match self.watch.state {

@@ -145,7 +145,7 @@ impl Network {
         for index in (0..self.machines.len()).filter(|&index| parties.contains(index)) {
             self.counters.rollbacks_for_words += u64::from(self.is_ahead(index, end));
             self.level(index, end, observer);
-            self.runners[index].pause(end);
+            self.runners[index].pause();
         }
         self.link.carry(&mut self.machines, end, observer);
     }

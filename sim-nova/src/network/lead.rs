@@ -20,8 +20,9 @@ const LONGEST: Time = Time::from_millis(128);
 /// A lead is at most so many times as long as the time since the last setback, which bounds the
 /// share of work that is undone.
 const BOLDNESS: u64 = 4;
-/// One use of the adapter is apt to be followed by another within this time.
-const PAUSE: Time = FRAME.times(2);
+/// A machine that has just used its adapter or left an idle loop is apt to do the like again within
+/// so many frames.
+const PAUSE: u8 = 2;
 
 /// One machine's lead, and what it has learnt from earlier ones.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +32,8 @@ pub(super) struct Runner {
     checkpoint: Option<Checkpoint>,
     /// When a lead was last undone, or proved too short.
     setback: Time,
-    pauses_until: Time,
+    /// The frames that it is to work before it takes a lead.
+    pause: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,22 +52,23 @@ impl Runner {
     }
 
     /// The link has dealt with the machine.
-    pub fn pause(&mut self, now: Time) {
-        self.pauses_until = now + PAUSE;
+    pub fn pause(&mut self) {
+        self.pause = PAUSE;
     }
 
     /// Takes a lead from the network's time `now`, and not past `limit`, if that is likely to pay.
     #[inline]
     pub fn try_to_lead(&mut self, machine: &mut Machine, now: Time, limit: Time) {
-        if self.lead.is_some() || now < self.pauses_until || !machine.is_at_work() {
+        if self.lead.is_some() || machine.memory.cache.tier() == Tier::Reference {
             return;
         }
         let span = (now - self.setback).min(LONGEST).times(BOLDNESS);
         let span = span.min(LONGEST).min(limit - now);
-        if span >= SHORTEST
-            && !machine.is_being_looked_at()
-            && machine.memory.cache.tier() > Tier::Reference
-        {
+        if !machine.is_at_work() {
+            self.pause();
+        } else if self.pause > 0 {
+            self.pause -= 1;
+        } else if span >= SHORTEST {
             self.take_lead(machine, now, span);
         }
     }
@@ -75,7 +78,7 @@ impl Runner {
         let adapter = machine.bus.adapter;
         let solo = machine.run_solo(now + span);
         if machine.bus.adapter != adapter {
-            self.pause(solo.unnoticed_until);
+            self.pause();
         }
         if solo.unnoticed_until + FRAME < now + SHORTEST {
             self.setback = solo.unnoticed_until;
@@ -105,7 +108,7 @@ impl Runner {
         if let (Some(lead), Some(checkpoint)) = (self.lead.take(), &mut self.checkpoint) {
             machine.roll_back(checkpoint);
             counters.undone += lead.instructions;
-            (self.setback, self.pauses_until) = (now, now);
+            self.setback = now;
         }
     }
 }

@@ -277,6 +277,7 @@ fn delay(millis: u16) -> String {
     format!("{turns}\nINC 0,0,SZR\nJMP .-1")
 }
 
+const PRINT: &str = "LDA 0,.+2\nJMP .+2\n101\nDOAS 0,TTO";
 const LISTEN_AT_100: &str = "LDA 0,.+2\nJMP .+2\n100\nDOAS 0,MCAR";
 const SEND_A_WORD_TO_2: &str = "
         LDA 0,.+2
@@ -292,11 +293,11 @@ const SEND_A_WORD_TO_2: &str = "
 
 #[test]
 fn a_lead_that_ends_in_a_wait_is_not_seen_early() {
-    let second = format!("{}\nSKPDN PTR\nJMP .-1", delay(9));
-    let awaiting = compare_pair("SKPDN TTI\nJMP .-1", &second);
-    assert_eq!(awaiting.elapsed().as_nanos() / 1_000_000, 9);
+    let second = format!("{}\nSKPDN PTR\nJMP .-1", delay(40));
+    let awaiting = compare_pair(&format!("{}\nSKPDN TTI\nJMP .-1", delay(30)), &second);
+    assert_eq!(awaiting.elapsed().as_nanos() / 1_000_000, 40);
 
-    let printing = compare_pair(&format!("{}\nDOAS 0,TTO\nJMP .", delay(5)), &second);
+    let printing = compare_pair(&format!("{}\n{PRINT}\nJMP .", delay(30)), &second);
     assert_eq!(printing.counters().rollbacks_for_stops, 1);
 }
 
@@ -316,14 +317,17 @@ fn code_that_a_lead_wrote_is_undone_with_it() {
         WHERE:  OLD
         OLD:    SUBZL 1,1
                 JMP .",
-        delay(9)
+        delay(40)
     );
-    let network = compare_pair(&format!("{}\n{SEND_A_WORD_TO_2}\nJMP .", delay(5)), &second);
+    let network = compare_pair(
+        &format!("{}\n{SEND_A_WORD_TO_2}\nJMP .", delay(30)),
+        &second,
+    );
     assert_eq!(network.counters().rollbacks_for_words, 1);
     assert_eq!(network.machines()[1].registers().ac[1], 1);
 }
 
-/// Every time is half a frame, so that things happen at the very ends of frames and all at once.
+/// Times are in half frames, so that things happen at the very ends of frames and all at once.
 #[test]
 fn ties_and_the_ends_of_frames_are_settled_as_turns_settle_them() {
     let mut model = Model::default();
@@ -332,6 +336,7 @@ fn ties_and_the_ends_of_frames_are_settled_as_turns_settle_them() {
             model.set(parameter.name, "50000").unwrap();
         }
     }
+    model.set("interrupt", "150000").unwrap();
     let slice = Slice {
         length: Time::from_millis(25),
         stops_on_output: true,
@@ -347,7 +352,7 @@ fn ties_and_the_ends_of_frames_are_settled_as_turns_settle_them() {
         let directly = format!("{}{action}\nJMP .", pad(331));
         for second in [by_interrupt, directly] {
             let second = format!("{LISTEN_AT_100}\n{second}");
-            for (event, lengths) in [("DOAS 0,TTO", 330..340), (SEND_A_WORD_TO_2, 322..332)] {
+            for (event, lengths) in [(PRINT, 328..338), (SEND_A_WORD_TO_2, 322..332)] {
                 for length in lengths {
                     let guests = [format!("{}{event}\nJMP .", pad(length)), second.clone()];
                     let network = compare(Tier::Jit, model.clone(), &guests, &[slice]).unwrap();
@@ -416,11 +421,16 @@ fn a_machine_that_is_always_being_sent_words_stops_running_ahead() {
     assert!(undone < network.instructions() / 100, "{undone}");
 }
 
-/// The first machine compiles `LOOP` while the second sleeps.
+/// The first machine compiles `LOOP` while the second sleeps. After `NIO 0`, the fast path starts
+/// afresh at the routine called.
 #[test]
 fn shared_code_is_guarded_like_a_machines_own() {
     const SLEEP: &str = "NIOS RTC\nSKPDN RTC\nJMP .-1";
-    let stores_into_own_code = format!("JSR CALLED\n{SLEEP}\nJSR LOOP\nJSR CALLED");
+    let stores_into_own_code = format!(
+        "NIO 0\nJSR CALLED\n{SLEEP}\n{}\nISZ LEFT\nLDA 0,NEW\nNIO 0\nJSR TURN\nNIO 0\nJSR CALLED",
+        // Long enough for the idle watch to lose interest, and leave the rest to the fast path.
+        delay(1)
+    );
     let is_changed_unseen = format!("{SLEEP}\nLDA 0,NEW\nLDA 2,WHERE\nSTA 0,0,2\nJSR LOOP");
     let is_changed_unchecked =
         format!("LDA 0,SPOT\nJSR PATCH\n{SLEEP}\nLDA 0,NEW\nJSR PATCH\nJSR LOOP");
