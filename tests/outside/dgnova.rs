@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// `dgnova` running a tape, with the teletype on its standard streams.
 pub struct Simh {
-    pub process: Child,
+    process: Child,
     keyboard: UnixStream,
     lines: Receiver<String>,
 }

@@ -2,11 +2,13 @@
 //!
 //! It needs Linux and SIMH's `dgnova`. `tests/figures` stores the output and sets it out.
 
+mod cold;
 #[path = "../outside/dgnova.rs"]
 mod dgnova;
 mod host;
 mod launch;
 mod simulators;
+mod trials;
 
 use std::process::ExitCode;
 
@@ -32,6 +34,7 @@ fn report() -> Outcome {
     let report = json!({
         "host": host::description()?,
         "simulators": simulators::measure()?,
+        "cold": cold::measure()?,
         "launch": launch::measure()?,
     });
     println!("{report:#}");

@@ -271,9 +271,9 @@ fn talking_networks_agree_with_turns_in_every_frame() {
     assert_eq!(sum.adoptions > 50, best_tier() == Tier::Jit, "{sum:?}");
 }
 
-/// Loops for about so many milliseconds.
-fn delay(millis: u16) -> String {
-    let turns = constant(format!("-{}.", millis * 625));
+/// Loops for about so many microseconds.
+fn delay(micros: u16) -> String {
+    let turns = constant(format!("-{}.", micros / 8 * 5));
     format!("{turns}\nINC 0,0,SZR\nJMP .-1")
 }
 
@@ -293,11 +293,11 @@ const SEND_A_WORD_TO_2: &str = "
 
 #[test]
 fn a_lead_that_ends_in_a_wait_is_not_seen_early() {
-    let second = format!("{}\nSKPDN PTR\nJMP .-1", delay(40));
-    let awaiting = compare_pair(&format!("{}\nSKPDN TTI\nJMP .-1", delay(30)), &second);
+    let second = format!("{}\nSKPDN PTR\nJMP .-1", delay(40_000));
+    let awaiting = compare_pair(&format!("{}\nSKPDN TTI\nJMP .-1", delay(30_000)), &second);
     assert_eq!(awaiting.elapsed().as_nanos() / 1_000_000, 40);
 
-    let printing = compare_pair(&format!("{}\n{PRINT}\nJMP .", delay(30)), &second);
+    let printing = compare_pair(&format!("{}\n{PRINT}\nJMP .", delay(30_000)), &second);
     assert_eq!(printing.counters().rollbacks_for_stops, 1);
 }
 
@@ -317,10 +317,10 @@ fn code_that_a_lead_wrote_is_undone_with_it() {
         WHERE:  OLD
         OLD:    SUBZL 1,1
                 JMP .",
-        delay(40)
+        delay(40_000)
     );
     let network = compare_pair(
-        &format!("{}\n{SEND_A_WORD_TO_2}\nJMP .", delay(30)),
+        &format!("{}\n{SEND_A_WORD_TO_2}\nJMP .", delay(30_000)),
         &second,
     );
     assert_eq!(network.counters().rollbacks_for_words, 1);
@@ -352,6 +352,8 @@ fn ties_and_the_ends_of_frames_are_settled_as_turns_settle_them() {
         let directly = format!("{}{action}\nJMP .", pad(331));
         for second in [by_interrupt, directly] {
             let second = format!("{LISTEN_AT_100}\n{second}");
+            let as_first = [second.clone(), "INC 1,1\nJMP .-1".into()];
+            compare(Tier::Jit, model.clone(), &as_first, &[slice]).unwrap();
             for (event, lengths) in [(PRINT, 328..338), (SEND_A_WORD_TO_2, 322..332)] {
                 for length in lengths {
                     let guests = [format!("{}{event}\nJMP .", pad(length)), second.clone()];
@@ -429,7 +431,7 @@ fn shared_code_is_guarded_like_a_machines_own() {
     let stores_into_own_code = format!(
         "NIO 0\nJSR CALLED\n{SLEEP}\n{}\nISZ LEFT\nLDA 0,NEW\nNIO 0\nJSR TURN\nNIO 0\nJSR CALLED",
         // Long enough for the idle watch to lose interest, and leave the rest to the fast path.
-        delay(1)
+        delay(900)
     );
     let is_changed_unseen = format!("{SLEEP}\nLDA 0,NEW\nLDA 2,WHERE\nSTA 0,0,2\nJSR LOOP");
     let is_changed_unchecked =

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{CLAIMS, LACHEX, ONNO, OSTRICH, OSTRICH_75, SPECTOR, variants};
-use crate::format::{list, number, ratio, rounded, table, text};
+use crate::format::{list, number, rounded, table, text, whole};
 use crate::measurement::{Canary, Figures, Kind, Measurement};
 
 pub fn all() -> Vec<Measurement> {
@@ -33,7 +33,7 @@ pub fn all() -> Vec<Measurement> {
             name: "host",
             kind: Kind::Host,
             commands: vec!["cargo bench --bench peers".into()],
-            fields: "host,simulators,launch",
+            fields: "host,simulators,cold,launch",
             canaries: &[],
             figures: host,
         },
@@ -77,35 +77,66 @@ fn node_rates(outputs: &[Value]) -> Figures {
 }
 
 fn host(outputs: &[Value]) -> Figures {
-    let millions = |rate: &Value| format!("{:.0}", number(rate) / 1e6);
-    let simulators = list(&outputs[0]["simulators"]).iter().map(|row| {
+    let rows = |key: &str| list(&outputs[0][key]).iter();
+    let millions = |rate: &Value| whole(number(&rate["median"]) / 1e6);
+    let simulators = rows("simulators").map(|row| {
+        let stand_in = match row["simh_runs_it"] == true {
+            true => "",
+            false => " on `sieve.ab`",
+        };
         vec![
             text(&row["program"]),
             millions(&row["rate"]),
-            format!("{}, {}", text(&row["peer"]), millions(&row["peer_rate"])),
-            ratio(&row["rate"], &row["peer_rate"]),
+            millions(&row["simh_rate"]) + stand_in,
+            with_spread(&row["ratio"], 1.0),
+            with_spread(&row["speed"], 1.0),
         ]
     });
-    let launch = list(&outputs[0]["launch"]).iter().map(|row| {
+    let cold = rows("cold").map(|row| {
+        vec![
+            format!("`{}`", text(&row["engine"])),
+            row["cpus"].to_string(),
+            millions(&row["cold_rate"]),
+            millions(&row["warm_rate"]),
+            with_spread(&row["ratio"], 1.0),
+        ]
+    });
+    let launch = rows("launch").map(|row| {
         let megabytes = |key: &str| format!("{:.0} MB", number(&row[key]));
         vec![
             text(&row["engine"]),
-            format!("{:.0} ms", 1e3 * number(&row["readyok_s"])),
+            with_spread(&row["readyok_s"], 1e3),
             megabytes("short_mb"),
             megabytes("long_mb"),
         ]
     });
     let simulators = table(
-        "Program|>M instructions a second|>Against|>Ratio",
+        "Program|>M instructions a second|>SIMH's|>Ratio|>Times the real machine's speed",
         simulators,
     );
+    let cold = table(
+        "Engine|>CPUs|>Cold, M instructions a second|>Warm|>Ratio",
+        cold,
+    );
     let launch = table(
-        "Engine|>To `readyok`|>Peak memory|>Ten times as long",
+        "Engine|>Milliseconds to `readyok`|>Peak memory|>Ten times as long",
         launch,
     );
     vec![
         ("hardware", text(&outputs[0]["host"])),
         ("simulators", simulators),
+        ("cold", cold),
         ("launch", launch),
     ]
+}
+
+/// A median, and in brackets the least and the most, all multiplied by `scale`.
+fn with_spread(figure: &Value, scale: f64) -> String {
+    let figures = ["median", "least", "most"].map(|key| scale * number(&figure[key]));
+    let places = usize::from(figures[0] < 100.0) + usize::from(figures[0] < 10.0);
+    let [median, least, most] = figures.map(|figure| match places {
+        0 => whole(figure),
+        _ => format!("{figure:.places$}"),
+    });
+    format!("{median} ({least} to {most})")
 }
