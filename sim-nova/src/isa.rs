@@ -177,6 +177,12 @@ impl Instruction {
         }
     }
 
+    /// Whether it is input-output, and not `MUL` or `DIV` in its guise.
+    #[inline(always)]
+    pub fn needs_the_bus(self) -> bool {
+        self.class() == Class::Io && !matches!(self.0, MUL | DIV)
+    }
+
     #[inline(always)]
     pub fn source(self) -> usize {
         usize::from(self.0 >> SOURCE_SHIFT & 3)

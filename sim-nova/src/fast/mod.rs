@@ -33,12 +33,13 @@ pub(crate) fn run_fast(
     span: Time,
 ) -> Cost {
     let Memory { cells, cache } = memory;
-    let Some(compiled) = cache.jit.run(registers, cells, &cache.roles, span) else {
-        return Cost::default();
-    };
+    let compiled = cache.jit.run(registers, cells, &cache.roles, span);
     let root = registers.pc;
-    let interpreted = interpret::run(registers, cells, cache, timing, span - compiled.time);
     cache.counters.jit += compiled.instructions;
+    if cache.jit.is_for_reference(root, cells) {
+        return compiled;
+    }
+    let interpreted = interpret::run(registers, cells, cache, timing, span - compiled.time);
     cache.counters.cached += interpreted.instructions;
     let ops = cache.len();
     if cache.tier() == Tier::Jit

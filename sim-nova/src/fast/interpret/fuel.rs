@@ -47,9 +47,12 @@ impl Fuel {
         Self((time.as_nanos() as i32) << COUNT_BITS | instructions)
     }
 
-    /// Fuel for `span`, or as much as fits.
-    pub fn for_span(span: Time) -> Self {
-        Self::new(span.min(MAX_TIME), MAX_INSTRUCTIONS)
+    /// Fuel for `span` and so many instructions, or as much as fits.
+    pub fn for_span(span: Time, instructions: u16) -> Self {
+        Self::new(
+            span.min(MAX_TIME),
+            MAX_INSTRUCTIONS.min(instructions.into()),
+        )
     }
 
     /// The fuel that a superinstruction uses, or `None` if its time does not fit.

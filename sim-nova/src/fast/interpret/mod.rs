@@ -32,7 +32,7 @@ pub(super) fn run(
     span: Time,
 ) -> Cost {
     *cells.accumulators() = registers.ac;
-    let full = Fuel::for_span(span);
+    let full = Fuel::for_span(span, cache.jit.excursion());
     let mut fuel = full;
     loop {
         let slot = cache.decode(registers.pc, cells, timing);

@@ -16,11 +16,11 @@ impl Code {
         None
     }
 
-    pub fn has_entry(&self, _: Address) -> bool {
+    pub fn covers(&self, _: Address) -> bool {
         match *self {}
     }
 
-    pub fn run(&self, _: &mut Registers, _: &mut Cells, _: &Roles, _: Time) -> Option<Cost> {
+    pub fn run(&self, _: &mut Registers, _: &mut Cells, _: &Roles, _: Time) -> Cost {
         match *self {}
     }
 }

@@ -20,6 +20,7 @@ use super::cache::Roles;
 use super::interpret::fuel::Cost;
 use crate::address::{Address, MEMORY_WORDS};
 use crate::cpu::Registers;
+use crate::isa::Instruction;
 use crate::memory::Cells;
 use crate::time::Time;
 use crate::timing::Timing;
@@ -27,6 +28,8 @@ use crate::timing::Timing;
 /// Interpreting this many instructions costs the host about as much as compiling one
 /// superinstruction.
 const BREAK_EVEN: u64 = 64;
+/// A path that has not been compiled has usually rejoined one that has after so many instructions.
+const EXCURSION: u16 = 64;
 
 type AddressSet = BitArr!(for MEMORY_WORDS);
 
@@ -47,8 +50,7 @@ pub(super) struct Jit {
 }
 
 impl Jit {
-    /// Runs generated code, if there is any for the program counter. Returns `None` in the middle
-    /// of a compiled block, whose end the reference interpreter will soon reach.
+    /// Runs generated code, if there is any for the program counter.
     #[inline]
     pub fn run(
         &self,
@@ -56,11 +58,27 @@ impl Jit {
         cells: &mut Cells,
         roles: &Roles,
         span: Time,
-    ) -> Option<Cost> {
+    ) -> Cost {
         match &self.code {
             Some(code) => code.run(registers, cells, roles, span),
-            None => Some(Cost::default()),
+            None => Cost::default(),
         }
+    }
+
+    /// Whether the instruction at `address`, where generated code has left off or cannot begin, is
+    /// best left to the reference interpreter. In a compiled block, either the time is nearly up,
+    /// or the next block is near, or the cached interpreter would fall back too. Even to try that
+    /// is slow, once its superinstructions have left the host's caches.
+    #[inline]
+    pub fn is_for_reference(&self, address: Address, cells: &Cells) -> bool {
+        self.code.as_ref().is_some_and(|code| code.covers(address))
+            || Instruction(cells[address.into()]).needs_the_bus()
+    }
+
+    /// The most instructions to interpret before looking for generated code again.
+    #[inline]
+    pub fn excursion(&self) -> u16 {
+        self.code.as_ref().map_or(u16::MAX, |_| EXCURSION)
     }
 
     /// Notes that the interpreter took over at `root` for so many instructions. Returns whether it
@@ -68,13 +86,12 @@ impl Jit {
     /// superinstructions would.
     #[inline]
     pub fn note_interpreted(&mut self, root: Address, instructions: u64, ops: usize) -> bool {
-        let is_entry = |code: &Arc<Code>| code.has_entry(root);
-        if instructions == 0 || self.code.as_ref().is_some_and(is_entry) {
+        if instructions == 0 {
             return false;
         }
         self.is_stale |= !self.roots.replace(root.index(), true);
-        self.waste += instructions * u64::from(self.is_stale);
         self.ops = self.ops.max(ops);
+        self.waste += instructions * u64::from(self.is_stale);
         self.waste > BREAK_EVEN * self.ops as u64
     }
 

@@ -56,8 +56,8 @@ impl Code {
     }
 
     #[inline]
-    pub fn has_entry(&self, address: Address) -> bool {
-        self.entries[address.index()] != 0
+    pub fn covers(&self, address: Address) -> bool {
+        self.covered[address.index()]
     }
 
     #[inline]
@@ -68,9 +68,9 @@ impl Code {
         cells: &mut Cells,
         roles: &Roles,
         span: Time,
-    ) -> Option<Cost> {
-        if !self.has_entry(registers.pc) {
-            return (!self.covered[registers.pc.index()]).then(Cost::default);
+    ) -> Cost {
+        if self.entries[registers.pc.index()] == 0 {
+            return Cost::default();
         }
         let nanos = i64::try_from(span.as_nanos()).unwrap_or(i64::MAX);
         let mut frame = Frame {
@@ -96,9 +96,9 @@ impl Code {
         }
         (registers.ac, registers.pc) = (frame.ac, Address::new(frame.pc));
         registers.carry = frame.carry & CARRY != 0;
-        Some(Cost {
+        Cost {
             time: Time::from_nanos((nanos - frame.nanos_left).cast_unsigned()),
             instructions: frame.instructions,
-        })
+        }
     }
 }
