@@ -14,12 +14,9 @@ use crate::machine::{Checkpoint, Machine, Solo};
 use crate::time::Time;
 
 /// A shorter lead does not pay for its checkpoint.
-const SHORTEST: Time = Time::from_millis(2);
+const SHORTEST: Time = Time::from_millis(1);
 /// Beside a lead this long, a checkpoint costs little.
 const LONGEST: Time = Time::from_millis(128);
-/// A lead is at most so many times as long as the time since the last setback, which bounds the
-/// share of work that is undone.
-const BOLDNESS: u64 = 4;
 /// A machine that has just used its adapter or left an idle loop is apt to do the like again within
 /// so many frames.
 const PAUSE: u8 = 2;
@@ -62,8 +59,8 @@ impl Runner {
         if self.lead.is_some() || machine.memory.cache.tier() == Tier::Reference {
             return;
         }
-        let span = (now - self.setback).min(LONGEST).times(BOLDNESS);
-        let span = span.min(LONGEST).min(limit - now);
+        // No lead is longer than the time since a setback, which bounds the share of work undone.
+        let span = (now - self.setback).min(LONGEST).min(limit - now);
         if !machine.is_at_work() {
             self.pause();
         } else if self.pause > 0 {
