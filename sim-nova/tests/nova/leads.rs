@@ -294,10 +294,10 @@ const SEND_A_WORD_TO_2: &str = "
 #[test]
 fn a_lead_that_ends_in_a_wait_is_not_seen_early() {
     let second = format!("{}\nSKPDN PTR\nJMP .-1", delay(40_000));
-    let awaiting = compare_pair(&format!("{}\nSKPDN TTI\nJMP .-1", delay(30_000)), &second);
+    let awaiting = compare_pair(&format!("{}\nSKPDN TTI\nJMP .-1", delay(39_000)), &second);
     assert_eq!(awaiting.elapsed().as_nanos() / 1_000_000, 40);
 
-    let printing = compare_pair(&format!("{}\n{PRINT}\nJMP .", delay(30_000)), &second);
+    let printing = compare_pair(&format!("{}\n{PRINT}\nJMP .", delay(39_000)), &second);
     assert_eq!(printing.counters().rollbacks_for_stops, 1);
 }
 
@@ -320,7 +320,7 @@ fn code_that_a_lead_wrote_is_undone_with_it() {
         delay(40_000)
     );
     let network = compare_pair(
-        &format!("{}\n{SEND_A_WORD_TO_2}\nJMP .", delay(30_000)),
+        &format!("{}\n{SEND_A_WORD_TO_2}\nJMP .", delay(39_000)),
         &second,
     );
     assert_eq!(network.counters().rollbacks_for_words, 1);
