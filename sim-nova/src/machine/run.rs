@@ -20,6 +20,15 @@ pub(crate) enum WhenAwaiting {
     Idle,
 }
 
+/// How [`Machine::run_solo`] ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Solo {
+    /// A run to any later limit would have done all that this one did, and a run to this limit
+    /// nothing that a network could notice.
+    pub unnoticed_until: Time,
+    pub stop: Option<Stop>,
+}
+
 impl Machine {
     /// Executes one instruction, after taking any interrupt that is due. This is the reference that
     /// the runs agree with.
@@ -73,6 +82,32 @@ impl Machine {
         }
     }
 
+    /// Runs a guest that [is at work](Machine::is_at_work) to `limit`, or until it has done
+    /// something that a network must notice: stopped, changed its adapter or begun to wait.
+    pub(crate) fn run_solo(&mut self, limit: Time) -> Solo {
+        let adapter = self.bus.adapter;
+        while self.now < limit {
+            let began = self.now;
+            self.last_began = began;
+            let stop = self.attend(&mut Unobserved);
+            // No run ends between an interrupt and the first instruction of its handler.
+            let is_interrupt = self.now > began;
+            let horizon = if is_interrupt { began } else { limit };
+            let stop = stop.or_else(|| self.proceed(horizon, &mut Unobserved));
+            if stop.is_some() || self.bus.adapter != adapter || !self.is_at_work() {
+                let unnoticed_until = if is_interrupt { began } else { self.last_began };
+                return Solo {
+                    unnoticed_until,
+                    stop,
+                };
+            }
+        }
+        Solo {
+            unnoticed_until: limit - Time::from_nanos(1),
+            stop: None,
+        }
+    }
+
     /// Does all that happens between instructions. Doing it twice is the same as doing it once.
     fn attend(&mut self, observer: &mut (impl Observer + ?Sized)) -> Option<Stop> {
         if self.is_due_another_load() {
@@ -115,8 +150,10 @@ impl Machine {
                 return None;
             }
         }
-        if self.watch.is_looking() || self.cpu.interrupts == Interrupts::Enabling {
+        if self.cpu.interrupts == Interrupts::Enabling {
             self.execute_one(observer)
+        } else if self.watch.is_looking() {
+            self.watched_burst(horizon, observer)
         } else {
             let outcome = if observer.is_watching() || self.memory.cache.tier() == Tier::Reference {
                 self.burst(horizon, observer)
@@ -161,6 +198,7 @@ impl Machine {
         let outcome = loop {
             let (address, began, instruction) = (processor.pc, processor.now, processor.fetch());
             if let Err(undone) = processor.execute(instruction) {
+                self.last_began = began;
                 break Err(undone);
             }
             instructions += 1;
@@ -185,20 +223,33 @@ impl Machine {
         if self.cpu.interrupts == Interrupts::Enabling {
             self.cpu.interrupts = Interrupts::On;
         }
-        let (address, began) = (self.cpu.registers.pc, self.now);
-        let mut memory = Journalled(&mut self.memory, self.watch.journal());
-        let mut processor =
-            Processor::new(&mut self.cpu.registers, began, &mut memory, &self.timing);
-        let instruction = processor.fetch();
-        let outcome = processor.execute(instruction);
-        let Processor { carry, pc, now, .. } = processor;
-        (self.cpu.registers.carry, self.cpu.registers.pc, self.now) = (carry, pc, now);
-        match outcome {
-            Ok(()) => {
-                self.retire(address, instruction, began, observer);
-                None
+        self.watched_burst(Time::ZERO, observer)
+    }
+
+    /// As [`Machine::burst`], under the eye of the idle watch. It also ends with the look, and
+    /// after input-output.
+    fn watched_burst(
+        &mut self,
+        horizon: Time,
+        observer: &mut (impl Observer + ?Sized),
+    ) -> Option<Stop> {
+        loop {
+            let (address, began) = (self.cpu.registers.pc, self.now);
+            self.last_began = began;
+            let mut memory = Journalled(&mut self.memory, self.watch.journal());
+            let mut processor =
+                Processor::new(&mut self.cpu.registers, began, &mut memory, &self.timing);
+            let instruction = processor.fetch();
+            let outcome = processor.execute(instruction);
+            let Processor { carry, pc, now, .. } = processor;
+            (self.cpu.registers.carry, self.cpu.registers.pc, self.now) = (carry, pc, now);
+            if let Err(undone) = outcome {
+                return self.finish(undone, observer);
             }
-            Err(undone) => self.finish(undone, observer),
+            self.retire(address, instruction, began, observer);
+            if now >= horizon || !self.watch.is_looking() {
+                return None;
+            }
         }
     }
 
@@ -214,6 +265,7 @@ impl Machine {
         stop
     }
 
+    #[inline(always)]
     fn retire(
         &mut self,
         address: Address,
