@@ -61,13 +61,13 @@ pub(crate) fn stream(cpu: &mut Cpu, common: &mut Common, op: Op, x: Instruction)
     let register = |n| (x.jk() + n) % 64;
     match op {
         Op::LoadB => read(memory, addresses, |n, word| {
-            cpu.set_b(register(n), word as u32)
+            cpu.set_b(register(n), word as u32);
         }),
         Op::StoreB => write(memory, addresses, |n| cpu.b(register(n)).into()),
         Op::LoadT => read(memory, addresses, |n, word| cpu.set_t(register(n), word)),
         Op::StoreT => write(memory, addresses, |n| cpu.t(register(n))),
         Op::VLoad if is_consecutive => {
-            cpu.v[x.i()][..cpu.vl].copy_from_slice(&memory.words()[span])
+            cpu.v[x.i()][..cpu.vl].copy_from_slice(&memory.words()[span]);
         }
         Op::VStore if is_consecutive => memory
             .span_mut(span)

@@ -63,10 +63,10 @@ fn cpus_that_hog_one_bank_share_it_evenly() {
         times.iter().all(|time| (1024..1024 + 20).contains(time)),
         "{times:?}"
     );
-    for cpu in 0..4 {
+    for (cpu, time) in times.into_iter().enumerate() {
         assert_eq!(
             machine.breakdown(cpu)[Cause::Bank].get(),
-            times[cpu] - (1 + 17 + 64 + 1)
+            time - (1 + 17 + 64 + 1)
         );
     }
 }

@@ -61,7 +61,7 @@ impl Processor {
                 match *micro_op {
                     MicroOp::Formula(formula) => formula.apply(&mut self.cpu.scalars),
                     MicroOp::Other(op, parcel) => {
-                        _ = self.execute_scalar(&mut shared.common, op, parcel)
+                        _ = self.execute_scalar(&mut shared.common, op, parcel);
                     }
                 }
             }

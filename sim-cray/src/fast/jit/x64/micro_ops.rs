@@ -69,7 +69,7 @@ impl Emitter {
         match mask {
             Place::ONES => {}
             Place::ADDRESS_BITS => {
-                emit!(self; and eax, self.set.mode().address_mask().cast_signed())
+                emit!(self; and eax, self.set.mode().address_mask().cast_signed());
             }
             _ => emit_on!(self, mask; and rax, @),
         }

@@ -55,7 +55,7 @@ impl Emitter {
             }
             Terminator::Scalar(Op::Pass, _) => emit!(self; xor edx, edx),
             Terminator::Scalar(op, parcel) => {
-                self.call(calls::scalar as _, [op as i32, parcel.into()])
+                self.call(calls::scalar as _, [op as i32, parcel.into()]);
             }
             Terminator::Vector(op, parcel) => self.vector(op, parcel),
             Terminator::Transfer(op, parcel) => {
@@ -63,7 +63,7 @@ impl Emitter {
                 self.call(calls::transfer as _, [op as i32, parcel.into()]);
             }
             Terminator::Fetch(p, entry) => {
-                self.call(calls::fetch as _, [p.get() as i32, entry as i32])
+                self.call(calls::fetch as _, [p.get() as i32, entry as i32]);
             }
             Terminator::Shared(..) | Terminator::Fallback | Terminator::Branch { .. } => {
                 return self.jump(self.exit(Exit::AtTerminator));
