@@ -13,6 +13,8 @@ use crate::timing::Reservation;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct NodeKey {
     pub block: BlockId,
+    /// The vector length if the block's body depends on it, and otherwise 0.
+    pub length: u16,
     pub bidirectional: bool,
 }
 

@@ -110,6 +110,7 @@ impl Graph {
         let block = self.decoder.find_or_decode(Source::Buffer(line), p);
         self.find(NodeKey {
             block,
+            length: 0,
             bidirectional,
         })
     }
@@ -133,12 +134,12 @@ impl Graph {
         block.first_address
     }
 
-    /// Advances `timing` from a node's entry past its body. Returns P and the number of
-    /// instructions issued.
-    pub fn time_body(&self, id: NodeId, timing: &mut Timing) -> (ParcelAddress, u64) {
-        let block = self.decoder.block(self.node(id).block);
-        self.decoder.time(block, timing);
-        (block.last_address, block.body.len() as u64)
+    /// Advances `timing` from a node's entry past its body. Returns its block.
+    pub fn time_body(&self, id: NodeId, timing: &mut Timing) -> &BasicBlock {
+        let (key, _) = self.index.get(id);
+        let block = self.decoder.block(key.block);
+        self.decoder.time(block, key.length, timing);
+        block
     }
 
     /// Advances `timing` from the end of a node's body until its terminator can issue.
@@ -171,8 +172,8 @@ impl Graph {
         let (block, timing) = (self.decoder.block(key.block), &mut self.timing);
         timing.restore(snapshot, START);
         let before = timing.breakdown();
-        self.decoder.time(block, timing);
-        let body = block.body.len() as u16;
+        self.decoder.time(block, key.length, timing);
+        let (body, vectors) = (block.body.len() as u16, block.vector_operations);
         let ((source, p), issued) = if let Terminator::Fetch(_, entry) = block.terminator {
             let (_, delay, line_id) = outcome.unpack();
             timing.spend(delay, Cause::Fetch);
@@ -180,18 +181,26 @@ impl Graph {
                 (Entry::Straddle, line_id) => Source::Straddling(line_id, block.last),
                 (_, line_id) => Source::Buffer(line_id),
             };
-            ((source, block.last_address), [body, 0])
+            ((source, block.last_address), [body, vectors])
         } else {
             self.decoder.hold(block, key.bidirectional, timing);
             let decoded = self.decoder.decoded(block.last[0]);
             let target = issue_last(block, decoded, outcome, timing);
-            let issued = [body + 1, decoded.class.is_vector().into()];
+            let issued = [body + 1, vectors + u16::from(decoded.class.is_vector())];
             (self.decoder.successor(block, target), issued)
         };
         let spent = timing.breakdown() - before;
         timing.snapshot(&mut self.snapshot);
         let block = self.decoder.find_or_decode(source, p);
-        let next = self.find(NodeKey { block, ..key });
+        let length = match self.decoder.block(block).vector_operations {
+            0 => 0,
+            _ => outcome.unpack().0 as u16,
+        };
+        let next = self.find(NodeKey {
+            block,
+            length,
+            ..key
+        });
         let clocks =
             spent.total().get() as u16 - self.node(id).body_clocks + self.node(next).body_clocks;
         Edge::new(next, clocks, spent, issued)
@@ -218,7 +227,7 @@ impl Graph {
     fn time_node(&mut self, key: NodeKey) -> Option<(u16, u16)> {
         let (block, timing) = (self.decoder.block(key.block), &mut self.timing);
         let entered = timing.now();
-        self.decoder.time(block, timing);
+        self.decoder.time(block, key.length, timing);
         self.decoder.hold(block, key.bidirectional, timing);
         let (class, x) = (
             self.decoder.decoded(block.last[0]).class,

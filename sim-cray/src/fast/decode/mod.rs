@@ -25,6 +25,8 @@ use crate::{Instruction, InstructionSet, ParcelAddress};
 pub(super) enum Source {
     /// The current buffer, which holds this line.
     Buffer(LineId),
+    /// The same, just after a vector instruction, whose outcome has told the vector length.
+    AfterVector(LineId),
     /// The same, but the instruction began in the buffer before, with these parcels.
     Straddling(LineId, [u16; 2]),
     /// Another buffer or memory: P has left the current buffer, by a jump or by falling through.
@@ -34,13 +36,15 @@ pub(super) enum Source {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BlockId(pub u32);
 
-/// A body of micro-ops, whose timing does not depend on data, and one terminator.
+/// A body of micro-ops, and one terminator.
 #[derive(Clone, Debug)]
 pub(super) struct BasicBlock {
     micro_ops: Range<u32>,
     pub terminator: Terminator,
     /// The instructions that the micro-ops came from, for the timing rules.
     pub body: Range<u32>,
+    /// How many of those are vector operations.
+    pub vector_operations: u16,
     pub source: Source,
     pub first_address: ParcelAddress,
     pub last_address: ParcelAddress,
@@ -110,15 +114,16 @@ impl Decoder {
                 micro_ops: 0..0,
                 terminator,
                 body: 0..0,
+                vector_operations: 0,
                 source,
                 first_address: p,
                 last_address: p,
                 last: [0; 2],
             };
             let block = match source {
-                Source::Buffer(line_id) | Source::Straddling(line_id, _) => {
-                    self.decode(source, line_id, p)
-                }
+                Source::Buffer(line_id)
+                | Source::AfterVector(line_id)
+                | Source::Straddling(line_id, _) => self.decode(source, line_id, p),
                 Source::Elsewhere { .. } if may_straddle => empty(Terminator::Fallback),
                 Source::Elsewhere { jumped } => empty(Terminator::Fetch(
                     p,
@@ -141,13 +146,19 @@ impl Decoder {
     ) -> (Source, ParcelAddress) {
         let end = (block.last_address).offset(u32::from(self.decoded(block.last[0]).parcels) - 1);
         let (p, jumped) = (target.unwrap_or(end.offset(1)), target.is_some());
-        match block.source {
-            Source::Buffer(line_id) | Source::Straddling(line_id, _)
-                if self.lines.size.same_line(p, end) =>
-            {
-                (Source::Buffer(line_id), p)
-            }
-            _ => (Source::Elsewhere { jumped }, p),
+        let (Source::Buffer(line_id)
+        | Source::AfterVector(line_id)
+        | Source::Straddling(line_id, _)) = block.source
+        else {
+            unreachable!("a terminator that issues is in a buffer");
+        };
+        match (
+            self.lines.size.same_line(p, end),
+            self.decoded(block.last[0]).class.is_vector(),
+        ) {
+            (false, _) => (Source::Elsewhere { jumped }, p),
+            (true, false) => (Source::Buffer(line_id), p),
+            (true, true) => (Source::AfterVector(line_id), p),
         }
     }
 
@@ -171,6 +182,7 @@ impl Decoder {
         let (line, mut p) = (self.lines.get(line_id), first_address);
         let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
         let mut straddling = self.straddling(source, p);
+        let mut knows_length = matches!(source, Source::AfterVector(_));
         let mut left = self.lines.size.parcels_left(p);
         if straddling.is_some() {
             left += self.lines.size.parcels_left(p.offset(left));
@@ -194,17 +206,22 @@ impl Decoder {
                 let link = Formula::constant(Place::b(0), p.offset(2).get() as i32);
                 self.micro_ops.push(MicroOp::Formula(link));
             }
-            let Some(micro_ops) = MicroOp::within_block(decoded, x) else {
+            let Some(micro_ops) = MicroOp::within_block(decoded, x, knows_length) else {
                 break (code, Terminator::of(decoded, x));
             };
             self.micro_ops.extend(micro_ops);
             self.body.push(x.first());
+            knows_length &= decoded.op != Op::SetVl;
             (p, left) = (p.offset(length), left - length);
         };
+        let micro_ops = self.micro_ops[first_micro_op..].iter();
         BasicBlock {
             micro_ops: first_micro_op as u32..self.micro_ops.len() as u32,
             body: first_of_body as u32..self.body.len() as u32,
             terminator,
+            vector_operations: micro_ops
+                .filter(|it| matches!(it, MicroOp::Vector(..)))
+                .count() as u16,
             source,
             first_address,
             last_address: p,
@@ -212,12 +229,18 @@ impl Decoder {
         }
     }
 
-    /// Applies the timing rules to a block's body, without executing it.
-    pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, timing: &mut Timing) {
+    /// Applies the timing rules to a block's body, without executing it. `length` is that of any
+    /// vector operations in it.
+    pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, length: u16, timing: &mut Timing) {
         for &first in &self.body[body.start as usize..body.end as usize] {
             let decoded = self.decoded(first);
             timing.hold(decoded, Instruction::short(first), true);
-            timing.issue_scalar(decoded, decoded.parcels.into());
+            match decoded.class.is_vector() {
+                true => {
+                    timing.issue_vector(decoded.class, Instruction::short(first), length.into())
+                }
+                false => timing.issue_scalar(decoded, decoded.parcels.into()),
+            }
         }
     }
 

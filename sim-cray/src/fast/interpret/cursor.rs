@@ -105,10 +105,11 @@ impl Processor {
             self.held = Some((self.cpu.p, self.instructions, code));
         }
         if cursor.stage == Stage::AtTerminator {
-            let instructions;
-            (self.cpu.p, instructions) = graph.time_body(node, &mut self.timing);
-            self.instructions += instructions;
-            counters.cached += instructions;
+            let block = graph.time_body(node, &mut self.timing);
+            self.cpu.p = block.last_address;
+            self.instructions += block.body.len() as u64;
+            self.vector_instructions += u64::from(block.vector_operations);
+            counters.cached += block.body.len() as u64;
         }
         if self.timing.now() != cursor.began_at {
             self.began = self.timing.now();

@@ -60,6 +60,9 @@ impl Processor {
             for micro_op in graph.decoder.micro_ops(block) {
                 match *micro_op {
                     MicroOp::Formula(formula) => formula.apply(&mut self.cpu.scalars),
+                    MicroOp::Vector(op, parcel) => {
+                        _ = apart(|| self.vector(&shared.common, op, parcel))
+                    }
                     MicroOp::Other(op, parcel) => {
                         _ = self.execute_scalar(&mut shared.common, op, parcel);
                     }

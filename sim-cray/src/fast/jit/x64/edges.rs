@@ -79,6 +79,9 @@ impl Emitter {
         );
         self.take(Rq::RAX, 0);
         emit!(self
+            // The nodes of a rare path were made one after another.
+            ; prefetcht0 [node + size_of::<Node>() as i32]
+            ; prefetcht0 [node + 2 * size_of::<Node>() as i32]
             ; ret
             ; wait:
             ; pop rax

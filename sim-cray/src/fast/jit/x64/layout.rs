@@ -101,6 +101,9 @@ impl Layout<'_> {
                     self.emitter.terminator(block.terminator);
                     return self.emitter.dispatch(&self.entries, Stage::AtEntry);
                 }
+                Terminator::Shared(..) | Terminator::Fallback => {
+                    return self.emitter.jump(self.emitter.exit(Exit::AtTerminator));
+                }
                 terminator => {
                     self.emitter.terminator(terminator);
                     next = self.successor(block, None);

@@ -27,6 +27,10 @@ impl Emitter {
                     self.formula(formula, in_rax);
                     Some(formula.result)
                 }
+                &MicroOp::Vector(op, parcel) => {
+                    self.vector(op, parcel);
+                    None
+                }
                 &MicroOp::Other(op, parcel) => self.other(op, Instruction::short(parcel)),
             };
             if let Some(result) = in_rax {

@@ -4,8 +4,8 @@ use std::mem::offset_of;
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
+use super::calls;
 use super::emitter::{Emitter, emit, emit_on, near};
-use super::{Exit, calls};
 use crate::ParcelAddress;
 use crate::address::PARCEL_MASK;
 use crate::fast::cache::{BlockOutcome, Node};
@@ -14,7 +14,7 @@ use crate::isa::Op;
 use crate::scalars::Place;
 
 impl Emitter {
-    /// Emits any terminator but a branch, and follows the edge for its outcome.
+    /// Emits a terminator that is neither a branch nor a side exit, and follows the edge for its outcome.
     pub(super) fn terminator(&mut self, terminator: Terminator) {
         if terminator.always_needs_turn() {
             emit!(self; cmp now, [BYTE frame + near!(turn.horizon)]; jae =>self.routines.pass_turn);
@@ -66,7 +66,7 @@ impl Emitter {
                 self.call(calls::fetch as _, [p.get() as i32, entry as i32]);
             }
             Terminator::Shared(..) | Terminator::Fallback | Terminator::Branch { .. } => {
-                return self.jump(self.exit(Exit::AtTerminator));
+                unreachable!("{terminator:?} is for the layout to deal with");
             }
         }
         match terminator.can_fall_through() {
