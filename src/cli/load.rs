@@ -48,7 +48,13 @@ impl Files {
         })
     }
 
-    pub fn load(&self, loader: Loader, point: &Point) -> Result<Program, Failure> {
+    /// The program, for the loader's machine with the point's parameters.
+    pub fn load(&self, loader: &Loader, point: &Point) -> Result<Program, Failure> {
+        let mut loader = loader.clone();
+        // The parameters may be a Nova's. Whoever sets the machine up reports a wrong one.
+        if let Ok(Machine::Cray(model)) = point.machine(Machine::Cray(loader.cray.clone())) {
+            loader.cray = model;
+        }
         let mut additions = self.additions.clone();
         additions.definitions.clone_from(&point.definitions);
         let program = loader.load_with(&self.name, &self.bytes, &additions);
@@ -91,7 +97,7 @@ impl LoadArgs {
 
     /// Loads a program for a command that does not run it.
     pub fn program(&self, machine: Option<&Machine>, files: &Files) -> Result<Program, Failure> {
-        files.load(self.loader(machine)?, only_point(&self.sweep(&[])?)?)
+        files.load(&self.loader(machine)?, only_point(&self.sweep(&[])?)?)
     }
 }
 
@@ -133,9 +139,12 @@ impl ProgramArgs {
     /// As [`LoadArgs::loader`].
     pub fn loader(&self, machine: Option<&Machine>, optimise: bool) -> Result<Loader, Failure> {
         let cause = "only the engines are built natively; a program file needs a simulated machine";
-        let native = || Failure::usage(cause);
         let mut loader = Loader::default();
-        loader.family = (machine.map(|machine| machine.family().ok_or_else(native))).transpose()?;
+        match machine {
+            Some(Machine::Native) => return Err(Failure::usage(cause)),
+            Some(machine) => loader.aim_at(machine),
+            None => {}
+        }
         loader.optimise = optimise;
         loader.checks = !self.no_checks;
         loader.check_overflow = !self.no_overflow_checks;

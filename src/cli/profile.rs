@@ -8,7 +8,7 @@ use ironmate::chess::period_sample;
 use ironmate::profile::{Profile, program_report};
 use ironmate::program::{Ending, Keyboard, Loader, Setup};
 use ironmate::sweep::{Sweep, Variable};
-use ironmate::{Engine, Family, Machine, engines};
+use ironmate::{Engine, Family, engines};
 
 use super::args::{LimitsArgs, SuiteArgs};
 use super::load::{Files, only_point};
@@ -74,10 +74,12 @@ impl Args {
         let sweep = Sweep::new(&self.constants, &settings.machine.parameters)?;
         let point = only_point(&sweep)?;
         let mut loader = Loader::default();
-        loader.family = settings.machine.machine.as_ref().and_then(Machine::family);
+        if let Some(machine) = &settings.machine.machine {
+            loader.aim_at(machine);
+        }
         (loader.optimise, loader.checks) = (!settings.no_optimise, !args.checks.no_checks);
         let files = Files::read(Path::new(&args.engine), &self.linked)?;
-        let program = files.load(loader, point)?;
+        let program = files.load(&loader, point)?;
         let mut setup = Setup::new(point.machine(settings.machine.model_for(&program))?);
         setup.cpus = args.cpus;
         setup.limit = settings.limit.unwrap_or(match program.family() {

@@ -165,7 +165,7 @@ impl SubjectArgs {
         let mut loader =
             (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
         loader.debug = is_debug;
-        let program = Files::read(path, linked)?.load(loader, point)?;
+        let program = Files::read(path, linked)?.load(&loader, point)?;
         let mut setup = Setup::new(point.machine(machine.model_for(&program))?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);
         let mut subject = Subject::program(&program, &setup)?;

@@ -135,7 +135,7 @@ impl Args {
     fn program(&self, point: &Point) -> Result<Program, Failure> {
         let loader = self.load.loader(self.machine.machine.as_ref())?;
         match (&self.file[..], &self.boot) {
-            ([first, rest @ ..], _) => Files::read(first, rest)?.load(loader, point),
+            ([first, rest @ ..], _) => Files::read(first, rest)?.load(&loader, point),
             (_, tape) => {
                 let tape = tape.as_ref().expect("clap requires one of them");
                 Ok(loader.load_for_boot(&tape.display().to_string(), &load::read(tape)?)?)

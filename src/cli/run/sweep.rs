@@ -58,11 +58,11 @@ pub fn run(args: &Args, sweep: &Sweep, start: Instant) -> Outcome {
     let (files, routine) = (Files::read(first, rest)?, args.sweep.routine.as_deref());
     let loader = args.load.loader(args.machine.machine.as_ref())?;
     let measure = |point: &Point| {
-        let program = files.load(loader, point)?;
+        let program = files.load(&loader, point)?;
         Ok::<_, Failure>(point.measure(&program, &args.setup(&program, point)?, routine)?)
     };
     let points = sweep.points();
-    let model = args.machine.model_for(&files.load(loader, &points[0])?);
+    let model = args.machine.model_for(&files.load(&loader, &points[0])?);
     let title = sweep.title(&files.name, routine, model, args.cpus)?;
     let measurements =
         (args.sweep.jobs).run(points.len(), |batch| batch.map(points.iter(), measure))?;

@@ -9,11 +9,12 @@ use crate::Family;
 /// This allows 512 characters for each word of memory.
 const MAX_NOVA_SOURCE_BYTES: usize = 16 << 20;
 
-/// Assembly text, with the symbols that it is given.
+/// Assembly text, with the symbols that it is given and the Cray that it may be for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AssemblySource {
     pub text: String,
     pub definitions: Vec<Definition>,
+    pub cray: sim_cray::Model,
 }
 
 impl AssemblySource {
@@ -31,7 +32,8 @@ impl AssemblySource {
     fn for_cray(&self) -> std::result::Result<sim_cray::Assembly, sim_cray::AssemblyError> {
         let options = sim_cray::AssemblyOptions {
             definitions: self.definitions.clone(),
-            ..Default::default()
+            model: self.cray.clone(),
+            origin: None,
         };
         sim_cray::assemble_with(&self.text, &options)
     }
@@ -64,7 +66,7 @@ pub(super) fn assemble(
     name: &str,
     family: Family,
     source: &AssemblySource,
-    loader: Loader,
+    loader: &Loader,
 ) -> Result<Code> {
     let refusal = |errors, is_truncated| {
         ProgramError::Source(SourceErrors {

@@ -12,11 +12,13 @@ use super::{AssemblySource, Code, Definition, Format, Program, ProgramError, Res
 use crate::{Family, Machine};
 
 /// Compiles, assembles or just reads a program, as its file requires.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Loader {
     /// The machines to load for. If none is named, it follows from the file.
     pub family: Option<Family>,
+    /// The Cray for which source is compiled and assembled, if it is for a Cray at all.
+    pub cray: sim_cray::Model,
     /// Whether guest Rust is optimised. It is unless turned off.
     pub optimise: bool,
     /// Whether guest Rust gets a debug build, which is slow but keeps its variables where a debugger
@@ -49,6 +51,7 @@ impl Default for Loader {
     fn default() -> Self {
         Self {
             family: None,
+            cray: sim_cray::Model::default(),
             optimise: true,
             debug: false,
             check_overflow: true,
@@ -59,6 +62,14 @@ impl Default for Loader {
 }
 
 impl Loader {
+    /// Has programs loaded for this machine, as its parameters stand.
+    pub fn aim_at(&mut self, machine: &Machine) {
+        self.family = machine.family();
+        if let Machine::Cray(model) = machine {
+            self.cray.clone_from(model);
+        }
+    }
+
     /// Loads the contents of a file called `name`.
     pub fn load(&self, name: &str, bytes: &[u8]) -> Result<Program> {
         self.load_with(name, bytes, &Additions::default())
@@ -88,11 +99,12 @@ impl Loader {
             Format::Rust => {
                 let folder = additions.folder.iter().cloned();
                 let package = folder.fold(Package::file(name, &text()?), Package::with_folder);
-                let (package, loader) = self.linked(package, additions)?;
+                let (package, loader) = self.clone().linked(package, additions)?;
                 let (family, binary, text, origin) = rust::compile(package, loader)?;
                 let assembly = AssemblySource {
                     text,
                     definitions: Vec::new(),
+                    cray: self.cray.clone(),
                 };
                 let code = read_binary(name, family, &binary)?;
                 (code, Some(assembly), Some(origin))
@@ -102,8 +114,9 @@ impl Loader {
                 let source = AssemblySource {
                     text: text()?,
                     definitions: additions.definitions.clone(),
+                    cray: self.cray.clone(),
                 };
-                (assemble(name, family, &source, *self)?, Some(source), None)
+                (assemble(name, family, &source, self)?, Some(source), None)
             }
             Format::Binary(family) => {
                 let code = read_binary(name, family, bytes)?;
