@@ -4,6 +4,20 @@ pub use crate::runtime::{
     Generated, Int, Table, char_waiting, get_char, print, print_number, put_char,
 };
 
+// The compiler gives these the values of the model that it targets.
+#[intrinsic(vector_length)]
+pub const VECTOR_LENGTH: usize = 0;
+#[intrinsic(cpu_count)]
+pub const CPU_COUNT: i32 = 0;
+#[intrinsic(memory_words)]
+pub const MEMORY_WORDS: i64 = 0;
+#[intrinsic(has_gather)]
+pub const HAS_GATHER: bool = false;
+#[intrinsic(has_compress)]
+pub const HAS_COMPRESS: bool = false;
+#[intrinsic(has_population)]
+pub const HAS_POPULATION: bool = false;
+
 #[intrinsic(clock)]
 pub fn clock() -> i64 {}
 #[intrinsic(cpu_number)]

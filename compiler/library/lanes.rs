@@ -1,12 +1,12 @@
 //! The methods of `Vector` that take several instructions.
 
-use crate::cray::{Lanes, Vector};
+use crate::cray::{Lanes, VECTOR_LENGTH, Vector};
 use crate::float::{BIAS, FIXING_BIAS};
 
 impl<T> Vector<T> {
     /// Adds the last half of the lanes to the first, until one is left.
     pub fn sum(self) -> T {
-        let mut room: [T; 64];
+        let mut room: [T; VECTOR_LENGTH];
         self.store(&mut room, 0);
         let mut left = self.lanes().count();
         while left > 1 {

@@ -1,4 +1,4 @@
-//! A compiler from a subset of Rust to Data General Nova and Cray X-MP machine code.
+//! A compiler from a subset of Rust to Data General Nova and Cray machine code.
 //!
 //! Source goes through `front` to a typed IR, through `optimise`, then through `nova` or `cray` to
 //! assembly text, which the simulator's own assembler turns into a loadable program.
@@ -36,10 +36,14 @@ mod pass;
 mod source;
 mod target;
 
+use std::borrow::Cow;
+
 use checks::Checks;
 use diagnostic::Diagnostics;
 use pass::PassManager;
+use sim_cray::Model;
 use source::SourceMap;
+use target::{Description, MASK_LANES};
 
 pub use checks::TrapSite;
 pub use diagnostic::{CompileError, Report};
@@ -50,14 +54,17 @@ pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::{Folder, Package};
 pub use pass::{Dump, Pass};
 pub use sim_core::{Constant, Definition};
-pub use target::Target;
+pub use target::{Target, usable_memory};
 
 /// How to compile.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Options {
-    /// The machine.
+pub struct Options<'m> {
+    /// The family of the machine.
     pub target: Target,
+    /// For [`Target::Cray`], the model whose instructions, sizes and times the code is made for.
+    /// With `None` it is the X-MP/48.
+    pub cray: Option<&'m Model>,
     /// Whether to run the optimiser. It is on unless turned off.
     pub optimise: bool,
     /// Whether to make a debug build, which is never optimised: named variables stay in memory, and
@@ -73,11 +80,12 @@ pub struct Options {
     pub spawn_thread: bool,
 }
 
-impl Options {
+impl<'m> Options<'m> {
     /// Optimised code for `target`.
     pub fn new(target: Target) -> Self {
         Self {
             target,
+            cray: None,
             optimise: true,
             debug: false,
             checks: None,
@@ -85,12 +93,29 @@ impl Options {
             spawn_thread: cfg!(not(target_family = "wasm")),
         }
     }
+
+    /// The same options, for this model if the target is a Cray.
+    pub fn for_cray(self, model: &'m Model) -> Self {
+        let cray = Some(model);
+        Self { cray, ..self }
+    }
+
+    fn cray_model(self) -> Cow<'m, Model> {
+        self.cray.map_or_else(Cow::default, Cow::Borrowed)
+    }
+
+    fn description(self) -> Description {
+        match self.target {
+            Target::Nova => Description::NOVA,
+            Target::Cray => Description::of_cray(&self.cray_model()),
+        }
+    }
 }
 
 /// How to make the IR.
 #[derive(Clone, Copy)]
-struct Build {
-    options: Options,
+struct Build<'m> {
+    options: Options<'m>,
     checks: Checks,
     optimise_for_size: bool,
     /// Whether each stage's output is verified, which takes as long again.
@@ -98,14 +123,14 @@ struct Build {
     dump_after: Option<Pass>,
 }
 
-impl Build {
-    fn new(mut options: Options, is_checked_by_default: bool, verifies: bool) -> Self {
+impl<'m> Build<'m> {
+    fn new(mut options: Options<'m>, is_checked_by_default: bool, verifies: bool) -> Self {
         options.optimise &= !options.debug;
         let general = options.checks.unwrap_or(is_checked_by_default);
         let checks = Checks {
             general,
             overflow: options.check_overflow.unwrap_or(general),
-            lane_by_lane: false,
+            lane_by_lane: options.description().vector_length() > MASK_LANES,
         };
         Self {
             options,
@@ -147,14 +172,15 @@ fn generate(
     options: Options,
     dump_after: Option<Pass>,
 ) -> Result<(Compiled, Vec<Dump>), CompileError> {
+    let model = options.cray_model();
     let back_end = |mut program: ir::Program, sources: &SourceMap, mut passes: PassManager| {
         if !options.optimise || options.debug {
             passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
-        let linked = linker::link(&program, sources).map_err(|errors| errors.render(sources))?;
+        let linked = linker::link(&program, &model, sources).map_err(|errors| errors.render(sources))?;
         let compiled = match options.target {
             Target::Nova => nova::generate(&program, &linked, sources, &mut passes),
-            Target::Cray => cray::generate(&mut program, &linked, sources, &mut passes),
+            Target::Cray => cray::generate(&mut program, &model, &linked, sources, &mut passes),
         };
         let mut compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
         linked.describe(&mut compiled, &program, sources);
@@ -176,7 +202,7 @@ fn generate(
 ///
 /// Names such as `Int` are read as on `options.target`.
 pub fn target_of_main(package: &Package, options: Options) -> Option<Target> {
-    on_large_stack(options, || front::target_of_main(package, options.target))
+    on_large_stack(options, || front::target_of_main(package, options.description()))
 }
 
 /// Runs a program in the IR interpreter for at most `max_steps` operations, typing `input`.

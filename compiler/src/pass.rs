@@ -83,6 +83,8 @@ passes! {
     StrengthReduction "strength_reduction"
     /// Nova: writes arguments, return addresses and stack frames into the IR.
     CallingConvention "calling_convention"
+    /// Cray: does lane by lane the vector operations that the model lacks.
+    Scalarise "scalarise"
     /// Cray: finds the loops over independent strips of vectors, and unrolls them twice.
     StripLoops "strip_loops"
     /// Instruction selection.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::{MAX_OPTION_VALUE, is_option_name};
-use crate::rom::Rom;
+use crate::engine::{EngineOption, MAX_OPTION_VALUE, is_option_name};
+use crate::rom::{Build, Rom};
 use crate::{Engine, Error, Family, Machine};
 
 /// How to run an engine. Each [`boot`](Self::boot) gives a fresh machine.
@@ -40,7 +40,7 @@ impl Config {
         self.checked()
     }
 
-    /// Shares the search among so many Novas, or so many of an X-MP's CPUs.
+    /// Shares the search among so many Novas, or so many of a Cray's CPUs.
     pub fn with_cpus(mut self, cpus: usize) -> Result<Self, Error> {
         self.cpus = cpus;
         self.checked()
@@ -48,19 +48,35 @@ impl Config {
 
     fn checked(self) -> Result<Self, Error> {
         let (name, family) = (self.engine.name(), self.engine.family());
-        let (machine, cpus, most) = (self.machine.name(), self.cpus, self.engine.max_cpus());
+        let (machine, cpus) = (self.machine.name(), self.cpus);
+        let (own, most) = (self.engine.manifest().processors, self.max_cpus());
         let cause = match self.machine.family() {
             Some(other) if other != family => {
                 format!("{name} is written for the {family}, and cannot run on {machine}")
             }
-            _ if cpus != 1 && most == 1 => format!("{name} runs on one processor, not {cpus}"),
+            _ if !self.engine.has_image_for(&self.machine) => format!(
+                "this program has no image of {name} for {machine}; `ironmate uci {name}` compiles one"
+            ),
+            _ if cpus != 1 && own == 1 => format!("{name} runs on one processor, not {cpus}"),
+            None if cpus != 1 => format!("a native build runs on one processor, not {cpus}"),
+            _ if cpus != 1 && most == 1 => format!("{machine} has one processor, not {cpus}"),
+            _ if cpus > most && most < own => {
+                format!("{name} runs on 1 to {most} processors of {machine}, not {cpus}")
+            }
             _ if !(1..=most).contains(&cpus) => {
                 format!("{name} runs on 1 to {most} processors, not {cpus}")
             }
-            None if cpus != 1 => format!("a native build runs on one processor, not {cpus}"),
+            _ if let Some(lack) = self.lack() => lack,
             _ => return Ok(self),
         };
         Err(Error::Config(cause))
+    }
+
+    /// Why the machine does not allow a method that an option has chosen.
+    fn lack(&self) -> Option<String> {
+        self.options.iter().find_map(|(name, value)| {
+            (self.engine).lack(self.engine.option(name)?, *value, &self.machine)
+        })
     }
 
     /// Sets an option of the engine, which judges it on booting. The value is from 0 to 9,999.
@@ -75,7 +91,7 @@ impl Config {
         } else {
             self.options.retain(|(earlier, _)| *earlier != name);
             self.options.push((name, value as u16));
-            return Ok(self);
+            return self.checked();
         };
         Err(Error::Config(cause))
     }
@@ -142,6 +158,24 @@ impl Config {
         self.cpus
     }
 
+    /// The most processors that the engine can use on this machine.
+    pub fn max_cpus(&self) -> usize {
+        self.engine.max_cpus_on(&self.machine)
+    }
+
+    /// The value of one of the engine's own options: as it has been set, or else its default on
+    /// this machine.
+    pub fn value_of(&self, option: &EngineOption) -> u16 {
+        let default = || self.engine.default_on(option, &self.machine);
+        self.option(&option.name).unwrap_or_else(default)
+    }
+
+    /// Leaves an option at its default.
+    pub fn without_option(mut self, name: &str) -> Self {
+        self.options.retain(|(set, _)| !set.eq_ignore_ascii_case(name));
+        self
+    }
+
     /// The options that have been set, in order.
     pub fn options(&self) -> &[(String, u16)] {
         &self.options
@@ -158,11 +192,17 @@ impl Config {
         self.checks
     }
 
-    /// The image that a simulated machine boots.
+    /// Compiles the engine afresh for this machine, with its checks if it has them.
+    pub fn build(&self, optimise: bool) -> Result<Build, Error> {
+        self.engine.build_for(&self.machine, optimise, self.checks)
+    }
+
+    /// The image that a simulated machine boots. It is compiled when first wanted, unless it is in
+    /// `roms/`. A change of a Cray's times needs no other image.
     pub fn rom(&self) -> Result<Arc<Rom>, Error> {
         match &self.rom {
             Some(rom) => Ok(Arc::clone(rom)),
-            None => self.engine.rom_with(self.checks),
+            None => self.engine.rom_for(&self.machine, self.checks),
         }
     }
 

@@ -213,7 +213,7 @@ impl SettingsArgs {
         if !self.recompile && !self.no_optimise {
             return Ok(config);
         }
-        let build = (config.engine()).build_with(!self.no_optimise, config.is_checked())?;
+        let build = config.build(!self.no_optimise)?;
         Ok(config.with_rom(build.rom))
     }
 

@@ -129,7 +129,8 @@ impl Args {
         let machine = self.machine.or(engine.machine().clone())?;
         let mut config = Config::new(&engine).with_machine(machine)?;
         if self.recompile {
-            config = config.with_rom(engine.build(true)?.rom);
+            let build = config.build(true)?;
+            config = config.with_rom(build.rom);
         }
         Ok(config)
     }

@@ -140,7 +140,7 @@ impl Args {
         }
         let is_optimised = !self.settings.no_optimise && (was_optimised || self.settings.recompile);
         if self.settings.recompile || !is_optimised {
-            let build = (config.engine()).build_with(is_optimised, config.is_checked())?;
+            let build = config.build(is_optimised)?;
             config = config.with_rom(build.rom);
         }
         let mut setup = Setup::new(config);

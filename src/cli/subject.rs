@@ -124,8 +124,8 @@ impl SubjectArgs {
             ));
         }
         let build = match is_debug {
-            true => engine.build_for_debugging(checks)?,
-            false => engine.build_with(!settings.no_optimise, checks)?,
+            true => engine.build_for_debugging(config.machine(), checks)?,
+            false => engine.build_for(config.machine(), !settings.no_optimise, checks)?,
         };
         if !engine.is_built_in() || settings.recompile || settings.no_optimise {
             config = config.with_rom(build.rom.clone());

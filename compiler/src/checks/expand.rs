@@ -40,7 +40,7 @@ pub fn expand(program: &mut Program) {
             ir.as_check(|ir| Overflow { ir, ty, trap }.test(op, left, right, result));
             ir.assign(to, result);
         });
-        if program.target == Target::Nova {
+        if program.target.family == Target::Nova {
             function.blocks.values_mut().for_each(fuse_bounds);
         }
     }

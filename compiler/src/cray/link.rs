@@ -1,5 +1,7 @@
 //! The calling convention, and what routines need to know of one another.
 
+use sim_cray::Feature;
+
 use super::memory::MemoryMap;
 use super::mir::{Anchor, Callee, Expression, File, Reg, RegSet};
 use super::pinned::Pinned;
@@ -143,6 +145,11 @@ impl<'a> Linkage<'a> {
             Callee::Divide => false,
             Callee::External(_) => true,
         }
+    }
+
+    /// Whether one vector reference can overtake another, so that `CMR` exists and is needed.
+    pub fn has_bidirectional_memory(&self) -> bool {
+        self.program.target.has(Feature::Controls)
     }
 
     /// Sets aside private words, and gives the first.

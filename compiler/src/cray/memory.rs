@@ -5,9 +5,11 @@
 
 use std::ops::Range;
 
+use sim_cray::Feature;
+
 use super::mir::{Anchor, Expression};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Global, GlobalId, IdVec, Program, Storage};
+use crate::ir::{Function, Global, GlobalId, IdVec, Intrinsic, Op, Program, Storage};
 
 /// The words allowed for the code, and for the scratch words that begin a private block. Addresses
 /// are chosen before either size is known.
@@ -112,7 +114,10 @@ impl MemoryMap {
         let least_block = u64::from(stack) + least_stack;
         let taken = needs.code_words + self.shared_words;
         let left = program.target.memory_words().saturating_sub(taken);
-        let most_cpus = program.target.description().most_cpus;
+        let most_cpus = match lacks_semaphores(program) {
+            true => 1,
+            false => program.target.most_cpus,
+        };
         let copies = most_cpus.min((u64::from(left) / least_block) as u32);
         if copies == 0 {
             return Err(too_large(program, u64::from(taken) + least_block));
@@ -130,6 +135,13 @@ impl MemoryMap {
             copies,
         })
     }
+}
+
+/// Whether the program waits on semaphores that the machine lacks, and so must keep to one CPU.
+pub fn lacks_semaphores(program: &Program) -> bool {
+    let mut code = program.functions.values().flat_map(Function::instructions);
+    !program.target.has(Feature::SharedRegisters)
+        && code.any(|inst| matches!(inst.op, Op::Intrinsic { intrinsic: Intrinsic::Acquire(_), .. }))
 }
 
 fn too_large(program: &Program, words: u64) -> Diagnostic {

@@ -14,10 +14,14 @@ mod peephole;
 mod pinned;
 mod regalloc;
 mod runtime;
+mod scalarise;
 mod schedule;
 mod spill_slots;
 mod strip_loops;
+mod vector_recursion;
 mod vector_regalloc;
+
+use sim_cray::{Feature, Model};
 
 use self::link::Linkage;
 use self::mir::{Opcode, RegSet, Routine};
@@ -33,14 +37,16 @@ use crate::source::SourceMap;
 
 pub fn generate(
     program: &mut Program,
+    model: &Model,
     linked: &Linked,
     sources: &SourceMap,
     passes: &mut PassManager,
 ) -> Result<Compiled> {
+    passes.run(Pass::Scalarise, program, scalarise::run);
     let strips = passes.run(Pass::StripLoops, program, strip_loops::run);
     let mut linkage = Linkage::new(program, linked)?;
     let ranges = Ranges::new(program);
-    let timing = Timing::new();
+    let timing = Timing::new(model);
     let mut routines = Vec::new();
     for cycle in linkage.calls.components.clone() {
         let mut clobbers = RegSet::default();
@@ -88,14 +94,27 @@ fn compile(
             schedule::schedule(routine, timing);
         }
     };
+    let has_recursion = linkage.program.target.has(Feature::VectorRecursion);
+    let assign = |routine: &mut Routine| vector_regalloc::assign_registers(routine, has_recursion);
     let mut in_source_order = routine.clone();
-    vector_regalloc::assign_registers(&mut in_source_order)?;
+    if has_recursion {
+        vector_recursion::separate_results(&mut routine);
+        let mut separated = routine.clone();
+        if assign(&mut separated).is_ok() {
+            in_source_order = separated;
+        } else {
+            vector_regalloc::assign_registers(&mut in_source_order, false)?;
+            vector_recursion::borrow_registers(&mut in_source_order, linkage);
+        }
+    } else {
+        assign(&mut in_source_order)?;
+    }
     passes.run(Pass::Schedule, &mut routine, schedule);
     if passes
         .run(
             Pass::VectorRegalloc,
             &mut routine,
-            vector_regalloc::assign_registers,
+            assign,
         )
         .is_err()
     {
@@ -115,9 +134,11 @@ fn compile(
     });
     passes.run(Pass::Peephole, &mut routine, peephole::remove_dead_code);
     passes.run(Pass::Schedule, &mut routine, schedule);
-    passes.run(Pass::MemoryOrdering, &mut routine, |it| {
-        memory_ordering::order_vector_references(it, linkage);
-    });
+    if linkage.has_bidirectional_memory() {
+        passes.run(Pass::MemoryOrdering, &mut routine, |it| {
+            memory_ordering::order_vector_references(it, linkage);
+        });
+    }
     passes.run(
         Pass::BranchFolding,
         &mut routine,

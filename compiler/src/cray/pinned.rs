@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::mir::{File, Reg};
 use crate::analysis::{CallGraph, block_weights, escaping_globals};
 use crate::ir::{Address, Base, Block, GlobalId, Input, Op, Operand, Program, Storage, Ty};
-use crate::target::Target;
+use crate::target::Description;
 
 const FILE_SIZE: u32 = 64;
 const MOST_CONSTANTS: usize = 16;
@@ -24,8 +24,8 @@ const RECURSION_BONUS: f64 = 1e4;
 pub type Variable = (GlobalId, i32);
 
 /// Whether one instruction can put `value` in an S register: it fits the field, or is a mask.
-pub fn is_immediate(value: i64, target: Target) -> bool {
-    let width = target.description().immediate_bits;
+pub fn is_immediate(value: i64, target: Description) -> bool {
+    let width = target.immediate_bits;
     let is_simple = |bits: u64| bits < 1 << width || bits & bits.wrapping_add(1) == 0;
     is_simple(value as u64) || is_simple(!value as u64)
 }
@@ -142,7 +142,7 @@ impl Pinned {
     }
 }
 
-fn wide_constants(mut block: Block, target: Target) -> Vec<i64> {
+fn wide_constants(mut block: Block, target: Description) -> Vec<i64> {
     let inputs = block
         .instructions
         .iter_mut()

@@ -12,8 +12,6 @@ use crate::ir::{
     BlockId, Function, FunctionId, Id, IdVec, Input, Op, Program, Reg, Region, Stride, Ty, VectorOp,
 };
 
-const STRIP: i64 = 64;
-
 /// A longer loop hides the wait for its registers, and twice its code may not fit the buffers.
 const LONGEST_UNROLLED: usize = 80;
 
@@ -27,11 +25,13 @@ pub struct StripLoops {
 
 pub fn run(program: &mut Program) -> IdVec<FunctionId, StripLoops> {
     let may_grow = !program.optimise_for_size;
+    let strip = program.target.vector_length();
     let functions = program.functions.values_mut();
-    functions.map(|function| find(function, may_grow)).collect()
+    functions.map(|function| find(function, strip, may_grow)).collect()
 }
 
-fn find(function: &mut Function, may_grow: bool) -> StripLoops {
+/// A `strip` is the most lanes that one trip can handle.
+fn find(function: &mut Function, strip: u32, may_grow: bool) -> StripLoops {
     let mut strips = StripLoops::default();
     let flow = ControlFlow::new(function);
     let loops = Loops::new(&flow, &Dominators::new(&flow));
@@ -52,7 +52,7 @@ fn find(function: &mut Function, may_grow: bool) -> StripLoops {
         entries.retain(|&from| !found.contains(from));
         // A `CMR` for this loop would be in each trip of the last.
         if entries.iter().any(|from| strips.blocks.contains(from))
-            || !is_independent(&references(function, found, &evolution, &entries))
+            || !is_independent(&references(function, found, &evolution, &entries, strip))
         {
             continue;
         }
@@ -91,6 +91,7 @@ fn references(
     found: &Loop,
     evolution: &Evolution,
     entries: &[BlockId],
+    strip: u32,
 ) -> Vec<Reference> {
     let mut references = Vec::new();
     for &block in &found.blocks {
@@ -124,7 +125,7 @@ fn references(
                         is_store: matches!(op, VectorOp::Store { .. }),
                         region,
                         advances: (step.as_ref().zip(stride))
-                            .is_some_and(|(step, stride)| clears(step, stride, &values.of(length))),
+                            .is_some_and(|(step, stride)| clears(step, stride, &values.of(length), strip)),
                         roots: roots(&evolution.start(&address, found, entries), step.as_ref()),
                         address,
                         stride,
@@ -145,9 +146,9 @@ fn references(
 }
 
 /// Whether a step passes over a whole strip, or over all of a strip of this length.
-fn clears(step: &Affine, stride: i64, length: &Affine) -> bool {
+fn clears(step: &Affine, stride: i64, length: &Affine, strip: u32) -> bool {
     let is_whole_strip = |step: i64| {
-        let words = stride.unsigned_abs().saturating_mul(STRIP.unsigned_abs());
+        let words = stride.unsigned_abs().saturating_mul(strip.into());
         step.unsigned_abs() >= words
     };
     stride != 0

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Id;
 use crate::source::Span;
 
-const REGISTERS: u32 = 8;
+pub const REGISTERS: u32 = 8;
 
 /// How many assignments are tried before giving up. Straight-line code never needs a second.
 const MOST_ATTEMPTS: u32 = 100_000;
@@ -23,12 +23,13 @@ struct Vector {
     hints: Vec<Reg>,
 }
 
-pub fn assign_registers(routine: &mut Routine) -> Result<()> {
+/// Under vector recursion, no result shares a register with an operand.
+pub fn assign_registers(routine: &mut Routine, has_recursion: bool) -> Result<()> {
     let vectors = live_intervals(routine);
     if vectors.is_empty() {
         return Ok(());
     }
-    let numbers = colour(&vectors, &interference(routine, &vectors)?)?;
+    let numbers = colour(&vectors, &interference(routine, &vectors, has_recursion)?)?;
     for trace in routine.traces.values_mut() {
         for reg in trace.code.iter_mut().flat_map(Inst::registers_mut) {
             if let Some(&number) = numbers.get(reg) {
@@ -76,7 +77,7 @@ fn live_intervals(routine: &Routine) -> Vec<Vector> {
     vectors
 }
 
-fn interference(routine: &Routine, vectors: &[Vector]) -> Result<Interference<Reg>> {
+fn interference(routine: &Routine, vectors: &[Vector], has_recursion: bool) -> Result<Interference<Reg>> {
     let bound = vectors.iter().map(|vector| vector.reg.index() + 1).max();
     let mut graph = Interference::new(bound.unwrap_or(0));
     let liveness = routine.liveness();
@@ -92,6 +93,10 @@ fn interference(routine: &Routine, vectors: &[Vector]) -> Result<Interference<Re
                 others()
                     .filter(|&other| Some(other) != source)
                     .for_each(|other| graph.add(result, other));
+                if has_recursion && source.is_none() {
+                    let operands = inst.operands.iter().copied().filter(is_vector);
+                    operands.for_each(|operand| graph.add(result, operand));
+                }
             }
         });
         if let Some(span) = overflow {

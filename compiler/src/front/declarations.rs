@@ -14,7 +14,7 @@ use super::types::{Integer, Predicate, TraitRef, Type};
 use super::{attributes, check};
 use crate::checks::Checks;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::target::Target;
+use crate::target::Description;
 
 /// How many types and constants may be defined one in terms of the next.
 pub const MAX_DEPENDENCY_DEPTH: usize = 128;
@@ -105,7 +105,7 @@ impl<'p> Declarations<'p> {
         self.modules.errors.recover(outcome)
     }
 
-    pub fn target(&self) -> Target {
+    pub fn target(&self) -> Description {
         self.modules.target
     }
 

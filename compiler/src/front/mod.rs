@@ -40,7 +40,7 @@ use crate::checks::Checks;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::Program;
 use crate::source::SourceMap;
-use crate::target::Target;
+use crate::target::{Description, Target};
 use crate::{Options, Package};
 
 pub use parse::STACK_BYTES;
@@ -51,7 +51,7 @@ pub fn translate(
     checks: Checks,
     sources: &mut SourceMap,
 ) -> Result<Program, Diagnostics> {
-    let mut modules = Modules::load(package, options.target, sources)?;
+    let mut modules = Modules::load(package, options.description(), sources)?;
     let Some(Definition::Item(main)) = modules.find(&package.entry, Namespace::Values) else {
         let name = package.entry.trim_start_matches("program::");
         let error = Diagnostic::new(modules.start(), format!("there is no function `{name}`"));
@@ -69,7 +69,7 @@ pub fn translate(
 }
 
 /// The machine whose `main` may return what this one does. Errors are left for [`translate`].
-pub fn target_of_main(package: &Package, assumed: Target) -> Option<Target> {
+pub fn target_of_main(package: &Package, assumed: Description) -> Option<Target> {
     let mut sources = SourceMap::default();
     let mut modules = Modules::load(package, assumed, &mut sources).ok()?;
     let Definition::Item(main) = modules.find(&package.entry, Namespace::Values)? else {
@@ -84,6 +84,9 @@ pub fn target_of_main(package: &Package, assumed: Target) -> Option<Target> {
         return None;
     };
     let result = declarations.written_type(main.scope, written).ok()?;
-    let returns_it = |&target: &Target| result == Type::Integer(Integer::widest(target));
-    [Target::Nova, Target::Cray].into_iter().find(returns_it)
+    match result {
+        Type::Integer(Integer::I16) => Some(Target::Nova),
+        Type::Integer(Integer::I64) => Some(Target::Cray),
+        _ => None,
+    }
 }

@@ -186,7 +186,7 @@ impl Modules<'_> {
                 .or(Definition::primitive(name)),
             Definition::Module(module) => self.in_module(module, namespace, name, asker, trail),
             Definition::MachineCrate => (name == self.target.name().to_lowercase())
-                .then(|| Definition::Module(self.builtins(self.target))),
+                .then(|| Definition::Module(self.builtins(self.target.family))),
             Definition::Item(item) => {
                 let Syntax::Enum(variants) = &self.items[item].syntax else {
                     return None;
@@ -234,7 +234,7 @@ impl Modules<'_> {
         }
         trail.pop();
         if found.is_none() && sees_builtins {
-            return self.in_module(self.builtins(self.target), namespace, name, id, trail);
+            return self.in_module(self.builtins(self.target.family), namespace, name, id, trail);
         }
         found
     }
@@ -273,11 +273,11 @@ impl Modules<'_> {
             let message = format!("the guest's standard library has no `{path}`");
             return Diagnostic::new(span, message).help("write it in the program");
         }
-        let other = match self.target {
+        let other = match self.target.family {
             Target::Nova => Target::Cray,
             Target::Cray => Target::Nova,
         };
-        let own = self.target;
+        let own = self.target.family;
         let mut has = |target| {
             let (module, asker) = (self.builtins(target), self.core());
             [Namespace::Types, Namespace::Values]

@@ -10,7 +10,7 @@ use crate::analysis::Range;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::define_ids;
 use crate::source::Span;
-use crate::target::Target;
+use crate::target::{Description, Target};
 
 /// The most parts in a type. A generic function that calls itself with ever larger types ends here.
 const MAX_TYPE_PARTS: usize = 1000;
@@ -68,15 +68,15 @@ impl Integer {
         all.find(|integer| integer.name == name)
     }
 
-    pub fn index(target: Target) -> Self {
-        match target {
+    pub fn index(target: Description) -> Self {
+        match target.family {
             Target::Nova => Self::I16,
             Target::Cray => Self::I32,
         }
     }
 
-    pub fn widest(target: Target) -> Self {
-        match target {
+    pub fn widest(target: Description) -> Self {
+        match target.family {
             Target::Nova => Self::I16,
             Target::Cray => Self::I64,
         }

@@ -66,7 +66,7 @@ impl<'p> Machine<'p> {
         Self {
             program,
             memory: Memory::new(program),
-            world: World::new(program.target, input),
+            world: World::new(program.target.family, input),
             frame: Frame::new(main, &[], 0),
             callers: Vec::new(),
             registers_in_use: 0,

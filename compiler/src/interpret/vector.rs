@@ -6,17 +6,18 @@ use super::machine::{Machine, Value};
 use super::memory::POISON;
 use super::{Fallible, fault, float_fault};
 use crate::ir::{LaneOp, LaneTest, Operand, Reg, Stride, Ty, VectorOp};
+use crate::target::MASK_LANES;
 
-const LANES: usize = 64;
-
-pub type Lanes = [i64; LANES];
+/// As many lanes as a V register has.
+pub type Lanes = Vec<i64>;
 
 impl Machine<'_> {
     pub(super) fn vector(&mut self, op: VectorOp, length: i64) -> Fallible<()> {
         let least = i64::from(!matches!(op, VectorOp::Fill { .. }));
-        if !(least..=LANES as i64).contains(&length) {
+        let most = self.lane_count();
+        if !(least..=most as i64).contains(&length) {
             return fault(format!(
-                "a vector has {length} lanes, where 1 to 64 are allowed"
+                "a vector has {length} lanes, where 1 to {most} are allowed"
             ));
         }
         let length = length as usize;
@@ -107,29 +108,33 @@ impl Machine<'_> {
     }
 
     pub(super) fn element(&mut self, to: Reg, vector: Reg, lane: i64) {
-        self.set(to, Value::Scalar(self.lanes(vector)[lane as usize % LANES]));
+        self.set(to, Value::Scalar(self.lanes(vector)[lane as usize % self.lane_count()]));
+    }
+
+    fn lane_count(&self) -> usize {
+        self.program.target.vector_length() as usize
     }
 
     /// A vector, or a scalar in every lane.
     fn lanes(&self, operand: impl Into<Operand>) -> Lanes {
         let operand = operand.into();
         match self.value(operand) {
-            Value::Vector(lanes) => *lanes,
-            _ => [self.read(operand, Ty::U64); LANES],
+            Value::Vector(lanes) => lanes.to_vec(),
+            _ => vec![self.read(operand, Ty::U64); self.lane_count()],
         }
     }
 
     fn offsets(&self, stride: Stride) -> Lanes {
         match stride {
-            Stride::Linear(step) => std::array::from_fn(|lane| lane as i64 * self.index(step)),
-            Stride::Indexed(offsets) => self
-                .lanes(offsets)
-                .map(|offset| self.program.target.index_type().wrap(offset)),
+            Stride::Linear(step) => (0..self.lane_count() as i64).map(|lane| lane * self.index(step)).collect(),
+            Stride::Indexed(offsets) => (self.lanes(offsets).into_iter())
+                .map(|offset| self.program.target.index_type().wrap(offset)).collect(),
         }
     }
 
     fn fill(&mut self, to: Reg, length: usize, value: impl Fn(usize) -> i64) {
-        let lanes = std::array::from_fn(|lane| if lane < length { value(lane) } else { POISON });
+        let mut lanes: Lanes = (0..length).map(value).collect();
+        lanes.resize(self.lane_count(), POISON);
         self.set(to, Value::Vector(Rc::new(lanes)));
     }
 }
@@ -155,5 +160,5 @@ fn passes(test: LaneTest, value: i64) -> bool {
 }
 
 fn lane_bit(lane: usize) -> i64 {
-    1 << (LANES - 1 - lane)
+    1 << (MASK_LANES as usize - 1 - lane)
 }

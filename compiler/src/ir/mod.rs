@@ -30,12 +30,12 @@ pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 
 use crate::debug_info::DebugInfo;
 use crate::source::Span;
-use crate::target::Target;
+use crate::target::Description;
 
 /// A whole program.
 #[derive(Clone, Debug)]
 pub struct Program {
-    pub target: Target,
+    pub target: Description,
     pub functions: IdVec<FunctionId, Function>,
     pub globals: IdVec<GlobalId, Global>,
     pub assembly: Assembly,

@@ -13,7 +13,7 @@ pub enum Ty {
     A(u8),
     I64,
     U64,
-    /// 64 lanes of 64 bits. Each operation says how many of them it handles.
+    /// A V register's lanes of 64 bits. Each operation says how many of them it handles.
     Vector,
 }
 

@@ -45,7 +45,11 @@ pub enum Cause {
     },
     DivisionByZero,
     ClampBounds,
-    VectorLength,
+    VectorLength {
+        most: u32,
+    },
+    /// A test or a merge of more lanes than a mask has bits.
+    MaskLength,
     EmptyVector,
     UnequalLengths,
     Lane,
@@ -56,6 +60,8 @@ pub enum Cause {
     RecursionLimit(u32),
     StackOverflow,
     NoMemoryForCpu,
+    /// A second CPU has started a program whose semaphores the machine lacks.
+    NoSemaphores,
     /// A Nova's `HALT` in linked assembly.
     Halt,
     /// With the source of the condition, or of the message.
@@ -87,7 +93,8 @@ impl Cause {
             }
             Self::DivisionByZero => "division by zero".into(),
             Self::ClampBounds => "the minimum of `clamp` is above its maximum".into(),
-            Self::VectorLength => "a vector length must be from 1 to 64".into(),
+            Self::VectorLength { most } => format!("a vector length must be from 1 to {most}"),
+            Self::MaskLength => "a vector that is tested or merged may have only 64 lanes".into(),
             Self::EmptyVector => "operation on an empty vector, of length 0".into(),
             Self::UnequalLengths => "the vectors' lengths differ".into(),
             Self::Lane => "lane index out of bounds: it must be below the vector's length".into(),
@@ -99,6 +106,7 @@ impl Cause {
             }
             Self::StackOverflow => "stack overflow".into(),
             Self::NoMemoryForCpu => "no memory for this CPU".into(),
+            Self::NoSemaphores => "without semaphores this program can use only one CPU".into(),
             Self::Halt => "HALT in a routine, which should return with JMP 0,3".into(),
             Self::Assertion(source) => quoting("assertion failed", Some(source)),
             Self::Panic(message) => quoting("panicked", message),
@@ -111,7 +119,7 @@ impl Cause {
         match self {
             Self::Index { .. } | Self::SliceIndex | Self::Lane => Some("index"),
             Self::ShiftCount { .. } => Some("count"),
-            Self::VectorLength => Some("length"),
+            Self::VectorLength { .. } | Self::MaskLength => Some("length"),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sim_cray::{AssemblyOptions, Instruction, Mode, WordAddress};
+use sim_cray::{AssemblyOptions, Instruction, Model, WordAddress};
 
 use super::{Linked, Module, Source};
 use crate::diagnostic::Diagnostics;
@@ -10,31 +10,31 @@ use crate::line_table::{IntermediateRegister, LineEntry};
 
 /// The words below this are left for exchange packages.
 const ORIGIN: u32 = 0o200;
-/// Each module starts an instruction buffer, and so does the compiled code.
-const BUFFER_WORDS: u32 = 32;
 
 /// The numbers of the B and T registers that a routine may change, but for B01. The compiler pins
 /// nothing so low.
 const FREE_REGISTERS: Range<u32> = 0..0o30;
 
-pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Diagnostics> {
+pub(super) fn assemble(source: Source, model: &Model, linked: &mut Linked) -> Result<Module, Diagnostics> {
     let options = AssemblyOptions {
         origin: Some(WordAddress::new(linked.end.unwrap_or(ORIGIN))),
         definitions: source.definitions.to_vec(),
-        ..AssemblyOptions::default()
+        model: model.clone(),
     };
     let assembly = sim_cray::assemble_with(source.text(), &options).map_err(|error| {
         let causes = error.diagnostics().iter();
         source.errors(causes.map(|one| (one.line(), one.to_string())))
     })?;
-    linked.end = Some(assembly.end().next_multiple_of(BUFFER_WORDS));
+    // Each module starts an instruction buffer, and so does the compiled code.
+    linked.end = Some(assembly.end().next_multiple_of(model.buffer_words()));
 
+    let mode = model.instruction_set().mode();
     let (mut entries, mut trespasses, mut code_end) = (Vec::new(), Vec::new(), 0);
     for line in assembly.listing() {
         let Some(address) = line.address else {
             continue;
         };
-        let instruction = Instruction::decode(Mode::X, &line.parcels);
+        let instruction = Instruction::decode(mode, &line.parcels);
         let code = instruction.code();
         match changed_registers(code[0]) {
             Ok(registers) => linked.changed_registers.extend(registers),

@@ -48,7 +48,7 @@ pub struct Linked {
     pub changed_registers: Vec<IntermediateRegister>,
 }
 
-pub fn link(program: &Program, sources: &SourceMap) -> Result<Linked, Diagnostics> {
+pub fn link(program: &Program, cray: &sim_cray::Model, sources: &SourceMap) -> Result<Linked, Diagnostics> {
     let (assembly, mut linked) = (&program.assembly, Linked::default());
     let mut errors = Diagnostics::default();
     for &file in &assembly.files {
@@ -57,9 +57,9 @@ pub fn link(program: &Program, sources: &SourceMap) -> Result<Linked, Diagnostic
             sources,
             definitions: &assembly.definitions,
         };
-        let module = match program.target {
+        let module = match program.target.family {
             Target::Nova => nova::assemble(source, &mut linked),
-            Target::Cray => cray::assemble(source, &mut linked),
+            Target::Cray => cray::assemble(source, cray, &mut linked),
         };
         match module {
             Ok(module) => linked.modules.push(module),
@@ -70,7 +70,7 @@ pub fn link(program: &Program, sources: &SourceMap) -> Result<Linked, Diagnostic
         return Err(errors);
     }
     for routine in assembly.routines.values() {
-        errors.recover(check_parameters(routine, program.target));
+        errors.recover(check_parameters(routine, program.target.family));
         let address = errors.recover(linked.find(routine, sources));
         linked.addresses.push(address.unwrap_or(0));
     }

@@ -14,7 +14,7 @@ use crate::ir::{
     Inst, Op, Operand, Program, Reg, Region, SlotId, Terminator, Trap, Ty,
 };
 use crate::source::Span;
-use crate::target::Target;
+use crate::target::Description;
 
 pub struct Stack {
     pub pointer: Cell,
@@ -89,7 +89,7 @@ pub fn build_frame(
         words = words.saturating_add(slot.words);
         offset as i32
     });
-    if words >= Target::Nova.memory_words() {
+    if words >= Description::NOVA.memory_words() {
         let message =
             format!("each call of this function needs {words} words, more than a Nova has");
         return Err(Diagnostic::new(function.span, message).help("make its tables smaller"));

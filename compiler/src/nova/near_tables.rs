@@ -9,7 +9,7 @@ use super::code::{Label, Word};
 use crate::analysis::block_weights;
 use crate::ir::{Address, Base, FunctionId, GlobalId, IdVec, Op, Program, Storage};
 use crate::linker::Linked;
-use crate::target::Target;
+use crate::target::Description;
 
 /// Locations 0 and 1 belong to interrupts.
 pub const FIRST_FREE_WORD: i32 = 2;
@@ -95,7 +95,7 @@ impl NearTables {
             Some(Label::Global(global)) => self.addresses.get(&global).copied(),
             Some(_) => None,
         };
-        let reach = Target::Nova.displacements();
+        let reach = Description::NOVA.displacements();
         start.is_some_and(|start| reach.contains(&(i64::from(start) + i64::from(word.offset))))
     }
 }

@@ -90,7 +90,7 @@ pub fn pays(program: &Program, calls: &CallGraph, budget: &mut Budget, id: Funct
     let sites = called.filter(|&called| called == id).count();
     let size = callee.size();
     let growth = size.saturating_sub(2 + callee.parameters.len()) * sites;
-    let limits = Limits::of(program.target);
+    let limits = Limits::of(program.target.family);
     match sites {
         _ if callee.inlining == Inlining::Always || growth == 0 => true,
         // One frame in a cycle is cheaper than two.

@@ -33,7 +33,7 @@ use crate::analysis::{Effects, Ranges, verify};
 use crate::checks;
 use crate::ir::{Address, Base, Function, FunctionId, Global, GlobalId, IdVec, Op, Program};
 use crate::pass::{Pass, PassManager};
-use crate::target::Target;
+use crate::target::{Description, Target};
 use budget::Budget;
 use ssa::Ssa;
 
@@ -100,7 +100,7 @@ impl Stage {
 
 /// What the passes over one function know of the rest of the program.
 struct Context<'p> {
-    target: Target,
+    target: Description,
     stage: Stage,
     function: FunctionId,
     effects: &'p Effects,
@@ -122,7 +122,7 @@ impl Context<'_> {
     /// Whether a variable is cheaper than a word of memory. On the Nova a variable usually is such
     /// a word.
     fn has_spare_registers(&self) -> bool {
-        self.target == Target::Cray
+        self.target.family == Target::Cray
     }
 }
 

@@ -7,7 +7,7 @@ use super::ssa::Ssa;
 use crate::ir::{
     Address, Base, BinaryOp, Global, GlobalId, IdVec, Inst, Op, Operand, Reg, Storage,
 };
-use crate::target::Target;
+use crate::target::{Description, Target};
 
 /// How a register is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ enum Role {
     Other,
 }
 
-pub fn run(ssa: &mut Ssa<'_>, target: Target, globals: &IdVec<GlobalId, Global>) {
+pub fn run(ssa: &mut Ssa<'_>, target: Description, globals: &IdVec<GlobalId, Global>) {
     let roles = find_roles(ssa);
     let def_blocks = ssa.def_blocks();
     let weights = ssa.loops.weights(&ssa.flow);
@@ -64,8 +64,8 @@ pub fn run(ssa: &mut Ssa<'_>, target: Target, globals: &IdVec<GlobalId, Global>)
 }
 
 /// Whether indexing a table takes an addition that the load or store cannot do itself.
-fn needs_addition(target: Target, table: &Global) -> bool {
-    match target {
+fn needs_addition(target: Description, table: &Global) -> bool {
+    match target.family {
         // A smaller one may be put where a displacement reaches it.
         Target::Nova => table.words > 128,
         // Each CPU's own are relative to a register.

@@ -39,7 +39,7 @@ pub fn run(program: &mut Program, ranges: &Ranges) -> bool {
             .flat_map(|&caller| calls_of(id, caller, program, ranges))
             .collect();
         // On the Cray a second copy costs more in instruction fetches than a known number saves.
-        let wants_numbers = budget.is_hot(id) && program.target == Target::Nova;
+        let wants_numbers = budget.is_hot(id) && program.target.family == Target::Nova;
         for (position, &parameter) in function.parameters.iter().enumerate() {
             let keeps_numbers = wants_numbers
                 && steers(function, parameter)

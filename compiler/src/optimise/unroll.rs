@@ -11,7 +11,7 @@ use crate::target::Target;
 const MOST_TRIPS: usize = 8;
 
 pub fn run(program: &mut Program) {
-    let largest = match program.target {
+    let largest = match program.target.family {
         Target::Nova => 120,
         Target::Cray => 40,
     };

@@ -1,14 +1,14 @@
 //! The command loop of CPU 0.
 
 use ironmate_bitboard::console::{Console, Setting, Task, reply_best, reply_perft};
-use ironmate_machine::cray::{Int, Table, print};
+use ironmate_machine::cray::{HAS_COMPRESS, HAS_GATHER, Int, Table, print};
 use ironmate_protocol::cray::letters::{A, B, C, E, G, I, K, L, M, N, O, P, R, S, T, U, V};
 use ironmate_protocol::cray::{
     CPUS, HASH, Name, Request, begin_moves, end_line, end_term, print_total, reply_ok,
 };
 
 use crate::chess::WHITE;
-use crate::generate::{DETECTOR_COUNT, DETECTORS, GENERATOR_COUNT, GENERATORS};
+use crate::generate::{DETECTOR_COUNT, DETECTORS, GENERATOR_COUNT, GENERATORS, USUAL_DETECTOR, USUAL_GENERATOR};
 use crate::moves::{Move, list_start};
 use crate::search::{Common, Root, Searcher};
 use crate::transposition::MAX_INDEX_BITS;
@@ -74,6 +74,11 @@ pub fn prepare(searcher: &mut Searcher, common: &Common) {
     searcher.options.splits = true;
     searcher.options.prunes = true;
     searcher.options.biases = true;
+    // A new board has the methods of a machine that lacks nothing.
+    if !(HAS_GATHER && HAS_COMPRESS) {
+        searcher.board.generator = USUAL_GENERATOR;
+        searcher.board.detector = USUAL_DETECTOR;
+    }
     size_table(searcher, common, MAX_INDEX_BITS);
 }
 

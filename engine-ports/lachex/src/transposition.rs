@@ -4,14 +4,15 @@
 //! of the signature, and the number of the game, so that a new game need not clear the table.
 //! A semaphore keeps any CPU from reading one word of an entry and another of its successor.
 
+use ironmate_bitboard::memory::table_bits;
 use ironmate_machine::cray::{Int, Semaphore, SharedTable};
 use ironmate_protocol::cray::{INFINITY, MATE_BOUND};
 
 use crate::board::Signature;
 use crate::moves::Move;
 
-/// The largest table has two to this power of entries, and fills half of an X-MP/48's memory.
-pub const MAX_INDEX_BITS: Int = 21;
+/// The largest table has two to this power of entries, and fills up to half of the memory.
+pub const MAX_INDEX_BITS: Int = table_bits(21);
 const MAX_ENTRIES: Int = 1 << MAX_INDEX_BITS;
 
 // The fields of the second word, above the move.

@@ -6,13 +6,14 @@
 //! Entries go in pairs. The first keeps the deepest finding of the present search, and the second
 //! the newest of the rest, since Onno's many shallow searches must not wipe out its deep ones.
 
+use ironmate_bitboard::memory::table_bits;
 use ironmate_machine::cray::{Int, SharedTable};
 use ironmate_protocol::cray::{INFINITY, MATE_BOUND};
 
 use crate::moves::Move;
 
-/// The largest table has two to this power of entries, and fills half of an X-MP/48's memory.
-pub const MAX_INDEX_BITS: Int = 21;
+/// The largest table has two to this power of entries, and fills up to half of the memory.
+pub const MAX_INDEX_BITS: Int = table_bits(21);
 
 const ENTRY_WORDS: Int = 2;
 

@@ -1,12 +1,13 @@
 //! The transposition table: two words an entry, and the newest result replaces the old.
 
+use ironmate_bitboard::memory::table_bits;
 use ironmate_machine::cray::{Int, SharedTable};
 use ironmate_protocol::cray::{INFINITY, MATE_BOUND};
 
 use crate::moves::{MOVE_WIDTH, Move};
 
 /// The largest table has two to this power of entries.
-pub const MAX_INDEX_BITS: Int = 20;
+pub const MAX_INDEX_BITS: Int = table_bits(20);
 
 const DEPTH_SHIFT: Int = 32;
 /// The true score may be higher than the entry's.

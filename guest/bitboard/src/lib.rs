@@ -15,6 +15,7 @@ pub mod chess;
 pub mod console;
 pub mod draws;
 pub mod host;
+pub mod memory;
 pub mod movegen;
 pub mod moves;
 pub mod pv;

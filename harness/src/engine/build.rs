@@ -5,35 +5,42 @@ use std::collections::BTreeMap;
 use ironmate_compiler::{Options, Package, Symbol, SymbolKind, Target, TrapSite, compile};
 
 use super::load::ROOT_FILE;
-use super::{Crate, Engine, ProgramFile, Slot, Source};
-use crate::program::{Loader, ProgramError, SymbolMap};
+use super::{Crate, Engine, ProgramFile, Slot, Source, Variant};
+use crate::program::{Loader, ProgramError, SymbolMap, cray_target};
 use crate::project::{LIBRARIES, text_files};
 use crate::rom::{Build, Rom};
-use crate::{Error, Family};
+use crate::{Error, Family, Machine};
 
 impl Engine {
-    /// Compiles it. The result is always the same.
+    /// Compiles it for its usual machine. The result is always the same.
     pub fn build(&self, optimise: bool) -> Result<Build, Error> {
-        self.build_with(optimise, false)
+        self.build_for(self.machine(), optimise, false)
     }
 
     /// Compiles it with the run-time checks that a user's program gets.
     pub fn build_checked(&self) -> Result<Build, Error> {
-        self.build_with(true, true)
+        self.build_for(self.machine(), true, true)
     }
 
-    /// Compiles it with the optimiser or without, and with run-time checks or without.
-    pub fn build_with(&self, optimise: bool, checks: bool) -> Result<Build, Error> {
+    /// Compiles it for `machine`, with the optimiser or without, and with run-time checks or without.
+    pub fn build_for(&self, machine: &Machine, optimise: bool, checks: bool) -> Result<Build, Error> {
         let mut loader = Loader::default();
+        loader.aim_at(machine);
         (loader.optimise, loader.checks) = (optimise, checks);
         self.build_as(loader)
     }
 
     /// Compiles it as a debug build, whose variables the debugger can show.
-    pub fn build_for_debugging(&self, checks: bool) -> Result<Build, Error> {
+    pub fn build_for_debugging(&self, machine: &Machine, checks: bool) -> Result<Build, Error> {
         let mut loader = Loader::default();
+        loader.aim_at(machine);
         (loader.debug, loader.checks) = (true, checks);
         self.build_as(loader)
+    }
+
+    pub(super) fn make_rom(&self, variant: &Variant) -> Result<Rom, Error> {
+        let machine = Machine::Cray(variant.cray.clone());
+        Ok(self.build_for(&machine, true, variant.checks)?.rom)
     }
 
     fn build_as(&self, mut loader: Loader) -> Result<Build, Error> {
@@ -50,6 +57,7 @@ impl Engine {
     /// Compiles it with a slot's adapter, and with the crate that `add` gives the adapter to call.
     pub(crate) fn build_in(
         &self,
+        machine: &Machine,
         slot: &Slot,
         add: impl FnOnce(Package) -> Package,
         checks: bool,
@@ -62,12 +70,13 @@ impl Engine {
         let adapter = *(files.get(&*slot.adapter)).ok_or_else(|| missing(&slot.adapter))?;
         (files.insert(&slot.replaces, adapter)).ok_or_else(|| missing(&slot.replaces))?;
         let mut loader = Loader::default();
+        loader.aim_at(machine);
         loader.checks = checks;
         self.compile(&add(self.package(own, files.into_iter())), loader)
     }
 
     fn compile(&self, package: &Package, loader: Loader) -> Result<Build, Error> {
-        let checks = loader.checks;
+        let (checks, cray) = (loader.checks, cray_target(&loader.cray));
         let compile = |checks| {
             let mut options = Options::new(match self.family() {
                 Family::Nova => Target::Nova,
@@ -75,7 +84,7 @@ impl Engine {
             });
             (options.optimise, options.debug) = (loader.optimise, loader.debug);
             options.checks = Some(checks);
-            compile(package, options)
+            compile(package, options.for_cray(&cray))
         };
         let compiled = compile(checks).map_err(|error| match checks && compile(false).is_ok() {
             true => Error::Program(ProgramError::Compile {

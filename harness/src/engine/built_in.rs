@@ -123,9 +123,9 @@ impl Prebuilt {
         };
         Engine(Arc::new(Parts {
             source: Source::Crate(own),
-            make_rom: Box::new(|engine, checks| match checks {
-                true => Ok(engine.build_checked()?.rom),
-                false => self.rom(engine),
+            make_rom: Box::new(|engine, variant| match variant.is_prebuilt() {
+                true => self.rom(engine),
+                false => engine.make_rom(variant),
             }),
             ..self.parts()
         }))

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::manifest::Methods;
+use super::manifest::{MethodEntry, Methods};
 use super::{EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
 use crate::chess::InputError;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_PROCESSORS: u64 = 64;
 const MAX_HASH_BITS: u64 = 32;
@@ -110,6 +110,7 @@ impl Manifest {
             require_line(&method.summary, &key("summary"))?;
             require_line(&method.origin, &key("origin"))?;
         }
+        self.check_needs(methods, path)?;
         if let Some(slot) = &methods.slot {
             let key = |key| format!("{path}.slot.{key}");
             require(self.version >= 2, "version", "must be 2 for a `slot`")?;
@@ -118,6 +119,23 @@ impl Manifest {
             require_line(&slot.cost, &key("cost"))?;
         }
         Ok(())
+    }
+
+    /// Every machine must be left with a default.
+    fn check_needs(&self, methods: &Methods, path: &str) -> Result<(), Broken> {
+        let needy = || (methods.methods.iter()).filter(|method| !method.needs.is_empty());
+        if needy().next().is_none() && methods.fallback.is_none() {
+            return Ok(());
+        }
+        require(self.version >= 3, "version", "must be 3 for `needs` or a `fallback`")?;
+        let is_fallback = |method: &MethodEntry| {
+            Some(&method.name) == methods.fallback.as_ref() && method.needs.is_empty()
+        };
+        let (key, rule) = match methods.fallback {
+            Some(_) => (format!("{path}.fallback"), "must name one of `methods` that needs nothing"),
+            None => (path.to_owned(), "must have a `fallback`, since a method has `needs`"),
+        };
+        require(methods.methods.iter().any(is_fallback), &key, rule)
     }
 }
 

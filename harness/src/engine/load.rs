@@ -109,7 +109,7 @@ impl Engine {
             built_in_manifest: None,
             source,
             native: None,
-            make_rom: Box::new(|engine, checks| Ok(engine.build_with(true, checks)?.rom)),
+            make_rom: Box::new(Engine::make_rom),
             roms: Default::default(),
         }))
     }

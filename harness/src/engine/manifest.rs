@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
+use sim_cray::Feature;
 
 use super::line::LineLayout;
 use crate::{Family, Machine, parse_time};
@@ -54,10 +55,7 @@ impl Manifest {
             name,
             title,
             machine: family.into(),
-            processors: match family {
-                Family::Nova => 8,
-                Family::Cray => 4,
-            },
+            processors: 8,
             entry: "program::main".into(),
             hash_bits: None,
             options: Vec::new(),
@@ -178,6 +176,8 @@ pub(crate) struct Methods {
     pub routine: String,
     /// The option whose choices are the methods' names, unless there is only one method.
     pub option: Option<String>,
+    /// The method that is the default on a machine which lacks what the usual one needs.
+    pub fallback: Option<String>,
     pub methods: Vec<MethodEntry>,
     pub slot: Option<Slot>,
 }
@@ -205,8 +205,30 @@ pub(crate) struct MethodEntry {
     /// Whether to count the clocks of 64-bit multiplications, which takes a fresh compile.
     #[serde(default)]
     pub multiplies: bool,
+    /// It is not offered on a Cray that lacks one of these.
+    #[serde(default)]
+    pub needs: Vec<Need>,
     pub summary: String,
     pub origin: String,
+}
+
+/// An instruction that not every Cray has, and that guest Rust can use.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Need {
+    Gather,
+    Compress,
+    Population,
+}
+
+impl From<Need> for Feature {
+    fn from(need: Need) -> Self {
+        match need {
+            Need::Gather => Self::Gather,
+            Need::Compress => Self::Compress,
+            Need::Population => Self::VectorPopulation,
+        }
+    }
 }
 
 fn one() -> usize {

@@ -24,15 +24,17 @@ mod build;
 pub mod built_in;
 mod check;
 mod copy;
+mod fit;
 mod line;
 mod load;
 mod manifest;
+mod roms;
 mod table;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use ironmate_machine::host::GeneratedWords;
 use ironmate_protocol::{cray, nova};
@@ -40,6 +42,7 @@ use ironmate_protocol::{cray, nova};
 use crate::program::{Additions, Folder, Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
+use roms::{Roms, Variant};
 pub use load::MANIFEST_FILE;
 pub use manifest::{EngineOption, OptionKind};
 pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name};
@@ -59,12 +62,11 @@ struct Parts {
     native: Option<fn()>,
     /// A pointer, so that an executable whose engine is prebuilt does not link the compiler.
     make_rom: Box<MakeRom>,
-    /// The bare image, and the one with run-time checks.
-    roms: [OnceLock<Arc<Rom>>; 2],
+    roms: Roms,
 }
 
-/// Makes an image, with run-time checks or without.
-type MakeRom = dyn Fn(&Engine, bool) -> Result<Rom, Error> + Send + Sync;
+/// Makes one of an engine's images.
+type MakeRom = dyn Fn(&Engine, &Variant) -> Result<Rom, Error> + Send + Sync;
 
 /// What an engine is built from.
 enum Source {
@@ -156,9 +158,9 @@ impl Engine {
         (self.machine().family()).expect("a manifest's machine is simulated")
     }
 
-    /// The most processors that can share its search.
+    /// The most processors that can share its search on its usual machine.
     pub fn max_cpus(&self) -> usize {
-        self.manifest().processors
+        self.max_cpus_on(self.machine())
     }
 
     /// Its own options, beyond those that the protocol shares.
@@ -176,9 +178,9 @@ impl Engine {
         self.0.native.is_some()
     }
 
-    /// The greatest value of `HASH`, which is its default, if it has a transposition table.
+    /// As [`Self::max_hash_bits_on`], on its usual machine.
     pub fn max_hash_bits(&self) -> Option<u16> {
-        self.manifest().hash_bits
+        self.max_hash_bits_on(self.machine())
     }
 
     /// The most best moves that one search can rank.
@@ -203,19 +205,21 @@ impl Engine {
         }
     }
 
-    /// Its image: the one in `roms/` for a built-in engine, or else an optimised build.
+    /// Its image for its usual machine: the one in `roms/` for a built-in engine, or else an
+    /// optimised build.
     pub fn rom(&self) -> Result<Arc<Rom>, Error> {
-        self.rom_with(false)
+        self.rom_for(self.machine(), false)
     }
 
-    /// The same, with run-time `checks` or without. Each is made once.
-    pub(crate) fn rom_with(&self, checks: bool) -> Result<Arc<Rom>, Error> {
-        let kept = &self.0.roms[usize::from(checks)];
-        if let Some(rom) = kept.get() {
-            return Ok(Arc::clone(rom));
-        }
-        let rom = (self.0.make_rom)(self, checks)?;
-        Ok(Arc::clone(kept.get_or_init(|| Arc::new(rom))))
+    /// Its image for `machine`, with run-time `checks` or without. Each is made once.
+    pub(crate) fn rom_for(&self, machine: &Machine, checks: bool) -> Result<Arc<Rom>, Error> {
+        let variant = Variant::new(machine, checks);
+        (self.0.roms).get_or_make(&variant, || (self.0.make_rom)(self, &variant))
+    }
+
+    /// Whether it has an image for `machine`, of its own family, or the source to make one from.
+    pub fn has_image_for(&self, machine: &Machine) -> bool {
+        !matches!(self.0.source, Source::None) || Variant::new(machine, false).is_prebuilt()
     }
 
     /// Its entry point as rustc built it, which only a built-in engine has.

@@ -29,7 +29,7 @@ impl<'a> Rig<'a> {
             // Multiplications are inline, so only the line table can tell where they are.
             let build = match methods[0].added {
                 Some(added) => added.build.clone(),
-                None => config.engine().build(true)?,
+                None => config.build(true)?,
             };
             for entry in build.lines.entries {
                 let line = entry.source.filter(|line| line.text.contains(MULTIPLY));
@@ -65,7 +65,7 @@ impl<'a> Rig<'a> {
             }
             let (moves, steps) = session.legal_moves_watching(self.entry_of(method)?)?;
             if let Some((option, _)) = method.choice {
-                let usual = self.config.option(&option.name).unwrap_or(option.default);
+                let usual = self.config.value_of(option);
                 session.set_option(&option.name, usual)?;
             }
             calls.push(Call {

@@ -23,6 +23,7 @@
 
 // From a file to a program, and back to text.
 mod assembly;
+mod cray_target;
 mod error;
 mod file;
 mod listing;
@@ -43,6 +44,7 @@ use sim_nova::Tape;
 
 use crate::Family;
 pub(crate) use assembly::AssemblySource;
+pub use cray_target::cray_target;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES};
 pub use ironmate_compiler::{Constant, Definition, Dump, Folder, Pass, Symbol, SymbolKind};

@@ -5,7 +5,7 @@ use ironmate_compiler::{
 };
 
 use super::load::read_binary;
-use super::{Loader, Program, ProgramError, Result, SymbolMap};
+use super::{Loader, Program, ProgramError, Result, SymbolMap, cray_target};
 use crate::Family;
 
 const FITS_CRAY: &str = "it compiles for the Cray, with --machine xmp48";
@@ -15,7 +15,8 @@ const FITS_NOVA: &str = "it compiles for the Nova, with --machine supernova";
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
     pub package: Package,
-    pub options: Options,
+    options: Options<'static>,
+    cray: sim_cray::Model,
     pub symbols: SymbolMap,
     pub lines: LineTable,
     pub returns_value: bool,
@@ -46,7 +47,8 @@ pub(super) fn compile(
         options.check_overflow = Some(checks && loader.check_overflow);
         options
     };
-    let compile = |options| ironmate_compiler::compile(&package, options);
+    let cray = cray_target(&loader.cray);
+    let compile = |options: Options| ironmate_compiler::compile(&package, options.for_cray(&cray));
     let options = options_for(target, loader.optimise, loader.checks);
     let compiled = compile(options).map_err(|error| {
         let fits_unchecked =
@@ -62,6 +64,7 @@ pub(super) fn compile(
     let origin = Origin {
         package,
         options,
+        cray,
         symbols: SymbolMap::new(&compiled.symbols),
         lines: compiled.lines,
         returns_value: compiled.returns_value,
@@ -77,7 +80,7 @@ impl Program {
         let rust = self.rust.as_ref()?;
         let mut options = rust.options;
         options.debug = true;
-        let compiled = ironmate_compiler::compile(&rust.package, options).ok()?;
+        let compiled = ironmate_compiler::compile(&rust.package, options.for_cray(&rust.cray)).ok()?;
         let code = read_binary(&self.name, self.family(), &compiled.binary).ok()?;
         Some(Self {
             name: self.name.clone(),
@@ -98,6 +101,6 @@ impl Program {
     pub fn dump_after(&self, pass: Pass) -> Result<Vec<Dump>> {
         let rust = self.rust.as_ref();
         let rust = rust.ok_or_else(|| self.error("only guest Rust goes through the compiler"))?;
-        Ok(dump_after(&rust.package, rust.options, pass)?)
+        Ok(dump_after(&rust.package, rust.options.for_cray(&rust.cray), pass)?)
     }
 }

@@ -12,7 +12,7 @@ use crate::ir::{
     Address, Base, BinaryOp, BlockId, Check, Function, FunctionId, IdVec, Intrinsic, Op, Operand,
     Program, Reg, Storage, Terminator, Ty,
 };
-use crate::target::Target;
+use crate::target::Description;
 
 /// What has been found so far about one function.
 struct State {
@@ -447,11 +447,11 @@ impl Solver<'_> {
     }
 }
 
-fn result_of(intrinsic: Intrinsic, target: Target) -> Option<Range> {
+fn result_of(intrinsic: Intrinsic, target: Description) -> Option<Range> {
     let highest = match intrinsic {
         Intrinsic::GetChar => 0x7f,
         Intrinsic::CharWaiting | Intrinsic::DeviceBusy(_) | Intrinsic::DeviceDone(_) => 1,
-        Intrinsic::CpuNumber => i128::from(target.description().most_cpus) - 1,
+        Intrinsic::CpuNumber => i128::from(target.most_cpus) - 1,
         _ => return None,
     };
     Some(Range::new(0, highest))

@@ -3,12 +3,15 @@
 use crate::cray::mir::Routine;
 use crate::cray::schedule::Timing;
 
-/// A buffer holds one aligned block of this length.
-pub const PARCELS: u32 = 128;
 const BUFFERS: u32 = 4;
 
 /// About the length of the start-up code, which runs on into the first routine.
 const START_PARCELS: u32 = 16;
+
+/// A buffer holds one aligned block of this length.
+pub fn block_parcels(timing: &Timing) -> u32 {
+    4 * timing.model.buffer_words()
+}
 
 /// Whether each routine should start a new block: it should if it would otherwise run over the end
 /// of one, unless the whole program stays in the buffers anyway.
@@ -19,12 +22,13 @@ pub fn alignments<'a>(routines: impl Iterator<Item = &'a Routine>, timing: &Timi
             .map(|inst| timing.cost(inst).parcels)
             .sum()
     };
+    let block = block_parcels(timing);
     let lengths: Vec<u32> = routines.map(length).collect();
-    let fits_buffers = START_PARCELS + lengths.iter().sum::<u32>() <= BUFFERS * PARCELS;
+    let fits_buffers = START_PARCELS + lengths.iter().sum::<u32>() <= BUFFERS * block;
     let mut offset = START_PARCELS;
     let place = |(index, length)| {
-        let is_aligned = index > 0 && !fits_buffers && offset + length > PARCELS;
-        offset = (if is_aligned { length } else { offset + length }) % PARCELS;
+        let is_aligned = index > 0 && !fits_buffers && offset + length > block;
+        offset = (if is_aligned { length } else { offset + length }) % block;
         is_aligned
     };
     lengths.into_iter().enumerate().map(place).collect()

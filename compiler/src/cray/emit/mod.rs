@@ -8,17 +8,19 @@ mod traps;
 
 use std::collections::BTreeMap;
 
+use sim_cray::{AssemblyOptions, Instruction, Model};
+
 use self::cal::Names;
 use self::names::ProgramNames;
 use self::text::Text;
 use self::traps::Traps;
 use super::link::Linkage;
-use super::memory::{Needs, PrivateBlock};
+use super::memory::{Needs, PrivateBlock, lacks_semaphores};
 use super::mir::{Anchor, Callee, File, Inst, Opcode, Reg, Routine, Target, TraceId};
 use super::runtime;
 use super::schedule::Timing;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Function, FunctionId, Id, Op, Storage};
+use crate::ir::{Cause, Function, FunctionId, Id, Op, Storage};
 use crate::line_table::{IntermediateRegister, Label, LineTable};
 use crate::output::{Compiled, Symbol, SymbolKind};
 use crate::source::SourceMap;
@@ -26,6 +28,9 @@ use crate::source::SourceMap;
 /// The words below this are left for exchange packages.
 const ORIGIN: u32 = 0o200;
 const CONSOLE_WORDS: u32 = 3;
+
+/// An image for a smaller machine may be run on the X-MP/48, so it turns away that many CPUs.
+const USUAL_CPUS: u32 = 4;
 
 /// Writes and assembles a program. `routines` starts with the entry's.
 pub fn emit(
@@ -38,11 +43,15 @@ pub fn emit(
     let all = || routines.iter().map(|(_, routine)| routine);
     let alignments = buffers::alignments(all(), timing);
     let padding =
-        alignments.iter().filter(|&&is_aligned| is_aligned).count() * buffers::PARCELS as usize;
-    let most_parcels = 2 * all().flat_map(Routine::instructions).count() + padding;
+        alignments.iter().filter(|&&is_aligned| is_aligned).count() * buffers::block_parcels(timing) as usize;
+    let most_parcels = timing.most_parcels() * all().flat_map(Routine::instructions).count() + padding;
     let constants = linkage.literals.len() + linkage.pinned.constants.len();
     let mut names = ProgramNames::new(program);
-    let traps = Traps::new(all(), &mut names, sources);
+    let no_room = match lacks_semaphores(program) {
+        true => Cause::NoSemaphores,
+        false => Cause::NoMemoryForCpu,
+    };
+    let traps = Traps::new(all(), &mut names, sources, no_room);
     let needs = Needs {
         code_words: linkage.linked.end.unwrap_or(ORIGIN)
             + runtime::WORDS
@@ -82,7 +91,7 @@ pub fn emit(
     writer.data();
     // The routines and the assembler's output are the largest things here, so they take turns.
     drop(routines);
-    writer.assemble()
+    writer.assemble(timing.model)
 }
 
 struct Writer<'a> {
@@ -185,7 +194,7 @@ impl Writer<'_> {
         self.symbol(SymbolKind::Routine, "runtime::start", "START", 0);
         let text = &mut self.text;
         text.line("START", "=", "*");
-        if self.block.copies < self.linkage.program.target.description().most_cpus {
+        if self.block.copies < self.linkage.program.target.most_cpus.max(USUAL_CPUS) {
             text.line("", "A2", &self.block.copies.to_string());
             text.line("", "A0", "A1-A2");
             text.line("", "JAP", traps::NO_MEMORY);
@@ -270,7 +279,7 @@ impl Writer<'_> {
                     &self.note(inst),
                 );
                 self.text.0.mark_check(inst.span.is_check);
-                let is_marker = inst.opcode == Opcode::CompleteReferences;
+                let is_marker = matches!(inst.opcode, Opcode::CompleteReferences | Opcode::Pass);
                 self.text
                     .0
                     .mark_statement(is_marker && inst.span.is_statement);
@@ -362,9 +371,13 @@ impl Writer<'_> {
         }
     }
 
-    fn assemble(mut self) -> Result<Compiled> {
+    fn assemble(mut self, model: &Model) -> Result<Compiled> {
         let program = self.linkage.program;
-        let assembly = sim_cray::assemble(&self.text.0.text).map_err(|error| {
+        let options = AssemblyOptions {
+            model: model.clone(),
+            ..AssemblyOptions::default()
+        };
+        let assembly = sim_cray::assemble_with(&self.text.0.text, &options).map_err(|error| {
             let message = format!(
                 "the assembler refused `{}`: {error}",
                 self.text.0.line(error.line())
@@ -414,8 +427,9 @@ impl Writer<'_> {
                     register,
                 )
             });
+        let mode = model.instruction_set().mode();
         let assembled = assembly.listing().iter().filter_map(|line| {
-            let code = sim_cray::Instruction::decode(sim_cray::Mode::X, &line.parcels).code();
+            let code = Instruction::decode(mode, &line.parcels).code();
             Some((line.line, line.address?.get(), code))
         });
         let lines = LineTable {

@@ -8,7 +8,7 @@ use crate::ir::{Cause, Trap};
 use crate::output::SymbolKind;
 use crate::source::SourceMap;
 
-/// The trap for a CPU that has no private block.
+/// The trap for a CPU that the program has no room or no semaphores for.
 pub const NO_MEMORY: &str = "$NOROOM";
 
 pub struct Traps {
@@ -23,10 +23,11 @@ impl Traps {
         routines: impl Iterator<Item = &'a Routine>,
         names: &mut ProgramNames,
         sources: &SourceMap,
+        no_room: Cause,
     ) -> Self {
         let mut table = TrapTable::new(crate::Target::Cray, sources);
         let no_memory = Trap {
-            cause: Cause::NoMemoryForCpu,
+            cause: no_room,
             place: None,
         };
         let mut symbols = vec![(NO_MEMORY.to_owned(), table.add(NO_MEMORY, no_memory))];

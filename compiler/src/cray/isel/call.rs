@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use sim_cray::Feature;
+
 use super::Selector;
 use super::address::Place;
 use crate::analysis::{ControlFlow, Liveness};
@@ -11,8 +13,6 @@ use crate::cray::mir::{
 };
 use crate::ir::Cause;
 use crate::ir::{self, BlockId, FunctionId, Intrinsic, LaneTest, Op, Operand, Region, Ty};
-
-const VECTOR_WORDS: u32 = 64;
 
 const ASCII: i64 = 0o177;
 
@@ -53,13 +53,14 @@ impl VectorSaves {
                 }
             });
         }
+        let words = linkage.program.target.vector_length();
         for &vector in saves.live_across.values().flatten() {
             saves.areas.entry(vector).or_insert_with(|| {
                 if !linkage.calls.is_recursive(id) {
-                    return linkage.new_scratch(VECTOR_WORDS);
+                    return linkage.new_scratch(words);
                 }
                 let area = Expression::number(routine.frame_words.into());
-                routine.frame_words = routine.frame_words.saturating_add(VECTOR_WORDS);
+                routine.frame_words = routine.frame_words.saturating_add(words);
                 area
             });
         }
@@ -164,7 +165,7 @@ impl Selector<'_, '_> {
                 Opcode::VectorStore(Access::SCRATCH),
                 &[],
                 &[self.registers[vector], area],
-                VECTOR_WORDS,
+                self.target().vector_length(),
             );
         }
         let mut operands = Vec::new();
@@ -184,7 +185,7 @@ impl Selector<'_, '_> {
                 Opcode::VectorLoad(Access::SCRATCH),
                 &[self.registers[vector]],
                 &[area],
-                VECTOR_WORDS,
+                self.target().vector_length(),
             );
         }
     }
@@ -197,7 +198,7 @@ impl Selector<'_, '_> {
             Some(_) => Place::private(area),
             None => self.on_stack(area.offset),
         };
-        self.set_length(Operand::Const(VECTOR_WORDS.into()));
+        self.set_length(Operand::Const(self.target().vector_length().into()));
         self.place_value(place)
     }
 
@@ -253,12 +254,18 @@ impl Selector<'_, '_> {
                     access,
                 )
             }
+            // The program then runs on one CPU.
+            Intrinsic::Acquire(_) | Intrinsic::Release(_)
+                if !self.target().has(Feature::SharedRegisters) => return,
             Intrinsic::Acquire(semaphore) => {
                 return self.emit(Opcode::Acquire(semaphore), &[], &[]);
             }
-            Intrinsic::Statement => return self.emit(Opcode::CompleteReferences, &[], &[]),
+            Intrinsic::Statement if self.linkage.has_bidirectional_memory() => {
+                return self.complete_references();
+            }
+            Intrinsic::Statement => return self.emit(Opcode::Pass, &[], &[]),
             Intrinsic::Release(semaphore) => {
-                self.emit(Opcode::CompleteReferences, &[], &[]);
+                self.complete_references();
                 return self.emit(Opcode::Release(semaphore), &[], &[]);
             }
             _ => unreachable!("the front end offers {intrinsic:?} only on the Nova"),

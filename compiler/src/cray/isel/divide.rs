@@ -6,11 +6,12 @@ use crate::ir::{self, BinaryOp, Cause, FloatOp, LaneTest, Operand, Ty};
 
 const EXPONENT_BIAS: i64 = 0o40000;
 /// The widest operands for which one reciprocal gives an exact quotient.
-const RECIPROCAL_OPERAND_BITS: u8 = 24;
+const RECIPROCAL_OPERAND_BITS: u32 = 24;
+const FRACTION_BITS: u32 = 48;
 
-/// The reciprocal of `divisor` as a Cray float, made large by one part in 2^26.
-fn raised_reciprocal(divisor: i64) -> i64 {
-    let scaled = ((1_u128 << 96) + (1 << 70)) / u128::from(divisor.unsigned_abs());
+/// The reciprocal of `divisor` as a Cray float, made large by one part in 2^`raise`.
+fn raised_reciprocal(divisor: i64, raise: u32) -> i64 {
+    let scaled = ((1_u128 << 96) + (1 << (96 - raise))) / u128::from(divisor.unsigned_abs());
     let bits = i64::from(scaled.ilog2()) + 1;
     let fraction = (scaled >> (bits - 48)) as i64;
     (divisor & i64::MIN) | (EXPONENT_BIAS + bits - 96) << 48 | fraction
@@ -41,7 +42,7 @@ impl Selector<'_, '_> {
         }
         let value = match (power, ty) {
             (Some(power @ 1..), _) => self.divide_by_shifting(op, ty, left, power),
-            (_, Ty::A(..=RECIPROCAL_OPERAND_BITS)) => self.divide_by_reciprocal(op, left, right),
+            (_, Ty::A(_)) => self.divide_by_reciprocal(op, left, right),
             _ => self.divide_at_length(op, ty, left, right),
         };
         self.assign(to, value);
@@ -71,18 +72,25 @@ impl Selector<'_, '_> {
 
     /// The reciprocal is good to 30 bits and the operands have 24. Raising the product by about
     /// one part in 2^26 therefore lifts it over a whole quotient, but never up to the next one.
+    /// Y-mode's operands have 32 bits, so they take an iteration and one part in 2^34.
     fn divide_by_reciprocal(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Reg {
         let dividend = self.float(left);
+        let bits = self.index_type().bits();
+        let raise = bits + 2;
         let factors = match right {
             Operand::Const(divisor) if divisor != 0 => {
-                [dividend, self.s_constant(raised_reciprocal(divisor))]
+                [dividend, self.s_constant(raised_reciprocal(divisor, raise))]
             }
             _ => {
-                let (divisor, raise) = (self.float(right), self.s_constant((1 << 22) - 1));
-                [
-                    self.s(Opcode::Or, &[dividend, raise]),
-                    self.s(Opcode::Floating(FloatOp::Reciprocal), &[divisor]),
-                ]
+                let divisor = self.float(right);
+                let low_bits = self.s_constant((1 << (FRACTION_BITS - raise)) - 1);
+                let raised = self.s(Opcode::Or, &[dividend, low_bits]);
+                let mut reciprocal = self.s(Opcode::Floating(FloatOp::Reciprocal), &[divisor]);
+                if bits > RECIPROCAL_OPERAND_BITS {
+                    let factor = self.s(Opcode::Floating(FloatOp::Iterate), &[reciprocal, divisor]);
+                    reciprocal = self.s(Opcode::Floating(FloatOp::Multiply), &[reciprocal, factor]);
+                }
+                [raised, reciprocal]
             }
         };
         let product = self.s(Opcode::Floating(FloatOp::Multiply), &factors);

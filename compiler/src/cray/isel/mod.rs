@@ -11,6 +11,8 @@ mod vector;
 
 use std::collections::BTreeMap;
 
+use sim_cray::Feature;
+
 use self::call::VectorSaves;
 use self::traces::Layout;
 use super::link::Linkage;
@@ -22,6 +24,7 @@ use super::strip_loops::StripLoops;
 use crate::analysis::{ControlFlow, Facts, Range, Ranges};
 use crate::ir::{self, BlockId, Function, FunctionId, IdVec, Op, Operand, Region, SlotId, Ty};
 use crate::source::Span;
+use crate::target::Description;
 
 pub fn select(
     id: FunctionId,
@@ -129,6 +132,12 @@ impl Selector<'_, '_> {
             self.instruction(&inst.op, (block, index));
         }
         if self.strips.entries.contains(&block) {
+            self.complete_references();
+        }
+    }
+
+    fn complete_references(&mut self) {
+        if self.linkage.has_bidirectional_memory() {
             self.emit(Opcode::CompleteReferences, &[], &[]);
         }
     }
@@ -260,9 +269,13 @@ impl Selector<'_, '_> {
         })
     }
 
+    fn target(&self) -> Description {
+        self.linkage.program.target
+    }
+
     /// The type of the A registers.
     fn index_type(&self) -> Ty {
-        self.linkage.program.target.index_type()
+        self.target().index_type()
     }
 
     fn range(&self, operand: Operand, ty: Ty) -> Range {
@@ -278,12 +291,16 @@ impl Selector<'_, '_> {
     }
 
     fn a_constant(&mut self, value: i64) -> Reg {
-        let value = Expression::number(self.index_type().wrap(value));
-        self.remat(File::A, Remat::Immediate(value))
+        let (value, reach) = (self.index_type().wrap(value), 1 << self.target().immediate_bits);
+        if (-reach..reach).contains(&value) || self.target().has(Feature::ExtendedAddressing) {
+            return self.remat(File::A, Remat::Immediate(Expression::number(value)));
+        }
+        let wide = self.s_constant(value);
+        self.a(Opcode::Copy, &[wide])
     }
 
     fn s_constant(&mut self, value: i64) -> Reg {
-        let (zeros, target) = (value.trailing_zeros(), self.linkage.program.target);
+        let (zeros, target) = (value.trailing_zeros(), self.target());
         if is_immediate(value, target) {
             self.remat(File::S, Remat::Immediate(Expression::number(value)))
         } else if let Some(pinned) = self.linkage.pinned.constant(value) {

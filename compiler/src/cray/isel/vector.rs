@@ -1,5 +1,7 @@
 //! Vector operations. Each sets VL and VM for itself, and a later pass removes the repeats.
 
+use sim_cray::Feature;
+
 use super::Selector;
 use super::address::access;
 use crate::cray::mir::{File, Opcode, Reg};
@@ -39,10 +41,7 @@ impl Selector<'_, '_> {
             } => (Opcode::VectorClear, to, Vec::new()),
             VectorOp::Fill { to, from } => match self.wide(from) {
                 vector if vector.file() == File::V => (Opcode::Copy, to, vec![vector]),
-                scalar => {
-                    self.emit_vector(Opcode::VectorClear, &[self.registers[to]], &[], lanes);
-                    (Opcode::Or, to, vec![scalar, self.registers[to]])
-                }
+                scalar => return self.splat(self.registers[to], scalar, lanes),
             },
             VectorOp::Binary {
                 op: LaneOp::Subtract,
@@ -64,7 +63,7 @@ impl Selector<'_, '_> {
             } => (
                 lane_opcode(op),
                 to,
-                vec![self.wide(left), self.registers[right]],
+                vec![self.left_operand(op, left, lanes), self.registers[right]],
             ),
             VectorOp::ShiftLeft { to, from, count } => (
                 Opcode::ShiftLeftBy,
@@ -107,6 +106,27 @@ impl Selector<'_, '_> {
         self.emit_vector(opcode, &[self.registers[to]], &operands, lanes);
     }
 
+    fn splat(&mut self, to: Reg, scalar: Reg, lanes: u32) {
+        let zeros = match self.target().has(Feature::VectorRecursion) {
+            true => self.routine.new_register(File::V),
+            false => to,
+        };
+        self.emit_vector(Opcode::VectorClear, &[zeros], &[], lanes);
+        self.emit_vector(Opcode::Or, &[to], &[scalar, zeros], lanes);
+    }
+
+    /// Y-mode gave the opcode of an iteration with a scalar to another instruction.
+    fn left_operand(&mut self, op: LaneOp, left: Operand, lanes: u32) -> Reg {
+        let left = self.wide(left);
+        let is_missing = op == LaneOp::Float(FloatOp::Iterate) && self.target().has(Feature::YMode);
+        if !is_missing || left.file() == File::V {
+            return left;
+        }
+        let vector = self.routine.new_register(File::V);
+        self.splat(vector, left, lanes);
+        vector
+    }
+
     pub(super) fn element(&mut self, to: ir::Reg, vector: ir::Reg, lane: Operand) {
         let operands = [self.registers[vector], self.operand(lane, File::A)];
         let element = self.s(Opcode::Element, &operands);
@@ -117,9 +137,10 @@ impl Selector<'_, '_> {
     pub(super) fn set_length(&mut self, length: Operand) -> u32 {
         let reg = self.operand(length, File::A);
         self.emit(Opcode::Copy, &[Reg::VL], &[reg]);
+        let most = self.target().vector_length();
         match length {
-            Operand::Const(lanes @ 1..=64) => lanes as u32,
-            _ if self.is_in_strip_loop => 64,
+            Operand::Const(lanes @ 1..) if lanes <= most.into() => lanes as u32,
+            _ if self.is_in_strip_loop => most,
             _ => LIKELY_LANES,
         }
     }

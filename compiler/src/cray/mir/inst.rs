@@ -160,6 +160,8 @@ pub enum Opcode {
     BlockLoad(Reg),
     BlockStore(Reg),
     CompleteReferences,
+    /// Does nothing. It marks a statement of a debug build where there is no `CMR` to do so.
+    Pass,
     ReadClock,
     Acquire(u8),
     Release(u8),
@@ -279,7 +281,7 @@ impl Inst {
     /// Whether nothing may be moved past this.
     pub fn is_barrier(&self) -> bool {
         use Opcode::{
-            Acquire, BlockLoad, BlockStore, Call, CompleteReferences, Exit, Jump, ReadClock,
+            Acquire, BlockLoad, BlockStore, Call, CompleteReferences, Exit, Jump, Pass, ReadClock,
             Release, Return,
         };
         matches!(
@@ -287,6 +289,7 @@ impl Inst {
             BlockLoad(_)
                 | BlockStore(_)
                 | CompleteReferences
+                | Pass
                 | ReadClock
                 | Acquire(_)
                 | Release(_)

@@ -1,4 +1,4 @@
-//! The machine-level representation: traces of X-MP instructions.
+//! The machine-level representation: traces of Cray instructions.
 
 mod inst;
 mod liveness;

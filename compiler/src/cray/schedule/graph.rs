@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::scoreboard::extra_hold;
+use super::scoreboard::{can_chain, extra_hold};
 use super::timing::{Cost, Holds};
 use crate::cray::mir::{File, Inst, Liveness, Opcode, Reg};
 use crate::ir::Region;
@@ -58,8 +58,8 @@ impl Graph {
         for (place, inst) in code.iter().enumerate() {
             for &reg in &inst.operands {
                 if let Some(&writer) = writers.get(&reg) {
-                    let cannot_chain =
-                        code[writer].is_vector() && (reg.file() == File::Vm || !inst.is_vector());
+                    let cannot_chain = code[writer].is_vector()
+                        && (reg.file() == File::Vm || !can_chain(inst, holds));
                     let stream = if cannot_chain { code[writer].lanes } else { 0 };
                     self.order(
                         writer,
@@ -101,7 +101,7 @@ impl Graph {
                     self.order(
                         earlier,
                         later,
-                        self.0[earlier].cost.parcels + code[earlier].lanes,
+                        self.0[earlier].cost.issue + code[earlier].lanes,
                     );
                 }
             }
@@ -127,7 +127,7 @@ impl Graph {
                 if other < place && !is_unseen {
                     self.order(other, place, 1);
                 } else if other > place && !(is_unseen && may_speculate) {
-                    self.order(place, other, self.0[place].cost.parcels);
+                    self.order(place, other, self.0[place].cost.issue);
                 }
             }
         }
@@ -143,7 +143,7 @@ impl Graph {
             let alone = match code[place].opcode {
                 // Whatever follows a branch waits for it in effect.
                 Opcode::Branch { .. } => {
-                    f64::from(node.cost.parcels) * node.probability + tallest_after
+                    f64::from(node.cost.issue) * node.probability + tallest_after
                 }
                 _ if code[place].is_pure() => {
                     f64::from(node.cost.latency + code[place].lanes) * node.probability

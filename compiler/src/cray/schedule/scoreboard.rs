@@ -12,6 +12,8 @@ const TRACKED_VECTORS: usize = 32;
 struct VectorRegister {
     /// When its first element can be used.
     chain: u32,
+    /// When its last element has arrived.
+    whole: u32,
     /// When it can feed another instruction.
     readable: u32,
     /// When it is neither a result nor an operand.
@@ -88,6 +90,26 @@ impl Pipeline {
         free.max(self.now)
     }
 
+    /// When `inst`, held by nothing else after `time`, has operands that it can take. With a chain
+    /// slot it issues just as element 0 arrives, or else waits for the whole vector.
+    fn with_operands(&self, inst: &Inst, mut time: u32, holds: Holds) -> u32 {
+        if !inst.is_vector() || can_chain(inst, holds) && !holds.chain_slot {
+            return time;
+        }
+        loop {
+            let began = time;
+            for operand in vector_numbers(&inst.operands).map(|number| self.vectors[number]) {
+                time = match can_chain(inst, holds) && time <= operand.chain {
+                    true => operand.chain,
+                    false => time.max(operand.whole),
+                };
+            }
+            if time == began {
+                return time;
+            }
+        }
+    }
+
     /// When an instruction that issued at `time` would have its first elements.
     fn start(&self, inst: &Inst, time: u32) -> u32 {
         vector_numbers(&inst.operands)
@@ -95,7 +117,7 @@ impl Pipeline {
     }
 
     fn issue(&mut self, inst: &Inst, cost: Cost, time: u32, holds: Holds) {
-        self.now = time + cost.parcels;
+        self.now = time + cost.issue;
         if let Opcode::Load(..) | Opcode::Store(..) = inst.opcode {
             self.after_scalar = time + 1 + holds.after_scalar;
         }
@@ -112,6 +134,7 @@ impl Pipeline {
         for number in vector_numbers(&inst.results) {
             let result = &mut self.vectors[number];
             (result.chain, result.free) = (start + cost.latency, end + cost.latency);
+            result.whole = result.free;
         }
         if cost.unit != Unit::Memory {
             self.units[unit_number(cost.unit)] = end + holds.unit_release;
@@ -133,7 +156,12 @@ impl Pipeline {
             *port = end + holds.indexed_port;
             self.indexing = *port;
         }
-        self.load_ports.sort_unstable();
+        let busy = *port;
+        match holds.ports {
+            1 => (self.load_ports, self.store_port) = ([busy; 2], busy),
+            2 if !inst.is_store() => self.load_ports = [busy; 2],
+            _ => self.load_ports.sort_unstable(),
+        }
     }
 }
 
@@ -141,6 +169,8 @@ pub struct Scoreboard {
     pipeline: Pipeline,
     /// When each scalar register has its last result.
     ready: RegMap<u32>,
+    /// For the A and the S registers, when the results that are under way will land.
+    landings: [Vec<u32>; 2],
     holds: Holds,
 }
 
@@ -149,6 +179,7 @@ impl Scoreboard {
         Self {
             pipeline: Pipeline::default(),
             ready: RegMap::default(),
+            landings: Default::default(),
             holds,
         }
     }
@@ -173,9 +204,8 @@ impl Scoreboard {
             self.earliest(first.0, first.1),
             self.holds,
         );
-        trial
-            .earliest(second.0, second.1)
-            .max(self.start(second.0, second.1))
+        let time = trial.earliest(second.0, second.1).max(self.earliest(second.0, second.1));
+        (trial.with_operands(second.0, time, self.holds)).max(self.start(second.0, second.1))
     }
 
     fn earliest(&self, inst: &Inst, cost: Cost) -> u32 {
@@ -186,12 +216,27 @@ impl Scoreboard {
         for &reg in &inst.results {
             time = time.max(self.ready.get(reg));
         }
-        time
+        if let Some(file) = self.result_path(inst) {
+            while self.landings[file].contains(&(time + cost.latency)) {
+                time += 1;
+            }
+        }
+        self.pipeline.with_operands(inst, time, self.holds)
+    }
+
+    /// The file, A or S, whose one path `inst`'s result needs, if the model has such paths.
+    fn result_path(&self, inst: &Inst) -> Option<usize> {
+        let file = inst.results.first()?.file();
+        (self.holds.result_paths && file <= File::S).then_some(file as usize)
     }
 
     pub fn issue(&mut self, inst: &Inst, cost: Cost) {
         let time = self.earliest(inst, cost);
         self.pipeline.issue(inst, cost, time, self.holds);
+        if let Some(file) = self.result_path(inst) {
+            self.landings[file].retain(|&landing| landing > time);
+            self.landings[file].push(time + cost.latency);
+        }
         if !inst.is_vector() {
             inst.results
                 .iter()
@@ -206,6 +251,11 @@ impl Scoreboard {
     pub fn settle(&mut self) {
         self.pipeline.now += 200;
     }
+}
+
+/// Whether `inst` can start on a vector that is still arriving.
+pub fn can_chain(inst: &Inst, holds: Holds) -> bool {
+    inst.is_vector() && (holds.chained_stores || !inst.is_store())
 }
 
 /// How long an operand must have been ready before `inst` can issue.

@@ -9,6 +9,8 @@ use crate::ir::FloatOp;
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub parcels: u32,
+    /// The clocks until the next instruction can issue.
+    pub issue: u32,
     /// The clocks until a scalar result, or the first element of a vector result, can be used.
     pub latency: u32,
     pub unit: Unit,
@@ -26,17 +28,20 @@ pub struct Holds {
     pub load_port: u32,
     pub store_port: u32,
     pub indexed_port: u32,
+    pub ports: u32,
+    pub chain_slot: bool,
+    pub chained_stores: bool,
+    pub result_paths: bool,
 }
 
-pub struct Timing {
-    model: Model,
-
+pub struct Timing<'m> {
+    pub model: &'m Model,
+    mode: Mode,
     pub holds: Holds,
 }
 
-impl Timing {
-    pub fn new() -> Self {
-        let model = Model::default();
+impl<'m> Timing<'m> {
+    pub fn new(model: &'m Model) -> Self {
         let parameter = |name| {
             let found = model
                 .parameters()
@@ -54,17 +59,28 @@ impl Timing {
             load_port: parameter("load_port"),
             store_port: parameter("store_port"),
             indexed_port: parameter("indexed_port"),
+            ports: parameter("ports"),
+            chain_slot: parameter("chain_slot") != 0,
+            chained_stores: parameter("chained_stores") != 0,
+            result_paths: parameter("result_paths") != 0,
         };
-        Self { model, holds }
+        let mode = model.instruction_set().mode();
+        Self { model, mode, holds }
+    }
+
+    /// The length of the longest instruction, which is one that holds a constant.
+    pub fn most_parcels(&self) -> usize {
+        self.mode.parcel_count(0o020000)
     }
 
     pub fn cost(&self, inst: &Inst) -> Cost {
         let cost = self
             .model
-            .cost(Instruction::decode(Mode::X, &[first_parcel(inst)]));
+            .cost(Instruction::decode(self.mode, &[first_parcel(inst)]));
         let cost = cost.unwrap_or_else(|| panic!("{inst:?} is not an instruction"));
         Cost {
             parcels: cost.parcels as u32,
+            issue: cost.parcels.min(2) as u32,
             latency: cost.latency.get() as u32,
             unit: cost.unit,
         }
@@ -79,6 +95,7 @@ fn first_parcel(inst: &Inst) -> u16 {
     let result = inst.results.first().map(|reg| reg.file());
     let operand = |place: usize| inst.operands.get(place).map(|reg| reg.file());
     match (inst.opcode, result, operand(0)) {
+        (Pass, ..) => 0o001000,
         (Copy | Keep, Some(Vl), _) => 0o002000,
         (CompleteReferences, ..) => 0o002700,
         (Copy | Keep, Some(Vm), _) => 0o003000,

@@ -16,7 +16,7 @@ use super::resolve::Definition;
 use super::tree::{Body, Callee, Instance, Variant};
 use super::type_syntax::names;
 use super::types::Type;
-use super::{check, lower};
+use super::{attributes, check, lower};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 
@@ -100,6 +100,10 @@ impl Declarations<'_> {
                 };
                 if let Some(value) = this.defined(item)? {
                     return Ok(value);
+                }
+                let name = attributes::intrinsic(&item.attributes);
+                if let Some(figure) = name.and_then(|name| this.target().figure(&name)) {
+                    return Ok(Value::Number(figure.into()));
                 }
                 if this.is_generated(item.scope, written) {
                     return this.generated(item);

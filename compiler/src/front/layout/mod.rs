@@ -329,7 +329,7 @@ impl Layouts {
             [lane] if name.is("Vector") && lane.is_float() => {
                 return Ok(Layout::leaf(ty, Shape::Vector, Form::Opaque));
             }
-            _ if ty.is_float() && !self.widths.target.description().has_floats => {
+            _ if ty.is_float() && !self.widths.target.has_floats() => {
                 let message = format!("the {} has no floating point", self.widths.target.name());
                 return Err(Diagnostic::new(span, message)
                     .help("use scaled integers, such as thousandths in an `i32`, or the Cray"));

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use crate::analysis::Range;
 use crate::front::types::Integer;
 use crate::ir::{BinaryOp, Cause, Ty};
-use crate::target::Target;
+use crate::target::{Description, Target};
 
 /// One thing for each word of a scalar, the lowest first. No scalar has more than four.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +50,7 @@ impl<T: PartialEq> PartialEq for Words<T> {
 /// A machine, and how wide its integers are to be.
 #[derive(Clone, Copy)]
 pub struct Widths {
-    pub target: Target,
+    pub target: Description,
     /// Whether no type is [`Fit::Short`], whatever that costs.
     pub is_full: bool,
 }
@@ -81,7 +81,7 @@ impl Widths {
         let signed = |signed, unsigned| if integer.is_signed { signed } else { unsigned };
         let is_short =
             !self.is_full && (integer.is_size() || integer == Integer::index(self.target));
-        let (fit, ty) = match (self.target, integer.bits) {
+        let (fit, ty) = match (self.target.family, integer.bits) {
             (_, bits) if bits < index.bits() => (Fit::Padded, index),
             (Target::Nova, 16) => (Fit::Exact, signed(Ty::I16, Ty::U16)),
             (Target::Nova, _) if is_short || integer == Integer::CHAR => {

@@ -16,7 +16,7 @@ use crate::front::tree::Body;
 use crate::front::types::Type;
 use crate::ir::{Function, Inlining, Terminator};
 use crate::source::Span;
-use crate::target::Target;
+use crate::target::Description;
 use crate::{interpret, optimise};
 
 /// The most IR operations that one constant may take.
@@ -26,7 +26,7 @@ pub fn constant(declarations: &mut Declarations, body: &Body, name: &str) -> Res
     let (root, errors) = (body.entry().root, declarations.modules.errors.len());
     let span = body.expressions[root].span;
     let widths = Widths {
-        target: Target::Cray,
+        target: Description::for_constants(),
         is_full: true,
     };
     let checks = Checks {

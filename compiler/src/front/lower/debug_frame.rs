@@ -76,7 +76,7 @@ impl Lowerer<'_, '_> {
 
     fn add_newest_frame(&mut self) -> Memory {
         // The word must be 0 from the start. Only a Cray's private blocks are cleared as they load.
-        let storage = match self.target {
+        let storage = match self.target.family {
             Target::Nova => Storage::Common,
             Target::Cray => Storage::Private,
         };

@@ -43,7 +43,7 @@ use crate::checks::Checks;
 use crate::diagnostic::{Diagnostic, MOST_ERRORS, Result};
 use crate::ir::{Address, Base, Builder, Function, IdVec, Inlining, Storage, Terminator, Ty};
 use crate::source::Span;
-use crate::target::Target;
+use crate::target::Description;
 
 /// In a function that uses the library, any variable of up to this many words may be a value.
 const MOST_VALUE_WORDS: u32 = 8;
@@ -205,7 +205,7 @@ impl Prepared {
 }
 
 struct Lowerer<'a, 'p> {
-    target: Target,
+    target: Description,
     checks: Checks,
     declarations: &'a mut Declarations<'p>,
     linkage: &'a mut Linkage,

@@ -23,7 +23,7 @@ pub fn program(declarations: &mut Declarations, main: ItemId, is_debug: bool) ->
     declarations.recover(|declarations| check_main(declarations, main));
     let mut linkage = lower_all(declarations, main, false, is_debug);
     let style = &declarations.style;
-    let is_portable = target == Target::Cray && style.uses_print_macros && !style.names_int;
+    let is_portable = target.family == Target::Cray && style.uses_print_macros && !style.names_int;
     let may_widen = declarations.modules.package.is_lone_file && !linkage.needs_machine_widths;
     if may_widen && declarations.modules.errors.len() > 0 {
         linkage.too_narrow.clear();
@@ -221,14 +221,15 @@ mod tests {
     #[test]
     fn every_item_of_the_library_passes_the_checker() {
         let (package, mut sources) = (Package::file("empty.rs", ""), SourceMap::default());
-        let mut modules = Modules::load(&package, Target::Cray, &mut sources).unwrap();
+        let target = crate::Options::new(Target::Cray).description();
+        let mut modules = Modules::load(&package, target, &mut sources).unwrap();
         modules
             .modules
             .ids()
             .for_each(|module| modules.open(module));
         let mut declarations = Declarations::new(modules, Checks::default());
         let widths = Widths {
-            target: Target::Cray,
+            target,
             is_full: false,
         };
         let mut linkage = Linkage::new(widths, Checks::default(), None);

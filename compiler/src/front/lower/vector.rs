@@ -9,6 +9,9 @@ use crate::front::tree::ExprId;
 use crate::front::types::{Integer, Type};
 use crate::ir::{BinaryOp, LaneOp, LaneTest, Op, Operand, Reg, Stride, Ty, UnaryOp, VectorOp};
 
+/// The bits that `widen` keeps. They are the same on every model, and natively.
+const WIDENED_BITS: i64 = 0xff_ffff;
+
 impl Lowerer<'_, '_> {
     pub(super) fn move_vector(&mut self, to: Reg, from: VectorValue) {
         self.ir.emit(Op::Vector {
@@ -101,16 +104,6 @@ impl Lowerer<'_, '_> {
         arguments: &[ExprId],
     ) -> Result<Value> {
         use VectorMethod as V;
-        let machine = self.target.description();
-        let exists = match method {
-            V::Gather | V::Scatter => machine.has_gather,
-            V::Indices(_) => machine.has_compress,
-            _ => true,
-        };
-        if !exists {
-            let message = format!("the {} has no instruction for this", machine.name);
-            return Err(Diagnostic::new(self.ir.span, message));
-        }
         if matches!(
             method,
             V::Mask(_) | V::Indices(_) | V::CountOnes | V::Retype
@@ -123,6 +116,9 @@ impl Lowerer<'_, '_> {
             (V::Lanes, _) => {}
             (_, Value::Vector(vector)) => self.check_not_empty(vector.length),
             (_, lanes) => self.check_not_empty(lanes.scalar()),
+        }
+        if matches!(method, V::Mask(_) | V::Indices(_) | V::Merge) {
+            self.check_fits_mask(receiver.vector().length);
         }
         Ok(Value::Vector(match method {
             V::Load | V::Store | V::Gather | V::Scatter => {
@@ -171,7 +167,7 @@ impl Lowerer<'_, '_> {
                 BinaryOp::And,
                 (
                     receiver,
-                    Value::Scalar(Operand::Const(self.index_type().mask())),
+                    Value::Scalar(Operand::Const(WIDENED_BITS)),
                 ),
             ),
             V::Mask(test) => return Ok(Value::Scalar(self.test(test, receiver.vector(), None))),

@@ -6,22 +6,31 @@ use crate::ir::BinaryOp::{self, Add, And, Multiply, Or, ShiftLeft, Subtract, Xor
 use crate::ir::Condition::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use crate::ir::Operand::{self, Const};
 use crate::ir::{Cause, LaneTest, Op, Ty};
+use crate::target::MASK_LANES;
 
 impl Lowerer<'_, '_> {
     /// Checks the length that is given to `Lanes::new`.
     pub(super) fn check_length(&mut self, length: Operand) {
-        self.check(
-            (Greater, self.index_type(), length, Const(0)),
-            Cause::VectorLength,
-        );
-        self.check(
-            (LessOrEqual, self.index_type(), length, Const(64)),
-            Cause::VectorLength,
-        );
+        let most = self.target.vector_length();
+        let cause = Cause::VectorLength { most };
+        self.check((Greater, self.index_type(), length, Const(0)), cause);
+        let fits = (LessOrEqual, self.index_type(), length, Const(most.into()));
+        // Short registers would break a program that is sound elsewhere, so even unchecked code looks.
+        if self.checks.general || most < MASK_LANES {
+            self.ir.check(fits, self.trap(cause));
+        }
+    }
+
+    /// Checks, even in unchecked code, that a mask has a bit for each lane.
+    pub(super) fn check_fits_mask(&mut self, length: Operand) {
+        if self.target.vector_length() > MASK_LANES {
+            let fits = (LessOrEqual, self.index_type(), length, Const(MASK_LANES.into()));
+            self.ir.check(fits, self.trap(Cause::MaskLength));
+        }
     }
 
     /// Checks that a vector has lanes. A compressed index may have none, and the hardware reads a
-    /// length of 0 as 64.
+    /// length of 0 as a whole register.
     pub(super) fn check_not_empty(&mut self, length: Operand) {
         self.check(
             (Greater, self.index_type(), length, Const(0)),

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::{IdVec, define_ids};
 use crate::package::{Crate, Package};
 use crate::source::{FileId, SourceMap, Span};
-use crate::target::Target;
+use crate::target::Description;
 
 define_ids! {
     ModuleId;
@@ -29,7 +29,7 @@ pub enum Namespace {
 }
 
 pub struct Modules<'p> {
-    pub target: Target,
+    pub target: Description,
     pub package: &'p Package,
     pub sources: &'p mut SourceMap,
     pub modules: IdVec<ModuleId, Module>,
@@ -133,7 +133,7 @@ impl<'p> Modules<'p> {
     /// be missed. Other errors are kept.
     pub fn load(
         package: &'p Package,
-        target: Target,
+        target: Description,
         sources: &'p mut SourceMap,
     ) -> Result<Self, Diagnostics> {
         let mut this = Self {

@@ -16,9 +16,9 @@ use super::runtime::Libcall;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Program, Storage};
 use crate::linker::Linked;
-use crate::target::Target;
+use crate::target::Description;
 
-pub const MEMORY_WORDS: u32 = Target::Nova.description().memory_words;
+pub const MEMORY_WORDS: u32 = Description::NOVA.memory_words();
 /// The start-up code ends in a jump to `main`, through a word that follows it.
 const JUMP_TO_MAIN: u32 = 2;
 

@@ -2,7 +2,7 @@
 //!
 //! The usual methods are tested for first, so that having others costs them one branch.
 
-use ironmate_machine::cray::{Int, Table};
+use ironmate_machine::cray::{HAS_COMPRESS, HAS_GATHER, Int, Table};
 
 use super::{bitboards, fill, inc, mailbox, packed, rays};
 use crate::board::Board;
@@ -38,6 +38,12 @@ pub enum Detector {
     Rays,
 }
 
+/// The fastest generator that the machine has the instructions for.
+pub const USUAL_GENERATOR: Generator = if HAS_GATHER && HAS_COMPRESS { Generator::Packed } else { Generator::Bitboards };
+
+/// The fastest detector, likewise.
+pub const USUAL_DETECTOR: Detector = if HAS_GATHER { Detector::Gather } else { Detector::Loop };
+
 pub const GENERATOR_COUNT: Int = 6;
 pub const DETECTOR_COUNT: Int = 3;
 
@@ -59,8 +65,12 @@ pub static DETECTORS: Table<Detector, { DETECTOR_COUNT as usize }> =
 /// generator may list the moves to all of them.
 #[inline(always)]
 pub fn piece_moves(board: &Board, targets: u64, list: &mut MoveList, end: Int) -> Int {
-    if board.generator == Generator::Packed {
-        return packed::moves(board, targets, list, end);
+    if board.generator == USUAL_GENERATOR {
+        return if HAS_GATHER && HAS_COMPRESS {
+            packed::moves(board, targets, list, end)
+        } else {
+            bitboards::moves(board, targets, list, end)
+        };
     }
     dispatch_piece_moves(board, targets, list, end)
 }
@@ -82,14 +92,14 @@ pub fn dispatch_piece_moves(board: &Board, targets: u64, list: &mut MoveList, en
 /// One that is on the board but not in `occupied` may be among them.
 #[inline(always)]
 pub fn attackers(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
-    if board.detector == Detector::Gather {
+    if HAS_GATHER && board.detector == Detector::Gather {
         inc::attackers(board, side, square, occupied)
     } else {
         other_detector(board, side, square, occupied)
     }
 }
 
-/// The attackers of `square`, on a board whose detector is known not to be the default.
+/// The attackers of `square`, on a board whose detector is known not to be the gather.
 #[inline(always)]
 pub fn other_detector(board: &Board, side: Int, square: Int, occupied: u64) -> u64 {
     if board.detector == Detector::Loop {

@@ -20,7 +20,7 @@ mod pawns;
 mod rays;
 mod sets;
 
-use ironmate_machine::cray::Int;
+use ironmate_machine::cray::{HAS_GATHER, Int};
 
 use crate::board::{Board, first_id};
 use crate::chess::{
@@ -31,7 +31,7 @@ use crate::tables::{INC, INC_ROW, OUT_OF_REACH, STEPS};
 
 pub use castling::is_possible as can_castle;
 pub use exchange::loses_exchange;
-pub use methods::{DETECTOR_COUNT, DETECTORS, Detector, GENERATOR_COUNT, GENERATORS, Generator};
+pub use methods::{DETECTOR_COUNT, DETECTORS, Detector, GENERATOR_COUNT, GENERATORS, Generator, USUAL_DETECTOR, USUAL_GENERATOR};
 
 /// What [`checks_after_move`] returns if the side that has moved is in check.
 pub const ILLEGAL: u64 = !0;
@@ -39,7 +39,7 @@ pub const ILLEGAL: u64 = !0;
 /// The pieces that give check to the side to move, or [`ILLEGAL`].
 #[inline(never)]
 pub fn checks_after_move(board: &Board) -> u64 {
-    if board.detector != Detector::Gather {
+    if !HAS_GATHER || board.detector != Detector::Gather {
         return checks_by_other_detector(board);
     }
     // With no branch between them, the second gather starts before the first has been tested.

@@ -1,7 +1,9 @@
-//! Built-ins for the Cray X-MP, whose scalars are `i32`, `i64`, `u64`, `f64` and `bool`.
+//! Built-ins for the Crays, whose scalars are `i32`, `i64`, `u64`, `f64` and `bool`.
 //!
-//! An `i32` lives in a 24-bit A register, so it must stay within -8,388,608 to 8,388,607. The
-//! 64-bit types live in S registers.
+//! An `i32` lives in a 24-bit A register, so it must stay within -8,388,608 to 8,388,607, except
+//! on the Y-MP. The 64-bit types live in S registers.
+//!
+//! The constants describe the model that a program is compiled for. Natively that is the X-MP/48.
 
 mod common;
 mod float;
@@ -12,6 +14,19 @@ pub use vector::{Lane, LaneIndex, Lanes, Vector, WideLane};
 
 /// The machine's own integer, which indexes a [`Table`].
 pub type Int = i32;
+
+/// The most lanes that a vector can have. One that is tested or merged can have only 64.
+pub const VECTOR_LENGTH: usize = 64;
+/// The most CPUs that a run can use.
+pub const CPU_COUNT: i32 = 4;
+/// The words of memory that a program can use, for its code and all its data.
+pub const MEMORY_WORDS: i64 = 8 << 20;
+/// Whether a gather or a scatter is one instruction. If not, it is a loop over the lanes.
+pub const HAS_GATHER: bool = true;
+/// Likewise for [`Vector::zero_indices`] and its kin.
+pub const HAS_COMPRESS: bool = true;
+/// Likewise for [`Vector::count_ones`].
+pub const HAS_POPULATION: bool = true;
 
 crate::table::define_tables!();
 crate::console::define_console!(i64);

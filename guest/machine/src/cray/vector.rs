@@ -5,7 +5,7 @@ use std::ops::{
     ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
-const REGISTER_LENGTH: usize = 64;
+use super::VECTOR_LENGTH;
 
 pub(super) mod sealed {
     pub trait Bits: Copy {
@@ -149,7 +149,7 @@ impl Lanes {
 
     #[inline]
     pub(super) fn build<T: Lane>(self, bits: impl Fn(usize) -> u64) -> Vector<T> {
-        let mut elements = [T::from_bits(0); REGISTER_LENGTH];
+        let mut elements = [T::from_bits(0); VECTOR_LENGTH];
         for lane in self.range() {
             elements[lane] = T::from_bits(bits(lane));
         }
@@ -168,7 +168,7 @@ impl Lanes {
 #[derive(Clone, Copy, Debug)]
 pub struct Vector<T = u64> {
     lanes: Lanes,
-    elements: [T; REGISTER_LENGTH],
+    elements: [T; VECTOR_LENGTH],
 }
 
 impl<T: Lane> Vector<T> {
@@ -329,7 +329,7 @@ impl Vector {
     fn compress(passing: impl Iterator<Item = usize>) -> Self {
         let mut found = Self {
             lanes: Lanes(0),
-            elements: [0; REGISTER_LENGTH],
+            elements: [0; VECTOR_LENGTH],
         };
         for lane in passing {
             found.elements[found.lanes.0 as usize] = lane as u64;
@@ -341,7 +341,7 @@ impl Vector {
 
 #[inline]
 fn lane_bit(lane: usize) -> u64 {
-    1 << (REGISTER_LENGTH - 1 - lane)
+    1 << (VECTOR_LENGTH - 1 - lane)
 }
 
 macro_rules! lanewise {

@@ -19,7 +19,7 @@ mod post;
 #[path = "../../../unit-tests/team.rs"]
 mod tests;
 
-use ironmate_machine::cray::Int;
+use ironmate_machine::cray::{CPU_COUNT, Int};
 use ironmate_protocol::cray::Statistics;
 
 use super::{Common, Nodes, Searcher, Step};
@@ -27,8 +27,8 @@ use post::{Endpoint, Message};
 
 pub use post::Post;
 
-/// The CPUs of an X-MP/48.
-pub const MAX_CPUS: Int = 4;
+/// The CPUs of the machine. An [`Ancestry`] and the bells provide for eight, as on a Y-MP.
+pub const MAX_CPUS: Int = CPU_COUNT;
 
 /// The ply at which a CPU waits if it has no node.
 const NO_PLY: Int = -1;

@@ -48,6 +48,10 @@ pub struct Post {
     bell_1: Semaphore<2>,
     bell_2: Semaphore<3>,
     bell_3: Semaphore<4>,
+    bell_4: Semaphore<5>,
+    bell_5: Semaphore<6>,
+    bell_6: Semaphore<7>,
+    bell_7: Semaphore<8>,
     /// By CPU, zero, or the `notice` of its request for work. A request stands until it is met, so
     /// nobody has to refuse it and nobody has to ask twice.
     requests: SharedTable<{ MAX_CPUS as usize }>,
@@ -119,7 +123,12 @@ impl Endpoint {
                 0 => post.bell_0.acquire(),
                 1 => post.bell_1.acquire(),
                 2 => post.bell_2.acquire(),
-                _ => post.bell_3.acquire(),
+                _ if MAX_CPUS <= 4 => post.bell_3.acquire(),
+3 => post.bell_3.acquire(),
+4 => post.bell_4.acquire(),
+5 => post.bell_5.acquire(),
+6 => post.bell_6.acquire(),
+_ => post.bell_7.acquire(),
             }
         }
     }
@@ -169,7 +178,12 @@ impl Endpoint {
             0 => post.bell_0.release(),
             1 => post.bell_1.release(),
             2 => post.bell_2.release(),
-            _ => post.bell_3.release(),
+            _ if MAX_CPUS <= 4 => post.bell_3.release(),
+3 => post.bell_3.release(),
+4 => post.bell_4.release(),
+5 => post.bell_5.release(),
+6 => post.bell_6.release(),
+_ => post.bell_7.release(),
         }
     }
 }
