@@ -11,6 +11,7 @@ use crate::claims::{self, Claim};
 use crate::engines::find_in;
 use crate::game::SavedGame;
 use crate::program::{Folder, Loader};
+use crate::{Error, Machine, machines};
 
 /// One line of a dialogue.
 pub(crate) struct Line {
@@ -114,14 +115,34 @@ pub fn read_saved_game(path: &Path, options: &ReadOptions) -> Result<SavedGame, 
     SavedGame::pick(&read_source(path)?, path.is_file().then_some(path), options)
 }
 
-/// The claims of a file, or of standard input if the path is `-`. The path of an engine in it is
-/// taken from the file's own folder.
+/// The model of this name, or else the machine that the file at this path describes.
+pub fn find_machine(name: &str) -> Result<Machine, Error> {
+    find_machine_in(Path::new(""), name)
+}
+
+fn find_machine_in(folder: &Path, name: &str) -> Result<Machine, Error> {
+    let path = folder.join(name);
+    match Machine::named(name) {
+        Ok(model) => Ok(model),
+        Err(unknown) if name.is_empty() || !path.exists() => Err(Error::Config(format!(
+            "{unknown}, and there is no file `{}`",
+            path.display()
+        ))),
+        Err(_) => Ok(read_argument(
+            &path,
+            machines::MAX_FILE_BYTES,
+            machines::from_bytes,
+        )?),
+    }
+}
+
+/// The claims of a file, or of standard input if the path is `-`. The path of an engine or a machine
+/// in it is taken from the file's own folder.
 pub fn read_claims(path: &Path) -> Result<Vec<Claim>, InputError> {
     let folder = path.parent().unwrap_or(path);
     read_argument(path, claims::MAX_FILE_BYTES, |name, bytes| {
-        claims::from_bytes_with(name, bytes, &|engine, family| {
-            find_in(folder, engine, family)
-        })
+        let engine = |name: &str, family| find_in(folder, name, family);
+        claims::from_bytes_with(name, bytes, &engine, &|name| find_machine_in(folder, name))
     })
 }
 

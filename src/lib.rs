@@ -1,4 +1,4 @@
-//! Period chess programs on simulated Data General Novas and the Cray X-MP.
+//! Period chess programs on simulated Data General Novas and Crays.
 //!
 //! A [`Config`] puts an [`Engine`] on a [`Machine`], and booting it gives a [`Session`].
 //!

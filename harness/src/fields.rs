@@ -66,6 +66,7 @@ pub(crate) fn config_fields(config: &Config) -> Result<Value, Error> {
         "path": config.engine().path(),
         "machine": machine.name(),
         "cpus": config.cpus(),
+        "base": machine.base(),
         "set": changes_field(machine),
         "options": options,
         "checks": config.is_checked(),
@@ -73,8 +74,8 @@ pub(crate) fn config_fields(config: &Config) -> Result<Value, Error> {
     }))
 }
 
-/// The value of `set`: each parameter that differs from the model's.
-fn changes_field(machine: &Machine) -> Map<String, Value> {
+/// The value of `set`: each parameter that differs from that of the machine's `base`.
+pub(crate) fn changes_field(machine: &Machine) -> Map<String, Value> {
     let changes = machine.changes();
     (changes.map(|change| (change.name.to_owned(), change.value.to_string().into()))).collect()
 }
@@ -106,6 +107,7 @@ pub fn run_fields(setup: &Setup, run: &Run, console: &[u8]) -> Value {
         json!({
             "machine": setup.machine.name(),
             "cpus": setup.cpus,
+            "base": setup.machine.base(),
             "set": changes_field(&setup.machine),
             "stop": run.ending.stop(),
             "reason": run.ending.reason(),

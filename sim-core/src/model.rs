@@ -1,13 +1,16 @@
 //! A named machine, as a list of parameters.
 
+use std::borrow::Cow;
+
 use crate::{Family, Origin, Parameter};
 
 /// The description of one model of machine. Each simulator's own `Model` dereferences to this.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Model {
     family: Family,
-    name: &'static str,
-    description: &'static str,
+    base: &'static str,
+    name: Cow<'static, str>,
+    description: Cow<'static, str>,
     parameters: Box<[Parameter]>,
 }
 
@@ -43,8 +46,9 @@ impl Model {
     ) -> Self {
         Self {
             family,
-            name,
-            description,
+            base: name,
+            name: name.into(),
+            description: description.into(),
             parameters: parameters.into(),
         }
     }
@@ -54,14 +58,24 @@ impl Model {
         self.family
     }
 
-    /// The name that commands take.
-    pub fn name(&self) -> &'static str {
-        self.name
+    /// The name that results give it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name that it was made with, before any [`rename`](Self::rename).
+    pub fn base(&self) -> &'static str {
+        self.base
+    }
+
+    /// Makes it a machine of the user's own.
+    pub fn rename(&mut self, name: String, description: String) {
+        (self.name, self.description) = (name.into(), description.into());
     }
 
     /// The machine, in a line.
-    pub fn description(&self) -> &'static str {
-        self.description
+    pub fn description(&self) -> &str {
+        &self.description
     }
 
     /// Every figure, with its origin.

@@ -5,7 +5,7 @@
 pub enum Stop<F = Fault> {
     /// The guest stopped the processor, as a Nova's `HALT` does. Running again continues after it.
     Halt,
-    /// Every CPU has ended its program, as an X-MP's `EX` does.
+    /// Every CPU has ended its program, as a Cray's `EX` does.
     Exit,
     /// Simulated time reached the limit.
     Limit,

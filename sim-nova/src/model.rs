@@ -48,6 +48,11 @@ impl Model {
         self.0.set(name, value)
     }
 
+    /// Makes it a machine of the user's own.
+    pub fn rename(&mut self, name: String, description: String) {
+        self.0.rename(name, description);
+    }
+
     pub(crate) fn value(&self, name: &str) -> u64 {
         let found = self.parameters().iter().find(|p| p.name == name);
         found.expect("a name from the table").value

@@ -11,11 +11,12 @@ use clap::builder::{
 use clap::{Arg, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use ironmate::chess::{Collection, Position, ReadOptions, Record, Source};
-use ironmate::files::read_source;
+use ironmate::files::{find_machine, read_source};
 use ironmate::game::option_value;
 use ironmate::movegen::{Job, Method};
 pub use ironmate::parse_time;
 use ironmate::pgn_file::Existing;
+use ironmate::program::{Format, Program};
 use ironmate::{Batch, Config, Engine, Error, Limits, Machine, Report, engines};
 
 use super::output::FormatArgs;
@@ -109,8 +110,8 @@ pub fn parse_switches(text: &str) -> Result<u16, &'static str> {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineArgs {
-    /// A model that `ironmate machines` lists, or `native` [default: supernova or xmp48]
-    #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
+    /// A model that `ironmate machines` lists, a machine's file, or `native` [default: supernova or xmp48, or an image's own]
+    #[arg(long, value_name = "MODEL", value_parser = find_machine)]
     pub machine: Option<Machine>,
     /// Change one machine parameter, such as banks=16 or chaining=off
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_assignment)]
@@ -119,8 +120,13 @@ pub struct MachineArgs {
 
 impl MachineArgs {
     /// The machine chosen, or else the program's usual one, with no changes made.
-    pub fn model_for(&self, program: &ironmate::program::Program) -> Machine {
-        (self.machine.clone()).unwrap_or_else(|| program.family().default_machine())
+    pub fn model_for(&self, program: &Program) -> Machine {
+        self.machine
+            .clone()
+            .unwrap_or_else(|| match program.format() {
+                Format::Binary(_) => program.machine(),
+                _ => program.family().default_machine(),
+            })
     }
 
     /// The machine chosen, or else `default`, with the changes made.
@@ -250,7 +256,7 @@ impl SettingsArgs {
 pub struct EngineArgs {
     #[arg(help = format!("The engine to run, {PATH_HELP}"), value_parser = EngineParser)]
     pub engine: String,
-    /// Share the search among so many Novas, or CPUs of the X-MP
+    /// Share the search among so many Novas, or CPUs of a Cray
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     pub cpus: usize,
     #[command(flatten)]

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ironmate::Machine;
 use ironmate::program::{Dump, Format, Pass};
 
+use super::args::MachineArgs;
 use super::files::{self, Kind, OverwriteArgs, failure};
 use super::load::{Files, LoadArgs};
 use super::{Outcome, warn};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Only the outputs that are named are written. A FILE of - is standard output."
+    after_help = "Only the outputs that are named are written. A FILE of - is standard output.",
+    mut_arg("machine", |machine| machine.help("A model, or a machine's file [default: supernova, but xmp48 for .cal or if `main` returns i64]"))
 )]
 pub struct Args {
     /// Nova assembly (.sr), Cray assembly (.cal) or guest Rust (.rs)
@@ -32,9 +33,8 @@ pub struct Args {
     /// Print guest Rust's code after each run of this pass of the compiler
     #[arg(long, value_name = "PASS", value_parser = pass_parser())]
     dump_after: Option<Pass>,
-    /// The machine [default: supernova, but xmp48 for .cal or if `main` returns i64]
-    #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
-    machine: Option<Machine>,
+    #[command(flatten)]
+    machine: MachineArgs,
     #[command(flatten)]
     load: LoadArgs,
     #[command(flatten)]
@@ -62,7 +62,7 @@ fn dump_text(pass: Pass, dumps: &[Dump]) -> String {
 
 pub fn run(args: &Args) -> Outcome {
     let sources = Files::read(&args.source, &args.linked)?;
-    let program = args.load.program(args.machine.as_ref(), &sources)?;
+    let program = args.load.program(&args.machine, &sources)?;
     let inputs = Vec::from_iter(
         [&args.source]
             .into_iter()

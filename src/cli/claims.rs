@@ -32,7 +32,7 @@ pub struct Args {
     /// Exit with status 1 if a verdict is against a claim, or if no claim got a verdict
     #[arg(long)]
     check: bool,
-    /// Nodes in each search [default: 48000 on several Novas, 128000 on an X-MP, 16000 for a split of time]
+    /// Nodes in each search [default: 48000 on several Novas, 128000 on a Cray, 16000 for a split of time]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(10..=100_000_000))]
     nodes: Option<u64>,
     /// Simulated time for each search; at 3m, a tournament move, no verdict is withheld [default: 3m on one Nova]

@@ -6,7 +6,7 @@ use clap::value_parser;
 use indicatif::FormattedDuration;
 use itertools::Itertools;
 
-use ironmate::files::read_source;
+use ironmate::files::{find_machine, read_source};
 use ironmate::game::{Settings, TimeControl, short_name};
 use ironmate::pgn_file::PgnFile;
 use ironmate::report::counted;
@@ -53,7 +53,7 @@ pub struct ContestArgs {
     damage: DamageArgs,
     #[command(flatten)]
     pgn: PgnArgs,
-    /// Novas, or CPUs of the X-MP, for each side that does not say
+    /// Novas, or CPUs of a Cray, for each side that does not say
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     pub cpus: usize,
     #[command(flatten)]
@@ -88,9 +88,7 @@ impl ContestArgs {
         let usual = self.settings.machine.machine.as_ref();
         let engine_of = |side: &String| match is_outside(side) {
             true => Ok(None),
-            false => Settings::parse(side)?
-                .engine(&engines::find, usual)
-                .map(Some),
+            false => settings_of(side)?.engine(&engines::find, usual).map(Some),
         };
         let engines: Vec<_> = sides.iter().map(engine_of).try_collect()?;
         let field = Vec::from_iter(engines.iter().flatten().cloned());
@@ -98,7 +96,7 @@ impl ContestArgs {
             .iter()
             .zip(engines)
             .map(|(side, engine)| match engine {
-                Some(engine) => self.contestant(Settings::parse(side)?, engine, &field),
+                Some(engine) => self.contestant(settings_of(side)?, engine, &field),
                 None => UciProgram::contestant(side, &self.tc),
             });
         let event = RoundRobin::new(
@@ -166,6 +164,10 @@ impl ContestArgs {
         }
         Ok(openings)
     }
+}
+
+fn settings_of(side: &str) -> Result<Settings, Error> {
+    Settings::parse(side)?.with_machines(&find_machine)
 }
 
 fn announcement(game: &PlayedGame, games: usize) -> String {

@@ -24,7 +24,7 @@ type NamedInput = (String, Box<dyn BufRead>);
 #[derive(clap::Args)]
 #[command(
     after_help = "Commands come from --script, a pipe or the terminal. `help` lists them.",
-    mut_arg("limit", |limit| limit.help("Fail if one command runs this long in simulated time [default: 5m on a Nova, 1s on an X-MP, none at a terminal]"))
+    mut_arg("limit", |limit| limit.help("Fail if one command runs this long in simulated time [default: 5m on a Nova, 1s on a Cray, none at a terminal]"))
 )]
 pub struct Args {
     /// Obey this file, or - for standard input, and stop at the first command that fails

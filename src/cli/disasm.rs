@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use ironmate::Machine;
-
 use super::Outcome;
+use super::args::MachineArgs;
 use super::files::{Kind, OverwriteArgs, STDOUT, failure};
 use super::load::{Files, LoadArgs};
 
@@ -15,9 +14,8 @@ pub struct Args {
     /// Write the text here
     #[arg(long, short, visible_alias = "out", value_name = "FILE", default_value = STDOUT)]
     output: PathBuf,
-    /// The machine [default: it follows from the file]
-    #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
-    machine: Option<Machine>,
+    #[command(flatten)]
+    machine: MachineArgs,
     #[command(flatten)]
     load: LoadArgs,
     #[command(flatten)]
@@ -25,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let program = (args.load).program(args.machine.as_ref(), &Files::read(&args.file, &[])?)?;
+    let program = (args.load).program(&args.machine, &Files::read(&args.file, &[])?)?;
     let text = program.disassembly();
     let text = text.ok_or_else(|| failure(&args.file, "only its own loader can read this tape"))?;
     let kind = Kind::Disassembly(program.family());

@@ -9,6 +9,7 @@ use ironmate::program::{Additions, Format, Loader, MAX_FILE_BYTES, Program};
 use ironmate::sweep::{Point, Sweep, Variable};
 
 use super::Failure;
+use super::args::MachineArgs;
 use super::files::failure;
 
 /// The heading of these arguments in the help.
@@ -96,8 +97,14 @@ impl LoadArgs {
     }
 
     /// Loads a program for a command that does not run it.
-    pub fn program(&self, machine: Option<&Machine>, files: &Files) -> Result<Program, Failure> {
-        files.load(&self.loader(machine)?, only_point(&self.sweep(&[])?)?)
+    pub fn program(&self, machine: &MachineArgs, files: &Files) -> Result<Program, Failure> {
+        let (loader, sweep) = (
+            self.loader(machine.machine.as_ref())?,
+            self.sweep(&machine.parameters)?,
+        );
+        let program = files.load(&loader, only_point(&sweep)?)?;
+        machine.or(machine.model_for(&program))?;
+        Ok(program)
     }
 }
 
@@ -112,7 +119,7 @@ pub struct ProgramArgs {
     /// Do not check the program as it runs: the bare code, for timing
     #[arg(long, help_heading = HEADING)]
     pub no_checks: bool,
-    /// Let integers wrap, an i32 at the Cray's 24 bits, but keep the other checks
+    /// Let integers wrap, an i32 at the width of the Cray's addresses, but keep the other checks
     #[arg(long, help_heading = HEADING)]
     no_overflow_checks: bool,
     /// Let a name in Nova assembly match by its first five characters, as period source may need

@@ -38,7 +38,7 @@ use clap::{Parser, Subcommand};
 
 use failure::Failure;
 
-/// Period chess programs, reconstructed, on simulated Data General Novas and the Cray X-MP.
+/// Period chess programs, reconstructed, on simulated Data General Novas and Crays.
 #[derive(Parser)]
 #[command(
     version,
@@ -71,7 +71,7 @@ enum Command {
     Perft(perft::Args),
     /// Show the static score, term by term
     Eval(eval::Args),
-    /// Compare scalar and vector move generators on the X-MP, clock by clock
+    /// Compare scalar and vector move generators on the Cray, clock by clock
     Movegen(movegen::Args),
     /// Tune Onno's evaluation by self-play and a genetic algorithm, natively
     Tune(tune::Args),

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use ironmate::files::find_machine;
 use ironmate::movegen::{Job, Language, starter};
-use ironmate::project::{self, starter_engine};
-use ironmate::{Engine, Family, Machine};
+use ironmate::project::{self, Project, starter_engine};
+use ironmate::{Engine, Family, Machine, machines};
 
 use super::args::built_in_parser;
 use super::output::print;
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +25,17 @@ enum Kind {
     Generator(MethodArgs),
     /// Write an attack detector for `movegen --add`
     Detector(MethodArgs),
+    /// Write the description of a machine of your own, for `--machine`
+    Machine(MachineArgs),
+}
+
+#[derive(clap::Args)]
+struct MachineArgs {
+    /// The TOML file to write. No file is overwritten
+    file: PathBuf,
+    /// The model that it starts from
+    #[arg(long, value_name = "MODEL", value_parser = find_machine, default_value = "xmp48")]
+    machine: Machine,
 }
 
 #[derive(clap::Args)]
@@ -32,7 +44,7 @@ struct EngineArgs {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The model that it runs on unless told otherwise [default: supernova, or the original's]
-    #[arg(long, value_name = "MODEL", value_parser = Machine::named)]
+    #[arg(long, value_name = "MODEL", value_parser = find_machine)]
     machine: Option<Machine>,
     /// Copy this built-in engine, to change it
     #[arg(long, value_name = "ENGINE", value_parser = built_in_parser(), ignore_case = true)]
@@ -54,7 +66,28 @@ pub fn run(args: &Args) -> Outcome {
         Kind::Engine(args) => engine(args),
         Kind::Generator(args) => method(args, Job::Generator),
         Kind::Detector(args) => method(args, Job::Detector),
+        Kind::Machine(args) => machine(args),
     }
+}
+
+fn machine(MachineArgs { file, machine }: &MachineArgs) -> Outcome {
+    let (Some(stem), Some(name)) = (file.file_stem(), file.file_name()) else {
+        return Err(files::failure(file, "a file's name is needed"));
+    };
+    let text = machines::starter(&stem.to_string_lossy(), machine)?;
+    let project = Project::default().with_file(name.to_string_lossy(), text);
+    ironmate::folder::write(file.parent().unwrap_or(file), &project)?;
+
+    // A model's name would come before a file's.
+    let path = match Machine::named(&file.to_string_lossy()) {
+        Ok(_) => Path::new(".").join(file),
+        Err(_) => file.clone(),
+    };
+    let (argument, path) = (quoted(&path), path.display());
+    print(
+        format!("Wrote a machine to {path}.\nNext: edit it, and ironmate machines {argument}\n")
+            .as_bytes(),
+    )
 }
 
 fn engine(args: &EngineArgs) -> Outcome {

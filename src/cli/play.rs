@@ -57,7 +57,7 @@ pub struct Args {
     /// Print plain lines, as when there is no terminal
     #[arg(long)]
     plain: bool,
-    /// Share the search among so many Novas, or CPUs of the X-MP [default: 1]
+    /// Share the search among so many Novas, or CPUs of a Cray [default: 1]
     #[arg(long, value_name = "N", help_heading = "Machine")]
     cpus: Option<usize>,
     #[command(flatten)]

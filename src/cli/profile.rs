@@ -21,7 +21,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(
     after_help = "A file that is given no position, limit of search or option is run once as a program, \
-    with its keys from standard input and a --limit of 5m on a Nova or 1s on an X-MP."
+    with its keys from standard input and a --limit of 5m on a Nova or 1s on a Cray."
 )]
 pub struct Args {
     /// How many routines or lines a table shows; JSON and CSV have them all

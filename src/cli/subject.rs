@@ -28,7 +28,7 @@ pub struct SubjectArgs {
     /// Set a Nova's data switches for a program file
     #[arg(long, value_name = "OCTAL", value_parser = parse_switches, help_heading = "Machine")]
     switches: Option<u16>,
-    /// Use so many CPUs of the X-MP, or Novas in a network
+    /// Use so many CPUs of a Cray, or Novas in a network
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     cpus: usize,
     /// The engine's position [default: the initial one]

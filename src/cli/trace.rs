@@ -28,7 +28,7 @@ enum Format {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("limit", |limit| limit.help("Give up after this much simulated time [default: 5m on a Nova, 1s on an X-MP]")))]
+#[command(mut_arg("limit", |limit| limit.help("Give up after this much simulated time [default: 5m on a Nova, 1s on a Cray]")))]
 pub struct Args {
     /// Trace from this label, or the Rust routine whose path ends so, until it returns
     #[arg(long, value_name = "NAME")]
@@ -48,6 +48,9 @@ pub struct Args {
     /// Type this line at the guest; may be repeated [default for an engine: "GO DEPTH 3"]
     #[arg(long = "type", value_name = "LINE")]
     typed: Vec<String>,
+    /// Give each bank of a Cray's memory a row, which shows when it is busy and for which CPU
+    #[arg(long)]
+    banks: bool,
     /// Draw this program too, on the same axis. So does a list for -D or --set
     #[arg(long, value_name = "FILE", visible_alias = "compare")]
     versus: Vec<PathBuf>,
@@ -150,6 +153,7 @@ impl Args {
         let mut window = Window::default();
         window.routine.clone_from(&self.routine);
         (window.call, window.cpu, window.skip) = (self.call.get(), self.cpu, self.skip);
+        window.banks = self.banks;
         window.max = match (self.max, format) {
             (Some(max), _) => max as usize,
             (None, Format::Chrome) => 20_000,

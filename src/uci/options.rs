@@ -19,6 +19,8 @@ const ENTRIES_PER_MEGABYTE: u64 = (1 << 20) / HASH_ENTRY_BYTES;
 
 pub(super) struct Options {
     pub config: Config,
+    /// The machine that it started with, if that is the user's own.
+    own_machine: Option<Machine>,
     pub speed: u32,
     pub overhead: Duration,
     /// `MultiPV`.
@@ -39,6 +41,7 @@ impl Options {
     pub fn new(config: &Config, speed: u32) -> Self {
         let mut options = Self {
             config: config.clone(),
+            own_machine: Some(config.machine().clone()).filter(Machine::is_own),
             speed: speed.min(*SPEEDS.end() as u32),
             overhead: Duration::from_millis(30),
             lines: 1,
@@ -69,12 +72,13 @@ impl Options {
             Some(family) => family == engine.family(),
             None => engine.has_native_build(),
         };
-        let machines = Machine::all().into_iter().filter(suits).map(|m| m.name());
+        let machines = Machine::all().into_iter().chain(self.own_machine.clone());
+        let machines = machines.filter(suits).map(|machine| choice_for(&machine));
         lines.extend([
             spin("MultiPV", self.lines, 1..=engine.max_lines().into()),
             check("Ponder", false),
             check("UCI_AnalyseMode", self.is_analysing),
-            combo("Machine", config.machine().name(), machines),
+            combo("Machine", &choice_for(config.machine()), machines),
             check("OwnBook", config.option("BOOK") != Some(0)),
             spin("Seed", self.seed.map_or(NO_SEED, i64::from), SEEDS),
             check("Vary Seed", self.varies_seed),
@@ -106,8 +110,13 @@ impl Options {
             "ponder" => _ = value.switch()?,
             "uci_analysemode" => self.is_analysing = value.switch()?,
             // Naming the same machine again must not undo changes to its parameters.
-            "machine" if text.eq_ignore_ascii_case(self.config.machine().name()) => {}
-            "machine" => self.config = self.config.clone().with_machine(Machine::named(text)?)?,
+            "machine" if text.eq_ignore_ascii_case(&choice_for(self.config.machine())) => {}
+            "machine" => {
+                let own = self.own_machine.clone();
+                let own = own.filter(|own| text.eq_ignore_ascii_case(&choice_for(own)));
+                let machine = own.map_or_else(|| Machine::named(text), Ok)?;
+                self.config = self.config.clone().with_machine(machine)?;
+            }
             "ownbook" => self.set_guest_option("BOOK", value.switch()?.into(), 1)?,
             "seed" => self.set_seeding(value.number(SEEDS)?.try_into().ok(), self.varies_seed),
             "vary seed" => self.set_seeding(self.seed, value.switch()?),
@@ -141,7 +150,7 @@ impl Options {
     pub fn boot_settings(&self) -> impl PartialEq + use<> {
         let config = &self.config;
         (
-            config.machine().name(),
+            config.machine().name().to_owned(),
             config.cpus(),
             config.options().to_vec(),
         )
@@ -207,6 +216,14 @@ fn check(name: &str, is_on: bool) -> String {
 fn spin(name: &str, value: impl Display, range: RangeInclusive<i64>) -> String {
     let (min, max) = range.into_inner();
     format!("option name {name} type spin default {value} min {min} max {max}")
+}
+
+/// A machine's name as one word, and as none of UCI's own.
+fn choice_for(machine: &Machine) -> String {
+    match machine.is_own() {
+        true => format!("own:{}", machine.name().replace(char::is_whitespace, "_")),
+        false => machine.name().to_owned(),
+    }
 }
 
 fn combo(name: &str, value: &str, choices: impl IntoIterator<Item: Display>) -> String {

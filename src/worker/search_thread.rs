@@ -72,7 +72,7 @@ impl SearchThread {
         while let Some(order) = self.interruption.take().or_else(|| self.inbox.recv().ok()) {
             match order {
                 Order::Reboot(config) => {
-                    let hardware = |config: &Config| (config.machine().name(), config.cpus());
+                    let hardware = |config: &Config| (config.machine().clone(), config.cpus());
                     if hardware(&config) != hardware(&self.config) {
                         self.throughput = Throughput::default();
                     }

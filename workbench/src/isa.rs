@@ -1,7 +1,7 @@
 //! What the tools know of the two instruction sets, and of the compiler's conventions on each.
 
 use sim_core::{Code, Family, Inspect, Register};
-use sim_cray::{Instruction, Mode, ParcelAddress};
+use sim_cray::{Instruction, InstructionSet, Mode, ParcelAddress};
 use sim_nova::{Address, disassemble_word};
 
 /// What an instruction means for the nesting of routines.
@@ -16,9 +16,20 @@ pub(crate) enum Flow {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Isa {
     pub family: Family,
+    /// On a Cray, the set in which the program runs.
+    pub set: InstructionSet,
 }
 
 impl Isa {
+    /// The most code addresses that one instruction takes.
+    pub fn longest(self) -> usize {
+        match (self.family, self.set.mode()) {
+            (Family::Nova, _) => 1,
+            (Family::Cray, Mode::X) => 2,
+            (Family::Cray, Mode::Y) => 3,
+        }
+    }
+
     pub fn word_bits(self) -> u32 {
         match self.family {
             Family::Nova => 16,
@@ -42,14 +53,14 @@ impl Isa {
     pub fn length(self, code: Code) -> u32 {
         match self.family {
             Family::Nova => 1,
-            Family::Cray => Instruction::decode(Mode::X, &code).parcels().len() as u32,
+            Family::Cray => Instruction::decode(self.set.mode(), &code).parcels().len() as u32,
         }
     }
 
     pub fn disassemble(self, address: u32, code: Code) -> String {
         match self.family {
             Family::Nova => disassemble_word(Address::new(address as u16), code[0]),
-            Family::Cray => Instruction::decode(Mode::X, &code).to_string(),
+            Family::Cray => Instruction::decode(self.set.mode(), &code).to_string(),
         }
     }
 
@@ -69,7 +80,7 @@ impl Isa {
     pub fn register(self, name: &str) -> Option<Register> {
         match self.family {
             Family::Nova => Register::named(sim_nova::registers::ALL, name),
-            Family::Cray => Register::named(sim_cray::registers::files(Default::default()), name),
+            Family::Cray => Register::named(sim_cray::registers::files(self.set), name),
         }
     }
 
@@ -90,18 +101,18 @@ impl Isa {
         };
         signed(machine.register(0, register), register.file.bits)
     }
+}
 
-    /// Where a CPU has the variable that a compiler's map, which is CPU 0's, puts at `address`.
-    /// On an X-MP, A7 holds the start of a CPU's private block, and those blocks come last.
-    pub fn own_address(self, machine: &dyn Inspect, cpu: usize, address: u32) -> u32 {
-        if self.family == Family::Nova {
-            return address;
-        }
-        let block = |cpu| machine.register(cpu, sim_cray::registers::A.register(7)) as u32;
-        match block(0) {
-            first @ 1.. if address >= first => address + block(cpu).saturating_sub(first),
-            _ => address,
-        }
+/// Where one CPU has the variable that a compiler's map, which is the first CPU's, puts at `address`.
+pub fn own_address(machine: &dyn Inspect, family: Family, cpu: usize, address: u32) -> u32 {
+    if family == Family::Nova {
+        return address;
+    }
+    // A7 holds the start of a CPU's private block, and those blocks come last.
+    let block = |cpu| machine.register(cpu, sim_cray::registers::A.register(7)) as u32;
+    match block(0) {
+        first @ 1.. if address >= first => address + block(cpu).saturating_sub(first),
+        _ => address,
     }
 }
 

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use sim_core::{Family, Model, Parameter, ParameterError};
 
 /// A machine model with its parameters, or the host itself.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Machine {
     /// A simulated Nova, or a network of them.
     Nova(sim_nova::Model),
-    /// A simulated X-MP.
+    /// A simulated Cray.
     Cray(sim_cray::Model),
     /// The same engine source, built by rustc.
     Native,
@@ -23,11 +23,19 @@ pub enum MachineError {
     UnknownName(String),
     /// The named model refused a parameter or its value.
     #[error("{0}: {1}")]
-    Parameter(&'static str, Box<ParameterError>),
+    Parameter(String, Box<ParameterError>),
     /// A parameter was given for the host.
     #[error("native: it has no parameters")]
     Native,
+    /// A machine of the user's own cannot be called this.
+    #[error(
+        "a machine's name must be one line of 1 to {LONGEST_NAME} characters, and none of ours"
+    )]
+    BadName,
 }
+
+/// A name has to fit the heading of a table.
+const LONGEST_NAME: usize = 40;
 
 fn names() -> String {
     Machine::all().iter().map(Machine::name).join(", ")
@@ -66,13 +74,37 @@ impl Machine {
         }
     }
 
-    /// The name that commands take.
-    pub fn name(&self) -> &'static str {
+    /// The name that results give it. That of a machine of the user's own is any line of text.
+    pub fn name(&self) -> &str {
         self.model().map_or("native", Model::name)
     }
 
+    /// The name of the model of ours that it starts from, which [`Self::named`] takes.
+    pub fn base(&self) -> &'static str {
+        self.model().map_or("native", Model::base)
+    }
+
+    /// Whether it has a name of the user's.
+    pub fn is_own(&self) -> bool {
+        self.name() != self.base()
+    }
+
+    /// Makes it a machine of the user's own.
+    pub fn rename(&mut self, name: &str, description: &str) -> Result<(), MachineError> {
+        let is_line = !name.trim().is_empty() && !name.contains(char::is_control);
+        if !is_line || name.chars().count() > LONGEST_NAME || Self::named(name).is_ok() {
+            return Err(MachineError::BadName);
+        }
+        match self {
+            Self::Nova(model) => model.rename(name.into(), description.into()),
+            Self::Cray(model) => model.rename(name.into(), description.into()),
+            Self::Native => return Err(MachineError::Native),
+        }
+        Ok(())
+    }
+
     /// The machine, in a line.
-    pub fn description(&self) -> &'static str {
+    pub fn description(&self) -> &str {
         let native = "This computer, running the same engine source as rustc builds it";
         self.model().map_or(native, Model::description)
     }
@@ -87,24 +119,28 @@ impl Machine {
         self.model().map_or(&[], Model::parameters)
     }
 
-    /// The same model, with none of its parameters changed.
+    /// Its base, with none of its parameters changed.
     pub fn unchanged(&self) -> Self {
-        Self::named(self.name()).expect("every model has its name")
+        Self::named(self.base()).expect("every model has its name")
     }
 
-    /// The parameters that have been changed from the model's own.
+    /// The parameters that have been changed from those of its base.
     pub fn changes(&self) -> impl Iterator<Item = &Parameter> {
         let usual = self.unchanged().parameters().to_vec();
         (self.parameters().iter().zip(usual))
             .filter_map(|(now, usual)| (now.value != usual.value).then_some(now))
     }
 
-    /// The name, with the processors and any changes: `xmp48 x4, banks=16`.
+    /// The name, with the processors and any changes: `xmp48 x4, banks=16`, or for a machine of
+    /// the user's own `mine x4 (xmp48, banks=16)`.
     pub fn label(&self, cpus: usize) -> String {
-        let count = (cpus > 1).then(|| format!(" x{cpus}"));
+        let count = (cpus > 1).then(|| format!(" x{cpus}")).unwrap_or_default();
         let changes = (self.changes()).map(|change| format!(", {}={}", change.name, change.value));
-        let name = self.name().to_owned();
-        [name].into_iter().chain(count).chain(changes).collect()
+        let (name, changes) = (self.name(), String::from_iter(changes));
+        match self.is_own() {
+            true => format!("{name}{count} ({}{changes})", self.base()),
+            false => format!("{name}{count}{changes}"),
+        }
     }
 
     /// Changes one parameter.
@@ -114,6 +150,6 @@ impl Machine {
             Self::Cray(model) => model.set(name, value),
             Self::Native => return Err(MachineError::Native),
         };
-        outcome.map_err(|cause| MachineError::Parameter(self.name(), cause.into()))
+        outcome.map_err(|cause| MachineError::Parameter(self.name().to_owned(), cause.into()))
     }
 }

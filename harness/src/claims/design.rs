@@ -38,7 +38,7 @@ impl Setup {
 impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         let key = |s: &Self| {
-            let names = (s.engine.clone(), s.machine.name());
+            let names = (s.engine.clone(), s.machine.base());
             (names, s.cpus, s.is_optimised, s.length)
         };
         key(self) == key(other)

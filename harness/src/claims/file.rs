@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::Claim;
 use crate::chess::InputError;
 use crate::engine::Find;
-use crate::{Config, Engine, Error, Machine, text};
+use crate::{Config, Engine, Error, Machine, machines, text};
 
 const SCHEMA: f64 = 1.0;
 /// The largest file of claims that is read.
@@ -30,11 +30,18 @@ struct Contents<'a> {
 
 /// Reads the contents of a file of claims that messages will call `name`.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Claim>, InputError> {
-    from_bytes_with(name, bytes, &|engine, _| Engine::named(engine))
+    from_bytes_with(name, bytes, &|engine, _| Engine::named(engine), &|model| {
+        Ok(Machine::named(model)?)
+    })
 }
 
-/// The same, for claims whose engines need not be built in.
-pub fn from_bytes_with(name: &str, bytes: &[u8], find: &Find) -> Result<Vec<Claim>, InputError> {
+/// The same, for claims whose engines and machines need not be built in.
+pub fn from_bytes_with(
+    name: &str,
+    bytes: &[u8],
+    find: &Find,
+    find_machine: &machines::Find,
+) -> Result<Vec<Claim>, InputError> {
     InputError::check_size(name, bytes, MAX_FILE_BYTES)?;
     // JSON allows no tab within a string.
     let text = text::decode_source(bytes).replace('\t', " ");
@@ -48,8 +55,9 @@ pub fn from_bytes_with(name: &str, bytes: &[u8], find: &Find) -> Result<Vec<Clai
     for raw in contents.claims {
         let mut claim = source.parse(raw.get())?;
         tidy(&mut claim);
-        if let Err((field, cause)) =
-            check(&claim, &claims).and_then(|()| resolve(&mut claim, &claims, find))
+        if let Err((field, cause)) = check(&claim, &claims)
+            .and_then(|()| resolve_model(&mut claim, find_machine))
+            .and_then(|()| resolve(&mut claim, &claims, find))
         {
             let fields: BTreeMap<String, &RawValue> = source.parse(raw.get())?;
             return Err(source.error(fields.get(field).unwrap_or(&raw).get(), cause));
@@ -184,6 +192,22 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), Fault> {
         require(claim.rate.is_some(), "mips", "needs a `rate`")?;
         require(claim.processors.is_some(), "mips", "needs `processors`")?;
     }
+    Ok(())
+}
+
+/// Restates a machine of the user's own as its base and its changes, which are then never varied.
+fn resolve_model(claim: &mut Claim, find: &machines::Find) -> Result<(), Fault> {
+    let machine = claim.model.as_deref().map(find).transpose();
+    let machine = machine.map_err(|error| ("model", error.to_string()))?;
+    let Some(mut machine) = machine.filter(Machine::is_own) else {
+        return Ok(());
+    };
+    for (name, value) in &claim.set {
+        (machine.set(name, value)).map_err(|error| ("set", error.to_string()))?;
+    }
+    let changes = machine.changes();
+    (claim.set).extend(changes.map(|it| (it.name.to_owned(), it.value.to_string())));
+    claim.model = Some(machine.base().to_owned());
     Ok(())
 }
 

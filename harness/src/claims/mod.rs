@@ -150,7 +150,7 @@ impl Claim {
     /// Whether the figure was made for this machine, with these parameters.
     pub fn is_for(&self, machine: &Machine) -> bool {
         (self.own_machine())
-            .is_some_and(|own| own.name() == machine.name() && own.changes().eq(machine.changes()))
+            .is_some_and(|own| own.base() == machine.base() && own.changes().eq(machine.changes()))
     }
 
     /// Nodes a second, if the figure is a rate.

@@ -173,7 +173,7 @@ impl Study {
         for (setup, _) in &self.setups {
             let key = (
                 setup.engine.argument(),
-                setup.engine.machine().name(),
+                setup.engine.machine().base(),
                 setup.is_optimised,
             );
             let config = match images.get(&key) {

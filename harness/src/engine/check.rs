@@ -10,6 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::manifest::Methods;
 use super::{EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
+use crate::Machine;
 use crate::chess::InputError;
 
 const VERSION: u32 = 2;
@@ -30,6 +31,17 @@ type Broken = (String, String);
 impl Manifest {
     /// Reads the text of a manifest that messages will call `file`.
     pub fn parse(file: &str, text: &str) -> Result<Self, InputError> {
+        Self::parse_with(file, text, |path| {
+            Err(InputError::new(path, None, "there is no such file"))
+        })
+    }
+
+    /// The same, for a manifest whose `machine` may be a file in its folder.
+    pub fn parse_with(
+        file: &str,
+        text: &str,
+        read_machine: impl Fn(&str) -> Result<Machine, InputError>,
+    ) -> Result<Self, InputError> {
         if text.len() > MAX_BYTES {
             return Err(InputError::new(file, None, "it is larger than 64 KiB"));
         }
@@ -49,7 +61,13 @@ impl Manifest {
         let Header { version } = toml::from_str(text).map_err(malformed)?;
         let rule = format!("must be from 1 to {VERSION} for this version of Ironmate");
         require((1..=VERSION).contains(&version), "version", &rule).map_err(broken)?;
-        let manifest: Self = toml::from_str(text).map_err(malformed)?;
+        let mut manifest: Self = toml::from_str(text).map_err(malformed)?;
+        let name = &manifest.machine_name;
+        manifest.machine = match name.ends_with(".toml") {
+            true => read_machine(name)?,
+            false => Machine::named(name)
+                .map_err(|error| at(offset_of(text, "machine").unwrap_or(0), error.to_string()))?,
+        };
         manifest.check().map_err(broken)?;
         Ok(manifest)
     }

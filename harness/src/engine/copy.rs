@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Engine, MANIFEST_FILE};
 use crate::project::{Project, standalone};
-use crate::{Config, Error, Machine};
+use crate::{Config, Error, Machine, machines};
 
 /// The published crates that host code may use, each with its line of `Cargo.toml`.
 const DEPENDENCIES: [(&str, &str); 3] = [
@@ -48,11 +48,16 @@ impl Engine {
             project = project.with_file(path, text);
         }
 
+        project = project.with_machine(config.machine());
         let mut manifest = manifest.to_owned();
         for (key, old, new) in [
             ("name", self.name(), name),
             ("title", self.title(), name),
-            ("machine", self.machine().name(), config.machine().name()),
+            (
+                "machine",
+                self.machine().name(),
+                machines::manifest_value(config.machine()),
+            ),
         ] {
             let [old, new] = [old, new].map(|value| format!("\n{key} = \"{value}\""));
             manifest = manifest.replacen(&old, &new, 1);

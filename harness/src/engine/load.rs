@@ -10,7 +10,7 @@ use crate::chess::InputError;
 use crate::program::{Additions, Folder, Format, Loader, SymbolMap};
 use crate::project::{LIBRARIES, name_from};
 use crate::text::decode_source;
-use crate::{Error, Family};
+use crate::{Error, Family, machines};
 
 /// The name of the manifest in an engine's folder.
 pub const MANIFEST_FILE: &str = "engine.toml";
@@ -59,7 +59,9 @@ impl Engine {
             let text = folder.source(file);
             text.map_err(|error| InputError::new(&format!("{prefix}{file}"), None, error))
         };
-        let parsed = Manifest::parse(manifest, &read(&manifest[prefix.len()..])?)?;
+        let machine =
+            |file: &str| machines::from_bytes(&format!("{prefix}{file}"), read(file)?.as_bytes());
+        let parsed = Manifest::parse_with(manifest, &read(&manifest[prefix.len()..])?, machine)?;
         let stored_tables = stored_tables(&parsed, prefix, read)?;
         let root = read(ROOT_FILE)?;
         let own = Crate {

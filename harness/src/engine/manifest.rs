@@ -25,7 +25,10 @@ pub(crate) struct Manifest {
     pub version: u32,
     pub name: String,
     pub title: String,
-    #[serde(deserialize_with = "machine")]
+    /// A model's name, or the path of a machine's file.
+    #[serde(rename = "machine")]
+    pub machine_name: String,
+    #[serde(skip, default = "unresolved")]
     pub machine: Machine,
     #[serde(default = "one")]
     pub processors: usize,
@@ -53,6 +56,7 @@ impl Manifest {
             version: 1,
             name,
             title,
+            machine_name: String::new(),
             machine: family.into(),
             processors: match family {
                 Family::Nova => 8,
@@ -213,8 +217,8 @@ fn one() -> usize {
     1
 }
 
-fn machine<'de, D: Deserializer<'de>>(input: D) -> Result<Machine, D::Error> {
-    Machine::named(&String::deserialize(input)?).map_err(D::Error::custom)
+fn unresolved() -> Machine {
+    Machine::Native
 }
 
 fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {

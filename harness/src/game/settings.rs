@@ -1,9 +1,12 @@
 //! An engine and its settings in one line, as `match` takes a side and as the PGN records one:
 //! `lachex,machine=xmp48,cpus=4,set.banks=16,seed=1`. A comma in a path or a value is doubled.
+//!
+//! A machine of the user's own is recorded as its base and its changes, with a `machine_name`, so
+//! that a game is resumed without the machine's file.
 
 use crate::engine::Find;
 use crate::movegen::Job;
-use crate::{Config, Engine, Error, Machine};
+use crate::{Config, Engine, Error, Machine, machines};
 
 /// The line for `config`.
 pub(crate) fn describe(config: &Config) -> String {
@@ -16,8 +19,10 @@ pub(crate) fn describe(config: &Config) -> String {
     let options = (config.options().iter())
         .map(|(name, value)| format!(",{}={value}", name.to_ascii_lowercase()));
     let rest: String = changed.chain(options).collect();
-    let (machine, cpus) = (machine.name(), config.cpus());
-    format!("{engine},machine={machine},cpus={cpus}{rest}")
+    let name = format!(",machine_name={}", machine.name().replace(',', ",,"));
+    let name = if machine.is_own() { &name } else { "" };
+    let (base, cpus) = (machine.base(), config.cpus());
+    format!("{engine},machine={base}{name},cpus={cpus}{rest}")
 }
 
 /// Reads the value of an engine's option: a whole number, on or off.
@@ -37,6 +42,8 @@ pub struct Settings {
     line: String,
     subject: String,
     pairs: Vec<(String, String)>,
+    /// The machine that it names, if that has been looked for beyond our own.
+    machine: Option<Machine>,
 }
 
 impl Settings {
@@ -55,7 +62,26 @@ impl Settings {
             line,
             subject,
             pairs,
+            machine: None,
         })
+    }
+
+    /// Lets its `machine` be any that `find` knows.
+    pub fn with_machines(mut self, find: &machines::Find) -> Result<Self, Error> {
+        self.machine = self.machine_found_by(find)?;
+        Ok(self)
+    }
+
+    fn machine_found_by(&self, find: &machines::Find) -> Result<Option<Machine>, Error> {
+        let named = self.pairs.iter().rfind(|(key, _)| key == "machine");
+        named.map(|(_, name)| find(name)).transpose()
+    }
+
+    fn machine(&self) -> Result<Option<Machine>, Error> {
+        match &self.machine {
+            None => self.machine_found_by(&|name| Ok(Machine::named(name)?)),
+            found => Ok(found.clone()),
+        }
     }
 
     /// The name or the path that it begins with.
@@ -65,8 +91,7 @@ impl Settings {
 
     /// The engine that it names, for the machine that it names or else for the `usual` one.
     pub fn engine(&self, find: &Find, usual: Option<&Machine>) -> Result<Engine, Error> {
-        let own = self.pairs.iter().rfind(|(key, _)| key == "machine");
-        let own = own.map(|(_, name)| Machine::named(name)).transpose()?;
+        let own = self.machine()?;
         find(
             &self.subject,
             own.as_ref().or(usual).and_then(Machine::family),
@@ -87,11 +112,12 @@ impl Settings {
     /// Makes the settings in `config`, which gets so many `cpus` unless they say otherwise.
     pub fn apply_to(&self, mut config: Config, mut cpus: usize) -> Result<Config, Error> {
         let refuse = |cause: &str| Error::Config(format!("`{}`: {cause}", self.line));
-        let mut machine = config.machine().clone();
+        let mut machine = self.machine()?.unwrap_or(config.machine().clone());
         let mut parameters = Vec::new();
         for (key, value) in &self.pairs {
             match key.as_str() {
-                "machine" => machine = Machine::named(value)?,
+                "machine" => {}
+                "machine_name" => machine.rename(value, "")?,
                 "cpus" => cpus = value.parse().map_err(|_| refuse("cpus needs a number"))?,
                 "generator" => config = Job::Generator.method(value)?.apply_to(config)?,
                 "detector" => config = Job::Detector.method(value)?.apply_to(config)?,

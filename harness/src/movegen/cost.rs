@@ -1,4 +1,4 @@
-//! What calls cost on the X-MP.
+//! What calls cost on the Cray.
 
 use std::collections::BTreeSet;
 

@@ -125,7 +125,7 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Times each method on each position. `config` must be on one CPU of an X-MP, and another
+    /// Times each method on each position. `config` must be on one CPU of a Cray, and another
     /// engine's methods run on the same machine.
     pub fn measure(
         config: &Config,
@@ -263,7 +263,7 @@ fn model_of(config: &Config) -> Result<&Model, Error> {
     match config.machine() {
         Machine::Cray(model) if config.cpus() == 1 => Ok(model),
         _ => Err(Error::Config(
-            "generators are compared on one CPU of a simulated X-MP".into(),
+            "generators are compared on one CPU of a simulated Cray".into(),
         )),
     }
 }

@@ -6,6 +6,7 @@ mod starter;
 use std::collections::BTreeMap;
 
 use crate::chess::InputError;
+use crate::{Machine, machines};
 pub(crate) use libraries::{LIBRARIES, standalone, text_files};
 pub use starter::starter_engine;
 
@@ -47,6 +48,14 @@ impl Project {
     pub fn with_file(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
         self.files.insert(path.into(), text.into());
         self
+    }
+
+    /// Adds the file of a machine, if that is the user's own.
+    pub(crate) fn with_machine(self, machine: &Machine) -> Self {
+        match machine.is_own() {
+            true => self.with_file(machines::PROJECT_FILE, machines::to_text(machine)),
+            false => self,
+        }
     }
 
     /// The path and text of each file, in order of path.

@@ -2,7 +2,7 @@
 
 use super::Project;
 use crate::engine::MANIFEST_FILE;
-use crate::{Family, Machine};
+use crate::{Family, Machine, machines};
 
 macro_rules! templates {
     ($($path:literal),*) => {
@@ -28,13 +28,16 @@ pub fn starter_engine(name: &str, machine: &Machine) -> Project {
         _ => ("::nova as", "\"10s\""),
     };
     let crate_name = name.replace('-', "_");
-    (FILES.iter()).fold(Project::new(name, &[]), |project, &(path, text)| {
-        let text = match path {
-            MANIFEST_FILE => (text.replace("supernova", machine.name()))
-                .replace("\"10s\"", bench_time)
-                .replace("\"starter\"", &format!("\"{name}\"")),
-            _ => text.replace("::nova as", module),
-        };
-        project.with_file(path, text.replace("starter::", &format!("{crate_name}::")))
-    })
+    (FILES.iter()).fold(
+        Project::new(name, &[]).with_machine(machine),
+        |project, &(path, text)| {
+            let text = match path {
+                MANIFEST_FILE => (text.replace("supernova", machines::manifest_value(machine)))
+                    .replace("\"10s\"", bench_time)
+                    .replace("\"starter\"", &format!("\"{name}\"")),
+                _ => text.replace("::nova as", module),
+            };
+            project.with_file(path, text.replace("starter::", &format!("{crate_name}::")))
+        },
+    )
 }

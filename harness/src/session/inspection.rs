@@ -1,11 +1,12 @@
 //! Handing an engine to the tracer and the debugger.
 
 use ironmate_compiler::LineTable;
+use sim_cray::Image;
 
 use super::backend::Backend;
 use crate::chess::Position;
 use crate::inspect::Subject;
-use crate::{Config, Error};
+use crate::{Config, Error, Machine};
 
 impl Config {
     /// The engine, holding `position` and waiting for a request, for the tracer or the debugger.
@@ -24,6 +25,11 @@ impl Config {
         };
         let (title, family) = (self.title(), self.engine().family());
         let (map, lines) = (rom.map.clone(), lines.cloned().unwrap_or_default());
-        Ok(Subject::compiled(machine, family, map, lines, title))
+        let set = match (self.machine(), Image::from_bytes(&rom.image)) {
+            (Machine::Cray(model), Ok(image)) => image.instruction_set_on(model).ok(),
+            _ => None,
+        };
+        let set = set.unwrap_or_default();
+        Ok(Subject::compiled(machine, family, set, map, lines, title))
     }
 }

@@ -1,4 +1,4 @@
-//! An attack detector for the Cray X-MP. `ironmate movegen --add FOLDER` checks it and times it.
+//! An attack detector for the Cray. `ironmate movegen --add FOLDER` checks it and times it.
 //!
 //! Square 0 is a1, 7 is h1 and 63 is h8. A set of squares is a `u64` whose top bit is a1, and
 //! `bit(square)` is the set of one square.

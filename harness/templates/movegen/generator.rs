@@ -1,4 +1,4 @@
-//! A move generator for the Cray X-MP. `ironmate movegen --add FOLDER` checks it and times it.
+//! A move generator for the Cray. `ironmate movegen --add FOLDER` checks it and times it.
 //!
 //! Square 0 is a1, 7 is h1 and 63 is h8. A set of squares is a `u64` whose top bit is a1:
 //! `bit(square)` is the set of one square, and `first(set)` is a set's lowest square.

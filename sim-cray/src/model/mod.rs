@@ -55,6 +55,11 @@ impl Model {
         self.0.set(name, value)
     }
 
+    /// Makes it a machine of the user's own.
+    pub fn rename(&mut self, name: String, description: String) {
+        self.0.rename(name, description);
+    }
+
     /// How long so many clock periods last.
     pub fn time_of(&self, clocks: Clocks) -> Time {
         Time::from_picos(clocks.get().saturating_mul(self.get(Key::ClockPeriod)))

@@ -8,9 +8,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use ironmate::Family;
 use ironmate::engine::built_in::tune::Weights;
 use ironmate::program::{Loader, MAX_FILE_BYTES};
+use ironmate::{Family, Machine};
 use sim_cray::Image;
 use sim_nova::Tape;
 
@@ -113,12 +113,13 @@ impl Kind {
                 has("; ", ", compiled by Ironmate for the Data General")
             }
             Self::Assembly(_) => text.contains("\n* The private blocks\n*\n$PRIVATE "),
-            Self::Disassembly(family) => {
+            Self::Disassembly(family) => Machine::all().iter().any(|machine| {
                 let mut loader = Loader::default();
+                loader.aim_at(machine);
                 loader.family = Some(family);
                 let program = loader.load("", bytes);
                 program.is_ok_and(|program| program.disassembly().is_some_and(|own| own == text))
-            }
+            }),
             Self::Listing => {
                 let numbered = text.lines().filter(|line| !line.starts_with("       "));
                 head.starts_with("     1")

@@ -38,7 +38,7 @@ pub struct Args {
     /// Start at this address; with --boot, when the tape first halts
     #[arg(long, value_name = "OCTAL")]
     start: Option<Start>,
-    /// Stop after this much simulated time [default: 2h on a Nova, 2m on an X-MP, none at a terminal]
+    /// Stop after this much simulated time [default: 2h on a Nova, 2m on a Cray, none at a terminal]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     limit: Option<Duration>,
     /// Print one JSON document at the end, with the console in it
@@ -76,7 +76,7 @@ pub struct Args {
     #[command(flatten)]
     overwrite: OverwriteArgs,
 
-    /// Run the program on so many CPUs of the X-MP, or Novas in a network
+    /// Run the program on so many CPUs of a Cray, or Novas in a network
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     cpus: usize,
     #[command(flatten)]
@@ -145,7 +145,7 @@ impl Args {
 
     fn punch(&self, program: &Program) -> Result<Option<Output>, Failure> {
         if self.punch.is_some() && program.family() != Family::Nova {
-            return Err(Failure::usage("an X-MP has no paper tape"));
+            return Err(Failure::usage("a Cray has no paper tape"));
         }
         let [punch] =
             (self.overwrite).check(&self.inputs(), [(self.punch.as_deref(), Kind::Punched)])?;

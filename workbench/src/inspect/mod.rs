@@ -31,15 +31,17 @@ use std::time::Duration;
 
 use ironmate_compiler::LineTable;
 use sim_core::{Fault, Inspect, Stop};
+use sim_cray::InstructionSet;
 
 use crate::Family;
 use crate::isa::Isa;
+pub use crate::isa::own_address;
 use crate::program::{Program, ProgramError, Setup, SymbolMap};
 pub use debug::{Debugger, Script};
 pub use postmortem::NoBacktrace;
 pub use profile::{Cost, ProgramProfile};
 use symbols::Symbols;
-pub use trace::{Form, Phase, Row, Span, Tally, Timelines, Trace, Window};
+pub use trace::{BankWait, Form, Phase, Reference, Row, Span, Tally, Timelines, Trace, Window};
 
 /// Why a trace or a command of the debugger failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,11 +67,6 @@ fn usage<T>(cause: impl Into<String>) -> Result<T> {
     Err(InspectError::Usage(cause.into()))
 }
 
-/// Where one CPU has the variable that a compiler's map, which is the first CPU's, puts at `address`.
-pub fn own_address(machine: &dyn Inspect, family: Family, cpu: usize, address: u32) -> u32 {
-    Isa { family }.own_address(machine, cpu, address)
-}
-
 /// A simulated machine with a program in it, and all that is known of that program.
 pub struct Subject {
     machine: Box<dyn Inspect>,
@@ -82,7 +79,7 @@ pub struct Subject {
 impl Subject {
     /// A program, about to execute its first instruction.
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
-        let symbols = Symbols::of(program);
+        let symbols = Symbols::of(program, &setup.machine);
         let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
         Ok(Self {
             returns_value: program.returns_value(),
@@ -90,16 +87,21 @@ impl Subject {
         })
     }
 
-    /// A machine that is already running compiled code. Source lines and inner labels come from
-    /// `lines`, which must be that of the same image as `map`.
+    /// A machine that is already running compiled code, in `set` if it is a Cray. Source lines and
+    /// inner labels come from `lines`, which must be that of the same image as `map`.
     pub fn compiled(
         machine: Box<dyn Inspect>,
         family: Family,
+        set: InstructionSet,
         map: SymbolMap,
         lines: LineTable,
         title: String,
     ) -> Self {
-        Self::new(machine, Symbols::new(family, Some(map), lines), title)
+        Self::new(
+            machine,
+            Symbols::new(Isa { family, set }, Some(map), lines),
+            title,
+        )
     }
 
     fn new(mut machine: Box<dyn Inspect>, symbols: Symbols, title: String) -> Self {
@@ -117,7 +119,7 @@ impl Subject {
     }
 
     /// Bounds each run that looks for something, in simulated time. Unless set, this is five
-    /// minutes on a Nova and one second on an X-MP.
+    /// minutes on a Nova and one second on a Cray.
     pub fn set_limit(&mut self, limit: Duration) {
         self.limit = limit;
     }
@@ -144,11 +146,11 @@ impl Subject {
 
     /// Where a CPU has the variable that the compiler's map puts at `address`.
     fn own_address(&self, cpu: usize, address: u32) -> u32 {
-        (self.symbols.isa).own_address(&*self.machine, cpu, address)
+        own_address(&*self.machine, self.symbols.isa.family, cpu, address)
     }
 
     /// Makes a stop at one of the compiler's traps a fault with the trap's cause. A Nova's trap is
-    /// a `HALT`, and an X-MP's an `ERR`.
+    /// a `HALT`, and a Cray's an `ERR`.
     fn classify(&self, stop: Stop) -> Stop {
         let (cpu, address) = match &stop {
             Stop::Halt if let Some(address) = self.machine.halt_address(0) => (0, address),

@@ -82,7 +82,7 @@ impl Program {
     ) -> Result<ProgramProfile, ProgramError> {
         let mut meter = Meter::default();
         let run = self.run_observed(setup, keys, paper, Some(&mut meter))?;
-        let (symbols, mut total) = (Symbols::of(self), meter.overhead);
+        let (symbols, mut total) = (Symbols::of(self, &setup.machine), meter.overhead);
         let mut routines = BTreeMap::from([(UNNAMED.to_owned(), meter.overhead)]);
         let mut lines = BTreeMap::<SourceLine, Cost>::new();
         for (address, cost) in (0..).zip(meter.by_address) {

@@ -6,12 +6,11 @@ use std::path::Path;
 use ironmate_compiler::debug_info::DebugInfo;
 use ironmate_compiler::{IntermediateRegister, Label, LineEntry, LineTable, SourceLine};
 use sim_core::{Code, Register};
-use sim_cray::registers::{B, T};
 
 use super::calls::Calls;
 use super::source::Site;
 use super::{Result, listing, usage};
-use crate::Family;
+use crate::Machine;
 use crate::isa::Isa;
 use crate::program::{Program, Symbol, SymbolKind, SymbolMap};
 
@@ -38,9 +37,7 @@ pub(super) struct Symbols {
 
 impl Symbols {
     /// Only a compiled program has a `map`.
-    pub fn new(family: Family, map: Option<SymbolMap>, lines: LineTable) -> Self {
-        let isa = Isa { family };
-
+    pub fn new(isa: Isa, map: Option<SymbolMap>, lines: LineTable) -> Self {
         let traps = map.iter().flat_map(|map| map.of_kind(SymbolKind::Trap));
         let mut symbols = Self {
             isa,
@@ -65,14 +62,14 @@ impl Symbols {
         symbols
     }
 
-    pub fn of(program: &Program) -> Self {
-        let (family, map) = (program.family(), program.symbols().cloned());
+    pub fn of(program: &Program, machine: &Machine) -> Self {
+        let (isa, map) = (program.isa_on(machine), program.symbols().cloned());
         let lines = match (program.line_table(), program.assembly_source()) {
             (Some(lines), _) => lines.clone(),
-            (None, Some(source)) => listing::line_table(Isa { family }, source),
+            (None, Some(source)) => listing::line_table(isa, source),
             (None, None) => LineTable::default(),
         };
-        let mut symbols = Self::new(family, map, lines);
+        let mut symbols = Self::new(isa, map, lines);
         let traps = program.traps().iter();
         symbols.traps = traps.map(|t| (t.address, t.to_string())).collect();
         symbols
@@ -124,9 +121,12 @@ impl Symbols {
 
     /// The words of variables that live in B and T registers, and never reach their addresses.
     pub fn pinned_variables(&self) -> impl Iterator<Item = (u32, Register)> {
-        (self.lines.pinned_variables.iter()).map(|(&address, &register)| match register {
-            IntermediateRegister::B(number) => (address, B.register(number as usize)),
-            IntermediateRegister::T(number) => (address, T.register(number as usize)),
+        (self.lines.pinned_variables.iter()).filter_map(|(&address, &register)| {
+            let (first, number) = match register {
+                IntermediateRegister::B(number) => ("B0", number as usize),
+                IntermediateRegister::T(number) => ("T0", number as usize),
+            };
+            Some((address, self.isa.register(first)?.file.register(number)))
         })
     }
 

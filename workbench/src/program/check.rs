@@ -70,7 +70,7 @@ impl Program {
     }
 
     fn fault_on_machine(&self, limit: Option<Duration>, keys: Vec<u8>) -> Result<Option<Ending>> {
-        let mut setup = Setup::new(self.family().default_machine());
+        let mut setup = Setup::new(self.machine());
         setup.limit = limit.unwrap_or(setup.limit);
         let mut keyboard = Keyboard::script(Cursor::new(keys));
         let ending = self.run(&setup, &mut keyboard, &mut io::sink())?.ending;

@@ -190,7 +190,7 @@ fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
 }
 
 pub(super) fn mismatch(name: &str, family: Family, asked: &str) -> ProgramError {
-    let usual = Machine::from(family).name();
+    let usual = Machine::from(family).base();
     let cause = format!("this is a {family} program, and cannot run on {asked}; try {usual}");
     ProgramError::in_file(name, cause)
 }

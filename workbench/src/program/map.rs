@@ -11,8 +11,8 @@ const LEGEND: &str = "\
 # Kind, address and length in octal, assembly label, and Rust path or cause of the trap.
 # The unit is the word, but the parcel for Cray routines and traps.";
 
-/// No machine has an address of more than 24 bits.
-const ADDRESSES: u32 = 1 << 24;
+/// No program has more addresses than one in Y-mode.
+const ADDRESSES: u32 = sim_cray::Mode::Y.address_space();
 
 const KINDS: [(SymbolKind, &str); 3] = [
     (SymbolKind::Routine, "routine"),

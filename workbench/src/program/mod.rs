@@ -13,7 +13,7 @@
 //!         HALT
 //!         .END START";
 //! let program = Loader::default().load("next.sr", source.as_bytes())?;
-//! let setup = Setup::new(program.family().default_machine());
+//! let setup = Setup::new(program.machine());
 //! let mut paper = Vec::new();
 //! let run = program.run(&setup, &mut Keyboard::script(&b"H"[..]), &mut paper)?;
 //! assert!(matches!(run.ending, Ending::Halted { .. }));
@@ -41,7 +41,8 @@ use ironmate_compiler::{LineTable, TrapSite};
 use sim_cray::Image;
 use sim_nova::Tape;
 
-use crate::Family;
+use crate::isa::Isa;
+use crate::{Family, Machine};
 pub(crate) use assembly::AssemblySource;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES};
@@ -107,6 +108,27 @@ impl Program {
         match self.code {
             Code::Tape(_) | Code::SelfLoading(_) => Family::Nova,
             Code::Image(_) => Family::Cray,
+        }
+    }
+
+    /// The machine that it was compiled or assembled for. For an image, that is the first of ours
+    /// that suits it.
+    pub fn machine(&self) -> Machine {
+        match (&self.code, &self.assembly) {
+            (Code::Image(_), Some(source)) => Machine::Cray(source.cray.clone()),
+            (Code::Image(image), None) => Machine::Cray(image.usual_model().unwrap_or_default()),
+            _ => Family::Nova.into(),
+        }
+    }
+
+    pub(crate) fn isa_on(&self, machine: &Machine) -> Isa {
+        let set = match (&self.code, machine) {
+            (Code::Image(image), Machine::Cray(model)) => image.instruction_set_on(model).ok(),
+            _ => None,
+        };
+        Isa {
+            family: self.family(),
+            set: set.unwrap_or_default(),
         }
     }
 

@@ -62,7 +62,7 @@ impl Program {
     ) -> Result<sim_cray::Machine> {
         if setup.switches.is_some() || setup.baud.is_some() || setup.reader.is_some() {
             return Err(unsuited(
-                "an X-MP has no data switches, baud rate or paper tape",
+                "a Cray has no data switches, baud rate or paper tape",
             ));
         }
         let mut machine = sim_cray::Machine::new(model.clone(), setup.cpus).map_err(unsuited)?;
@@ -85,7 +85,7 @@ fn nova_address(start: Start) -> Result<Address> {
 fn cray_address(Start { word, parcel }: Start) -> Result<ParcelAddress> {
     if word >= CRAY_CODE_WORDS {
         return Err(unsuited(
-            "an X-MP's start address is octal, from 0a to 17777777d",
+            "a Cray's start address is octal, from 0a to 17777777d",
         ));
     }
     Ok(ParcelAddress::new(word * 4 + parcel.unwrap_or(0)))

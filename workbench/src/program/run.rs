@@ -8,7 +8,6 @@ use sim_core::{Inspect, Observer, Register, Stop, Usage, printable};
 use super::keyboard::Lack;
 use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup, SymbolKind};
 use crate::Family;
-use crate::isa::Isa;
 
 /// What came of a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +34,7 @@ pub enum Ending {
         /// Where, except in a check.
         at: Option<sim_nova::Address>,
     },
-    /// Every CPU of an X-MP executed `EX`.
+    /// Every CPU of a Cray executed `EX`.
     Exited,
     /// The guest waits for a key, and the input is at its end.
     EndOfInput,
@@ -102,11 +101,11 @@ impl Program {
         let machine = &mut *self.power_on(setup)?;
         let ending = self.attend(machine, setup, keys, paper, observer)?;
         let has_returned = matches!(ending, Ending::Halted { .. } | Ending::Exited);
-        let family = self.family();
-        let isa = Isa { family };
+        let isa = self.isa_on(&setup.machine);
         let read = |register| (register, machine.register(0, register));
         // The return address in B00 is of interest only to someone who is stepping.
-        let registers = (isa.main_registers()).filter(|r| *r.file != sim_cray::registers::B);
+        let registers =
+            (isa.main_registers()).filter(|r| r.file.name != sim_cray::registers::B.name);
         Ok(Run {
             ending,
             result: (has_returned && self.returns_value()).then(|| isa.result(machine)),

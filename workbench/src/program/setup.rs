@@ -12,7 +12,7 @@ use crate::Machine;
 pub struct Setup {
     /// The model.
     pub machine: Machine,
-    /// So many CPUs of an X-MP, or Novas in a network. Each has the program.
+    /// So many CPUs of a Cray, or Novas in a network. Each has the program.
     pub cpus: usize,
     /// The simulated time after which the run is stopped.
     pub limit: Duration,

@@ -31,6 +31,7 @@ impl Colour {
     pub const GOLD: Self = Self(0xc2a318);
     pub const PINK: Self = Self(0xd6548a);
     pub const CYAN: Self = Self(0x45b5cf);
+    pub const RED: Self = Self(0xd1343f);
     pub const GREY: Self = Self(0x767d87);
 
     /// The colour of the series with this index. There are eight, which then repeat.

@@ -1,4 +1,4 @@
-//! Calling an added method on an X-MP of its own, with run-time checks and no engine around it.
+//! Calling an added method on a Cray of its own, with run-time checks and no engine around it.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

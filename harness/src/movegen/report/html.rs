@@ -27,7 +27,7 @@ const WHAT_THE_CAUSES_ARE: &str = "Each clock period goes to one cause: issuing 
 impl Findings<'_> {
     /// The findings as one self-contained page.
     pub fn html(&self) -> Result<String, Error> {
-        let mut page = Page::new("Scalar and vector move generation on the Cray X-MP");
+        let mut page = Page::new("Scalar and vector move generation on the Cray");
         page.paragraph(&format!("{}.", self.subject()));
         page.list(&self.verdicts());
         page.paragraph(&format!("{WHAT_IS_TIMED} {}", self.notes().join(" ")));
@@ -58,7 +58,7 @@ impl Findings<'_> {
             page.table(positions(self));
         });
         page.paragraph(&format!(
-        "Made by Ironmate {}, with image {}. The X-MP's memory times are recalled, not measured.",
+        "Made by Ironmate {}, with image {}. The Cray's memory times are recalled, not measured.",
         env!("CARGO_PKG_VERSION"),
         self.config.rom()?.fingerprint(),
     ));

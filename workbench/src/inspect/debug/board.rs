@@ -1,10 +1,12 @@
 //! A word or a vector as a chessboard. Square 0, a1, is the top bit or the first element.
 
 use super::Debugger;
-use super::expression::{Cell, ELEMENTS, count};
+use super::expression::{Cell, count};
 use crate::inspect::{Result, usage};
 use crate::isa::signed;
 use crate::program::SymbolKind;
+
+const SQUARES: usize = 64;
 
 impl Debugger<'_> {
     pub(super) fn board(&mut self, words: &[&str]) -> Result<()> {
@@ -13,8 +15,13 @@ impl Debugger<'_> {
                 marks(self.value(&word[1..], SymbolKind::Data)?.number)
             }
             _ => {
-                let given = words.get(1).map(|word| count(Some(word), 1, ELEMENTS));
-                self.squares(words[0], &self.cells(words[0], given.transpose()?)?)?
+                let given = words.get(1).map(|word| count(Some(word), 1, SQUARES));
+                let mut cells = self.cells(words[0], given.transpose()?)?;
+                // A V register may be longer than a board.
+                if matches!(cells[0], Cell::Register(first) if first.file.elements > 1) {
+                    cells.truncate(SQUARES);
+                }
+                self.squares(words[0], &cells)?
             }
         };
         let width = squares.iter().map(String::len).max().unwrap_or(1);
@@ -37,9 +44,9 @@ impl Debugger<'_> {
             _ => "*".to_owned(),
         };
         match cells.len() {
-            ELEMENTS => Ok(values.map(number).collect()),
-            // One word of an X-MP, or four of a Nova.
-            count if count * bits as usize == ELEMENTS => Ok(marks(
+            SQUARES => Ok(values.map(number).collect()),
+            // One word of a Cray, or four of a Nova.
+            count if count * bits as usize == SQUARES => Ok(marks(
                 values.fold(0, |set, word| set.unbounded_shl(bits) | word),
             )),
             _ => usage(format!(
@@ -51,7 +58,5 @@ impl Debugger<'_> {
 
 fn marks(set: u64) -> Vec<String> {
     let mark = |square: usize| if set << square >> 63 == 1 { "X" } else { "." };
-    (0..ELEMENTS)
-        .map(|square| mark(square).to_owned())
-        .collect()
+    (0..SQUARES).map(|square| mark(square).to_owned()).collect()
 }

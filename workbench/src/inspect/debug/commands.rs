@@ -63,7 +63,7 @@ const COMMANDS: &[Command] = {
         row(&["history"], "[N]", "Show the last N instructions, of up to 1000", Words(0, 1, |d, w| d.history(w))),
         row(&["symbols"], "[TEXT]", "List the names that contain this text", Words(0, 1, |d, w| d.symbols(w))),
         row(&["cpu"], "[N]", "Choose the CPU that commands speak of; alone, list them", Words(0, 1, |d, w| d.choose_cpu(w))),
-        row(&["time"], "", "Show the simulated time, and on an X-MP its causes", Words(0, 0, |d, _| d.time())),
+        row(&["time"], "", "Show the simulated time, and on a Cray its causes", Words(0, 0, |d, _| d.time())),
         row(&["type"], "TEXT", "Type a line at the guest, and a carriage return", Text(|d, t| d.press(&format!("{t}\r")))),
         row(&["keys"], "TEXT", "Type just these keys", Text(|d, t| d.press(t))),
         row(&["expect", "wait"], "TEXT", "Run until the guest has printed this, and fail if it does not", Text(|d, t| d.expect(t))),
@@ -76,7 +76,7 @@ const COMMANDS: &[Command] = {
 const NOTES: &str = "\
 Any unique start of a command will do. N is decimal. Addresses and values are octal, unless written
 as 100. or 0x64, and may add and subtract symbols, registers and . (the program counter).
-A symbol is a label or the end of a Rust path. An X-MP's parcels are 200a to 200d.
+A symbol is a label or the end of a Rust path. A Cray's parcels are 200a to 200d.
 PLACE is a register such as AC0, S1 or V2[5], or an address: @A1 is the word that A1 points to.
 EXPR is written as in Rust, so its numbers are decimal. It may also name registers and labels.
 TEXT between double quotes keeps its blanks, and may hold \\r, \\n, \\t, \\e, \\\" and \\\\.";

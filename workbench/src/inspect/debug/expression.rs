@@ -7,9 +7,7 @@ use super::Debugger;
 use crate::inspect::{InspectError, Result, usage};
 use crate::program::SymbolKind;
 
-pub(super) const ELEMENTS: usize = 64;
-
-/// What a number counts when it is used as an address. Only on an X-MP do these differ.
+/// What a number counts when it is used as an address. Only on a Cray do these differ.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Unit {
     Word,
@@ -130,13 +128,14 @@ impl Debugger<'_> {
         else {
             return Ok(isa.register(text));
         };
-        match (isa.register(name), index.parse()) {
-            (Some(mut register), Ok(element @ ..ELEMENTS)) if register.file.elements > 1 => {
+        match (isa.register(name), index.parse::<usize>()) {
+            (Some(mut register), Ok(element)) if register.file.elements > element.max(1) => {
                 register.element = element;
                 Ok(Some(register))
             }
             _ => usage(format!(
-                "`{text}` is not an element, from V0[0] to V7[63]; add to an address with +"
+                "`{text}` is not an element, from V0[0] to V7[{}]; add to an address with +",
+                isa.set.vector_length() - 1
             )),
         }
     }

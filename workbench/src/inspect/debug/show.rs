@@ -6,7 +6,6 @@ use sim_core::Code;
 
 use super::expression::count;
 use super::{Debugger, HISTORY};
-use crate::Family;
 use crate::inspect::{Result, clipped, usage};
 
 const USUALLY_LISTED: usize = 16;
@@ -40,10 +39,7 @@ impl Debugger<'_> {
         let symbols = &self.subject.symbols;
         let parcels = &code[..symbols.isa.length(code) as usize];
         let octal = parcels.iter().map(|bits| format!("{bits:06o}")).join(" ");
-        let width = match symbols.isa.family {
-            Family::Nova => 6,
-            Family::Cray => 13,
-        };
+        let width = 7 * symbols.isa.longest() - 1;
         let statement = symbols.statement(address, code);
         let remark = statement.map(|s| &s.remark).filter(|r| !r.is_empty());
         let line = format!(

@@ -1,7 +1,8 @@
 //! A timeline in Chrome's trace format, for Perfetto: a process for each CPU, a track for each unit.
 //!
 //! Viewers need the slices of a track never to overlap in part. So a unit's track shows its
-//! reservations, and the scalar units, which are never reserved, have no track.
+//! reservations, and the scalar units, which are never reserved, have no track. Memory is a process
+//! too, with a track for each bank.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
@@ -10,6 +11,7 @@ use std::iter;
 use serde_json::{Value, json};
 use sim_core::Resource;
 
+use super::banks::Banks;
 use super::{Row, Trace};
 use crate::Family;
 
@@ -109,7 +111,39 @@ impl Trace {
                 write(self.event(&slice, pid, tid))?;
             }
         }
+        self.bank_events().try_for_each(write)?;
         writeln!(out, "\n]}}")
+    }
+
+    fn bank_events(&self) -> impl Iterator<Item = Value> {
+        let pid = self.cpus + 1;
+        let describe = move |name: &str, tid: usize, args: Value| json!({ "ph": "M", "name": name, "pid": pid, "tid": tid, "args": args });
+        let tracks = Banks::of(self).into_rows().flat_map(move |(bank, visits)| {
+            let tid = 100 * pid + bank;
+            let names = [
+                describe(
+                    "thread_name",
+                    tid,
+                    json!({ "name": format!("bank {bank}") }),
+                ),
+                describe("thread_sort_index", tid, json!({ "sort_index": tid })),
+            ];
+            let slices = visits.into_iter().map(move |(reference, row)| {
+                let slice = Slice {
+                    name: &format!("CPU {}: {}", row.cpu, row.text),
+                    category: "reference",
+                    start: reference.granted,
+                    end: reference.released,
+                    row: None,
+                };
+                let mut event = self.event(&slice, pid, tid);
+                event["args"]["waited"] = reference.wait().into();
+                event
+            });
+            names.into_iter().chain(slices)
+        });
+        let name = describe("process_name", 100 * pid, json!({ "name": "Memory" }));
+        self.shows_banks.then_some(name).into_iter().chain(tracks)
     }
 
     /// The tracks that have anything on them, each with its CPU.
@@ -149,6 +183,9 @@ impl Trace {
             }
             if row.is_check {
                 args["check"] = true.into();
+            }
+            if let waits @ [_, ..] = &row.bank_waits()[..] {
+                args["bank_waits"] = json!(waits);
             }
             if let Some(elements) = row.elements {
                 args["elements"] = elements.into();

@@ -2,8 +2,11 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
+use sim_core::Cause;
 
+use super::banks::{Banks, Visit};
 use super::{Row, Tally, Timelines, Trace};
+use crate::Family;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -14,6 +17,11 @@ struct Document<'a> {
     totals: Option<Vec<Value>>,
     #[serde(serialize_with = "serialize_rows")]
     rows: &'a [Row],
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "serialize_banks"
+    )]
+    banks: Option<&'a Trace>,
 }
 
 impl Trace {
@@ -21,10 +29,15 @@ impl Trace {
     pub fn document(&self) -> impl Serialize {
         let total = |tally: &Tally| {
             let (instructions, ticks) = (tally.instructions, tally.ticks());
+            let mut breakdown = breakdown(tally);
+            // That no bank held a Cray up is a finding too.
+            if self.family == Family::Cray {
+                breakdown.entry(Cause::Bank.name()).or_insert(0.into());
+            }
             json!({
                 "instructions": instructions,
                 "ticks": ticks,
-                "breakdown": breakdown(tally),
+                "breakdown": breakdown,
                 "flops": tally.flops,
                 "mflops": tally.mflops(self.tick_picos),
             })
@@ -38,6 +51,7 @@ impl Trace {
                 .map(|cpus| cpus.iter().map(|cpu| cpu.flops).sum()),
             totals: self.whole().map(|cpus| cpus.iter().map(total).collect()),
             rows: &self.rows,
+            banks: self.shows_banks.then_some(self),
         }
     }
 }
@@ -81,7 +95,27 @@ fn serialize_rows<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S
             "unit": row.reserved.map(|(unit, _)| unit.name),
             "reserved_until": row.reserved.map(|(_, until)| until),
             "breakdown": breakdown(&Tally::of([row])),
+            "bank_waits": row.bank_waits(),
         })
+    }))
+}
+
+fn serialize_banks<S: Serializer>(
+    trace: &Option<&Trace>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let fields = |(reference, row): Visit| {
+        json!({
+            "cpu": row.cpu,
+            "address": *row.address,
+            "requested": reference.requested,
+            "granted": reference.granted,
+            "released": reference.released,
+        })
+    };
+    let banks = trace.iter().flat_map(|trace| Banks::of(trace).into_rows());
+    serializer.collect_seq(banks.map(|(bank, visits)| {
+        json!({ "bank": bank, "references": Value::from_iter(visits.into_iter().map(fields)) })
     }))
 }
 

@@ -1,5 +1,6 @@
 //! Timelines: a stretch of a run, recorded instruction by instruction, in three forms.
 
+mod banks;
 mod chrome;
 mod json;
 mod record;
@@ -11,8 +12,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZeroU64;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+pub use banks::{BankWait, Reference};
 pub(super) use record::Recorder;
 pub use row::{Phase, Row, Span, Tally};
 
@@ -33,6 +35,8 @@ pub struct Window {
     pub skip: u64,
     /// The most rows to keep.
     pub max: usize,
+    /// Whether the memory banks get rows of their own.
+    pub banks: bool,
 }
 
 impl Default for Window {
@@ -43,6 +47,7 @@ impl Default for Window {
             cpu: None,
             skip: 0,
             max: 200,
+            banks: false,
         }
     }
 }
@@ -70,6 +75,7 @@ pub struct Trace {
     cpus: usize,
     tick_picos: u64,
     rows: Vec<Row>,
+    shows_banks: bool,
     skipped: u64,
     /// For each CPU, all of the window, with the instructions skipped and those cut.
     whole: Vec<Tally>,
@@ -168,15 +174,25 @@ impl Trace {
         lines
     }
 
-    /// When the last row ends.
+    /// When the last row ends, and its bank is free.
     fn end(&self) -> u64 {
-        self.rows.iter().map(Row::end).max().unwrap_or(0).max(1)
+        let references = self.rows.iter().filter_map(|row| row.references.last());
+        let ends = chain![
+            self.rows.iter().map(Row::end),
+            references.map(|last| last.released)
+        ];
+        ends.max().unwrap_or(0).max(1)
     }
 
     /// The most characters that a column has in any row.
     fn widest(&self, cell: &dyn Fn(&Row) -> String) -> usize {
         let widths = self.rows.iter().map(|row| cell(row).chars().count());
         widths.max().unwrap_or(0)
+    }
+
+    fn has_bank_waits(&self) -> bool {
+        let mut references = self.rows.iter().flat_map(|row| &row.references);
+        references.any(|reference| reference.wait() > 0)
     }
 
     /// The phases that occur, in order.

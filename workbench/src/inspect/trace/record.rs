@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use ironmate_compiler::Label;
-use sim_core::{Code, Executed, Step, Stop, Time, Usage};
+use sim_core::{Code, Delay, Executed, Step, Stop, Time, Usage};
 
 use super::row::spans;
 use super::{Row, Tally, Trace, Window};
+use crate::Family;
 use crate::inspect::calls::Calls;
 use crate::inspect::{InspectError, Result, Subject, usage};
 use crate::program::SymbolKind;
@@ -27,6 +28,36 @@ pub(in crate::inspect) struct Recorder {
     origin: Option<u64>,
     /// For each instruction met, what its rows have in common.
     sites: HashMap<(u32, Code), Row>,
+    streams: Streams,
+}
+
+/// The latest vector operation or transfer of each CPU and code, which a [`Delay`] may yet correct.
+#[derive(Default)]
+struct Streams(HashMap<(usize, Code), Stream>);
+
+#[derive(Clone, Copy)]
+struct Stream {
+    finished: u64,
+    row: Option<usize>,
+}
+
+impl Streams {
+    fn add(&mut self, step: &Step, row: Option<usize>) {
+        if (step.pipeline.iter()).any(|pipeline| pipeline.work.elements.is_some()) {
+            let (key, finished) = ((step.executed.cpu, step.executed.code), step.finished);
+            self.0.insert(key, Stream { finished, row });
+        }
+    }
+
+    /// Each correction that `step` brings, with its stream as that now stands.
+    fn correct<'a>(&mut self, step: &'a Step) -> impl Iterator<Item = (&'a Delay, Stream)> {
+        let delays = step.pipeline.iter().flat_map(|pipeline| &pipeline.delays);
+        delays.filter_map(|delay| {
+            let stream = self.0.get_mut(&(step.executed.cpu, delay.code))?;
+            stream.finished += delay.clocks.get();
+            Some((delay, *stream))
+        })
+    }
 }
 
 impl Recorder {
@@ -39,6 +70,7 @@ impl Recorder {
                 cpus,
                 tick_picos: subject.machine.tick().as_picos(),
                 rows: Vec::new(),
+                shows_banks: false,
                 skipped: skip,
                 whole: vec![Tally::default(); cpus],
                 ending: None,
@@ -49,22 +81,42 @@ impl Recorder {
             opened: None,
             origin: None,
             sites: HashMap::new(),
+            streams: Streams::default(),
         }
     }
 
     pub fn add(&mut self, subject: &Subject, step: &Step) {
         let at = step.executed;
         let opened = *self.opened.get_or_insert(step.began);
-        self.trace.whole[at.cpu].add(&spans(step, opened), step.flops);
+        let Trace {
+            rows,
+            whole,
+            shows_banks,
+            skipped,
+            ..
+        } = &mut self.trace;
+        for (delay, stream) in self.streams.correct(step) {
+            whole[at.cpu].extend_to(stream.finished.saturating_sub(opened));
+            if let Some((row, origin)) = stream.row.zip(self.origin) {
+                rows[row].delay(delay, origin, *shows_banks);
+            }
+        }
+        whole[at.cpu].add(&spans(step, opened), step.flops);
         self.counted += 1;
-        if self.counted > self.trace.skipped && self.trace.rows.len() < self.max {
+        let is_shown = self.counted > *skipped && rows.len() < self.max;
+        self.streams.add(step, is_shown.then_some(rows.len()));
+        if is_shown {
             let origin = *self.origin.get_or_insert(step.began);
             if self.sites.len() == MOST_SITES {
                 self.sites.clear();
             }
             let site = (self.sites.entry((at.address, at.code)))
                 .or_insert_with(|| Row::site(at.address, at.code, &subject.symbols));
-            self.trace.rows.push(Row::new(site, step, origin));
+            let mut row = Row::new(site, step, origin);
+            if let Some(pipeline) = &step.pipeline {
+                row.set_references(&pipeline.references, origin, *shows_banks);
+            }
+            rows.push(row);
         }
     }
 
@@ -141,10 +193,14 @@ impl Trace {
         if window.cpu.is_some_and(|cpu| cpu >= cpus) {
             return usage(format!("the last CPU in use is {}; see --cpus", cpus - 1));
         }
+        if window.banks && subject.symbols.isa.family != Family::Cray {
+            return usage("only a Cray's memory has banks");
+        }
         let routine = window.routine.as_deref();
         let sentry = routine.map(|routine| Sentry::new(subject, routine, window.call));
         let mut sentry = sentry.transpose()?;
         let mut recorder = Recorder::new(subject, window.skip, window.max);
+        recorder.trace.shows_banks = window.banks;
         let deadline = subject.elapsed().saturating_add(subject.limit);
         let (mut steps, mut is_failure) = (Vec::new(), false);
         let ending = loop {
@@ -203,6 +259,7 @@ impl Subject {
         let mut sentry = Sentry::new(self, routine, 1)?;
         let deadline = self.elapsed().saturating_add(self.limit);
         let (mut steps, mut opened, mut end) = (Vec::new(), None, 0);
+        let mut streams = Streams::default();
         loop {
             let before = self.machine.usage();
             let stop = self.machine.step(&mut steps);
@@ -211,6 +268,10 @@ impl Subject {
                 if sentry.admits(step.executed, self.machine.pc(step.executed.cpu)) {
                     let (_, origin) = *opened.get_or_insert((before, step.began));
                     end = (spans(&step, origin).last()).map_or(end, |last| last.end.max(end));
+                    for (_, stream) in streams.correct(&step) {
+                        end = end.max(stream.finished.saturating_sub(origin));
+                    }
+                    streams.add(&step, None);
                 }
             }
             let is_stopped = !matches!(stop, Stop::Limit | Stop::Output);

@@ -7,15 +7,16 @@ use std::sync::Arc;
 
 use ironmate_compiler::SourceLine;
 use itertools::Itertools;
-use sim_core::{Cause, Code, Pipeline, Resource, Step};
+use sim_core::{BankCycle, Cause, Code, Delay, Pipeline, Resource, Step};
 
+use super::Reference;
 use crate::inspect::symbols::Symbols;
 
 /// What an instruction is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Phase {
-    /// It has the X-MP's issue logic: it is issuing, or the CPU is held up for this cause.
+    /// It has the Cray's issue logic: it is issuing, or the CPU is held up for this cause.
     Cpu(Cause),
     /// It has issued, and waits for the first element from the instruction that it chains to.
     Chaining,
@@ -62,7 +63,7 @@ pub struct Span {
     pub end: u64,
 }
 
-/// One instruction. Its moments are ticks from the start of the trace: clock periods on the X-MP,
+/// One instruction. Its moments are ticks from the start of the trace: clock periods on the Cray,
 /// and nanoseconds on the Nova.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -94,6 +95,10 @@ pub struct Row {
     pub flops: u64,
     /// The unit or port that it had to itself from its issue, and until when.
     pub reserved: Option<(Resource, u64)>,
+    /// Its references to memory that had to wait, or all of them if the banks have rows.
+    pub references: Box<[Reference]>,
+    /// When the banks accepted the first of all its references.
+    first_granted: u64,
     /// Its phases, in order, with no gaps or overlaps.
     pub spans: Box<[Span]>,
 }
@@ -135,6 +140,34 @@ impl Row {
             row.reserved = (work.reserved).map(|(unit, until)| (unit, since(until.get())));
         }
         row
+    }
+
+    /// Keeps `cycles`, or unless `all` are wanted those that waited.
+    pub(super) fn set_references(&mut self, cycles: &[BankCycle], origin: u64, all: bool) {
+        let references = cycles.iter().map(|cycle| Reference::new(cycle, origin));
+        self.first_granted = references.clone().next().map_or(0, |first| first.granted);
+        self.references = references.filter(|it| all || it.wait() > 0).collect();
+    }
+
+    /// Makes it end later, since it or the transfer that it chains to has been overtaken at a bank.
+    pub(super) fn delay(&mut self, delay: &Delay, origin: u64, keeps_all: bool) {
+        let (clocks, first_granted) = (delay.clocks.get(), self.first_granted);
+        if let Some(cycles) = &delay.references {
+            self.set_references(cycles, origin, keeps_all);
+        }
+        self.finished += clocks;
+        self.reserved = self.reserved.map(|(unit, until)| (unit, until + clocks));
+        match &mut self.spans[..] {
+            [.., before, last] if last.phase == Phase::Delivering => {
+                last.end += clocks;
+                if before.phase == Phase::Working {
+                    last.start += self.first_granted.saturating_sub(first_granted).min(clocks);
+                    before.end = last.start;
+                }
+            }
+            [.., last] if !last.phase.occupies_cpu() => last.end += clocks,
+            _ => {}
+        }
     }
 
     /// What marks a check in a table.
@@ -238,6 +271,11 @@ impl Tally {
     /// Millions of floating-point operations a second, over [`Self::elapsed`] ticks of this length.
     pub fn mflops(&self, tick_picos: u64) -> f64 {
         1e6 * self.flops as f64 / (self.elapsed() * tick_picos).max(1) as f64
+    }
+
+    /// Notes a result that is not there until `end`.
+    pub(super) fn extend_to(&mut self, end: u64) {
+        self.extent = self.extent.map(|(start, last)| (start, last.max(end)));
     }
 
     pub(super) fn add(&mut self, spans: &[Span], flops: u64) {

@@ -7,6 +7,7 @@ use itertools::{Itertools, chain};
 use maud::{Markup, PreEscaped, html};
 use sim_cray::Cause;
 
+use super::banks::{self, Banks};
 use super::{Phase, Row, Span, Trace, round_step};
 use crate::inspect::clipped;
 use crate::report::{Colour, svg};
@@ -20,9 +21,12 @@ const CHARACTER: f64 = 7.3;
 const FIRST_ROW: usize = 4;
 /// The least distance between the rules that mark the time.
 const RULE_SPACING: f64 = 80.0;
+/// There are so many rows of banks to a line.
+const BANKS_PER_LINE: usize = 2;
 const MOST_RULES: u64 = 1000;
 const STYLE: &str = "text{font:12px ui-monospace,Menlo,Consolas,monospace;fill:#1c2128}\
-    .title{font:bold 16px system-ui,sans-serif}.faint{fill:#59636e}.head{font-weight:bold}";
+    .title{font:bold 16px system-ui,sans-serif}.faint{fill:#59636e}.head{font-weight:bold}\
+    .bank{font-size:9px;white-space:pre}";
 
 /// Waits are thin and coloured by cause; work is thick and blue.
 fn look(phase: Phase) -> (String, usize) {
@@ -32,7 +36,7 @@ fn look(phase: Phase) -> (String, usize) {
         Phase::Cpu(Cause::Operand) | Phase::Overhead => wait(Colour::ORANGE),
         Phase::Cpu(Cause::Unit) => wait(Colour::GREEN),
         Phase::Cpu(Cause::Memory) => wait(Colour::PURPLE),
-        Phase::Cpu(Cause::Bank) => wait(Colour::BLUE),
+        Phase::Cpu(Cause::Bank) => wait(Colour::RED),
         Phase::Cpu(Cause::Branch) => wait(Colour::GOLD),
         Phase::Cpu(Cause::Fetch) => wait(Colour::PINK),
         Phase::Cpu(Cause::Semaphore) => wait(Colour::CYAN),
@@ -57,22 +61,36 @@ fn text(x: f64, line: usize, class: &str, text: &str) -> Markup {
     html! { @if !text.is_empty() { text x=(x) y=(y) class=(class) { (text) } } }
 }
 
-fn bar([left, right]: [f64; 2], line: usize, phase: Phase, hint: &str) -> Markup {
+fn bar(ends: [f64; 2], line: usize, phase: Phase, hint: &str) -> Markup {
     let (colour, height) = look(phase);
+    block(ends, middle(line) - height / 2, height, colour, hint)
+}
+
+fn block(
+    [left, right]: [f64; 2],
+    y: usize,
+    height: usize,
+    colour: impl fmt::Display,
+    hint: &str,
+) -> Markup {
     let [x, width] = [left, (right - left).max(0.6)].map(|pixels| format!("{pixels:.1}"));
-    let y = middle(line) - height / 2;
     html! { rect x=(x) y=(y) width=(width) height=(height) fill=(colour) { title { (hint) } } }
+}
+
+/// A stripe under an instruction's bar, while one of its references waits for a bank.
+fn bank_wait_mark(ends: [f64; 2], line: usize, hint: &str) -> Markup {
+    block(ends, middle(line) + 2, 6, Colour::RED, hint)
 }
 
 fn chain_mark(x: f64, line: usize) -> Markup {
     let diamond = format!("M{x:.1} {}l5 8-5 8-5-8z", middle(line) - 8);
-    html! { path d=(diamond) fill="#cf222e" stroke="#fff" {} }
+    html! { path d=(diamond) fill="#fff" stroke="#1c2128" {} }
 }
 
 /// A column's heading, its class, the most characters of a cell, and a row's cell.
 type Column = (&'static str, &'static str, usize, fn(&Row) -> String);
 
-const COLUMNS: [Column; 7] = [
+const COLUMNS: [Column; 8] = [
     ("CPU", "", 3, |row| row.cpu.to_string()),
     ("Source", "faint", 46, |row| match row.source() {
         Some((place, text)) => format!("{place} {text}"),
@@ -83,6 +101,7 @@ const COLUMNS: [Column; 7] = [
     ("Instruction", "", 22, |row| row.text.to_string()),
     ("For", "faint", 5, Row::check_mark),
     ("VL", "faint", 3, Row::vector_length),
+    ("At banks", "", 18, Row::bank_cell),
 ];
 
 /// The time that all the runs of a picture share.
@@ -120,7 +139,7 @@ pub(super) fn write(
     let (mut panels, mut top) = (Vec::new(), 0);
     for trace in traces {
         panels.push(trace.svg_panel(top, axis));
-        top += FIRST_ROW + trace.rows.len() + trace.summary().len() + 2;
+        top += FIRST_ROW + trace.rows.len() + trace.bank_lines() + trace.summary().len() + 2;
     }
     let title = traces.iter().map(|trace| &trace.title).join("; ");
     let elements = chain![[background], panels.into_iter().flatten()];
@@ -136,13 +155,14 @@ impl Trace {
     /// The elements of this run, from the line `top` down.
     fn svg_panel(&self, top: usize, axis: TimeAxis) -> impl Iterator<Item = Markup> {
         let (first_row, summary) = (top + FIRST_ROW, self.summary());
-        let end_of_rows = first_row + self.rows.len();
+        let first_bank = first_row + self.rows.len();
+        let end_of_rows = first_bank + self.bank_lines();
         let (columns, TimeAxis { left, right, .. }) = (self.placed_columns().0, axis);
         let ticks = (axis.picos / self.tick_picos as f64).round().max(1.0) as u64;
         let x = move |tick: u64| left + (right - left) * tick as f64 / ticks as f64;
         let rules = (((right - left) / RULE_SPACING) as u64).clamp(1, MOST_RULES);
 
-        let stripes = (first_row..end_of_rows).step_by(2).map(|line| {
+        let stripes = (first_row..first_bank).step_by(2).map(|line| {
             html! { rect y=(middle(line) - LINE / 2) width="100%" height=(LINE) fill="#f3f5f7" {} }
         });
         let [above, below] = [first_row - 1, end_of_rows].map(|line| middle(line) - LINE / 2);
@@ -169,10 +189,50 @@ impl Trace {
                     @let hint = format!("{}: {} {}", phase.name(), end - start, self.unit());
                     (bar([x(start), x(end)], line, phase, &hint))
                 }
+                @for reference in row.references.iter().filter(|it| it.wait() > 0) {
+                    @let hint = format!("waits {} clocks for bank {}", reference.wait(), reference.bank);
+                    (bank_wait_mark([x(reference.requested), x(reference.granted)], line, &hint))
+                }
                 @if let Some(tick) = row.chain_start { (chain_mark(x(tick), line)) }
             }
         });
-        chain![stripes, self.svg_key(top + 1), [frame], rows]
+        chain![
+            stripes,
+            self.svg_key(top + 1),
+            [frame],
+            rows,
+            self.svg_banks(first_bank, x)
+        ]
+    }
+
+    /// The lines that the banks take, with their heading.
+    fn bank_lines(&self) -> usize {
+        let count = Banks::of(self).into_rows().len();
+        count.div_ceil(BANKS_PER_LINE) + usize::from(self.shows_banks)
+    }
+
+    /// A heading on the line `top`, and then each bank's busy times in the colours of the CPUs.
+    fn svg_banks(&self, top: usize, x: impl Fn(u64) -> f64) -> impl Iterator<Item = Markup> {
+        const HEIGHT: usize = LINE / BANKS_PER_LINE;
+        let heading = self.shows_banks.then(|| html! {
+            (text(MARGIN as f64, top, "head", "Banks"))
+            @for cpu in (0..self.cpus).filter(|_| self.cpus > 1) {
+                @let left = MARGIN as f64 + characters(7 + 4 * cpu);
+                (block([left, left + 12.0], middle(top) - 6, 12, Colour::nth(cpu), &format!("CPU {cpu}")))
+                (text(left + 14.0, top, "", &cpu.to_string()))
+            }
+        });
+        let tops = (middle(top) + LINE / 2..).step_by(HEIGHT);
+        let rows = Banks::of(self).into_rows().zip(tops).map(move |((bank, visits), y)| html! {
+            text x=(MARGIN) y=(y + HEIGHT - 1) class="bank" { (banks::caption(bank, &visits)) }
+            @for (reference, row) in &visits {
+                @let hint = format!("CPU {}: {}, after a wait of {}", row.cpu, row.text, reference.wait());
+                // A gap tells one reference from the next.
+                @let ends = [x(reference.granted), x(reference.released) - 0.5];
+                (block(ends, y + 1, HEIGHT - 2, Colour::nth(row.cpu), &hint))
+            }
+        });
+        heading.into_iter().chain(rows)
     }
 
     fn svg_key(&self, line: usize) -> Vec<Markup> {
@@ -182,6 +242,14 @@ impl Trace {
             let name = format!("{}{}", phase.name(), if is_held { " wait" } else { "" });
             key.push(bar([x, x + 14.0], line, phase, &name));
             key.push(text(x + 18.0, line, "", &name));
+            x += 27.0 + characters(name.len());
+        }
+        if self.has_bank_waits() {
+            let name = "word at a busy bank";
+            key.extend([
+                bank_wait_mark([x, x + 14.0], line, name),
+                text(x + 18.0, line, "", name),
+            ]);
             x += 27.0 + characters(name.len());
         }
         if self.rows.iter().any(|row| row.chain_start.is_some()) {

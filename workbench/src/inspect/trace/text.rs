@@ -7,6 +7,7 @@ use std::num::NonZeroU64;
 use itertools::{Itertools, chain};
 use sim_cray::Cause;
 
+use super::banks::{self, Banks, Visit};
 use super::{Phase, Row, Trace, round_step};
 use crate::Family;
 use crate::inspect::clipped;
@@ -16,6 +17,8 @@ const WIDTH: usize = 100;
 const PANEL_ROWS: usize = 24;
 /// The ruler has a number every so many columns.
 const RULER_STEP: u64 = 10;
+/// Marks the time for which an instruction's own references wait for their banks.
+const AT_BANK: char = 'K';
 
 fn letter(phase: Phase) -> char {
     match phase {
@@ -92,12 +95,39 @@ impl Axis {
         ruler
     }
 
+    /// The ticks that a column shares with a stretch of time.
+    fn overlap(self, column: u64, start: u64, end: u64) -> u64 {
+        end.min(self.tick(column + 1))
+            .saturating_sub(start.max(self.tick(column)))
+    }
+
+    /// Each column in which a bank is busy shows the CPU that has it longest, or `#` for a lone CPU.
+    fn draw_bank(self, visits: &[Visit], cpus: usize) -> String {
+        let cell = |column| {
+            let busy = |cpu| -> u64 {
+                let own = visits.iter().filter(|(_, row)| row.cpu == cpu);
+                own.map(|(it, _)| self.overlap(column, it.granted, it.released))
+                    .sum()
+            };
+            match (0..cpus).map(|cpu| (busy(cpu), cpu)).max() {
+                None | Some((0, _)) => ' ',
+                Some(_) if cpus == 1 => '#',
+                Some((_, cpu)) => char::from_digit(cpu as u32, 36).unwrap_or('#'),
+            }
+        };
+        (0..self.columns).map(cell).collect()
+    }
+
     /// Each column shows the phase that fills most of it, unless a moment of note falls there.
     fn draw(self, row: &Row, family: Family) -> String {
         let longest = |column| {
-            let (start, end) = (self.tick(column), self.tick(column + 1));
+            let waits =
+                (row.references.iter()).map(|it| self.overlap(column, it.requested, it.granted));
+            if waits.sum::<u64>() > self.scale / 2 {
+                return AT_BANK;
+            }
             let overlaps = row.spans.iter().filter_map(|span| {
-                let overlap = span.end.min(end).checked_sub(span.start.max(start))?;
+                let overlap = self.overlap(column, span.start, span.end);
                 (overlap > 0).then_some((overlap, letter(span.phase)))
             });
             overlaps.max().map_or(' ', |(_, letter)| letter)
@@ -149,7 +179,7 @@ impl Trace {
 
         let mut line = |text: &str| writeln!(out, "{}", clipped(text.trim_end(), WIDTH));
         line(&self.title)?;
-        let mut first = 0;
+        let (banks, mut first) = (Banks::of(self), 0);
         while first < self.rows.len() {
             let rows = self.panel(first, room, scale);
             let axis = Axis::new(rows, room, scale);
@@ -163,6 +193,13 @@ impl Trace {
             for row in rows {
                 let cells: String = columns.iter().map(|c| c.pad(&(c.cell)(row))).collect();
                 line(&(cells + &axis.draw(row, self.family)))?;
+            }
+            for (bank, visits) in banks.during(axis.start..axis.tick(room)) {
+                let caption = clipped(&banks::caption(bank, visits), margin - 1);
+                line(&format!(
+                    "{caption:margin$}{}",
+                    axis.draw_bank(visits, self.cpus)
+                ))?;
             }
             first += rows.len();
         }
@@ -210,6 +247,7 @@ impl Trace {
             column("For", false, 5, Box::new(Row::check_mark)),
             column("VL", true, 3, Box::new(Row::vector_length)),
             column("Wait", true, 12, Box::new(wait)),
+            column("At banks", false, 18, Box::new(Row::bank_cell)),
         ]
         .collect()
     }
@@ -247,9 +285,15 @@ impl Trace {
         if self.family == Family::Cray {
             others.push("R result complete".to_owned());
         }
-        let waits = waits.into_iter().map(explain).join("   ");
+        let at_bank = format!("{AT_BANK} its own words, at their banks");
+        let at_bank = self.has_bank_waits().then_some(at_bank);
+        let waits = waits.into_iter().map(explain).chain(at_bank).join("   ");
         let waits = (!waits.is_empty()).then(|| format!("Waits: {waits}"));
-        [others.join("   ")].into_iter().chain(waits).collect()
+        let banks = self.shows_banks.then(|| match self.cpus {
+            1 => "Banks: # busy".to_owned(),
+            _ => "Banks: a digit is the CPU that has the bank".to_owned(),
+        });
+        chain![[others.join("   ")], waits, banks].collect()
     }
 
     /// The summary, with long sums broken between terms.
