@@ -6,17 +6,17 @@ use std::path::PathBuf;
 
 use ironmate::report::{Table, grouped};
 use ironmate::rom::FileNames;
-use ironmate::{Engine, Executor, Report, engines};
+use ironmate::{Config, Engine, Executor, Report, engines};
 use serde_json::json;
 
-use super::args::{EngineParser, JobsArgs, PATH_HELP};
+use super::args::{EngineParser, JobsArgs, MachineArgs, PATH_HELP};
 use super::files::{Kind, Output, OverwriteArgs, failure, write_all};
 use super::output::{FormatArgs, check};
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = format!("The engines to build, {PATH_HELP} [default: all]"), value_name = "ENGINE", value_parser = EngineParser)]
+    #[arg(help = format!("The engines to build, {PATH_HELP} [default: all that suit the machine]"), value_name = "ENGINE", value_parser = EngineParser)]
     engines: Vec<String>,
     /// The folder to write to
     #[arg(long, value_name = "DIR", default_value = "roms")]
@@ -36,17 +36,25 @@ pub struct Args {
     format: FormatArgs,
     #[command(flatten)]
     jobs: JobsArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
 }
 
 impl Args {
     /// Each engine once. Its files bear its name, so no two may share one.
     fn engines(&self) -> Result<Vec<Engine>, Failure> {
+        let family = self.machine.machine.as_ref().map(|machine| {
+            let cause = "a native build has no image; name a simulated machine";
+            machine.family().ok_or_else(|| Failure::usage(cause))
+        });
+        let family = family.transpose()?;
         if self.engines.is_empty() {
-            return Ok(Engine::all().to_vec());
+            let suits = |engine: &&Engine| family.is_none_or(|family| family == engine.family());
+            return Ok(Engine::all().iter().filter(suits).cloned().collect());
         }
         let mut engines: Vec<Engine> = Vec::new();
         for argument in &self.engines {
-            let engine = engines::find(argument, None)?;
+            let engine = engines::find(argument, family)?;
             match engines.iter().find(|other| other.name() == engine.name()) {
                 None => engines.push(engine),
                 Some(other) if other.argument() == engine.argument() => {}
@@ -82,12 +90,16 @@ impl Args {
 
 pub fn run(args: &Args) -> Outcome {
     let engines = args.engines()?;
+    let on_machine = |engine: &Engine| {
+        Config::new(engine).with_machine(args.machine.or(engine.machine().clone())?)
+    };
+    let configs: Vec<_> = engines.iter().map(on_machine).collect::<Result<_, _>>()?;
     let outputs = match args.check {
         true => Vec::new(),
         false => args.outputs(&engines)?,
     };
     let builds = args.jobs.run(engines.len(), |batch| {
-        batch.map(engines.iter(), |engine| engine.build(!args.no_optimise))
+        batch.map(configs.iter(), |config| config.build(!args.no_optimise))
     })?;
 
     let (mut cells, mut rows, mut stale) = (Vec::new(), Vec::new(), BTreeMap::new());

@@ -33,6 +33,8 @@ pub(super) struct Options {
     varies_seed: bool,
     /// The default of `Threads` and `CPUs`, which are two names for one setting.
     default_cpus: usize,
+    /// The processors that the client has asked for, of which the present Cray may have fewer.
+    wanted_cpus: usize,
     /// The one of those that has been given another value since the last search.
     cpus_set_by: Option<String>,
 }
@@ -49,6 +51,7 @@ impl Options {
             seed: config.option("SEED"),
             varies_seed: true,
             default_cpus: config.cpus(),
+            wanted_cpus: config.cpus(),
             cpus_set_by: None,
         };
         options.reseed();
@@ -59,21 +62,16 @@ impl Options {
     pub fn declarations(&self) -> Vec<String> {
         let (config, engine) = (&self.config, self.config.engine());
         let mut lines = Vec::new();
-        if engine.max_cpus() > 1 {
-            let cpus = |name| spin(name, config.cpus(), 1..=engine.max_cpus() as i64);
+        if self.most_cpus() > 1 {
+            let cpus = |name| spin(name, config.cpus(), 1..=self.most_cpus());
             lines.extend(config.machine().family().map(|_| cpus("Threads")));
             lines.push(cpus("CPUs"));
         }
-        if let Some(most) = engine.max_hash_bits() {
+        if let Some(most) = engine.max_hash_bits_on(config.machine()) {
             let bits = config.option("HASH").unwrap_or(most);
             lines.push(spin("Hash", megabytes(bits), 0..=megabytes(most)));
         }
-        let suits = |machine: &Machine| match machine.family() {
-            Some(family) => family == engine.family(),
-            None => engine.has_native_build(),
-        };
-        let machines = Machine::all().into_iter().chain(self.own_machine.clone());
-        let machines = machines.filter(suits).map(|machine| choice_for(&machine));
+        let machines = self.machines().map(|machine| choice_for(&machine));
         lines.extend([
             spin("MultiPV", self.lines, 1..=engine.max_lines().into()),
             check("Ponder", false),
@@ -86,7 +84,7 @@ impl Options {
             spin("Move Overhead", self.overhead.as_millis(), OVERHEADS),
         ]);
         lines.extend(engine.options().iter().map(|option| {
-            let value = config.option(&option.name).unwrap_or(option.default);
+            let value = config.value_of(option);
             match &option.kind {
                 OptionKind::Switch => check(&option.name, value != 0),
                 OptionKind::Max(max) => spin(&option.name, value, 0..=(*max).into()),
@@ -102,8 +100,8 @@ impl Options {
     pub fn set(&mut self, name: &str, text: &str) -> Result<Option<String>, Error> {
         let (engine, mut value) = (self.config.engine().clone(), Value::new(name, text));
         match name.to_lowercase().as_str() {
-            "threads" => self.set_cpus(name, value.held_to(1..=engine.max_cpus() as i64)?)?,
-            "cpus" => self.set_cpus(name, value.number(1..=engine.max_cpus() as i64)?)?,
+            "threads" => self.set_cpus(name, value.held_to(1..=self.most_cpus())?, &mut value)?,
+            "cpus" => self.set_cpus(name, value.number(1..=self.most_cpus())?, &mut value)?,
             "hash" => self.set_hash(&mut value)?,
             "multipv" => self.lines = value.held_to(1..=engine.max_lines().into())? as u16,
             // It only tells an engine that `go ponder` may come.
@@ -115,7 +113,7 @@ impl Options {
                 let own = self.own_machine.clone();
                 let own = own.filter(|own| text.eq_ignore_ascii_case(&choice_for(own)));
                 let machine = own.map_or_else(|| Machine::named(text), Ok)?;
-                self.config = self.config.clone().with_machine(machine)?;
+                self.set_machine(machine, &mut value)?;
             }
             "ownbook" => self.set_guest_option("BOOK", value.switch()?.into(), 1)?,
             "seed" => self.set_seeding(value.number(SEEDS)?.try_into().ok(), self.varies_seed),
@@ -126,7 +124,8 @@ impl Options {
             }
             _ => {
                 if let Some(option) = engine.option(name) {
-                    self.set_guest_option(&option.name, value.of(option)?, option.default)?;
+                    let default = engine.default_on(option, self.config.machine());
+                    self.set_guest_option(&option.name, value.of(option)?, default)?;
                 }
             }
         }
@@ -156,12 +155,41 @@ impl Options {
         )
     }
 
+    /// The machines that the engine has an image for, or can compile one for.
+    fn machines(&self) -> impl Iterator<Item = Machine> {
+        let engine = self.config.engine();
+        let all = Machine::all().into_iter().chain(self.own_machine.clone());
+        all.filter(|machine| match machine.family() {
+            Some(family) => family == engine.family() && engine.has_image_for(machine),
+            None => engine.has_native_build(),
+        })
+    }
+
+    /// The most processors on any of those, since a client may set them before the machine.
+    fn most_cpus(&self) -> i64 {
+        let machines = self.machines().chain([self.config.machine().clone()]);
+        let each = machines.map(|machine| self.config.engine().max_cpus_on(&machine));
+        each.max().unwrap_or(1) as i64
+    }
+
+    /// Keeps as many processors and as large a table as the new machine allows.
+    fn set_machine(&mut self, machine: Machine, value: &mut Value) -> Result<(), Error> {
+        let mut config = self.config.clone();
+        if config.option("HASH") > config.engine().max_hash_bits_on(&machine) {
+            config = config.without_option("HASH");
+        }
+        let config = config.with_cpus(1)?.with_machine(machine)?;
+        self.config = with_cpus_held(config, self.wanted_cpus, value)?;
+        Ok(())
+    }
+
     /// A GUI that sends every option must not undo one name's value by the other's default.
-    fn set_cpus(&mut self, name: &str, cpus: i64) -> Result<(), Error> {
+    fn set_cpus(&mut self, name: &str, cpus: i64, value: &mut Value) -> Result<(), Error> {
         let is_default = cpus as usize == self.default_cpus;
         let is_other = |setter: &String| !setter.eq_ignore_ascii_case(name);
         if !(is_default && self.cpus_set_by.as_ref().is_some_and(is_other)) {
-            self.config = self.config.clone().with_cpus(cpus as usize)?;
+            self.config = with_cpus_held(self.config.clone(), cpus as usize, value)?;
+            self.wanted_cpus = cpus as usize;
             self.cpus_set_by = (!is_default).then(|| name.to_owned());
         }
         Ok(())
@@ -169,7 +197,7 @@ impl Options {
 
     /// Takes the largest table that fits in so many megabytes and in the machine.
     fn set_hash(&mut self, value: &mut Value) -> Result<(), Error> {
-        let Some(most) = self.config.engine().max_hash_bits() else {
+        let Some(most) = (self.config.engine()).max_hash_bits_on(self.config.machine()) else {
             return Ok(());
         };
         let size = value.held_to(0..=megabytes(most))?;
@@ -195,6 +223,19 @@ impl Options {
         }
         Ok(())
     }
+}
+
+/// Uses all of a Cray's processors if it has fewer than are `wanted`, and notes that.
+fn with_cpus_held(config: Config, wanted: usize, value: &mut Value) -> Result<Config, Error> {
+    let (machine, most) = (config.machine(), config.max_cpus());
+    if wanted <= most || !matches!(machine, Machine::Cray(_)) {
+        return config.with_cpus(wanted);
+    }
+    value.note = Some(format!(
+        "processors are held to {most} on {}",
+        machine.name()
+    ));
+    config.with_cpus(most)
 }
 
 /// A seed that takes the guest as long to read as any other, so that it cannot shift the timing of

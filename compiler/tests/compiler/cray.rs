@@ -5,11 +5,17 @@ use std::fmt::Write;
 use ironmate_compiler::{Compiled, Options, Package, SymbolKind, Target, compile};
 use sim_cray::{Image, Machine, Model, Stop, Time};
 
+use crate::support::cray;
+
 const A_MIN: i64 = -(1 << 23);
 const A_MAX: i64 = (1 << 23) - 1;
 
 fn build(source: &str, optimise: bool) -> Compiled {
-    let mut options = Options::new(Target::Cray);
+    build_for(&Model::default(), source, optimise)
+}
+
+pub fn build_for(model: &Model, source: &str, optimise: bool) -> Compiled {
+    let mut options = Options::new(Target::Cray).for_cray(model);
     options.optimise = optimise;
     options.checks = Some(false);
     options.check_overflow = Some(false);
@@ -28,7 +34,11 @@ fn refusal(source: &str) -> String {
 }
 
 fn run(compiled: &Compiled, cpus: usize, typed: &str) -> (Stop, Machine) {
-    let mut machine = Machine::new(Model::default(), cpus).unwrap();
+    run_on(&Model::default(), compiled, cpus, typed)
+}
+
+pub fn run_on(model: &Model, compiled: &Compiled, cpus: usize, typed: &str) -> (Stop, Machine) {
+    let mut machine = Machine::new(model.clone(), cpus).unwrap();
     machine
         .load(&Image::from_bytes(&compiled.binary).unwrap())
         .unwrap();
@@ -38,19 +48,28 @@ fn run(compiled: &Compiled, cpus: usize, typed: &str) -> (Stop, Machine) {
 
 /// Checks what `main` returns on CPU 0, with and without the optimiser.
 fn assert_result(source: &str, cpus: usize, expected: i64) {
+    assert_result_on(&Model::default(), source, cpus, expected);
+}
+
+pub fn assert_result_on(model: &Model, source: &str, cpus: usize, expected: i64) {
     for optimise in [false, true] {
-        let (stop, machine) = run(&build(source, optimise), cpus, "");
+        let (stop, machine) = run_on(model, &build_for(model, source, optimise), cpus, "");
         assert_eq!(
             (stop, machine.cpu(0).s(1) as i64),
             (Stop::Exit, expected),
-            "optimise: {optimise}"
+            "{}, optimise: {optimise}",
+            model.name()
         );
     }
 }
 
 fn trap(source: &str, cpus: usize) -> String {
-    let compiled = build(source, true);
-    let (Stop::Fault(fault), _) = run(&compiled, cpus, "") else {
+    trap_on(&Model::default(), source, cpus)
+}
+
+pub fn trap_on(model: &Model, source: &str, cpus: usize) -> String {
+    let compiled = build_for(model, source, true);
+    let (Stop::Fault(fault), _) = run_on(model, &compiled, cpus, "") else {
         panic!("there was no fault");
     };
     let mut traps = compiled
@@ -133,7 +152,7 @@ impl Integers {
     }
 
     /// Tries every operator on every pair of values, with `b` both a variable and a constant.
-    fn check(&self) {
+    fn check(&self, model: &Model) {
         let (name, count) = (self.name, self.values.len());
         let values = join(self.values.iter().map(i128::to_string), ", ");
         for operator in 0..self.cases(0, 0).len() {
@@ -170,8 +189,9 @@ impl Integers {
                     .unwrap();
                 }
             }
-            let (stop, mut machine) = run(
-                &build(&format!("{source}pub fn main() {{\n{body}}}"), true),
+            let (stop, mut machine) = run_on(
+                model,
+                &build_for(model, &format!("{source}pub fn main() {{\n{body}}}"), true),
                 1,
                 "",
             );
@@ -212,7 +232,50 @@ fn operators_are_exact_in_24_bits() {
         bits: 24,
         values: values.map(i128::from).to_vec(),
     }
-    .check();
+    .check(&Model::default());
+}
+
+#[test]
+fn operators_are_exact_on_wide_numbers_without_extended_addressing() {
+    let values = [
+        A_MIN,
+        -(1 << 22) - 1,
+        -(1 << 22),
+        3,
+        1 << 22,
+        5_000_001,
+        A_MAX,
+    ];
+    Integers {
+        name: "i32",
+        bits: 24,
+        values: values.map(i128::from).to_vec(),
+    }
+    .check(&cray("xmp22"));
+}
+
+#[test]
+fn operators_are_exact_in_the_32_bits_of_y_mode() {
+    let values = [
+        i32::MIN,
+        i32::MIN + 1,
+        -1_000_000_007,
+        -16,
+        -1,
+        0,
+        1,
+        7,
+        31,
+        46_341,
+        1 << 30,
+        i32::MAX,
+    ];
+    Integers {
+        name: "i32",
+        bits: 32,
+        values: values.map(i128::from).to_vec(),
+    }
+    .check(&cray("ymp"));
 }
 
 #[test]
@@ -238,13 +301,13 @@ fn operators_are_exact_in_64_bits() {
         bits: 64,
         values: values.map(i128::from).to_vec(),
     }
-    .check();
+    .check(&Model::default());
     Integers {
         name: "u64",
         bits: 64,
         values: values.map(|value| (value as u64).into()).to_vec(),
     }
-    .check();
+    .check(&Model::default());
 }
 
 #[test]
@@ -267,6 +330,13 @@ fn division_by_reciprocal_is_exact_on_both_sides_of_a_whole_quotient() {
             count
         }";
     assert_result(source, 1, 0);
+    let wide = source.replace("8_388_607", "2_147_483_647");
+    assert_result_on(
+        &cray("ymp"),
+        &wide.replace("8_000_000", "2_000_000_000"),
+        1,
+        0,
+    );
 }
 
 #[test]

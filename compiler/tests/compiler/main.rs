@@ -7,6 +7,7 @@ mod floats;
 mod interpreter;
 mod language;
 mod library;
+mod models;
 mod nova;
 mod passes;
 mod random;

@@ -6,6 +6,7 @@
 //! | Word | Meaning |
 //! |---|---|
 //! | `nova`, `cray` | The target |
+//! | `cray1` | With `cray`: compile for the Cray-1 |
 //! | `checks` | Compile with run-time checks |
 //! | `all` | Show every run of the pass that changes the code, and not only the first |
 //! | `final` | Also show the IR that the optimiser ends with |
@@ -47,6 +48,8 @@ fn transcript(pass: Pass, source: &str) -> String {
     } else {
         Target::Nova
     });
+    let cray1 = crate::support::cray("cray1");
+    options.cray = has("cray1").then_some(&cray1);
     options.checks = Some(has("checks"));
     let package = Package::file("test.rs", source);
 

@@ -1,10 +1,45 @@
 //! Running a program in every way that the compiler offers.
 
+use std::sync::LazyLock;
+
 use ironmate_compiler::{Compiled, Ending, Options, Package, Target, TrapSite, compile, interpret};
+use sim_cray::Model;
 
 const MAX_STEPS: u64 = 50_000_000;
 
-/// What the program prints, checked and not, optimised and not, with the name of each way.
+/// The Crays whose code differs from the X-MP/48's: three of ours, and two odd mixtures.
+pub static OTHER_CRAYS: LazyLock<[Model; 5]> = LazyLock::new(|| {
+    [
+        "cray1",
+        "ymp",
+        "xmp22",
+        "ymp has_recursion=on has_gather=off vector_length=256",
+        "xmp48 has_compress=off has_controls=off has_extended_addressing=off",
+    ]
+    .map(cray)
+});
+
+/// A model from its name and any settings, such as `ymp cpus=2`.
+pub fn cray(description: &str) -> Model {
+    let mut words = description.split(' ');
+    let mut model = Model::named(words.next().unwrap()).unwrap();
+    for (name, value) in words.map(|setting| setting.split_once('=').unwrap()) {
+        model.set(name, value).unwrap();
+    }
+    model
+}
+
+/// The options in a line.
+pub fn describe(mut options: Options) -> String {
+    let model = options
+        .cray
+        .take()
+        .map(|it| (it.name(), it.instruction_set()));
+    format!("{options:?} for {model:?}")
+}
+
+/// What the program prints, checked and not, optimised and not, with the name of each way. A
+/// program for the Cray also runs on the oldest and the newest.
 pub fn run_every_way(package: &Package, target: Target, input: &str) -> Vec<(String, String)> {
     let mut runs = Vec::new();
     for (optimise, checks) in [(false, true), (true, true), (true, false)] {
@@ -26,12 +61,22 @@ pub fn run_every_way(package: &Package, target: Target, input: &str) -> Vec<(Str
         );
         runs.push((format!("simulated, {options:?}"), run.console));
     }
+    for model in OTHER_CRAYS[..2].iter().filter(|_| target == Target::Cray) {
+        let options = Options::new(target).for_cray(model);
+        let (way, run) = (describe(options), simulate(package, options, input));
+        assert!(
+            matches!(run.finish, Finish::Returned(_)),
+            "{way}: {:?}",
+            run.finish
+        );
+        runs.push((way, run.console));
+    }
     runs
 }
 
 pub fn simulate(package: &Package, options: Options, input: &str) -> Run {
     let compiled = compile(package, options).unwrap_or_else(|error| panic!("{error}"));
-    Loaded::new(options.target, &compiled).run(input.replace('\n', "\r").as_bytes())
+    Loaded::new(options, &compiled).run(input.replace('\n', "\r").as_bytes())
 }
 
 pub struct Run {
@@ -64,18 +109,21 @@ pub struct Loaded {
 
 enum Binary {
     Tape(sim_nova::Tape),
-    Image(sim_cray::Image),
+    Image(sim_cray::Image, Model),
 }
 
 impl Loaded {
-    pub fn new(target: Target, compiled: &Compiled) -> Self {
-        let binary = match target {
+    pub fn new(options: Options, compiled: &Compiled) -> Self {
+        let binary = match options.target {
             Target::Nova => Binary::Tape(sim_nova::Tape::from_bytes(&compiled.binary).unwrap()),
-            Target::Cray => Binary::Image(sim_cray::Image::from_bytes(&compiled.binary).unwrap()),
+            Target::Cray => Binary::Image(
+                sim_cray::Image::from_bytes(&compiled.binary).unwrap(),
+                options.cray.cloned().unwrap_or_default(),
+            ),
         };
         let traps = match &binary {
             Binary::Tape(tape) => TrapSite::all_in(tape.words().map(|(_, word)| word.into())),
-            Binary::Image(image) => TrapSite::all_in(image.words().map(|(_, word)| word)),
+            Binary::Image(image, _) => TrapSite::all_in(image.words().map(|(_, word)| word)),
         };
         Self { binary, traps }
     }
@@ -83,7 +131,7 @@ impl Loaded {
     pub fn run(&self, keys: &[u8]) -> Run {
         let (finish, printed) = match &self.binary {
             Binary::Tape(tape) => self.on_a_nova(tape, keys),
-            Binary::Image(image) => self.on_a_cray(image, keys),
+            Binary::Image(image, model) => self.on_a_cray(image, model, keys),
         };
         let console = String::from_utf8_lossy(&printed).replace("\r\n", "\n");
         Run { finish, console }
@@ -110,10 +158,10 @@ impl Loaded {
         (finish, nova.console().take_output())
     }
 
-    fn on_a_cray(&self, image: &sim_cray::Image, keys: &[u8]) -> (Finish, Vec<u8>) {
-        use sim_cray::{Machine, Model, Stop, Time};
+    fn on_a_cray(&self, image: &sim_cray::Image, model: &Model, keys: &[u8]) -> (Finish, Vec<u8>) {
+        use sim_cray::{Machine, Stop, Time};
 
-        let mut cray = Machine::new(Model::default(), 1).unwrap();
+        let mut cray = Machine::new(model.clone(), 1).unwrap();
         cray.load(image).unwrap();
         cray.check_memory_order(true);
         cray.console().type_bytes(keys);

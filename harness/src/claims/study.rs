@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::design::{Design, Setup};
 use super::{Claim, Evidence, Length, Run, Sample, Verdict};
 use crate::chess::Record;
-use crate::{Config, Error, Executor};
+use crate::program::cray_target;
+use crate::{Config, Error, Executor, Machine};
 
 /// A plan to test some claims on some positions.
 #[derive(Debug)]
@@ -171,16 +172,16 @@ impl Study {
         let mut images = BTreeMap::new();
         let mut configs = Vec::new();
         for (setup, _) in &self.setups {
-            let key = (
-                setup.engine.argument(),
-                setup.engine.machine().base(),
-                setup.is_optimised,
-            );
+            let target = match &setup.machine {
+                Machine::Cray(model) => Machine::Cray(cray_target(model)),
+                _ => setup.engine.machine().clone(),
+            };
+            let key = (setup.engine.argument(), target.label(1), setup.is_optimised);
             let config = match images.get(&key) {
                 Some(config) => Config::clone(config),
                 None if setup.is_optimised && !self.recompiles => Config::new(&setup.engine),
                 None => {
-                    let build = setup.engine.build(setup.is_optimised)?;
+                    let build = (setup.engine).build_for(&target, setup.is_optimised, false)?;
                     Config::new(&setup.engine).with_rom(build.rom)
                 }
             };

@@ -10,7 +10,7 @@ use crate::chess::InputError;
 use crate::program::{Additions, Folder, Format, Loader, SymbolMap};
 use crate::project::{LIBRARIES, name_from};
 use crate::text::decode_source;
-use crate::{Error, Family, machines};
+use crate::{Error, Family, Machine, machines};
 
 /// The name of the manifest in an engine's folder.
 pub const MANIFEST_FILE: &str = "engine.toml";
@@ -84,8 +84,11 @@ impl Engine {
         let is_rust = Format::of_path(path.as_ref()) == Some(Format::Rust);
         let text = is_rust.then(|| decode_source(&bytes));
         let uses_libraries = |text: &String| LIBRARIES.iter().any(|(name, _)| text.contains(name));
-        let (family, source) = match text.filter(uses_libraries) {
-            Some(text) => lone_crate(path, &text, folder, family),
+        let (machine, source) = match text.filter(uses_libraries) {
+            Some(text) => {
+                let (family, source) = lone_crate(path, &text, folder, family);
+                (family.into(), source)
+            }
             None => {
                 let mut additions = Additions::default();
                 additions.folder = Some(folder);
@@ -94,13 +97,13 @@ impl Engine {
                     additions,
                     map,
                 };
-                (file.family(path, family)?, Source::Program(file))
+                (file.machine(path, family)?, Source::Program(file))
             }
         };
         let [stem, file] = [Path::file_stem, Path::file_name]
             .map(|part| part(path.as_ref()).unwrap_or_default().to_string_lossy());
         let title = file.replace(char::is_control, " ");
-        let manifest = Manifest::of_program(name_from(&stem), title, family);
+        let manifest = Manifest::of_program(name_from(&stem), title, machine);
         Ok(Self::new(manifest, Some(path), source))
     }
 
@@ -140,9 +143,9 @@ impl Crate {
 }
 
 impl ProgramFile {
-    /// The family that it loads for. An engine's `main` never returns, so its signature does not
+    /// The usual machine of the family that it loads for, or an image's own. An engine's `main` never returns, so its signature does not
     /// tell, and guest Rust is tried on both.
-    fn family(&self, path: &str, wanted: Option<Family>) -> Result<Family, Error> {
+    fn machine(&self, path: &str, wanted: Option<Family>) -> Result<Machine, Error> {
         let load_for = |family| {
             let mut loader = Loader::default();
             (loader.family, loader.optimise, loader.checks) = (family, false, false);
@@ -152,7 +155,7 @@ impl ProgramFile {
             None => load_for(Some(Family::Cray)).map_err(|_| error),
             Some(_) => Err(error),
         })?;
-        Ok(program.family())
+        Ok(program.machine())
     }
 }
 

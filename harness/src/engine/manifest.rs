@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use sim_cray::Feature;
 
 use super::line::LineLayout;
-use crate::{Family, Machine, parse_time};
+use crate::{Machine, parse_time};
 
 /// The protocol's numbers have four digits.
 pub(crate) const MAX_OPTION_VALUE: u16 = 9_999;
@@ -52,13 +52,13 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     /// What is assumed of a program that has no manifest. It judges `CPUS` for itself.
-    pub fn of_program(name: String, title: String, family: Family) -> Self {
+    pub fn of_program(name: String, title: String, machine: Machine) -> Self {
         Self {
             version: 1,
             name,
             title,
             machine_name: String::new(),
-            machine: family.into(),
+            machine,
             processors: 8,
             entry: "program::main".into(),
             hash_bits: None,

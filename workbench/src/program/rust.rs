@@ -15,8 +15,8 @@ const FITS_NOVA: &str = "it compiles for the Nova, with --machine supernova";
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
     pub package: Package,
-    options: Options<'static>,
-    cray: sim_cray::Model,
+    pub options: Options<'static>,
+    pub cray: sim_cray::Model,
     pub symbols: SymbolMap,
     pub lines: LineTable,
     pub returns_value: bool,
@@ -80,7 +80,8 @@ impl Program {
         let rust = self.rust.as_ref()?;
         let mut options = rust.options;
         options.debug = true;
-        let compiled = ironmate_compiler::compile(&rust.package, options.for_cray(&rust.cray)).ok()?;
+        let compiled =
+            ironmate_compiler::compile(&rust.package, options.for_cray(&rust.cray)).ok()?;
         let code = read_binary(&self.name, self.family(), &compiled.binary).ok()?;
         Some(Self {
             name: self.name.clone(),
@@ -101,6 +102,10 @@ impl Program {
     pub fn dump_after(&self, pass: Pass) -> Result<Vec<Dump>> {
         let rust = self.rust.as_ref();
         let rust = rust.ok_or_else(|| self.error("only guest Rust goes through the compiler"))?;
-        Ok(dump_after(&rust.package, rust.options.for_cray(&rust.cray), pass)?)
+        Ok(dump_after(
+            &rust.package,
+            rust.options.for_cray(&rust.cray),
+            pass,
+        )?)
     }
 }

@@ -106,7 +106,7 @@ impl Integer {
             let mut options = Options::new(*target);
             options.optimise = optimise;
             let compiled = compile(&Package::file("test.rs", &source), options).unwrap();
-            let loaded = Loaded::new(*target, &compiled);
+            let loaded = Loaded::new(options, &compiled);
             for ((op, (left, right)), key) in cases.iter().zip(1..) {
                 let operands = |form: &Form| {
                     let mut values = Vec::from_iter((32..).zip(edges.iter().map(|&x| form.1(x))));

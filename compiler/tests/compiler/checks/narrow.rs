@@ -22,7 +22,10 @@ fn build(package: &Package, optimise: bool, check_overflow: Option<bool>) -> Com
 
 /// The result of `main`, or `None` after an overflow.
 fn run(compiled: &Compiled, typed: &[u8]) -> Option<i64> {
-    match Loaded::new(Target::Cray, compiled).run(typed).finish {
+    match Loaded::new(Options::new(Target::Cray), compiled)
+        .run(typed)
+        .finish
+    {
         Finish::Returned(result) => Some(result),
         Finish::Trapped(trap) if trap.cause.contains("24-bit overflow") => None,
         other => panic!("{other:?}"),

@@ -25,7 +25,7 @@ fn interpreted(package: &Package, options: Options) -> Run {
 }
 
 fn simulated(package: &Package, options: Options) -> Run {
-    let run = Loaded::new(options.target, &compile(package, options)?).run(&[]);
+    let run = Loaded::new(options, &compile(package, options)?).run(&[]);
     match run.finish {
         Finish::Returned(result) => Ok(Outcome {
             result,

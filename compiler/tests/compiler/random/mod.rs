@@ -19,6 +19,7 @@ use std::path::Path;
 
 use ironmate_compiler::{Options, Package, Target};
 
+use crate::support::{OTHER_CRAYS, describe};
 use machines::Way;
 use tree::Program;
 
@@ -59,7 +60,7 @@ fn check_all(target: Target) {
             continue;
         }
         checked += 1;
-        let mut trials = Trial::all(target, seed % 2 == 1);
+        let mut trials = Trial::all(target, seed);
         if let Some((trial, fault)) = trials.find_map(|trial| Some((trial, trial.fault(&program)?)))
         {
             let fault = if failed.len() < MOST_SHRUNK {
@@ -70,10 +71,10 @@ fn check_all(target: Target) {
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{target:?}-{seed}.rs"));
             std::fs::write(&path, fault.source).unwrap();
             eprintln!(
-                "{}: {}, {:?}: {}",
+                "{}: {}, {}: {}",
                 path.display(),
                 trial.name,
-                trial.options,
+                describe(trial.options),
                 fault.cause
             );
             failed.push(seed);
@@ -92,7 +93,7 @@ fn check_all(target: Target) {
 struct Trial {
     name: &'static str,
     run: Way,
-    options: Options,
+    options: Options<'static>,
 }
 
 struct Fault {
@@ -101,15 +102,26 @@ struct Fault {
 }
 
 impl Trial {
-    fn all(target: Target, checks: bool) -> impl Iterator<Item = Self> {
-        machines::WAYS.into_iter().flat_map(move |(name, run)| {
+    /// The other Crays take turns, so that each seed costs only one of them.
+    fn all(target: Target, seed: u64) -> impl Iterator<Item = Self> {
+        let trials = move |(name, run), cray| {
             [false, true].map(|optimise| {
                 let mut options = Options::new(target);
-                options.optimise = optimise;
-                options.checks = Some(checks);
+                (options.cray, options.optimise) = (cray, optimise);
+                options.checks = Some(seed % 2 == 1);
                 Self { name, run, options }
             })
-        })
+        };
+        let other = &OTHER_CRAYS[seed as usize % OTHER_CRAYS.len()];
+        let elsewhere = (machines::WAYS
+            .into_iter()
+            .filter(move |_| target == Target::Cray))
+        .flat_map(move |way| trials(way, Some(other)))
+        .filter(|trial| trial.options.optimise || trial.name == "simulated");
+        (machines::WAYS
+            .into_iter()
+            .flat_map(move |way| trials(way, None)))
+        .chain(elsewhere)
     }
 
     fn fault(self, program: &Program) -> Option<Fault> {

@@ -1,11 +1,11 @@
 //! Knights, bishops, rooks and queens: how freely they move and how well they stand.
 
-use ironmate_machine::cray::{Int, Lanes, Table, Vector};
+use ironmate_machine::cray::{HAS_COMPRESS, HAS_GATHER, HAS_POPULATION, Int, Lanes, Table, Vector};
 
 use super::pawns::Structure;
 use crate::board::{Board, PIECES_PER_SIDE, first_id};
 use crate::chess::{
-    BISHOP, KNIGHT, LIGHT_SQUARES, PAWN, QUEEN, ROOK, count, opponent, pawn_attacks,
+    BISHOP, KNIGHT, LIGHT_SQUARES, PAWN, QUEEN, ROOK, bit, count, first, opponent, pawn_attacks,
 };
 use crate::tables::{MOBILITY, PLACES, RAYS, STEPS, TROPISM};
 
@@ -55,6 +55,10 @@ pub fn activity(board: &Board, side: Int) -> Activity {
     let tropism_start = TROPISM_CENTRE - (king + (king & 56)) as Int;
 
     let pieces = Lanes::new(PIECES_PER_SIDE).load(&board.piece, first_id(side));
+    if !(HAS_GATHER && HAS_COMPRESS && HAS_POPULATION) {
+        let non_pawns = (pieces.widen() - KNIGHT as u64).non_negative_mask();
+        return activity_by_loop(board, side, non_pawns, safe, tropism_start);
+    }
     let non_pawns = (pieces.widen() - KNIGHT as u64).non_negative_indices();
     let non_pawn_count = non_pawns.lanes().count();
     if non_pawn_count == 0 {
@@ -86,6 +90,40 @@ fn free_squares(places: Vector, table: Int, occupied: u64) -> Vector {
     let rays = places.gather_from(&RAYS, table * PLACES as Int);
     let pieces = rays & occupied;
     ((rays & !occupied) & (pieces - 1)).count_ones()
+}
+
+/// The same sums in scalar code, over the pieces in the lanes of `non_pawns`.
+#[inline(always)]
+fn activity_by_loop(
+    board: &Board,
+    side: Int,
+    mut non_pawns: u64,
+    safe: u64,
+    tropism_start: Int,
+) -> Activity {
+    let mut sum = HALF_FIELD - (count(non_pawns) * MOBILITY_BIAS) as i64;
+    while non_pawns != 0 {
+        let lane = first(non_pawns);
+        non_pawns ^= bit(lane);
+        let piece = board.piece[first_id(side) + lane];
+        let square = board.square[first_id(side) + lane];
+        let place = (piece << 6) + square;
+        let tropism = TROPISM[tropism_start + (piece << 8) + square + (square & 56)];
+        let moves = count(STEPS[place] & safe)
+            + free_on_ray(place, 0, board.state.occupied)
+            + free_on_ray(place, 1, board.state.occupied)
+            + free_on_ray(place, 2, board.state.turned)
+            + free_on_ray(place, 3, board.state.turned);
+        sum += MOBILITY[(piece << 5) + moves].wrapping_add(tropism) as i64;
+    }
+    Activity(sum)
+}
+
+/// One lane of [`free_squares`].
+#[inline(always)]
+fn free_on_ray(place: Int, table: Int, occupied: u64) -> Int {
+    let ray = RAYS[table * PLACES as Int + place];
+    count(ray & !occupied & (ray & occupied).wrapping_sub(1))
 }
 
 /// How well the non-pawn pieces of a side go with the pawns.

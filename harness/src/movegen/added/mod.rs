@@ -80,7 +80,12 @@ impl Added {
             };
             let (checked_positions, is_vector) = check.run(positions)?;
             Ok(Self {
-                build: engine.build_in(engine.machine(), slot, |package| source.add_to(package, job), false)?,
+                build: engine.build_in(
+                    engine.machine(),
+                    slot,
+                    |package| source.add_to(package, job),
+                    false,
+                )?,
                 name,
                 job,
                 source: source.clone(),
@@ -127,7 +132,10 @@ impl Added {
         nodes: u64,
     ) -> Option<Error> {
         let add = |package| self.source.add_to(package, self.job);
-        let build = self.engine.build_in(config.machine(), self.slot(), add, true).ok()?;
+        let build = self
+            .engine
+            .build_in(config.machine(), self.slot(), add, true)
+            .ok()?;
         let config = config.clone().with_rom(build.rom).without_book();
         positions.records().find_map(|record| {
             let mut session = config.boot_at(&record.position).ok()?;

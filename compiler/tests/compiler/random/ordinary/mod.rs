@@ -14,7 +14,7 @@ use std::process::Command;
 
 use ironmate_compiler::{Ending, Options, Package, Target, interpret};
 
-use crate::support::{Finish, simulate};
+use crate::support::{Finish, OTHER_CRAYS, describe, simulate};
 
 const SEEDS: std::ops::Range<u64> = 0..6;
 const MAX_STEPS: u64 = 50_000_000;
@@ -31,13 +31,18 @@ fn ordinary_programs_agree_with_rustc() {
     assert_eq!(expected.len(), sources.len());
     let mut failed = Vec::new();
     for ((seed, source), expected) in seeds.into_iter().zip(sources).zip(expected) {
-        for target in [Target::Nova, Target::Cray] {
-            let mut options = Options::new(target);
+        let other = &OTHER_CRAYS[seed as usize % OTHER_CRAYS.len()];
+        let [nova, cray] = [Target::Nova, Target::Cray].map(Options::new);
+        for mut options in [nova, cray, cray.for_cray(other)] {
             options.checks = Some(seed % 2 == 1);
             if let Err(fault) = agrees(&Package::file("random.rs", &source), options, &expected) {
                 let path = folder.join(format!("ordinary-{seed}.rs"));
                 fs::write(&path, &source).unwrap();
-                failed.push(format!("{}, {options:?}: {fault}", path.display()));
+                failed.push(format!(
+                    "{}, {}: {fault}",
+                    path.display(),
+                    describe(options)
+                ));
             }
         }
     }
