@@ -161,7 +161,7 @@ fn a_second_cpu_traps_if_the_semaphores_are_missing() {
 fn a_program_must_fit_the_memory_of_its_model() {
     let package = Package::file(
         "test.rs",
-        format!("const WORDS: usize = 1 << 20;{COUNTING}"),
+        &format!("const WORDS: usize = 1 << 20;{COUNTING}"),
     );
     let model = cray("cray1");
     let error = compile(&package, Options::new(Target::Cray).for_cray(&model)).unwrap_err();
