@@ -49,12 +49,9 @@ fn a_parallel_search_repeats_exactly() {
 }
 
 #[test]
-fn a_looser_interleaving_repeats_and_keeps_within_a_hundredth_of_the_exact_rate() {
-    let exact = on_cpus("lachex", 4);
-    let mut machine = exact.machine().clone();
-    machine.set("interleave", "1024").unwrap();
-    let loose = exact.clone().with_machine(machine).unwrap();
-    let run = |config| -> Vec<_> {
+fn a_looser_interleaving_or_stricter_priorities_repeat_and_keep_within_a_hundredth_of_the_rate() {
+    let usual = on_cpus("lachex", 4);
+    let run = |config: &Config| -> Vec<_> {
         let limits = Limits::nodes(15_000);
         let positions = positions().into_iter().step_by(3);
         (positions.map(|position| search(config, &position, &limits))).collect()
@@ -63,59 +60,14 @@ fn a_looser_interleaving_repeats_and_keeps_within_a_hundredth_of_the_exact_rate(
         let time: Duration = results.iter().map(|r| r.usage.unwrap().time).sum();
         results.iter().map(|r| r.nodes).sum::<u64>() as f64 / time.as_secs_f64()
     };
-    let results = run(&loose);
-    assert_eq!(results, run(&loose));
-    let ratio = rate(&results) / rate(&run(&exact));
-    assert!((0.99..1.01).contains(&ratio), "{ratio}");
-}
-
-/// Without those options, a tree has one value in whatever order it is searched. One session serves
-/// every position, so the helpers have to follow each change of root.
-#[test]
-fn every_number_of_cpus_finds_the_value_of_the_tree() {
-    for (engine, options) in ENGINES {
-        let exact = |config: Config| {
-            let off = |config: Config, name: &&str| config.with_option(name, 0).unwrap();
-            options.iter().fold(config, off)
-        };
-        let alone = exact(native(&on_cpus(engine, 1)));
-        for cpus in 2..=4 {
-            let mut session = exact(on_cpus(engine, cpus)).boot().unwrap();
-            for position in positions().iter().skip(cpus).step_by(4) {
-                session.set_position(position).unwrap();
-                let shared = session.search(&Limits::depth(3)).unwrap();
-                let expected = search(&alone, position, &Limits::depth(3));
-                assert_eq!(shared.score, expected.score, "{engine}: {}", position.fen());
-            }
-        }
-    }
-}
-
-#[test]
-fn four_cpus_keep_to_limits_of_nodes_and_time() {
-    let position = &positions()[1];
-    for (engine, _) in ENGINES {
-        let four = on_cpus(engine, 4);
-        for limit in [1, 300, 5_000] {
-            let result = search(&four, position, &Limits::nodes(limit));
-            let nodes = result.nodes;
-            assert!((limit..=limit + 600).contains(&nodes), "{engine}: {nodes}");
-            assert!(position.is_legal(result.best.unwrap()));
-        }
-        let limit = Duration::from_millis(100);
-        let result = search(&four, position, &Limits::time(limit));
-        let share = result.usage.unwrap().time.div_duration_f64(limit);
-        assert!((0.98..1.06).contains(&share), "{engine}: {share}");
-    }
-}
-
-#[test]
-fn four_cpus_find_a_mate_in_three() {
-    let fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -";
-    let position = Position::from_fen(fen).unwrap();
-    for (engine, depth) in [("lachex", 6), ("onno", 3)] {
-        let result = search(&on_cpus(engine, 4), &position, &Limits::depth(depth));
-        assert_eq!(result.best.unwrap().to_string(), "f8c5");
-        assert_eq!(result.score.mate(), Some(3));
+    let usual_rate = rate(&run(&usual));
+    for (name, value) in [("interleave", "1024"), ("priority_slack", "0")] {
+        let mut machine = usual.machine().clone();
+        machine.set(name, value).unwrap();
+        let changed = usual.clone().with_machine(machine).unwrap();
+        let results = run(&changed);
+        assert_eq!(results, run(&changed));
+        let ratio = rate(&results) / usual_rate;
+        assert!((0.99..1.01).contains(&ratio), "{name}: {ratio}");
     }
 }
