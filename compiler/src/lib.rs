@@ -177,7 +177,8 @@ fn generate(
         if !options.optimise || options.debug {
             passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
-        let linked = linker::link(&program, &model, sources).map_err(|errors| errors.render(sources))?;
+        let linked =
+            linker::link(&program, &model, sources).map_err(|errors| errors.render(sources))?;
         let compiled = match options.target {
             Target::Nova => nova::generate(&program, &linked, sources, &mut passes),
             Target::Cray => cray::generate(&mut program, &model, &linked, sources, &mut passes),
@@ -202,7 +203,9 @@ fn generate(
 ///
 /// Names such as `Int` are read as on `options.target`.
 pub fn target_of_main(package: &Package, options: Options) -> Option<Target> {
-    on_large_stack(options, || front::target_of_main(package, options.description()))
+    on_large_stack(options, || {
+        front::target_of_main(package, options.description())
+    })
 }
 
 /// Runs a program in the IR interpreter for at most `max_steps` operations, typing `input`.

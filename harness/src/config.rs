@@ -172,7 +172,8 @@ impl Config {
 
     /// Leaves an option at its default.
     pub fn without_option(mut self, name: &str) -> Self {
-        self.options.retain(|(set, _)| !set.eq_ignore_ascii_case(name));
+        self.options
+            .retain(|(set, _)| !set.eq_ignore_ascii_case(name));
         self
     }
 

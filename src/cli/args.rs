@@ -83,7 +83,9 @@ impl ChecksArgs {
 /// Reads the name of a generator or of a detector, and lists them in the help.
 pub fn method_parser(job: Job) -> impl TypedValueParser<Value = Method<'static>> {
     let describe = |method: Method<'static>| {
-        let usual = method.is_default().then_some(" (default)");
+        let usual = method
+            .is_default()
+            .then_some(" (default, where the machine allows)");
         let usual = usual.unwrap_or_default();
         PossibleValue::new(method.name).help(format!("{}{usual}", method.summary))
     };

@@ -24,6 +24,13 @@ impl Failure {
         Self::Input(format!("error: {cause}"))
     }
 
+    /// The same failure, with a line more.
+    pub fn with_note(mut self, note: &str) -> Self {
+        let (Self::Check(message) | Self::Input(message) | Self::Guest(message)) = &mut self;
+        *message += &format!("\nnote: {note}");
+        self
+    }
+
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Check(_) => 1,

@@ -26,6 +26,7 @@ mod saving;
 mod session;
 mod spector;
 mod support;
+mod survey;
 mod tournament;
 mod tune;
 mod uci;

@@ -2,11 +2,13 @@
 
 use std::fs;
 
+use ironmate::Family;
 use ironmate::engine::built_in::tune::Weights;
 use ironmate::files::read_claims;
 use ironmate::files::read_collection;
 use ironmate::program::{Loader, SymbolKind, SymbolMap};
 use serde_json::Value;
+use sim_cray::{Image, InstructionSet};
 
 use crate::support::{data, ironmate, json, stdout};
 
@@ -25,7 +27,22 @@ fn a_tape_and_an_image_run_and_lose_no_word() {
         let program = (Loader::default()
             .load(&path.display().to_string(), &std::fs::read(&path).unwrap()))
         .unwrap();
-        assert_eq!(program.to_bytes(), fs::read(&path).unwrap(), "{name}");
+        let (written, stored) = (program.to_bytes(), fs::read(&path).unwrap());
+        match program.family() {
+            Family::Nova => assert_eq!(written, stored),
+            // The present format has a longer header. Both end in a checksum.
+            Family::Cray => {
+                let image = Image::from_bytes(&stored).unwrap();
+                assert_eq!(Image::from_bytes(&written).unwrap(), image);
+                assert_eq!(image.instruction_set(), InstructionSet::default());
+                let mut rest = &stored[..];
+                for (_, word) in image.words() {
+                    let at = rest.windows(8).position(|it| it == word.to_be_bytes());
+                    rest = &rest[at.expect("each word is stored, in order") + 8..];
+                }
+                assert!(rest.len() <= 8, "{} bytes were not read", rest.len());
+            }
+        }
     }
 }
 

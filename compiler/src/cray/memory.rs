@@ -141,7 +141,15 @@ impl MemoryMap {
 pub fn lacks_semaphores(program: &Program) -> bool {
     let mut code = program.functions.values().flat_map(Function::instructions);
     !program.target.has(Feature::SharedRegisters)
-        && code.any(|inst| matches!(inst.op, Op::Intrinsic { intrinsic: Intrinsic::Acquire(_), .. }))
+        && code.any(|inst| {
+            matches!(
+                inst.op,
+                Op::Intrinsic {
+                    intrinsic: Intrinsic::Acquire(_),
+                    ..
+                }
+            )
+        })
 }
 
 fn too_large(program: &Program, words: u64) -> Diagnostic {

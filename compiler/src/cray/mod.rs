@@ -111,11 +111,7 @@ fn compile(
     }
     passes.run(Pass::Schedule, &mut routine, schedule);
     if passes
-        .run(
-            Pass::VectorRegalloc,
-            &mut routine,
-            assign,
-        )
+        .run(Pass::VectorRegalloc, &mut routine, assign)
         .is_err()
     {
         routine = in_source_order;

@@ -72,7 +72,11 @@ impl Scalariser<'_> {
                 region,
             } => self.map_lanes(to, length, |this, lane| {
                 let address = this.indexed(address, offsets, lane);
-                let load = |to| Op::Load { to, address, region };
+                let load = |to| Op::Load {
+                    to,
+                    address,
+                    region,
+                };
                 this.ir.define(Ty::I64, load).into()
             }),
             VectorOp::Store {
@@ -93,7 +97,12 @@ impl Scalariser<'_> {
                 indices: Some(to),
             } => {
                 let indices = None;
-                let op = VectorOp::Test { test, from, mask, indices };
+                let op = VectorOp::Test {
+                    test,
+                    from,
+                    mask,
+                    indices,
+                };
                 self.ir.emit(Op::Vector { op, length });
                 self.compress(to, mask);
             }
@@ -118,13 +127,24 @@ impl Scalariser<'_> {
     }
 
     /// The lanes go in order, since the last of those with equal offsets must stand.
-    fn scatter(&mut self, from: Reg, (table, region): (Address, Region), offsets: Reg, length: Operand) {
+    fn scatter(
+        &mut self,
+        from: Reg,
+        (table, region): (Address, Region),
+        offsets: Reg,
+        length: Operand,
+    ) {
         let lane = self.ir.copy(self.index, Const(0));
         let top = self.ir.block();
         self.ir.enter(top);
         let address = self.indexed(table, offsets, lane);
         let (ty, from) = (Ty::I64, self.element(Ty::I64, from, lane).into());
-        self.ir.emit(Op::Store { ty, from, address, region });
+        self.ir.emit(Op::Store {
+            ty,
+            from,
+            address,
+            region,
+        });
         self.ir.update(Add, lane, Const(1));
         (self.ir).unless((GreaterOrEqual, self.index, lane.into(), length), top);
     }
@@ -168,7 +188,10 @@ impl Scalariser<'_> {
         self.ir.emit(Op::Store {
             ty: Ty::I64,
             from,
-            address: Address { index, ..self.buffer },
+            address: Address {
+                index,
+                ..self.buffer
+            },
             region: Region::Unknown,
         });
     }

@@ -27,7 +27,9 @@ pub fn run(program: &mut Program) -> IdVec<FunctionId, StripLoops> {
     let may_grow = !program.optimise_for_size;
     let strip = program.target.vector_length();
     let functions = program.functions.values_mut();
-    functions.map(|function| find(function, strip, may_grow)).collect()
+    functions
+        .map(|function| find(function, strip, may_grow))
+        .collect()
 }
 
 /// A `strip` is the most lanes that one trip can handle.
@@ -124,8 +126,9 @@ fn references(
                     references.push(Reference {
                         is_store: matches!(op, VectorOp::Store { .. }),
                         region,
-                        advances: (step.as_ref().zip(stride))
-                            .is_some_and(|(step, stride)| clears(step, stride, &values.of(length), strip)),
+                        advances: (step.as_ref().zip(stride)).is_some_and(|(step, stride)| {
+                            clears(step, stride, &values.of(length), strip)
+                        }),
                         roots: roots(&evolution.start(&address, found, entries), step.as_ref()),
                         address,
                         stride,

@@ -59,9 +59,19 @@ pub fn borrow_registers(routine: &mut Routine, linkage: &mut Linkage) {
             let save = [
                 Inst::new(Opcode::Constant(area), &[offset], &[], inst.span),
                 Inst::new(Opcode::Add, &[address], &[Reg::PRIVATE, offset], inst.span),
-                beside(&inst, Opcode::VectorStore(Access::SCRATCH), &[], &[spare, address]),
+                beside(
+                    &inst,
+                    Opcode::VectorStore(Access::SCRATCH),
+                    &[],
+                    &[spare, address],
+                ),
             ];
-            let restore = beside(&inst, Opcode::VectorLoad(Access::SCRATCH), &[spare], &[address]);
+            let restore = beside(
+                &inst,
+                Opcode::VectorLoad(Access::SCRATCH),
+                &[spare],
+                &[address],
+            );
             let code = save.into_iter().chain(by_way_of(inst, place, spare));
             routine.traces[trace].code.extend(code.chain([restore]));
         }

@@ -77,7 +77,11 @@ fn live_intervals(routine: &Routine) -> Vec<Vector> {
     vectors
 }
 
-fn interference(routine: &Routine, vectors: &[Vector], has_recursion: bool) -> Result<Interference<Reg>> {
+fn interference(
+    routine: &Routine,
+    vectors: &[Vector],
+    has_recursion: bool,
+) -> Result<Interference<Reg>> {
     let bound = vectors.iter().map(|vector| vector.reg.index() + 1).max();
     let mut graph = Interference::new(bound.unwrap_or(0));
     let liveness = routine.liveness();

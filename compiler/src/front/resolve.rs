@@ -234,7 +234,13 @@ impl Modules<'_> {
         }
         trail.pop();
         if found.is_none() && sees_builtins {
-            return self.in_module(self.builtins(self.target.family), namespace, name, id, trail);
+            return self.in_module(
+                self.builtins(self.target.family),
+                namespace,
+                name,
+                id,
+                trail,
+            );
         }
         found
     }

@@ -108,7 +108,10 @@ impl Machine<'_> {
     }
 
     pub(super) fn element(&mut self, to: Reg, vector: Reg, lane: i64) {
-        self.set(to, Value::Scalar(self.lanes(vector)[lane as usize % self.lane_count()]));
+        self.set(
+            to,
+            Value::Scalar(self.lanes(vector)[lane as usize % self.lane_count()]),
+        );
     }
 
     fn lane_count(&self) -> usize {
@@ -126,9 +129,12 @@ impl Machine<'_> {
 
     fn offsets(&self, stride: Stride) -> Lanes {
         match stride {
-            Stride::Linear(step) => (0..self.lane_count() as i64).map(|lane| lane * self.index(step)).collect(),
+            Stride::Linear(step) => (0..self.lane_count() as i64)
+                .map(|lane| lane * self.index(step))
+                .collect(),
             Stride::Indexed(offsets) => (self.lanes(offsets).into_iter())
-                .map(|offset| self.program.target.index_type().wrap(offset)).collect(),
+                .map(|offset| self.program.target.index_type().wrap(offset))
+                .collect(),
         }
     }
 

@@ -15,7 +15,11 @@ const ORIGIN: u32 = 0o200;
 /// nothing so low.
 const FREE_REGISTERS: Range<u32> = 0..0o30;
 
-pub(super) fn assemble(source: Source, model: &Model, linked: &mut Linked) -> Result<Module, Diagnostics> {
+pub(super) fn assemble(
+    source: Source,
+    model: &Model,
+    linked: &mut Linked,
+) -> Result<Module, Diagnostics> {
     let options = AssemblyOptions {
         origin: Some(WordAddress::new(linked.end.unwrap_or(ORIGIN))),
         definitions: source.definitions.to_vec(),

@@ -48,7 +48,11 @@ pub struct Linked {
     pub changed_registers: Vec<IntermediateRegister>,
 }
 
-pub fn link(program: &Program, cray: &sim_cray::Model, sources: &SourceMap) -> Result<Linked, Diagnostics> {
+pub fn link(
+    program: &Program,
+    cray: &sim_cray::Model,
+    sources: &SourceMap,
+) -> Result<Linked, Diagnostics> {
     let (assembly, mut linked) = (&program.assembly, Linked::default());
     let mut errors = Diagnostics::default();
     for &file in &assembly.files {

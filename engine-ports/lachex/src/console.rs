@@ -8,7 +8,9 @@ use ironmate_protocol::cray::{
 };
 
 use crate::chess::WHITE;
-use crate::generate::{DETECTOR_COUNT, DETECTORS, GENERATOR_COUNT, GENERATORS, USUAL_DETECTOR, USUAL_GENERATOR};
+use crate::generate::{
+    DETECTOR_COUNT, DETECTORS, GENERATOR_COUNT, GENERATORS, USUAL_DETECTOR, USUAL_GENERATOR,
+};
 use crate::moves::{Move, list_start};
 use crate::search::{Common, Root, Searcher};
 use crate::transposition::MAX_INDEX_BITS;

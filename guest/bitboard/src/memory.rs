@@ -7,5 +7,9 @@ const BITS_THAT_FIT: Int = 61 - MEMORY_WORDS.leading_zeros() as Int;
 
 /// The bits of the index of a table that would like to have `wanted`.
 pub const fn table_bits(wanted: Int) -> Int {
-    if wanted < BITS_THAT_FIT { wanted } else { BITS_THAT_FIT }
+    if wanted < BITS_THAT_FIT {
+        wanted
+    } else {
+        BITS_THAT_FIT
+    }
 }

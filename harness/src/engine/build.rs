@@ -23,7 +23,12 @@ impl Engine {
     }
 
     /// Compiles it for `machine`, with the optimiser or without, and with run-time checks or without.
-    pub fn build_for(&self, machine: &Machine, optimise: bool, checks: bool) -> Result<Build, Error> {
+    pub fn build_for(
+        &self,
+        machine: &Machine,
+        optimise: bool,
+        checks: bool,
+    ) -> Result<Build, Error> {
         let mut loader = Loader::default();
         loader.aim_at(machine);
         (loader.optimise, loader.checks) = (optimise, checks);

@@ -145,13 +145,23 @@ impl Manifest {
         if needy().next().is_none() && methods.fallback.is_none() {
             return Ok(());
         }
-        require(self.version >= 3, "version", "must be 3 for `needs` or a `fallback`")?;
+        require(
+            self.version >= 3,
+            "version",
+            "must be 3 for `needs` or a `fallback`",
+        )?;
         let is_fallback = |method: &MethodEntry| {
             Some(&method.name) == methods.fallback.as_ref() && method.needs.is_empty()
         };
         let (key, rule) = match methods.fallback {
-            Some(_) => (format!("{path}.fallback"), "must name one of `methods` that needs nothing"),
-            None => (path.to_owned(), "must have a `fallback`, since a method has `needs`"),
+            Some(_) => (
+                format!("{path}.fallback"),
+                "must name one of `methods` that needs nothing",
+            ),
+            None => (
+                path.to_owned(),
+                "must have a `fallback`, since a method has `needs`",
+            ),
         };
         require(methods.methods.iter().any(is_fallback), &key, rule)
     }

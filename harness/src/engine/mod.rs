@@ -42,10 +42,10 @@ use ironmate_protocol::{cray, nova};
 use crate::program::{Additions, Folder, Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
-use roms::{Roms, Variant};
 pub use load::MANIFEST_FILE;
 pub use manifest::{EngineOption, OptionKind};
 pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name};
+use roms::{Roms, Variant};
 
 /// A chess program. Clones are cheap, and equal only to one another.
 #[derive(Clone)]

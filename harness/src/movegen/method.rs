@@ -1,13 +1,14 @@
 //! The ways to list moves and to detect attacks, as the engines' manifests declare them.
 
 use itertools::Itertools;
+use sim_cray::Feature;
 
 use super::Added;
 use crate::engine::{EngineOption, Methods};
-use crate::{Config, Engine, Error};
+use crate::{Config, Engine, Error, Machine};
 
 /// What a method is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Job {
     /// Listing moves.
@@ -70,6 +71,39 @@ impl Job {
     }
 }
 
+/// A method that a machine cannot run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Unavailable {
+    /// What it is for.
+    pub job: Job,
+    /// Its name.
+    pub name: String,
+    /// What it needs, and the machine lacks.
+    pub feature: Feature,
+}
+
+impl Unavailable {
+    pub(super) fn new(job: Job, name: &str, feature: Feature) -> Self {
+        let name = name.to_owned();
+        Self { job, name, feature }
+    }
+
+    /// The reason, as a clause.
+    pub fn reason(&self) -> String {
+        format!("it needs {}, {}", self.feature, self.feature.history())
+    }
+
+    /// The sentence that says so of these machines.
+    pub fn on(&self, machines: &str) -> String {
+        let (job, name) = (self.job, &self.name);
+        format!(
+            "The {job} {name} cannot run on {machines}: {}.",
+            self.reason()
+        )
+    }
+}
+
 /// A move generator or an attack detector, borrowed from its engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method<'a> {
@@ -101,9 +135,32 @@ impl Method<'_> {
         Engine::clone(found.expect("a built-in engine has a choice").engine)
     }
 
-    /// Whether its engine has a choice, and takes this unless told otherwise.
+    /// As [`Self::is_default_on`], on its engine's usual machine.
     pub fn is_default(&self) -> bool {
-        !self.is_added() && (self.choice).is_some_and(|(option, value)| value == option.default)
+        self.is_default_on(self.engine.machine())
+    }
+
+    /// Whether its engine has a choice, and on `machine` takes this unless told otherwise.
+    pub fn is_default_on(&self, machine: &Machine) -> bool {
+        let is_usual = |(option, value)| value == self.engine.default_on(option, machine);
+        !self.is_added() && self.choice.is_some_and(is_usual)
+    }
+
+    /// Why `machine` cannot run it, if it lacks an instruction.
+    pub fn unavailable_on(&self, machine: &Machine) -> Option<Unavailable> {
+        let declared = self
+            .job
+            .declared_by(self.engine)
+            .filter(|_| !self.is_added())?;
+        let entry = declared
+            .methods
+            .iter()
+            .find(|entry| entry.name == self.name)?;
+        Some(Unavailable::new(
+            self.job,
+            self.name,
+            entry.lacking_on(machine)?,
+        ))
     }
 
     /// Whether it is a user's.

@@ -30,8 +30,8 @@ use crate::chess::{Collection, Move, Record};
 use crate::{Config, Error, Executor, Limits, Machine};
 pub use added::{Added, Language, Mistake, Rejection, Source, starter};
 pub use cost::Cost;
-pub use method::{Job, Method};
-pub use report::Findings;
+pub use method::{Job, Method, Unavailable};
+pub use report::{Findings, Survey};
 use rig::Rig;
 pub use trend::Trend;
 
@@ -205,6 +205,11 @@ impl<'a> Comparison<'a> {
     /// The line through a method's [points](Self::points), unless every position has the same number of moves.
     pub fn trend(&self, method: Method) -> Option<Trend> {
         Trend::through(&self.points(method))
+    }
+
+    /// The method for a job that took fewest clocks.
+    pub fn best(&self, job: Job) -> Option<Method<'a>> {
+        (self.methods_for(job)).min_by_key(|&method| self.total(method).clocks)
     }
 
     /// The vector generator that took fewest clocks.

@@ -193,7 +193,13 @@ fn readings(streams: &[[(u32, u32); 2]], is_ymp: bool) -> Vec<(u64, u64)> {
             let (cpu, issued) = (step.executed.cpu, step.issued);
             let (address, stride) = streams[cpu][usize::from(parcel >> 6 & 1)];
             let (address, stride) = (address.into(), stride.into());
-            loads.push(Load { cpu, issued, address, stride, left: 64 });
+            loads.push(Load {
+                cpu,
+                issued,
+                address,
+                stride,
+                left: 64,
+            });
         }
     }
     loads.sort_by_key(|load| load.cpu);
@@ -215,7 +221,10 @@ fn with_no_slack_loads_end_as_the_rules_say() {
     let outcome = TestRunner::new(seeded(300)).run(&cases, |(streams, is_ymp)| {
         for (reading, expected) in readings(&streams, is_ymp) {
             let allowed = if streams.len() == 1 { 0 } else { expected / 5 };
-            prop_assert!(reading.abs_diff(expected) <= allowed, "{reading}, {expected}");
+            prop_assert!(
+                reading.abs_diff(expected) <= allowed,
+                "{reading}, {expected}"
+            );
             error.update(|sum| sum + reading.abs_diff(expected));
             total.update(|sum| sum + expected);
         }

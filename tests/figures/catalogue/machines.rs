@@ -69,19 +69,29 @@ fn hockney(outputs: &[Value]) -> Figures {
 
 /// The first two rows are the machines that were measured, and the others are changed ones.
 fn livermore(outputs: &[Value]) -> Figures {
-    let kernels = list(&outputs[0]["kernels"]).iter().map(|kernel| format!("|>Kernel {kernel}"));
+    let kernels = list(&outputs[0]["kernels"])
+        .iter()
+        .map(|kernel| format!("|>Kernel {kernel}"));
     let kernels: String = kernels.collect();
     let row = |label: String, cells: Vec<String>| [vec![label], cells].concat();
     let errors = |run: &Value| {
         let pairs = list(&run["mflops"]).iter().zip(list(&run["real"]));
         let error = |(ours, real)| format!("{:+.1}%", 100.0 * (number(ours) / number(real) - 1.0));
-        row(format!("`{}`", text(&run["machine"])), pairs.map(error).collect())
+        row(
+            format!("`{}`", text(&run["machine"])),
+            pairs.map(error).collect(),
+        )
     };
     let (measured, changed) = list(&outputs[0]["rows"]).split_at(2);
-    let rates = measured.iter().zip(["X-MP, 8.5 ns", "Y-MP"]).flat_map(|(run, name)| {
-        let real = list(&run["real"]).iter().map(|rate| format!("{:.0}", number(rate)));
-        [row(format!("{name}, Mflop/s"), real.collect()), errors(run)]
-    });
+    let rates = measured
+        .iter()
+        .zip(["X-MP, 8.5 ns", "Y-MP"])
+        .flat_map(|(run, name)| {
+            let real = list(&run["real"])
+                .iter()
+                .map(|rate| format!("{:.0}", number(rate)));
+            [row(format!("{name}, Mflop/s"), real.collect()), errors(run)]
+        });
     let heading = format!("Machine{kernels}");
     vec![
         ("table", table(&heading, rates)),

@@ -1,5 +1,6 @@
 //! `trace` and `debug`, and the pages of the manual that show them at work.
 
+mod banks;
 mod debug;
 mod guides;
 mod source;
@@ -27,7 +28,7 @@ fn load(name: &str, source: &str, machine: &str, cpus: usize) -> (Program, Setup
     let mut setup = Setup::new(ironmate::Machine::named(machine).unwrap());
     setup.cpus = cpus;
     let mut loader = Loader::default();
-    loader.family = setup.machine.family();
+    loader.aim_at(&setup.machine);
     (loader.load(name, source.as_bytes()).unwrap(), setup)
 }
 

@@ -4,6 +4,8 @@ mod checks;
 mod files;
 mod keyboard;
 mod lab;
+mod machine_files;
+mod models;
 mod modules;
 mod outputs;
 mod run;

@@ -80,7 +80,8 @@ impl Program {
         let rust = self.rust.as_ref()?;
         let mut options = rust.options;
         options.debug = true;
-        let compiled = ironmate_compiler::compile(&rust.package, options.for_cray(&rust.cray)).ok()?;
+        let compiled =
+            ironmate_compiler::compile(&rust.package, options.for_cray(&rust.cray)).ok()?;
         let code = read_binary(&self.name, self.family(), &compiled.binary).ok()?;
         Some(Self {
             name: self.name.clone(),
@@ -101,6 +102,10 @@ impl Program {
     pub fn dump_after(&self, pass: Pass) -> Result<Vec<Dump>> {
         let rust = self.rust.as_ref();
         let rust = rust.ok_or_else(|| self.error("only guest Rust goes through the compiler"))?;
-        Ok(dump_after(&rust.package, rust.options.for_cray(&rust.cray), pass)?)
+        Ok(dump_after(
+            &rust.package,
+            rust.options.for_cray(&rust.cray),
+            pass,
+        )?)
     }
 }

@@ -42,9 +42,10 @@ pub fn emit(
     let program = linkage.program;
     let all = || routines.iter().map(|(_, routine)| routine);
     let alignments = buffers::alignments(all(), timing);
-    let padding =
-        alignments.iter().filter(|&&is_aligned| is_aligned).count() * buffers::block_parcels(timing) as usize;
-    let most_parcels = timing.most_parcels() * all().flat_map(Routine::instructions).count() + padding;
+    let padding = alignments.iter().filter(|&&is_aligned| is_aligned).count()
+        * buffers::block_parcels(timing) as usize;
+    let most_parcels =
+        timing.most_parcels() * all().flat_map(Routine::instructions).count() + padding;
     let constants = linkage.literals.len() + linkage.pinned.constants.len();
     let mut names = ProgramNames::new(program);
     let no_room = match lacks_semaphores(program) {

@@ -256,7 +256,10 @@ impl Selector<'_, '_> {
             }
             // The program then runs on one CPU.
             Intrinsic::Acquire(_) | Intrinsic::Release(_)
-                if !self.target().has(Feature::SharedRegisters) => return,
+                if !self.target().has(Feature::SharedRegisters) =>
+            {
+                return;
+            }
             Intrinsic::Acquire(semaphore) => {
                 return self.emit(Opcode::Acquire(semaphore), &[], &[]);
             }

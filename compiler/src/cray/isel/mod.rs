@@ -291,7 +291,10 @@ impl Selector<'_, '_> {
     }
 
     fn a_constant(&mut self, value: i64) -> Reg {
-        let (value, reach) = (self.index_type().wrap(value), 1 << self.target().immediate_bits);
+        let (value, reach) = (
+            self.index_type().wrap(value),
+            1 << self.target().immediate_bits,
+        );
         if (-reach..reach).contains(&value) || self.target().has(Feature::ExtendedAddressing) {
             return self.remat(File::A, Remat::Immediate(Expression::number(value)));
         }

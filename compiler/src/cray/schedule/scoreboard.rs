@@ -204,7 +204,9 @@ impl Scoreboard {
             self.earliest(first.0, first.1),
             self.holds,
         );
-        let time = trial.earliest(second.0, second.1).max(self.earliest(second.0, second.1));
+        let time = trial
+            .earliest(second.0, second.1)
+            .max(self.earliest(second.0, second.1));
         (trial.with_operands(second.0, time, self.holds)).max(self.start(second.0, second.1))
     }
 

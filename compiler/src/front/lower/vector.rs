@@ -165,10 +165,7 @@ impl Lowerer<'_, '_> {
             }
             V::Widen => self.lanewise(
                 BinaryOp::And,
-                (
-                    receiver,
-                    Value::Scalar(Operand::Const(WIDENED_BITS)),
-                ),
+                (receiver, Value::Scalar(Operand::Const(WIDENED_BITS))),
             ),
             V::Mask(test) => return Ok(Value::Scalar(self.test(test, receiver.vector(), None))),
             V::Lanes => {

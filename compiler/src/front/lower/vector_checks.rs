@@ -24,7 +24,12 @@ impl Lowerer<'_, '_> {
     /// Checks, even in unchecked code, that a mask has a bit for each lane.
     pub(super) fn check_fits_mask(&mut self, length: Operand) {
         if self.target.vector_length() > MASK_LANES {
-            let fits = (LessOrEqual, self.index_type(), length, Const(MASK_LANES.into()));
+            let fits = (
+                LessOrEqual,
+                self.index_type(),
+                length,
+                Const(MASK_LANES.into()),
+            );
             self.ir.check(fits, self.trap(Cause::MaskLength));
         }
     }

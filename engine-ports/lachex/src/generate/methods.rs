@@ -39,10 +39,18 @@ pub enum Detector {
 }
 
 /// The fastest generator that the machine has the instructions for.
-pub const USUAL_GENERATOR: Generator = if HAS_GATHER && HAS_COMPRESS { Generator::Packed } else { Generator::Bitboards };
+pub const USUAL_GENERATOR: Generator = if HAS_GATHER && HAS_COMPRESS {
+    Generator::Packed
+} else {
+    Generator::Bitboards
+};
 
 /// The fastest detector, likewise.
-pub const USUAL_DETECTOR: Detector = if HAS_GATHER { Detector::Gather } else { Detector::Loop };
+pub const USUAL_DETECTOR: Detector = if HAS_GATHER {
+    Detector::Gather
+} else {
+    Detector::Loop
+};
 
 pub const GENERATOR_COUNT: Int = 6;
 pub const DETECTOR_COUNT: Int = 3;

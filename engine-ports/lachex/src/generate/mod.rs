@@ -31,7 +31,10 @@ use crate::tables::{INC, INC_ROW, OUT_OF_REACH, STEPS};
 
 pub use castling::is_possible as can_castle;
 pub use exchange::loses_exchange;
-pub use methods::{DETECTOR_COUNT, DETECTORS, Detector, GENERATOR_COUNT, GENERATORS, Generator, USUAL_DETECTOR, USUAL_GENERATOR};
+pub use methods::{
+    DETECTOR_COUNT, DETECTORS, Detector, GENERATOR_COUNT, GENERATORS, Generator, USUAL_DETECTOR,
+    USUAL_GENERATOR,
+};
 
 /// What [`checks_after_move`] returns if the side that has moved is in check.
 pub const ILLEGAL: u64 = !0;

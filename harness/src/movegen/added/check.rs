@@ -1,7 +1,7 @@
 //! Putting an added method to every query, until one is answered wrongly or not at all.
 
 use sim_core::Stop;
-use sim_cray::Model;
+use sim_cray::{Feature, Model};
 
 use super::driver::{Answer, Driver};
 use super::oracle::{self, Query};
@@ -17,9 +17,18 @@ pub struct Check<'a> {
     pub model: &'a Model,
 }
 
+/// What is known of a method that has given no wrong answer.
+pub enum Verdict {
+    Right {
+        positions: usize,
+        is_vector: bool,
+    },
+    /// It came to an instruction that the machine does not have.
+    Lacks(Feature),
+}
+
 impl Check<'_> {
-    /// Returns the number of positions, and whether the method uses the vector unit.
-    pub fn run(&self, given: &Collection) -> Result<(usize, bool), Rejection> {
+    pub fn run(&self, given: &Collection) -> Result<Verdict, Rejection> {
         let mut driver = Driver::boot(self.source, self.job, self.model, true)?;
         let (mut positions, mut has_printed) = (0, false);
         for record in oracle::positions(self.job, given) {
@@ -29,7 +38,10 @@ impl Check<'_> {
                 let mut answers = answers.iter();
                 for call in self.calls_of(query) {
                     let Some(answer) = answers.next() else {
-                        return Err(self.fault(&driver, stop, &call).into());
+                        return match driver.lack(&stop) {
+                            Some(feature) => Ok(Verdict::Lacks(feature)),
+                            None => Err(self.fault(&driver, stop, &call).into()),
+                        };
                     };
                     has_printed |= !answer.printed.is_empty();
                     if let Some(mistake) = self.judge(&call, answer) {
@@ -43,7 +55,10 @@ impl Check<'_> {
             let cause = format!("the {job} {name} is right, but cannot be timed while it prints");
             return Err(Error::Config(cause).into());
         }
-        Ok((positions, driver.has_used_vectors()))
+        Ok(Verdict::Right {
+            positions,
+            is_vector: driver.has_used_vectors(),
+        })
     }
 
     fn calls_of<'q>(&self, query: Query<'q>) -> Vec<Query<'q>> {

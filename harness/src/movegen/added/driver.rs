@@ -7,12 +7,13 @@ use cozy_chess::{BitBoard, Color, Piece};
 use ironmate_compiler::{LineTable, Options, Package, Target, TrapSite, compile};
 use itertools::{Itertools, iproduct};
 use sim_core::{Executed, Inspect, Stop};
-use sim_cray::{Image, Model};
+use sim_cray::{Feature, Image, Instruction, InstructionSet, Model};
 
 use super::Source;
 use super::oracle::Query;
 use crate::Error;
 use crate::movegen::Job;
+use crate::program::cray_target;
 use crate::project::{LIBRARIES, text_files};
 
 const GUEST: &str = include_str!("../../data/movegen/driver.rs");
@@ -42,6 +43,7 @@ pub struct Answer {
 
 pub struct Driver {
     machine: Box<dyn Inspect>,
+    set: InstructionSet,
     lines: LineTable,
     traps: Vec<TrapSite>,
     /// Those that the driver issued in starting. It has none later.
@@ -57,12 +59,14 @@ impl Driver {
         package = source.add_to(package.with_crate("driver", [("lib.rs", GUEST)]), job);
         let mut options = Options::new(Target::Cray);
         (options.checks, options.optimise) = (Some(true), optimise);
-        let compiled = compile(&package, options).map_err(|error| {
-            match error.reports().iter().all(|at| at.path == "driver/lib.rs") {
-                true => source.misdeclared(job),
-                false => error.into(),
-            }
-        })?;
+        let target = cray_target(model);
+        let compiled =
+            compile(&package, options.for_cray(&target)).map_err(|error| {
+                match error.reports().iter().all(|at| at.path == "driver/lib.rs") {
+                    true => source.misdeclared(job),
+                    false => error.into(),
+                }
+            })?;
 
         let unsuited = |cause: &dyn ToString| Error::Config(cause.to_string());
         let image = Image::from_bytes(&compiled.binary).map_err(|e| unsuited(&e))?;
@@ -73,6 +77,7 @@ impl Driver {
         Ok(Self {
             own_vector_instructions: machine.usage().vector_instructions,
             machine,
+            set: image.instruction_set(),
             lines: compiled.lines,
             traps: TrapSite::all_in(image.words().map(|(_, word)| word)),
         })
@@ -121,6 +126,16 @@ impl Driver {
             trail.note(fault.address);
         }
         trail.last_place(source, &self.lines)
+    }
+
+    /// What the machine lacks, if it has stopped at an instruction of another model.
+    pub fn lack(&self, stop: &Stop) -> Option<Feature> {
+        let Stop::Fault(fault) = stop else {
+            return None;
+        };
+        let code = self.machine.code(fault.cpu, fault.address)?;
+        let feature = Instruction::decode(self.set.mode(), &code).feature();
+        feature.filter(|&feature| !self.set.has(feature))
     }
 
     /// Why a call did not return.

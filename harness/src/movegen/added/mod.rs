@@ -13,14 +13,15 @@ mod starter;
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use sim_core::{Clocks, Executed};
 
-use super::{Job, Method};
+use super::{Job, Method, Unavailable};
 use crate::chess::{Collection, Position};
 use crate::engine::Slot;
 use crate::rom::Build;
 use crate::{Config, Engine, Error, Executor, Limits, Progress};
-use check::Check;
+use check::{Check, Verdict};
 use driver::{CALL_LIMIT, Trail};
 pub use mistake::Mistake;
 pub use source::Source;
@@ -49,13 +50,14 @@ pub struct Added {
 
 impl Added {
     /// Checks each method of `sources`, in `positions` and then in others, and builds the engine of
-    /// `config` with it. A name that is taken gets a number after it.
+    /// `config` with it. A name that is taken gets a number after it. Those that the machine
+    /// cannot run come second.
     pub fn all(
         config: &Config,
         sources: &[Source],
         positions: &Collection,
         executor: impl Executor,
-    ) -> Result<Vec<Self>, Rejection> {
+    ) -> Result<(Vec<Self>, Vec<Unavailable>), Rejection> {
         let model = super::model_of(config)?;
         let mut named: Vec<(Job, String, &Source)> = Vec::new();
         for source in sources {
@@ -69,7 +71,7 @@ impl Added {
                 named.push((job, names.find(is_free).unwrap_or_default(), source));
             }
         }
-        executor.map(named.into_iter(), |(job, name, source)| {
+        let outcomes = executor.map(named.into_iter(), |(job, name, source)| {
             let engine = config.engine().clone();
             let slot = slot_of(&engine, job)?;
             let check = Check {
@@ -78,17 +80,29 @@ impl Added {
                 source,
                 model,
             };
-            let (checked_positions, is_vector) = check.run(positions)?;
-            Ok(Self {
-                build: engine.build_in(engine.machine(), slot, |package| source.add_to(package, job), false)?,
+            let (checked_positions, is_vector) = match check.run(positions)? {
+                Verdict::Right {
+                    positions,
+                    is_vector,
+                } => (positions, is_vector),
+                Verdict::Lacks(feature) => return Ok(Err(Unavailable::new(job, &name, feature))),
+            };
+            Ok::<_, Rejection>(Ok(Self {
+                build: engine.build_in(
+                    config.machine(),
+                    slot,
+                    |package| source.add_to(package, job),
+                    false,
+                )?,
                 name,
                 job,
                 source: source.clone(),
                 engine,
                 is_vector,
                 checked_positions,
-            })
-        })
+            }))
+        })?;
+        Ok(outcomes.into_iter().partition_result())
     }
 
     /// The method, to compare with others.
@@ -127,7 +141,10 @@ impl Added {
         nodes: u64,
     ) -> Option<Error> {
         let add = |package| self.source.add_to(package, self.job);
-        let build = self.engine.build_in(config.machine(), self.slot(), add, true).ok()?;
+        let build = self
+            .engine
+            .build_in(config.machine(), self.slot(), add, true)
+            .ok()?;
         let config = config.clone().with_rom(build.rom).without_book();
         positions.records().find_map(|record| {
             let mut session = config.boot_at(&record.position).ok()?;

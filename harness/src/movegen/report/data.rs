@@ -20,11 +20,15 @@ impl Findings<'_> {
             .map(|at| json!({ "moves": at.moves, "below": at.below.name, "above": at.above.name }))
             .collect();
         let results: Vec<_> = comparison.trials.iter().map(trial_fields).collect();
+        let unavailable: Vec<_> = (self.unavailable.iter())
+            .map(|it| json!({ "name": it.name, "job": it.job.to_string(), "reason": it.reason() }))
+            .collect();
         let findings = json!({
             "agree": self.faults.is_empty(),
             "buffers": "cold",
             "generators": totals(Job::Generator),
             "detectors": totals(Job::Detector),
+            "unavailable": unavailable,
             "fewest_moves": fewest,
             "most_moves": most,
             "crossovers": crossovers,
@@ -33,13 +37,21 @@ impl Findings<'_> {
         Ok(merge([config_fields(&self.config)?, findings]))
     }
 
-    /// A row for each position and generator, and for each detector too if one was added.
-    pub(super) fn rows(&self) -> Vec<Value> {
-        let has_detectors = (self.comparison.methods_for(Job::Detector)).any(|m| m.is_added());
+    /// A row for each position and generator, and for each detector too if one was added or `all` are
+    /// wanted. A method that cannot run has one row, with no figures.
+    pub(super) fn rows(&self, all: bool) -> Vec<Value> {
+        let has_detectors =
+            all || (self.comparison.methods_for(Job::Detector)).any(|m| m.is_added());
+        let is_wanted = |job| has_detectors || job == Job::Generator;
         let trials = self.comparison.trials.iter();
         let calls = trials.flat_map(|trial| trial.calls.iter().map(move |call| (trial, call)));
-        (calls.filter(|(_, call)| has_detectors || call.method.job == Job::Generator))
-            .map(|(trial, call)| row(trial, call))
+        let measured = (calls.filter(|(_, call)| is_wanted(call.method.job)))
+            .map(|(trial, call)| (row(trial, call), None));
+        let unavailable = (self.unavailable.iter().filter(|it| is_wanted(it.job)))
+            .map(|it| (blank_row(it.job, &it.name), Some(it.reason())));
+        let machine = self.config.machine_label();
+        (measured.chain(unavailable))
+            .map(|(row, reason)| merge([row, json!({ "machine": machine, "unavailable": reason })]))
             .collect()
     }
 
@@ -57,7 +69,7 @@ impl Findings<'_> {
                 "name": method.name,
                 "engine": method.engine.name(),
                 "vector": method.is_vector,
-                "default": method.is_default(),
+                "default": method.is_default_on(self.config.machine()),
                 "origin": method.origin,
                 "added": method.is_added(),
                 "calls": self.comparison.totalled().count(),
@@ -87,20 +99,28 @@ fn trial_fields(trial: &Trial) -> Value {
     })
 }
 
-fn row(trial: &Trial, call: &Call) -> Value {
-    let (record, method, moves) = (&trial.record, call.method, call.moves.len());
-    let [generator, detector] = Job::ALL.map(|job| (job == method.job).then_some(method.name));
-    // Every row has a generator's columns, and a detector leaves some of them empty.
-    let own = cost_fields(method.job, moves, &call.cost);
-    let mut costs = cost_fields(Job::Generator, moves, &call.cost);
-    for (column, value) in costs.as_object_mut().into_iter().flatten() {
-        *value = own[column].clone();
+/// Every row has a generator's columns, and a detector leaves some of them empty.
+fn blank_row(job: Job, name: &str) -> Value {
+    let [generator, detector] = Job::ALL.map(|column| (column == job).then_some(name));
+    let nothing = Cost::default();
+    let mut figures = merge([cost_fields(Job::Generator, 0, &nothing), causes(&nothing)]);
+    for (_, value) in figures.as_object_mut().into_iter().flatten() {
+        *value = Value::Null;
     }
     merge([
-        json!({ "fen": record.position.fen(), "id": record.id, "generator": generator }),
-        costs,
+        json!({ "fen": null, "id": null, "generator": generator }),
+        figures,
+        json!({ "detector": detector, "in_totals": null }),
+    ])
+}
+
+fn row(trial: &Trial, call: &Call) -> Value {
+    let (record, method) = (&trial.record, call.method);
+    merge([
+        blank_row(method.job, method.name),
+        json!({ "fen": record.position.fen(), "id": record.id, "in_totals": trial.in_totals }),
+        cost_fields(method.job, call.moves.len(), &call.cost),
         causes(&call.cost),
-        json!({ "detector": detector, "in_totals": trial.in_totals }),
     ])
 }
 

@@ -3,13 +3,15 @@
 use itertools::{Itertools, chain};
 
 use super::Findings;
-use super::tables::{WHAT_IS_TIMED, WHAT_THE_PARTS_ARE, label};
+use super::tables::{WHAT_IS_TIMED, WHAT_THE_PARTS_ARE};
 use crate::Error;
 use crate::movegen::{Cost, Crossover, Job, Method};
 use crate::report::{Axis, Chart, Colour, Mark, Page, Plot, Shape, Sheet, Table, grouped, rounded};
 
 /// More positions than this would only blot the plot and swell the page.
 const MAX_SHOWN: usize = 500;
+
+pub const TITLE: &str = "Scalar and vector move generation on the Cray";
 
 const SHAPES: [Shape; 6] = [
     Shape::Ring,
@@ -21,13 +23,18 @@ const SHAPES: [Shape; 6] = [
 ];
 
 const WHAT_THE_CAUSES_ARE: &str = "Each clock period goes to one cause: issuing an instruction, \
-    or waiting for an operand, a busy functional unit, memory, a branch, or an instruction buffer \
+    or waiting for an operand, a busy functional unit, memory, a busy bank, a branch, or an instruction buffer \
     to be fetched.";
 
 impl Findings<'_> {
     /// The findings as one self-contained page.
     pub fn html(&self) -> Result<String, Error> {
-        let mut page = Page::new("Scalar and vector move generation on the Cray");
+        let mut page = Page::new(TITLE);
+        self.write_to(&mut page)?;
+        Ok(page.finish())
+    }
+
+    pub(super) fn write_to(&self, page: &mut Page) -> Result<(), Error> {
         page.paragraph(&format!("{}.", self.subject()));
         page.list(&self.verdicts());
         page.paragraph(&format!("{WHAT_IS_TIMED} {}", self.notes().join(" ")));
@@ -39,12 +46,12 @@ impl Findings<'_> {
         page.chart(&causes(self, Job::Generator));
         page.paragraph(WHAT_THE_CAUSES_ARE);
         page.table(self.causes(Job::Generator));
-        add_origins(&mut page, self, Job::Generator);
+        add_origins(page, self, Job::Generator);
 
         page.heading("Attack detectors");
         page.table(self.summary(Job::Detector));
         page.chart(&causes(self, Job::Detector));
-        add_origins(&mut page, self, Job::Detector);
+        add_origins(page, self, Job::Detector);
 
         page.heading("Positions");
         let (spacing, count) = (spacing(self), self.comparison.trials.len());
@@ -58,12 +65,21 @@ impl Findings<'_> {
             page.table(positions(self));
         });
         page.paragraph(&format!(
-        "Made by Ironmate {}, with image {}. The Cray's memory times are recalled, not measured.",
-        env!("CARGO_PKG_VERSION"),
-        self.config.rom()?.fingerprint(),
-    ));
-        Ok(page.finish())
+            "Made by Ironmate {}, with image {}. Most of the machine's memory times are recalled or \
+             estimated, not measured.",
+            env!("CARGO_PKG_VERSION"),
+            self.config.rom()?.fingerprint(),
+        ));
+        Ok(())
     }
+}
+
+/// The mark of a method, which is the same whichever others are compared. `added` are the names of
+/// the user's.
+pub fn look_of(job: Job, name: &str, added: &[&str]) -> (Shape, Colour) {
+    let mut names = chain![job.all_methods().map(|m| m.name), added.iter().copied()];
+    let index = names.position(|known| known == name).unwrap_or(0);
+    (SHAPES[index % SHAPES.len()], Colour::nth(index))
 }
 
 fn spacing(findings: &Findings) -> usize {
@@ -83,17 +99,15 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
         "Legal moves",
         Axis::linear([most, 5.0]),
     );
-    // A generator keeps its colour whichever others are compared.
-    let mut known: Vec<Method> = Job::Generator.all_methods().collect();
-    known.extend(generators().filter(Method::is_added));
-    for (index, method) in known.into_iter().enumerate() {
-        if !comparison.methods.contains(&method) {
-            continue;
-        }
-        let (shape, colour) = (SHAPES[index % SHAPES.len()], Colour::nth(index));
+    let added = generators()
+        .filter(Method::is_added)
+        .map(|m| m.name)
+        .collect_vec();
+    for method in generators() {
+        let (shape, colour) = look_of(Job::Generator, method.name, &added);
         let points = comparison.points(method).into_iter();
         let shown: Vec<_> = points.step_by(spacing(findings)).collect();
-        plot.series(&label(method), shape, colour, &shown);
+        plot.series(&findings.label(method), shape, colour, &shown);
         if let Some(line) = comparison.trend(method) {
             plot.line((fewest, line.at(fewest)), (most, line.at(most)), colour);
         }
@@ -110,7 +124,7 @@ fn clocks_against_moves(findings: &Findings) -> Plot {
     plot
 }
 
-fn causes(findings: &Findings, job: Job) -> Chart {
+pub fn causes(findings: &Findings, job: Job) -> Chart {
     let comparison = &findings.comparison;
     let totals: Vec<(Method, Cost)> = (comparison.methods_for(job))
         .map(|method| (method, comparison.total(method)))
@@ -124,14 +138,17 @@ fn causes(findings: &Findings, job: Job) -> Chart {
         let parts = (total.breakdown().enumerate())
             .map(|(index, (_, clocks))| (findings.mean(clocks), Colour::nth(index)));
         let note = rounded(Some(findings.mean(total.clocks)));
-        chart.row(&label(method), &note, Mark::stack(parts));
+        chart.row(&findings.label(method), &note, Mark::stack(parts));
+    }
+    for method in findings.unavailable.iter().filter(|it| it.job == job) {
+        chart.row(&method.name, "cannot run", []);
     }
     chart
 }
 
 fn add_origins(page: &mut Page, findings: &Findings, job: Job) {
     let methods = || findings.comparison.methods_for(job);
-    let labels = methods().map(label).collect_vec();
+    let labels = methods().map(|m| findings.label(m)).collect_vec();
     let origins = methods().map(|method| format!("{}. {}.", method.summary, method.origin));
     page.facts(&labels.iter().map(String::as_str).zip(origins).collect_vec());
 }

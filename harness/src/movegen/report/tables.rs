@@ -14,13 +14,7 @@ pub const WHAT_THE_PARTS_ARE: &str = "\
 Shared: pawns, king, castling and the choice of generator, all scalar. Pieces: all the others.
 Listing: turning those pieces' sets of squares into moves, where that is a step of its own.";
 
-/// A method's name, with a star if it is the default.
-pub fn label(method: Method) -> String {
-    let star = if method.is_default() { " *" } else { "" };
-    format!("{}{star}", method.name)
-}
-
-fn heading_of(job: Job) -> &'static str {
+pub fn heading_of(job: Job) -> &'static str {
     match job {
         Job::Generator => "Generator",
         Job::Detector => "Detector",
@@ -40,18 +34,30 @@ impl Findings<'_> {
         format!("{subject}\n{tables}\n{WHAT_IS_TIMED}\n{WHAT_THE_PARTS_ARE}\n{sentences}\n")
     }
 
+    /// A method's name, with a star if it is the default.
+    pub(super) fn label(&self, method: Method) -> String {
+        let is_default = method.is_default_on(self.config.machine());
+        format!("{}{}", method.name, if is_default { " *" } else { "" })
+    }
+
     /// What ran, on what, and on which positions.
     pub(super) fn subject(&self) -> String {
+        self.subject_on(&self.config.machine_label())
+    }
+
+    pub(super) fn subject_on(&self, machines: &str) -> String {
         let titles = self.comparison.methods.iter().map(|m| m.engine.title());
-        let engines = titles.unique().collect_vec();
+        let mut engines = titles.unique().collect_vec();
+        if engines.is_empty() {
+            engines.push(self.config.engine().title());
+        }
         let kind = match engines.len() {
             1 => "a reconstruction",
             _ => "reconstructions",
         };
         format!(
-            "{} ({kind}) on {}: {} with {}",
+            "{} ({kind}) on {machines}: {} with {}",
             engines.join(" and "),
-            self.config.machine_label(),
             counted(self.comparison.totalled().count(), "position"),
             counted(self.comparison.moves(), "legal move"),
         )
@@ -69,7 +75,7 @@ impl Findings<'_> {
             let total = self.comparison.total(method);
             let unit = if method.is_vector { "vector" } else { "scalar" };
             let mut row = vec![
-                label(method),
+                self.label(method),
                 method.engine.title().to_owned(),
                 unit.to_owned(),
                 mean(total.clocks),
@@ -104,7 +110,7 @@ impl Findings<'_> {
         let row = |method: Method| {
             let causes = self.comparison.total(method).breakdown();
             let means = causes.map(|(_, clocks)| rounded(Some(self.mean(clocks))));
-            [label(method)].into_iter().chain(means)
+            [self.label(method)].into_iter().chain(means)
         };
         let headings = [&["By cause"][..], &CAUSES].concat();
         Table::of(&headings, self.comparison.methods_for(job).map(row))
@@ -172,6 +178,8 @@ impl Findings<'_> {
             0 => "Every method gave exactly the legal moves of every position.".to_owned(),
             faults => format!("WRONG MOVES came from {}.", counted(faults, "call")),
         }];
+        let machine = self.config.machine().name();
+        verdicts.extend(self.unavailable.iter().map(|method| method.on(machine)));
         verdicts.extend((comparison.methods.iter()).filter_map(|&method| self.standing(method)));
         if let Some(best) = comparison.best_vector_generator() {
             let clocks = |method| comparison.total(method).clocks as f64;

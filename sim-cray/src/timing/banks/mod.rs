@@ -191,7 +191,10 @@ impl Banks {
     pub fn take_revisions(&mut self, cpu: usize) -> [Revision; 3] {
         self.overtaken &= !(1 << cpu);
         self.bookings[cpu].each_mut().map(|booking| {
-            let (known_end, delay) = (booking.known_end, booking.end.saturating_sub(booking.known_end));
+            let (known_end, delay) = (
+                booking.known_end,
+                booking.end.saturating_sub(booking.known_end),
+            );
             booking.known_end += delay;
             Revision {
                 parcel: booking.request.parcel,

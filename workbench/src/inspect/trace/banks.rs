@@ -7,6 +7,7 @@ use itertools::Itertools;
 use sim_core::BankCycle;
 
 use super::{Row, Trace};
+use crate::report::counted;
 
 /// One word's turn at its bank. Its moments are ticks from the start of the trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,9 +123,7 @@ impl<'a> Banks<'a> {
 
 /// What is said of a bank beside its row.
 pub(super) fn caption(bank: usize, visits: &[Visit]) -> String {
-    let words = visits.len();
-    let plural = if words == 1 { " " } else { "s" };
-    let caption = format!("Bank {bank:3} {words:4} word{plural}");
+    let caption = format!("Bank {bank:2}: {}", counted(visits.len(), "word"));
     match visits.iter().map(|(reference, _)| reference.wait()).sum() {
         0_u64 => caption,
         waited => format!("{caption}, waited {waited}"),

@@ -21,12 +21,12 @@ const CHARACTER: f64 = 7.3;
 const FIRST_ROW: usize = 4;
 /// The least distance between the rules that mark the time.
 const RULE_SPACING: f64 = 80.0;
-/// There are so many rows of banks to a line.
-const BANKS_PER_LINE: usize = 2;
+/// If more banks than this are in use, two share a line.
+const FEW_BANKS: usize = 16;
 const MOST_RULES: u64 = 1000;
 const STYLE: &str = "text{font:12px ui-monospace,Menlo,Consolas,monospace;fill:#1c2128}\
     .title{font:bold 16px system-ui,sans-serif}.faint{fill:#59636e}.head{font-weight:bold}\
-    .bank{font-size:9px;white-space:pre}";
+    .small{font-size:9px}";
 
 /// Waits are thin and coloured by cause; work is thick and blue.
 fn look(phase: Phase) -> (String, usize) {
@@ -50,6 +50,10 @@ fn look(phase: Phase) -> (String, usize) {
 /// Vertical places are lines of text, and horizontal ones pixels.
 fn middle(line: usize) -> usize {
     MARGIN + line * LINE + LINE / 2
+}
+
+fn bank_height(banks: usize) -> usize {
+    if banks > FEW_BANKS { LINE / 2 } else { LINE }
 }
 
 fn characters(count: usize) -> f64 {
@@ -208,12 +212,14 @@ impl Trace {
     /// The lines that the banks take, with their heading.
     fn bank_lines(&self) -> usize {
         let count = Banks::of(self).into_rows().len();
-        count.div_ceil(BANKS_PER_LINE) + usize::from(self.shows_banks)
+        (count * bank_height(count)).div_ceil(LINE) + usize::from(self.shows_banks)
     }
 
     /// A heading on the line `top`, and then each bank's busy times in the colours of the CPUs.
     fn svg_banks(&self, top: usize, x: impl Fn(u64) -> f64) -> impl Iterator<Item = Markup> {
-        const HEIGHT: usize = LINE / BANKS_PER_LINE;
+        let banks = Banks::of(self).into_rows();
+        let height = bank_height(banks.len());
+        let class = if height < LINE { "small" } else { "" };
         let heading = self.shows_banks.then(|| html! {
             (text(MARGIN as f64, top, "head", "Banks"))
             @for cpu in (0..self.cpus).filter(|_| self.cpus > 1) {
@@ -222,14 +228,14 @@ impl Trace {
                 (text(left + 14.0, top, "", &cpu.to_string()))
             }
         });
-        let tops = (middle(top) + LINE / 2..).step_by(HEIGHT);
-        let rows = Banks::of(self).into_rows().zip(tops).map(move |((bank, visits), y)| html! {
-            text x=(MARGIN) y=(y + HEIGHT - 1) class="bank" { (banks::caption(bank, &visits)) }
+        let tops = (middle(top) + LINE / 2..).step_by(height);
+        let rows = banks.zip(tops).map(move |((bank, visits), y)| html! {
+            text x=(MARGIN) y=(y + height * 5 / 6) class=(class) { (banks::caption(bank, &visits)) }
             @for (reference, row) in &visits {
                 @let hint = format!("CPU {}: {}, after a wait of {}", row.cpu, row.text, reference.wait());
                 // A gap tells one reference from the next.
                 @let ends = [x(reference.granted), x(reference.released) - 0.5];
-                (block(ends, y + 1, HEIGHT - 2, Colour::nth(row.cpu), &hint))
+                (block(ends, y + 1, height - 2, Colour::nth(row.cpu), &hint))
             }
         });
         heading.into_iter().chain(rows)

@@ -124,11 +124,11 @@ impl Endpoint {
                 1 => post.bell_1.acquire(),
                 2 => post.bell_2.acquire(),
                 _ if MAX_CPUS <= 4 => post.bell_3.acquire(),
-3 => post.bell_3.acquire(),
-4 => post.bell_4.acquire(),
-5 => post.bell_5.acquire(),
-6 => post.bell_6.acquire(),
-_ => post.bell_7.acquire(),
+                3 => post.bell_3.acquire(),
+                4 => post.bell_4.acquire(),
+                5 => post.bell_5.acquire(),
+                6 => post.bell_6.acquire(),
+                _ => post.bell_7.acquire(),
             }
         }
     }
@@ -179,11 +179,11 @@ _ => post.bell_7.acquire(),
             1 => post.bell_1.release(),
             2 => post.bell_2.release(),
             _ if MAX_CPUS <= 4 => post.bell_3.release(),
-3 => post.bell_3.release(),
-4 => post.bell_4.release(),
-5 => post.bell_5.release(),
-6 => post.bell_6.release(),
-_ => post.bell_7.release(),
+            3 => post.bell_3.release(),
+            4 => post.bell_4.release(),
+            5 => post.bell_5.release(),
+            6 => post.bell_6.release(),
+            _ => post.bell_7.release(),
         }
     }
 }
