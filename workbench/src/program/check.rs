@@ -38,7 +38,7 @@ impl Program {
         let steps = limit.map_or(USUAL_STEPS, |limit| {
             u64::try_from(limit.as_nanos() / nanos_per_step).unwrap_or(u64::MAX)
         });
-        let mut options = Options::new(rust.options.target);
+        let mut options = Options::new(rust.options.target).for_cray(&rust.cray);
         options.optimise = false;
 
         let mut run = interpret(&rust.package, options, "", steps)?;

@@ -15,8 +15,8 @@ const FITS_NOVA: &str = "it compiles for the Nova, with --machine supernova";
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
     pub package: Package,
-    options: Options<'static>,
-    cray: sim_cray::Model,
+    pub options: Options<'static>,
+    pub cray: sim_cray::Model,
     pub symbols: SymbolMap,
     pub lines: LineTable,
     pub returns_value: bool,
