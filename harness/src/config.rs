@@ -60,7 +60,7 @@ impl Config {
             _ if cpus != 1 && own == 1 => format!("{name} runs on one processor, not {cpus}"),
             None if cpus != 1 => format!("a native build runs on one processor, not {cpus}"),
             _ if cpus != 1 && most == 1 => format!("{machine} has one processor, not {cpus}"),
-            _ if cpus > most && most < own => {
+            _ if cpus > most && most < own.min(self.engine.max_cpus()) => {
                 format!("{name} runs on 1 to {most} processors of {machine}, not {cpus}")
             }
             _ if !(1..=most).contains(&cpus) => {

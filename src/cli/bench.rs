@@ -101,7 +101,7 @@ fn configs_of(engine: &Engine, args: &Args) -> Result<Vec<Config>, Error> {
     config.boot()?;
     let counts = match &args.cpus[..] {
         [] => standard_cpus(&config),
-        given => given,
+        given => given.to_vec(),
     };
     (counts.iter().map(|&cpus| config.clone().with_cpus(cpus))).collect()
 }

@@ -57,7 +57,7 @@ pub struct ContestArgs {
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     pub cpus: usize,
     #[command(flatten)]
-    settings: SettingsArgs,
+    pub settings: SettingsArgs,
     #[command(flatten)]
     checks: ChecksArgs,
     #[command(flatten)]

@@ -27,7 +27,10 @@ impl Args {
     /// Those named, or else every engine, on as many of the processors asked for as it can use.
     fn sides(&self) -> Vec<String> {
         let side = |engine: &Engine| {
-            let cpus = self.contest.cpus.min(engine.max_cpus());
+            let machine = self.contest.settings.machine.machine.as_ref();
+            let own = machine.filter(|machine| machine.family() == Some(engine.family()));
+            let most = engine.max_cpus_on(own.unwrap_or(engine.machine()));
+            let cpus = self.contest.cpus.min(most);
             format!("{},cpus={cpus}", engine.name())
         };
         match self.sides.is_empty() {

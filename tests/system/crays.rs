@@ -38,9 +38,10 @@ fn explicit(config: &Config) -> Config {
     let engine = config.engine();
     let own = (engine.options().iter()).map(|it| (it.name.as_str(), config.value_of(it)));
     let hash = ("HASH", engine.max_hash_bits_on(config.machine()).unwrap());
-    own.chain([hash]).fold(config.clone(), |config, (name, value)| {
-        config.with_option(name, value.into()).unwrap()
-    })
+    own.chain([hash])
+        .fold(config.clone(), |config, (name, value)| {
+            config.with_option(name, value.into()).unwrap()
+        })
 }
 
 #[test]
@@ -63,7 +64,11 @@ fn every_engine_counts_paths_and_searches_as_its_native_build_on_every_model() {
 #[test]
 fn lachex_has_the_defaults_and_the_table_that_the_harness_says() {
     let search = |config: &Config| {
-        let result = config.boot_at(&middle_game()).unwrap().search(&Limits::depth(3)).unwrap();
+        let result = config
+            .boot_at(&middle_game())
+            .unwrap()
+            .search(&Limits::depth(3))
+            .unwrap();
         (result.nodes, result.usage.unwrap().instructions)
     };
     for (model, bits) in MODELS {
@@ -72,7 +77,10 @@ fn lachex_has_the_defaults_and_the_table_that_the_harness_says() {
         let larger = plain.clone().with_option("HASH", u64::from(bits) + 1);
         assert!(larger.unwrap().boot().is_err(), "{model}");
         let (usual, spelled_out) = (search(&plain), search(&explicit(&plain)));
-        assert!(usual.0 == spelled_out.0 && usual.1.abs_diff(spelled_out.1) < 100, "{model}");
+        assert!(
+            usual.0 == spelled_out.0 && usual.1.abs_diff(spelled_out.1) < 100,
+            "{model}"
+        );
     }
 }
 
@@ -96,7 +104,10 @@ fn the_default_methods_of_lachex_are_the_fastest_that_a_model_allows() {
         });
         let (usual, rates) = (rate(&plain), Vec::from_iter(others.map(|it| rate(&it))));
         assert_eq!(rates.len(), rivals, "{model}");
-        assert!(rates.iter().all(|&other| other < usual), "{model}: {usual}, {rates:?}");
+        assert!(
+            rates.iter().all(|&other| other < usual),
+            "{model}: {usual}, {rates:?}"
+        );
     }
 }
 
@@ -104,16 +115,31 @@ fn the_default_methods_of_lachex_are_the_fastest_that_a_model_allows() {
 fn what_a_model_lacks_is_refused_with_the_reason() {
     let refusal = |config: Result<Config, ironmate::Error>| config.unwrap_err().to_string();
     let packed = config("lachex").with_option("MOVEGEN", 0).unwrap();
-    assert_says(&refusal(packed.with_machine(machine("xmp22"))), &["`packed`", "needs gather"]);
+    assert_says(
+        &refusal(packed.with_machine(machine("xmp22"))),
+        &["`packed`", "needs gather"],
+    );
     let no_compress = on("lachex", "ymp has_compress=off");
     assert!(no_compress.clone().with_option("ATTACK", 0).is_ok());
-    assert_says(&refusal(no_compress.with_option("MOVEGEN", 5)), &["needs compress"]);
-    assert_says(&refusal(on("onno", "cray1").with_cpus(2)), &["cray1 has one processor"]);
-    assert_says(&refusal(on("onno", "xmp48").with_cpus(5)), &["1 to 4 processors"]);
+    assert_says(
+        &refusal(no_compress.with_option("MOVEGEN", 5)),
+        &["needs compress"],
+    );
+    assert_says(
+        &refusal(on("onno", "cray1").with_cpus(2)),
+        &["cray1 has one processor"],
+    );
+    assert_says(
+        &refusal(on("onno", "xmp48").with_cpus(5)),
+        &["1 to 4 processors"],
+    );
 
     let prebuilt = Config::new(LACHEX.engine());
     assert!(prebuilt.clone().with_machine(machine("xmp416")).is_ok());
-    assert_says(&refusal(prebuilt.with_machine(machine("ymp"))), &["`ironmate uci lachex`"]);
+    assert_says(
+        &refusal(prebuilt.with_machine(machine("ymp"))),
+        &["`ironmate uci lachex`"],
+    );
 }
 
 #[test]
@@ -139,10 +165,17 @@ fn eight_cpus_all_work_and_find_the_value_of_the_tree() {
         let exact = options.iter().fold(on(engine, "ymp").without_book(), off);
         let [four, eight] = [4, 8].map(|cpus| exact.clone().with_cpus(cpus).unwrap());
         let [alone, four, eight] = [crate::support::native(&exact), four, eight].map(|config| {
-            config.boot_at(&middle_game()).unwrap().search(&Limits::depth(3)).unwrap()
+            config
+                .boot_at(&middle_game())
+                .unwrap()
+                .search(&Limits::depth(3))
+                .unwrap()
         });
         assert_eq!([four.score, eight.score], [alone.score; 2], "{engine}");
-        assert!(eight.usage.unwrap().time < four.usage.unwrap().time, "{engine}");
+        assert!(
+            eight.usage.unwrap().time < four.usage.unwrap().time,
+            "{engine}"
+        );
     }
 }
 

@@ -62,7 +62,7 @@ fn without_usage(mut result: SearchResult) -> SearchResult {
     result
 }
 
-fn check_guest_equals_native(guest: &Config, limits: &[Limits]) {
+pub fn check_guest_equals_native(guest: &Config, limits: &[Limits]) {
     let positions = period_sample();
     let positions = positions.records().map(|record| record.position);
     let busy = Position::from_fen(BUSY).unwrap();

@@ -4,6 +4,7 @@ mod added;
 mod claims;
 mod collections;
 mod commands;
+mod crays;
 mod draws;
 mod engines;
 mod home;

@@ -117,9 +117,9 @@ fn a_bad_manifest_is_refused_with_its_file_line_and_cause() {
     for (good, bad, line, cause) in [
         (
             "version = 1",
-            "version = 3\nnew = 1",
+            "version = 4\nnew = 1",
             2,
-            "`version` must be from 1 to 2",
+            "`version` must be from 1 to 3",
         ),
         ("version = 1", "", 1, "missing field `version`"),
         ("\"pusher\"", "\"../pusher\"", 3, "`name` must begin"),
@@ -209,6 +209,47 @@ fn a_slot_needs_version_2_and_a_method_to_displace() {
     assert!(old.contains(":2: `version` must be 2"), "{old}");
     let unknown = with_slot("version = 2", "triple").unwrap_err();
     assert!(unknown.contains("`method` must be"), "{unknown}");
+}
+
+#[test]
+fn a_method_that_needs_an_instruction_needs_version_3_and_a_fallback() {
+    let with = |version: &str, fallback: &str, needs: &str| {
+        let manifest = (MANIFEST.replace("version = 1", version))
+            .replace("[generators]", &format!("[generators]\n{fallback}"));
+        load(&format!("{manifest}needs = ['{needs}']")).map_err(|e| e.to_string())
+    };
+    let engine = with("version = 3", "fallback = 'single'", "population").unwrap();
+    let step = engine.option("STEP").unwrap();
+    let defaults =
+        ["xmp22", "cray1"].map(|it| engine.default_on(step, &Machine::named(it).unwrap()));
+    assert_eq!(
+        defaults,
+        ["double", "single"].map(|it| step.value_of(it).unwrap())
+    );
+    for (version, fallback, needs, cause) in [
+        (
+            "version = 2",
+            "fallback = 'single'",
+            "gather",
+            "`version` must be 3",
+        ),
+        ("version = 3", "", "gather", "must have a `fallback`"),
+        (
+            "version = 3",
+            "fallback = 'double'",
+            "gather",
+            "that needs nothing",
+        ),
+        (
+            "version = 3",
+            "fallback = 'single'",
+            "luck",
+            "unknown variant `luck`",
+        ),
+    ] {
+        let error = with(version, fallback, needs).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
 }
 
 #[test]

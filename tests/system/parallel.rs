@@ -69,8 +69,6 @@ fn a_looser_interleaving_or_stricter_priorities_repeat_and_keep_within_a_hundred
         assert_eq!(results, run(&changed));
         let ratio = rate(&results) / usual_rate;
         assert!((0.99..1.01).contains(&ratio), "{name}: {ratio}");
-<<<<<<< HEAD
-=======
     }
 }
 
@@ -122,6 +120,5 @@ fn four_cpus_find_a_mate_in_three() {
         let result = search(&on_cpus(engine, 4), &position, &Limits::depth(depth));
         assert_eq!(result.best.unwrap().to_string(), "f8c5");
         assert_eq!(result.score.mate(), Some(3));
->>>>>>> me
     }
 }

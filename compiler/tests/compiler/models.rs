@@ -29,6 +29,42 @@ fn a_program_is_told_its_machine() {
     }
 }
 
+/// A program that has a vector is never widened, so this is the A register's own arithmetic.
+#[test]
+fn an_i32_is_whole_in_y_mode() {
+    let source = r#"fn main() {
+        let [high, low] = [i32::MAX - Lanes::new(1).splat(cpu_number()).get(0), i32::MIN + cpu_number()];
+        print!("{:?} {:?} {:?} ", high.checked_add(1), low.checked_div(-1), high.checked_mul(-1));
+        print!("{} {} {} ", high.wrapping_mul(7), low.wrapping_div(-1), high.saturating_add(5));
+        print!("{} {} {}", (high - 6).rotate_left(4), low.abs_diff(high), low.leading_zeros());
+    }"#;
+    let (high, low) = (i32::MAX, i32::MIN);
+    let expected = [
+        format!(
+            "{:?} {:?} {:?}",
+            high.checked_add(1),
+            low.checked_div(-1),
+            high.checked_mul(-1)
+        ),
+        format!(
+            "{} {} {}",
+            high.wrapping_mul(7),
+            low.wrapping_div(-1),
+            high.saturating_add(5)
+        ),
+        format!(
+            "{} {} {}",
+            (high - 6).rotate_left(4),
+            low.abs_diff(high),
+            low.leading_zeros()
+        ),
+    ];
+    let model = cray("ymp");
+    let options = Options::new(Target::Cray).for_cray(&model);
+    let run = simulate(&Package::file("test.rs", source), options, "");
+    assert_eq!(run.console, expected.join(" "), "{:?}", run.finish);
+}
+
 #[test]
 fn the_last_lane_of_a_scatter_stands_and_an_empty_compress_has_no_lanes() {
     let source = "

@@ -4,6 +4,8 @@ mod report;
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::chess::Collection;
 use crate::claims::Claim;
 use crate::{Config, Engine, Error, Executor, Limits, Usage};
@@ -17,11 +19,17 @@ pub fn standard_engines() -> impl Iterator<Item = Engine> {
         .cloned()
 }
 
-/// The numbers of processors that an engine is measured on unless told otherwise.
-pub fn standard_cpus(config: &Config) -> &[usize] {
-    match &config.engine().manifest().bench.processors {
-        counts if !counts.is_empty() && config.machine().family().is_some() => counts,
-        _ => &[1],
+/// The numbers of processors that an engine is measured on unless told otherwise. A count that
+/// takes all that it can use of its usual machine, or more than this one has, takes all of this one.
+pub fn standard_cpus(config: &Config) -> Vec<usize> {
+    let (engine, most) = (config.engine(), config.max_cpus());
+    let here = |&count: &usize| match count > 1 && count == engine.max_cpus() {
+        true => most,
+        false => count.min(most),
+    };
+    match &engine.manifest().bench.processors[..] {
+        [] => vec![1],
+        counts => counts.iter().map(here).unique().collect(),
     }
 }
 

@@ -110,9 +110,7 @@ fn no_bank_serves_two_references_at_once() {
 
 #[test]
 fn only_a_cray_has_banks_and_its_total_is_given_even_if_zero() {
-    let document = json(&mut ironmate(
-        "trace programs/chain.cal --start 203c",
-    ));
+    let document = json(&mut ironmate("trace programs/chain.cal --start 203c"));
     assert_eq!(document["totals"][0]["breakdown"]["bank"], 0);
     ironmate("trace programs/echo.sr --banks").assert().code(2);
 }

@@ -82,7 +82,10 @@ fn the_debugger_knows_the_length_of_a_v_register() {
     let shown = folder
         .typing("debug a.cal --set vector_length=256", commands)
         .ok();
-    assert!(shown.stdout.contains("  5.\ndebug> board V7\n8  . ."), "{shown:?}");
+    assert!(
+        shown.stdout.contains("  5.\ndebug> board V7\n8  . ."),
+        "{shown:?}"
+    );
     (folder.typing("debug a.cal", commands)).ends(2, "V0[0] to V7[63]");
     (folder.typing("debug a.cal --set vector_length=8", "examine V0[8]\n")).ends(2, "V7[7]");
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ironmate::engine::built_in::LACHEX;
 use ironmate::{Config, Engine, Limits};
 
 use super::{Client, QUIET, best, field, position_of};
@@ -38,9 +39,9 @@ fn an_option_is_offered_only_where_it_works() {
             None,
             "LEVEL type spin default 0 min 0 max 12",
         ),
-        ("lachex", Some(4), Some(32), "PRUNE type check default true"),
+        ("lachex", Some(8), Some(32), "PRUNE type check default true"),
         ("spector", None, Some(16), "SCAN type check default false"),
-        ("onno", Some(4), Some(32), "IID type check default true"),
+        ("onno", Some(8), Some(32), "IID type check default true"),
     ] {
         let declared = declarations(config(engine));
         let max = |name| {
@@ -51,6 +52,54 @@ fn an_option_is_offered_only_where_it_works() {
         assert!(declared.contains(own), "{declared}");
     }
     assert!(!declarations(native(&config("onno"))).contains("Threads"));
+}
+
+#[test]
+fn an_engine_without_its_source_offers_only_the_machines_of_its_image() {
+    let declared = declarations(Config::new(LACHEX.engine()));
+    assert!(
+        declared.contains("default xmp48 var xmp48 var xmp416 var native\n"),
+        "{declared}"
+    );
+    assert!(
+        declared.contains("Threads type spin default 1 min 1 max 4"),
+        "{declared}"
+    );
+}
+
+#[test]
+fn processors_table_and_methods_follow_the_machine_in_whatever_order_they_are_set() {
+    let mut client = Client::new(config("lachex"));
+    client.send("setoption name Threads value 8\nsetoption name Hash value 16");
+    for (machine, expected) in [
+        (
+            "cray1",
+            [
+                "Threads type spin default 1 ",
+                "default 4 min 0 max 4",
+                "default bitboards",
+            ],
+        ),
+        (
+            "ymp",
+            [
+                "Threads type spin default 8 ",
+                "default 32 min 0 max 32",
+                "default packed",
+            ],
+        ),
+    ] {
+        client.send(&format!("setoption name Machine value {machine}\nuci"));
+        let declared = client.until("uciok").join("\n");
+        assert!(
+            expected.iter().all(|part| declared.contains(part)),
+            "{declared}"
+        );
+        assert_ne!(
+            best(&client.search(&format!("{QUIET}\ngo depth 2"))),
+            "0000"
+        );
+    }
 }
 
 #[test]

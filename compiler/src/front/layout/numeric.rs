@@ -95,6 +95,9 @@ impl Widths {
                     types: lower.chain([signed(Ty::I16, Ty::U16)]).collect(),
                 };
             }
+            (Target::Cray, _) if integer == Integer::I32 && index.bits() == 32 => {
+                (Fit::Exact, index)
+            }
             (Target::Cray, _) if is_short => (Fit::Short, index),
             (Target::Cray, 64) => (Fit::Exact, signed(Ty::I64, Ty::U64)),
             (Target::Cray, _) => (Fit::Padded, Ty::I64),

@@ -236,11 +236,8 @@ impl Lowerer<'_, '_> {
         if numeric.fit == Fit::Short {
             let (integer, bits, machine) =
                 (numeric.integer, numeric.types[0].bits(), self.target.name());
-            let lack = match bits < integer.bits {
-                true => format!("has only {bits} bits"),
-                false => "is kept in an address register".to_owned(),
-            };
-            let rewrite = format!("`{integer}` {lack} on the {machine}; use `i64` or `u64`");
+            let rewrite =
+                format!("`{integer}` has only {bits} bits on the {machine}; use `i64` or `u64`");
             let what = format!("{operations} of `{integer}`");
             self.linkage
                 .too_narrow
