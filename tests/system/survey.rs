@@ -19,7 +19,7 @@ fn names(methods: &Value) -> Vec<&str> {
 
 #[test]
 fn each_machine_has_the_document_that_it_has_alone() {
-    let home = Home::installed();
+    let home = Home::new();
     fs::write(home.path("slow.toml"), SLOW).unwrap();
     let run = |flags: &str| {
         let mut command = home.run(&format!("movegen {FEW} {flags} --fen"));
@@ -65,7 +65,7 @@ fn each_machine_has_the_document_that_it_has_alone() {
 
 #[test]
 fn a_method_that_a_machine_cannot_run_is_shown_with_the_reason() {
-    let home = Home::installed();
+    let home = Home::new();
     stdout(&mut home.run("new generator mine --cal"));
     stdout(&mut home.run("new detector eye"));
     home.edit(
@@ -101,7 +101,7 @@ fn a_method_that_a_machine_cannot_run_is_shown_with_the_reason() {
 
 #[test]
 fn a_machine_that_can_run_none_of_the_methods_still_has_its_rows() {
-    let home = Home::installed();
+    let home = Home::new();
     let flags = "--machine xmp22 --generator inc --detector gather --html page.html --csv";
     let csv = stdout(&mut home.run(&format!("movegen {flags}")));
     let [heading, row] = &Vec::from_iter(csv.lines())[..] else {
