@@ -93,8 +93,10 @@ fn a_copy_of_ours_takes_the_clocks_of_the_original() {
     let text = stdout(&mut home.run(&arguments));
     let clocks = |name: &str| -> f64 {
         let mut reader = csv::Reader::from_reader(text.as_bytes());
+        let mut headings = reader.headers().unwrap().iter();
+        let in_totals = headings.position(|it| it == "in_totals").unwrap();
         let rows = reader.records().map(Result::unwrap);
-        let own = rows.filter(|row| &row[2] == name && row.iter().next_back() == Some("true"));
+        let own = rows.filter(|row| &row[2] == name && &row[in_totals] == "true");
         own.map(|row| row[4].parse::<f64>().unwrap()).sum()
     };
     let ratio = clocks("'=walk") / clocks("mailbox");

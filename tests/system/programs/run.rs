@@ -90,7 +90,7 @@ fn a_machine_that_does_not_suit_the_file_is_refused() {
         .ends(2, "echo.sr: this is a Nova program");
     folder
         .run("run echo.cal --machine nova")
-        .ends(2, "echo.cal: this is a Cray X-MP program");
+        .ends(2, "echo.cal: this is a Cray program");
     folder
         .run("run primes.rs --machine native")
         .ends(2, "simulated machine");

@@ -65,9 +65,9 @@ impl Row {
             .collect()
     }
 
-    /// Those waits for a table: `189 at 5,37`, or `96 at 0,8,16+5` if there are five banks more.
+    /// Those waits for a table: `189 at 5,37`, or `96 at 0,8+5` if there are five banks more.
     pub(super) fn bank_cell(&self) -> String {
-        const MOST_NAMED: usize = 3;
+        const MOST_NAMED: usize = 2;
         let waits = self.bank_waits();
         let clocks: u64 = waits.iter().map(|wait| wait.clocks).sum();
         let banks = waits

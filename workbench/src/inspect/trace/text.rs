@@ -285,14 +285,16 @@ impl Trace {
         if self.family == Family::Cray {
             others.push("R result complete".to_owned());
         }
-        let at_bank = format!("{AT_BANK} its own words, at their banks");
-        let at_bank = self.has_bank_waits().then_some(at_bank);
-        let waits = waits.into_iter().map(explain).chain(at_bank).join("   ");
+        let waits = waits.into_iter().map(explain).join("   ");
         let waits = (!waits.is_empty()).then(|| format!("Waits: {waits}"));
-        let banks = self.shows_banks.then(|| match self.cpus {
-            1 => "Banks: # busy".to_owned(),
-            _ => "Banks: a digit is the CPU that has the bank".to_owned(),
+        let at_bank =
+            (self.has_bank_waits()).then(|| format!("{AT_BANK} a word waits for its bank"));
+        let busy = self.shows_banks.then(|| match self.cpus {
+            1 => "# busy".to_owned(),
+            _ => "0, 1, ... busy for that CPU".to_owned(),
         });
+        let banks = chain![at_bank, busy].join("   ");
+        let banks = (!banks.is_empty()).then(|| format!("Banks: {banks}"));
         chain![[others.join("   ")], waits, banks].collect()
     }
 
