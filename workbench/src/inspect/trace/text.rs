@@ -123,7 +123,7 @@ impl Axis {
         let longest = |column| {
             let waits =
                 (row.references.iter()).map(|it| self.overlap(column, it.requested, it.granted));
-            if waits.sum::<u64>() > self.scale / 2 {
+            if waits.sum::<u64>() >= self.scale.div_ceil(2) {
                 return AT_BANK;
             }
             let overlaps = row.spans.iter().filter_map(|span| {
