@@ -134,6 +134,12 @@ fn what_a_model_lacks_is_refused_with_the_reason() {
         &["1 to 4 processors"],
     );
 
+    let short = on("lachex", "xmp48 vector_length=32").boot_at(&middle_game());
+    assert_says(
+        &short.err().unwrap().to_string(),
+        &["vector length must be from 1 to 32"],
+    );
+
     let prebuilt = Config::new(LACHEX.engine());
     assert!(prebuilt.clone().with_machine(machine("xmp416")).is_ok());
     assert_says(

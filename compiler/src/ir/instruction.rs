@@ -93,7 +93,7 @@ pub enum Op {
         argument: Option<Operand>,
         result: Option<Reg>,
     },
-    /// `length` is an index from 1 to 64, or 0 for a `Fill` whose result is never read.
+    /// `length` is an index from 1 to a V register's, or 0 for a `Fill` whose result is never read.
     Vector {
         op: VectorOp,
         length: Operand,

@@ -140,6 +140,8 @@ fn even_unchecked_code_traps_on_a_length_that_the_machine_would_get_wrong() {
         assert_result_on(&model, &counting(most), 1, most);
         let trap = trap_on(&model, &counting(most + 1), 1);
         assert!(trap.contains(cause), "{trap}");
+        let constant = counting(most + 1).replace(" + cpu_number()", "");
+        assert_eq!(trap_on(&model, &constant, 1), trap);
     }
 }
 

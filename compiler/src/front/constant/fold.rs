@@ -112,7 +112,7 @@ impl<'b> Folder<'b> {
             }
             Kind::Builtin(Operation::NewLanes, arguments) => match self.number(arguments[0])? {
                 length @ 1..=64 => Value::Parts(Rc::new([Value::Number(length)])),
-                _ => return Err(faulty("a vector length must be from 1 to 64")),
+                _ => return Err(faulty("a vector length in a constant must be from 1 to 64")),
             },
             Kind::Block {
                 statements,

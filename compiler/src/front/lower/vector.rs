@@ -112,14 +112,7 @@ impl Lowerer<'_, '_> {
         }
         let (last, rest) = (arguments[arguments.len() - 1], &arguments[1..]);
         let receiver = self.operand(arguments[0], last)?;
-        match (method, receiver) {
-            (V::Lanes, _) => {}
-            (_, Value::Vector(vector)) => self.check_not_empty(vector.length),
-            (_, lanes) => self.check_not_empty(lanes.scalar()),
-        }
-        if matches!(method, V::Mask(_) | V::Indices(_) | V::Merge) {
-            self.check_fits_mask(receiver.vector().length);
-        }
+        self.check_receiver(method, receiver);
         Ok(Value::Vector(match method {
             V::Load | V::Store | V::Gather | V::Scatter => {
                 return self.transfer(method, arguments, receiver);
@@ -186,6 +179,23 @@ impl Lowerer<'_, '_> {
                 return Ok(Value::Scalar(element.into()));
             }
         }))
+    }
+
+    /// Checks the length of the vector, or the `Lanes`, that a method is called on.
+    fn check_receiver(&mut self, method: VectorMethod, receiver: Value) {
+        use VectorMethod as V;
+        match (method, receiver) {
+            (V::Lanes, _) => {}
+            (V::Mask(_) | V::Indices(_) | V::Merge, Value::Vector(vector)) => {
+                self.check_not_empty(vector.length);
+                self.check_fits_mask(vector.length);
+            }
+            (_, Value::Vector(vector)) => self.check_not_empty(vector.length),
+            (_, lanes) => {
+                self.check_not_empty(lanes.scalar());
+                self.check_fits_register(lanes.scalar());
+            }
+        }
     }
 
     fn vector(&mut self, length: Operand, op: impl FnOnce(Reg) -> VectorOp) -> VectorValue {

@@ -15,9 +15,16 @@ impl Lowerer<'_, '_> {
         let cause = Cause::VectorLength { most };
         self.check((Greater, self.index_type(), length, Const(0)), cause);
         let fits = (LessOrEqual, self.index_type(), length, Const(most.into()));
-        // Short registers would break a program that is sound elsewhere, so even unchecked code looks.
-        if self.checks.general || most < MASK_LANES {
-            self.ir.check(fits, self.trap(cause));
+        self.check(fits, cause);
+    }
+
+    /// Checks the length of a new vector, even in unchecked code, if the registers are short. They
+    /// would break a program that is sound elsewhere, and a constant `Lanes` has had no other check.
+    pub(super) fn check_fits_register(&mut self, length: Operand) {
+        let most = self.target.vector_length();
+        if most < MASK_LANES {
+            let fits = (LessOrEqual, self.index_type(), length, Const(most.into()));
+            self.ir.check(fits, self.trap(Cause::VectorLength { most }));
         }
     }
 
