@@ -9,6 +9,7 @@ use ironmate::program::{Additions, Format, Loader, MAX_FILE_BYTES, Program};
 use ironmate::sweep::{Point, Sweep, Variable};
 
 use super::Failure;
+use super::args::MachineArgs;
 use super::files::failure;
 
 /// The heading of these arguments in the help.
@@ -48,7 +49,13 @@ impl Files {
         })
     }
 
-    pub fn load(&self, loader: Loader, point: &Point) -> Result<Program, Failure> {
+    /// The program, for the loader's machine with the point's parameters.
+    pub fn load(&self, loader: &Loader, point: &Point) -> Result<Program, Failure> {
+        let mut loader = loader.clone();
+        // The parameters may be a Nova's. Whoever sets the machine up reports a wrong one.
+        if let Ok(Machine::Cray(model)) = point.machine(Machine::Cray(loader.cray.clone())) {
+            loader.cray = model;
+        }
         let mut additions = self.additions.clone();
         additions.definitions.clone_from(&point.definitions);
         let program = loader.load_with(&self.name, &self.bytes, &additions);
@@ -90,8 +97,14 @@ impl LoadArgs {
     }
 
     /// Loads a program for a command that does not run it.
-    pub fn program(&self, machine: Option<&Machine>, files: &Files) -> Result<Program, Failure> {
-        files.load(self.loader(machine)?, only_point(&self.sweep(&[])?)?)
+    pub fn program(&self, machine: &MachineArgs, files: &Files) -> Result<Program, Failure> {
+        let (loader, sweep) = (
+            self.loader(machine.machine.as_ref())?,
+            self.sweep(&machine.parameters)?,
+        );
+        let program = files.load(&loader, only_point(&sweep)?)?;
+        machine.or(machine.model_for(&program))?;
+        Ok(program)
     }
 }
 
@@ -106,7 +119,7 @@ pub struct ProgramArgs {
     /// Do not check the program as it runs: the bare code, for timing
     #[arg(long, help_heading = HEADING)]
     pub no_checks: bool,
-    /// Let integers wrap, an i32 at the Cray's 24 bits, but keep the other checks
+    /// Let integers wrap, an i32 at the width of the Cray's addresses, but keep the other checks
     #[arg(long, help_heading = HEADING)]
     no_overflow_checks: bool,
     /// Let a name in Nova assembly match by its first five characters, as period source may need
@@ -133,9 +146,12 @@ impl ProgramArgs {
     /// As [`LoadArgs::loader`].
     pub fn loader(&self, machine: Option<&Machine>, optimise: bool) -> Result<Loader, Failure> {
         let cause = "only the engines are built natively; a program file needs a simulated machine";
-        let native = || Failure::usage(cause);
         let mut loader = Loader::default();
-        loader.family = (machine.map(|machine| machine.family().ok_or_else(native))).transpose()?;
+        match machine {
+            Some(Machine::Native) => return Err(Failure::usage(cause)),
+            Some(machine) => loader.aim_at(machine),
+            None => {}
+        }
         loader.optimise = optimise;
         loader.checks = !self.no_checks;
         loader.check_overflow = !self.no_overflow_checks;

@@ -8,7 +8,7 @@ use ironmate::chess::period_sample;
 use ironmate::profile::{Profile, program_report};
 use ironmate::program::{Ending, Keyboard, Loader, Setup};
 use ironmate::sweep::{Sweep, Variable};
-use ironmate::{Engine, Family, Machine, engines};
+use ironmate::{Engine, Family, engines};
 
 use super::args::{LimitsArgs, SuiteArgs};
 use super::load::{Files, only_point};
@@ -21,7 +21,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(
     after_help = "A file that is given no position, limit of search or option is run once as a program, \
-    with its keys from standard input and a --limit of 5m on a Nova or 1s on an X-MP."
+    with its keys from standard input and a --limit of 5m on a Nova or 1s on a Cray."
 )]
 pub struct Args {
     /// How many routines or lines a table shows; JSON and CSV have them all
@@ -74,10 +74,12 @@ impl Args {
         let sweep = Sweep::new(&self.constants, &settings.machine.parameters)?;
         let point = only_point(&sweep)?;
         let mut loader = Loader::default();
-        loader.family = settings.machine.machine.as_ref().and_then(Machine::family);
+        if let Some(machine) = &settings.machine.machine {
+            loader.aim_at(machine);
+        }
         (loader.optimise, loader.checks) = (!settings.no_optimise, !args.checks.no_checks);
         let files = Files::read(Path::new(&args.engine), &self.linked)?;
-        let program = files.load(loader, point)?;
+        let program = files.load(&loader, point)?;
         let mut setup = Setup::new(point.machine(settings.machine.model_for(&program))?);
         setup.cpus = args.cpus;
         setup.limit = settings.limit.unwrap_or(match program.family() {

@@ -28,7 +28,7 @@ pub struct SubjectArgs {
     /// Set a Nova's data switches for a program file
     #[arg(long, value_name = "OCTAL", value_parser = parse_switches, help_heading = "Machine")]
     switches: Option<u16>,
-    /// Use so many CPUs of the X-MP, or Novas in a network
+    /// Use so many CPUs of a Cray, or Novas in a network
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Machine")]
     cpus: usize,
     /// The engine's position [default: the initial one]
@@ -124,8 +124,8 @@ impl SubjectArgs {
             ));
         }
         let build = match is_debug {
-            true => engine.build_for_debugging(checks)?,
-            false => engine.build_with(!settings.no_optimise, checks)?,
+            true => engine.build_for_debugging(config.machine(), checks)?,
+            false => engine.build_for(config.machine(), !settings.no_optimise, checks)?,
         };
         if !engine.is_built_in() || settings.recompile || settings.no_optimise {
             config = config.with_rom(build.rom.clone());
@@ -165,7 +165,7 @@ impl SubjectArgs {
         let mut loader =
             (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
         loader.debug = is_debug;
-        let program = Files::read(path, linked)?.load(loader, point)?;
+        let program = Files::read(path, linked)?.load(&loader, point)?;
         let mut setup = Setup::new(point.machine(machine.model_for(&program))?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);
         let mut subject = Subject::program(&program, &setup)?;

@@ -8,11 +8,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::manifest::Methods;
+use super::manifest::{MethodEntry, Methods};
 use super::{EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
+use crate::Machine;
 use crate::chess::InputError;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_PROCESSORS: u64 = 64;
 const MAX_HASH_BITS: u64 = 32;
@@ -30,6 +31,17 @@ type Broken = (String, String);
 impl Manifest {
     /// Reads the text of a manifest that messages will call `file`.
     pub fn parse(file: &str, text: &str) -> Result<Self, InputError> {
+        Self::parse_with(file, text, |path| {
+            Err(InputError::new(path, None, "there is no such file"))
+        })
+    }
+
+    /// The same, for a manifest whose `machine` may be a file in its folder.
+    pub fn parse_with(
+        file: &str,
+        text: &str,
+        read_machine: impl Fn(&str) -> Result<Machine, InputError>,
+    ) -> Result<Self, InputError> {
         if text.len() > MAX_BYTES {
             return Err(InputError::new(file, None, "it is larger than 64 KiB"));
         }
@@ -49,7 +61,13 @@ impl Manifest {
         let Header { version } = toml::from_str(text).map_err(malformed)?;
         let rule = format!("must be from 1 to {VERSION} for this version of Ironmate");
         require((1..=VERSION).contains(&version), "version", &rule).map_err(broken)?;
-        let manifest: Self = toml::from_str(text).map_err(malformed)?;
+        let mut manifest: Self = toml::from_str(text).map_err(malformed)?;
+        let name = &manifest.machine_name;
+        manifest.machine = match name.ends_with(".toml") {
+            true => read_machine(name)?,
+            false => Machine::named(name)
+                .map_err(|error| at(offset_of(text, "machine").unwrap_or(0), error.to_string()))?,
+        };
         manifest.check().map_err(broken)?;
         Ok(manifest)
     }
@@ -110,6 +128,7 @@ impl Manifest {
             require_line(&method.summary, &key("summary"))?;
             require_line(&method.origin, &key("origin"))?;
         }
+        self.check_needs(methods, path)?;
         if let Some(slot) = &methods.slot {
             let key = |key| format!("{path}.slot.{key}");
             require(self.version >= 2, "version", "must be 2 for a `slot`")?;
@@ -118,6 +137,33 @@ impl Manifest {
             require_line(&slot.cost, &key("cost"))?;
         }
         Ok(())
+    }
+
+    /// Every machine must be left with a default.
+    fn check_needs(&self, methods: &Methods, path: &str) -> Result<(), Broken> {
+        let needy = || (methods.methods.iter()).filter(|method| !method.needs.is_empty());
+        if needy().next().is_none() && methods.fallback.is_none() {
+            return Ok(());
+        }
+        require(
+            self.version >= 3,
+            "version",
+            "must be 3 for `needs` or a `fallback`",
+        )?;
+        let is_fallback = |method: &MethodEntry| {
+            Some(&method.name) == methods.fallback.as_ref() && method.needs.is_empty()
+        };
+        let (key, rule) = match methods.fallback {
+            Some(_) => (
+                format!("{path}.fallback"),
+                "must name one of `methods` that needs nothing",
+            ),
+            None => (
+                path.to_owned(),
+                "must have a `fallback`, since a method has `needs`",
+            ),
+        };
+        require(methods.methods.iter().any(is_fallback), &key, rule)
     }
 }
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
+use sim_cray::Feature;
 
 use super::line::LineLayout;
-use crate::{Family, Machine, parse_time};
+use crate::{Machine, parse_time};
 
 /// The protocol's numbers have four digits.
 pub(crate) const MAX_OPTION_VALUE: u16 = 9_999;
@@ -25,7 +26,10 @@ pub(crate) struct Manifest {
     pub version: u32,
     pub name: String,
     pub title: String,
-    #[serde(deserialize_with = "machine")]
+    /// A model's name, or the path of a machine's file.
+    #[serde(rename = "machine")]
+    pub machine_name: String,
+    #[serde(skip, default = "unresolved")]
     pub machine: Machine,
     #[serde(default = "one")]
     pub processors: usize,
@@ -48,16 +52,14 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     /// What is assumed of a program that has no manifest. It judges `CPUS` for itself.
-    pub fn of_program(name: String, title: String, family: Family) -> Self {
+    pub fn of_program(name: String, title: String, machine: Machine) -> Self {
         Self {
             version: 1,
             name,
             title,
-            machine: family.into(),
-            processors: match family {
-                Family::Nova => 8,
-                Family::Cray => 4,
-            },
+            machine_name: String::new(),
+            machine,
+            processors: 8,
             entry: "program::main".into(),
             hash_bits: None,
             options: Vec::new(),
@@ -178,6 +180,8 @@ pub(crate) struct Methods {
     pub routine: String,
     /// The option whose choices are the methods' names, unless there is only one method.
     pub option: Option<String>,
+    /// The method that is the default on a machine which lacks what the usual one needs.
+    pub fallback: Option<String>,
     pub methods: Vec<MethodEntry>,
     pub slot: Option<Slot>,
 }
@@ -205,16 +209,38 @@ pub(crate) struct MethodEntry {
     /// Whether to count the clocks of 64-bit multiplications, which takes a fresh compile.
     #[serde(default)]
     pub multiplies: bool,
+    /// It is not offered on a Cray that lacks one of these.
+    #[serde(default)]
+    pub needs: Vec<Need>,
     pub summary: String,
     pub origin: String,
+}
+
+/// An instruction that not every Cray has, and that guest Rust can use.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Need {
+    Gather,
+    Compress,
+    Population,
+}
+
+impl From<Need> for Feature {
+    fn from(need: Need) -> Self {
+        match need {
+            Need::Gather => Self::Gather,
+            Need::Compress => Self::Compress,
+            Need::Population => Self::VectorPopulation,
+        }
+    }
 }
 
 fn one() -> usize {
     1
 }
 
-fn machine<'de, D: Deserializer<'de>>(input: D) -> Result<Machine, D::Error> {
-    Machine::named(&String::deserialize(input)?).map_err(D::Error::custom)
+fn unresolved() -> Machine {
+    Machine::Native
 }
 
 fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {

@@ -30,8 +30,8 @@ use crate::chess::{Collection, Move, Record};
 use crate::{Config, Error, Executor, Limits, Machine};
 pub use added::{Added, Language, Mistake, Rejection, Source, starter};
 pub use cost::Cost;
-pub use method::{Job, Method};
-pub use report::Findings;
+pub use method::{Job, Method, Unavailable};
+pub use report::{Findings, Survey};
 use rig::Rig;
 pub use trend::Trend;
 
@@ -125,7 +125,7 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Times each method on each position. `config` must be on one CPU of an X-MP, and another
+    /// Times each method on each position. `config` must be on one CPU of a Cray, and another
     /// engine's methods run on the same machine.
     pub fn measure(
         config: &Config,
@@ -207,6 +207,11 @@ impl<'a> Comparison<'a> {
         Trend::through(&self.points(method))
     }
 
+    /// The method for a job that took fewest clocks.
+    pub fn best(&self, job: Job) -> Option<Method<'a>> {
+        (self.methods_for(job)).min_by_key(|&method| self.total(method).clocks)
+    }
+
     /// The vector generator that took fewest clocks.
     pub fn best_vector_generator(&self) -> Option<Method<'a>> {
         let vector = self.methods_for(Job::Generator).filter(|m| m.is_vector);
@@ -263,7 +268,7 @@ fn model_of(config: &Config) -> Result<&Model, Error> {
     match config.machine() {
         Machine::Cray(model) if config.cpus() == 1 => Ok(model),
         _ => Err(Error::Config(
-            "generators are compared on one CPU of a simulated X-MP".into(),
+            "generators are compared on one CPU of a simulated Cray".into(),
         )),
     }
 }

@@ -38,7 +38,7 @@ impl Program {
         let steps = limit.map_or(USUAL_STEPS, |limit| {
             u64::try_from(limit.as_nanos() / nanos_per_step).unwrap_or(u64::MAX)
         });
-        let mut options = Options::new(rust.options.target);
+        let mut options = Options::new(rust.options.target).for_cray(&rust.cray);
         options.optimise = false;
 
         let mut run = interpret(&rust.package, options, "", steps)?;
@@ -70,7 +70,7 @@ impl Program {
     }
 
     fn fault_on_machine(&self, limit: Option<Duration>, keys: Vec<u8>) -> Result<Option<Ending>> {
-        let mut setup = Setup::new(self.family().default_machine());
+        let mut setup = Setup::new(self.machine());
         setup.limit = limit.unwrap_or(setup.limit);
         let mut keyboard = Keyboard::script(Cursor::new(keys));
         let ending = self.run(&setup, &mut keyboard, &mut io::sink())?.ending;

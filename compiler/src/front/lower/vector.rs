@@ -9,6 +9,9 @@ use crate::front::tree::ExprId;
 use crate::front::types::{Integer, Type};
 use crate::ir::{BinaryOp, LaneOp, LaneTest, Op, Operand, Reg, Stride, Ty, UnaryOp, VectorOp};
 
+/// The bits that `widen` keeps. They are the same on every model, and natively.
+const WIDENED_BITS: i64 = 0xff_ffff;
+
 impl Lowerer<'_, '_> {
     pub(super) fn move_vector(&mut self, to: Reg, from: VectorValue) {
         self.ir.emit(Op::Vector {
@@ -101,16 +104,6 @@ impl Lowerer<'_, '_> {
         arguments: &[ExprId],
     ) -> Result<Value> {
         use VectorMethod as V;
-        let machine = self.target.description();
-        let exists = match method {
-            V::Gather | V::Scatter => machine.has_gather,
-            V::Indices(_) => machine.has_compress,
-            _ => true,
-        };
-        if !exists {
-            let message = format!("the {} has no instruction for this", machine.name);
-            return Err(Diagnostic::new(self.ir.span, message));
-        }
         if matches!(
             method,
             V::Mask(_) | V::Indices(_) | V::CountOnes | V::Retype
@@ -119,11 +112,7 @@ impl Lowerer<'_, '_> {
         }
         let (last, rest) = (arguments[arguments.len() - 1], &arguments[1..]);
         let receiver = self.operand(arguments[0], last)?;
-        match (method, receiver) {
-            (V::Lanes, _) => {}
-            (_, Value::Vector(vector)) => self.check_not_empty(vector.length),
-            (_, lanes) => self.check_not_empty(lanes.scalar()),
-        }
+        self.check_receiver(method, receiver);
         Ok(Value::Vector(match method {
             V::Load | V::Store | V::Gather | V::Scatter => {
                 return self.transfer(method, arguments, receiver);
@@ -169,10 +158,7 @@ impl Lowerer<'_, '_> {
             }
             V::Widen => self.lanewise(
                 BinaryOp::And,
-                (
-                    receiver,
-                    Value::Scalar(Operand::Const(self.index_type().mask())),
-                ),
+                (receiver, Value::Scalar(Operand::Const(WIDENED_BITS))),
             ),
             V::Mask(test) => return Ok(Value::Scalar(self.test(test, receiver.vector(), None))),
             V::Lanes => {
@@ -193,6 +179,23 @@ impl Lowerer<'_, '_> {
                 return Ok(Value::Scalar(element.into()));
             }
         }))
+    }
+
+    /// Checks the length of the vector, or the `Lanes`, that a method is called on.
+    fn check_receiver(&mut self, method: VectorMethod, receiver: Value) {
+        use VectorMethod as V;
+        match (method, receiver) {
+            (V::Lanes, _) => {}
+            (V::Mask(_) | V::Indices(_) | V::Merge, Value::Vector(vector)) => {
+                self.check_not_empty(vector.length);
+                self.check_fits_mask(vector.length);
+            }
+            (_, Value::Vector(vector)) => self.check_not_empty(vector.length),
+            (_, lanes) => {
+                self.check_not_empty(lanes.scalar());
+                self.check_fits_register(lanes.scalar());
+            }
+        }
     }
 
     fn vector(&mut self, length: Operand, op: impl FnOnce(Reg) -> VectorOp) -> VectorValue {
