@@ -20,7 +20,7 @@
 
 // Parts of the fast path serve only the JIT.
 #![cfg_attr(
-    not(all(feature = "jit", target_arch = "x86_64", unix)),
+    not(all(feature = "jit", target_arch = "x86_64")),
     allow(dead_code, unused_imports)
 )]
 

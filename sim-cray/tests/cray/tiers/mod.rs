@@ -10,7 +10,7 @@ pub use checks::{assert_mostly, check_tiers};
 
 /// The highest tier that docs/speed.md promises for this build and host.
 pub fn best_tier() -> Tier {
-    #[cfg(all(feature = "jit", target_arch = "x86_64", unix))]
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
         return Tier::Jit;
     }

@@ -1,13 +1,7 @@
 //! The JIT's policy: where generated code is entered, and when compiling pays.
 
-#[cfg_attr(
-    all(feature = "jit", target_arch = "x86_64", unix),
-    path = "x64/mod.rs"
-)]
-#[cfg_attr(
-    not(all(feature = "jit", target_arch = "x86_64", unix)),
-    path = "absent.rs"
-)]
+#[cfg_attr(all(feature = "jit", target_arch = "x86_64"), path = "x64/mod.rs")]
+#[cfg_attr(not(all(feature = "jit", target_arch = "x86_64")), path = "absent.rs")]
 mod backend;
 
 use std::sync::Arc;

@@ -10,7 +10,7 @@ pub use checks::{assert_mostly, check_tiers};
 
 /// The highest tier that docs/speed.md promises for this build and host.
 pub fn best_tier() -> Tier {
-    match cfg!(all(feature = "jit", target_arch = "x86_64", unix)) {
+    match cfg!(all(feature = "jit", target_arch = "x86_64")) {
         true => Tier::Jit,
         false => Tier::Cached,
     }
