@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Mutex, PoisonError};
 
 use crate::chess::{self, Collection, InputError, ReadOptions, Source};
@@ -93,6 +93,18 @@ pub fn program_file(path: &Path) -> io::Result<PathBuf> {
         .map(|name| path.join(name));
     let missing = || io::Error::other("this folder has no main.rs or src/main.rs");
     files.find(|file| file.is_file()).ok_or_else(missing)
+}
+
+/// Whether this is a pipe, a terminal or the like, which is to be written to and not replaced.
+pub fn is_device(path: &Path) -> bool {
+    // Windows has no metadata for these, but makes `NUL` absolute as `\\.\NUL`.
+    if let Ok(absolute) = std::path::absolute(path)
+        && let Some(Component::Prefix(prefix)) = absolute.components().next()
+        && let Prefix::DeviceNS(device) = prefix.kind()
+    {
+        return absolute.file_name().is_none() || device.eq_ignore_ascii_case("pipe");
+    }
+    (path.metadata()).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// The bytes of a file. One of more than `limit` bytes is an error.

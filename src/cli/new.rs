@@ -137,9 +137,11 @@ fn method(args: &MethodArgs, job: Job) -> Outcome {
 /// A path as one word of a shell's command line.
 fn quoted(path: &Path) -> String {
     let path = path.to_string_lossy();
-    shlex::try_quote(&path)
-        .expect("a path has no NUL")
-        .into_owned()
+    match shlex::try_quote(&path).expect("a path has no NUL") {
+        // Both of Windows' shells take double quotes, which no name there can hold.
+        quoted if cfg!(windows) && quoted != path => format!("\"{path}\""),
+        quoted => quoted.into_owned(),
+    }
 }
 
 /// A project is named after its folder.

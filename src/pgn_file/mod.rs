@@ -5,7 +5,7 @@
 
 mod locked;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -92,7 +92,7 @@ impl PgnFile {
     pub fn open(path: &Path, existing: Existing) -> Result<Self, FileError> {
         let failed = |error| FileError::Unwritable(path.to_owned(), error);
         let mut this = Self::unopened(path, false);
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        if files::is_device(path) || path.is_dir() {
             this.stream = Some(File::options().append(true).open(path).map_err(failed)?);
             return Ok(this);
         }

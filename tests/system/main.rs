@@ -21,7 +21,6 @@ mod programs;
 mod reader;
 mod released;
 mod replay;
-#[cfg(unix)]
 mod saving;
 mod session;
 mod spector;
@@ -29,3 +28,5 @@ mod support;
 mod tournament;
 mod tune;
 mod uci;
+#[cfg(windows)]
+mod windows;

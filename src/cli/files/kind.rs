@@ -1,8 +1,8 @@
 //! The kinds of file that commands write, and telling whether a file is an earlier output.
 //!
-//! Each output gets an extended attribute with its kind and checksum, which also shows if it has
-//! been edited since. Copying can lose the attribute, and some file systems have none. A file
-//! without it is judged by whether it has the form that its command writes.
+//! Each output gets a mark with its kind and checksum, which also shows if it has been edited since.
+//! Copying can lose the mark, and some file systems keep none. A file without it is judged by
+//! whether it has the form that its command writes.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -14,8 +14,9 @@ use ironmate::{Family, Machine};
 use sim_cray::Image;
 use sim_nova::Tape;
 
-/// Its value is the format's version, the kind's name and the file's CRC-32.
-const ATTRIBUTE: &str = "user.ironmate.output";
+use super::mark;
+
+/// A mark is this version of its format, the kind's name and the file's CRC-32.
 const VERSION: &str = "1";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +44,13 @@ pub(super) enum Origin {
     Own,
     /// It was, and has since been changed.
     Edited,
+    /// It has the form of one, but an edit would not show.
+    Doubtful,
     Foreign,
 }
 
 impl Kind {
-    /// It is stored in the attribute, as well as shown in messages.
+    /// It is stored in the mark, as well as shown in messages.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Binary(Family::Nova) => "a Nova tape",
@@ -74,7 +77,7 @@ impl Kind {
     /// Marks a file as an output of this kind, where the file system allows.
     pub(super) fn mark(self, path: &Path) -> io::Result<()> {
         let mark = self.mark_prefix() + &checksum(path)?;
-        let _ = xattr::set(path, ATTRIBUTE, mark.as_bytes());
+        mark::write(path, mark.as_bytes());
         Ok(())
     }
 
@@ -83,7 +86,7 @@ impl Kind {
     }
 
     pub(super) fn origin_of(self, path: &Path) -> io::Result<Origin> {
-        if let Ok(Some(mark)) = xattr::get_deref(path, ATTRIBUTE) {
+        if let Some(mark) = mark::read(path) {
             return Ok(match mark.strip_prefix(self.mark_prefix().as_bytes()) {
                 Some(sum) if sum == checksum(path)?.as_bytes() => Origin::Own,
                 Some(_) => Origin::Edited,
@@ -93,9 +96,18 @@ impl Kind {
         let mut bytes = Vec::new();
         (File::open(path)?.take(MAX_FILE_BYTES as u64)).read_to_end(&mut bytes)?;
         Ok(match self.has_form(&bytes) {
+            true if mark::IS_LOST_BY_EDITING && self.is_source() => Origin::Doubtful,
             true => Origin::Own,
             false => Origin::Foreign,
         })
+    }
+
+    /// Whether people edit it, and so keep its form.
+    fn is_source(self) -> bool {
+        matches!(
+            self,
+            Self::Assembly(_) | Self::Disassembly(_) | Self::Weights
+        )
     }
 
     fn has_form(self, bytes: &[u8]) -> bool {

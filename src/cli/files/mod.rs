@@ -2,11 +2,13 @@
 //! failure leaves nothing half done.
 
 mod kind;
+mod mark;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use ironmate::files::is_device;
 use tempfile::NamedTempFile;
 
 use super::output::print_with;
@@ -25,14 +27,14 @@ pub fn is_stdout(path: &Path) -> bool {
 /// Refuses outputs that are inputs under any name, or are one another, or have no folder.
 pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Outcome {
     let inputs = Vec::from_iter(inputs.iter().filter_map(|path| resolve(path).ok()));
-    let mut taken = Vec::new();
+    let mut taken = Vec::<PathBuf>::new();
     for &output in outputs.iter().filter(|p| !is_stdout(p) && !is_device(p)) {
         let target = resolve(output).map_err(|error| failure(output, error))?;
         let cause = if target.is_dir() {
             "this is a folder, and a file's name is needed"
         } else if inputs.contains(&target) {
             "this is an input, and will not be overwritten"
-        } else if taken.contains(&target) {
+        } else if taken.iter().any(|other| is_same_name(other, &target)) {
             "this is named for two outputs"
         } else {
             taken.push(target);
@@ -145,6 +147,7 @@ impl Output {
             match self.kind.origin_of(path).map_err(failed)? {
                 Origin::Own => {}
                 Origin::Edited => return refuse("this file has been changed since it was written"),
+                Origin::Doubtful => return refuse("this file exists, and may have been edited"),
                 Origin::Foreign => {
                     return refuse(&format!(
                         "this file exists, and is not {kind} that this command wrote"
@@ -210,9 +213,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     })
 }
 
-/// A pipe, a terminal or the like, which is to be written to and not replaced.
-fn is_device(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+/// Compares resolved names. One that does not exist yet has its letters as they were typed.
+fn is_same_name(one: &Path, other: &Path) -> bool {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    one == other || cfg!(windows) && folded(one) == folded(other)
 }
 
 pub fn failure(path: &Path, cause: impl std::fmt::Display) -> Failure {

@@ -3,6 +3,7 @@
 mod messages;
 mod process;
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
@@ -87,10 +88,11 @@ impl UciProgram {
 
     /// A file of the current folder comes before a command on the `PATH`.
     fn at(line: &str, path: &str) -> Self {
-        let here = Path::new(".").join(path);
+        let names = [path.to_owned(), format!("{path}{EXE_SUFFIX}")];
+        let here = names.map(|name| Path::new(".").join(name));
         Self {
             line: line.to_owned(),
-            path: if here.is_file() { here } else { path.into() },
+            path: (here.into_iter().find(|file| file.is_file())).unwrap_or_else(|| path.into()),
             arguments: Vec::new(),
             options: Vec::new(),
             timeout: None,

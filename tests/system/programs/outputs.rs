@@ -71,6 +71,12 @@ fn a_users_file_is_kept_and_a_commands_own_is_renewed() {
         folder.run(&format!("{command} --overwrite")).ok();
         let written = folder.read("notes.pgn");
         assert_ne!(written, NOTES.as_bytes());
+        let is_source = ["--assembly", "disasm", "tune"].map(|word| writer.contains(word));
+        if cfg!(windows) && is_source.contains(&true) {
+            // It may have been edited, since saving it would have removed its mark.
+            (folder.with_fresh("notes.pgn", written)).assert_kept(&command, "notes.pgn");
+            continue;
+        }
         folder.run(&command).ok();
         // As after a copy, a checkout, or a version that marked no file.
         folder.with_fresh("notes.pgn", written).run(&command).ok();

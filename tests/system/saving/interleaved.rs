@@ -1,8 +1,8 @@
 //! Several writers, an editor, kills and failed writes, at random on one file.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::thread;
 use std::time::Duration;
@@ -71,11 +71,7 @@ impl Trial {
             let game = self.encode(&format!(
                 "\n[Event \"log\"]\n[White \"{name}\"]\n\n1. c4 1-0\n\n"
             ));
-            let mut file = File::options()
-                .append(true)
-                .open(&self.library.path)
-                .unwrap();
-            file.write_all(&game).unwrap();
+            self.library.log(&game);
             self.announced.insert(name, 1);
         }
         for (_, player) in &mut self.players {

@@ -5,7 +5,6 @@ mod resume;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -56,8 +55,20 @@ impl Library {
         fs::rename(draft, &self.path).unwrap();
     }
 
-    /// The command, under a limit on the size of files in blocks of 512 bytes.
+    /// Appends as a program that takes no lock does. Windows makes it wait for the file.
+    fn log(&self, bytes: &[u8]) {
+        let opened = std::iter::repeat_with(|| File::options().append(true).open(&self.path));
+        let mut opened = opened.skip_while(
+            |file| matches!(file, Err(error) if cfg!(windows) && error.raw_os_error() == Some(32)),
+        );
+        opened.next().unwrap().unwrap().write_all(bytes).unwrap();
+    }
+
+    /// The command, under a limit on the size of files in blocks of 512 bytes, where there are such.
     fn limited(&self, blocks: &str, arguments: &str) -> Command {
+        if cfg!(windows) {
+            return self.command(arguments);
+        }
         let mut command = Command::new("sh");
         command
             .args([
@@ -427,8 +438,11 @@ fn the_game_is_found_in_a_stale_copy_or_without_its_tags_and_is_otherwise_added(
     assert_eq!(library.text(), FIVE_GAMES);
 }
 
+#[cfg(unix)]
 #[test]
 fn links_modes_and_a_program_that_keeps_the_file_open_all_survive() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+
     let library = Library::new(FIVE_GAMES);
     let [hard, soft] = ["hard.pgn", "soft.pgn"].map(|name| library.folder.path().join(name));
     fs::hard_link(&library.path, &hard).unwrap();
@@ -467,9 +481,7 @@ fn a_program_that_appends_all_the_time_without_a_lock_loses_nothing() {
         });
         let mut logged = 0;
         while !moves.is_finished() {
-            let mut file = File::options().append(true).open(&library.path).unwrap();
-            file.write_all(b"[Event \"logged\"]\n\n1. c4 1-0\n\n")
-                .unwrap();
+            library.log(b"[Event \"logged\"]\n\n1. c4 1-0\n\n");
             logged += 1;
             std::thread::sleep(std::time::Duration::from_micros(300));
         }
@@ -481,6 +493,7 @@ fn a_program_that_appends_all_the_time_without_a_lock_loses_nothing() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_the_finished_games() {
     let library = Library::new("");

@@ -1,4 +1,4 @@
-//! Checks that a tier did the work. Both simulators' tests use this file, the Nova's by a link.
+//! Checks that a tier did the work. Both simulators' tests use this file.
 
 use std::cell::Cell;
 

@@ -1,5 +1,6 @@
 //! Running a test on each tier, with proof from the counters that the tier did the work.
 
+#[path = "../../../../sim-cray/tests/cray/tiers/checks.rs"]
 mod checks;
 
 use proptest::prelude::*;

@@ -1,15 +1,19 @@
 //! A child process that is spoken to in lines, and that never outlives its owner.
 
-use std::collections::BTreeSet;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod host;
+
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::files::read_line;
+use host::Group;
+pub use host::end_outside_programs_on_signals;
 
 /// The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 64 << 10;
@@ -18,16 +22,11 @@ const MAX_UNREAD_LINES: usize = 256;
 /// The time that a program has to end by itself.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// The ids of the children that are running. Each leads a process group of its own.
-static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
-
-fn running() -> MutexGuard<'static, BTreeSet<u32>> {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Threads do its reading and writing, so that no call blocks beyond its deadline.
 pub(super) struct Process {
     child: Child,
+    /// Dropping this kills what the child has started, such as the engine behind a wrapper script.
+    group: Option<Group>,
     /// `None` once its input has been closed.
     input: Option<Sender<String>>,
     output: Receiver<String>,
@@ -38,12 +37,7 @@ impl Process {
         let mut command = Command::new(program);
         command.args(arguments).stderr(Stdio::null());
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        // What a wrapper script starts can then be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut running = running();
-        let mut child = command.spawn()?;
-        running.insert(child.id());
+        let (mut child, group) = Group::spawn(&mut command)?;
 
         let mut stdin = child.stdin.take().expect("it is piped");
         let (input, to_write) = mpsc::channel::<String>();
@@ -57,6 +51,7 @@ impl Process {
         });
         Ok(Self {
             child,
+            group: Some(group),
             input: Some(input),
             output,
         })
@@ -78,10 +73,8 @@ impl Process {
         if self.input.take().is_some() {
             let deadline = Instant::now() + GRACE;
             while self.receive(deadline).is_ok() {}
-            let mut running = running();
-            kill_group(self.child.id());
             let _ = self.child.kill();
-            running.remove(&self.child.id());
+            self.group = None;
         }
         (self.child.wait()).map_or_else(|error| error.to_string(), |status| status.to_string())
     }
@@ -91,35 +84,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
     }
-}
-
-#[cfg(unix)]
-fn kill_group(leader: u32) {
-    use nix::sys::signal::{Signal, killpg};
-    let _ = killpg(
-        nix::unistd::Pid::from_raw(leader.cast_signed()),
-        Signal::SIGKILL,
-    );
-}
-
-#[cfg(not(unix))]
-fn kill_group(_leader: u32) {}
-
-/// Makes an interrupt or a request to terminate end every outside program, and then this one.
-/// They are in process groups of their own, so Ctrl-C would not reach them.
-pub fn end_outside_programs_on_signals() -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use signal_hook::consts::{SIGINT, SIGTERM};
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
-        thread::spawn(move || {
-            for signal in &mut signals {
-                // While this is held, no game can start a program or be lost by one's death.
-                let running = running();
-                running.iter().copied().for_each(kill_group);
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        });
-    }
-    Ok(())
 }

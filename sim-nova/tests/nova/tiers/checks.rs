@@ -1,1 +1,0 @@
-../../../../sim-cray/tests/cray/tiers/checks.rs
