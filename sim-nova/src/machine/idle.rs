@@ -62,6 +62,7 @@ struct Habits {
 }
 
 impl Habits {
+    #[inline(always)]
     fn note(&mut self, instruction: Instruction, cpu: &Cpu) {
         let class = instruction.class();
         self.instructions += 1;
@@ -89,6 +90,11 @@ impl Habits {
 
     fn listens_to_keyboard(&self) -> bool {
         self.polls(code::TTI) || self.open_to & KEYBOARD_MASK != 0
+    }
+
+    /// Whether a loop is a skip on the adapter and `JMP .-1`, which is found without looking.
+    fn is_plain_wait_for_adapter(&self) -> bool {
+        self.instructions == 2 && (self.polls(code::MCAT) || self.polls(code::MCAR))
     }
 
     /// Whether a tick could end the loop. One that tests nothing is presumably left by a handler.
@@ -163,11 +169,17 @@ impl IdleWatch {
         }
     }
 
-    /// The guest used a device other than the clock, or was changed from outside.
+    /// The guest used a device other than the clock and the adapter, or was changed from outside.
     pub fn note_activity(&mut self, now: Time) {
+        self.wait = SHORTEST_WAIT;
+        self.note_traffic(now);
+    }
+
+    /// The guest or the link used the adapter. Messages come and go in the midst of work, so they
+    /// do not shorten the wait between looks.
+    pub fn note_traffic(&mut self, now: Time) {
         self.verdict = Verdict::default();
         self.quiet_since = now;
-        self.wait = SHORTEST_WAIT;
         self.state = State::Resting {
             until: now + self.wait,
         };
@@ -234,6 +246,7 @@ impl IdleWatch {
 
 impl Machine {
     /// Called after each instruction that is not part of a burst.
+    #[inline(always)]
     pub(super) fn watch_for_idling(&mut self, instruction: Instruction) {
         let watch = &mut self.watch;
         watch.knows_keyboard |=
@@ -250,7 +263,10 @@ impl Machine {
             ) {
                 watch.journal.mark_count();
             }
-            match (anchor.cpu == self.cpu).then(|| watch.journal.difference(&self.memory)) {
+            let is_back = anchor.cpu.registers.pc == self.cpu.registers.pc;
+            match (is_back && anchor.cpu == self.cpu)
+                .then(|| watch.journal.difference(&self.memory))
+            {
                 Some(Difference::None) => {
                     let (habits, time) = (anchor.since, self.now - anchor.time);
                     return self.conclude_idle(habits, time);
@@ -266,7 +282,10 @@ impl Machine {
             let habits = *seen;
             return self.conclude_not_idle(habits);
         }
-        if anchor.is_none_or(|anchor| anchor.since.instructions == anchor.lifetime) {
+        if anchor
+            .as_ref()
+            .is_none_or(|anchor| anchor.since.instructions == anchor.lifetime)
+        {
             let lifetime = anchor.map_or(2, |anchor| 2 * anchor.lifetime);
             *anchor = Some(Anchor {
                 cpu: self.cpu,
@@ -278,18 +297,22 @@ impl Machine {
         }
     }
 
+    #[cold]
     fn conclude_idle(&mut self, habits: Habits, time: Time) {
         self.watch.state = State::Idle(Turn {
             time,
             instructions: habits.instructions,
         });
-        self.watch.wait = SHORTEST_WAIT;
+        if !habits.is_plain_wait_for_adapter() {
+            self.watch.wait = SHORTEST_WAIT;
+        }
         let in_doubt = self.bus.clock.flags.is_busy() && habits.heeds_clock();
         self.judge(&habits, in_doubt);
         let is_deaf = habits.polled & !(1 << code::CPU) == 0 && habits.open_to == 0;
         self.watch.verdict.stuck = is_deaf && self.watch.verdict.settled;
     }
 
+    #[cold]
     fn conclude_not_idle(&mut self, habits: Habits) {
         let wait = self.watch.wait;
         self.watch.state = State::Resting {
@@ -338,6 +361,14 @@ impl Machine {
         (self.is_settled() || may_ask_early)
             && self.watch.verdict.wants_key
             && self.bus.console.keyboard.has_nothing_to_give()
+    }
+
+    /// Whether the watch has no reason to think that the guest is waiting.
+    pub(crate) fn is_at_work(&self) -> bool {
+        let Verdict {
+            wants_key, settled, ..
+        } = self.watch.verdict;
+        !wants_key && !settled && self.watch.idle_turn().is_none()
     }
 
     /// A time before which the guest, left alone, will only go round its idle loop.
