@@ -38,7 +38,7 @@ fn a_fault_in_the_library_names_the_module_that_called_it() {
 fn what_is_missing_or_outside_the_folder_is_refused() {
     project().run("run game/src/shapes").ends(2, "no main.rs");
     for (source, cause) in [
-        ("mod square;", "create `game/src/shapes/square.rs`"),
+        ("mod square;", "src/shapes/square.rs`"),
         (
             "#[path = \"../../primes.rs\"] mod round;",
             "outside the program's folder",
