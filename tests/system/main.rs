@@ -22,7 +22,6 @@ mod programs;
 mod reader;
 mod released;
 mod replay;
-#[cfg(unix)]
 mod saving;
 mod session;
 mod spector;
@@ -31,3 +30,5 @@ mod survey;
 mod tournament;
 mod tune;
 mod uci;
+#[cfg(windows)]
+mod windows;

@@ -1,5 +1,6 @@
 //! Running a test on each tier, with proof from the counters that the tier did the work.
 
+#[path = "../../../../sim-cray/tests/cray/tiers/checks.rs"]
 mod checks;
 
 use proptest::prelude::*;
@@ -10,7 +11,7 @@ pub use checks::{assert_mostly, check_tiers};
 
 /// The highest tier that docs/speed.md promises for this build and host.
 pub fn best_tier() -> Tier {
-    match cfg!(all(feature = "jit", target_arch = "x86_64", unix)) {
+    match cfg!(all(feature = "jit", target_arch = "x86_64")) {
         true => Tier::Jit,
         false => Tier::Cached,
     }
