@@ -134,7 +134,8 @@ impl Machine {
     /// The name, with the processors and any changes: `xmp48 x4, banks=16`, or for a machine of
     /// the user's own `mine x4 (xmp48, banks=16)`.
     pub fn label(&self, cpus: usize) -> String {
-        let count = (cpus > 1).then(|| format!(" x{cpus}")).unwrap_or_default();
+        let count = (cpus > 1).then(|| format!(" x{cpus}"));
+        let count = count.unwrap_or_default();
         let changes = (self.changes()).map(|change| format!(", {}={}", change.name, change.value));
         let (name, changes) = (self.name(), String::from_iter(changes));
         match self.is_own() {

@@ -96,10 +96,10 @@ fn a_machine_that_does_not_suit_the_file_is_refused() {
         .ends(2, "simulated machine");
     folder
         .run("run echo.cal --baud 110")
-        .ends(2, "an X-MP has no");
+        .ends(2, "a Cray has no");
     folder
         .run("run echo.cal --punch out.ab")
-        .ends(2, "an X-MP has no");
+        .ends(2, "a Cray has no");
     folder.run("run echo.sr --start 100000").ends(2, "77777");
     folder.run("run echo.sr --start 8").ends(2, "octal");
     folder.run("run echo.sr --check").ends(2, "only guest Rust");

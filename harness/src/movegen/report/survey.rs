@@ -119,7 +119,7 @@ impl<'e> Survey<'e> {
             page.chart(&causes(findings, Job::Generator));
             let mut written = Ok(());
             page.folded("All the findings on this machine", |page| {
-                written = findings.write_to(page)
+                written = findings.write_to(page);
             });
             written?;
         }
