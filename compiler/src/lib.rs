@@ -33,8 +33,10 @@ mod optimise;
 mod output;
 mod package;
 mod pass;
+mod profile;
 mod source;
 mod target;
+pub(crate) fn knob(name: &str, default: f64) -> f64 { static K: std::sync::LazyLock<std::collections::BTreeMap<String, f64>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()); K.get(name).copied().unwrap_or(default) }
 
 use checks::Checks;
 use diagnostic::Diagnostics;
@@ -49,6 +51,7 @@ pub use line_table::{IntermediateRegister, Label, LineEntry, LineTable, SourceLi
 pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::{Folder, Package};
 pub use pass::{Dump, Pass};
+pub use profile::{Probes, Profile, ProfileError};
 pub use sim_core::{Constant, Definition};
 pub use target::Target;
 
@@ -68,6 +71,8 @@ pub struct Options {
     pub checks: Option<bool>,
     /// Whether overflow is a guest fault, or just wraps. With `None` it goes with the other checks.
     pub check_overflow: Option<bool>,
+    /// Whether to put in the [`Probes`] by which a [`Profile`] is taken. It is off unless turned on.
+    pub instrument: bool,
     /// Whether the compiler starts a thread to get [`STACK_BYTES`] of stack. If not, it runs on the
     /// caller's stack, which should be that large. It is on except on WebAssembly.
     pub spawn_thread: bool,
@@ -82,6 +87,7 @@ impl Options {
             debug: false,
             checks: None,
             check_overflow: None,
+            instrument: false,
             spawn_thread: cfg!(not(target_family = "wasm")),
         }
     }
@@ -158,6 +164,7 @@ fn generate(
         };
         let mut compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
         linked.describe(&mut compiled, &program, sources);
+        compiled.probes = program.probes.located(&compiled.lines);
         Ok((compiled, passes.dumps))
     };
     let mut build = Build {
@@ -257,6 +264,17 @@ fn build_ir(
     passes.run_on_program(Pass::Prepare, &mut program, |it| {
         optimise::prepare(it, build.options.optimise)
     })?;
+    if build.options.instrument {
+        program.probes = passes.run_on_program(Pass::Instrument, &mut program, |it| {
+            profile::instrument(it, sources)
+        });
+        // The probes need the room, and no count depends on speed.
+        program.optimise_for_size = true;
+    } else if let Some(counts) = package.profile.as_ref().filter(|_| build.options.optimise) {
+        passes.run_on_program(Pass::Annotate, &mut program, |it| {
+            profile::annotate(it, counts, sources);
+        });
+    }
     passes.run_on_program(Pass::CountRecursion, &mut program, checks::count_recursion);
     if build.verifies
         && let Err(fault) = analysis::verify(&program)

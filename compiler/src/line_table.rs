@@ -58,6 +58,8 @@ pub struct LineEntry {
     pub is_check: bool,
     /// Whether it marks the start of a statement in a debug build.
     pub is_statement: bool,
+    /// The number of the probe that it is, in an instrumented build.
+    pub probe: Option<usize>,
 }
 
 /// A line of a source file, in printable ASCII.

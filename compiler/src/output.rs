@@ -3,6 +3,7 @@
 use crate::debug_info::split_frames;
 use crate::ir::{Function, Intrinsic, Op, Program};
 use crate::line_table::LineTable;
+use crate::profile::Probes;
 
 /// A program as assembly text and as something that its machine can load.
 #[derive(Clone, Debug)]
@@ -22,6 +23,8 @@ pub struct Compiled {
     pub polls_keyboard: bool,
     /// Whether the program calls a routine in assembly, which the interpreter cannot run.
     pub calls_assembly: bool,
+    /// The probes of an instrumented build, which turn counts of its instructions into a profile.
+    pub probes: Probes,
 }
 
 impl Compiled {
@@ -46,6 +49,7 @@ impl Compiled {
             binary,
             symbols,
             lines,
+            probes: Probes::default(),
             returns_value: !program.functions[program.entry].results.is_empty(),
             calls_assembly: program.assembly.routines.values().next().is_some(),
             polls_keyboard: instructions.any(|inst| polls(&inst.op)),

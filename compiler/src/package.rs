@@ -7,6 +7,8 @@ use std::sync::Arc;
 use sim_core::Definition;
 use std::{fmt, io};
 
+use crate::profile::Profile;
+
 /// The source of a guest program: a root file with its modules, or crates that use one another.
 #[derive(Clone, Debug)]
 pub struct Package {
@@ -18,6 +20,7 @@ pub struct Package {
     /// The path and the text of each module of assembly.
     pub(crate) assembly: Vec<(String, String)>,
     pub(crate) definitions: Vec<Definition>,
+    pub(crate) profile: Option<Arc<Profile>>,
     /// Whether this starts from one file. Such a program sees the built-ins without importing
     /// them, and holds no host code.
     pub(crate) is_lone_file: bool,
@@ -110,6 +113,7 @@ impl Package {
             separate_crate: None,
             assembly: Vec::new(),
             definitions: Vec::new(),
+            profile: None,
             is_lone_file: false,
         }
     }
@@ -197,6 +201,12 @@ impl Package {
     /// assembly. It is an error if there is neither.
     pub fn with_definition(mut self, definition: Definition) -> Self {
         self.definitions.push(definition);
+        self
+    }
+
+    /// Tells the optimiser what is hot. A profile changes the program's speed, and never its meaning.
+    pub fn with_profile(mut self, profile: impl Into<Arc<Profile>>) -> Self {
+        self.profile = Some(profile.into());
         self
     }
 

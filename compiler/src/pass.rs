@@ -31,6 +31,10 @@ passes! {
     Prepare "prepare"
     /// Takes passing values, such as `Option`s and iterators, out of memory.
     Mem2Reg "mem2reg"
+    /// Puts in the probes by which a profile is taken.
+    Instrument "instrument"
+    /// Writes a profile's counts into the IR.
+    Annotate "annotate"
     /// Adds the checks of `RECURSION_LIMIT`.
     CountRecursion "count_recursion"
     /// Interprocedural constant and value-range propagation.

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use ironmate::report::{Table, grouped};
-use ironmate::rom::FileNames;
-use ironmate::{Engine, Executor, Report, engines};
+use ironmate::rom::{Build, FileNames};
+use ironmate::{Engine, Error, Executor, Report, Serial, engines};
 use serde_json::json;
 
 use super::args::{EngineParser, JobsArgs, PATH_HELP};
@@ -27,6 +27,9 @@ pub struct Args {
     /// Leave the optimiser off
     #[arg(long)]
     no_optimise: bool,
+    /// First take a fresh profile, by which this build and later ones are optimised
+    #[arg(long, conflicts_with = "no_optimise")]
+    train: bool,
     /// Write nothing, and exit with status 1 if the folder's files differ from a fresh build
     #[arg(long)]
     check: bool,
@@ -60,6 +63,27 @@ impl Args {
         Ok(engines)
     }
 
+    /// Where an engine's profile is to be written. A built-in engine's goes with its image, and
+    /// another's beside its manifest.
+    fn profile_path(&self, engine: &Engine) -> Option<PathBuf> {
+        if engine.is_built_in() {
+            let name = FileNames::of(engine.name(), engine.family()).profile;
+            return (!self.no_optimise).then(|| self.out.join(name));
+        }
+        (engine.profile_path().filter(|_| self.train)).map(PathBuf::from)
+    }
+
+    /// An engine's build, and the text of the profile that it was made by.
+    fn build(&self, engine: &Engine) -> Result<(Build, Option<String>), Error> {
+        if !self.train {
+            let profile = engine.profile().map(ToString::to_string);
+            return Ok((engine.build(!self.no_optimise)?, profile));
+        }
+        let profile = engine.train(Serial)?;
+        let text = profile.to_string();
+        Ok((engine.build_by(profile)?, Some(text)))
+    }
+
     /// Makes the folder, and checks each file that may be written there.
     fn outputs(&self, engines: &[Engine]) -> Result<Vec<Output>, Failure> {
         fs::create_dir_all(&self.out).map_err(|error| failure(&self.out, error))?;
@@ -69,7 +93,9 @@ impl Args {
             let names = FileNames::of(engine.name(), family);
             let [image, map, listing] =
                 [names.image, names.map, names.listing].map(|name| self.out.join(name));
+            let profile = self.profile_path(engine);
             let wanted = [
+                (profile.as_deref(), Kind::Profile),
                 (Some(&*image), Kind::Binary(family)),
                 (Some(&*map), Kind::Map),
                 (self.listings.then_some(&*listing), Kind::Assembly(family)),
@@ -87,17 +113,18 @@ pub fn run(args: &Args) -> Outcome {
         false => args.outputs(&engines)?,
     };
     let builds = args.jobs.run(engines.len(), |batch| {
-        batch.map(engines.iter(), |engine| engine.build(!args.no_optimise))
+        batch.map(engines.iter(), |engine| args.build(engine))
     })?;
 
     let (mut cells, mut rows, mut stale) = (Vec::new(), Vec::new(), BTreeMap::new());
-    for (engine, build) in engines.iter().zip(builds) {
+    for (engine, (build, profile)) in engines.iter().zip(builds) {
         let names = FileNames::of(engine.name(), engine.family());
         let map = build.rom.map.to_string();
         let mut files = vec![(names.image, build.rom.image), (names.map, map.into())];
         files.extend(args.listings.then(|| (names.listing, build.listing.into())));
-        for (name, contents) in files {
-            let path = args.out.join(name);
+        let files = files.into_iter();
+        let profile = args.profile_path(engine).zip(profile.map(Vec::from));
+        for (path, contents) in (files.map(|(name, it)| (args.out.join(name), it))).chain(profile) {
             let (file, bytes) = (path.display().to_string(), contents.len() as u64);
             let state = if fs::read(&path).is_ok_and(|old| old == contents) {
                 "unchanged"

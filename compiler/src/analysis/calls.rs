@@ -73,7 +73,7 @@ impl CallGraph {
         callees.any(|&callee| self.in_same_cycle(function, callee))
     }
 
-    /// The estimated number of calls of each function in one run.
+    /// The number of calls of each function in one run, by the profile or else by a guess.
     pub fn weights(&self, program: &Program) -> IdVec<FunctionId, f64> {
         let mut weights = program.functions.map(|_| 0.0);
         weights[program.entry] = 1.0;
@@ -86,6 +86,7 @@ impl CallGraph {
             }
             for &caller in component {
                 let function = &program.functions[caller];
+                weights[caller] = function.calls.unwrap_or(weights[caller]);
                 for (block, weight) in block_weights(function).iter() {
                     for inst in &function.blocks[block].instructions {
                         if let Op::Call { callee, .. } = inst.op

@@ -1,6 +1,6 @@
 //! Natural loops, and estimated block frequencies.
 
-use super::{ControlFlow, Dominators};
+use super::{ControlFlow, Dominators, Frequencies};
 use crate::ir::{BlockId, Function, IdVec};
 
 /// How many times a loop is assumed to go round.
@@ -81,11 +81,15 @@ impl Loops {
         self.nests[block].last().map(|&index| &self.loops[index])
     }
 
-    /// The estimated frequency of each block in one call.
-    ///
-    /// A branch goes either way equally, unless one way leaves a loop. Whatever enters a loop
-    /// comes out again, shared among its exits.
-    pub fn weights(&self, flow: &ControlFlow) -> IdVec<BlockId, f64> {
+    /// The frequency of each block in one call, by the profile or else by a guess.
+    pub fn weights(&self, function: &Function, flow: &ControlFlow) -> IdVec<BlockId, f64> {
+        Frequencies::measured(function, flow, self)
+            .map_or_else(|| self.guessed_weights(flow), |measured| measured.blocks)
+    }
+
+    /// Guesses that a branch goes either way equally, unless one way leaves a loop. Whatever enters
+    /// a loop comes out again, shared among its exits.
+    pub fn guessed_weights(&self, flow: &ControlFlow) -> IdVec<BlockId, f64> {
         let exits = |found: &Loop| {
             let targets = found.blocks.iter().flat_map(|&b| &flow.successors[b]);
             targets.filter(|&&to| !found.contains(to)).count() as f64
@@ -119,5 +123,5 @@ impl Loops {
 /// [`Loops::weights`], for a caller that needs nothing else.
 pub fn block_weights(function: &Function) -> IdVec<BlockId, f64> {
     let flow = ControlFlow::new(function);
-    Loops::new(&flow, &Dominators::new(&flow)).weights(&flow)
+    Loops::new(&flow, &Dominators::new(&flow)).weights(function, &flow)
 }

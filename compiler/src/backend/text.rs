@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::ir::{Id, ProbeId};
 use crate::line_table::{LineEntry, SourceLine};
 use crate::source::{FileId, SourceMap, Span};
 
@@ -97,6 +98,13 @@ impl AssemblyText {
     pub fn mark_statement(&mut self, is_statement: bool) {
         if let Some(entry) = self.entries.last_mut() {
             entry.is_statement = is_statement;
+        }
+    }
+
+    /// Says that the last instruction is a probe.
+    pub fn mark_probe(&mut self, probe: ProbeId) {
+        if let Some(entry) = self.entries.last_mut() {
+            entry.probe = Some(probe.index());
         }
     }
 

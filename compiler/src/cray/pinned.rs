@@ -54,7 +54,7 @@ impl Pinned {
         }
         for (id, &calls) in calls.weights(program).iter() {
             let function = &program.functions[id];
-            let calls = if is_below_recursion[id] {
+            let calls = if is_below_recursion[id] && function.calls.is_none() {
                 calls * RECURSION_BONUS
             } else {
                 calls

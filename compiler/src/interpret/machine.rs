@@ -101,6 +101,7 @@ impl<'p> Machine<'p> {
                     right,
                     then,
                     otherwise,
+                    ..
                 } => {
                     let holds = condition.holds(ty, self.read(left, ty), self.read(right, ty));
                     if holds { then } else { otherwise }

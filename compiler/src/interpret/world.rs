@@ -58,7 +58,8 @@ impl World {
             | Intrinsic::DeviceBusy(_)
             | Intrinsic::DeviceDone(_)
             | Intrinsic::CpuNumber
-            | Intrinsic::Statement => {}
+            | Intrinsic::Statement
+            | Intrinsic::Probe(_) => {}
         }
         Ok(0)
     }

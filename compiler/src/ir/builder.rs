@@ -200,6 +200,7 @@ impl Builder {
                 right,
                 then,
                 otherwise,
+                probability: None,
             },
             then,
         );

@@ -80,6 +80,9 @@ impl Function {
         if !self.results.is_empty() {
             write!(out, " -> {}", list(&self.results))?;
         }
+        if let Some(calls) = self.calls {
+            write!(out, "  ; {calls:.0} calls")?;
+        }
         writeln!(out)?;
         for (id, slot) in self.slots.iter() {
             writeln!(
@@ -207,11 +210,13 @@ impl Display for Terminator {
                 right,
                 then,
                 otherwise,
+                probability,
             } => {
                 write!(
                     out,
                     "if {ty} {left} {condition} {right} then {then} else {otherwise}"
-                )
+                )?;
+                probability.map_or(Ok(()), |it| write!(out, "  ; {:.0}%", 100.0 * f64::from(it)))
             }
             Self::Return(results) if results.is_empty() => write!(out, "return"),
             Self::Return(results) => write!(out, "return {}", list(results)),

@@ -1,7 +1,7 @@
 //! Questions about functions and operations, and small changes to them, that many stages need.
 
 use super::{
-    Address, BinaryOp, Block, BlockId, Function, FunctionId, Id, Input, Inst, Op, Operand, Reg,
+    Address, BinaryOp, Block, BlockId, Function, FunctionId, Id, Input, Inst, Intrinsic, Op, Operand, Reg,
     Region, Terminator, VectorOp,
 };
 use crate::source::Span;
@@ -144,7 +144,11 @@ impl Op {
     /// disappear.
     pub fn size(&self) -> usize {
         match self {
-            Self::Copy { .. } => 0,
+            Self::Copy { .. }
+            | Self::Intrinsic {
+                intrinsic: Intrinsic::Probe(_),
+                ..
+            } => 0,
             Self::Call { arguments, .. } | Self::CallExternal { arguments, .. } => {
                 2 + arguments.len()
             }

@@ -36,6 +36,8 @@ define_ids! {
     SlotId;
     FunctionId;
     GlobalId;
+    /// A place that an instrumented build counts.
+    ProbeId;
 }
 
 impl BlockId {

@@ -1,7 +1,7 @@
 //! Instructions, and the registers that each reads and writes.
 
 use super::{
-    Address, BinaryOp, BlockId, Check, Condition, ExternalId, FunctionId, Reg, Region, Trap, Ty,
+    Address, BinaryOp, BlockId, Check, Condition, ExternalId, FunctionId, ProbeId, Reg, Region, Trap, Ty,
     UnaryOp, VectorOp,
 };
 use crate::source::Span;
@@ -139,6 +139,8 @@ pub enum Intrinsic {
     Release(u8),
     /// An instruction that does nothing, at which a debugger stops and may change any variable.
     Statement,
+    /// An instruction that does nothing, whose runs are counted for a profile.
+    Probe(ProbeId),
 }
 
 impl Intrinsic {
@@ -181,10 +183,30 @@ pub enum Terminator {
         right: Operand,
         then: BlockId,
         otherwise: BlockId,
+        /// How likely the condition is to hold, if a profile says.
+        probability: Option<Probability>,
     },
     Return(Vec<Operand>),
     /// Never reached, as after the last arm of a `match`.
     Unreachable,
+}
+
+/// A number strictly between 0 and 1, in fixed point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probability(u32);
+
+impl Probability {
+    const ONE: f64 = (1u64 << 32) as f64;
+
+    pub fn new(value: f64) -> Self {
+        Self(((value * Self::ONE) as u32).max(1))
+    }
+}
+
+impl From<Probability> for f64 {
+    fn from(probability: Probability) -> Self {
+        Self::from(probability.0) / Probability::ONE
+    }
 }
 
 /// One thing that an instruction reads, for a pass to inspect or replace.

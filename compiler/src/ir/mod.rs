@@ -21,14 +21,15 @@ pub use display::FunctionNames;
 pub use external::{Assembly, External, ExternalId};
 pub use float::{Arithmetic, FLOAT, FloatOp};
 pub(crate) use id::define_ids;
-pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, Reg, SlotId};
-pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Pulse, Terminator};
+pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, ProbeId, Reg, SlotId};
+pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Probability, Pulse, Terminator};
 pub use memory::{Address, Base, Field, Global, Region, Slot, Storage};
 pub use scalar::{BinaryOp, Condition, Ty, UnaryOp};
 pub use trap::{Cause, Check, Trap};
 pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 
 use crate::debug_info::DebugInfo;
+use crate::profile::Probes;
 use crate::source::Span;
 use crate::target::Target;
 
@@ -49,6 +50,7 @@ pub struct Program {
     pub optimise_for_size: bool,
     /// The tables of a debug build, whose code the back ends neither reorder nor share.
     pub debug: Option<DebugInfo>,
+    pub probes: Probes,
 }
 
 impl Program {
@@ -76,6 +78,8 @@ pub struct Function {
     pub name: String,
     pub span: Span,
     pub inlining: Inlining,
+    /// How often it is called in a run, if a profile says.
+    pub calls: Option<f64>,
     /// A word that a call writes through one parameter, it neither reads nor writes through another.
     pub parameters: Vec<Reg>,
     /// The result's type. Only a function that returns a vector has several, and no back end sees
@@ -98,6 +102,7 @@ impl Function {
             name,
             span,
             inlining,
+            calls: None,
             parameters: Vec::new(),
             results: Vec::new(),
             registers: IdVec::default(),

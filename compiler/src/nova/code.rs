@@ -1,7 +1,7 @@
 //! Nova instructions, with addresses that are still symbolic.
 
 use super::runtime::Libcall;
-use crate::ir::{BlockId, Buffer, ExternalId, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
+use crate::ir::{ProbeId, BlockId, Buffer, ExternalId, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
 use crate::source::Span;
 
 define_ids! {
@@ -274,6 +274,8 @@ pub enum Instruction {
     Halt(Trap),
     /// A no-op, which follows a count that may skip when nothing depends on the skip.
     Nothing,
+    /// Does nothing, but is counted.
+    Probe(ProbeId),
 }
 
 impl From<Alc> for Instruction {
@@ -363,7 +365,7 @@ impl Instruction {
         };
         operand
             + match self {
-                Self::Alc(_) | Self::Jmp(_) | Self::Nothing => 5,
+                Self::Alc(_) | Self::Jmp(_) | Self::Nothing | Self::Probe(_) => 5,
                 Self::Lda(..) | Self::Sta(..) | Self::Jsr(_) => 9,
                 Self::Count { .. } => 10,
                 Self::Io(..) => 17,

@@ -100,7 +100,7 @@ fn compile_functions(
             passes.routine = Some(id);
             let selection = isel::select(&context, id, passes);
             let before = passes.before(Pass::Regalloc, &selection);
-            let mut routine = regalloc::allocate(&selection, runs[id]);
+            let mut routine = regalloc::allocate(&selection, &program.functions[id], runs[id]);
             passes.after(before, &routine);
             drop(selection);
 

@@ -360,7 +360,7 @@ impl Proposal<'_> {
             if let Some(Comparison { condition, limit }) = self.comparison(&terminator, span)
                 && let Some(&(_, moved)) = limits.iter().find(|known| known.0 == limit)
                 && let Terminator::Branch {
-                    then, otherwise, ..
+                    then, otherwise, probability, ..
                 } = terminator
             {
                 terminator = Terminator::Branch {
@@ -370,6 +370,7 @@ impl Proposal<'_> {
                     right: moved.into(),
                     then,
                     otherwise,
+                    probability,
                 };
             } else if terminator.uses().contains(&self.counter) {
                 code.extend(

@@ -132,6 +132,7 @@ impl Knowledge {
             right,
             then,
             otherwise,
+            ..
         } = *terminator
             && (then == next) != (otherwise == next)
         {
@@ -159,6 +160,7 @@ impl Knowledge {
                 right,
                 then,
                 otherwise,
+                ..
             } => {
                 let holds = match self.constant(left).zip(self.constant(right)) {
                     Some((left, right)) => condition.holds(ty, left, right),

@@ -12,7 +12,7 @@ const MOST_PER_LOOP: usize = 6;
 const LEAST_GAIN: f64 = 2.5;
 
 pub fn run(ssa: &mut Ssa<'_>, context: &Context<'_>, aliases: &Aliases<'_>) {
-    let weights = ssa.loops.weights(&ssa.flow);
+    let weights = ssa.loops.weights(ssa.function, &ssa.flow);
     let mut def_blocks = ssa.def_blocks();
     for found in ssa.loops.iter().rev() {
         let effects = effects_in(ssa.function, found);

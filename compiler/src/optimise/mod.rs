@@ -236,7 +236,7 @@ fn in_ssa_form(
 
     work(&mut ssa, passes);
     passes.run(Pass::Dce, &mut ssa, dce::run);
-    let weights = ssa.loops.weights(&ssa.flow);
+    let weights = ssa.loops.weights(ssa.function, &ssa.flow);
 
     let before = passes.before(Pass::OutOfSsa, &ssa);
     ssa.destruct();

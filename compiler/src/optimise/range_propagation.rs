@@ -152,6 +152,7 @@ fn decide(terminator: &mut Terminator, facts: &Facts) {
         right,
         then,
         otherwise,
+        ..
     } = *terminator
     {
         let (left, right) = (facts.range(left, ty), facts.range(right, ty));

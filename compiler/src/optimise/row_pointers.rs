@@ -20,7 +20,7 @@ enum Role {
 pub fn run(ssa: &mut Ssa<'_>, target: Target, globals: &IdVec<GlobalId, Global>) {
     let roles = find_roles(ssa);
     let def_blocks = ssa.def_blocks();
-    let weights = ssa.loops.weights(&ssa.flow);
+    let weights = ssa.loops.weights(ssa.function, &ssa.flow);
     let mut is_pointer = roles.map(|_| false);
     for &id in &ssa.flow.order {
         let Some(found) = ssa.loops.innermost(id) else {

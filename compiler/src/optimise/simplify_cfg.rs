@@ -53,6 +53,7 @@ fn fold_branches(function: &mut Function) -> bool {
             right,
             then,
             otherwise,
+            ..
         } = block.terminator
         else {
             continue;

@@ -60,6 +60,7 @@ fn trip_count(function: &Function, found: &Loop, entry: BlockId) -> Option<usize
             right: Operand::Const(end),
             then,
             otherwise,
+            ..
         } = function.blocks[id].terminator
         else {
             return None;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ironmate_compiler::{Options, Package, Symbol, SymbolKind, Target, TrapSite, compile};
+use ironmate_compiler::{Options, Package, Probes, Profile, Symbol, SymbolKind, Target, TrapSite, compile};
 
 use super::load::ROOT_FILE;
 use super::{Crate, Engine, ProgramFile, Slot, Source};
@@ -34,6 +34,41 @@ impl Engine {
         let mut loader = Loader::default();
         (loader.debug, loader.checks) = (true, checks);
         self.build_as(loader)
+    }
+
+    /// Compiles it by another profile than its own. An empty one leaves the compiler to guess.
+    pub fn build_by(&self, profile: Profile) -> Result<Build, Error> {
+        let mut loader = Loader::default();
+        loader.checks = false;
+        self.compile(&self.whole_package()?.with_profile(profile), loader)
+    }
+
+    /// Compiles it with the probes by which a profile is taken.
+    pub(super) fn instrument(&self) -> Result<(Rom, Probes), Error> {
+        let mut options = Options::new(self.target());
+        options.instrument = true;
+        let compiled = compile(&self.whole_package()?, options).map_err(Error::Compile)?;
+        let rom = Rom {
+            map: SymbolMap::new(&compiled.symbols),
+            image: compiled.binary,
+        };
+        Ok((rom, compiled.probes))
+    }
+
+    fn whole_package(&self) -> Result<Package, Error> {
+        let own = self.as_crate().filter(|_| self.path().is_none() || self.profile_path().is_some());
+        let own = own.ok_or_else(|| {
+            let cause = "only an engine with a manifest and source has a profile";
+            Error::Config(format!("{}: {cause}", self.argument()))
+        })?;
+        Ok(self.package(own, self.files()))
+    }
+
+    fn target(&self) -> Target {
+        match self.family() {
+            Family::Nova => Target::Nova,
+            Family::Cray => Target::Cray,
+        }
     }
 
     fn build_as(&self, mut loader: Loader) -> Result<Build, Error> {
@@ -69,10 +104,7 @@ impl Engine {
     fn compile(&self, package: &Package, loader: Loader) -> Result<Build, Error> {
         let checks = loader.checks;
         let compile = |checks| {
-            let mut options = Options::new(match self.family() {
-                Family::Nova => Target::Nova,
-                Family::Cray => Target::Cray,
-            });
+            let mut options = Options::new(self.target());
             (options.optimise, options.debug) = (loader.optimise, loader.debug);
             options.checks = Some(checks);
             compile(package, options)
@@ -112,7 +144,10 @@ impl Engine {
         for (name, words) in &own.stored_tables {
             package = package.with_table(name, words.clone());
         }
-        package
+        match &*own.profile {
+            Some(profile) => package.with_profile(profile.clone()),
+            None => package,
+        }
     }
 
     fn build_program(&self, loader: Loader, file: &ProgramFile) -> Result<Build, Error> {

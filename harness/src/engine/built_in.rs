@@ -1,6 +1,5 @@
 //! The registry of built-in engines: each one's manifest, and what a manifest cannot hold.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::Dir;
@@ -79,11 +78,11 @@ static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
     use {ironmate_lachex as lachex, ironmate_onno as onno};
     use {ironmate_ostrich as ostrich, ironmate_spector as spector};
     vec![
-        OSTRICH.with_sources(&ostrich::SOURCES, ostrich::generated_tables),
-        OSTRICH75.with_sources(&ostrich::SOURCES, ostrich::generated_tables),
-        LACHEX.with_sources(&lachex::SOURCES, lachex::generated_tables),
-        SPECTOR.with_sources(&spector::SOURCES, spector::generated_tables),
-        ONNO.with_sources(&onno::SOURCES, onno::generated_tables),
+        OSTRICH.with_sources(&ostrich::SOURCES, ostrich::generated_tables, deflated!("ostrich.profile")),
+        OSTRICH75.with_sources(&ostrich::SOURCES, ostrich::generated_tables, deflated!("ostrich75.profile")),
+        LACHEX.with_sources(&lachex::SOURCES, lachex::generated_tables, deflated!("lachex.profile")),
+        SPECTOR.with_sources(&spector::SOURCES, spector::generated_tables, deflated!("spector.profile")),
+        ONNO.with_sources(&onno::SOURCES, onno::generated_tables, deflated!("onno.profile")),
     ]
 });
 
@@ -113,13 +112,18 @@ impl Prebuilt {
         &'static self,
         src: &'static Dir,
         tables: fn() -> Vec<GeneratedWords>,
+        profile: &'static [u8],
     ) -> Engine {
+        let unpack = || {
+            let text = String::from_utf8_lossy(&inflate(profile)).into_owned();
+            Some(Arc::new(text.parse().expect("`build` wrote the profile")))
+        };
         let files = text_files(src).into_iter();
         let own = Crate {
             files: (files.map(|(path, text)| (format!("src/{path}"), text.into()))).collect(),
-            home: None,
             computed_tables: tables,
-            stored_tables: BTreeMap::new(),
+            profile: LazyLock::new(Box::new(unpack)),
+            ..Crate::default()
         };
         Engine(Arc::new(Parts {
             source: Source::Crate(own),
@@ -144,11 +148,14 @@ impl Prebuilt {
     }
 
     fn rom(&self, engine: &Engine) -> Result<Rom, Error> {
-        let inflate = |file| decompress_to_vec(file).expect("the build script deflated it");
         let map = SymbolMap::parse(&String::from_utf8_lossy(&inflate(self.map)));
         Ok(Rom {
             image: inflate(self.image),
             map: map.map_err(|cause| Error::rom(engine.name(), cause))?,
         })
     }
+}
+
+fn inflate(file: &[u8]) -> Vec<u8> {
+    decompress_to_vec(file).expect("the build script deflated it")
 }

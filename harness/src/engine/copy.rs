@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::load::PROFILE_FILE;
 use super::{Engine, MANIFEST_FILE};
 use crate::project::{Project, standalone};
 use crate::{Config, Error, Machine};
@@ -63,6 +64,9 @@ impl Engine {
             let path = format!("tables/{}.txt", table.name);
             manifest += &format!("{} = \"{path}\"\n", table.name);
             project = project.with_file(path, format!("{}\n", table.words.iter().format("\n")));
+        }
+        if let Some(profile) = self.profile() {
+            project = project.with_file(PROFILE_FILE, profile.to_string());
         }
         let test = TABLES_TEST.replace("the_engine", crate_name);
         Ok((project.with_file(MANIFEST_FILE, manifest)).with_file("tests/tables.rs", test))

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::{Crate, Engine, Manifest, Parts, ProgramFile, Source, table};
+use ironmate_compiler::ProfileError;
+
+use super::{Crate, Engine, Manifest, Parts, ProgramFile, Source, StoredProfile, table};
 use crate::chess::InputError;
 use crate::program::{Additions, Folder, Format, Loader, SymbolMap};
 use crate::project::{LIBRARIES, name_from};
@@ -14,6 +17,9 @@ use crate::{Error, Family};
 
 /// The name of the manifest in an engine's folder.
 pub const MANIFEST_FILE: &str = "engine.toml";
+
+/// The profile that goes with a manifest of that name.
+pub(super) const PROFILE_FILE: &str = "engine.profile";
 
 pub(super) const ROOT_FILE: &str = "src/lib.rs";
 
@@ -39,7 +45,9 @@ impl Engine {
             let missing = || InputError::new(path, None, "there is no such file");
             Ok(files.get(path).ok_or_else(missing)?.to_string())
         })?;
+        let text = files.get(PROFILE_FILE).map(|text| Ok(text.to_string()));
         let own = Crate {
+            profile: stored_profile(PROFILE_FILE, text)?,
             files,
             stored_tables,
             ..Crate::default()
@@ -62,7 +70,15 @@ impl Engine {
         let parsed = Manifest::parse(manifest, &read(&manifest[prefix.len()..])?)?;
         let stored_tables = stored_tables(&parsed, prefix, read)?;
         let root = read(ROOT_FILE)?;
+        let profile_path = Path::new(manifest).with_extension("profile");
+        let profile_path = profile_path.to_string_lossy().into_owned();
+        let text = match folder.source(&profile_path[prefix.len()..]) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            text => Some(text),
+        };
         let own = Crate {
+            profile: stored_profile(&profile_path, text)?,
+            profile_path: Some(profile_path),
             stored_tables,
             ..Crate::at(format!("{prefix}{ROOT_FILE}"), root, folder)
         };
@@ -122,6 +138,8 @@ impl Default for Crate {
             home: None,
             computed_tables: || vec![ironmate_book::generated_table()],
             stored_tables: BTreeMap::new(),
+            profile: LazyLock::new(Box::new(|| None)),
+            profile_path: None,
         }
     }
 }
@@ -174,6 +192,20 @@ fn lone_crate(
     };
     let text = format!("{text}\nuse ironmate_machine::{module}::*;\n");
     (family, Source::Crate(Crate::at(path.into(), text, folder)))
+}
+
+/// The profile in the `text` of a file, if there is one.
+fn stored_profile(
+    file: &str,
+    text: Option<io::Result<String>>,
+) -> Result<StoredProfile, InputError> {
+    let text = (text.transpose()).map_err(|error| InputError::new(file, None, error))?;
+    let damaged = |error: ProfileError| {
+        let cause = format!("{error}; delete the file, and `build --train` will write another");
+        InputError::new(file, Some(error.line), cause)
+    };
+    let profile = (text.map(|text| text.parse()).transpose()).map_err(damaged)?;
+    Ok(LazyLock::new(Box::new(|| profile.map(Arc::new))))
 }
 
 /// The tables that a manifest names. Messages put `prefix` before a file's path.

@@ -28,11 +28,12 @@ mod line;
 mod load;
 mod manifest;
 mod table;
+mod training;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use ironmate_machine::host::GeneratedWords;
 use ironmate_protocol::{cray, nova};
@@ -40,9 +41,11 @@ use ironmate_protocol::{cray, nova};
 use crate::program::{Additions, Folder, Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
+pub use ironmate_compiler::Profile;
 pub use load::MANIFEST_FILE;
 pub use manifest::{EngineOption, OptionKind};
 pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name};
+pub use training::training_positions;
 
 /// A chess program. Clones are cheap, and equal only to one another.
 #[derive(Clone)]
@@ -93,7 +96,13 @@ struct Crate {
     computed_tables: fn() -> Vec<GeneratedWords>,
     /// The contents of the tables that the manifest names.
     stored_tables: BTreeMap<String, Vec<i64>>,
+    profile: StoredProfile,
+    /// Where the profile of an engine in a folder is kept, or would be.
+    profile_path: Option<String>,
 }
+
+/// A built-in engine's profile is not unpacked until the engine is compiled.
+type StoredProfile = LazyLock<Option<Arc<Profile>>, Box<dyn FnOnce() -> Option<Arc<Profile>> + Send>>;
 
 /// Finds the engine that a name or a path stands for. A program that suits either family is built
 /// for the one given.
@@ -194,6 +203,16 @@ impl Engine {
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         let files = self.as_crate().into_iter().flat_map(|own| &own.files);
         files.map(|(path, text)| (path.as_str(), text.as_ref()))
+    }
+
+    /// What the compiler is told of its hot code, if it has been [trained](Self::train).
+    pub fn profile(&self) -> Option<&Profile> {
+        self.as_crate()?.profile.as_deref()
+    }
+
+    /// The file beside its manifest from which its profile is read, if it was read from a folder.
+    pub fn profile_path(&self) -> Option<&str> {
+        self.as_crate()?.profile_path.as_deref()
     }
 
     fn as_crate(&self) -> Option<&Crate> {

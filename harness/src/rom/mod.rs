@@ -48,6 +48,8 @@ pub struct FileNames {
     pub map: String,
     /// `NAME.sr` or `NAME.cal`.
     pub listing: String,
+    /// `NAME.profile`.
+    pub profile: String,
 }
 
 impl FileNames {
@@ -57,11 +59,12 @@ impl FileNames {
             Family::Nova => ("ab", "sr"),
             Family::Cray => ("img", "cal"),
         };
-        let [image, map, listing] = [image, "map", listing].map(|e| format!("{name}.{e}"));
+        let [image, map, listing, profile] = [image, "map", listing, "profile"].map(|e| format!("{name}.{e}"));
         Self {
             image,
             map,
             listing,
+            profile,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod backend;
 mod complaint;
+mod counting;
 mod inspection;
 mod native;
 mod search;
@@ -19,6 +20,7 @@ use crate::{Config, Error, Family};
 use backend::Backend;
 pub use complaint::excerpt;
 pub(crate) use complaint::legal_moves;
+use counting::Counts;
 pub use search::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Status, Term,
@@ -53,6 +55,7 @@ pub struct Session {
     search: Option<Search>,
     /// Whether the last search was on a guess at the opponent's move.
     has_pondered: bool,
+    counts: Option<Counts>,
 }
 
 /// A search in progress.
@@ -76,6 +79,10 @@ enum Allowance {
 impl Config {
     /// Switches a machine on, loads the engine and sets its options.
     pub fn boot(&self) -> Result<Session, Error> {
+        self.boot_with(None)
+    }
+
+    fn boot_with(&self, counts: Option<Counts>) -> Result<Session, Error> {
         let mut session = Session {
             backend: Backend::boot(self)?,
             config: self.clone(),
@@ -86,6 +93,7 @@ impl Config {
             usage_at_line: None,
             search: None,
             has_pondered: false,
+            counts,
         };
         if self.cpus() > 1 {
             session.set_option("CPUS", self.cpus() as u16)?;
@@ -453,7 +461,10 @@ impl Session {
     }
 
     fn resume(&mut self, deadline: Duration, observer: &mut dyn Observer) -> Result<Stop, Error> {
-        let stop = self.backend.resume(deadline, observer);
+        let stop = match &mut self.counts {
+            Some(counts) => self.backend.resume(deadline, counts),
+            None => self.backend.resume(deadline, observer),
+        };
         stop.map_err(|error| self.in_context(error))
     }
 

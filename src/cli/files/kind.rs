@@ -25,6 +25,7 @@ pub enum Kind {
     Disassembly(Family),
     Listing,
     Map,
+    Profile,
     Punched,
     Weights,
     TextTrace,
@@ -58,6 +59,7 @@ impl Kind {
             Self::Disassembly(_) => "a Cray disassembly",
             Self::Listing => "a listing",
             Self::Map => "a symbol map",
+            Self::Profile => "a profile",
             Self::Punched => "a punched tape",
             Self::Weights => "a file of weights",
             Self::TextTrace => "a text trace",
@@ -128,6 +130,7 @@ impl Kind {
                     })
             }
             Self::Map => head.starts_with("ironmate-map "),
+            Self::Profile => head.starts_with("ironmate-profile "),
             Self::Punched => false,
             Self::Weights => (text.parse::<Weights>()).is_ok_and(|own| own.to_string() == text),
             Self::TextTrace => {

@@ -375,6 +375,7 @@ impl Solver<'_> {
                 right,
                 then,
                 otherwise,
+                ..
             } => {
                 let state = &mut self.states[id];
                 let (one, other) = (state.range(left, ty), state.range(right, ty));

@@ -44,6 +44,7 @@ pub fn fields(inst: &Inst, names: &impl Names) -> (String, String) {
         Opcode::BlockLoad(first) => (format!("{first},{}", operands[1]), ",A0".to_owned()),
         Opcode::BlockStore(first) => (",A0".to_owned(), format!("{first},{}", operands[1])),
         Opcode::CompleteReferences => bare("CMR"),
+        Opcode::Probe(_) => bare("PASS"),
         Opcode::Acquire(semaphore) => (format!("SM{semaphore:02o}"), "1,TS".to_owned()),
         Opcode::Release(semaphore) => (format!("SM{semaphore:02o}"), "0".to_owned()),
         Opcode::Branch { test, target, .. } => (

@@ -270,6 +270,9 @@ impl Writer<'_> {
                     &self.note(inst),
                 );
                 self.text.0.mark_check(inst.span.is_check);
+                if let Opcode::Probe(probe) = inst.opcode {
+                    self.text.0.mark_probe(probe);
+                }
                 let is_marker = inst.opcode == Opcode::CompleteReferences;
                 self.text
                     .0

@@ -27,6 +27,7 @@ impl Selector<'_, '_> {
                 right,
                 then,
                 otherwise,
+                ..
             } => {
                 let (probability, trace_of) =
                     (self.layout.probabilities[block], &self.layout.trace_of);

@@ -257,6 +257,7 @@ impl Selector<'_, '_> {
                 return self.emit(Opcode::Acquire(semaphore), &[], &[]);
             }
             Intrinsic::Statement => return self.emit(Opcode::CompleteReferences, &[], &[]),
+            Intrinsic::Probe(probe) => return self.emit(Opcode::Probe(probe), &[], &[]),
             Intrinsic::Release(semaphore) => {
                 self.emit(Opcode::CompleteReferences, &[], &[]);
                 return self.emit(Opcode::Release(semaphore), &[], &[]);

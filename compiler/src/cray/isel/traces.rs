@@ -1,7 +1,7 @@
 //! Lays out a function's blocks, and groups them into traces.
 
 use super::if_conversion::{self, Diamond};
-use crate::analysis::{ControlFlow, Dominators, Loops};
+use crate::analysis::{ControlFlow, Dominators, Frequencies, Loops};
 use crate::backend::{Edge, order_blocks};
 use crate::cray::mir::TraceId;
 use crate::ir::{BlockId, Condition, Function, IdVec, Op, Operand, Terminator};
@@ -32,6 +32,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(function: &Function, flow: &ControlFlow) -> Self {
         let blocks = &function.blocks;
+        let measured = Frequencies::measured(function, flow, &Loops::new(flow, &Dominators::new(flow)));
         let diamonds = if_conversion::find(function, flow);
         let successors = diamonds.iter().map(|(block, diamond)| {
             diamond.as_ref().map_or_else(
@@ -45,7 +46,7 @@ impl Layout {
             .ids()
             .map(|block| probability_of_then(function, flow, &loops, block))
             .collect();
-        let weights = weights(flow, &loops, &probabilities);
+        let weights = measured.map_or_else(|| weights(flow, &loops, &probabilities), |it| it.blocks);
         let has_one_predecessor =
             |to: BlockId| flow.predecessors[to].len() == 1 && to != Function::ENTRY;
 
@@ -127,7 +128,7 @@ fn weights(
     weights
 }
 
-/// Static branch prediction: combines the odds of several heuristics, after Ball and Larus.
+/// The profile's word, or else static branch prediction, which combines the odds of several heuristics, after Ball and Larus.
 fn probability_of_then(
     function: &Function,
     flow: &ControlFlow,
@@ -136,7 +137,7 @@ fn probability_of_then(
 ) -> f64 {
     let (
         Terminator::Branch {
-            condition, right, ..
+            condition, right, probability, ..
         },
         &[then, otherwise],
     ) = (
@@ -146,6 +147,9 @@ fn probability_of_then(
     else {
         return 1.0;
     };
+    if let Some(measured) = *probability {
+        return measured.into();
+    }
 
     let odds = |to: BlockId, is_equal: bool| {
         let target = &function.blocks[to];

@@ -1,7 +1,7 @@
 //! Machine instructions. Each is one line of CAL.
 
 use super::{File, Reg, TraceId};
-use crate::ir::{ExternalId, FloatOp, FunctionId, GlobalId, LaneTest, Op, Region, Trap};
+use crate::ir::{ExternalId, FloatOp, FunctionId, GlobalId, LaneTest, Op, ProbeId, Region, Trap};
 use crate::source::Span;
 
 /// A label that the assembler will supply the value of.
@@ -160,6 +160,8 @@ pub enum Opcode {
     BlockLoad(Reg),
     BlockStore(Reg),
     CompleteReferences,
+    /// Does nothing, but is counted.
+    Probe(ProbeId),
     ReadClock,
     Acquire(u8),
     Release(u8),
@@ -301,7 +303,7 @@ impl Inst {
     pub fn is_pure(&self) -> bool {
         match self.opcode {
             Opcode::Load(_, access) => access.region != Region::Shared,
-            Opcode::Keep | Opcode::Branch { .. } => false,
+            Opcode::Keep | Opcode::Branch { .. } | Opcode::Probe(_) => false,
             _ => !self.is_store() && !self.is_barrier(),
         }
     }

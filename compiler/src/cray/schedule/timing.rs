@@ -77,6 +77,7 @@ fn first_parcel(inst: &Inst) -> u16 {
     let result = inst.results.first().map(|reg| reg.file());
     let operand = |place: usize| inst.operands.get(place).map(|reg| reg.file());
     match (inst.opcode, result, operand(0)) {
+        (Probe(_), ..) => 0o001000,
         (Copy | Keep, Some(Vl), _) => 0o002000,
         (CompleteReferences, ..) => 0o002700,
         (Copy | Keep, Some(Vm), _) => 0o003000,

@@ -186,6 +186,7 @@ impl Linkage {
             recursion_limit: None,
             is_checked: self.checks.general,
             optimise_for_size: false,
+            probes: Default::default(),
             debug: self.debug.map(|tables| tables.info),
         }
     }

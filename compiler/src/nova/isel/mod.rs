@@ -146,6 +146,7 @@ impl Selector<'_> {
                 right,
                 then,
                 otherwise,
+                ..
             } => {
                 let (left, right) = (self.input(left), self.input(right));
                 if self.skip_on(condition, ty.is_signed(), left, right) {

@@ -109,6 +109,10 @@ impl Selector<'_> {
                 self.perform(None, [Pattern::new([], [Instruction::Nothing])]);
                 return;
             }
+            Intrinsic::Probe(probe) => {
+                self.perform(None, [Pattern::new([], [Instruction::Probe(probe)])]);
+                return;
+            }
             Intrinsic::GetChar => return self.get_char(result),
             Intrinsic::CharWaiting => flag(Flag::Done, KEYBOARD),
             Intrinsic::Clock => vec![Instruction::Lda(

@@ -389,6 +389,9 @@ impl<'a> Listing<'a> {
                 self.line(&label, &mnemonic, &operands, &remark);
             }
             self.text.mark_check(statement.span.is_check);
+            if let Instruction::Probe(probe) = statement.instruction {
+                self.text.mark_probe(probe);
+            }
             let is_marker = statement.instruction == Instruction::Nothing;
             self.text
                 .mark_statement(is_marker && statement.span.is_statement);

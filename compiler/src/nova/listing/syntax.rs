@@ -78,7 +78,7 @@ pub fn instruction(instruction: Instruction, address: &str) -> (String, String) 
         Instruction::Jmp(_) => ("JMP", address.to_owned()),
         Instruction::Jsr(_) => ("JSR", address.to_owned()),
         Instruction::Halt(_) => ("HALT", String::new()),
-        Instruction::Nothing => ("MOV", "0,0".to_owned()),
+        Instruction::Nothing | Instruction::Probe(_) => ("MOV", "0,0".to_owned()),
     };
     (mnemonic.to_owned(), operands)
 }

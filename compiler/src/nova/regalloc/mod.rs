@@ -16,7 +16,7 @@ use super::code::Line;
 use super::pattern::{Exit, Origin, Selection, Value};
 use super::routine::{Block, Routine};
 use crate::analysis::ControlFlow;
-use crate::ir::{BlockId, IdVec};
+use crate::ir::{BlockId, Function, IdVec};
 use assignment::{Assignment, Site};
 use next_use::Lookahead;
 use state::{RegisterState, Transfer};
@@ -45,9 +45,9 @@ struct Allocator<'a> {
 }
 
 /// Allocates one function's accumulators. `calls` is an estimate of how often it runs.
-pub fn allocate(selection: &Selection, calls: f64) -> Routine {
+pub fn allocate(selection: &Selection, function: &Function, calls: f64) -> Routine {
     let flow = selection.flow();
-    let weights = Weights::new(&flow);
+    let weights = Weights::new(function, &flow);
     let lookahead = Lookahead::new(selection, &flow, |from, to| {
         weights.of_edge(from, to) / weights.of_block(from)
     });

@@ -1,10 +1,13 @@
 //! Estimated edge frequencies, and trace selection.
 
-use crate::analysis::{ControlFlow, Dominators, Loops};
-use crate::ir::{BlockId, IdVec};
+use crate::analysis::{ControlFlow, Dominators, Frequencies, Loops};
+use crate::ir::{BlockId, Function, IdVec};
 
 /// Bounds the time that the search spends looking back along a trace.
 const LONGEST_TRACE: usize = 48;
+
+/// Even code that never runs is worth a good allocation.
+const LEAST: f64 = 1e-6;
 
 /// The estimated frequencies of blocks and edges, for one call of the function.
 pub struct Weights {
@@ -13,9 +16,24 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn new(flow: &ControlFlow) -> Self {
-        let guessed = Loops::new(flow, &Dominators::new(flow)).weights(flow);
-        let blocks = guessed.map(|weight| weight.max(1e-6));
+    /// `flow` is that of the function's selected code, which has the same blocks.
+    pub fn new(function: &Function, flow: &ControlFlow) -> Self {
+        let loops = Loops::new(flow, &Dominators::new(flow));
+        let Some(measured) = Frequencies::measured(function, flow, &loops) else {
+            return Self::guessed(flow, &loops);
+        };
+        let edges = flow.successors.iter().map(|(from, successors)| {
+            let edge = |&to: &BlockId| (to, measured.edge(from, to).max(LEAST));
+            successors.iter().map(edge).collect()
+        });
+        Self {
+            edges: edges.collect(),
+            blocks: measured.blocks.map(|weight| weight.max(LEAST)),
+        }
+    }
+
+    fn guessed(flow: &ControlFlow, loops: &Loops) -> Self {
+        let blocks = loops.guessed_weights(flow).map(|weight| weight.max(LEAST));
         let edges = flow.successors.iter().map(|(from, successors)| {
             let is_only_edge_to = |to: BlockId| flow.predecessors[to].len() == 1;
             let share =

@@ -18,6 +18,7 @@ impl Numbering<'_> {
             right,
             then,
             otherwise,
+            ..
         } = terminator
         else {
             return;

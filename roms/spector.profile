@@ -1,0 +1,1 @@
+ironmate-profile 1
