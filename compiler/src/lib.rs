@@ -257,6 +257,8 @@ fn build_ir(
 ) -> Result<ir::Program, Diagnostics> {
     let mut program = front::translate(package, build.options, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
+    for f in program.functions.values_mut() { if knob(&format!("N_{}", f.name.rsplit("::").next().unwrap()), 0.0) > 0.0 { f.inlining = ir::Inlining::IfWorthwhile; } } // KNOB
+    program.groups.clone_from(&package.groups);
     if let Some(name) = &package.separate_crate {
         optimise::keep_calls_into(&mut program, name);
     }

@@ -21,6 +21,7 @@ pub struct Package {
     pub(crate) assembly: Vec<(String, String)>,
     pub(crate) definitions: Vec<Definition>,
     pub(crate) profile: Option<Arc<Profile>>,
+    pub(crate) groups: Vec<Vec<String>>,
     /// Whether this starts from one file. Such a program sees the built-ins without importing
     /// them, and holds no host code.
     pub(crate) is_lone_file: bool,
@@ -114,6 +115,7 @@ impl Package {
             assembly: Vec::new(),
             definitions: Vec::new(),
             profile: None,
+            groups: Vec::new(),
             is_lone_file: false,
         }
     }
@@ -207,6 +209,13 @@ impl Package {
     /// Tells the optimiser what is hot. A profile changes the program's speed, and never its meaning.
     pub fn with_profile(mut self, profile: impl Into<Arc<Profile>>) -> Self {
         self.profile = Some(profile.into());
+        self
+    }
+
+    /// Makes a group of the functions whose paths contain any of `parts`. No profile gets one of
+    /// them inlined outside the group, so its time can still be told by address.
+    pub fn with_group(mut self, parts: &[String]) -> Self {
+        self.groups.push(parts.to_vec());
         self
     }
 

@@ -53,6 +53,8 @@ passes! {
     LoopRotation "loop_rotation"
     /// Full unrolling of short loops.
     Unroll "unroll"
+    /// Gives a hot edge its own copy of a join.
+    TailDuplication "tail_duplication"
     /// Removes unused functions, globals and stack slots.
     GlobalDce "global_dce"
     /// Folds decided branches, and merges and removes blocks.
@@ -83,6 +85,8 @@ passes! {
     TailMerging "tail_merging"
     /// Turns checked arithmetic into comparisons.
     ExpandChecks "expand_checks"
+    /// Nova: appends to a list through an auto-increment location.
+    AutoIndex "auto_index"
     /// Nova: turns induction variables into pointers.
     StrengthReduction "strength_reduction"
     /// Nova: writes arguments, return addresses and stack frames into the IR.
@@ -91,6 +95,8 @@ passes! {
     StripLoops "strip_loops"
     /// Instruction selection.
     Isel "isel"
+    /// Cray: lengthens hot traces by copies of what follows them.
+    Superblocks "superblocks"
     /// Cray: local common subexpressions, repeated settings of VL and VM, and dead code.
     Peephole "peephole"
     /// Instruction scheduling.
@@ -103,6 +109,8 @@ passes! {
     SpillSlots "spill_slots"
     /// Cray: puts `CMR` between vector references that may overlap.
     MemoryOrdering "memory_ordering"
+    /// Cray: orders traces to suit the instruction buffers.
+    Placement "placement"
     /// Removes jumps to jumps and other needless branches.
     BranchFolding "branch_folding"
     /// Nova: puts the blocks in line, and turns short jumps into skips.

@@ -55,6 +55,56 @@ pub fn order_blocks(block_count: usize, edges: &[Edge]) -> Vec<BlockId> {
     order
 }
 
+/// How many times [`improve_order`] goes through the blocks.
+const MOST_SWEEPS: usize = 4;
+
+/// Lowers the `cost` of an order by moving runs of blocks next to blocks that `edges` join them to,
+/// or to the end. The first block stays first.
+pub fn improve_order<I: Copy + Eq>(order: &mut Vec<I>, edges: &[(I, I)], cost: impl Fn(&[I]) -> f64) {
+    let mut least = cost(order);
+    for _ in 0..MOST_SWEEPS {
+        let before = least;
+        for start in 1..order.len() {
+            let joined = order[start..].windows(2).take_while(|pair| edges.contains(&(pair[0], pair[1])));
+            let longest = 1 + joined.count();
+            let mut best = None;
+            for length in (1..=longest).filter(|&length| length <= 3 || length == longest) {
+                let mut rest = order.clone();
+                let run: Vec<I> = rest.drain(start..start + length).collect();
+                for place in places_for(&run, &rest, edges).into_iter().filter(|&at| at != start) {
+                    let moved = [&rest[..place], &run, &rest[place..]].concat();
+                    let cost = cost(&moved);
+                    if cost < least * (1.0 - 1e-6) {
+                        (least, best) = (cost, Some(moved));
+                    }
+                }
+            }
+            *order = best.unwrap_or(std::mem::take(order));
+        }
+        if least == before {
+            break;
+        }
+    }
+}
+
+/// The places in `rest` that are worth trying for `run`.
+fn places_for<I: Copy + Eq>(run: &[I], rest: &[I], edges: &[(I, I)]) -> Vec<usize> {
+    let position = |block: I| rest.iter().position(|&other| other == block);
+    let mut places = vec![rest.len()];
+    for &(from, to) in edges {
+        if to == run[0] {
+            places.extend(position(from).into_iter().flat_map(|at| [at, at + 1, at + 2]));
+        }
+        if Some(&from) == run.last() {
+            places.extend(position(to).into_iter().flat_map(|at| [at, at + 1]));
+        }
+    }
+    places.retain(|place| (1..=rest.len()).contains(place));
+    places.sort_unstable();
+    places.dedup();
+    places
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,5 +7,5 @@ mod text;
 
 pub use interference::Interference;
 pub use label::Labels;
-pub use layout::{Edge, order_blocks};
+pub use layout::{Edge, improve_order, order_blocks};
 pub use text::{AssemblyText, printable, source_line};

@@ -10,7 +10,8 @@ const SHORT_ENDING: usize = 3;
 /// The most jumps in a row that are followed, since they may go round in a circle.
 const LONGEST_CHAIN: usize = 8;
 
-pub fn fold_branches(routine: &mut Routine) {
+/// Sends each branch and jump past the jumps that it leads to.
+pub fn bypass_jumps(routine: &mut Routine) {
     let destinations: IdVec<TraceId, Target> = routine
         .traces
         .ids()
@@ -28,10 +29,14 @@ pub fn fold_branches(routine: &mut Routine) {
         }
     }
     remove_unreached(routine);
+}
+
+pub fn fold_branches(routine: &mut Routine) {
+    bypass_jumps(routine);
     for id in routine.traces.ids() {
         let next = Target::Trace(TraceId::from_index(id.index() + 1));
         let mut code = std::mem::take(&mut routine.traces[id].code);
-        turn_last_branch(&mut code, next);
+        turn_last_branch(&mut code, Some(next), |taken| taken < 0.5);
         if let Some(&Inst {
             opcode: Opcode::Jump(target @ Target::Trace(trace)),
             ..
@@ -59,9 +64,9 @@ fn destination(routine: &Routine, trace: TraceId) -> Target {
     })
 }
 
-/// Where a branch is followed by a jump, lets the jump fall through if it can, and otherwise gives
-/// the branch the likelier target.
-fn turn_last_branch(code: &mut [Inst], next: Target) {
+/// Where a branch is followed by a jump, lets the jump fall through if it can, and otherwise swaps
+/// their targets if the branch's probability `is_wrong`.
+pub fn turn_last_branch(code: &mut [Inst], next: Option<Target>, is_wrong: fn(f64) -> bool) {
     if let [.., branch, jump] = code
         && let (
             Opcode::Branch {
@@ -71,8 +76,8 @@ fn turn_last_branch(code: &mut [Inst], next: Target) {
             },
             Opcode::Jump(onward),
         ) = (&mut branch.opcode, &mut jump.opcode)
-        && *onward != next
-        && (*target == next || *probability < 0.5)
+        && Some(*onward) != next
+        && (Some(*target) == next || is_wrong(*probability))
     {
         std::mem::swap(target, onward);
         *probability = 1.0 - *probability;
@@ -85,9 +90,18 @@ fn turn_last_branch(code: &mut [Inst], next: Target) {
     }
 }
 
-fn remove_unreached(routine: &mut Routine) {
+pub fn remove_unreached(routine: &mut Routine) {
     let mut kept = routine.reverse_post_order();
     kept.sort_unstable();
+    keep_in_order(routine, &kept);
+}
+
+/// Lays out these traces, which lead to no other, and drops the rest.
+pub fn keep_in_order(routine: &mut Routine, kept: &[TraceId]) {
+    let mut places = routine.traces.map(|_| TraceId::ENTRY);
+    for (place, &trace) in kept.iter().enumerate() {
+        places[trace] = TraceId::from_index(place);
+    }
     routine.traces = kept
         .iter()
         .map(|&trace| routine.traces[trace].clone())
@@ -103,7 +117,7 @@ fn remove_unreached(routine: &mut Routine) {
         }
         | Opcode::Jump(Target::Trace(trace)) = &mut inst.opcode
         {
-            *trace = TraceId::from_index(kept.partition_point(|earlier| earlier < trace));
+            *trace = places[*trace];
         }
     }
 }

@@ -12,11 +12,14 @@ mod memory_ordering;
 mod mir;
 mod peephole;
 mod pinned;
+mod placement;
 mod regalloc;
 mod runtime;
 mod schedule;
 mod spill_slots;
 mod strip_loops;
+mod superblocks;
+mod tactics;
 mod vector_regalloc;
 
 use self::link::Linkage;
@@ -75,6 +78,10 @@ fn compile(
     let before = passes.before(Pass::Isel, &linkage.program.functions[id]);
     let mut routine = isel::select(id, ranges, strips, linkage);
     passes.after(before, &routine);
+    let calls = linkage.program.functions[id].calls;
+    if let Some(calls) = calls.filter(|_| !linkage.program.optimise_for_size) {
+        passes.run(Pass::Superblocks, &mut routine, |it| superblocks::enlarge(it, calls));
+    }
     passes.run(Pass::Peephole, &mut routine, |it| {
         peephole::reuse_values(it);
         peephole::remove_repeated_controls(it, id, linkage);
@@ -83,9 +90,10 @@ fn compile(
 
     // The limit on vectors applies to the order of the source, and that order is the fallback.
     let may_reorder = linkage.program.debug.is_none();
+    let tactics = tactics::choose(&routine, id, linkage, timing);
     let schedule = |routine: &mut Routine| {
         if may_reorder {
-            schedule::schedule(routine, timing);
+            schedule::schedule(routine, timing, &tactics);
         }
     };
     let mut in_source_order = routine.clone();
@@ -118,6 +126,9 @@ fn compile(
     passes.run(Pass::MemoryOrdering, &mut routine, |it| {
         memory_ordering::order_vector_references(it, linkage);
     });
+    if calls.is_some_and(|calls| calls > crate::knob("PLACE", 1.0)) {
+        passes.run(Pass::Placement, &mut routine, |it| placement::place(it, timing));
+    }
     passes.run(
         Pass::BranchFolding,
         &mut routine,

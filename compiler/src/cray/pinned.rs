@@ -93,12 +93,12 @@ impl Pinned {
             }
         }
         let mut pinned = Self {
-            constants: busiest(constants).take(MOST_CONSTANTS).collect(),
+            constants: busiest(constants).take(crate::knob("PC", 16.0) as usize).collect(),
             variables: BTreeMap::new(),
             private_block: (program.assembly.routines.len() > 0)
                 .then_some(Reg::new(File::B, FILE_SIZE - 1)),
         };
-        for (file, most) in [(File::B, MOST_B_VARIABLES), (File::T, MOST_T_VARIABLES)] {
+        for (file, most) in [(File::B, crate::knob("PB", 28.0) as usize), (File::T, crate::knob("PT", 20.0) as usize)] {
             let fits = |variable: &Variable| files[variable] == file && !needs_memory[variable.0];
             let registers = (0..pinned.floor(file))
                 .rev()

@@ -113,8 +113,12 @@ fn choose_locations(
                 _ => None,
             },
         ));
+        // Callers have to keep above what this routine takes, so a cold slot takes little.
+        let calls = linkage.program.functions[id].calls;
+        let is_cold = !slot.is_pushed && calls.is_some_and(|calls| calls * slot.weight < crate::knob("COLDSLOT", 200.0));
+        let floor = linkage.pinned.floor(reg.file());
         let mut registers =
-            (0..linkage.pinned.floor(reg.file())).map(|number| Reg::new(reg.file(), number));
+            (0..if is_cold { floor / 2 } else { floor }).map(|number| Reg::new(reg.file(), number));
         let free = registers.find(|&real| !taken.contains(real));
         locations.insert(
             reg,

@@ -49,6 +49,9 @@ impl World {
             }
             Intrinsic::Acquire(number) => self.semaphores |= 1 << number,
             Intrinsic::Release(number) => self.semaphores &= !(1 << number),
+            Intrinsic::Append | Intrinsic::SetCursor | Intrinsic::Cursor => {
+                unreachable!("only the Nova's back end makes {intrinsic:?}")
+            }
             // No key is typed ahead, so a program that looks for one is not interrupted.
             Intrinsic::CharWaiting
             | Intrinsic::Switches

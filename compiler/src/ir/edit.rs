@@ -37,6 +37,14 @@ impl Function {
         self.blocks.values().map(Block::size).sum()
     }
 
+    /// Notes that so many of its calls in a profiled run now go elsewhere.
+    pub fn lose_calls(&mut self, lost: Option<f64>) {
+        if let Some((calls, lost)) = self.calls.zip(lost) {
+            // The counts are averages over callers, so they need not add up.
+            self.calls = Some(f64::max(calls - lost, calls / 1000.0));
+        }
+    }
+
     /// Makes the entry an empty block that nothing jumps to.
     pub fn separate_entry(&mut self) {
         let moved = BlockId::from_index(self.blocks.len());

@@ -141,6 +141,11 @@ pub enum Intrinsic {
     Statement,
     /// An instruction that does nothing, whose runs are counted for a profile.
     Probe(ProbeId),
+    /// Nova: steps the auto-increment location, and stores through it. Only the back end makes this
+    /// and the next two.
+    Append,
+    SetCursor,
+    Cursor,
 }
 
 impl Intrinsic {
@@ -155,6 +160,7 @@ impl Intrinsic {
                 | Self::DeviceDone(_)
                 | Self::DeviceWait(_)
                 | Self::Statement
+                | Self::Append
         )
     }
 }

@@ -51,9 +51,24 @@ pub struct Program {
     /// The tables of a debug build, whose code the back ends neither reorder nor share.
     pub debug: Option<DebugInfo>,
     pub probes: Probes,
+    /// The [groups](crate::Package::with_group) of functions, each as parts of their paths.
+    pub groups: Vec<Vec<String>>,
 }
 
 impl Program {
+    pub fn is_profiled(&self) -> bool {
+        self.functions[self.entry].calls.is_some()
+    }
+
+    /// Whether inlining would move a function's time out of its group, or into a narrower one.
+    pub fn is_kept_apart(&self, callee: &Function, caller: &Function) -> bool {
+        let groups = |function: &Function| {
+            let holds = |group: &Vec<String>| group.iter().any(|part| function.name.contains(part));
+            Vec::from_iter(self.groups.iter().map(holds))
+        };
+        groups(callee).contains(&true) && groups(callee) != groups(caller)
+    }
+
     /// A trap that a back end adds, whether or not the program is checked.
     pub fn trap(&self, cause: Cause, span: Span) -> Trap {
         let place = self.is_checked.then_some(span);

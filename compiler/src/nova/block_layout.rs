@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::code::Skip::Skp;
 use super::code::{Instruction, Label, Line, Place};
+use super::jumps;
 use super::pattern::Exit;
 use super::routine::Routine;
-use crate::backend::{Edge, order_blocks};
+use crate::backend::{Edge, improve_order, order_blocks};
 use crate::ir::{BlockId, FunctionId};
 use crate::source::Span;
 
@@ -138,7 +139,12 @@ fn edges(routine: &Routine) -> Vec<Edge> {
 }
 
 fn lay_out(routine: &Routine, id: FunctionId, calls: f64) -> Vec<Statement> {
-    let order = order_blocks(routine.blocks.len(), &edges(routine));
+    let edges = edges(routine);
+    let mut order = order_blocks(routine.blocks.len(), &edges);
+    if calls >= crate::knob("LAYOUT", 10.0) && routine.blocks.values().any(|block| block.skips.is_some()) {
+        let edges = Vec::from_iter(edges.iter().map(|edge| (edge.from, edge.to)));
+        improve_order(&mut order, &edges, |order| jumps::cycles(routine, order));
+    }
     let mut statements = Vec::new();
     let mut labels = vec![Label::Function(id)];
     for (position, &current) in order.iter().enumerate() {
@@ -157,7 +163,7 @@ fn lay_out(routine: &Routine, id: FunctionId, calls: f64) -> Vec<Statement> {
             Exit::Branch { skipped, otherwise } => {
                 let is_better_inverted = next == Some(otherwise)
                     || next != Some(skipped)
-                        && routine.blocks[skipped].weight > routine.blocks[otherwise].weight;
+                        && block.skips.map_or(routine.blocks[skipped].weight > routine.blocks[otherwise].weight, |skips| skips > 0.5);
                 match code
                     .last_mut()
                     .and_then(|test| Some((test.instruction.inverted()?, test)))

@@ -6,6 +6,7 @@
 //! memory; and `block_layout`, which puts the blocks in line. `link` places the whole, and
 //! `listing` writes it.
 
+mod auto_index;
 mod block_layout;
 mod bounds;
 mod code;
@@ -13,6 +14,7 @@ mod convention;
 mod display;
 mod frame;
 mod isel;
+mod jumps;
 mod link;
 mod listing;
 mod near_tables;
@@ -45,9 +47,11 @@ pub fn generate(
 ) -> Result<Compiled> {
     let calls = CallGraph::new(program);
     let runs = calls.weights(program);
-    let near_tables = NearTables::new(program, &runs, linked);
-    let bounds = OperandBounds::new(program);
     let mut program = program.clone();
+    // Linked assembly may have its own use for the auto-index locations.
+    let has_cursor = linked.end.is_none() && linked.page_zero_end.is_none() && crate::knob("AUTO", 1.0) > 0.0 && passes.run(Pass::AutoIndex, &mut program, auto_index::run);
+    let near_tables = NearTables::new(&program, &runs, linked, has_cursor);
+    let bounds = OperandBounds::new(&program);
     for id in program.functions.ids() {
         passes.run(Pass::StrengthReduction, &mut program.functions[id], |it| {
             strength_reduction::run(it, &near_tables, |span, reg| bounds.of(id, span, reg));
@@ -70,10 +74,13 @@ pub fn generate(
     .assemble()
 }
 
-/// How many words it is worth spending to save a memory cycle in code that is guessed to run this
-/// often. The guesses multiply with each loop and call, so they are trusted only weakly.
-fn importance(runs: f64) -> f64 {
-    runs.sqrt().sqrt() / 4.0
+/// How many words it is worth spending to save a memory cycle in code that runs this often. Guesses
+/// multiply with each loop and call, so they are trusted only weakly.
+fn importance(program: &Program, runs: f64) -> f64 {
+    match program.is_profiled() {
+        true => runs / crate::knob("IMPORT", 50.0),
+        false => runs.sqrt().sqrt() / 4.0,
+    }
 }
 
 fn compile_functions(
@@ -113,7 +120,7 @@ fn compile_functions(
                     .flat_map(|&callee| &spill_slots_of[callee]),
             );
             passes.run(Pass::BranchFolding, &mut routine, |it| {
-                it.fold_branches(program.debug.is_none());
+                it.fold_branches(program.debug.is_none(), program.functions[id].calls);
             });
             clobbers[id] = routine.clobbers();
 

@@ -4,7 +4,9 @@
 //! for a table that starts below 200, and for one that lies in the last 200 words of memory.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use super::auto_index::CURSOR;
 use super::code::{Label, Word};
 use crate::analysis::block_weights;
 use crate::ir::{Address, Base, FunctionId, GlobalId, IdVec, Op, Program, Storage};
@@ -24,12 +26,18 @@ pub struct NearTables {
     pub low_end: i32,
     /// How many words the tables take at the top of memory.
     pub high_words: i32,
+    /// The free words of page zero before the tables.
+    pub spare: Range<u32>,
 }
 
 impl NearTables {
     /// Chooses the tables that are indexed most for their size.
-    pub fn new(program: &Program, calls: &IdVec<FunctionId, f64>, linked: &Linked) -> Self {
+    pub fn new(program: &Program, calls: &IdVec<FunctionId, f64>, linked: &Linked, has_cursor: bool) -> Self {
         let first_free = (linked.page_zero_end).map_or(FIRST_FREE_WORD, |end| end as i32);
+        let (spare, first_free) = match has_cursor {
+            true => (first_free as u32..CURSOR.into(), i32::from(CURSOR) + 1),
+            false => (0..0, first_free),
+        };
         let mut uses = program.globals.map(|_| 0.0);
         for (id, function) in program.functions.iter() {
             for (block, weight) in block_weights(function).iter() {
@@ -41,7 +49,7 @@ impl NearTables {
                             ..
                         } = address
                     {
-                        uses[global] += super::importance(calls[id] * weight);
+                        uses[global] += super::importance(program, calls[id] * weight);
                     }
                 }
             }
@@ -56,6 +64,7 @@ impl NearTables {
             addresses: BTreeMap::new(),
             low_end: first_free,
             high_words: 0,
+            spare,
         };
         let mut low: Vec<GlobalId> = Vec::new();
         let reach = program.target.displacements();
@@ -74,7 +83,7 @@ impl NearTables {
                 .iter()
                 .map(|&other| words(other))
                 .fold(words(global), i32::max);
-            if end <= PAGE_ZERO_SHARE && i64::from(end - longest) < reach.end {
+            if end - near.spare.len() as i32 <= crate::knob("SHARE", PAGE_ZERO_SHARE as f64) as i32 && i64::from(end - longest) < reach.end {
                 near.low_end = end;
                 low.push(global);
             }

@@ -16,6 +16,8 @@ pub struct Block {
     pub span: Span,
     /// The estimated number of times that the block runs in one call.
     pub weight: f64,
+    /// How likely a branch that ends it is to skip, if a profile says.
+    pub skips: Option<f64>,
 }
 
 pub struct Routine {
@@ -42,14 +44,14 @@ impl Routine {
     }
 
     /// Unless it `may_share`, each instruction stays with the source line that it came from.
-    pub fn fold_branches(&mut self, may_share: bool) {
+    pub fn fold_branches(&mut self, may_share: bool, calls: Option<f64>) {
         self.bypass_empty_blocks();
         self.join_straight_lines();
         if !may_share {
             return;
         }
         self.hoist_from_arms();
-        while self.merge_tails() {
+        while self.merge_tails(calls.unwrap_or(0.0)) {
             self.bypass_empty_blocks();
         }
     }
@@ -85,9 +87,10 @@ impl Routine {
                 let absorbed = &mut self.blocks[next];
                 let (mut code, span) = (std::mem::take(&mut absorbed.code), absorbed.span);
                 let exit = std::mem::replace(&mut absorbed.exit, Exit::Leave);
+                let skips = absorbed.skips;
                 let block = &mut self.blocks[id];
                 block.code.append(&mut code);
-                (block.exit, block.span) = (exit, span);
+                (block.exit, block.span, block.skips) = (exit, span, skips);
             }
         }
     }
@@ -150,7 +153,7 @@ impl Routine {
 
     /// Tail merging: where blocks have the same successor and end alike, the less busy jump into
     /// the busiest.
-    fn merge_tails(&mut self) -> bool {
+    fn merge_tails(&mut self, calls: f64) -> bool {
         let mut by_target: BTreeMap<Option<BlockId>, Vec<BlockId>> = BTreeMap::new();
         for id in self
             .flow()
@@ -185,6 +188,8 @@ impl Routine {
                     .rev()
                     .map(in_common)
                     .max_by_key(|found| found.0);
+                let runs = calls * self.blocks[follower].weight;
+                let least = least + (runs / crate::knob("MERGE", 50.0)) as usize;
                 if let Some((length, leader)) = best.filter(|found| found.0 >= least) {
                     let shared = self.split_tail(leader, length);
                     self.blocks[shared].weight += self.blocks[follower].weight;

@@ -4,6 +4,7 @@
 
 use crate::analysis::CallGraph;
 use crate::ir::{Function, FunctionId, IdVec, Program};
+use crate::target::Target;
 
 /// About how many words an operation takes on the Nova. A program that then does not fit is
 /// compiled again.
@@ -19,6 +20,8 @@ pub struct Budget {
     is_hot: IdVec<FunctionId, bool>,
     /// How much more the program may grow and still be likely to fit in memory.
     room: usize,
+    /// How many operations must be saved in a profiled run to pay for one more in the program.
+    price: f64,
 }
 
 impl Budget {
@@ -34,7 +37,10 @@ impl Budget {
         let weights = calls.weights(program);
         let is_hot = weights
             .iter()
-            .map(|(id, &weight)| under_recursion[id] || weight >= OFTEN);
+            .map(|(id, &weight)| {
+                let is_guess = program.functions[id].calls.is_none() || program.target == Target::Cray && crate::knob("CGUESS", 1.0) > 0.0;
+                under_recursion[id] && is_guess || weight >= if is_guess { OFTEN } else { crate::knob("OFTEN", OFTEN) }
+            });
 
         let memory = program.target.memory_words() as usize;
         let data: usize = program
@@ -52,12 +58,21 @@ impl Budget {
             // However large the memory, a program does not grow out of all proportion.
             room: ((free as f64 / WORDS_PER_OPERATION) as usize)
                 .saturating_sub(code)
-                .min(code + 1000),
+                .min(code + 1000) + crate::knob("ROOM", 0.0) as usize,
+            price: match program.target {
+                Target::Nova => crate::knob("NPRICE", 150.0),
+                Target::Cray => crate::knob("CPRICE", 150.0),
+            },
         }
     }
 
     pub fn is_hot(&self, function: FunctionId) -> bool {
         self.is_hot[function]
+    }
+
+    /// Spends `growth` if that is worth the operations that it has `saved` in a profiled run.
+    pub fn buys(&mut self, saved: f64, growth: usize) -> bool {
+        saved >= self.price * growth as f64 && self.spend(growth)
     }
 
     /// Takes `growth` out of the budget, if there is that much left.

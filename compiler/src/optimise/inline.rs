@@ -1,9 +1,9 @@
 //! Chooses the functions to inline.
 
 use super::budget::Budget;
-use super::splice;
-use crate::analysis::CallGraph;
-use crate::ir::{FunctionId, Inlining, Program};
+use super::splice::{self, Site};
+use crate::analysis::{CallGraph, block_weights};
+use crate::ir::{Function, FunctionId, Inlining, Op, Program};
 use crate::target::Target;
 
 /// The sizes up to which inlining pays on one machine.
@@ -46,15 +46,23 @@ const LARGEST_CALLER: usize = 5000;
 /// frame.
 const MOST_SLOT_WORDS: u32 = 32;
 
-/// Inlines a function into all of its callers.
-pub fn run(program: &mut Program, calls: &CallGraph, id: FunctionId) {
+/// A call that is to be inlined.
+pub struct Call {
+    caller: FunctionId,
+    site: Site,
+    /// How often it runs, if a profile says.
+    runs: Option<f64>,
+}
+
+/// Inlines the chosen calls of a function.
+pub fn run(program: &mut Program, id: FunctionId, chosen: &[Call]) {
     let callee = program.functions[id].clone();
-    for &caller in &calls.callers[id] {
-        let caller = &mut program.functions[caller];
-        let sites = splice::sites(caller, id);
-        if caller.size() + sites.len() * callee.size() <= LARGEST_CALLER {
-            for site in sites {
-                splice::replace_call(caller, site, &callee);
+    for calls in chosen.chunk_by(|one, other| one.caller == other.caller) {
+        let caller = calls[0].caller;
+        if program.functions[caller].size() + calls.len() * callee.size() <= LARGEST_CALLER {
+            for call in calls {
+                splice::replace_call(&mut program.functions[caller], call.site, &callee);
+                program.functions[id].lose_calls(call.runs);
             }
         }
     }
@@ -73,37 +81,76 @@ pub fn keep_calls_into(program: &mut Program, crate_name: &str) {
     }
 }
 
-/// Whether a function, which has been simplified, is worth inlining.
-pub fn pays(program: &Program, calls: &CallGraph, budget: &mut Budget, id: FunctionId) -> bool {
+/// The calls that are worth inlining, of a function that has been simplified.
+pub fn choose(program: &Program, graph: &CallGraph, budget: &mut Budget, id: FunctionId) -> Vec<Call> {
     let callee = &program.functions[id];
     let slot_words: u32 = callee.slots.values().map(|slot| slot.words).sum();
     if callee.inlining == Inlining::Never
         || slot_words > MOST_SLOT_WORDS
         || callee.callees().any(|called| called == id)
     {
-        return false;
+        return Vec::new();
     }
-    let callers = &calls.callers[id];
-    let called = callers
-        .iter()
-        .flat_map(|&caller| program.functions[caller].callees());
-    let sites = called.filter(|&called| called == id).count();
-    let size = callee.size();
-    let growth = size.saturating_sub(2 + callee.parameters.len()) * sites;
+    let mut calls = Vec::new();
+    for &caller in &graph.callers[id] {
+        let function = &program.functions[caller];
+        let weights = function.calls.map(|calls| (calls, block_weights(function)));
+        calls.extend(splice::sites(function, id).into_iter().map(|site| Call {
+            caller,
+            site,
+            runs: (weights.as_ref()).map(|(calls, weights)| calls * weights[site.block]),
+        }));
+    }
+    if !pays_everywhere(program, graph, budget, id, calls.len()) {
+        let only = calls.len() == 1;
+        calls.retain(|call| !graph.is_recursive(id) && pays_here(program, budget, id, call, only));
+    }
+    calls
+}
+
+fn growth(callee: &Function) -> usize {
+    callee.size().saturating_sub(2 + callee.parameters.len())
+}
+
+/// Whether a function is so small or so seldom named that all its `sites` should be inlined.
+fn pays_everywhere(
+    program: &Program,
+    graph: &CallGraph,
+    budget: &mut Budget,
+    id: FunctionId,
+    sites: usize,
+) -> bool {
+    let (callee, callers) = (&program.functions[id], &graph.callers[id]);
+    let (size, growth) = (callee.size(), growth(callee) * sites);
     let limits = Limits::of(program.target);
     match sites {
         _ if callee.inlining == Inlining::Always || growth == 0 => true,
         // One frame in a cycle is cheaper than two.
-        1 if calls.is_recursive(id) => true,
-        1 if callers.iter().any(|&caller| calls.is_recursive(caller)) => {
+        1 if graph.is_recursive(id) => true,
+        1 if callers.iter().any(|&caller| graph.is_recursive(caller)) => {
             size <= limits.into_recursion
         }
         1 => size <= limits.called_once,
         _ => {
             budget.is_hot(id)
+                && (program.target == Target::Cray || callee.calls.is_none() || size as f64 <= crate::knob("NSMALL", 20.0))
                 && size <= limits.small
                 && growth <= limits.growth
                 && budget.spend(growth)
         }
     }
+}
+
+/// Whether the profile shows that one call, perhaps the `only` one, is worth its copy.
+fn pays_here(program: &Program, budget: &mut Budget, id: FunctionId, call: &Call, only: bool) -> bool {
+    let (caller, callee) = (&program.functions[call.caller], &program.functions[id]);
+    let Op::Call { arguments, .. } = &caller.blocks[call.site.block].instructions[call.site.index].op
+    else {
+        unreachable!("a site holds a call");
+    };
+    let constants = arguments.iter().filter(|it| it.reg().is_none()).count();
+    let saved = crate::knob("CALL", 4.0) + 0.5 * arguments.len() as f64 + crate::knob("CONSTARG", 3.0) * constants as f64;
+    let growth = if only { (growth(callee) as f64 * crate::knob("ONLY", 0.1)) as usize + 1 } else { growth(callee) };
+    !program.is_kept_apart(callee, caller)
+        && call.runs.is_some_and(|runs| budget.buys(runs * saved, growth))
 }

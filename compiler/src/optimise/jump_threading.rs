@@ -2,7 +2,7 @@
 //!
 //! This is what turns a `bool` that is set and then tested back into plain branches.
 
-use crate::analysis::ControlFlow;
+use crate::analysis::{ControlFlow, Frequencies};
 use crate::ir::{
     Block, BlockId, Condition, Function, IdVec, Inst, Op, Operand, Reg, Terminator, Ty,
 };
@@ -12,9 +12,43 @@ const MOST_WORK: usize = 3;
 const MOST_OPERATIONS: usize = 10;
 const MOST_BLOCKS: usize = 8;
 
+/// How far one edge may be threaded.
+#[derive(Clone, Copy)]
+struct Reach {
+    work: usize,
+    operations: usize,
+    blocks: usize,
+    passes_headers: bool,
+}
+
+const NEAR: Reach = Reach {
+    work: MOST_WORK,
+    operations: MOST_OPERATIONS,
+    blocks: MOST_BLOCKS,
+    passes_headers: false,
+};
+
 /// Returns whether any edge was moved.
 pub fn run(function: &mut Function) -> bool {
+    thread(function, &ControlFlow::new(function), |_, _| Some(NEAR))
+}
+
+/// Threads the edges that a profile shows to be hot, even through a loop's header. So each state of
+/// a state machine goes straight to the next. That may give a loop several entries, which the
+/// back ends allow but SSA form does not.
+pub fn run_on_hot_edges(function: &mut Function) {
     let flow = ControlFlow::new(function);
+    let far = Reach { work: crate::knob("DFA_WORK", 8.0) as usize, operations: 20, blocks: 20, passes_headers: true };
+    if let Some(runs) = Frequencies::in_run(function, &flow) {
+        thread(function, &flow, |from, to| (runs.edge(from, to) >= crate::knob("DFA_HOT", 200.0)).then_some(far));
+    }
+}
+
+fn thread(
+    function: &mut Function,
+    flow: &ControlFlow,
+    reach: impl Fn(BlockId, BlockId) -> Option<Reach>,
+) -> bool {
     let mut changed = false;
     for &id in &flow.order {
         let mut at_end = Knowledge::default();
@@ -28,7 +62,7 @@ pub fn run(function: &mut Function) -> bool {
         for &next in &flow.successors[id] {
             let mut known = at_end.clone();
             known.leave(&function.blocks[id].terminator, next);
-            if let Some(shortcut) = find_shortcut(function, &flow, next, known) {
+            if let Some(reach) = reach(id, next) && let Some(shortcut) = find_shortcut(function, flow, next, known, reach) {
                 let shortcut = function.blocks.push(shortcut);
                 function.blocks[id].terminator.redirect(next, shortcut);
                 changed = true;
@@ -44,18 +78,19 @@ fn find_shortcut(
     flow: &ControlFlow,
     start: BlockId,
     mut known: Knowledge,
+    reach: Reach,
 ) -> Option<Block> {
     let mut passed: Vec<&Inst> = Vec::new();
     let mut best = None;
     let mut id = start;
-    for _ in 0..MOST_BLOCKS {
+    for _ in 0..reach.blocks {
         let block = &function.blocks[id];
         // Copying a loop's header could give the loop a second entry.
-        if flow.is_loop_header(id) || passed.len() + block.instructions.len() > MOST_OPERATIONS {
+        if flow.is_loop_header(id) && !reach.passes_headers || passed.len() + block.instructions.len() > reach.operations {
             break;
         }
         passed.extend(&block.instructions);
-        if passed.iter().map(|inst| inst.op.size()).sum::<usize>() > MOST_WORK {
+        if passed.iter().map(|inst| inst.op.size()).sum::<usize>() > reach.work {
             break;
         }
         known.pass_through(&block.instructions, &function.registers);

@@ -23,6 +23,7 @@ mod specialise;
 mod splice;
 mod sroa;
 mod ssa;
+mod tail_duplication;
 mod transparent;
 mod unroll;
 
@@ -61,6 +62,9 @@ const PIPELINE: &[(&str, Phase)] = &[
     ("improving loops", simplify_all),
     ("unrolling", |program, passes| {
         passes.run_on_program(Pass::Unroll, program, unroll::run);
+    }),
+    ("duplicating tails", |program, passes| {
+        passes.run_on_program(Pass::TailDuplication, program, tail_duplication::run);
     }),
     ("propagating last", propagate_ranges),
     ("simplifying last", simplify_all),
@@ -158,10 +162,9 @@ fn inline(program: &mut Program, passes: &mut PassManager) {
     let mut budget = Budget::new(program, &effects.calls);
     for id in effects.calls.bottom_up() {
         simplify(program, id, Stage::Early, &effects, passes);
-        if inline::pays(program, &effects.calls, &mut budget, id) {
-            passes.run(Pass::Inline, program, |it| {
-                inline::run(it, &effects.calls, id);
-            });
+        let chosen = inline::choose(program, &effects.calls, &mut budget, id);
+        if !chosen.is_empty() {
+            passes.run(Pass::Inline, program, |it| inline::run(it, id, &chosen));
         }
     }
     passes.run_on_program(Pass::GlobalDce, program, global_dce);
@@ -260,6 +263,10 @@ fn finish(program: &mut Program, passes: &mut PassManager) {
             passes.run(Pass::SignCasts, ssa, sign_casts::run);
         });
         passes.run(Pass::TailMerging, function, simplify_cfg::merge_tails);
+        if function.calls.is_some() && !program.optimise_for_size && crate::knob("DFA", 1.0) > 0.0 {
+            passes.run(Pass::JumpThreading, function, jump_threading::run_on_hot_edges);
+            passes.run(Pass::SimplifyCfg, function, simplify_cfg::run);
+        }
         prune::registers(function);
     }
     passes.run_on_program(Pass::GlobalDce, program, global_dce);

@@ -5,7 +5,7 @@
 
 use super::budget::Budget;
 use super::splice::{self, Site};
-use crate::analysis::{CallGraph, Range, Ranges, Value};
+use crate::analysis::{CallGraph, Range, Ranges, Value, block_weights};
 use crate::ir::{Function, FunctionId, Op, Operand, Program, Reg, Terminator};
 use crate::target::Target;
 
@@ -132,10 +132,15 @@ fn redirect_to_copy<'c>(
     calls: impl Iterator<Item = &'c Call>,
 ) {
     let copy = program.functions.push(program.functions[original].clone());
+    let mut moved = 0.0;
     for &Call { caller, site, .. } in calls {
+        let function = &program.functions[caller];
+        moved += (function.calls).map_or(0.0, |calls| calls * block_weights(function)[site.block]);
         let block = &mut program.functions[caller].blocks[site.block];
         if let Op::Call { callee, .. } = &mut block.instructions[site.index].op {
             *callee = copy;
         }
     }
+    program.functions[copy].calls = program.functions[original].calls.and(Some(moved));
+    program.functions[original].lose_calls(Some(moved));
 }

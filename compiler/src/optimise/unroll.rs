@@ -4,7 +4,7 @@
 //! harm. Constant folding then removes the tests and the loop.
 
 use super::budget::Budget;
-use crate::analysis::{CallGraph, ControlFlow, Dominators, Loop, Loops};
+use crate::analysis::{CallGraph, ControlFlow, Dominators, Frequencies, Loop, Loops};
 use crate::ir::{BinaryOp, BlockId, Function, Id, Op, Operand, Program, Reg, Terminator};
 use crate::target::Target;
 
@@ -17,12 +17,11 @@ pub fn run(program: &mut Program) {
     };
     let mut budget = Budget::new(program, &CallGraph::new(program));
     for id in program.functions.ids() {
-        if !budget.is_hot(id) {
-            continue;
-        }
         let function = &mut program.functions[id];
         let flow = ControlFlow::new(function);
         let loops = Loops::new(&flow, &Dominators::new(&flow));
+        let runs = Frequencies::in_run(function, &flow);
+        let mut unrolled: Vec<BlockId> = Vec::new();
         // Last first, so that no loop's copies are a new entry to one that is still to come.
         for found in loops.iter().rev() {
             let is_innermost = found
@@ -37,17 +36,42 @@ pub fn run(program: &mut Program) {
             let mut entries = flow.predecessors[found.header]
                 .iter()
                 .filter(|&&id| !found.contains(id));
+            let (Some(&entry), None) = (entries.next(), entries.next()) else {
+                continue;
+            };
             if is_innermost
-                && let (Some(&entry), None) = (entries.next(), entries.next())
+                && budget.is_hot(id)
                 && let Some(trips) = trip_count(function, found, entry)
                 && trips * size <= largest
                 && budget.spend(trips * size)
             {
                 // One more, in case the test comes before the step.
                 peel(function, found, entry, trips + 1);
+                unrolled.push(found.header);
+            } else if let Some(runs) = &runs
+                && !unrolled.iter().any(|&inner| found.contains(inner))
+                && let Some(trips) = measured_trips(function, runs, found, entry)
+                && budget.buys(runs.blocks[found.header] * crate::knob("PEEL", 4.0), (trips - 1) * size)
+            {
+                peel(function, found, entry, trips);
+                unrolled.push(found.header);
             }
         }
     }
+}
+
+/// How many times the loop goes round, if it starts from a constant and the profile shows a whole
+/// number.
+fn measured_trips(function: &Function, runs: &Frequencies, found: &Loop, entry: BlockId) -> Option<usize> {
+    let is_counter = |reg: Reg| {
+        let mut tests = found.blocks.iter().map(|&id| &function.blocks[id].terminator);
+        writes(function, &found.blocks, reg).next().is_some() && tests.any(|test| test.uses().contains(&reg))
+    };
+    let starts = |op: &Op| matches!(*op, Op::Copy { to, from: Operand::Const(_) } if is_counter(to));
+    let trips = runs.blocks[found.header] / runs.edge(entry, found.header);
+    let is_whole = (trips - trips.round()).abs() < 0.01;
+    let is_counted = function.blocks[entry].instructions.iter().any(|inst| starts(&inst.op));
+    Some(trips.round() as usize).filter(|trips| is_whole && is_counted && (2..=MOST_TRIPS).contains(trips))
 }
 
 /// How many times the loop goes round, unless it is left early.

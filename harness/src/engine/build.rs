@@ -144,6 +144,7 @@ impl Engine {
         for (name, words) in &own.stored_tables {
             package = package.with_table(name, words.clone());
         }
+        package = (self.manifest().routines.sets()).fold(package, Package::with_group);
         match &*own.profile {
             Some(profile) => package.with_profile(profile.clone()),
             None => package,

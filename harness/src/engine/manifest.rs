@@ -159,6 +159,14 @@ pub(crate) struct Routines {
     pub listing: RoutineSet,
 }
 
+impl Routines {
+    /// The strings of each set.
+    pub fn sets(&self) -> impl Iterator<Item = &[String]> {
+        let sets = [&self.generation, &self.evaluation, &self.shared, &self.listing];
+        sets.into_iter().map(|set| &set.0[..])
+    }
+}
+
 /// The routines whose Rust paths contain any of these strings.
 #[derive(Default, Deserialize)]
 #[serde(transparent)]

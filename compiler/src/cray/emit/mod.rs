@@ -1,6 +1,6 @@
 //! Writes the whole program as CAL, and assembles it.
 
-mod buffers;
+pub mod buffers;
 pub mod cal;
 mod names;
 mod text;

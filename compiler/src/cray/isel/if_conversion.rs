@@ -36,7 +36,7 @@ pub fn find(function: &Function, flow: &ControlFlow) -> IdVec<BlockId, Option<Di
     };
     function.blocks.map(|block| {
         let Terminator::Branch {
-            then, otherwise, ..
+            then, otherwise, probability, ..
         } = block.terminator
         else {
             return None;
@@ -52,7 +52,13 @@ pub fn find(function: &Function, flow: &ControlFlow) -> IdVec<BlockId, Option<Di
             .collect();
         results.sort_unstable();
         results.dedup();
-        (join == other_join && results.len() <= MOST_RESULTS).then_some(Diamond {
+        let pays = probability.map(f64::from).is_none_or(|probability| {
+            let work = |arm: Option<BlockId>| arm.map_or(0, |arm| function.blocks[arm].size()) as f64;
+            let wasted = work(then) * (1.0 - probability) + work(otherwise) * probability;
+            let merges = results.iter().map(|&reg| if function.registers[reg].is_a() { crate::knob("IFA", 4.0) } else { 1.5 });
+            wasted + merges.sum::<f64>() <= crate::knob("IFB", 2.0) + crate::knob("IFM", 16.0) * probability.min(1.0 - probability)
+        });
+        (join == other_join && results.len() <= MOST_RESULTS && pays).then_some(Diamond {
             arms: [then, otherwise],
             join,
             results,
@@ -102,10 +108,21 @@ impl Selector<'_, '_> {
             let bit = self.bit(flag, set == 0);
             return self.assign_from_s(result, bit, true);
         }
-        let [set, clear] = arms.map(|arm| self.arm(arm, &diamond.results));
+        let constants = arms.map(|arm| match diamond.results[..] {
+            [result] => self.constant_from(arm, result),
+            _ => None,
+        });
+        let [set, clear] = [0, 1].map(|side| match constants[side] {
+            Some(value) => vec![self.low_bits(Operand::Const(value))],
+            None => self.arm(arms[side], &diamond.results),
+        });
         for ((&result, set), clear) in diamond.results.iter().zip(set).zip(clear) {
             let (mask, is_whole) = self.mask(flag, self.registers[result].file());
-            let merged = self.s(Opcode::Merge, &[clear.reg, set.reg, mask]);
+            let merged = match constants {
+                [_, Some(0)] => self.s(Opcode::And, &[set.reg, mask]),
+                [Some(0), _] => self.s(Opcode::AndNot, &[clear.reg, mask]),
+                _ => self.s(Opcode::Merge, &[clear.reg, set.reg, mask]),
+            };
             self.assign_from_s(result, merged, is_whole && set.is_exact && clear.is_exact);
         }
     }

@@ -310,8 +310,9 @@ impl Allocator<'_> {
             let distance = match self.state.of(*reg) {
                 None => FAR + SPILLED_BONUS,
                 Some(held) => {
-                    self.next_uses.next_use(ahead, held.value)
-                        + u32::from(held.is_spilled) * (SPILLED_BONUS - 1)
+                    let is_loading = self.last_touched.get(*reg) > self.clock && crate::knob("INFLIGHT", 1.0) > 0.0;
+                    (self.next_uses.next_use(ahead, held.value)
+                        + u32::from(held.is_spilled) * (crate::knob("SPILLED", 3.0) as u32)) / if is_loading { 16 } else { 1 }
                 }
             };
             let is_spare = self

@@ -21,7 +21,7 @@ impl Allocator<'_> {
         };
         let (weight, probability) = (self.weight, 1.0 - inst.fall_through_probability());
         let arriving = self.arriving_at(target);
-        if self.is_done[target]
+        if (self.is_done[target] || self.linkage.program.functions[self.id].calls.is_some() && self.predecessor_counts[target] > 1 && crate::knob("JOINS", 1.0) > 0.0)
             && self.loop_ends[target]
                 .as_ref()
                 .is_none_or(|(most, _)| *most < weight * probability)

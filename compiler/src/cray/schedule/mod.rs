@@ -15,30 +15,63 @@ use self::graph::Graph;
 use self::pressure::Pressure;
 use self::scoreboard::Scoreboard;
 use self::timing::Cost;
-use super::mir::{Inst, Routine};
+use super::mir::{Inst, Routine, Trace, TraceId};
+use crate::ir::IdVec;
 
 /// The most instructions that are scheduled together, which bounds the quadratic work.
 const LONGEST_WINDOW: usize = 160;
 
-/// A scalar is scheduled at most this many clocks early if that raises register pressure.
-const SLACK: f64 = 25.0;
+/// How eagerly to trade registers for time.
+#[derive(Clone, Copy)]
+pub struct Tactic {
+    /// The most values in A, S and V registers. The other registers are left for constants, for
+    /// values being spilled, and for vectors that are still being read.
+    limits: [i32; 3],
+    /// A scalar is scheduled at most this many clocks early if that raises register pressure.
+    slack: f64,
+    /// The clocks of waiting that it is worth passing the limits to fill.
+    spill: Option<u32>,
+    jitter: u32,
+}
 
-pub fn schedule(routine: &mut Routine, timing: &Timing) {
+impl Tactic {
+    pub const USUAL: Self = Self {
+        limits: [4, 5, 6],
+        slack: 25.0,
+        spill: None,
+        jitter: 0,
+    };
+
+    pub fn variant(n: u32) -> Self {
+        let k = crate::knob;
+        if n == 0 { return Self { limits: [k("LA", 4.0) as i32, k("LS", 5.0) as i32, k("LV", 6.0) as i32], slack: k("SLACK", 25.0), spill: Some(k("SPILL", 3.0) as u32), jitter: 0 }; }
+        let h = |s: u32| ((n * 16 + s).wrapping_mul(0x9e3779b1) >> 7).wrapping_mul(0x85ebca6b) >> 16;
+        Self { limits: [3 + (h(0) % 4) as i32, 3 + (h(1) % 5) as i32, 5 + (h(2) % 4) as i32], slack: [5.0, 15.0, 30.0, 100.0][h(3) as usize % 4], spill: Some([1, 2, 4, 8][h(4) as usize % 4]), jitter: if h(5) % 2 == 0 { n } else { 0 } }
+    }
+}
+
+/// Returns the clocks that each trace is forecast to take in one call. A trace that is newer than
+/// the `tactics` gets the usual one.
+pub fn schedule(routine: &mut Routine, timing: &Timing, tactics: &IdVec<TraceId, Tactic>) -> IdVec<TraceId, f64> {
+    let mut tactics = tactics.values().copied();
     let liveness = routine.liveness();
     let mut scoreboard = Scoreboard::new(timing.holds);
     for trace in routine.traces.ids() {
         scoreboard.settle();
+        let tactic = tactics.next().unwrap_or(Tactic::USUAL);
         let code = std::mem::take(&mut routine.traces[trace].code);
         let windows = code
             .split_inclusive(Inst::is_barrier)
             .flat_map(|window| window.chunks(LONGEST_WINDOW));
         for window in windows {
             let costs: Vec<_> = window.iter().map(|inst| timing.cost(inst)).collect();
-            let graph = Graph::new(window, &costs, &liveness, timing.holds);
+            let mut graph = Graph::new(window, &costs, &liveness, timing.holds);
+            if tactic.jitter != 0 { for (i, node) in graph.0.iter_mut().enumerate() { node.height += f64::from(((i as u32 * 64 + tactic.jitter).wrapping_mul(0x9e3779b1) >> 9).wrapping_mul(0x85ebca6b) >> 24) / 256.0 * crate::knob("JIT", 8.0) * node.probability; } }
             let order = list(
                 window,
                 graph,
-                Pressure::new(window, routine),
+                Pressure::new(window, routine, tactic.limits),
+                tactic,
                 &mut scoreboard,
             );
             routine.traces[trace]
@@ -46,6 +79,18 @@ pub fn schedule(routine: &mut Routine, timing: &Timing) {
                 .extend(order.into_iter().map(|place| window[place].clone()));
         }
     }
+    routine.traces.map(|trace| forecast(trace, timing, &mut scoreboard))
+}
+
+fn forecast(trace: &Trace, timing: &Timing, scoreboard: &mut Scoreboard) -> f64 {
+    scoreboard.settle();
+    let clocks = trace.weighted().map(|(inst, weight)| {
+        let cost = timing.cost(inst);
+        let before = scoreboard.now();
+        let issued = scoreboard.issue(inst, cost);
+        weight * (f64::from(issued - before) + 1.1 * f64::from(cost.parcels))
+    });
+    clocks.sum()
 }
 
 /// A ready instruction: all that it depends on has been scheduled.
@@ -60,6 +105,7 @@ fn list(
     code: &[Inst],
     Graph(mut nodes): Graph,
     mut pressure: Pressure,
+    tactic: Tactic,
     scoreboard: &mut Scoreboard,
 ) -> Vec<usize> {
     let mut ready: Vec<_> = (0..code.len())
@@ -71,25 +117,24 @@ fn list(
             .iter()
             .map(|&place| nodes[place].height)
             .fold(0.0, f64::max);
-        let may_go = |&&place: &&usize| {
-            let node = &nodes[place];
-            let is_due =
-                code[place].is_vector() || node.height + SLACK * node.probability >= tallest;
-            place == oldest || !pressure.rises(place) || (is_due && pressure.allows(place))
-        };
         let candidate = |&place: &usize| {
             let (inst, node) = (&code[place], &nodes[place]);
-            Candidate {
+            let is_due = inst.is_vector() || node.height + tactic.slack * node.probability >= tallest;
+            let delay = match () {
+                () if place == oldest || !pressure.rises(place) => 0,
+                () if is_due && pressure.allows(place) => 0,
+                () if inst.is_vector() => return None,
+                () if is_due || crate::knob("UNDUE", 1.0) > 0.0 => tactic.spill?,
+                () => return None,
+            };
+            Some(Candidate {
                 place,
                 work: (inst, node.cost),
-                start: scoreboard.start(inst, node.cost),
+                start: scoreboard.start(inst, node.cost) + delay,
                 height: node.height,
-            }
+            })
         };
-        let next = choose(
-            ready.iter().filter(may_go).map(candidate).collect(),
-            scoreboard,
-        );
+        let next = choose(ready.iter().filter_map(candidate).collect(), scoreboard);
         scoreboard.issue(&code[next], nodes[next].cost);
         pressure.issue(next);
         order.push(next);

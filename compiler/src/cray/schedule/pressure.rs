@@ -6,10 +6,6 @@ use crate::cray::mir::{File, Inst, Reg, Routine};
 
 const FILES: [File; 3] = [File::A, File::S, File::V];
 
-/// The most values in A, S and V registers. The other registers are left for constants, for values
-/// being spilled, and for vectors that are still being read.
-const LIMITS: [i32; 3] = [4, 5, 6];
-
 #[derive(Clone, Copy, Default)]
 struct Value {
     /// How many of the window's unscheduled instructions mention the value.
@@ -24,10 +20,11 @@ pub struct Pressure {
     /// What each instruction mentions.
     mentioned: Vec<Vec<Reg>>,
     counts: [i32; 3],
+    limits: [i32; 3],
 }
 
 impl Pressure {
-    pub fn new(code: &[Inst], routine: &Routine) -> Self {
+    pub fn new(code: &[Inst], routine: &Routine, limits: [i32; 3]) -> Self {
         let mut values: BTreeMap<Reg, Value> = BTreeMap::new();
         let mut mentioned = Vec::new();
         for inst in code {
@@ -60,6 +57,7 @@ impl Pressure {
             values,
             mentioned,
             counts: [0; 3],
+            limits,
         }
     }
 
@@ -67,7 +65,7 @@ impl Pressure {
     pub fn allows(&self, place: usize) -> bool {
         FILES.into_iter().all(|file| {
             let change = self.change(place, file);
-            change <= 0 || self.counts[file as usize] + change <= LIMITS[file as usize]
+            change <= 0 || self.counts[file as usize] + change <= self.limits[file as usize]
         })
     }
 

@@ -189,7 +189,13 @@ impl Scoreboard {
         time
     }
 
-    pub fn issue(&mut self, inst: &Inst, cost: Cost) {
+    /// When the next instruction could issue.
+    pub fn now(&self) -> u32 {
+        self.pipeline.now
+    }
+
+    /// Returns when `inst` issues.
+    pub fn issue(&mut self, inst: &Inst, cost: Cost) -> u32 {
         let time = self.earliest(inst, cost);
         self.pipeline.issue(inst, cost, time, self.holds);
         if !inst.is_vector() {
@@ -200,6 +206,7 @@ impl Scoreboard {
         if matches!(inst.opcode, Opcode::Call(_)) {
             self.settle();
         }
+        time
     }
 
     /// Moves on to a time when everything under way has finished.

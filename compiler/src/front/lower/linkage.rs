@@ -187,6 +187,7 @@ impl Linkage {
             is_checked: self.checks.general,
             optimise_for_size: false,
             probes: Default::default(),
+            groups: Vec::new(),
             debug: self.debug.map(|tables| tables.info),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{A, Selector};
 use crate::ir::{Buffer, Cause, Intrinsic, Operand, Pulse};
+use crate::nova::auto_index::CURSOR;
 use crate::nova::code::Function::Sub;
 use crate::nova::code::Skip::Skp;
 use crate::nova::code::{ACCUMULATORS, Flag, Instruction, Io, LINK, Label, Place, Word};
@@ -100,6 +101,7 @@ impl Selector<'_> {
                 one,
             ]
         };
+        let cursor = Word::number(CURSOR as i16);
         let code = match intrinsic {
             Intrinsic::PutChar => {
                 let print = Instruction::Io(Io::Out(A, Buffer::A, Some(Pulse::Start)), PRINTER);
@@ -113,6 +115,9 @@ impl Selector<'_> {
                 self.perform(None, [Pattern::new([], [Instruction::Probe(probe)])]);
                 return;
             }
+            Intrinsic::Append => vec![Instruction::Sta(A, Place::Through(cursor))],
+            Intrinsic::SetCursor => vec![Instruction::Sta(A, Place::At(cursor))],
+            Intrinsic::Cursor => vec![Instruction::Lda(A, Place::At(cursor))],
             Intrinsic::GetChar => return self.get_char(result),
             Intrinsic::CharWaiting => flag(Flag::Done, KEYBOARD),
             Intrinsic::Clock => vec![Instruction::Lda(

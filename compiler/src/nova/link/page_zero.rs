@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Literal;
 use crate::ir::Program;
+use crate::nova::auto_index::CURSOR;
 use crate::nova::block_layout::Statement;
 use crate::nova::code::{Label, Place};
 use crate::nova::importance;
@@ -70,7 +71,7 @@ impl PageZero {
             Entry::Data(Label::Global(global)) => program.globals[global].words,
             _ => 1,
         };
-        let mut candidates: Vec<(Entry, Candidate)> = candidates(statements).into_iter().collect();
+        let mut candidates: Vec<(Entry, Candidate)> = candidates(program, statements).into_iter().collect();
         candidates
             .retain(|(entry, _)| !matches!(entry, Entry::Data(label) if placed.contains(label)));
         let density = |(entry, candidate): &(Entry, Candidate)| {
@@ -80,6 +81,7 @@ impl PageZero {
 
         // Pointers fill the page from the top, to keep clear of the words that step.
         let (mut low, mut high) = (near_tables.low_end as u32, PAGE_WORDS);
+        let mut spare = near_tables.spare.clone();
         for (entry, candidate) in candidates
             .into_iter()
             .filter(|candidate| density(candidate) > 0.25)
@@ -91,12 +93,14 @@ impl PageZero {
             };
             let leads_to_page_zero = matches!(entry, Entry::Literal(Literal { word, .. })
                 if word.label.is_some_and(|label| addresses.contains_key(&Entry::Data(label))));
-            if high.saturating_sub(floor) < words(entry)
-                || leads_to_page_zero && !candidate.is_constant
-            {
+            if leads_to_page_zero && !candidate.is_constant {
                 continue;
             }
-            if candidate.is_pointer {
+            if words(entry) == 1 && let Some(address) = spare.next() {
+                addresses.insert(entry, address);
+            } else if high.saturating_sub(floor) < words(entry) {
+                continue;
+            } else if candidate.is_pointer {
                 high -= words(entry);
                 addresses.insert(entry, high);
             } else {
@@ -114,7 +118,7 @@ impl PageZero {
 
 /// The candidates for page zero. A variable gains time at each use, by needing no pointer. A
 /// literal is as fast in a pool, and gains only the words of its copies.
-fn candidates(statements: &[Statement]) -> BTreeMap<Entry, Candidate> {
+fn candidates(program: &Program, statements: &[Statement]) -> BTreeMap<Entry, Candidate> {
     let mut candidates: BTreeMap<Entry, Candidate> = BTreeMap::new();
     for (position, statement) in statements.iter().enumerate() {
         let Some(place) = statement.instruction.place() else {
@@ -122,10 +126,11 @@ fn candidates(statements: &[Statement]) -> BTreeMap<Entry, Candidate> {
         };
         match place.label() {
             Some(Label::Block(..)) => continue,
+            None if matches!(place, Place::At(word) | Place::Through(word) if word.offset == CURSOR as i16) => continue,
             Some(label @ (Label::Global(_) | Label::SpillSlot(_))) => {
                 let candidate = candidates.entry(Entry::Data(label)).or_default();
                 candidate.add_use(position, matches!(place, Place::Through(_)));
-                candidate.gain += importance(statement.runs);
+                candidate.gain += importance(program, statement.runs);
             }
             _ => {}
         }

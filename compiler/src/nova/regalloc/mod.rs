@@ -39,6 +39,8 @@ struct Allocator<'a> {
     selection: &'a Selection,
     flow: ControlFlow,
     weights: Weights,
+    /// Whether the weights come from a profile.
+    is_measured: bool,
     lookahead: Lookahead,
     load_costs: IdVec<Value, f64>,
     decisions: IdVec<BlockId, Option<Decision>>,
@@ -57,16 +59,16 @@ pub fn allocate(selection: &Selection, function: &Function, calls: f64) -> Routi
         selection,
         flow,
         weights,
+        is_measured: function.calls.is_some(),
         lookahead,
         load_costs: selection.origins.iter().map(load_cost).collect(),
         decisions: selection.blocks.map(|_| None),
     };
-    for trace in traces
-        .iter()
-        .chain(if traces.len() > 1 { &traces[..] } else { &[] })
-    {
+    let is_measured = function.calls.is_some();
+    let rounds = match traces.len() { 1 => 1, _ if is_measured => crate::knob("ROUNDS", 2.0) as usize, _ => 2 };
+    for trace in (0..rounds).flat_map(|_| &traces) {
         let runs = calls * allocator.weights.of_block(trace[0]);
-        let decisions = allocator.search(trace, if runs < OFTEN { NARROW_BEAM } else { WIDE_BEAM });
+        let decisions = allocator.search(trace, if runs < OFTEN { NARROW_BEAM } else if is_measured { crate::knob("BEAM", 12.0) as usize } else { WIDE_BEAM });
         for (&block, decision) in trace.iter().zip(decisions) {
             allocator.decisions[block] = Some(decision);
         }
@@ -127,6 +129,7 @@ impl Allocator<'_> {
                     exit: Exit::Jump(*to),
                     span,
                     weight,
+                    skips: None,
                 });
             }
             blocks[from].exit = exit;
@@ -162,6 +165,12 @@ impl Allocator<'_> {
             exit: selected.exit,
             span: selected.span,
             weight: self.weights.of_block(id),
+            skips: match selected.exit {
+                Exit::Branch { skipped, .. } if self.is_measured => {
+                    Some(self.weights.of_edge(id, skipped) / self.weights.of_block(id))
+                }
+                _ => None,
+            },
         }
     }
 }

@@ -257,7 +257,7 @@ impl<'a> Search<'a> {
         layer
             .nodes
             .sort_by(|one, other| one.estimate.total_cmp(&other.estimate));
-        let cutoff = layer.nodes[0].estimate + weight * MARGIN;
+        let cutoff = layer.nodes[0].estimate + weight * crate::knob("MARGIN", MARGIN);
         layer.nodes.retain(|node| node.estimate <= cutoff);
         layer.nodes.truncate(self.width);
         self.layers.push(layer);
