@@ -57,7 +57,7 @@ pub struct Args {
     /// Print plain lines, as when there is no terminal
     #[arg(long)]
     plain: bool,
-    /// Share the search among so many Novas, or CPUs of the X-MP [default: 1]
+    /// Share the search among so many Novas, or CPUs of a Cray [default: 1]
     #[arg(long, value_name = "N", help_heading = "Machine")]
     cpus: Option<usize>,
     #[command(flatten)]
@@ -140,7 +140,7 @@ impl Args {
         }
         let is_optimised = !self.settings.no_optimise && (was_optimised || self.settings.recompile);
         if self.settings.recompile || !is_optimised {
-            let build = (config.engine()).build_with(is_optimised, config.is_checked())?;
+            let build = config.build(is_optimised)?;
             config = config.with_rom(build.rom);
         }
         let mut setup = Setup::new(config);

@@ -15,12 +15,16 @@ mod pinned;
 mod placement;
 mod regalloc;
 mod runtime;
+mod scalarise;
 mod schedule;
 mod spill_slots;
 mod strip_loops;
 mod superblocks;
 mod tactics;
+mod vector_recursion;
 mod vector_regalloc;
+
+use sim_cray::{Feature, Model};
 
 use self::link::Linkage;
 use self::mir::{Opcode, RegSet, Routine};
@@ -36,14 +40,16 @@ use crate::source::SourceMap;
 
 pub fn generate(
     program: &mut Program,
+    model: &Model,
     linked: &Linked,
     sources: &SourceMap,
     passes: &mut PassManager,
 ) -> Result<Compiled> {
+    passes.run(Pass::Scalarise, program, scalarise::run);
     let strips = passes.run(Pass::StripLoops, program, strip_loops::run);
     let mut linkage = Linkage::new(program, linked)?;
     let ranges = Ranges::new(program);
-    let timing = Timing::new();
+    let timing = Timing::new(model);
     let mut routines = Vec::new();
     for cycle in linkage.calls.components.clone() {
         let mut clobbers = RegSet::default();
@@ -90,20 +96,33 @@ fn compile(
 
     // The limit on vectors applies to the order of the source, and that order is the fallback.
     let may_reorder = linkage.program.debug.is_none();
+    let has_recursion = linkage.program.target.has(Feature::VectorRecursion);
+    let assign = |routine: &mut Routine| vector_regalloc::assign_registers(routine, has_recursion);
+    let mut in_source_order = routine.clone();
+    if has_recursion {
+        vector_recursion::separate_results(&mut routine);
+        let mut separated = routine.clone();
+        if assign(&mut separated).is_ok() {
+            in_source_order = separated;
+        } else {
+            vector_regalloc::assign_registers(&mut in_source_order, false)?;
+            vector_recursion::borrow_registers(&mut in_source_order, linkage);
+        }
+    } else {
+        assign(&mut in_source_order)?;
+    }
     let tactics = tactics::choose(&routine, id, linkage, timing);
     let schedule = |routine: &mut Routine| {
         if may_reorder {
             schedule::schedule(routine, timing, &tactics);
         }
     };
-    let mut in_source_order = routine.clone();
-    vector_regalloc::assign_registers(&mut in_source_order)?;
     passes.run(Pass::Schedule, &mut routine, schedule);
     if passes
         .run(
             Pass::VectorRegalloc,
             &mut routine,
-            vector_regalloc::assign_registers,
+            assign,
         )
         .is_err()
     {
@@ -123,9 +142,11 @@ fn compile(
     });
     passes.run(Pass::Peephole, &mut routine, peephole::remove_dead_code);
     passes.run(Pass::Schedule, &mut routine, schedule);
-    passes.run(Pass::MemoryOrdering, &mut routine, |it| {
-        memory_ordering::order_vector_references(it, linkage);
-    });
+    if linkage.has_bidirectional_memory() {
+        passes.run(Pass::MemoryOrdering, &mut routine, |it| {
+            memory_ordering::order_vector_references(it, linkage);
+        });
+    }
     if calls.is_some_and(|calls| calls > crate::knob("PLACE", 1.0)) {
         passes.run(Pass::Placement, &mut routine, |it| placement::place(it, timing));
     }

@@ -1,7 +1,7 @@
 //! Orders a profiled routine's traces for the fewest taken jumps and fills of instruction buffers.
 
 use super::branch_folding::{bypass_jumps, keep_in_order};
-use super::emit::buffers::PARCELS;
+use super::emit::buffers::block_parcels;
 use super::mir::{Inst, Opcode, Routine, TraceId};
 use super::schedule::Timing;
 use crate::backend::improve_order;
@@ -49,7 +49,7 @@ pub fn place(routine: &mut Routine, timing: &Timing) {
     let (mut order, cold): (Vec<_>, Vec<_>) =
         (routine.traces.ids()).partition(|&id| routine.traces[id].weight >= COLD);
     let exits = shapes.iter().flat_map(|(from, shape)| shape.exits.iter().map(move |exit| (from, exit.target)));
-    improve_order(&mut order, &Vec::from_iter(exits), |order| clocks(&shapes, order, most_fills));
+    improve_order(&mut order, &Vec::from_iter(exits), |order| clocks(&shapes, order, block_parcels(timing), most_fills));
     order.extend(cold);
     keep_in_order(routine, &order);
 }
@@ -89,7 +89,7 @@ impl Shape {
 
 /// The clocks of one call that depend on the order, if the routine starts a block of memory. A
 /// block is filled when it is entered, but stays until calls have put other code in the buffers.
-fn clocks(shapes: &IdVec<TraceId, Shape>, order: &[TraceId], most_fills: f64) -> f64 {
+fn clocks(shapes: &IdVec<TraceId, Shape>, order: &[TraceId], parcels: u32, most_fills: f64) -> f64 {
     let mut starts = shapes.map(|_| None);
     let mut end = 0;
     for (place, &id) in order.iter().enumerate() {
@@ -97,14 +97,14 @@ fn clocks(shapes: &IdVec<TraceId, Shape>, order: &[TraceId], most_fills: f64) ->
         let jumps = shapes[id].reversible > 0 && !shapes[id].falls_into(order.get(place + 1));
         end += shapes[id].parcels + if jumps { JUMP_PARCELS } else { 0 };
     }
-    let block = |address: u32| (address / PARCELS) as usize;
+    let block = |address: u32| (address / parcels) as usize;
     let mut entries = vec![0.0; block(end) + 2];
     entries[TraceId::ENTRY.index()] = 1.0;
     let mut clocks = 0.0;
     for (place, &id) in order.iter().enumerate() {
         let (shape, start, next) = (&shapes[id], starts[id].unwrap_or(0), order.get(place + 1));
         for crossed in block(start) + 1..=block(start + shape.parcels.saturating_sub(1)) {
-            let offset = crossed as u32 * PARCELS - start;
+            let offset = crossed as u32 * parcels - start;
             let weight = shape.weights.iter().rfind(|it| it.0 <= offset).map_or(0.0, |it| it.1);
             entries[crossed] += weight;
         }

@@ -1,6 +1,8 @@
 //! Tries several ways to schedule a hot routine, and keeps for each trace the one that the
 //! scheduler's model finds quickest once registers have been allocated.
 
+use sim_cray::Feature;
+
 use super::link::Linkage;
 use super::mir::{Routine, TraceId};
 use super::schedule::{self, Tactic, Timing};
@@ -17,7 +19,8 @@ pub fn choose(routine: &Routine, id: FunctionId, linkage: &Linkage, timing: &Tim
     if instructions < crate::knob("TAC_HOT", 50000.0) {
         return best.map(|best| best.1);
     }
-    for tactic in (0..crate::knob("TAC_N", 0.0) as u32).map(Tactic::variant) {
+    let n = if routine.instructions().any(|it| it.is_vector()) { crate::knob("TAC_V", 8.0) } else { crate::knob("TAC_N", 8.0) };
+    for tactic in (0..n as u32).map(Tactic::variant) {
         let Some(clocks) = try_out(routine.clone(), tactic, id, linkage, timing) else {
             continue;
         };
@@ -40,7 +43,8 @@ fn try_out(
 ) -> Option<IdVec<TraceId, f64>> {
     let tactics = routine.traces.map(|_| tactic);
     schedule::schedule(&mut routine, timing, &tactics);
-    vector_regalloc::assign_registers(&mut routine).ok()?;
+    let has_recursion = linkage.program.target.has(Feature::VectorRecursion);
+    vector_regalloc::assign_registers(&mut routine, has_recursion).ok()?;
     peephole::address_vectors_by_a0(&mut routine);
     peephole::compute_into_register_zero(&mut routine);
     regalloc::allocate(&mut routine, id, linkage);

@@ -31,12 +31,12 @@ pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 use crate::debug_info::DebugInfo;
 use crate::profile::Probes;
 use crate::source::Span;
-use crate::target::Target;
+use crate::target::Description;
 
 /// A whole program.
 #[derive(Clone, Debug)]
 pub struct Program {
-    pub target: Target,
+    pub target: Description,
     pub functions: IdVec<FunctionId, Function>,
     pub globals: IdVec<GlobalId, Global>,
     pub assembly: Assembly,
@@ -50,12 +50,19 @@ pub struct Program {
     pub optimise_for_size: bool,
     /// The tables of a debug build, whose code the back ends neither reorder nor share.
     pub debug: Option<DebugInfo>,
+    /// Whether no CPU but the first runs it.
+    pub has_one_cpu: bool,
     pub probes: Probes,
     /// The [groups](crate::Package::with_group) of functions, each as parts of their paths.
     pub groups: Vec<Vec<String>>,
 }
 
 impl Program {
+    /// Whether each CPU has a copy of a global, which it finds through a register.
+    pub fn is_per_cpu(&self, global: GlobalId) -> bool {
+        self.globals[global].storage == Storage::Private && !self.has_one_cpu
+    }
+
     pub fn is_profiled(&self) -> bool {
         self.functions[self.entry].calls.is_some()
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sim_cray::{AssemblyOptions, Instruction, WordAddress};
+use sim_cray::{AssemblyOptions, Instruction, Model, WordAddress};
 
 use super::{Linked, Module, Source};
 use crate::diagnostic::Diagnostics;
@@ -10,30 +10,32 @@ use crate::line_table::{IntermediateRegister, LineEntry};
 
 /// The words below this are left for exchange packages.
 const ORIGIN: u32 = 0o200;
-/// Each module starts an instruction buffer, and so does the compiled code.
-const BUFFER_WORDS: u32 = 32;
 
 /// The numbers of the B and T registers that a routine may change, but for B01. The compiler pins
 /// nothing so low.
 const FREE_REGISTERS: Range<u32> = 0..0o30;
 
-pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Diagnostics> {
+pub(super) fn assemble(source: Source, model: &Model, linked: &mut Linked) -> Result<Module, Diagnostics> {
     let options = AssemblyOptions {
         origin: Some(WordAddress::new(linked.end.unwrap_or(ORIGIN))),
         definitions: source.definitions.to_vec(),
+        model: model.clone(),
     };
     let assembly = sim_cray::assemble_with(source.text(), &options).map_err(|error| {
         let causes = error.diagnostics().iter();
         source.errors(causes.map(|one| (one.line(), one.to_string())))
     })?;
-    linked.end = Some(assembly.end().next_multiple_of(BUFFER_WORDS));
+    // Each module starts an instruction buffer, and so does the compiled code.
+    linked.end = Some(assembly.end().next_multiple_of(model.buffer_words()));
 
+    let mode = model.instruction_set().mode();
     let (mut entries, mut trespasses, mut code_end) = (Vec::new(), Vec::new(), 0);
     for line in assembly.listing() {
         let Some(address) = line.address else {
             continue;
         };
-        let code = [line.parcels[0], line.parcels.get(1).copied().unwrap_or(0)];
+        let instruction = Instruction::decode(mode, &line.parcels);
+        let code = instruction.code();
         match changed_registers(code[0]) {
             Ok(registers) => linked.changed_registers.extend(registers),
             Err(cause) => trespasses.push((line.line, cause)),
@@ -42,7 +44,7 @@ pub(super) fn assemble(source: Source, linked: &mut Linked) -> Result<Module, Di
         entries.push(LineEntry {
             address: address.get(),
             code,
-            text: Instruction::decode(code[0], code[1]).to_string().into(),
+            text: instruction.to_string().into(),
             assembly_line: line.line,
             ..LineEntry::default()
         });

@@ -38,7 +38,7 @@ impl Budget {
         let is_hot = weights
             .iter()
             .map(|(id, &weight)| {
-                let is_guess = program.functions[id].calls.is_none() || program.target == Target::Cray && crate::knob("CGUESS", 1.0) > 0.0;
+                let is_guess = program.functions[id].calls.is_none() || program.target.family == Target::Cray && crate::knob("CGUESS", 1.0) > 0.0;
                 under_recursion[id] && is_guess || weight >= if is_guess { OFTEN } else { crate::knob("OFTEN", OFTEN) }
             });
 
@@ -59,7 +59,7 @@ impl Budget {
             room: ((free as f64 / WORDS_PER_OPERATION) as usize)
                 .saturating_sub(code)
                 .min(code + 1000) + crate::knob("ROOM", 0.0) as usize,
-            price: match program.target {
+            price: match program.target.family {
                 Target::Nova => crate::knob("NPRICE", 150.0),
                 Target::Cray => crate::knob("CPRICE", 150.0),
             },

@@ -122,7 +122,7 @@ fn pays_everywhere(
 ) -> bool {
     let (callee, callers) = (&program.functions[id], &graph.callers[id]);
     let (size, growth) = (callee.size(), growth(callee) * sites);
-    let limits = Limits::of(program.target);
+    let limits = Limits::of(program.target.family);
     match sites {
         _ if callee.inlining == Inlining::Always || growth == 0 => true,
         // One frame in a cycle is cheaper than two.
@@ -133,7 +133,7 @@ fn pays_everywhere(
         1 => size <= limits.called_once,
         _ => {
             budget.is_hot(id)
-                && (program.target == Target::Cray || callee.calls.is_none() || size as f64 <= crate::knob("NSMALL", 20.0))
+                && (program.target.family == Target::Cray || callee.calls.is_none() || size as f64 <= crate::knob("NSMALL", 20.0))
                 && size <= limits.small
                 && growth <= limits.growth
                 && budget.spend(growth)

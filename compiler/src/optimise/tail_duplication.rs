@@ -9,7 +9,7 @@ use crate::ir::{BlockId, Function, Op, Program, Terminator};
 use crate::target::Target;
 
 pub fn run(program: &mut Program) {
-    if program.target != Target::Nova {
+    if program.target.family != Target::Nova {
         return;
     }
     let mut budget = Budget::new(program, &CallGraph::new(program));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
+use sim_cray::Feature;
 
 use super::line::LineLayout;
 use crate::{Family, Machine, parse_time};
@@ -25,7 +26,10 @@ pub(crate) struct Manifest {
     pub version: u32,
     pub name: String,
     pub title: String,
-    #[serde(deserialize_with = "machine")]
+    /// A model's name, or the path of a machine's file.
+    #[serde(rename = "machine")]
+    pub machine_name: String,
+    #[serde(skip, default = "unresolved")]
     pub machine: Machine,
     #[serde(default = "one")]
     pub processors: usize,
@@ -53,11 +57,9 @@ impl Manifest {
             version: 1,
             name,
             title,
+            machine_name: String::new(),
             machine: family.into(),
-            processors: match family {
-                Family::Nova => 8,
-                Family::Cray => 4,
-            },
+            processors: 8,
             entry: "program::main".into(),
             hash_bits: None,
             options: Vec::new(),
@@ -186,6 +188,8 @@ pub(crate) struct Methods {
     pub routine: String,
     /// The option whose choices are the methods' names, unless there is only one method.
     pub option: Option<String>,
+    /// The method that is the default on a machine which lacks what the usual one needs.
+    pub fallback: Option<String>,
     pub methods: Vec<MethodEntry>,
     pub slot: Option<Slot>,
 }
@@ -213,16 +217,38 @@ pub(crate) struct MethodEntry {
     /// Whether to count the clocks of 64-bit multiplications, which takes a fresh compile.
     #[serde(default)]
     pub multiplies: bool,
+    /// It is not offered on a Cray that lacks one of these.
+    #[serde(default)]
+    pub needs: Vec<Need>,
     pub summary: String,
     pub origin: String,
+}
+
+/// An instruction that not every Cray has, and that guest Rust can use.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Need {
+    Gather,
+    Compress,
+    Population,
+}
+
+impl From<Need> for Feature {
+    fn from(need: Need) -> Self {
+        match need {
+            Need::Gather => Self::Gather,
+            Need::Compress => Self::Compress,
+            Need::Population => Self::VectorPopulation,
+        }
+    }
 }
 
 fn one() -> usize {
     1
 }
 
-fn machine<'de, D: Deserializer<'de>>(input: D) -> Result<Machine, D::Error> {
-    Machine::named(&String::deserialize(input)?).map_err(D::Error::custom)
+fn unresolved() -> Machine {
+    Machine::Native
 }
 
 fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {

@@ -29,7 +29,7 @@ impl Engine {
     pub fn train(&self, executor: impl Executor) -> Result<Profile, Error> {
         let (rom, probes) = self.instrument()?;
         let mut usual = Config::new(self).with_rom(rom).without_book();
-        if let Some(most) = self.max_hash_bits() {
+        if let Some(most) = self.max_hash_bits_on(self.machine()) {
             usual = usual.with_option("HASH", most.min(HASH_BITS).into())?;
         }
         let mut runs = Vec::from_iter(self.with_each_method(&usual)?.into_iter().map(|it| (it, 1)));
@@ -65,7 +65,11 @@ impl Engine {
         let last = options.iter().map(|option| option.max()).max();
         let setting = |turn: u16| {
             options.iter().try_fold(usual.clone(), |config, option| {
-                config.with_option(&option.name, (turn % (option.max() + 1)).into())
+                let value = turn % (option.max() + 1);
+                match self.lack(option, value, self.machine()) {
+                    None => config.with_option(&option.name, value.into()),
+                    Some(_) => Ok(config),
+                }
             })
         };
         (0..=last.unwrap_or(0)).map(setting).collect()
@@ -82,7 +86,7 @@ impl Engine {
                 }
             }
         }
-        if self.max_cpus() > 1 {
+        if self.max_cpus_on(self.machine()) > 1 {
             settings.push(usual.clone().with_cpus(2)?);
         }
         Ok(settings)

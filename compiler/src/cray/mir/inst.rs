@@ -162,6 +162,8 @@ pub enum Opcode {
     CompleteReferences,
     /// Does nothing, but is counted.
     Probe(ProbeId),
+    /// Does nothing. It marks a statement of a debug build where there is no `CMR` to do so.
+    Pass,
     ReadClock,
     Acquire(u8),
     Release(u8),
@@ -281,7 +283,7 @@ impl Inst {
     /// Whether nothing may be moved past this.
     pub fn is_barrier(&self) -> bool {
         use Opcode::{
-            Acquire, BlockLoad, BlockStore, Call, CompleteReferences, Exit, Jump, ReadClock,
+            Acquire, BlockLoad, BlockStore, Call, CompleteReferences, Exit, Jump, Pass, ReadClock,
             Release, Return,
         };
         matches!(
@@ -289,6 +291,7 @@ impl Inst {
             BlockLoad(_)
                 | BlockStore(_)
                 | CompleteReferences
+                | Pass
                 | ReadClock
                 | Acquire(_)
                 | Release(_)
