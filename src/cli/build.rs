@@ -63,21 +63,18 @@ impl Args {
         Ok(engines)
     }
 
-    /// Where an engine's profile is to be written. A built-in engine's goes with its image, and
+    /// Where an engine's fresh profile is to be written, if it gets one. A built-in engine's goes with its image, and
     /// another's beside its manifest.
     fn profile_path(&self, engine: &Engine) -> Option<PathBuf> {
-        if engine.is_built_in() {
-            let name = FileNames::of(engine.name(), engine.family()).profile;
-            return (!self.no_optimise).then(|| self.out.join(name));
-        }
-        (engine.profile_path().filter(|_| self.train)).map(PathBuf::from)
+        let name = FileNames::of(engine.name(), engine.family()).profile;
+        let path = (engine.profile_path()).map_or_else(|| self.out.join(name), PathBuf::from);
+        self.train.then_some(path)
     }
 
-    /// An engine's build, and the text of the profile that it was made by.
+    /// An engine's build, and the text of any fresh profile.
     fn build(&self, engine: &Engine) -> Result<(Build, Option<String>), Error> {
         if !self.train {
-            let profile = engine.profile().map(ToString::to_string);
-            return Ok((engine.build(!self.no_optimise)?, profile));
+            return Ok((engine.build(!self.no_optimise)?, None));
         }
         let profile = engine.train(Serial)?;
         let text = profile.to_string();

@@ -9,6 +9,7 @@ mod language;
 mod library;
 mod nova;
 mod passes;
+mod profiles;
 mod random;
 mod refusals;
 mod support;

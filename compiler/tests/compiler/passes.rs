@@ -7,6 +7,8 @@
 //! |---|---|
 //! | `nova`, `cray` | The target |
 //! | `checks` | Compile with run-time checks |
+//! | `instrument` | Compile with probes |
+//! | `profile` | Compile by the profile of a run that is given the key `5` |
 //! | `all` | Show every run of the pass that changes the code, and not only the first |
 //! | `final` | Also show the IR that the optimiser ends with |
 //! | `unchanged` | The pass must change nothing |
@@ -17,6 +19,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ironmate_compiler::{Options, Package, Pass, Target, dump_after, ir_listing};
+
+use crate::support::profile_of;
 
 fn cases() -> Vec<(Pass, PathBuf)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compiler/passes");
@@ -48,7 +52,12 @@ fn transcript(pass: Pass, source: &str) -> String {
         Target::Nova
     });
     options.checks = Some(has("checks"));
-    let package = Package::file("test.rs", source);
+    let mut package = Package::file("test.rs", source);
+    if has("profile") {
+        let profile = profile_of(&package, options, "5");
+        package = package.with_profile(profile);
+    }
+    options.instrument = has("instrument");
 
     let mut dumps = dump_after(&package, options, pass).unwrap_or_else(|error| panic!("{error}"));
     dumps.retain(|dump| dump.before != dump.after);

@@ -1,6 +1,7 @@
 //! Running a program in every way that the compiler offers.
 
-use ironmate_compiler::{Compiled, Ending, Options, Package, Target, TrapSite, compile, interpret};
+use ironmate_compiler::{Compiled, Ending, Options, Package, Profile, Target, TrapSite, compile, interpret};
+use sim_core::{Executed, Inspect};
 
 const MAX_STEPS: u64 = 50_000_000;
 
@@ -32,6 +33,34 @@ pub fn run_every_way(package: &Package, target: Target, input: &str) -> Vec<(Str
 pub fn simulate(package: &Package, options: Options, input: &str) -> Run {
     let compiled = compile(package, options).unwrap_or_else(|error| panic!("{error}"));
     Loaded::new(options.target, &compiled).run(input.replace('\n', "\r").as_bytes())
+}
+
+/// The profile of one run.
+pub fn profile_of(package: &Package, mut options: Options, input: &str) -> Profile {
+    options.instrument = true;
+    let compiled = compile(package, options).unwrap_or_else(|error| panic!("{error}"));
+    let mut counts = vec![0; 1 << 18];
+    run_watched(options.target, &compiled, input, |run| counts[run.address as usize] += 1);
+    compiled.probes.profile(&counts)
+}
+
+/// Runs a program until it stops, telling `watch` of each instruction.
+pub fn run_watched(target: Target, compiled: &Compiled, input: &str, mut watch: impl FnMut(Executed)) {
+    let mut machine: Box<dyn Inspect> = match Loaded::new(target, compiled).binary {
+        Binary::Tape(tape) => {
+            let mut nova = sim_nova::System::new(sim_nova::Model::default(), 1).unwrap();
+            nova.machines_mut()[0].load(&tape);
+            nova.machines_mut()[0].console().set_baud(None);
+            Box::new(nova)
+        }
+        Binary::Image(image) => {
+            let mut cray = sim_cray::Machine::new(sim_cray::Model::default(), 1).unwrap();
+            cray.load(&image).unwrap();
+            Box::new(cray)
+        }
+    };
+    machine.type_bytes(input.as_bytes());
+    machine.run_observed(std::time::Duration::from_secs(1000), &mut watch);
 }
 
 pub struct Run {

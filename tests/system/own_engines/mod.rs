@@ -2,6 +2,7 @@
 
 mod failures;
 mod paths;
+mod training;
 
 use std::fs;
 

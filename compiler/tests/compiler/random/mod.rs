@@ -10,6 +10,7 @@ mod operators;
 mod ordinary;
 mod planted;
 mod print;
+mod profiled;
 mod tree;
 mod types;
 
