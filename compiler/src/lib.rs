@@ -187,7 +187,8 @@ fn generate(
         if !options.optimise || options.debug {
             passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
-        let linked = linker::link(&program, &model, sources).map_err(|errors| errors.render(sources))?;
+        let linked =
+            linker::link(&program, &model, sources).map_err(|errors| errors.render(sources))?;
         let compiled = match options.target {
             Target::Nova => nova::generate(&program, &linked, sources, &mut passes),
             Target::Cray => cray::generate(&mut program, &model, &linked, sources, &mut passes),
@@ -202,6 +203,12 @@ fn generate(
         ..Build::new(options, package.is_lone_file, false)
     };
     with_ir(package, build, back_end)?.or_else(|_| {
+        // No profile may keep a program from compiling.
+        if package.profile.is_some() {
+            let mut unprofiled = package.clone();
+            unprofiled.profile = None;
+            return generate(&unprofiled, options, dump_after);
+        }
         // The program may yet fit its memory and its V registers, if none is spent on speed.
         (build.optimise_for_size, build.checks.lane_by_lane) = (true, true);
         with_ir(package, build, back_end)?
@@ -213,7 +220,9 @@ fn generate(
 ///
 /// Names such as `Int` are read as on `options.target`.
 pub fn target_of_main(package: &Package, options: Options) -> Option<Target> {
-    on_large_stack(options, || front::target_of_main(package, options.description()))
+    on_large_stack(options, || {
+        front::target_of_main(package, options.description())
+    })
 }
 
 /// Runs a program in the IR interpreter for at most `max_steps` operations, typing `input`.

@@ -6,6 +6,7 @@
 //! | Word | Meaning |
 //! |---|---|
 //! | `nova`, `cray` | The target |
+//! | `cray1` | With `cray`: compile for the Cray-1 |
 //! | `checks` | Compile with run-time checks |
 //! | `instrument` | Compile with probes |
 //! | `profile` | Compile by the profile of a run that is given the key `5` |
@@ -51,6 +52,8 @@ fn transcript(pass: Pass, source: &str) -> String {
     } else {
         Target::Nova
     });
+    let cray1 = crate::support::cray("cray1");
+    options.cray = has("cray1").then_some(&cray1);
     options.checks = Some(has("checks"));
     let mut package = Package::file("test.rs", source);
     if has("profile") {

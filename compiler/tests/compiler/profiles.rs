@@ -107,8 +107,8 @@ fn a_true_profile_makes_a_program_quicker() {
         let [guessed, measured] = [&plain, &trained].map(|package| {
             let compiled = compile(package, options).unwrap();
             let mut picos = 0;
-            run_watched(target, &compiled, "xxx", |run| picos += run.time.as_picos());
-            assert_eq!(Loaded::new(target, &compiled).run(b"xxx").console, "848");
+            run_watched(options, &compiled, "xxx", |run| picos += run.time.as_picos());
+            assert_eq!(Loaded::new(options, &compiled).run(b"xxx").console, "848");
             picos
         });
         assert!(measured * 10 < guessed * 9, "{target:?}: {measured}, {guessed}");

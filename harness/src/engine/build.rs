@@ -23,7 +23,12 @@ impl Engine {
     }
 
     /// Compiles it for `machine`, with the optimiser or without, and with run-time checks or without.
-    pub fn build_for(&self, machine: &Machine, optimise: bool, checks: bool) -> Result<Build, Error> {
+    pub fn build_for(
+        &self,
+        machine: &Machine,
+        optimise: bool,
+        checks: bool,
+    ) -> Result<Build, Error> {
         let mut loader = Loader::default();
         loader.aim_at(machine);
         (loader.optimise, loader.checks) = (optimise, checks);
@@ -44,9 +49,9 @@ impl Engine {
     }
 
     /// Compiles it by another profile than its own. An empty one leaves the compiler to guess.
-    pub fn build_by(&self, profile: Profile) -> Result<Build, Error> {
+    pub fn build_by(&self, profile: Profile, machine: &Machine) -> Result<Build, Error> {
         let mut loader = Loader::default();
-        loader.aim_at(self.machine());
+        loader.aim_at(machine);
         loader.checks = false;
         self.compile(&self.whole_package()?.with_profile(profile), loader)
     }

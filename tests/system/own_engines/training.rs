@@ -60,7 +60,7 @@ fn each_of_lachexs_generators_was_trained_as_much_as_the_others() {
 #[test]
 fn a_built_in_engines_stored_profile_is_worth_having() {
     let engine = Engine::named("ostrich75").unwrap();
-    let unprofiled = engine.build_by(Profile::default()).unwrap().rom;
+    let unprofiled = engine.build_by(Profile::default(), engine.machine()).unwrap().rom;
     let usual = Config::new(engine).without_book();
     let position = period_sample().records().nth(1).unwrap().position;
     let [guessed, measured] = [usual.clone().with_rom(unprofiled), usual]
