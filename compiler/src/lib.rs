@@ -36,7 +36,6 @@ mod pass;
 mod profile;
 mod source;
 mod target;
-pub(crate) fn knob(name: &str, default: f64) -> f64 { static K: std::sync::LazyLock<std::collections::BTreeMap<String, f64>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()); K.get(name).copied().unwrap_or(default) }
 
 use std::borrow::Cow;
 
@@ -296,7 +295,6 @@ fn build_ir(
 ) -> Result<ir::Program, Diagnostics> {
     let mut program = front::translate(package, build.options, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
-    for f in program.functions.values_mut() { if knob(&format!("N_{}", f.name.rsplit("::").next().unwrap()), 0.0) > 0.0 { f.inlining = ir::Inlining::IfWorthwhile; } } // KNOB
     program.has_one_cpu = build.options.one_cpu;
     program.groups.clone_from(&package.groups);
     if let Some(name) = &package.separate_crate {

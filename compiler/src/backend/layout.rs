@@ -60,18 +60,27 @@ const MOST_SWEEPS: usize = 4;
 
 /// Lowers the `cost` of an order by moving runs of blocks next to blocks that `edges` join them to,
 /// or to the end. The first block stays first.
-pub fn improve_order<I: Copy + Eq>(order: &mut Vec<I>, edges: &[(I, I)], cost: impl Fn(&[I]) -> f64) {
+pub fn improve_order<I: Copy + Eq>(
+    order: &mut Vec<I>,
+    edges: &[(I, I)],
+    cost: impl Fn(&[I]) -> f64,
+) {
     let mut least = cost(order);
     for _ in 0..MOST_SWEEPS {
         let before = least;
         for start in 1..order.len() {
-            let joined = order[start..].windows(2).take_while(|pair| edges.contains(&(pair[0], pair[1])));
+            let joined = order[start..]
+                .windows(2)
+                .take_while(|pair| edges.contains(&(pair[0], pair[1])));
             let longest = 1 + joined.count();
             let mut best = None;
             for length in (1..=longest).filter(|&length| length <= 3 || length == longest) {
                 let mut rest = order.clone();
                 let run: Vec<I> = rest.drain(start..start + length).collect();
-                for place in places_for(&run, &rest, edges).into_iter().filter(|&at| at != start) {
+                for place in places_for(&run, &rest, edges)
+                    .into_iter()
+                    .filter(|&at| at != start)
+                {
                     let moved = [&rest[..place], &run, &rest[place..]].concat();
                     let cost = cost(&moved);
                     if cost < least * (1.0 - 1e-6) {
@@ -93,7 +102,11 @@ fn places_for<I: Copy + Eq>(run: &[I], rest: &[I], edges: &[(I, I)]) -> Vec<usiz
     let mut places = vec![rest.len()];
     for &(from, to) in edges {
         if to == run[0] {
-            places.extend(position(from).into_iter().flat_map(|at| [at, at + 1, at + 2]));
+            places.extend(
+                position(from)
+                    .into_iter()
+                    .flat_map(|at| [at, at + 1, at + 2]),
+            );
         }
         if Some(&from) == run.last() {
             places.extend(position(to).into_iter().flat_map(|at| [at, at + 1]));

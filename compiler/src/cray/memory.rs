@@ -57,9 +57,8 @@ impl MemoryMap {
         if total > program.target.memory_words().into() {
             return Err(too_large(program, total));
         }
-        let (private, shared): (Vec<_>, Vec<_>) = by_size
-            .into_iter()
-            .partition(|&id| program.is_per_cpu(id));
+        let (private, shared): (Vec<_>, Vec<_>) =
+            by_size.into_iter().partition(|&id| program.is_per_cpu(id));
         let mut offsets = globals.map(|_| 0);
         let mut place = |list: &[GlobalId]| {
             list.iter().fold(0, |offset, &id| {

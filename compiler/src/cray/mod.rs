@@ -86,7 +86,9 @@ fn compile(
     passes.after(before, &routine);
     let calls = linkage.program.functions[id].calls;
     if let Some(calls) = calls.filter(|_| !linkage.program.optimise_for_size) {
-        passes.run(Pass::Superblocks, &mut routine, |it| superblocks::enlarge(it, calls));
+        passes.run(Pass::Superblocks, &mut routine, |it| {
+            superblocks::enlarge(it, calls)
+        });
     }
     passes.run(Pass::Peephole, &mut routine, |it| {
         peephole::reuse_values(it);
@@ -143,8 +145,10 @@ fn compile(
             memory_ordering::order_vector_references(it, linkage);
         });
     }
-    if calls.is_some_and(|calls| calls > crate::knob("PLACE", 1.0)) {
-        passes.run(Pass::Placement, &mut routine, |it| placement::place(it, timing));
+    if calls.is_some_and(|calls| calls >= 1.0) {
+        passes.run(Pass::Placement, &mut routine, |it| {
+            placement::place(it, timing)
+        });
     }
     passes.run(
         Pass::BranchFolding,

@@ -13,6 +13,8 @@ const FILE_SIZE: u32 = 64;
 const MOST_CONSTANTS: usize = 16;
 const MOST_B_VARIABLES: usize = 28;
 const MOST_T_VARIABLES: usize = 20;
+/// A profile finds the few variables that matter, and its longer traces need more spill slots.
+const MOST_B_IF_PROFILED: usize = 20;
 
 /// The clocks that a register typically saves on a load. On a store it saves one.
 const LOAD_SAVED: f64 = 6.0;
@@ -93,12 +95,16 @@ impl Pinned {
             }
         }
         let mut pinned = Self {
-            constants: busiest(constants).take(crate::knob("PC", 16.0) as usize).collect(),
+            constants: busiest(constants).take(MOST_CONSTANTS).collect(),
             variables: BTreeMap::new(),
             private_block: (program.assembly.routines.len() > 0)
                 .then_some(Reg::new(File::B, FILE_SIZE - 1)),
         };
-        for (file, most) in [(File::B, crate::knob("PB", 28.0) as usize), (File::T, crate::knob("PT", 20.0) as usize)] {
+        let most_b_variables = match program.is_profiled() {
+            true => MOST_B_IF_PROFILED,
+            false => MOST_B_VARIABLES,
+        };
+        for (file, most) in [(File::B, most_b_variables), (File::T, MOST_T_VARIABLES)] {
             let fits = |variable: &Variable| files[variable] == file && !needs_memory[variable.0];
             let registers = (0..pinned.floor(file))
                 .rev()

@@ -5,7 +5,7 @@ use super::emit::buffers::block_parcels;
 use super::mir::{Inst, Opcode, Routine, TraceId};
 use super::schedule::Timing;
 use crate::backend::improve_order;
-use crate::ir::{Id, IdVec};
+use crate::ir::IdVec;
 
 /// The clocks that a taken branch costs beyond one that falls through, and that a jump costs.
 const TAKEN: f64 = 3.0;
@@ -14,6 +14,9 @@ const JUMP_PARCELS: u32 = 2;
 /// The clocks to change to another buffer, and to fill one.
 const CHANGE: f64 = 2.0;
 const FILL: f64 = 11.0;
+
+/// How likely a call is to put a block of its caller out of the buffers.
+const EVICTS: f64 = 0.5;
 
 /// A trace that runs less often than this in a call goes to the end.
 const COLD: f64 = 0.002;
@@ -44,12 +47,16 @@ pub fn place(routine: &mut Routine, timing: &Timing) {
         .collect();
     let calls = (routine.traces.values().flat_map(|trace| trace.weighted()))
         .filter(|(inst, _)| matches!(inst.opcode, Opcode::Call(_)));
-    let most_fills = 1.0 + crate::knob("PL_CALLS", 0.5) * calls.map(|(_, weight)| weight).sum::<f64>();
+    let most_fills = 1.0 + EVICTS * calls.map(|(_, weight)| weight).sum::<f64>();
 
     let (mut order, cold): (Vec<_>, Vec<_>) =
         (routine.traces.ids()).partition(|&id| routine.traces[id].weight >= COLD);
-    let exits = shapes.iter().flat_map(|(from, shape)| shape.exits.iter().map(move |exit| (from, exit.target)));
-    improve_order(&mut order, &Vec::from_iter(exits), |order| clocks(&shapes, order, block_parcels(timing), most_fills));
+    let exits = shapes
+        .iter()
+        .flat_map(|(from, shape)| shape.exits.iter().map(move |exit| (from, exit.target)));
+    improve_order(&mut order, &Vec::from_iter(exits), |order| {
+        clocks(&shapes, order, block_parcels(timing), most_fills)
+    });
     order.extend(cold);
     keep_in_order(routine, &order);
 }
@@ -69,7 +76,9 @@ impl Shape {
             parcels += timing.cost(inst).parcels;
         }
         let last = code.iter().rev().take(2);
-        let reversible = last.take_while(|(inst, _)| inst.successor().is_some()).count();
+        let reversible = last
+            .take_while(|(inst, _)| inst.successor().is_some())
+            .count();
         Self {
             parcels: parcels - if reversible > 0 { JUMP_PARCELS } else { 0 },
             exits,
@@ -99,13 +108,17 @@ fn clocks(shapes: &IdVec<TraceId, Shape>, order: &[TraceId], parcels: u32, most_
     }
     let block = |address: u32| (address / parcels) as usize;
     let mut entries = vec![0.0; block(end) + 2];
-    entries[TraceId::ENTRY.index()] = 1.0;
+    entries[0] = 1.0;
     let mut clocks = 0.0;
     for (place, &id) in order.iter().enumerate() {
         let (shape, start, next) = (&shapes[id], starts[id].unwrap_or(0), order.get(place + 1));
         for crossed in block(start) + 1..=block(start + shape.parcels.saturating_sub(1)) {
             let offset = crossed as u32 * parcels - start;
-            let weight = shape.weights.iter().rfind(|it| it.0 <= offset).map_or(0.0, |it| it.1);
+            let weight = shape
+                .weights
+                .iter()
+                .rfind(|it| it.0 <= offset)
+                .map_or(0.0, |it| it.1);
             entries[crossed] += weight;
         }
         for exit in &shape.exits {
@@ -118,7 +131,9 @@ fn clocks(shapes: &IdVec<TraceId, Shape>, order: &[TraceId], parcels: u32, most_
             [jump] if !shape.falls_into(next) => JUMP * jump.weight,
             [one, other] if Some(&one.target) == next => TAKEN * other.weight,
             [one, other] if Some(&other.target) == next => TAKEN * one.weight,
-            [one, other] => TAKEN * one.weight.max(other.weight) + JUMP * one.weight.min(other.weight),
+            [one, other] => {
+                TAKEN * one.weight.max(other.weight) + JUMP * one.weight.min(other.weight)
+            }
             _ => 0.0,
         };
     }

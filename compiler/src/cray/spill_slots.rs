@@ -12,6 +12,9 @@ use crate::backend::Interference;
 use crate::ir::{FunctionId, Id, Region};
 use crate::source::Span;
 
+/// A slot that is used less often than this in a profiled run is cold.
+const COLD: f64 = 200.0;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Location {
     Register(Reg),
@@ -115,7 +118,7 @@ fn choose_locations(
         ));
         // Callers have to keep above what this routine takes, so a cold slot takes little.
         let calls = linkage.program.functions[id].calls;
-        let is_cold = !slot.is_pushed && calls.is_some_and(|calls| calls * slot.weight < crate::knob("COLDSLOT", 200.0));
+        let is_cold = !slot.is_pushed && calls.is_some_and(|calls| calls * slot.weight < COLD);
         let floor = linkage.pinned.floor(reg.file());
         let mut registers =
             (0..if is_cold { floor / 2 } else { floor }).map(|number| Reg::new(reg.file(), number));

@@ -8,6 +8,19 @@ use std::collections::BTreeMap;
 use super::branch_folding::{remove_unreached, turn_last_branch};
 use super::mir::{File, Inst, Opcode, RegSet, Routine, Target, TraceId};
 
+/// The most traces that are appended to one.
+const MOST_COPIES: usize = 8;
+/// How often a jump must run, by the profile, for each instruction that is copied in its place.
+const RUNS_PER_INSTRUCTION: f64 = 10.0;
+
+/// A trace is copied for a jump that brings this share of its runs, or for any if it is this short.
+const LEAST_SHARE: f64 = 0.4;
+const SHORT: f64 = 14.0;
+
+/// A loop is unrolled if it is no longer than this, and at least this likely to go round again.
+const LONGEST_LOOP: f64 = 30.0;
+const LEAST_REPEATS: f64 = 0.7;
+
 /// `calls` is how often the routine runs, by its profile.
 pub fn enlarge(routine: &mut Routine, calls: f64) {
     let liveness = routine.liveness();
@@ -23,17 +36,21 @@ pub fn enlarge(routine: &mut Routine, calls: f64) {
         }
     }
     for &trace in &order {
-        for _ in 0..crate::knob("SB_STEPS", 4.0) as usize {
+        for _ in 0..MOST_COPIES {
             turn_last_branch(&mut routine.traces[trace].code, None, |taken| taken > 0.5);
             let Some((target, weight)) = final_jump(routine, trace) else {
                 break;
             };
             let length = routine.traces[target].code.len() as f64;
             let pays = match is_header[target] {
-                true => target == trace && length <= crate::knob("SB_LOOP", 30.0) && weight >= crate::knob("SB_TRIPS", 0.7) * routine.traces[target].weight,
-                false => weight >= crate::knob("SB_SHARE", 0.6) * routine.traces[target].weight || length <= crate::knob("SB_LEN", 6.0),
+                true => {
+                    target == trace
+                        && length <= LONGEST_LOOP
+                        && weight >= LEAST_REPEATS * routine.traces[target].weight
+                }
+                false => weight >= LEAST_SHARE * routine.traces[target].weight || length <= SHORT,
             };
-            if !pays || calls * weight < crate::knob("SB_PRICE", 30.0) * length {
+            if !pays || calls * weight < RUNS_PER_INSTRUCTION * length {
                 break;
             }
             let copy = renamed_copy(routine, target, &crosses_traces);

@@ -9,18 +9,25 @@ use super::schedule::{self, Tactic, Timing};
 use super::{peephole, regalloc, vector_regalloc};
 use crate::ir::{FunctionId, IdVec};
 
-pub fn choose(routine: &Routine, id: FunctionId, linkage: &Linkage, timing: &Timing) -> IdVec<TraceId, Tactic> {
+/// The instructions that a routine must run in a profiled run to be worth the trials.
+const HOT: f64 = 50_000.0;
+
+pub fn choose(
+    routine: &Routine,
+    id: FunctionId,
+    linkage: &Linkage,
+    timing: &Timing,
+) -> IdVec<TraceId, Tactic> {
     let Some(calls) = linkage.program.functions[id].calls else {
-        return routine.traces.map(|_| Tactic::USUAL);
+        return routine.traces.map(|_| Tactic::CAUTIOUS);
     };
-    let mut best = routine.traces.map(|_| (f64::INFINITY, Tactic::variant(0)));
+    let mut best = routine.traces.map(|_| (f64::INFINITY, Tactic::BOLD[0]));
     let weights = routine.traces.values().flat_map(|trace| trace.weighted());
     let instructions = calls * weights.map(|(_, weight)| weight).sum::<f64>();
-    if instructions < crate::knob("TAC_HOT", 50000.0) {
+    if instructions < HOT {
         return best.map(|best| best.1);
     }
-    let n = if routine.instructions().any(|it| it.is_vector()) { crate::knob("TAC_V", 8.0) } else { crate::knob("TAC_N", 8.0) };
-    for tactic in (0..n as u32).map(Tactic::variant) {
+    for tactic in Tactic::BOLD {
         let Some(clocks) = try_out(routine.clone(), tactic, id, linkage, timing) else {
             continue;
         };

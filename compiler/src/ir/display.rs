@@ -216,7 +216,9 @@ impl Display for Terminator {
                     out,
                     "if {ty} {left} {condition} {right} then {then} else {otherwise}"
                 )?;
-                probability.map_or(Ok(()), |it| write!(out, "  ; {:.0}%", 100.0 * f64::from(it)))
+                probability.map_or(Ok(()), |it| {
+                    write!(out, "  ; {:.0}%", 100.0 * f64::from(it))
+                })
             }
             Self::Return(results) if results.is_empty() => write!(out, "return"),
             Self::Return(results) => write!(out, "return {}", list(results)),

@@ -1,8 +1,8 @@
 //! Questions about functions and operations, and small changes to them, that many stages need.
 
 use super::{
-    Address, BinaryOp, Block, BlockId, Function, FunctionId, Id, Input, Inst, Intrinsic, Op, Operand, Reg,
-    Region, Terminator, VectorOp,
+    Address, BinaryOp, Block, BlockId, Function, FunctionId, Id, Input, Inst, Intrinsic, Op,
+    Operand, Reg, Region, Terminator, VectorOp,
 };
 use crate::source::Span;
 

@@ -1,8 +1,8 @@
 //! Instructions, and the registers that each reads and writes.
 
 use super::{
-    Address, BinaryOp, BlockId, Check, Condition, ExternalId, FunctionId, ProbeId, Reg, Region, Trap, Ty,
-    UnaryOp, VectorOp,
+    Address, BinaryOp, BlockId, Check, Condition, ExternalId, FunctionId, ProbeId, Reg, Region,
+    Trap, Ty, UnaryOp, VectorOp,
 };
 use crate::source::Span;
 

@@ -22,7 +22,9 @@ pub use external::{Assembly, External, ExternalId};
 pub use float::{Arithmetic, FLOAT, FloatOp};
 pub(crate) use id::define_ids;
 pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, ProbeId, Reg, SlotId};
-pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Probability, Pulse, Terminator};
+pub use instruction::{
+    Buffer, Input, Inst, Intrinsic, Op, Operand, Probability, Pulse, Terminator,
+};
 pub use memory::{Address, Base, Field, Global, Region, Slot, Storage};
 pub use scalar::{BinaryOp, Condition, Ty, UnaryOp};
 pub use trap::{Cause, Check, Trap};

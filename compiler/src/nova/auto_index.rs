@@ -4,7 +4,9 @@
 //! location stands in for the count. Each append is then one `STA x,@20`, which needs no index
 //! register. The count is worked out again when the loop is left.
 
-use crate::analysis::{Aliases, ControlFlow, Dominators, Effects, Frequencies, Liveness, Loop, Loops, Place};
+use crate::analysis::{
+    Aliases, ControlFlow, Dominators, Effects, Frequencies, Liveness, Loop, Loops, Place,
+};
 use crate::ir::{
     Address, Base, BinaryOp, Block, BlockId, Function, Inst, Intrinsic, Op, Operand, Program, Reg,
     Region, Terminator, Ty,
@@ -56,13 +58,17 @@ fn improve_a_loop(function: &mut Function, effects: &Effects) -> bool {
     for found in Loops::new(&flow, &Dominators::new(&flow)).iter() {
         let mut entries = flow.predecessors[found.header].clone();
         entries.retain(|&from| !found.contains(from));
-        let entered: f64 = entries.iter().map(|&from| runs.edge(from, found.header)).sum();
+        let entered: f64 = entries
+            .iter()
+            .map(|&from| runs.edge(from, found.header))
+            .sum();
         for list in lists(function, found) {
             let Some(appends) = appends(function, found, list, &liveness, &aliases) else {
                 continue;
             };
             let appended: f64 = appends.iter().map(|it| runs.blocks[it.block]).sum();
-            if found.header != Function::ENTRY && appended * SAVED - entered * OVERHEAD > LEAST_GAIN {
+            if found.header != Function::ENTRY && appended * SAVED - entered * OVERHEAD > LEAST_GAIN
+            {
                 appends.iter().for_each(|it| it.rewrite(function));
                 surround(function, found, &entries, list);
                 return true;
@@ -74,17 +80,40 @@ fn improve_a_loop(function: &mut Function, effects: &Effects) -> bool {
 
 fn operations<'f>(function: &'f Function, found: &'f Loop) -> impl Iterator<Item = &'f Op> {
     let blocks = found.blocks.iter().map(|&id| &function.blocks[id]);
-    blocks.flat_map(|block| &block.instructions).map(|inst| &inst.op)
+    blocks
+        .flat_map(|block| &block.instructions)
+        .map(|inst| &inst.op)
 }
 
 /// Each table that a loop stores in, with a fixed word from which it loads the index.
 fn lists(function: &Function, found: &Loop) -> Vec<List> {
     let mut lists = Vec::new();
     for op in operations(function, found) {
-        if let Op::Load { to, address: count @ Address { base: Base::Global(_), index: None, .. }, region } = *op {
+        if let Op::Load {
+            to,
+            address:
+                count @ Address {
+                    base: Base::Global(_),
+                    index: None,
+                    ..
+                },
+            region,
+        } = *op
+        {
             lists.extend(operations(function, found).filter_map(|op| match *op {
-                Op::Store { address: Address { base: table @ Base::Global(_), index, offset: 0 }, .. }
-                    if index == Some(to) => Some(List { table, count, region }),
+                Op::Store {
+                    address:
+                        Address {
+                            base: table @ Base::Global(_),
+                            index,
+                            offset: 0,
+                        },
+                    ..
+                } if index == Some(to) => Some(List {
+                    table,
+                    count,
+                    region,
+                }),
                 _ => None,
             }));
         }
@@ -104,13 +133,19 @@ fn appends(
     let table = Place::within(list.table, Region::Unknown);
     let is_in_the_way = |op: &Op| {
         let mut places = Place::read_by(op).into_iter().chain(Place::written_by(op));
-        matches!(op, Op::Call { .. } | Op::CallExternal { .. } | Op::Intrinsic { .. })
-            || places.any(|it| aliases.may_overlap(it, count) || aliases.may_overlap(it, table))
+        matches!(
+            op,
+            Op::Call { .. } | Op::CallExternal { .. } | Op::Intrinsic { .. }
+        ) || places.any(|it| aliases.may_overlap(it, count) || aliases.may_overlap(it, table))
     };
     let mut appends = Vec::new();
     for &id in &found.blocks {
         let append = Append::find(function, id, list, liveness);
-        let is_part = |place| append.as_ref().is_some_and(|it| it.stores.contains(&place) || it.counting.contains(&place));
+        let is_part = |place| {
+            append
+                .as_ref()
+                .is_some_and(|it| it.stores.contains(&place) || it.counting.contains(&place))
+        };
         let mut code = function.blocks[id].instructions.iter().enumerate();
         if code.any(|(place, inst)| !is_part(place) && is_in_the_way(&inst.op)) {
             return None;
@@ -136,18 +171,36 @@ impl Append {
                 }
                 (&Op::Store { from, address, .. }, 1..)
                     if old.is_some()
-                        && address == Address { base: list.table, index: old, offset: stores.len() as i32 }
+                        && address
+                            == Address {
+                                base: list.table,
+                                index: old,
+                                offset: stores.len() as i32,
+                            }
                         && !is_count(from.reg()) =>
                 {
                     stores.push(place);
                 }
-                (&Op::Binary { op: BinaryOp::Add, to, left: Operand::Reg(left), right: Operand::Const(words) }, 1)
-                    if Some(left) == old =>
-                {
+                (
+                    &Op::Binary {
+                        op: BinaryOp::Add,
+                        to,
+                        left: Operand::Reg(left),
+                        right: Operand::Const(words),
+                    },
+                    1,
+                ) if Some(left) == old => {
                     (old, new, step) = (old.filter(|&old| old != to), Some(to), words);
                     counting.push(place);
                 }
-                (&Op::Store { from: Operand::Reg(from), address, .. }, 2) if address == list.count && Some(from) == new => {
+                (
+                    &Op::Store {
+                        from: Operand::Reg(from),
+                        address,
+                        ..
+                    },
+                    2,
+                ) if address == list.count && Some(from) == new => {
                     counting.push(place);
                 }
                 _ if op.uses().into_iter().any(|reg| is_count(Some(reg))) => return None,
@@ -183,14 +236,28 @@ impl Append {
 
 /// Sets the cursor on each edge into the loop, and the count on each edge out of it.
 fn surround(function: &mut Function, found: &Loop, entries: &[BlockId], list: List) {
-    let List { table, count, region } = list;
+    let List {
+        table,
+        count,
+        region,
+    } = list;
     // The location steps before it is used.
     let before_start = Address::of(table).plus(-1);
     for &from in entries {
         let [words, cursor] = [(); 2].map(|()| function.registers.push(Ty::I16));
         let code = [
-            Op::Load { to: words, address: count, region },
-            Op::AddressOf { to: cursor, address: Address { index: Some(words), ..before_start } },
+            Op::Load {
+                to: words,
+                address: count,
+                region,
+            },
+            Op::AddressOf {
+                to: cursor,
+                address: Address {
+                    index: Some(words),
+                    ..before_start
+                },
+            },
             intrinsic(Intrinsic::SetCursor, Some(cursor.into()), None),
         ];
         split_edge(function, from, found.header, &code);
@@ -201,9 +268,22 @@ fn surround(function: &mut Function, found: &Loop, entries: &[BlockId], list: Li
             let [cursor, start, words] = [(); 3].map(|()| function.registers.push(Ty::I16));
             let code = [
                 intrinsic(Intrinsic::Cursor, None, Some(cursor)),
-                Op::AddressOf { to: start, address: before_start },
-                Op::Binary { op: BinaryOp::Subtract, to: words, left: cursor.into(), right: start.into() },
-                Op::Store { ty: Ty::I16, from: words.into(), address: count, region },
+                Op::AddressOf {
+                    to: start,
+                    address: before_start,
+                },
+                Op::Binary {
+                    op: BinaryOp::Subtract,
+                    to: words,
+                    left: cursor.into(),
+                    right: start.into(),
+                },
+                Op::Store {
+                    ty: Ty::I16,
+                    from: words.into(),
+                    address: count,
+                    region,
+                },
             ];
             split_edge(function, from, to, &code);
         }
@@ -213,11 +293,18 @@ fn surround(function: &mut Function, found: &Loop, entries: &[BlockId], list: Li
 fn split_edge(function: &mut Function, from: BlockId, to: BlockId, code: &[Op]) {
     let span = function.blocks[from].terminator_span;
     let mut block = Block::ending_in(Terminator::Jump(to), span);
-    block.instructions.extend(code.iter().map(|op| Inst { op: op.clone(), span }));
+    block.instructions.extend(code.iter().map(|op| Inst {
+        op: op.clone(),
+        span,
+    }));
     let block = function.blocks.push(block);
     function.blocks[from].terminator.redirect(to, block);
 }
 
 fn intrinsic(intrinsic: Intrinsic, argument: Option<Operand>, result: Option<Reg>) -> Op {
-    Op::Intrinsic { intrinsic, argument, result }
+    Op::Intrinsic {
+        intrinsic,
+        argument,
+        result,
+    }
 }

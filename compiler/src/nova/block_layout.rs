@@ -11,6 +11,9 @@ use crate::backend::{Edge, improve_order, order_blocks};
 use crate::ir::{BlockId, FunctionId};
 use crate::source::Span;
 
+/// The calls in a profiled run from which a better order is searched for.
+const WARM: f64 = 10.0;
+
 /// One word of a finished routine.
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -141,7 +144,7 @@ fn edges(routine: &Routine) -> Vec<Edge> {
 fn lay_out(routine: &Routine, id: FunctionId, calls: f64) -> Vec<Statement> {
     let edges = edges(routine);
     let mut order = order_blocks(routine.blocks.len(), &edges);
-    if calls >= crate::knob("LAYOUT", 10.0) && routine.blocks.values().any(|block| block.skips.is_some()) {
+    if calls >= WARM && routine.blocks.values().any(|block| block.skips.is_some()) {
         let edges = Vec::from_iter(edges.iter().map(|edge| (edge.from, edge.to)));
         improve_order(&mut order, &edges, |order| jumps::cycles(routine, order));
     }
@@ -163,7 +166,10 @@ fn lay_out(routine: &Routine, id: FunctionId, calls: f64) -> Vec<Statement> {
             Exit::Branch { skipped, otherwise } => {
                 let is_better_inverted = next == Some(otherwise)
                     || next != Some(skipped)
-                        && block.skips.map_or(routine.blocks[skipped].weight > routine.blocks[otherwise].weight, |skips| skips > 0.5);
+                        && block.skips.map_or(
+                            routine.blocks[skipped].weight > routine.blocks[otherwise].weight,
+                            |skips| skips > 0.5,
+                        );
                 match code
                     .last_mut()
                     .and_then(|test| Some((test.instruction.inverted()?, test)))

@@ -1,7 +1,9 @@
 //! Nova instructions, with addresses that are still symbolic.
 
 use super::runtime::Libcall;
-use crate::ir::{ProbeId, BlockId, Buffer, ExternalId, FunctionId, GlobalId, Pulse, Reg, Trap, define_ids};
+use crate::ir::{
+    BlockId, Buffer, ExternalId, FunctionId, GlobalId, ProbeId, Pulse, Reg, Trap, define_ids,
+};
 use crate::source::Span;
 
 define_ids! {

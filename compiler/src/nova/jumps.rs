@@ -19,7 +19,11 @@ pub fn cycles(routine: &Routine, order: &[BlockId]) -> f64 {
         let jumps = match block.exit {
             Exit::Jump(to) => usize::from(Some(to) != next),
             Exit::Branch { skipped, .. } if Some(skipped) == next => 1,
-            Exit::Branch { otherwise, .. } if Some(otherwise) == next && can_invert(routine, id) => 1,
+            Exit::Branch { otherwise, .. }
+                if Some(otherwise) == next && can_invert(routine, id) =>
+            {
+                1
+            }
             Exit::Branch { .. } => 2,
             Exit::Leave => 0,
         };
@@ -47,7 +51,11 @@ pub fn cycles(routine: &Routine, order: &[BlockId]) -> f64 {
                         && arm.code.len() == 1
                         && arm.exit == Exit::Jump(otherwise)
                         && order.get(place + 2) == Some(&otherwise);
-                    let skipping = if goes_under_skip { 0.0 } else { 1.0 + onward(skipped) };
+                    let skipping = if goes_under_skip {
+                        0.0
+                    } else {
+                        1.0 + onward(skipped)
+                    };
                     skips * skipping + (1.0 - skips) * jump(otherwise)
                 };
                 let skips = block.skips.unwrap_or(0.5);

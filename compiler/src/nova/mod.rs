@@ -39,6 +39,9 @@ use listing::Listing;
 use near_tables::NearTables;
 use spill_slots::SpillSlots;
 
+/// A word of code is worth a memory cycle in this many runs, by a profile.
+const RUNS_PER_WORD: f64 = 50.0;
+
 pub fn generate(
     program: &Program,
     linked: &Linked,
@@ -49,7 +52,9 @@ pub fn generate(
     let runs = calls.weights(program);
     let mut program = program.clone();
     // Linked assembly may have its own use for the auto-index locations.
-    let has_cursor = linked.end.is_none() && linked.page_zero_end.is_none() && crate::knob("AUTO", 1.0) > 0.0 && passes.run(Pass::AutoIndex, &mut program, auto_index::run);
+    let has_cursor = linked.end.is_none()
+        && linked.page_zero_end.is_none()
+        && passes.run(Pass::AutoIndex, &mut program, auto_index::run);
     let near_tables = NearTables::new(&program, &runs, linked, has_cursor);
     let bounds = OperandBounds::new(&program);
     for id in program.functions.ids() {
@@ -78,7 +83,7 @@ pub fn generate(
 /// multiply with each loop and call, so they are trusted only weakly.
 fn importance(program: &Program, runs: f64) -> f64 {
     match program.is_profiled() {
-        true => runs / crate::knob("IMPORT", 50.0),
+        true => runs / RUNS_PER_WORD,
         false => runs.sqrt().sqrt() / 4.0,
     }
 }

@@ -31,8 +31,14 @@ pub struct NearTables {
 }
 
 impl NearTables {
-    /// Chooses the tables that are indexed most for their size.
-    pub fn new(program: &Program, calls: &IdVec<FunctionId, f64>, linked: &Linked, has_cursor: bool) -> Self {
+    /// Chooses the tables that are indexed most for their size. If the program `has_cursor`, they keep
+    /// clear of it.
+    pub fn new(
+        program: &Program,
+        calls: &IdVec<FunctionId, f64>,
+        linked: &Linked,
+        has_cursor: bool,
+    ) -> Self {
         let first_free = (linked.page_zero_end).map_or(FIRST_FREE_WORD, |end| end as i32);
         let (spare, first_free) = match has_cursor {
             true => (first_free as u32..CURSOR.into(), i32::from(CURSOR) + 1),
@@ -83,7 +89,9 @@ impl NearTables {
                 .iter()
                 .map(|&other| words(other))
                 .fold(words(global), i32::max);
-            if end - near.spare.len() as i32 <= crate::knob("SHARE", PAGE_ZERO_SHARE as f64) as i32 && i64::from(end - longest) < reach.end {
+            if end - near.spare.len() as i32 <= PAGE_ZERO_SHARE
+                && i64::from(end - longest) < reach.end
+            {
                 near.low_end = end;
                 low.push(global);
             }

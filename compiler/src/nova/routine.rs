@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::RUNS_PER_WORD;
 use super::code::{Instruction, Io, LINK, Line, Place};
 use super::pattern::{ANY_AC, AcSet, Exit};
 use crate::analysis::ControlFlow;
@@ -44,6 +45,7 @@ impl Routine {
     }
 
     /// Unless it `may_share`, each instruction stays with the source line that it came from.
+    /// `calls` is how often the routine runs, if a profile says.
     pub fn fold_branches(&mut self, may_share: bool, calls: Option<f64>) {
         self.bypass_empty_blocks();
         self.join_straight_lines();
@@ -189,7 +191,7 @@ impl Routine {
                     .map(in_common)
                     .max_by_key(|found| found.0);
                 let runs = calls * self.blocks[follower].weight;
-                let least = least + (runs / crate::knob("MERGE", 50.0)) as usize;
+                let least = least + (runs / RUNS_PER_WORD) as usize;
                 if let Some((length, leader)) = best.filter(|found| found.0 >= least) {
                     let shared = self.split_tail(leader, length);
                     self.blocks[shared].weight += self.blocks[follower].weight;

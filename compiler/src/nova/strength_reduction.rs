@@ -360,7 +360,10 @@ impl Proposal<'_> {
             if let Some(Comparison { condition, limit }) = self.comparison(&terminator, span)
                 && let Some(&(_, moved)) = limits.iter().find(|known| known.0 == limit)
                 && let Terminator::Branch {
-                    then, otherwise, probability, ..
+                    then,
+                    otherwise,
+                    probability,
+                    ..
                 } = terminator
             {
                 terminator = Terminator::Branch {

@@ -12,8 +12,10 @@ const WORDS_PER_OPERATION: f64 = 1.8;
 
 /// One part in this many of memory is left for the stack and the runtime.
 const RESERVE: usize = 8;
+/// Growth that a profile asks for is worth more risk.
+const RESERVE_IF_PROFILED: usize = 12;
 
-/// A function that is guessed to be called this many times in a run is hot.
+/// A function that is called this many times in a run is hot.
 const OFTEN: f64 = 256.0;
 
 pub struct Budget {
@@ -35,12 +37,12 @@ impl Budget {
                     .any(|&caller| under_recursion[caller]);
         }
         let weights = calls.weights(program);
-        let is_hot = weights
-            .iter()
-            .map(|(id, &weight)| {
-                let is_guess = program.functions[id].calls.is_none() || program.target.family == Target::Cray && crate::knob("CGUESS", 1.0) > 0.0;
-                under_recursion[id] && is_guess || weight >= if is_guess { OFTEN } else { crate::knob("OFTEN", OFTEN) }
-            });
+        let is_hot = weights.iter().map(|(id, &weight)| {
+            // Only on the Nova is room so short that cold code has to give way.
+            let is_measured =
+                program.functions[id].calls.is_some() && program.target.family == Target::Nova;
+            under_recursion[id] && !is_measured || weight >= OFTEN
+        });
 
         let memory = program.target.memory_words() as usize;
         let data: usize = program
@@ -49,19 +51,24 @@ impl Budget {
             .map(|global| global.words as usize)
             .sum();
         let code: usize = program.functions.values().map(Function::size).sum();
+        let reserve = if program.is_profiled() {
+            RESERVE_IF_PROFILED
+        } else {
+            RESERVE
+        };
         let free = match program.optimise_for_size {
             true => 0,
-            false => memory.saturating_sub(data + memory / RESERVE),
+            false => memory.saturating_sub(data + memory / reserve),
         };
         Self {
             is_hot: is_hot.collect(),
             // However large the memory, a program does not grow out of all proportion.
             room: ((free as f64 / WORDS_PER_OPERATION) as usize)
                 .saturating_sub(code)
-                .min(code + 1000) + crate::knob("ROOM", 0.0) as usize,
+                .min(code + 1000),
             price: match program.target.family {
-                Target::Nova => crate::knob("NPRICE", 150.0),
-                Target::Cray => crate::knob("CPRICE", 150.0),
+                Target::Nova => 70.0,
+                Target::Cray => 150.0,
             },
         }
     }

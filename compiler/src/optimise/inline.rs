@@ -46,6 +46,11 @@ const LARGEST_CALLER: usize = 5000;
 /// frame.
 const MOST_SLOT_WORDS: u32 = 32;
 
+/// About how many operations go with a call, with each argument, and with each constant among those.
+const SAVED_BY_CALL: f64 = 4.0;
+const SAVED_BY_ARGUMENT: f64 = 0.5;
+const SAVED_BY_CONSTANT: f64 = 3.0;
+
 /// A call that is to be inlined.
 pub struct Call {
     caller: FunctionId,
@@ -82,7 +87,12 @@ pub fn keep_calls_into(program: &mut Program, crate_name: &str) {
 }
 
 /// The calls that are worth inlining, of a function that has been simplified.
-pub fn choose(program: &Program, graph: &CallGraph, budget: &mut Budget, id: FunctionId) -> Vec<Call> {
+pub fn choose(
+    program: &Program,
+    graph: &CallGraph,
+    budget: &mut Budget,
+    id: FunctionId,
+) -> Vec<Call> {
     let callee = &program.functions[id];
     let slot_words: u32 = callee.slots.values().map(|slot| slot.words).sum();
     if callee.inlining == Inlining::Never
@@ -133,7 +143,6 @@ fn pays_everywhere(
         1 => size <= limits.called_once,
         _ => {
             budget.is_hot(id)
-                && (program.target.family == Target::Cray || callee.calls.is_none() || size as f64 <= crate::knob("NSMALL", 20.0))
                 && size <= limits.small
                 && growth <= limits.growth
                 && budget.spend(growth)
@@ -142,15 +151,31 @@ fn pays_everywhere(
 }
 
 /// Whether the profile shows that one call, perhaps the `only` one, is worth its copy.
-fn pays_here(program: &Program, budget: &mut Budget, id: FunctionId, call: &Call, only: bool) -> bool {
+fn pays_here(
+    program: &Program,
+    budget: &mut Budget,
+    id: FunctionId,
+    call: &Call,
+    only: bool,
+) -> bool {
     let (caller, callee) = (&program.functions[call.caller], &program.functions[id]);
-    let Op::Call { arguments, .. } = &caller.blocks[call.site.block].instructions[call.site.index].op
+    let Op::Call { arguments, .. } =
+        &caller.blocks[call.site.block].instructions[call.site.index].op
     else {
         unreachable!("a site holds a call");
     };
     let constants = arguments.iter().filter(|it| it.reg().is_none()).count();
-    let saved = crate::knob("CALL", 4.0) + 0.5 * arguments.len() as f64 + crate::knob("CONSTARG", 3.0) * constants as f64;
-    let growth = if only { (growth(callee) as f64 * crate::knob("ONLY", 0.1)) as usize + 1 } else { growth(callee) };
+    let saved = SAVED_BY_CALL
+        + SAVED_BY_ARGUMENT * arguments.len() as f64
+        + SAVED_BY_CONSTANT * constants as f64;
+    // The original goes with its only call, but a longer function has longer jumps.
+    let growth = if only {
+        growth(callee) / 10 + 1
+    } else {
+        growth(callee)
+    };
     !program.is_kept_apart(callee, caller)
-        && call.runs.is_some_and(|runs| budget.buys(runs * saved, growth))
+        && call
+            .runs
+            .is_some_and(|runs| budget.buys(runs * saved, growth))
 }

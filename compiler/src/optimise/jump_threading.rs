@@ -7,14 +7,10 @@ use crate::ir::{
     Block, BlockId, Condition, Function, IdVec, Inst, Op, Operand, Reg, Terminator, Ty,
 };
 
-/// How much an edge may duplicate on its way: operations other than copies, and operations in all.
-const MOST_WORK: usize = 3;
-const MOST_OPERATIONS: usize = 10;
-const MOST_BLOCKS: usize = 8;
-
-/// How far one edge may be threaded.
+/// How much an edge may duplicate on its way.
 #[derive(Clone, Copy)]
 struct Reach {
+    /// The operations other than copies.
     work: usize,
     operations: usize,
     blocks: usize,
@@ -22,11 +18,20 @@ struct Reach {
 }
 
 const NEAR: Reach = Reach {
-    work: MOST_WORK,
-    operations: MOST_OPERATIONS,
-    blocks: MOST_BLOCKS,
+    work: 3,
+    operations: 10,
+    blocks: 8,
     passes_headers: false,
 };
+const FAR: Reach = Reach {
+    work: 8,
+    operations: 20,
+    blocks: 20,
+    passes_headers: true,
+};
+
+/// An edge that runs this often, by a profile, is hot.
+const HOT: f64 = 200.0;
 
 /// Returns whether any edge was moved.
 pub fn run(function: &mut Function) -> bool {
@@ -38,9 +43,10 @@ pub fn run(function: &mut Function) -> bool {
 /// back ends allow but SSA form does not.
 pub fn run_on_hot_edges(function: &mut Function) {
     let flow = ControlFlow::new(function);
-    let far = Reach { work: crate::knob("DFA_WORK", 8.0) as usize, operations: 20, blocks: 20, passes_headers: true };
     if let Some(runs) = Frequencies::in_run(function, &flow) {
-        thread(function, &flow, |from, to| (runs.edge(from, to) >= crate::knob("DFA_HOT", 200.0)).then_some(far));
+        thread(function, &flow, |from, to| {
+            (runs.edge(from, to) >= HOT).then_some(FAR)
+        });
     }
 }
 
@@ -62,7 +68,9 @@ fn thread(
         for &next in &flow.successors[id] {
             let mut known = at_end.clone();
             known.leave(&function.blocks[id].terminator, next);
-            if let Some(reach) = reach(id, next) && let Some(shortcut) = find_shortcut(function, flow, next, known, reach) {
+            if let Some(reach) = reach(id, next)
+                && let Some(shortcut) = find_shortcut(function, flow, next, known, reach)
+            {
                 let shortcut = function.blocks.push(shortcut);
                 function.blocks[id].terminator.redirect(next, shortcut);
                 changed = true;
@@ -86,7 +94,9 @@ fn find_shortcut(
     for _ in 0..reach.blocks {
         let block = &function.blocks[id];
         // Copying a loop's header could give the loop a second entry.
-        if flow.is_loop_header(id) && !reach.passes_headers || passed.len() + block.instructions.len() > reach.operations {
+        if flow.is_loop_header(id) && !reach.passes_headers
+            || passed.len() + block.instructions.len() > reach.operations
+        {
             break;
         }
         passed.extend(&block.instructions);
@@ -129,7 +139,7 @@ impl Knowledge {
     }
 
     fn pass_through(&mut self, instructions: &[Inst], types: &IdVec<Reg, Ty>) {
-        let recent = instructions.len().saturating_sub(2 * MOST_OPERATIONS);
+        let recent = instructions.len().saturating_sub(2 * NEAR.operations);
         if recent > 0 {
             *self = Self::default();
         }

@@ -263,8 +263,12 @@ fn finish(program: &mut Program, passes: &mut PassManager) {
             passes.run(Pass::SignCasts, ssa, sign_casts::run);
         });
         passes.run(Pass::TailMerging, function, simplify_cfg::merge_tails);
-        if function.calls.is_some() && !program.optimise_for_size && crate::knob("DFA", 1.0) > 0.0 {
-            passes.run(Pass::JumpThreading, function, jump_threading::run_on_hot_edges);
+        if function.calls.is_some() && !program.optimise_for_size {
+            passes.run(
+                Pass::JumpThreading,
+                function,
+                jump_threading::run_on_hot_edges,
+            );
             passes.run(Pass::SimplifyCfg, function, simplify_cfg::run);
         }
         prune::registers(function);

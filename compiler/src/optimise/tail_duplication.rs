@@ -5,8 +5,14 @@
 
 use super::budget::Budget;
 use crate::analysis::{CallGraph, ControlFlow, Frequencies};
-use crate::ir::{BlockId, Function, Op, Program, Terminator};
+use crate::ir::{BlockId, Function, Program, Terminator};
 use crate::target::Target;
+
+const ROUNDS: usize = 2;
+
+/// About how many operations a copy saves each time.
+const SAVED_AFTER_JUMP: f64 = 1.0;
+const SAVED_AFTER_BRANCH: f64 = 0.5;
 
 pub fn run(program: &mut Program) {
     if program.target.family != Target::Nova {
@@ -15,7 +21,7 @@ pub fn run(program: &mut Program) {
     let mut budget = Budget::new(program, &CallGraph::new(program));
     for function in program.functions.values_mut() {
         // A copy makes joins of its successors, which the next round may copy in turn.
-        for _ in 0..crate::knob("TD_ROUNDS", 2.0) as usize {
+        for _ in 0..ROUNDS {
             duplicate_joins(function, &mut budget);
         }
     }
@@ -29,8 +35,7 @@ fn duplicate_joins(function: &mut Function, budget: &mut Budget) {
     // Last first, so that no block is copied before its own edges are settled.
     for &join in flow.order.iter().rev() {
         let block = function.blocks[join].clone();
-        let is_call = |op: &Op| matches!(op, Op::Call { .. } | Op::CallExternal { .. });
-        if flow.is_loop_header(join) || block.instructions.iter().any(|inst| is_call(&inst.op)) && crate::knob("TD_CALLS", 1.0) == 0.0 {
+        if flow.is_loop_header(join) {
             continue;
         }
         let mut sources: Vec<BlockId> = flow.predecessors[join].clone();
@@ -39,7 +44,12 @@ fn duplicate_joins(function: &mut Function, budget: &mut Budget) {
         sources.pop();
         for from in sources {
             let jumps = matches!(function.blocks[from].terminator, Terminator::Jump(_));
-            let saved = runs.edge(from, join) * if jumps { crate::knob("TD_J", 1.0) } else { crate::knob("TD_B", 0.5) };
+            let saved = runs.edge(from, join)
+                * if jumps {
+                    SAVED_AFTER_JUMP
+                } else {
+                    SAVED_AFTER_BRANCH
+                };
             if budget.buys(saved, block.size() + 1) {
                 let copy = function.blocks.push(block.clone());
                 function.blocks[from].terminator.redirect(join, copy);

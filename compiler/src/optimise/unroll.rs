@@ -1,4 +1,5 @@
-//! Fully unrolls small loops that have a constant trip count.
+//! Fully unrolls small loops that have a constant trip count, and hot ones that seem by the profile
+//! to have one.
 //!
 //! The copies keep their tests, and the last leads on to the loop itself, so a wrong count does no
 //! harm. Constant folding then removes the tests and the loop.
@@ -9,6 +10,9 @@ use crate::ir::{BinaryOp, BlockId, Function, Id, Op, Operand, Program, Reg, Term
 use crate::target::Target;
 
 const MOST_TRIPS: usize = 8;
+
+/// About how many operations fold away in each trip.
+const SAVED_PER_TRIP: f64 = 4.0;
 
 pub fn run(program: &mut Program) {
     let largest = match program.target.family {
@@ -51,7 +55,10 @@ pub fn run(program: &mut Program) {
             } else if let Some(runs) = &runs
                 && !unrolled.iter().any(|&inner| found.contains(inner))
                 && let Some(trips) = measured_trips(function, runs, found, entry)
-                && budget.buys(runs.blocks[found.header] * crate::knob("PEEL", 4.0), (trips - 1) * size)
+                && budget.buys(
+                    runs.blocks[found.header] * SAVED_PER_TRIP,
+                    (trips - 1) * size,
+                )
             {
                 peel(function, found, entry, trips);
                 unrolled.push(found.header);
@@ -62,16 +69,30 @@ pub fn run(program: &mut Program) {
 
 /// How many times the loop goes round, if it starts from a constant and the profile shows a whole
 /// number.
-fn measured_trips(function: &Function, runs: &Frequencies, found: &Loop, entry: BlockId) -> Option<usize> {
+fn measured_trips(
+    function: &Function,
+    runs: &Frequencies,
+    found: &Loop,
+    entry: BlockId,
+) -> Option<usize> {
     let is_counter = |reg: Reg| {
-        let mut tests = found.blocks.iter().map(|&id| &function.blocks[id].terminator);
-        writes(function, &found.blocks, reg).next().is_some() && tests.any(|test| test.uses().contains(&reg))
+        let mut tests = found
+            .blocks
+            .iter()
+            .map(|&id| &function.blocks[id].terminator);
+        writes(function, &found.blocks, reg).next().is_some()
+            && tests.any(|test| test.uses().contains(&reg))
     };
-    let starts = |op: &Op| matches!(*op, Op::Copy { to, from: Operand::Const(_) } if is_counter(to));
+    let starts =
+        |op: &Op| matches!(*op, Op::Copy { to, from: Operand::Const(_) } if is_counter(to));
     let trips = runs.blocks[found.header] / runs.edge(entry, found.header);
     let is_whole = (trips - trips.round()).abs() < 0.01;
-    let is_counted = function.blocks[entry].instructions.iter().any(|inst| starts(&inst.op));
-    Some(trips.round() as usize).filter(|trips| is_whole && is_counted && (2..=MOST_TRIPS).contains(trips))
+    let is_counted = function.blocks[entry]
+        .instructions
+        .iter()
+        .any(|inst| starts(&inst.op));
+    Some(trips.round() as usize)
+        .filter(|trips| is_whole && is_counted && (2..=MOST_TRIPS).contains(trips))
 }
 
 /// How many times the loop goes round, unless it is left early.

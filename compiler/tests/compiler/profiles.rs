@@ -40,7 +40,10 @@ fn the_counts_are_those_of_the_source_however_it_is_optimised() {
         let profile = profile_of(&Package::file("v.rs", VOWELS), options, "abracadabrexe.");
         let tests = vec![[2, 7], [4, 9]];
         assert_eq!(counts(&profile, "program::is_vowel"), (13, tests));
-        assert_eq!(counts(&profile, "program::main"), (1, vec![[1, 13], [6, 7]]));
+        assert_eq!(
+            counts(&profile, "program::main"),
+            (1, vec![[1, 13], [6, 7]])
+        );
     }
 }
 
@@ -52,7 +55,10 @@ fn a_branch_keeps_its_key_when_the_source_around_it_changes() {
         Vec::from_iter(text.lines().map(str::to_owned))
     };
     let edited = VOWELS
-        .replace("if key == 46 {", "if key == 1 { put_char(7); }\n\n if key==46\n{")
+        .replace(
+            "if key == 46 {",
+            "if key == 1 { put_char(7); }\n\n if key==46\n{",
+        )
         .replace("vowels += 1", "vowels += 2");
     let (before, after) = (lines(VOWELS), lines(&edited));
     assert!(before.iter().all(|line| after.contains(line)), "{after:?}");
@@ -61,7 +67,11 @@ fn a_branch_keeps_its_key_when_the_source_around_it_changes() {
 
 #[test]
 fn a_profile_is_read_back_from_its_text() {
-    let profile = profile_of(&Package::file("v.rs", VOWELS), Options::new(Target::Cray), "ae.");
+    let profile = profile_of(
+        &Package::file("v.rs", VOWELS),
+        Options::new(Target::Cray),
+        "ae.",
+    );
     let text = profile.to_string();
     assert_eq!(text.parse(), Ok(profile.clone()));
     assert_eq!(text.replace('\n', " \r\n\r\n").parse(), Ok(profile));
@@ -73,13 +83,20 @@ fn a_damaged_profile_is_refused_by_its_line() {
         ("", 1, "begins"),
         ("ironmate-map 1\n", 1, "begins"),
         ("ironmate-profile 2\n", 1, "version 1"),
-        ("ironmate-profile 1\n# note\n 12 3 4\n", 3, "before any function"),
+        (
+            "ironmate-profile 1\n# note\n 12 3 4\n",
+            3,
+            "before any function",
+        ),
         ("ironmate-profile 1\nfn many f\n", 2, "fn CALLS PATH"),
         ("ironmate-profile 1\nfn 1 f\n 12 3\n", 3, "two counts"),
         ("ironmate-profile 1\nfn 1 f\n 12 -3 4\n", 3, "two counts"),
     ] {
         let error = text.parse::<Profile>().unwrap_err();
-        assert!(error.line == line && error.cause.contains(cause), "{text:?}: {error:?}");
+        assert!(
+            error.line == line && error.cause.contains(cause),
+            "{text:?}: {error:?}"
+        );
     }
 }
 
@@ -103,15 +120,22 @@ fn a_true_profile_makes_a_program_quicker() {
     for target in TARGETS {
         let (plain, mut options) = (Package::file("s.rs", SKEWED), Options::new(target));
         options.checks = Some(false);
-        let trained = plain.clone().with_profile(profile_of(&plain, options, "xxx"));
+        let trained = plain
+            .clone()
+            .with_profile(profile_of(&plain, options, "xxx"));
         let [guessed, measured] = [&plain, &trained].map(|package| {
             let compiled = compile(package, options).unwrap();
             let mut picos = 0;
-            run_watched(options, &compiled, "xxx", |run| picos += run.time.as_picos());
+            run_watched(options, &compiled, "xxx", |run| {
+                picos += run.time.as_picos()
+            });
             assert_eq!(Loaded::new(options, &compiled).run(b"xxx").console, "848");
             picos
         });
-        assert!(measured * 10 < guessed * 9, "{target:?}: {measured}, {guessed}");
+        assert!(
+            measured * 10 < guessed * 9,
+            "{target:?}: {measured}, {guessed}"
+        );
     }
 }
 
@@ -146,26 +170,55 @@ const LIST: &str = "
 fn only_a_plain_append_goes_through_an_auto_increment_location() {
     let (first, second) = ("self.words[self.count]", "self.words[self.count + 1]");
     let cases: [(String, bool, fn(&mut Vec<i64>, i64)); 5] = [
-        (format!("{first} = number; {second} = 7; self.count += 2;"), true, |list, n| list.extend([n, 7])),
-        (format!("{second} = number; {first} = 7; self.count += 2;"), false, |list, n| list.extend([7, n])),
-        (format!("{first} = number; self.count += 2;"), false, |list, n| list.extend([n, 0])),
-        (format!("{first} = self.count; self.count += 1;"), false, |list, _| list.push(list.len() as i64)),
-        (format!("{first} = self.words[0] + number; self.count += 1;"), false, |list, n| list.push(list.first().unwrap_or(&0) + n)),
+        (
+            format!("{first} = number; {second} = 7; self.count += 2;"),
+            true,
+            |list, n| list.extend([n, 7]),
+        ),
+        (
+            format!("{second} = number; {first} = 7; self.count += 2;"),
+            false,
+            |list, n| list.extend([7, n]),
+        ),
+        (
+            format!("{first} = number; self.count += 2;"),
+            false,
+            |list, n| list.extend([n, 0]),
+        ),
+        (
+            format!("{first} = self.count; self.count += 1;"),
+            false,
+            |list, _| list.push(list.len() as i64),
+        ),
+        (
+            format!("{first} = self.words[0] + number; self.count += 1;"),
+            false,
+            |list, n| list.push(list.first().unwrap_or(&0) + n),
+        ),
     ];
     for (pair, is_append, add) in cases {
         let mut list = Vec::new();
-        (1..=90).step_by(2).for_each(|number| add(&mut list, number));
+        (1..=90)
+            .step_by(2)
+            .for_each(|number| add(&mut list, number));
         list.push(1000);
         (1..65).step_by(2).for_each(|number| add(&mut list, number));
-        let expected = (list.iter()).fold(1 + list.len() as i64, |sum, word| (2 * sum + word) % 4001);
+        let expected =
+            (list.iter()).fold(1 + list.len() as i64, |sum, word| (2 * sum + word) % 4001);
 
         let package = Package::file("list.rs", &LIST.replace("PAIR", &pair));
         let mut options = Options::new(Target::Nova);
         options.checks = Some(false);
-        let package = package.clone().with_profile(profile_of(&package, options, "ZzZA"));
+        let package = package
+            .clone()
+            .with_profile(profile_of(&package, options, "ZzZA"));
         let assembly = compile(&package, options).unwrap().assembly;
         assert_eq!(assembly.contains(",@20"), is_append, "{pair}");
-        assert_eq!(simulate(&package, options, "ZzZA").finish, Finish::Returned(expected), "{pair}");
+        assert_eq!(
+            simulate(&package, options, "ZzZA").finish,
+            Finish::Returned(expected),
+            "{pair}"
+        );
     }
 }
 
@@ -180,10 +233,18 @@ fn in_a_program_for_one_cpu_the_others_exit_at_once() {
     options.one_cpu = true;
     let compiled = compile(&Package::file("one.rs", source), options).unwrap();
     let mut cray = sim_cray::Machine::new(sim_cray::Model::default(), 4).unwrap();
-    cray.load(&sim_cray::Image::from_bytes(&compiled.binary).unwrap()).unwrap();
+    cray.load(&sim_cray::Image::from_bytes(&compiled.binary).unwrap())
+        .unwrap();
     let machine: &mut dyn sim_core::Machine = &mut cray;
-    assert!(matches!(machine.run(std::time::Duration::from_secs(1)), Stop::Exit));
+    assert!(matches!(
+        machine.run(std::time::Duration::from_secs(1)),
+        Stop::Exit
+    ));
     assert_eq!(machine.take_output(), b"33");
-    let mut main = compiled.lines.entries.iter().filter(|entry| entry.source.is_some());
+    let mut main = compiled
+        .lines
+        .entries
+        .iter()
+        .filter(|entry| entry.source.is_some());
     assert!(main.all(|entry| !entry.text.contains("A7+")));
 }

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use ironmate_compiler::{Compiled, Ending, Options, Package, Profile, Target, TrapSite, compile, interpret};
+use ironmate_compiler::{
+    Compiled, Ending, Options, Package, Profile, Target, TrapSite, compile, interpret,
+};
 use sim_core::{Executed, Inspect};
 use sim_cray::Model;
 
@@ -85,12 +87,19 @@ pub fn profile_of(package: &Package, mut options: Options, input: &str) -> Profi
     options.instrument = true;
     let compiled = compile(package, options).unwrap_or_else(|error| panic!("{error}"));
     let mut counts = vec![0; 1 << 18];
-    run_watched(options, &compiled, input, |run| counts[run.address as usize] += 1);
+    run_watched(options, &compiled, input, |run| {
+        counts[run.address as usize] += 1
+    });
     compiled.probes.profile(&counts)
 }
 
 /// Runs a program until it stops, telling `watch` of each instruction.
-pub fn run_watched(options: Options, compiled: &Compiled, input: &str, mut watch: impl FnMut(Executed)) {
+pub fn run_watched(
+    options: Options,
+    compiled: &Compiled,
+    input: &str,
+    mut watch: impl FnMut(Executed),
+) {
     let mut machine: Box<dyn Inspect> = match Loaded::new(options, compiled).binary {
         Binary::Tape(tape) => {
             let mut nova = sim_nova::System::new(sim_nova::Model::default(), 1).unwrap();
@@ -98,8 +107,8 @@ pub fn run_watched(options: Options, compiled: &Compiled, input: &str, mut watch
             nova.machines_mut()[0].console().set_baud(None);
             Box::new(nova)
         }
-        Binary::Image(image) => {
-            let mut cray = sim_cray::Machine::new(sim_cray::Model::default(), 1).unwrap();
+        Binary::Image(image, model) => {
+            let mut cray = sim_cray::Machine::new(model, 1).unwrap();
             cray.load(&image).unwrap();
             Box::new(cray)
         }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ironmate_compiler::{Options, Package, Probes, Profile, Symbol, SymbolKind, Target, TrapSite, compile};
+use ironmate_compiler::{
+    Options, Package, Probes, Profile, Symbol, SymbolKind, Target, TrapSite, compile,
+};
 
 use super::load::ROOT_FILE;
 use super::{Crate, Engine, ProgramFile, Slot, Source, Variant};
@@ -72,7 +74,9 @@ impl Engine {
     }
 
     fn whole_package(&self) -> Result<Package, Error> {
-        let own = self.as_crate().filter(|_| self.path().is_none() || self.profile_path().is_some());
+        let own = self
+            .as_crate()
+            .filter(|_| self.path().is_none() || self.profile_path().is_some());
         let own = own.ok_or_else(|| {
             let cause = "only an engine with a manifest and source has a profile";
             Error::Config(format!("{}: {cause}", self.argument()))

@@ -78,11 +78,31 @@ static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
     use {ironmate_lachex as lachex, ironmate_onno as onno};
     use {ironmate_ostrich as ostrich, ironmate_spector as spector};
     vec![
-        OSTRICH.with_sources(&ostrich::SOURCES, ostrich::generated_tables, deflated!("ostrich.profile")),
-        OSTRICH75.with_sources(&ostrich::SOURCES, ostrich::generated_tables, deflated!("ostrich75.profile")),
-        LACHEX.with_sources(&lachex::SOURCES, lachex::generated_tables, deflated!("lachex.profile")),
-        SPECTOR.with_sources(&spector::SOURCES, spector::generated_tables, deflated!("spector.profile")),
-        ONNO.with_sources(&onno::SOURCES, onno::generated_tables, deflated!("onno.profile")),
+        OSTRICH.with_sources(
+            &ostrich::SOURCES,
+            ostrich::generated_tables,
+            deflated!("ostrich.profile"),
+        ),
+        OSTRICH75.with_sources(
+            &ostrich::SOURCES,
+            ostrich::generated_tables,
+            deflated!("ostrich75.profile"),
+        ),
+        LACHEX.with_sources(
+            &lachex::SOURCES,
+            lachex::generated_tables,
+            deflated!("lachex.profile"),
+        ),
+        SPECTOR.with_sources(
+            &spector::SOURCES,
+            spector::generated_tables,
+            deflated!("spector.profile"),
+        ),
+        ONNO.with_sources(
+            &onno::SOURCES,
+            onno::generated_tables,
+            deflated!("onno.profile"),
+        ),
     ]
 });
 

@@ -164,7 +164,12 @@ pub(crate) struct Routines {
 impl Routines {
     /// The strings of each set.
     pub fn sets(&self) -> impl Iterator<Item = &[String]> {
-        let sets = [&self.generation, &self.evaluation, &self.shared, &self.listing];
+        let sets = [
+            &self.generation,
+            &self.evaluation,
+            &self.shared,
+            &self.listing,
+        ];
         sets.into_iter().map(|set| &set.0[..])
     }
 }

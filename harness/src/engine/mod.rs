@@ -44,10 +44,10 @@ use crate::program::{Additions, Folder, Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
 pub use ironmate_compiler::Profile;
-use roms::{Roms, Variant};
 pub use load::MANIFEST_FILE;
 pub use manifest::{EngineOption, OptionKind};
 pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name};
+use roms::{Roms, Variant};
 pub use training::training_positions;
 
 /// A chess program. Clones are cheap, and equal only to one another.
@@ -104,7 +104,8 @@ struct Crate {
 }
 
 /// A built-in engine's profile is not unpacked until the engine is compiled.
-type StoredProfile = LazyLock<Option<Arc<Profile>>, Box<dyn FnOnce() -> Option<Arc<Profile>> + Send>>;
+type StoredProfile =
+    LazyLock<Option<Arc<Profile>>, Box<dyn FnOnce() -> Option<Arc<Profile>> + Send>>;
 
 /// Finds the engine that a name or a path stands for. A program that suits either family is built
 /// for the one given.

@@ -59,7 +59,8 @@ impl FileNames {
             Family::Nova => ("ab", "sr"),
             Family::Cray => ("img", "cal"),
         };
-        let [image, map, listing, profile] = [image, "map", listing, "profile"].map(|e| format!("{name}.{e}"));
+        let [image, map, listing, profile] =
+            [image, "map", listing, "profile"].map(|e| format!("{name}.{e}"));
         Self {
             image,
             map,

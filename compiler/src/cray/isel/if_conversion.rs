@@ -11,6 +11,13 @@ use crate::ir::{self, BinaryOp, BlockId, Condition, Function, IdVec, Op, Operand
 const LONGEST_ARM: usize = 2;
 const MOST_RESULTS: usize = 2;
 
+/// The clocks to merge a result, which an A register does by way of S.
+const MERGE_IN_A: f64 = 4.0;
+const MERGE_IN_S: f64 = 1.5;
+/// The clocks of a branch beyond those of making a mask, and of going out of line and back.
+const BRANCH: f64 = 2.5;
+const DETOUR: f64 = 16.0;
+
 #[derive(Clone)]
 pub struct Diamond {
     /// The blocks for `then` and `otherwise`, unless that edge leads straight to the join.
@@ -36,7 +43,10 @@ pub fn find(function: &Function, flow: &ControlFlow) -> IdVec<BlockId, Option<Di
     };
     function.blocks.map(|block| {
         let Terminator::Branch {
-            then, otherwise, probability, ..
+            then,
+            otherwise,
+            probability,
+            ..
         } = block.terminator
         else {
             return None;
@@ -52,18 +62,34 @@ pub fn find(function: &Function, flow: &ControlFlow) -> IdVec<BlockId, Option<Di
             .collect();
         results.sort_unstable();
         results.dedup();
-        let pays = probability.map(f64::from).is_none_or(|probability| {
-            let work = |arm: Option<BlockId>| arm.map_or(0, |arm| function.blocks[arm].size()) as f64;
-            let wasted = work(then) * (1.0 - probability) + work(otherwise) * probability;
-            let merges = results.iter().map(|&reg| if function.registers[reg].is_a() { crate::knob("IFA", 4.0) } else { 1.5 });
-            wasted + merges.sum::<f64>() <= crate::knob("IFB", 2.0) + crate::knob("IFM", 16.0) * probability.min(1.0 - probability)
-        });
+        let pays =
+            probability.is_none_or(|it| pays(function, [then, otherwise], &results, it.into()));
         (join == other_join && results.len() <= MOST_RESULTS && pays).then_some(Diamond {
             arms: [then, otherwise],
             join,
             results,
         })
     })
+}
+
+/// Whether merging is quicker than a branch that goes to the first arm with this probability.
+fn pays(
+    function: &Function,
+    arms: [Option<BlockId>; 2],
+    results: &[ir::Reg],
+    probability: f64,
+) -> bool {
+    let [then, otherwise] = arms.map(|arm| arm.map_or(0, |arm| function.blocks[arm].size()) as f64);
+    let wasted = then * (1.0 - probability) + otherwise * probability;
+    let merge = |&reg: &ir::Reg| {
+        if function.registers[reg].is_a() {
+            MERGE_IN_A
+        } else {
+            MERGE_IN_S
+        }
+    };
+    let merges: f64 = results.iter().map(merge).sum();
+    wasted + merges <= BRANCH + DETOUR * probability.min(1.0 - probability)
 }
 
 fn is_cheap(op: &Op) -> bool {

@@ -32,7 +32,8 @@ pub struct Layout {
 impl Layout {
     pub fn new(function: &Function, flow: &ControlFlow) -> Self {
         let blocks = &function.blocks;
-        let measured = Frequencies::measured(function, flow, &Loops::new(flow, &Dominators::new(flow)));
+        let measured =
+            Frequencies::measured(function, flow, &Loops::new(flow, &Dominators::new(flow)));
         let diamonds = if_conversion::find(function, flow);
         let successors = diamonds.iter().map(|(block, diamond)| {
             diamond.as_ref().map_or_else(
@@ -46,7 +47,8 @@ impl Layout {
             .ids()
             .map(|block| probability_of_then(function, flow, &loops, block))
             .collect();
-        let weights = measured.map_or_else(|| weights(flow, &loops, &probabilities), |it| it.blocks);
+        let weights =
+            measured.map_or_else(|| weights(flow, &loops, &probabilities), |it| it.blocks);
         let has_one_predecessor =
             |to: BlockId| flow.predecessors[to].len() == 1 && to != Function::ENTRY;
 
@@ -137,7 +139,10 @@ fn probability_of_then(
 ) -> f64 {
     let (
         Terminator::Branch {
-            condition, right, probability, ..
+            condition,
+            right,
+            probability,
+            ..
         },
         &[then, otherwise],
     ) = (

@@ -141,7 +141,7 @@ impl Selector<'_, '_> {
         match length {
             Operand::Const(lanes @ 1..) if lanes <= most.into() => lanes as u32,
             _ if self.is_in_strip_loop => most,
-            _ => crate::knob("LANES", LIKELY_LANES as f64) as u32,
+            _ => LIKELY_LANES,
         }
     }
 

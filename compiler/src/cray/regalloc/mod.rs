@@ -26,6 +26,9 @@ const HINT_PENALTY: u32 = 6;
 /// How many instructions later the register of a load that was never read is surely free.
 const LOAD_SHADOW: u32 = 8;
 
+/// How much nearer the use of a value counts while it is being loaded, since a spill would wait for it.
+const LOADING_DISCOUNT: u32 = 16;
+
 pub fn allocate(routine: &mut Routine, id: FunctionId, linkage: &Linkage) {
     let source = routine.clone();
     let order = source.reverse_post_order();
@@ -38,7 +41,7 @@ pub fn allocate(routine: &mut Routine, id: FunctionId, linkage: &Linkage) {
         next_uses: NextUses::new(&source, &order),
         liveness: &liveness,
         entries: source.traces.map(|_| None),
-        loop_ends: source.traces.map(|_| None),
+        arrivals: source.traces.map(|_| None),
         is_done: source.traces.map(|_| false),
         spill_slots: RegMap::default(),
         spills: BTreeMap::new(),
@@ -55,7 +58,7 @@ pub fn allocate(routine: &mut Routine, id: FunctionId, linkage: &Linkage) {
     allocator.walk(&order);
     // A second walk knows each loop's register state at its back edge, and which values get
     // spilled.
-    if allocator.loop_ends.values().any(Option::is_some) || !allocator.spills.is_empty() {
+    if allocator.arrivals.values().any(Option::is_some) || !allocator.spills.is_empty() {
         allocator.learn_from_first_walk();
         allocator.walk(&order);
     }
@@ -71,8 +74,9 @@ struct Allocator<'a> {
     predecessor_counts: IdVec<TraceId, u32>,
     /// What the registers hold on entry to each trace, once that is settled.
     entries: IdVec<TraceId, Option<RegisterState>>,
-    /// The weight of the commonest jump back to each trace, and what the registers held there.
-    loop_ends: IdVec<TraceId, Option<(f64, RegisterState)>>,
+    /// The weight of the commonest jump back to each trace, and what the registers held there. With
+    /// a profile, forward edges to a join count too.
+    arrivals: IdVec<TraceId, Option<(f64, RegisterState)>>,
     is_done: IdVec<TraceId, bool>,
     spill_slots: RegMap<Option<Reg>>,
     /// The estimated number of times that each value has been spilled.
@@ -116,7 +120,7 @@ impl Allocator<'_> {
             ..held
         };
         self.entries = self
-            .loop_ends
+            .arrivals
             .map(|end| Some(end.as_ref()?.1.iter().map(as_now_spilled).collect()));
         self.is_done = self.source.traces.map(|_| false);
         self.routine.traces = self.source.traces.clone();
@@ -310,9 +314,10 @@ impl Allocator<'_> {
             let distance = match self.state.of(*reg) {
                 None => FAR + SPILLED_BONUS,
                 Some(held) => {
-                    let is_loading = self.last_touched.get(*reg) > self.clock && crate::knob("INFLIGHT", 1.0) > 0.0;
-                    (self.next_uses.next_use(ahead, held.value)
-                        + u32::from(held.is_spilled) * (crate::knob("SPILLED", 3.0) as u32)) / if is_loading { 16 } else { 1 }
+                    let distance = self.next_uses.next_use(ahead, held.value)
+                        + u32::from(held.is_spilled) * (SPILLED_BONUS - 1);
+                    let is_loading = self.last_touched.get(*reg) > self.clock;
+                    distance / if is_loading { LOADING_DISCOUNT } else { 1 }
                 }
             };
             let is_spare = self

@@ -21,12 +21,13 @@ impl Allocator<'_> {
         };
         let (weight, probability) = (self.weight, 1.0 - inst.fall_through_probability());
         let arriving = self.arriving_at(target);
-        if (self.is_done[target] || self.linkage.program.functions[self.id].calls.is_some() && self.predecessor_counts[target] > 1 && crate::knob("JOINS", 1.0) > 0.0)
-            && self.loop_ends[target]
+        let is_measured = self.linkage.program.functions[self.id].calls.is_some();
+        if (self.is_done[target] || is_measured && self.predecessor_counts[target] > 1)
+            && self.arrivals[target]
                 .as_ref()
                 .is_none_or(|(most, _)| *most < weight * probability)
         {
-            self.loop_ends[target] = Some((weight * probability, arriving.clone()));
+            self.arrivals[target] = Some((weight * probability, arriving.clone()));
         }
         let Some(entry) = self.entries[target].clone() else {
             self.entries[target] = Some(arriving);

@@ -123,7 +123,7 @@ impl Graph {
                 let is_unseen = inst.is_pure()
                     && live.is_none_or(|live| inst.results.iter().all(|&reg| !live.contains(reg)));
                 let may_speculate = is_safe_to_speculate(inst)
-                    && self.0[other].probability >= crate::knob("LEASTP", LEAST_PROBABILITY) * self.0[place].probability;
+                    && self.0[other].probability >= LEAST_PROBABILITY * self.0[place].probability;
                 if other < place && !is_unseen {
                     self.order(other, place, 1);
                 } else if other > place && !(is_unseen && may_speculate) {

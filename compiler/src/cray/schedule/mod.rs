@@ -7,8 +7,10 @@
 mod graph;
 mod pressure;
 mod scoreboard;
+mod tactic;
 mod timing;
 
+pub use tactic::Tactic;
 pub use timing::Timing;
 
 use self::graph::Graph;
@@ -21,52 +23,29 @@ use crate::ir::IdVec;
 /// The most instructions that are scheduled together, which bounds the quadratic work.
 const LONGEST_WINDOW: usize = 160;
 
-/// How eagerly to trade registers for time.
-#[derive(Clone, Copy)]
-pub struct Tactic {
-    /// The most values in A, S and V registers. The other registers are left for constants, for
-    /// values being spilled, and for vectors that are still being read.
-    limits: [i32; 3],
-    /// A scalar is scheduled at most this many clocks early if that raises register pressure.
-    slack: f64,
-    /// The clocks of waiting that it is worth passing the limits to fill.
-    spill: Option<u32>,
-    jitter: u32,
-}
-
-impl Tactic {
-    pub const USUAL: Self = Self {
-        limits: [4, 5, 6],
-        slack: 25.0,
-        spill: None,
-        jitter: 0,
-    };
-
-    pub fn variant(n: u32) -> Self {
-        let k = crate::knob;
-        if n == 0 { return Self { limits: [k("LA", 4.0) as i32, k("LS", 5.0) as i32, k("LV", 6.0) as i32], slack: k("SLACK", 25.0), spill: Some(k("SPILL", 3.0) as u32), jitter: 0 }; }
-        let h = |s: u32| ((n * 16 + s).wrapping_mul(0x9e3779b1) >> 7).wrapping_mul(0x85ebca6b) >> 16;
-        Self { limits: [3 + (h(0) % 4) as i32, 3 + (h(1) % 5) as i32, 5 + (h(2) % 4) as i32], slack: [5.0, 15.0, 30.0, 100.0][h(3) as usize % 4], spill: Some([1, 2, 4, 8][h(4) as usize % 4]), jitter: if h(5) % 2 == 0 { n } else { 0 } }
-    }
-}
+/// A parcel takes a clock to issue, and its share of filling a buffer.
+const CLOCKS_PER_PARCEL: f64 = 1.1;
 
 /// Returns the clocks that each trace is forecast to take in one call. A trace that is newer than
-/// the `tactics` gets the usual one.
-pub fn schedule(routine: &mut Routine, timing: &Timing, tactics: &IdVec<TraceId, Tactic>) -> IdVec<TraceId, f64> {
+/// the `tactics` gets the cautious one.
+pub fn schedule(
+    routine: &mut Routine,
+    timing: &Timing,
+    tactics: &IdVec<TraceId, Tactic>,
+) -> IdVec<TraceId, f64> {
     let mut tactics = tactics.values().copied();
     let liveness = routine.liveness();
     let mut scoreboard = Scoreboard::new(timing.holds);
     for trace in routine.traces.ids() {
         scoreboard.settle();
-        let tactic = tactics.next().unwrap_or(Tactic::USUAL);
+        let tactic = tactics.next().unwrap_or(Tactic::CAUTIOUS);
         let code = std::mem::take(&mut routine.traces[trace].code);
         let windows = code
             .split_inclusive(Inst::is_barrier)
             .flat_map(|window| window.chunks(LONGEST_WINDOW));
         for window in windows {
             let costs: Vec<_> = window.iter().map(|inst| timing.cost(inst)).collect();
-            let mut graph = Graph::new(window, &costs, &liveness, timing.holds);
-            if tactic.jitter != 0 { for (i, node) in graph.0.iter_mut().enumerate() { node.height += f64::from(((i as u32 * 64 + tactic.jitter).wrapping_mul(0x9e3779b1) >> 9).wrapping_mul(0x85ebca6b) >> 24) / 256.0 * crate::knob("JIT", 8.0) * node.probability; } }
+            let graph = Graph::new(window, &costs, &liveness, timing.holds);
             let order = list(
                 window,
                 graph,
@@ -79,7 +58,9 @@ pub fn schedule(routine: &mut Routine, timing: &Timing, tactics: &IdVec<TraceId,
                 .extend(order.into_iter().map(|place| window[place].clone()));
         }
     }
-    routine.traces.map(|trace| forecast(trace, timing, &mut scoreboard))
+    routine
+        .traces
+        .map(|trace| forecast(trace, timing, &mut scoreboard))
 }
 
 fn forecast(trace: &Trace, timing: &Timing, scoreboard: &mut Scoreboard) -> f64 {
@@ -88,7 +69,7 @@ fn forecast(trace: &Trace, timing: &Timing, scoreboard: &mut Scoreboard) -> f64 
         let cost = timing.cost(inst);
         let before = scoreboard.now();
         let issued = scoreboard.issue(inst, cost);
-        weight * (f64::from(issued - before) + 1.1 * f64::from(cost.parcels))
+        weight * (f64::from(issued - before) + CLOCKS_PER_PARCEL * f64::from(cost.parcels))
     });
     clocks.sum()
 }
@@ -119,13 +100,13 @@ fn list(
             .fold(0.0, f64::max);
         let candidate = |&place: &usize| {
             let (inst, node) = (&code[place], &nodes[place]);
-            let is_due = inst.is_vector() || node.height + tactic.slack * node.probability >= tallest;
+            let is_due =
+                inst.is_vector() || node.height + tactic.slack * node.probability >= tallest;
             let delay = match () {
                 () if place == oldest || !pressure.rises(place) => 0,
                 () if is_due && pressure.allows(place) => 0,
                 () if inst.is_vector() => return None,
-                () if is_due || crate::knob("UNDUE", 1.0) > 0.0 => tactic.spill?,
-                () => return None,
+                () => tactic.spill?,
             };
             Some(Candidate {
                 place,

@@ -71,7 +71,8 @@ impl PageZero {
             Entry::Data(Label::Global(global)) => program.globals[global].words,
             _ => 1,
         };
-        let mut candidates: Vec<(Entry, Candidate)> = candidates(program, statements).into_iter().collect();
+        let mut candidates: Vec<(Entry, Candidate)> =
+            candidates(program, statements).into_iter().collect();
         candidates
             .retain(|(entry, _)| !matches!(entry, Entry::Data(label) if placed.contains(label)));
         let density = |(entry, candidate): &(Entry, Candidate)| {
@@ -96,7 +97,9 @@ impl PageZero {
             if leads_to_page_zero && !candidate.is_constant {
                 continue;
             }
-            if words(entry) == 1 && let Some(address) = spare.next() {
+            if words(entry) == 1
+                && let Some(address) = spare.next()
+            {
                 addresses.insert(entry, address);
             } else if high.saturating_sub(floor) < words(entry) {
                 continue;
@@ -126,7 +129,9 @@ fn candidates(program: &Program, statements: &[Statement]) -> BTreeMap<Entry, Ca
         };
         match place.label() {
             Some(Label::Block(..)) => continue,
-            None if matches!(place, Place::At(word) | Place::Through(word) if word.offset == CURSOR as i16) => continue,
+            None if matches!(place, Place::At(word) | Place::Through(word) if word.offset == CURSOR as i16) => {
+                continue;
+            }
             Some(label @ (Label::Global(_) | Label::SpillSlot(_))) => {
                 let candidate = candidates.entry(Entry::Data(label)).or_default();
                 candidate.add_use(position, matches!(place, Place::Through(_)));

@@ -3,7 +3,7 @@
 //! Four accumulators are too few for colouring, but few enough to search. They are treated as a
 //! cache of variables, constants and fixed words. A function is cut into traces, busiest first, and
 //! along each a beam search tries every pattern with every sensible choice of accumulators. Where
-//! traces meet, the colder one pays for the transfers. A second round revisits each trace now that
+//! traces meet, the colder one pays for the transfers. Later rounds revisit each trace now that
 //! all its neighbours are known.
 
 mod assignment;
@@ -19,12 +19,23 @@ use crate::analysis::ControlFlow;
 use crate::ir::{BlockId, Function, IdVec};
 use assignment::{Assignment, Site};
 use next_use::Lookahead;
+use search::Beam;
 use state::{RegisterState, Transfer};
 use trace::Weights;
 
-/// How many states the search keeps, in code that runs often and in code that does not.
-const WIDE_BEAM: usize = 12;
-const NARROW_BEAM: usize = 3;
+/// The search in code that seldom runs, that is guessed to run often, and that is known to.
+const NARROW_BEAM: Beam = Beam {
+    width: 3,
+    margin: 11.0,
+};
+const WIDE_BEAM: Beam = Beam {
+    width: 12,
+    margin: 11.0,
+};
+const WIDEST_BEAM: Beam = Beam {
+    width: 24,
+    margin: 16.0,
+};
 /// The estimated frequency from which code gets the wide beam.
 const OFTEN: f64 = 500.0;
 
@@ -64,11 +75,14 @@ pub fn allocate(selection: &Selection, function: &Function, calls: f64) -> Routi
         load_costs: selection.origins.iter().map(load_cost).collect(),
         decisions: selection.blocks.map(|_| None),
     };
-    let is_measured = function.calls.is_some();
-    let rounds = match traces.len() { 1 => 1, _ if is_measured => crate::knob("ROUNDS", 2.0) as usize, _ => 2 };
+    let (rounds, hot_beam) = match allocator.is_measured {
+        true => (3, WIDEST_BEAM),
+        false => (2, WIDE_BEAM),
+    };
+    let rounds = if traces.len() > 1 { rounds } else { 1 };
     for trace in (0..rounds).flat_map(|_| &traces) {
         let runs = calls * allocator.weights.of_block(trace[0]);
-        let decisions = allocator.search(trace, if runs < OFTEN { NARROW_BEAM } else if is_measured { crate::knob("BEAM", 12.0) as usize } else { WIDE_BEAM });
+        let decisions = allocator.search(trace, if runs < OFTEN { NARROW_BEAM } else { hot_beam });
         for (&block, decision) in trace.iter().zip(decisions) {
             allocator.decisions[block] = Some(decision);
         }

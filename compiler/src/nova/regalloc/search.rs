@@ -12,8 +12,14 @@ const STORE: f64 = 9.0;
 /// The cost of the jump that transfers on a critical edge are likely to need.
 const DETOUR: f64 = 3.0;
 
-/// A state whose estimate is this much worse than the best is pruned.
-const MARGIN: f64 = 11.0;
+/// How much of the search is kept.
+#[derive(Clone, Copy)]
+pub struct Beam {
+    /// The most states at one point.
+    pub width: usize,
+    /// A state whose estimate is this much worse than the best is pruned.
+    pub margin: f64,
+}
 
 /// How many laps of a loop are tried, each starting as an earlier one ended.
 const LAPS: usize = 3;
@@ -53,7 +59,7 @@ impl Layer {
 struct Search<'a> {
     allocator: &'a Allocator<'a>,
     trace: &'a [BlockId],
-    width: usize,
+    beam: Beam,
     layers: Vec<Layer>,
     /// The entry layer of each block of the trace so far.
     entries: Vec<usize>,
@@ -61,8 +67,8 @@ struct Search<'a> {
 
 impl Allocator<'_> {
     /// Decides the blocks of `trace`, given what has been decided about their neighbours.
-    pub(super) fn search(&self, trace: &[BlockId], width: usize) -> Vec<Decision> {
-        let run = |starts: &[RegisterState]| Search::run(self, trace, width, starts);
+    pub(super) fn search(&self, trace: &[BlockId], beam: Beam) -> Vec<Decision> {
+        let run = |starts: &[RegisterState]| Search::run(self, trace, beam, starts);
         let head = trace[0];
         let starts = self.starts(head);
         if !self.flow.predecessors[head]
@@ -75,7 +81,7 @@ impl Allocator<'_> {
         // What a loop starts with decides what it must end with, so starts cannot share a beam.
         let mut tried = Vec::new();
         let mut best: Option<(f64, Vec<Decision>)> = None;
-        let mut start = Search::open_ended(self, trace, width);
+        let mut start = Search::open_ended(self, trace, beam);
         for lap in 0..LAPS + starts.len() {
             let candidate = if lap < starts.len() {
                 Some(starts[lap])
@@ -176,13 +182,13 @@ impl<'a> Search<'a> {
     fn new(
         allocator: &'a Allocator<'a>,
         trace: &'a [BlockId],
-        width: usize,
+        beam: Beam,
         starts: &[RegisterState],
     ) -> Self {
         let mut search = Self {
             allocator,
             trace,
-            width,
+            beam,
             layers: Vec::new(),
             entries: Vec::new(),
         };
@@ -204,10 +210,10 @@ impl<'a> Search<'a> {
     fn run(
         allocator: &'a Allocator<'a>,
         trace: &'a [BlockId],
-        width: usize,
+        beam: Beam,
         starts: &[RegisterState],
     ) -> Self {
-        let mut search = Self::new(allocator, trace, width, starts);
+        let mut search = Self::new(allocator, trace, beam, starts);
         for (position, &block) in trace.iter().enumerate() {
             search.pass_through(block);
             let next = trace.get(position + 1).copied();
@@ -223,12 +229,12 @@ impl<'a> Search<'a> {
     fn open_ended(
         allocator: &'a Allocator<'a>,
         trace: &'a [BlockId],
-        width: usize,
+        beam: Beam,
     ) -> Vec<RegisterState> {
         let head = trace[0];
         let is_latch = |block| allocator.flow.predecessors[head].contains(block);
         let lap = &trace[..=trace.iter().rposition(is_latch).unwrap_or(0)];
-        let mut search = Self::new(allocator, lap, width, &[RegisterState::default()]);
+        let mut search = Self::new(allocator, lap, beam, &[RegisterState::default()]);
         for (position, &block) in lap.iter().enumerate() {
             search.pass_through(block);
             if let Some(&next) = lap.get(position + 1) {
@@ -257,9 +263,9 @@ impl<'a> Search<'a> {
         layer
             .nodes
             .sort_by(|one, other| one.estimate.total_cmp(&other.estimate));
-        let cutoff = layer.nodes[0].estimate + weight * crate::knob("MARGIN", MARGIN);
+        let cutoff = layer.nodes[0].estimate + weight * self.beam.margin;
         layer.nodes.retain(|node| node.estimate <= cutoff);
-        layer.nodes.truncate(self.width);
+        layer.nodes.truncate(self.beam.width);
         self.layers.push(layer);
     }
 

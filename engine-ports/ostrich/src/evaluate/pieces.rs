@@ -34,7 +34,6 @@ pub fn material(position: &Position) -> Int {
 
 /// Rewards every square controlled, most those in the centre or by the enemy king. The score is
 /// White's. The maps keep the sum over the whole board up to date.
-#[inline(never)]
 pub fn board_control(position: &Position) -> Int {
     position.maps.control / 4 + control_near_king(position, Side::WHITE)
         - control_near_king(position, Side::BLACK)
@@ -102,7 +101,6 @@ fn count(position: &Position, piece: Int, one: Square, other: Square) -> Int {
 /// Rewards a side's own pieces in its king's sector. In the ending it rewards a central king
 /// instead, and a bare king for keeping away from the edge and from the other king, which is how it
 /// gets mated.
-#[inline(never)]
 pub fn king_safety(position: &Position, side: Side) -> Int {
     let army = position.armies.of(side);
     let king = army.king();

@@ -135,7 +135,6 @@ impl Maps {
         worth * CONTROL_WEIGHTS[KING + piece]
     }
 
-    #[inline(never)]
     fn adjust_lines(&mut self, board: &Board, armies: &Armies, square: Square, opening: bool) {
         let mut side = Side::WHITE;
         loop {

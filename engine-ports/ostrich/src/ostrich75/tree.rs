@@ -108,7 +108,6 @@ impl Program {
     }
 
     /// Up to Dmin every position is searched. From there to Dmax, only those that are not at rest.
-    #[inline(never)]
     fn scope(&mut self) -> Scope {
         let ply = self.searcher.position.ply;
         if !self.searcher.has_room() || self.is_gamma_cut() {
@@ -163,7 +162,6 @@ impl Program {
     }
 
     /// The score of a leaf. Only a king in check, or a bare one, is likely to have no move.
-    #[inline(never)]
     fn static_score(&mut self, alpha: Int, beta: Int) -> Int {
         let position = &self.searcher.position;
         let may_be_over = position.in_check() || position.ours().material == 0;

@@ -78,7 +78,6 @@ impl Program {
     }
 
     /// The most plausible move not yet tried, or [`Move::NONE`].
-    #[inline(never)]
     pub(super) fn next_move(&mut self) -> Move {
         loop {
             let ply = &mut self.plies[self.searcher.position.ply];

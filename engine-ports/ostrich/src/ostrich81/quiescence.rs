@@ -64,7 +64,6 @@ impl Program {
     }
 
     /// What the side to move scores if it plays none of the moves that are searched here.
-    #[inline(never)]
     fn standing_score(&mut self, alpha: Int, beta: Int) -> Int {
         let searcher = &mut self.searcher;
         if searcher.position.in_check() {
@@ -79,7 +78,6 @@ impl Program {
     }
 
     /// Whether a capture or queening might make up `deficit`.
-    #[inline(never)]
     fn is_worth_trying(&self, candidate: Move, deficit: Int, beyond: Int) -> bool {
         let position = &self.searcher.position;
         if beyond - RECAPTURES_ONLY >= 0 && candidate.target() != position.last().played.target() {

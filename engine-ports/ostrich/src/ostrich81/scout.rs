@@ -14,7 +14,6 @@ pub const ONE_MOVE_SWING: Int = 70;
 
 impl Program {
     /// Makes a move of the search, and keeps in touch with the other machines.
-    #[inline(never)]
     pub(super) fn descend(&mut self, candidate: Move) {
         self.searcher.descend(candidate);
         if self.nodes_on_move != Int::MAX {
@@ -85,7 +84,6 @@ impl Program {
     }
 
     /// The material that a last move before the horizon must win to reach `goal`, if positive.
-    #[inline(never)]
     fn shortfall(&mut self, depth: Int, goal: Int) -> Int {
         let position = &self.searcher.position;
         if depth != 1
@@ -100,7 +98,6 @@ impl Program {
         enough - self.searcher.leaf(enough - 1, enough)
     }
 
-    #[inline(never)]
     fn is_futile(&self, candidate: Move, shortfall: Int) -> bool {
         let position = &self.searcher.position;
         !is_quiet(position, candidate)

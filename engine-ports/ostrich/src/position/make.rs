@@ -23,7 +23,6 @@ static RIGHTS_KEPT: Table<Int, 64> = Table([
 
 impl Position {
     /// Makes a legal move.
-    #[inline(never)]
     pub fn make(&mut self, played: Move) {
         let from = played.origin();
         let to = played.target();
@@ -84,7 +83,6 @@ impl Position {
     }
 
     /// Takes back the last move made.
-    #[inline(never)]
     pub fn unmake(&mut self) {
         self.ply -= 1;
         self.side = self.side.opponent();

@@ -54,7 +54,6 @@ impl Searcher {
     }
 
     /// Makes a move of the search: one node.
-    #[inline(never)]
     pub fn descend(&mut self, candidate: Move) {
         self.position.make(candidate);
         self.evaluator.follow(&self.position);
@@ -67,7 +66,6 @@ impl Searcher {
     }
 
     /// Whether the position is drawn. One repetition is enough, since more could follow.
-    #[inline(never)]
     pub fn is_drawn(&mut self) -> bool {
         if self.position.quiet_plies - FIFTY_MOVES >= 0 {
             return !self.is_mated();
@@ -102,7 +100,6 @@ impl Searcher {
     }
 
     /// The static score, which outside the window may be only an estimate.
-    #[inline(never)]
     pub fn leaf(&mut self, alpha: Int, beta: Int) -> Int {
         self.limits.statistics.leaves.increment();
         if self.selective {
@@ -118,7 +115,6 @@ impl Searcher {
     }
 
     /// Appends the captures and promotions, with their merits.
-    #[inline(never)]
     pub fn generate_tactical(&mut self, pinned: PieceSet) {
         let first = self.list.top;
         generate::tactical(&self.position, pinned, &mut self.list);
@@ -158,7 +154,6 @@ impl Searcher {
     }
 
     /// Records that the best line from here is `best`, then the line just found after it.
-    #[inline(never)]
     pub fn extend_line(&mut self, best: Move) {
         let ply = self.position.ply;
         self.lines[ply].moves[0] = best;

@@ -27,7 +27,6 @@ const DEVELOPMENT: Int = 25;
 const THREAT: Int = 60;
 
 /// Rates the captures and promotions from `first` on.
-#[inline(never)]
 pub fn rate_tactical(position: &Position, list: &mut MoveList, first: Int) {
     for index in first..list.top {
         let entry = &mut list.entries[index];

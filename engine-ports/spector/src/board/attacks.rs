@@ -32,7 +32,6 @@ pub struct Saved {
 }
 
 impl Saved {
-    #[inline(never)]
     pub fn save(&mut self, attacks: &Attacks, ply: Int) {
         let from = Lanes::new(64).load(&attacks.from, 0);
         let to = Lanes::new(64).load(&attacks.to, 0);
@@ -40,7 +39,6 @@ impl Saved {
         to.store(&mut self.to, 64 * ply);
     }
 
-    #[inline(never)]
     pub fn restore(&self, attacks: &mut Attacks, ply: Int) {
         let from = Lanes::new(64).load(&self.from, 64 * ply);
         let to = Lanes::new(64).load(&self.to, 64 * ply);

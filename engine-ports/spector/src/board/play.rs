@@ -160,7 +160,6 @@ impl Board {
     }
 
     /// Takes back the last move made.
-    #[inline(never)]
     pub fn take_back(&mut self, made: Move) {
         let enemy = self.side;
         let side = opponent(enemy);

@@ -58,7 +58,6 @@ impl Searcher {
     }
 
     /// Prepares to pick the moves of this node. Returns whether it is a check with a single reply.
-    #[inline(never)]
     pub(super) fn begin_picking(&mut self, remembered: Move) -> bool {
         let ply = self.board.ply;
         let start = self.list.open(ply);
@@ -85,7 +84,6 @@ impl Searcher {
     }
 
     /// The next move, or `Move::NONE` when each has been given once.
-    #[inline(never)]
     pub(super) fn pick(&mut self) -> Move {
         loop {
             let picker = &mut self.pickers[self.board.ply];
@@ -189,7 +187,6 @@ impl Searcher {
     }
 
     /// Notes the best move of this node, if it is quiet: as a reply, and as a killer if it cut off.
-    #[inline(never)]
     pub(super) fn note_best(&mut self, best: Move, has_cut_off: bool) {
         if self.board.victim(best) != MISSING || best.is_promotion() || self.board.is_in_check() {
             return;

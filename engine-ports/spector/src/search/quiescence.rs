@@ -73,7 +73,6 @@ impl Searcher {
     }
 
     /// The static score, or a bound on it if material alone puts it outside the window.
-    #[inline(never)]
     pub(super) fn standing(&mut self, alpha: Int, beta: Int) -> Int {
         let balance = self.board.state.balance;
         if balance - POSITION_MARGIN >= beta && self.trusts_margins() {
