@@ -13,7 +13,7 @@ const WORDS_PER_OPERATION: f64 = 1.8;
 /// One part in this many of memory is left for the stack and the runtime.
 const RESERVE: usize = 8;
 /// Growth that a profile asks for is worth more risk.
-const RESERVE_IF_PROFILED: usize = 12;
+const RESERVE_IF_PROFILED: usize = 14;
 
 /// A function that is called this many times in a run is hot.
 const OFTEN: f64 = 256.0;
@@ -67,7 +67,7 @@ impl Budget {
                 .saturating_sub(code)
                 .min(code + 1000),
             price: match program.target.family {
-                Target::Nova => 70.0,
+                Target::Nova => 40.0,
                 Target::Cray => 150.0,
             },
         }

@@ -11,8 +11,8 @@ use crate::target::Target;
 const ROUNDS: usize = 2;
 
 /// About how many operations a copy saves each time.
-const SAVED_AFTER_JUMP: f64 = 1.0;
-const SAVED_AFTER_BRANCH: f64 = 0.5;
+const SAVED_AFTER_JUMP: f64 = 0.6;
+const SAVED_AFTER_BRANCH: f64 = 0.3;
 
 pub fn run(program: &mut Program) {
     if program.target.family != Target::Nova {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{LACHEX, ONNO, variants};
-use crate::format::{find, list, number, percent, table, text, whole};
+use crate::format::{find, list, number, percent, ratio, rounded, table, text, whole};
 use crate::measurement::{Canary, Figures, Kind, Measurement};
 
 const COMMAND: &str = "ironmate movegen --nodes 0";
@@ -13,6 +13,20 @@ const CANARIES: &[Canary] = &[
     Canary::Run(
         "ironmate movegen --nodes 0 --generator mailbox,packed --detector gather",
         "generators.clocks detectors.clocks",
+    ),
+];
+
+/// The other machines' images are compiled when wanted, and their times are their own.
+const MACHINE_CANARIES: &[Canary] = &[
+    LACHEX,
+    ONNO,
+    Canary::Run(
+        "ironmate machines cray1 xmp22 ymp",
+        "machines.parameters.value",
+    ),
+    Canary::Run(
+        "ironmate movegen --nodes 0 --generator fill --detector loop --machine cray1",
+        "image generators.clocks detectors.clocks",
     ),
 ];
 
@@ -49,6 +63,16 @@ pub fn all() -> Vec<Measurement> {
             canaries: CANARIES,
             figures: by_setting,
         },
+        Measurement {
+            name: "movegen-machines",
+            kind: Kind::Simulated,
+            commands: vec!["ironmate movegen --machine cray1,xmp22,xmp48,ymp".into()],
+            fields: "machines.machine machines.generators.name,calls,clocks,default \
+                machines.detectors.name,calls,clocks,default \
+                machines.generators.search.nps machines.detectors.search.nps",
+            canaries: MACHINE_CANARIES,
+            figures: by_machine,
+        },
     ]
 }
 
@@ -84,6 +108,126 @@ fn by_setting(outputs: &[Value]) -> Figures {
     });
     let heading = format!("Setting{}|>`gather`", generators(&outputs[0]));
     vec![("table", table(&heading, rows))]
+}
+
+fn by_machine(outputs: &[Value]) -> Figures {
+    let machines = &outputs[0]["machines"];
+    let on = |name| find(machines, "machine", name);
+    let names = list(machines)
+        .iter()
+        .map(|it| format!("|>`{}`", text(&it["machine"])));
+    let heading = format!("Method{}", String::from_iter(names));
+    let row = |label: String, cell: &dyn Fn(&Value) -> String| {
+        Vec::from_iter([label].into_iter().chain(list(machines).iter().map(cell)))
+    };
+    let mut rows = Vec::new();
+    for (job, methods) in [("Generator", "generators"), ("Detector", "detectors")] {
+        for name in list(&on("xmp48")[methods])
+            .iter()
+            .map(|it| text(&it["name"]))
+        {
+            rows.push(row(format!("{job} `{name}`"), &|machine| {
+                let all = list(&machine[methods]);
+                match all.iter().find(|it| it["name"] == name) {
+                    None => "cannot run".to_owned(),
+                    Some(own) if all.iter().all(|it| clocks(it) >= clocks(own)) => {
+                        format!("**{}**", mean_clocks(own))
+                    }
+                    Some(own) => mean_clocks(own),
+                }
+            }));
+        }
+    }
+    rows.push(row(
+        "Lachex's nodes/s, with its defaults".into(),
+        &|machine| rounded(&usual_generator(machine)["search"]["nps"]),
+    ));
+
+    let share = |machine, methods: &str, one, other| {
+        let [one, other] = [one, other].map(|name| find(&on(machine)[methods], "name", name));
+        ratio(&one["clocks"], &other["clocks"])
+    };
+    let loss = |methods: &str, name| {
+        let [without, with] = [
+            find(&on("xmp48")[methods], "name", name),
+            usual_generator(on("xmp48")),
+        ];
+        percent(1.0 - rate(without) / rate(with))
+    };
+    vec![
+        ("table", table(&heading, rows)),
+        (
+            "fill-cray1",
+            share("cray1", "generators", "fill", "mailbox"),
+        ),
+        (
+            "fill-xmp22",
+            share("xmp22", "generators", "fill", "mailbox"),
+        ),
+        ("packed", share("xmp48", "generators", "packed", "fill")),
+        ("gather", share("xmp48", "detectors", "gather", "loop")),
+        ("with-fill", loss("generators", "fill")),
+        ("with-loop", loss("detectors", "loop")),
+    ]
+}
+
+fn usual_generator(machine: &Value) -> &Value {
+    let mut generators = list(&machine["generators"]).iter();
+    generators
+        .find(|it| it["default"] == true)
+        .expect("one is the default")
+}
+
+fn clocks(method: &Value) -> f64 {
+    number(&method["clocks"])
+}
+
+fn rate(method: &Value) -> f64 {
+    number(&method["search"]["nps"])
+}
+
+/// Each assertion is a sentence of "Which method wins on which machine".
+#[test]
+fn the_measurements_bear_out_what_the_guide_concludes() {
+    let machines = &crate::RESULTS.output("movegen-machines")["machines"];
+    let on = |name| find(machines, "machine", name);
+    let generator = |machine, name| find(&on(machine)["generators"], "name", name);
+    let detector = |machine, name| find(&on(machine)["detectors"], "name", name);
+    let cost = |machine, name| clocks(generator(machine, name));
+
+    for machine in ["cray1", "xmp22"] {
+        for scalar in ["bitboards", "magic"] {
+            for other in ["mailbox", "rays", "fill"] {
+                assert!(
+                    cost(machine, scalar) < cost(machine, other),
+                    "{machine} {scalar} {other}"
+                );
+            }
+        }
+        assert_eq!(usual_generator(on(machine))["name"], "bitboards");
+        for blitz in ["mailbox", "rays"] {
+            let share = cost(machine, "fill") / cost(machine, blitz);
+            assert!((0.85..1.15).contains(&share), "{machine} {blitz}: {share}");
+        }
+    }
+    let vector_share = |machine| cost(machine, "fill") / cost(machine, "mailbox");
+    assert!(vector_share("cray1") > vector_share("xmp22"));
+    for machine in ["xmp48", "ymp"] {
+        for (methods, winner) in [("generators", "packed"), ("detectors", "gather")] {
+            let all = list(&on(machine)[methods]).iter();
+            let best = all.min_by(|a, b| clocks(a).total_cmp(&clocks(b))).unwrap();
+            assert!(
+                best["name"] == winner && best["default"] == true,
+                "{machine} {best}"
+            );
+        }
+        assert!(cost(machine, "inc") > cost(machine, "fill"));
+        assert!(rate(generator(machine, "inc")) > rate(generator(machine, "fill")));
+        assert!(rate(detector(machine, "loop")) < rate(generator(machine, "fill")));
+    }
+    assert!(cost("ymp", "packed") > cost("xmp48", "packed"));
+    let rates = list(machines).iter().map(|it| rate(usual_generator(it)));
+    assert!(rates.is_sorted());
 }
 
 /// A column for each generator.

@@ -158,7 +158,12 @@ impl Lowerer<'_, '_> {
             biased,
             Const(ty.bits().into()),
         );
-        let excess = (self.ir).binary(And, Ty::U64, raised, Const((u32::MAX >> ty.bits()).into()));
+        let excess = (self.ir).binary(
+            And,
+            Ty::U64,
+            raised,
+            Const(u32::MAX.unbounded_shr(ty.bits()).into()),
+        );
         let trap = self.trap(Cause::Truncation(ty));
         self.ir
             .check((Condition::Equal, Ty::U64, excess, Const(0)), trap);
