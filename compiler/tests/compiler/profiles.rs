@@ -104,15 +104,15 @@ fn a_damaged_profile_is_refused_by_its_line() {
 const SKEWED: &str = "
     fn mix(sum: Int, key: Int) -> Int {
         let mut sum = sum;
-        if key == 120 { sum = (sum + key) & 1023; } else { print_number(sum); }
-        if sum > 2000 { print_number(key); put_char(33); print_number(sum); put_char(33); }
-        if sum == 1999 { print_number(key); put_char(63); print_number(sum); put_char(63); }
+        if key == 120 { sum = (sum + key) & 1023; } else { print_number(sum.into()); }
+        if sum > 2000 { print_number(key.into()); put_char(33); print_number(sum.into()); put_char(33); }
+        if sum == 1999 { print_number(key.into()); put_char(63); print_number(sum.into()); put_char(63); }
         sum
     }
     pub fn main() {
         let (mut sum, key) = (mix(0, get_char()), get_char());
         for _ in 0..500 { sum = mix(sum, key); }
-        print_number(mix(sum, get_char()));
+        print_number(mix(sum, get_char()).into());
     }";
 
 #[test]
@@ -227,7 +227,7 @@ fn in_a_program_for_one_cpu_the_others_exit_at_once() {
     let source = "pub fn main() {
         let mut counts: Table<Int, 8> = Table::default();
         for step in 0..20 { counts[(step + cpu_number()) & 7] += step; }
-        print_number(counts[3]);
+        print_number(counts[3] as i64);
     }";
     let mut options = Options::new(Target::Cray);
     options.one_cpu = true;
