@@ -139,6 +139,9 @@ fn a_true_profile_makes_a_program_quicker() {
     }
 }
 
+/// What Rust does to a list for one number.
+type Add = fn(&mut Vec<i64>, i64);
+
 /// `PAIR` is what the loop does with each odd number.
 const LIST: &str = "
     #[derive(Default)]
@@ -169,7 +172,7 @@ const LIST: &str = "
 #[test]
 fn only_a_plain_append_goes_through_an_auto_increment_location() {
     let (first, second) = ("self.words[self.count]", "self.words[self.count + 1]");
-    let cases: [(String, bool, fn(&mut Vec<i64>, i64)); 5] = [
+    let cases: [(String, bool, Add); 5] = [
         (
             format!("{first} = number; {second} = 7; self.count += 2;"),
             true,

@@ -115,6 +115,11 @@ impl PieceSet {
         PieceSet(self.0 + newcomers.0)
     }
 
+    /// Takes away pieces that are all in the list, which is quicker than [`Self::without`].
+    pub fn less(self, members: PieceSet) -> PieceSet {
+        PieceSet(self.0 - members.0)
+    }
+
     /// The lowest slot of a list that is not empty, and so its cheapest piece.
     pub fn first(self) -> Slot {
         let low_byte = self.0 & 0xff;

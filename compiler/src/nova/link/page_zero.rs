@@ -129,7 +129,8 @@ fn candidates(program: &Program, statements: &[Statement]) -> BTreeMap<Entry, Ca
         };
         match place.label() {
             Some(Label::Block(..)) => continue,
-            None if matches!(place, Place::At(word) | Place::Through(word) if word.offset == CURSOR as i16) => {
+            None if matches!(place, Place::At(word) | Place::Through(word) if word.offset == CURSOR as i16) =>
+            {
                 continue;
             }
             Some(label @ (Label::Global(_) | Label::SpillSlot(_))) => {

@@ -120,7 +120,7 @@ impl Maps {
         let mut worth = 0;
         if slides(piece) {
             while heading != limit {
-                worth += self.trace(board, side, origin, heading, by);
+                worth = self.trace(board, side, origin, heading, by, worth);
                 heading += TURN;
             }
         } else {
@@ -150,7 +150,7 @@ impl Maps {
                     weight = -weight;
                     by = Adjustment::removing(slot);
                 }
-                let worth = self.trace(board, side, square, heading, by);
+                let worth = self.trace(board, side, square, heading, by, 0);
                 self.control += worth * weight;
             }
             if side == Side::BLACK {
@@ -160,8 +160,8 @@ impl Maps {
         }
     }
 
-    /// Adjusts the squares beyond `origin`, up to and including the first piece. Returns their
-    /// worth.
+    /// Adjusts the squares beyond `origin`, up to and including the first piece. Returns `worth`
+    /// with theirs added.
     #[inline(always)]
     fn trace(
         &mut self,
@@ -170,8 +170,8 @@ impl Maps {
         origin: Square,
         heading: Direction,
         by: Adjustment,
+        mut worth: Int,
     ) -> Int {
-        let mut worth = 0;
         let mut square = step(origin, heading);
         while square >= 0 {
             worth += self.adjust(side.0 + square, by);
@@ -185,12 +185,11 @@ impl Maps {
 
     #[inline(always)]
     fn adjust(&mut self, entry: Int, by: Adjustment) -> Int {
-        let cover = &mut self.cover[entry];
-        let before = *cover;
-        *cover = PieceSet(before.0.wrapping_add(by.0));
+        let before = self.cover[entry];
         self.changes[self.changes_made] = entry;
         self.changes[self.changes_made + 1] = before.0 as Int;
         self.changes_made += CHANGE_WORDS;
+        self.cover[entry] = PieceSet(before.0.wrapping_add(by.0));
         SQUARE_WORTH[entry]
     }
 }

@@ -30,7 +30,7 @@ pub fn pinned(position: &Position, side: Side) -> PieceSet {
         if !sliders.has(slot) {
             continue;
         }
-        sliders = sliders.without(PieceSet::only(slot));
+        sliders = sliders.less(PieceSet::only(slot));
         let square = enemy.squares[slot];
         if reaches(enemy.pieces[slot], square, king) {
             let shield = first_blocker(&position.board, king, direction(king, square));
