@@ -30,146 +30,146 @@ fn 90 ironmate_ostrich::commands::show_line
 fn 70 ironmate_ostrich::commands::side_to_move
   692c5321 34 36
 fn 0 ironmate_ostrich::evaluate::Evaluator::commit
-fn 66047 ironmate_ostrich::evaluate::Evaluator::follow
-  3124f605 9138 32217
-  54f0733d 6726 25491
-  ad8edb40 22678 18677
-  fd193e6d 41355 24692
+fn 66051 ironmate_ostrich::evaluate::Evaluator::follow
+  3124f605 9136 32222
+  54f0733d 6728 25494
+  ad8edb40 22678 18680
+  fd193e6d 41358 24693
 fn 0 ironmate_ostrich::evaluate::Evaluator::ledger
-fn 35440 ironmate_ostrich::evaluate::Evaluator::pawn_score
-  1805a88d 4896 30544
-fn 35440 ironmate_ostrich::evaluate::Evaluator::score
-fn 52568 ironmate_ostrich::evaluate::Evaluator::score_within
-  56062862 44582 7986
-  b1651432 14306 30276
+fn 35441 ironmate_ostrich::evaluate::Evaluator::pawn_score
+  1805a88d 4895 30546
+fn 35441 ironmate_ostrich::evaluate::Evaluator::score
+fn 52570 ironmate_ostrich::evaluate::Evaluator::score_within
+  56062862 44584 7986
+  b1651432 14307 30277
 fn 73 ironmate_ostrich::evaluate::Evaluator::set_root
-fn 162350 ironmate_ostrich::evaluate::in_ending
-  87bba762 25920 136430
-fn 32217 ironmate_ostrich::evaluate::path::castling
-  187feda2 665 31552
-fn 32217 ironmate_ostrich::evaluate::path::early_queen
-  1883a7d0 486 7089
-  ad8edb40 16994 15223
-  ae10dc1b 7575 24642
+fn 162352 ironmate_ostrich::evaluate::in_ending
+  87bba762 25920 136432
+fn 32222 ironmate_ostrich::evaluate::path::castling
+  187feda2 665 31557
+fn 32222 ironmate_ostrich::evaluate::path::early_queen
+  1883a7d0 486 7090
+  ad8edb40 16996 15226
+  ae10dc1b 7576 24646
   c6101902 486 0
-fn 35440 ironmate_ostrich::evaluate::path::material_ratio
-  43755f40 38 15604
-  98c56619 6997 8645
-  cf1eb16a 5344 10298
-  efa67a83 19798 15642
-fn 32217 ironmate_ostrich::evaluate::path::tempi
-  187feda2 2123 665
-  4993ce64 850 4589
-  4b8522da 5439 224
-  91ecb51f 2196 2393
-  b5692989 520 4919
-  c6101902 520 0
-  da888dfd 2788 29429
-  eec058d6 5663 26554
-fn 9792 ironmate_ostrich::evaluate::pawn_terms
-fn 9792 ironmate_ostrich::evaluate::pawns::central_pawns
-  064c2c90 9792 0
-  470f9bd5 3938 15646
-  56786ba1 9792 9792
-  ae2a27f2 3236 16348
-fn 19584 ironmate_ostrich::evaluate::pawns::doubled_in_ending
-  a675c58d 3036 16548
-fn 9792 ironmate_ostrich::evaluate::pawns::doubled_pawns
-  064c2c90 78336 9792
-  582fd900 2125 76211
-fn 9792 ironmate_ostrich::evaluate::pawns::passed_pawns
-  18dbefb2 2462 1884
-  566af53f 9094 52854
-  587ac702 61948 9792
-  803928c0 30736 31212
-  9a341483 4346 4748
-fn 9792 ironmate_ostrich::evaluate::pawns::pawn_advancement
-  064c2c90 48960 9792
-  803928c0 24480 24480
-fn 70880 ironmate_ostrich::evaluate::piece_terms
-fn 70880 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
-  064c2c90 70880 0
-  56786ba1 70880 70880
+fn 35441 ironmate_ostrich::evaluate::path::material_ratio
+  43755f40 38 15606
+  98c56619 6998 8646
+  cf1eb16a 5345 10299
+  efa67a83 19797 15644
+fn 32222 ironmate_ostrich::evaluate::path::tempi
+  187feda2 2125 665
+  4993ce64 850 4592
+  4b8522da 5442 224
+  91ecb51f 2199 2393
+  b5692989 522 4920
+  c6101902 522 0
+  da888dfd 2790 29432
+  eec058d6 5666 26556
+fn 9790 ironmate_ostrich::evaluate::pawn_terms
+fn 9790 ironmate_ostrich::evaluate::pawns::central_pawns
+  064c2c90 9790 0
+  470f9bd5 3937 15643
+  56786ba1 9790 9790
+  ae2a27f2 3236 16344
+fn 19580 ironmate_ostrich::evaluate::pawns::doubled_in_ending
+  a675c58d 3036 16544
+fn 9790 ironmate_ostrich::evaluate::pawns::doubled_pawns
+  064c2c90 78320 9790
+  582fd900 2126 76194
+fn 9790 ironmate_ostrich::evaluate::pawns::passed_pawns
+  18dbefb2 2460 1884
+  566af53f 9092 52843
+  587ac702 61935 9790
+  803928c0 30730 31205
+  9a341483 4344 4748
+fn 9790 ironmate_ostrich::evaluate::pawns::pawn_advancement
+  064c2c90 48950 9790
+  803928c0 24475 24475
+fn 70882 ironmate_ostrich::evaluate::piece_terms
+fn 70882 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
+  064c2c90 70882 0
+  56786ba1 70882 70882
   8e126bba 196 5753
-  b7b775e3 5949 135811
-fn 35440 ironmate_ostrich::evaluate::pieces::board_control
-fn 70880 ironmate_ostrich::evaluate::pieces::control_near_king
-  587ac702 67540 302623
-  a8a70613 7316 60224
-  d9e66b32 567040 70880
-  eacb233a 196877 370163
-fn 212640 ironmate_ostrich::evaluate::pieces::count
-  e951cb8e 14601 198039
-  ecbdbc60 16524 196116
-fn 70880 ironmate_ostrich::evaluate::pieces::development
-fn 70880 ironmate_ostrich::evaluate::pieces::king_safety
-  a675c58d 11442 59438
-  e876243f 0 70880
-fn 88008 ironmate_ostrich::evaluate::pieces::material
-  e9788f80 0 88008
-fn 59438 ironmate_ostrich::evaluate::pieces::pawn_shield
-  064c2c90 178314 59438
-  803928c0 29468 29970
-  d06567d1 29468 29970
-  e86e32db 28656 62161
-  e968e086 87497 90817
+  b7b775e3 5949 135815
+fn 35441 ironmate_ostrich::evaluate::pieces::board_control
+fn 70882 ironmate_ostrich::evaluate::pieces::control_near_king
+  587ac702 67546 302625
+  a8a70613 7318 60228
+  d9e66b32 567056 70882
+  eacb233a 196885 370171
+fn 212646 ironmate_ostrich::evaluate::pieces::count
+  e951cb8e 14601 198045
+  ecbdbc60 16526 196120
+fn 70882 ironmate_ostrich::evaluate::pieces::development
+fn 70882 ironmate_ostrich::evaluate::pieces::king_safety
+  a675c58d 11442 59440
+  e876243f 0 70882
+fn 88011 ironmate_ostrich::evaluate::pieces::material
+  e9788f80 0 88011
+fn 59440 ironmate_ostrich::evaluate::pieces::pawn_shield
+  064c2c90 178320 59440
+  803928c0 29469 29971
+  d06567d1 29469 29971
+  e86e32db 28653 62166
+  e968e086 87501 90819
 fn 1164 ironmate_ostrich::generate::all
 fn 128 ironmate_ostrich::generate::can_take_en_passant
   587ac702 128 0
   fe02dd50 0 128
-fn 2097 ironmate_ostrich::generate::castlings
-  5c43ea78 1193 904
-  9dc9131d 836 14
-  ae7bfb99 616 116
-  b2bcd164 132 484
-  db92f11f 735 1362
-  de6609ee 850 343
-  f0dc6a81 1258 839
-  f7dd235c 732 3
-fn 32729 ironmate_ostrich::generate::discard_unsafe
-  72d71960 43386 32729
-  ee0797b2 16095 27291
+fn 2099 ironmate_ostrich::generate::castlings
+  5c43ea78 1194 905
+  9dc9131d 837 14
+  ae7bfb99 617 116
+  b2bcd164 132 485
+  db92f11f 736 1363
+  de6609ee 851 343
+  f0dc6a81 1259 840
+  f7dd235c 733 3
+fn 32740 ironmate_ostrich::generate::discard_unsafe
+  72d71960 43406 32740
+  ee0797b2 16100 27306
 fn 65 ironmate_ostrich::generate::en_passant
   587ac702 65 65
   a971947e 65 0
-fn 3227 ironmate_ostrich::generate::interpositions
-  587ac702 3226 1
-  6c0e0ca1 3263 2976
-  955d3a7c 250 2976
+fn 3228 ironmate_ostrich::generate::interpositions
+  587ac702 3227 1
+  6c0e0ca1 3263 2977
+  955d3a7c 250 2977
   a8a70613 1226 3263
-fn 143013 ironmate_ostrich::generate::is_last_rank
-  aab32f9a 11494 119440
-  e881b80b 130934 12079
-fn 3391 ironmate_ostrich::generate::is_passable
-  59c797b0 2589 802
-  8320a518 2434 155
-fn 20694 ironmate_ostrich::generate::legality::is_behind_king
+fn 143041 ironmate_ostrich::generate::is_last_rank
+  aab32f9a 11497 119461
+  e881b80b 130958 12083
+fn 3395 ironmate_ostrich::generate::is_passable
+  59c797b0 2593 802
+  8320a518 2437 156
+fn 20699 ironmate_ostrich::generate::legality::is_behind_king
   1535889d 1029 7165
-  587ac702 8194 19665
-fn 13038 ironmate_ostrich::generate::legality::is_legal_quiet
-  1867054a 674 9709
-  21ad265b 2744 6965
-  26f52ac0 10383 2655
-  3c4e664a 7756 1953
-  3d383070 1676 1271
-  587ac702 6160 511
-  6e598556 6671 3038
-  87cdfaaf 2117 627
+  587ac702 8194 19670
+fn 13043 ironmate_ostrich::generate::legality::is_legal_quiet
+  1867054a 675 9712
+  21ad265b 2746 6966
+  26f52ac0 10387 2656
+  3c4e664a 7754 1958
+  3d383070 1675 1274
+  587ac702 6159 511
+  6e598556 6670 3042
+  87cdfaaf 2117 629
   992fe78c 2117 0
-  ad6cfbaa 767 5393
-  e6aaa52e 2947 4809
-fn 64953 ironmate_ostrich::generate::legality::is_safe
-  1a89f9b0 3003 31771
-  587ac702 10 30863
-  8320a518 20694 9485
-  8bbe0b60 26209 2559
-  96009c61 1119 25090
-  9fe764fc 30179 34774
-  b149a555 28768 2095
-  bc6e2d92 19665 1029
-  d34ce429 2053 30873
+  ad6cfbaa 768 5391
+  e6aaa52e 2949 4805
+fn 64979 ironmate_ostrich::generate::legality::is_safe
+  1a89f9b0 3003 31781
+  587ac702 10 30873
+  8320a518 20699 9496
+  8bbe0b60 26219 2559
+  96009c61 1120 25099
+  9fe764fc 30195 34784
+  b149a555 28778 2095
+  bc6e2d92 19670 1029
+  d34ce429 2053 30883
   ec6d4a9c 1848 1155
-  ec951c2b 234 885
+  ec951c2b 234 886
 fn 193 ironmate_ostrich::generate::legality::is_safe_en_passant
   13ba3028 32 0
   33ce4d11 64 0
@@ -181,66 +181,66 @@ fn 193 ironmate_ostrich::generate::legality::is_safe_en_passant
   a3fb48bd 64 0
   c40f3ce0 0 32
   d1a20418 32 0
-fn 48610 ironmate_ostrich::generate::legality::suspects
-  ad6cfbaa 8668 39942
+fn 48617 ironmate_ostrich::generate::legality::suspects
+  ad6cfbaa 8670 39947
 fn 175 ironmate_ostrich::generate::list::MoveList::advance
   064c2c90 481 175
-fn 180447 ironmate_ostrich::generate::list::MoveList::at
-fn 53970 ironmate_ostrich::generate::list::MoveList::discard
+fn 180534 ironmate_ostrich::generate::list::MoveList::at
+fn 53984 ironmate_ostrich::generate::list::MoveList::discard
 fn 948 ironmate_ostrich::generate::list::MoveList::favour
   064c2c90 23836 948
   73ce155d 366 23470
   c4b4f273 318 48
-fn 61976 ironmate_ostrich::generate::list::MoveList::has_room
-  d7fc5b1e 61976 0
+fn 61980 ironmate_ostrich::generate::list::MoveList::has_room
+  d7fc5b1e 61980 0
 fn 21129 ironmate_ostrich::generate::list::MoveList::is_settled
   bcccf26c 5042 16087
-fn 241648 ironmate_ostrich::generate::list::MoveList::push
+fn 241727 ironmate_ostrich::generate::list::MoveList::push
 fn 73192 ironmate_ostrich::generate::list::MoveList::select_best
-  1407daf8 43859 384143
-  ae07f6f6 428002 73192
+  1407daf8 43860 384168
+  ae07f6f6 428028 73192
 fn 14209 ironmate_ostrich::generate::list::MoveList::settle
   661f610e 988 13221
 fn 633 ironmate_ostrich::generate::list::MoveList::sort
   064c2c90 17178 633
-fn 144629 ironmate_ostrich::generate::maps::Adjustment::adding
-fn 125237 ironmate_ostrich::generate::maps::Adjustment::removing
-fn 68862 ironmate_ostrich::generate::maps::Maps::add_piece
-fn 1385535 ironmate_ostrich::generate::maps::Maps::adjust
-fn 161473 ironmate_ostrich::generate::maps::Maps::adjust_attacks
-  6267ea24 85645 75828
-  9379d8ee 472556 85645
-  a3fb48bd 312894 65916
-  e3a617ff 378810 75828
-fn 110998 ironmate_ostrich::generate::maps::Maps::adjust_lines
-  587ac702 75767 221996
-  94db9b87 32626 43141
-  a6ad11de 110998 110998
-fn 67178 ironmate_ostrich::generate::maps::Maps::changes_made
+fn 144637 ironmate_ostrich::generate::maps::Adjustment::adding
+fn 125240 ironmate_ostrich::generate::maps::Adjustment::removing
+fn 68866 ironmate_ostrich::generate::maps::Maps::add_piece
+fn 1385618 ironmate_ostrich::generate::maps::Maps::adjust
+fn 161482 ironmate_ostrich::generate::maps::Maps::adjust_attacks
+  6267ea24 85650 75832
+  9379d8ee 472576 85650
+  a3fb48bd 312932 65922
+  e3a617ff 378854 75832
+fn 111005 ironmate_ostrich::generate::maps::Maps::adjust_lines
+  587ac702 75771 222010
+  94db9b87 32624 43147
+  a6ad11de 111005 111005
+fn 67182 ironmate_ostrich::generate::maps::Maps::changes_made
 fn 43 ironmate_ostrich::generate::maps::Maps::clear
   064c2c90 5504 43
-fn 43118 ironmate_ostrich::generate::maps::Maps::close_lines
-fn 1470414 ironmate_ostrich::generate::maps::Maps::cover
+fn 43121 ironmate_ostrich::generate::maps::Maps::close_lines
+fn 1470556 ironmate_ostrich::generate::maps::Maps::cover
 fn 1013 ironmate_ostrich::generate::maps::Maps::forget_changes
-fn 61976 ironmate_ostrich::generate::maps::Maps::has_room
-  fb58cad6 61976 0
-fn 67880 ironmate_ostrich::generate::maps::Maps::open_lines
-fn 92611 ironmate_ostrich::generate::maps::Maps::remove_piece
-fn 548323 ironmate_ostrich::generate::maps::Maps::trace
-  41c88bc9 261150 811491
-  a3fb48bd 1072641 287173
-fn 67177 ironmate_ostrich::generate::maps::Maps::undo_changes
-  a519f6ed 1381348 67177
-fn 40305 ironmate_ostrich::generate::pawn_pushes
-  0f0e1071 18 30803
-  1867054a 30821 9484
-  6bcd5c79 17804 12999
-  dff0386c 16061 1743
-fn 21955 ironmate_ostrich::generate::piece_moves
-  0f1cf9ce 108086 48818
-  10f3660b 156904 53465
-  6659ebbc 35857 72229
-  9379d8ee 138140 21955
+fn 61980 ironmate_ostrich::generate::maps::Maps::has_room
+  fb58cad6 61980 0
+fn 67884 ironmate_ostrich::generate::maps::Maps::open_lines
+fn 92616 ironmate_ostrich::generate::maps::Maps::remove_piece
+fn 548347 ironmate_ostrich::generate::maps::Maps::trace
+  41c88bc9 261162 811524
+  a3fb48bd 1072686 287185
+fn 67181 ironmate_ostrich::generate::maps::Maps::undo_changes
+  a519f6ed 1381431 67181
+fn 40322 ironmate_ostrich::generate::pawn_pushes
+  0f0e1071 18 30817
+  1867054a 30835 9487
+  6bcd5c79 17811 13006
+  dff0386c 16067 1744
+fn 21964 ironmate_ostrich::generate::piece_moves
+  0f1cf9ce 108148 48832
+  10f3660b 156980 53494
+  6659ebbc 35870 72278
+  9379d8ee 138196 21964
 fn 362 ironmate_ostrich::generate::promoting_pushes
   0f0e1071 378 1402
   0f1cf9ce 357 21
@@ -249,31 +249,31 @@ fn 362 ironmate_ostrich::generate::promoting_pushes
 fn 402 ironmate_ostrich::generate::promotions
   064c2c90 402 0
   56786ba1 1206 402
-fn 7160 ironmate_ostrich::generate::quiet
-  0570b9d1 5141 70946
-  064c2c90 7160 0
-  3921f105 3227 3933
-  56786ba1 68927 7160
-  7044d561 3227 8686
-  9e354854 32729 38217
-  ad8edb40 35500 35446
-  bc4236e0 40305 30641
-  e478d4f3 2097 1836
-  e8f5b1f4 11913 18728
-fn 41450 ironmate_ostrich::generate::seventh_rank
-  803928c0 20754 20696
-fn 41450 ironmate_ostrich::generate::tactical
+fn 7163 ironmate_ostrich::generate::quiet
+  0570b9d1 5141 70975
+  064c2c90 7163 0
+  3921f105 3228 3935
+  56786ba1 68953 7163
+  7044d561 3228 8689
+  9e354854 32740 38235
+  ad8edb40 35511 35464
+  bc4236e0 40322 30653
+  e478d4f3 2099 1836
+  e8f5b1f4 11917 18736
+fn 41454 ironmate_ostrich::generate::seventh_rank
+  803928c0 20756 20698
+fn 41454 ironmate_ostrich::generate::tactical
   0f0e1071 5373 72119
-  1d47bbe8 17075 395054
-  3d383070 12338 5732
-  4b436f81 412129 41450
-  587ac702 89830 395054
-  71f467d7 362 41088
-  9e354854 18070 71760
-  adea7921 65 41385
+  1d47bbe8 17076 395091
+  3d383070 12341 5733
+  4b436f81 412167 41454
+  587ac702 89833 395091
+  71f467d7 362 41092
+  9e354854 18074 71759
+  adea7921 65 41389
   ee618765 51 5322
-fn 40046 ironmate_ostrich::generate::threats::battery
-  587ac702 11530 39130
+fn 40045 ironmate_ostrich::generate::threats::battery
+  587ac702 11530 39129
   6625713b 916 10614
 fn 45244 ironmate_ostrich::generate::threats::checks_directly
 fn 531 ironmate_ostrich::generate::threats::en_prise
@@ -282,69 +282,69 @@ fn 531 ironmate_ostrich::generate::threats::en_prise
   587ac702 1033 3722
   8320a518 743 290
   eacb233a 146 4755
-fn 62800 ironmate_ostrich::generate::threats::exchange
-  12b06653 33 33651
+fn 62799 ironmate_ostrich::generate::threats::exchange
+  12b06653 33 33650
   2379233a 2082 6347
   27b77fdd 6334 28
   2e11e592 15 2067
   7e3e24a3 18 8429
-  8320a518 22754 40046
-  8f20fb98 287 41826
+  8320a518 22754 40045
+  8f20fb98 287 41825
   cc02479e 3234 5195
-  d34ce429 8447 33666
-fn 17581 ironmate_ostrich::generate::threats::first_blocker
-  0d22cf55 13499 17581
-fn 42109 ironmate_ostrich::generate::threats::pinned
-  495a76f6 12154 119948
-  587ac702 135898 42109
-  6d9c2ad7 6555 5599
-  9e354854 3796 132102
+  d34ce429 8447 33665
+fn 17582 ironmate_ostrich::generate::threats::first_blocker
+  0d22cf55 13499 17582
+fn 42113 ironmate_ostrich::generate::threats::pinned
+  495a76f6 12155 119959
+  587ac702 135910 42113
+  6d9c2ad7 6555 5600
+  9e354854 3796 132114
   ee618765 3631 2924
 fn 46254 ironmate_ostrich::generate::threats::would_attack
   6267ea24 5427 442
   751dfe22 5869 40385
   7714afb1 2367 3060
-fn 114246 ironmate_ostrich::geometry::centrality
-fn 200413 ironmate_ostrich::geometry::direction
-fn 821348 ironmate_ostrich::geometry::direction_limit
-fn 383358 ironmate_ostrich::geometry::displacement
+fn 114304 ironmate_ostrich::geometry::centrality
+fn 200440 ironmate_ostrich::geometry::direction
+fn 821384 ironmate_ostrich::geometry::direction_limit
+fn 383400 ironmate_ostrich::geometry::displacement
 fn 0 ironmate_ostrich::geometry::distance
-fn 256216 ironmate_ostrich::geometry::file
-fn 254308 ironmate_ostrich::geometry::first_direction
-fn 143857 ironmate_ostrich::geometry::home
-  803928c0 71719 72138
+fn 256203 ironmate_ostrich::geometry::file
+fn 254328 ironmate_ostrich::geometry::first_direction
+fn 143863 ironmate_ostrich::geometry::home
+  803928c0 71722 72141
 fn 66023 ironmate_ostrich::geometry::own_rank
   803928c0 32406 33617
-fn 338193 ironmate_ostrich::geometry::rank
-fn 182945 ironmate_ostrich::geometry::reaches
-  539e389e 20219 162726
-fn 266743 ironmate_ostrich::geometry::sector
-fn 2553416 ironmate_ostrich::geometry::step
-fn 235052 ironmate_ostrich::moves::Move::new
-fn 482445 ironmate_ostrich::moves::Move::origin
-fn 248934 ironmate_ostrich::moves::Move::promotes
-  ef8c9716 4705 244229
+fn 338174 ironmate_ostrich::geometry::rank
+fn 182960 ironmate_ostrich::geometry::reaches
+  539e389e 20223 162737
+fn 266763 ironmate_ostrich::geometry::sector
+fn 2553640 ironmate_ostrich::geometry::step
+fn 235135 ironmate_ostrich::moves::Move::new
+fn 482523 ironmate_ostrich::moves::Move::origin
+fn 248938 ironmate_ostrich::moves::Move::promotes
+  ef8c9716 4705 244233
 fn 1608 ironmate_ostrich::moves::Move::promoting
 fn 2226 ironmate_ostrich::moves::Move::promotion
   d94e4beb 1971 255
-fn 521290 ironmate_ostrich::moves::Move::target
-fn 11124 ironmate_ostrich::ostrich81::Program::add_killer
-  1c21a702 5390 5734
-fn 6556 ironmate_ostrich::ostrich81::Program::add_killers
-  f99bac43 994 5562
-fn 3593 ironmate_ostrich::ostrich81::Program::add_quiet_moves
-  0f0b2618 21 3572
-  10252944 1095 819
-  1945f797 456 3116
-  556d16e1 26679 47698
-  99fb0b54 3390 203
-  b1781753 604 45479
-  c1931d1d 74377 3593
-  dc154a10 46083 1310
-  f99bac43 26984 47393
-fn 1019 ironmate_ostrich::ostrich81::Program::adopt_killers
-  064c2c90 4076 1019
-  abaf1fef 1012 3064
+fn 521369 ironmate_ostrich::moves::Move::target
+fn 11128 ironmate_ostrich::ostrich81::Program::add_killer
+  1c21a702 5386 5742
+fn 6558 ironmate_ostrich::ostrich81::Program::add_killers
+  f99bac43 994 5564
+fn 3596 ironmate_ostrich::ostrich81::Program::add_quiet_moves
+  0f0b2618 21 3575
+  10252944 1094 821
+  1945f797 458 3117
+  556d16e1 26678 47767
+  99fb0b54 3393 203
+  b1781753 605 45546
+  c1931d1d 74445 3596
+  dc154a10 46151 1310
+  f99bac43 26984 47461
+fn 1017 ironmate_ostrich::ostrich81::Program::adopt_killers
+  064c2c90 4068 1017
+  abaf1fef 1002 3066
 fn 0 ironmate_ostrich::ostrich81::Program::analyse
 fn 983 ironmate_ostrich::ostrich81::Program::bar
   0f5cec2a 832 2
@@ -352,12 +352,12 @@ fn 983 ironmate_ostrich::ostrich81::Program::bar
   85e79e00 12 466
   bf1e67ea 834 43
   c9ae93f3 478 354
-fn 13209 ironmate_ostrich::ostrich81::Program::challenges
+fn 13210 ironmate_ostrich::ostrich81::Program::challenges
 fn 33 ironmate_ostrich::ostrich81::Program::choose_move
   3577710a 0 3
   63c08d21 0 33
   cfd8ce0b 3 30
-fn 14185 ironmate_ostrich::ostrich81::Program::close_ply
+fn 14187 ironmate_ostrich::ostrich81::Program::close_ply
 fn 0 ironmate_ostrich::ostrich81::Program::consult_book
 fn 33 ironmate_ostrich::ostrich81::Program::deepen
   13f796a2 90 0
@@ -366,9 +366,9 @@ fn 33 ironmate_ostrich::ostrich81::Program::deepen
   3eff6739 33 90
   cb6da11d 123 0
 fn 0 ironmate_ostrich::ostrich81::Program::deepen_own_moves
-fn 66012 ironmate_ostrich::ostrich81::Program::descend
-  128de6a7 66012 0
-  cfd8ce0b 6012 60000
+fn 66016 ironmate_ostrich::ostrich81::Program::descend
+  128de6a7 66016 0
+  cfd8ce0b 6016 60000
 fn 106 ironmate_ostrich::ostrich81::Program::execute
   15870060 0 73
   3a3eb891 0 33
@@ -385,10 +385,10 @@ fn 474 ironmate_ostrich::ostrich81::Program::expected_move
   064c2c90 800 191
   308485ad 283 517
   9f421069 0 474
-fn 49765 ironmate_ostrich::ostrich81::Program::extended
-  2d6b8350 3625 227
-  979d2229 3623 2
-  ad6cfbaa 3852 45913
+fn 49769 ironmate_ostrich::ostrich81::Program::extended
+  2d6b8350 3626 227
+  979d2229 3624 2
+  ad6cfbaa 3853 45916
 fn 900 ironmate_ostrich::ostrich81::Program::find_challenger
   064c2c90 15536 472
   0cf19a06 3132 12404
@@ -396,18 +396,18 @@ fn 900 ironmate_ostrich::ostrich81::Program::find_challenger
   3eff6739 29 12375
 fn 83 ironmate_ostrich::ostrich81::Program::find_challenger_together
   064c2c90 83 0
-  3eff6739 782 23
+  3eff6739 783 23
   56786ba1 2681 83
   928f52e1 39 44
   a6a4aab2 0 83
   eed32828 3 80
-  f37e424e 805 83
+  f37e424e 806 83
   f3c1ca81 39 41
 fn 0 ironmate_ostrich::ostrich81::Program::follow_book
-fn 586 ironmate_ostrich::ostrich81::Program::hand_out_move
-  064c2c90 698 516
-  146e1ec9 70 516
-  a38f057b 516 0
+fn 585 ironmate_ostrich::ostrich81::Program::hand_out_move
+  064c2c90 697 515
+  146e1ec9 70 515
+  a38f057b 515 0
 fn 3469 ironmate_ostrich::ostrich81::Program::is_futile
   1fafd45c 1523 829
   44a7228e 1228 295
@@ -428,82 +428,82 @@ fn 123 ironmate_ostrich::ostrich81::Program::may_deepen
   b9c4b855 33 0
   e9fa3b63 90 0
   f3a92cbe 0 123
-fn 48811 ironmate_ostrich::ostrich81::Program::move_reaches
-  0ee75825 36485 12279
-  3eff6739 48764 47
-fn 38636 ironmate_ostrich::ostrich81::Program::next_move
-  063c1f6e 2322 5573
-  07c0fe66 44202 4583
-  2ef9aea8 22733 18157
-  56685e7f 18505 22385
-  a3ff80ec 40890 7895
-  aadf4685 6556 3593
-  cb0dfb22 13929 4576
-  f4e71a84 20124 24078
+fn 48815 ironmate_ostrich::ostrich81::Program::move_reaches
+  0ee75825 36488 12280
+  3eff6739 48768 47
+fn 38640 ironmate_ostrich::ostrich81::Program::next_move
+  063c1f6e 2322 5577
+  07c0fe66 44209 4585
+  2ef9aea8 22734 18161
+  56685e7f 18504 22391
+  a3ff80ec 40895 7899
+  aadf4685 6558 3596
+  cb0dfb22 13927 4577
+  f4e71a84 20128 24081
 fn 967 ironmate_ostrich::ostrich81::Program::note_best
   f5ae873e 175 792
-fn 12781 ironmate_ostrich::ostrich81::Program::note_refutation
-  081a0efc 4681 8100
+fn 12782 ironmate_ostrich::ostrich81::Program::note_refutation
+  081a0efc 4681 8101
 fn 1285 ironmate_ostrich::ostrich81::Program::note_test
   1beab90e 1 0
   323f64d0 1245 40
   39ec1af0 1 39
-fn 1032 ironmate_ostrich::ostrich81::Program::offer_killers
-  064c2c90 4128 1032
-fn 14185 ironmate_ostrich::ostrich81::Program::open_ply
-  e00706f5 11239 2946
+fn 1030 ironmate_ostrich::ostrich81::Program::offer_killers
+  064c2c90 4120 1030
+fn 14187 ironmate_ostrich::ostrich81::Program::open_ply
+  e00706f5 11239 2948
 fn 36 ironmate_ostrich::ostrich81::Program::open_search
   064c2c90 1044 36
 fn 33 ironmate_ostrich::ostrich81::Program::open_together
   cfd8ce0b 3 30
 fn 0 ironmate_ostrich::ostrich81::Program::order_helpers
-fn 6012 ironmate_ostrich::ostrich81::Program::poll_link
-  0e76328e 2712 3300
-  dc51bf30 571 3300
-fn 48764 ironmate_ostrich::ostrich81::Program::position_reaches
-  2fca6786 194 2177
-  3b22e638 14523 34219
-  3eff6739 49 23223
-  5f44c02e 3469 32845
+fn 6016 ironmate_ostrich::ostrich81::Program::poll_link
+  0e76328e 2723 3293
+  dc51bf30 568 3293
+fn 48768 ironmate_ostrich::ostrich81::Program::position_reaches
+  2fca6786 194 2178
+  3b22e638 14525 34221
+  3eff6739 50 23225
+  5f44c02e 3469 32849
   83496f61 13 9
-  86224bc4 0 14523
+  86224bc4 0 14525
   8930616a 36 302
-  a7dcb28b 2322 36314
-  a8c5985e 302 14185
-  b5a89bf5 22 48742
-  c47a4bd0 24622 9597
+  a7dcb28b 2322 36318
+  a8c5985e 302 14187
+  b5a89bf5 22 48746
+  c47a4bd0 24624 9597
   cb94cba3 0 194
-  d8106c3b 14487 36
-  e5302a66 11814 23272
+  d8106c3b 14489 36
+  e5302a66 11815 23275
   e84767e8 1228 2241
-fn 50943 ironmate_ostrich::ostrich81::Program::quiesce
+fn 50945 ironmate_ostrich::ostrich81::Program::quiesce
   00714f4c 4456 672
-  11195c12 898 24693
-  18255df4 33303 8352
-  2d6b8350 45815 5128
-  3921f105 1893 23698
-  3eff6739 33281 22
+  11195c12 898 24695
+  18255df4 33302 8354
+  2d6b8350 45817 5128
+  3921f105 1893 23700
+  3eff6739 33280 22
   509d8e5d 593 4535
-  5a8192b2 8305 7870
-  86224bc4 0 45815
-  87849786 9392 20030
+  5a8192b2 8306 7869
+  86224bc4 0 45817
+  87849786 9391 20030
   894e3016 3859 12316
   9826aeb2 7714 12316
-  9ab16569 20224 25591
+  9ab16569 20224 25593
   b5a89bf5 0 3859
   d97a6f27 20030 3859
-  de00a07f 7825 480
-  e8f5b1f4 29422 3859
-fn 612 ironmate_ostrich::ostrich81::Program::read_report
-  1b0757ec 96 516
-  91404035 23 480
-  9b388a9d 503 13
-  a17ff022 0 516
-  bf835082 0 612
+  de00a07f 7826 480
+  e8f5b1f4 29421 3859
+fn 611 ironmate_ostrich::ostrich81::Program::read_report
+  1b0757ec 96 515
+  91404035 23 479
+  9b388a9d 502 13
+  a17ff022 0 515
+  bf835082 0 611
 fn 3 ironmate_ostrich::ostrich81::Program::receive_root
-fn 2712 ironmate_ostrich::ostrich81::Program::report_progress
-  dc51bf30 13 2699
-  fe0bd86e 96 2603
+fn 2723 ironmate_ostrich::ostrich81::Program::report_progress
+  dc51bf30 13 2710
+  fe0bd86e 96 2614
 fn 39 ironmate_ostrich::ostrich81::Program::resume
 fn 0 ironmate_ostrich::ostrich81::Program::review_tallies
 fn 1026 ironmate_ostrich::ostrich81::Program::score_move
@@ -533,9 +533,9 @@ fn 3 ironmate_ostrich::ostrich81::Program::send_root
   56786ba1 0 3
 fn 1 ironmate_ostrich::ostrich81::Program::serve
   26eadf14 0 24
-  64397229 3 537
-  6c6342fa 540 3780
-  d2e71d79 516 24
+  64397229 3 536
+  6c6342fa 539 3773
+  d2e71d79 515 24
 fn 7 ironmate_ostrich::ostrich81::Program::set_option
   2ae1ce62 4 3
   34c726ab 1 0
@@ -543,17 +543,17 @@ fn 7 ironmate_ostrich::ostrich81::Program::set_option
   62e40dfa 1 1
   88231ef1 1 2
   c09f905c 0 1
-fn 14185 ironmate_ostrich::ostrich81::Program::shortfall
+fn 14187 ironmate_ostrich::ostrich81::Program::shortfall
   2d6b8350 11402 700
   8796a7d0 0 8741
   8c17c7f2 11402 0
   ad6cfbaa 8741 2661
-  dae0889f 12102 2083
+  dae0889f 12102 2085
 fn 0 ironmate_ostrich::ostrich81::Program::show_book_line
-fn 45815 ironmate_ostrich::ostrich81::Program::standing_score
-  29ef2ddc 0 43827
-  ad6cfbaa 1988 43827
-  ff93a51f 43827 0
+fn 45817 ironmate_ostrich::ostrich81::Program::standing_score
+  29ef2ddc 0 43829
+  ad6cfbaa 1988 43829
+  ff93a51f 43829 0
 fn 1368 ironmate_ostrich::ostrich81::Program::stop_tests_if_due
   43582d04 1322 46
   ac1e8be1 0 1322
@@ -564,24 +564,24 @@ fn 1474 ironmate_ostrich::ostrich81::Program::take_move
   0cf19a06 1321 319
   1c70686f 1640 84
   3eff6739 69 1405
-fn 612 ironmate_ostrich::ostrich81::Program::tell_leader
-fn 516 ironmate_ostrich::ostrich81::Program::test_last_move
-  135719ca 0 663
-  323f64d0 23 480
-  3eff6739 13 503
-  5fd6a0e0 663 35
-  6dbd5cb8 698 516
-  ed8eead5 1214 0
+fn 611 ironmate_ostrich::ostrich81::Program::tell_leader
+fn 515 ironmate_ostrich::ostrich81::Program::test_last_move
+  135719ca 0 662
+  323f64d0 23 479
+  3eff6739 13 502
+  5fd6a0e0 662 35
+  6dbd5cb8 697 515
+  ed8eead5 1212 0
 fn 41 ironmate_ostrich::ostrich81::Program::test_straggler
   064c2c90 1272 41
   0cf19a06 1272 0
 fn 83 ironmate_ostrich::ostrich81::Program::wait_for_helpers
   064c2c90 20 0
-  3eff6739 20 21
+  3eff6739 20 23
   56786ba1 0 20
   73bcecb4 20 0
   ed883feb 20 0
-  f263e5f1 41 83
+  f263e5f1 43 83
 fn 5 ironmate_ostrich::ostrich81::main
   02896cd0 5 35
   095b41bd 145 1015
@@ -622,18 +622,18 @@ fn 5 ironmate_ostrich::ostrich81::main
   ea64bc23 5 635
   f71c0de0 5 35
   f9dffef0 5 140
-fn 5693 ironmate_ostrich::ostrich81::picker::Ply::promote_killer
-  f05fca41 1225 4468
+fn 5683 ironmate_ostrich::ostrich81::picker::Ply::promote_killer
+  f05fca41 1231 4452
 fn 90 ironmate_ostrich::ostrich81::principal::is_final
   8e75d414 0 90
   9e7a06f5 90 0
   ad8edb40 61 29
-fn 14185 ironmate_ostrich::ostrich81::scout::effort
-  0ac6fcdc 12102 2083
-  5af33bed 10713 2083
+fn 14187 ironmate_ostrich::ostrich81::scout::effort
+  0ac6fcdc 12102 2085
+  5af33bed 10713 2085
   5f44c02e 1389 10713
-  debcd425 1967 116
-fn 516 ironmate_ostrich::ostrich81::team::Team::assign
+  debcd425 1969 116
+fn 515 ironmate_ostrich::ostrich81::team::Team::assign
 fn 33 ironmate_ostrich::ostrich81::team::Team::is_alone
   c64a6b4e 30 3
 fn 5 ironmate_ostrich::ostrich81::team::Team::join
@@ -655,145 +655,146 @@ fn 100 ironmate_ostrich::ostrich81::team::has_console
 fn 1 ironmate_ostrich::ostrich81::team::link::Link::answers
   064c2c90 1 0
   d628d32e 1 0
-fn 5772 ironmate_ostrich::ostrich81::team::link::Link::draft
-fn 1154 ironmate_ostrich::ostrich81::team::link::Link::listen
-fn 1152 ironmate_ostrich::ostrich81::team::link::Link::received
-fn 1151 ironmate_ostrich::ostrich81::team::link::Link::send
-fn 6583 ironmate_ostrich::ostrich81::team::link::has_mail
-fn 1161 ironmate_ostrich::ostrich81::team::link::load_transmitter
+fn 5761 ironmate_ostrich::ostrich81::team::link::Link::draft
+fn 1152 ironmate_ostrich::ostrich81::team::link::Link::listen
+fn 1150 ironmate_ostrich::ostrich81::team::link::Link::received
+fn 1149 ironmate_ostrich::ostrich81::team::link::Link::send
+fn 6584 ironmate_ostrich::ostrich81::team::link::has_mail
+fn 1159 ironmate_ostrich::ostrich81::team::link::load_transmitter
 fn 105 ironmate_ostrich::ostrich81::team::link::own_number
 fn 9 ironmate_ostrich::ostrich81::team::link::receive_block
-fn 1160 ironmate_ostrich::ostrich81::team::link::send_block
-  d628d32e 0 1160
-fn 1163 ironmate_ostrich::ostrich81::team::link::start_receiver
-fn 1161 ironmate_ostrich::ostrich81::team::link::transmit
-  dd8ca6fd 1161 0
-fn 582 ironmate_ostrich::ostrich81::team::link::wait_for_mail
+fn 1158 ironmate_ostrich::ostrich81::team::link::send_block
+  d628d32e 0 1158
+fn 1161 ironmate_ostrich::ostrich81::team::link::start_receiver
+fn 1159 ironmate_ostrich::ostrich81::team::link::transmit
+  dd8ca6fd 1159 0
+fn 583 ironmate_ostrich::ostrich81::team::link::wait_for_mail
 fn 0 ironmate_ostrich::ostrich81::team::unsynchronised::Tallies::enter
 fn 0 ironmate_ostrich::ostrich81::team::unsynchronised::Tallies::reset
-fn 657301 ironmate_ostrich::pieces::PieceSet::among
-fn 2196401 ironmate_ostrich::pieces::PieceSet::any
-  76bc7495 684155 1512246
-fn 296436 ironmate_ostrich::pieces::PieceSet::first
-  1c1afc3e 52691 243745
-fn 358302 ironmate_ostrich::pieces::PieceSet::has
-fn 277520 ironmate_ostrich::pieces::PieceSet::is_empty
-  f74830c1 88238 189282
-fn 1143169 ironmate_ostrich::pieces::PieceSet::only
-fn 361134 ironmate_ostrich::pieces::PieceSet::rest
-fn 152833 ironmate_ostrich::pieces::PieceSet::with
-fn 247245 ironmate_ostrich::pieces::PieceSet::without
-fn 262648 ironmate_ostrich::pieces::Side::of
-  85c92061 120285 142363
-fn 1046839 ironmate_ostrich::pieces::Side::opponent
-fn 756571 ironmate_ostrich::pieces::Side::signed
-  4b452d73 376568 380003
-fn 207027 ironmate_ostrich::pieces::slides
-fn 363861 ironmate_ostrich::pieces::value
-fn 77420 ironmate_ostrich::position::Made::is_castling
-  3d066c53 18090 59330
-  ad8edb40 42179 35241
-  e9655d29 2001 16089
-  fdbb1a51 8469 9621
-fn 67849 ironmate_ostrich::position::Position::carry
-  d919ead9 43118 24731
-fn 218350 ironmate_ostrich::position::Position::checkers
+fn 657406 ironmate_ostrich::pieces::PieceSet::among
+fn 2196592 ironmate_ostrich::pieces::PieceSet::any
+  76bc7495 684203 1512389
+fn 296441 ironmate_ostrich::pieces::PieceSet::first
+  1c1afc3e 52679 243762
+fn 358357 ironmate_ostrich::pieces::PieceSet::has
+fn 277554 ironmate_ostrich::pieces::PieceSet::is_empty
+  f74830c1 88245 189309
+fn 132114 ironmate_ostrich::pieces::PieceSet::less
+fn 1143231 ironmate_ostrich::pieces::PieceSet::only
+fn 361145 ironmate_ostrich::pieces::PieceSet::rest
+fn 152837 ironmate_ostrich::pieces::PieceSet::with
+fn 115143 ironmate_ostrich::pieces::PieceSet::without
+fn 262661 ironmate_ostrich::pieces::Side::of
+  85c92061 120290 142371
+fn 1046966 ironmate_ostrich::pieces::Side::opponent
+fn 756625 ironmate_ostrich::pieces::Side::signed
+  4b452d73 376591 380034
+fn 207046 ironmate_ostrich::pieces::slides
+fn 363863 ironmate_ostrich::pieces::value
+fn 77430 ironmate_ostrich::position::Made::is_castling
+  3d066c53 18093 59337
+  ad8edb40 42181 35249
+  e9655d29 2001 16092
+  fdbb1a51 8472 9621
+fn 67853 ironmate_ostrich::position::Position::carry
+  d919ead9 43121 24732
+fn 218368 ironmate_ostrich::position::Position::checkers
 fn 0 ironmate_ostrich::position::Position::commit
 fn 128 ironmate_ostrich::position::Position::confirm_en_passant
   12eb52e1 0 128
 fn 8741 ironmate_ostrich::position::Position::fifty_moves_in_reach
   16bbae94 0 8741
-fn 61976 ironmate_ostrich::position::Position::has_room
-  86224bc4 61976 0
-  9e2e87ab 61976 0
-fn 214930 ironmate_ostrich::position::Position::in_check
-fn 97451 ironmate_ostrich::position::Position::is_dead
-  8320a518 0 97451
-fn 66203 ironmate_ostrich::position::Position::last
+fn 61980 ironmate_ostrich::position::Position::has_room
+  86224bc4 61980 0
+  9e2e87ab 61980 0
+fn 214947 ironmate_ostrich::position::Position::in_check
+fn 97457 ironmate_ostrich::position::Position::is_dead
+  8320a518 0 97457
+fn 66207 ironmate_ostrich::position::Position::last
 fn 1013 ironmate_ostrich::position::Position::list_piece
   33b5979d 86 927
   ad8edb40 506 507
-fn 67178 ironmate_ostrich::position::Position::make
-  120ac3f0 31 14974
-  21ad265b 15005 52173
-  4de75962 4887 4900
-  6e598556 9787 54389
-  78a4a588 3002 12003
-  8154a839 15005 52173
-  910c1f60 42416 24762
-  95667b77 30192 2853
-  a4ba4747 671 9116
-  ad8edb40 35811 31367
-  c18aeed4 4 30188
-  d180e74a 9371 33045
-  d94e4beb 363 66815
-  e1385e71 24762 42416
-  e8029e39 33045 34133
-  fdbb1a51 7842 7163
-fn 123448 ironmate_ostrich::position::Position::material_balance
+fn 67182 ironmate_ostrich::position::Position::make
+  120ac3f0 31 14973
+  21ad265b 15004 52178
+  4de75962 4888 4900
+  6e598556 9788 54392
+  78a4a588 3002 12002
+  8154a839 15004 52178
+  910c1f60 42419 24763
+  95667b77 30195 2855
+  a4ba4747 671 9117
+  ad8edb40 35811 31371
+  c18aeed4 4 30191
+  d180e74a 9369 33050
+  d94e4beb 363 66819
+  e1385e71 24763 42419
+  e8029e39 33050 34132
+  fdbb1a51 7841 7163
+fn 123452 ironmate_ostrich::position::Position::material_balance
 fn 0 ironmate_ostrich::position::Position::non_pawns_cannot_mate
 fn 3002 ironmate_ostrich::position::Position::offer_en_passant
   587ac702 128 2874
-fn 485567 ironmate_ostrich::position::Position::our_cover
-fn 423608 ironmate_ostrich::position::Position::ours
+fn 485603 ironmate_ostrich::position::Position::our_cover
+fn 423661 ironmate_ostrich::position::Position::ours
 fn 43 ironmate_ostrich::position::Position::rebuild
   064c2c90 43 0
   56786ba1 215 43
   a0112c14 1013 15499
   a6a4aab2 16512 258
   ad8edb40 3036 13476
-fn 135697 ironmate_ostrich::position::Position::relocate
-fn 551 ironmate_ostrich::position::Position::retreat_to
-  727530cb 34 551
-fn 24762 ironmate_ostrich::position::Position::take
-  4fc109e3 31 24731
-fn 377343 ironmate_ostrich::position::Position::their_cover
-fn 152895 ironmate_ostrich::position::Position::theirs
-fn 67177 ironmate_ostrich::position::Position::unmake
-  187feda2 671 41744
-  fd193e6d 24762 42415
-fn 1318067 ironmate_ostrich::position::army::Armies::of
-  803928c0 681383 636684
-fn 320589 ironmate_ostrich::position::army::Armies::of_mut
-  803928c0 151315 169274
-fn 55699 ironmate_ostrich::position::army::Army::add
-  6267ea24 13173 4557
-  ad8edb40 28367 27332
-  c67c35d8 37969 17730
+fn 135705 ironmate_ostrich::position::Position::relocate
+fn 550 ironmate_ostrich::position::Position::retreat_to
+  727530cb 34 550
+fn 24763 ironmate_ostrich::position::Position::take
+  4fc109e3 31 24732
+fn 377427 ironmate_ostrich::position::Position::their_cover
+fn 152917 ironmate_ostrich::position::Position::theirs
+fn 67181 ironmate_ostrich::position::Position::unmake
+  187feda2 671 41747
+  fd193e6d 24763 42418
+fn 1318165 ironmate_ostrich::position::army::Armies::of
+  803928c0 681425 636740
+fn 320607 ironmate_ostrich::position::army::Armies::of_mut
+  803928c0 151331 169276
+fn 55698 ironmate_ostrich::position::army::Army::add
+  6267ea24 13174 4557
+  ad8edb40 28366 27332
+  c67c35d8 37967 17731
 fn 11239 ironmate_ostrich::position::army::Army::cheapest
 fn 0 ironmate_ostrich::position::army::Army::colours_covered
-fn 518812 ironmate_ostrich::position::army::Army::king
-fn 135697 ironmate_ostrich::position::army::Army::relocate
-  025a0034 363 105687
-  16156ab5 86113 19574
-  ad8edb40 72707 62990
-  c67c35d8 106050 29647
-fn 54772 ironmate_ostrich::position::army::Army::remove
-  ad8edb40 27904 26868
-  c67c35d8 37423 17349
+fn 518866 ironmate_ostrich::position::army::Army::king
+fn 135705 ironmate_ostrich::position::army::Army::relocate
+  025a0034 363 105697
+  16156ab5 86121 19576
+  ad8edb40 72707 62998
+  c67c35d8 106060 29645
+fn 54771 ironmate_ostrich::position::army::Army::remove
+  ad8edb40 27903 26868
+  c67c35d8 37421 17350
 fn 86 ironmate_ostrich::position::army::Army::reset
   15887e81 86 602
   65b4bd92 86 1290
   b5e0fca3 86 1290
   c55c3f70 86 774
-fn 196778 ironmate_ostrich::position::army::rank_bit
-fn 67177 ironmate_ostrich::position::history::History::pop
-fn 37027 ironmate_ostrich::position::history::History::push_irreversible
-fn 30188 ironmate_ostrich::position::history::History::push_reversible
-  a254cfa6 30188 0
-fn 53649 ironmate_ostrich::position::history::History::repeats
+fn 196763 ironmate_ostrich::position::army::rank_bit
+fn 67181 ironmate_ostrich::position::history::History::pop
+fn 37028 ironmate_ostrich::position::history::History::push_irreversible
+fn 30191 ironmate_ostrich::position::history::History::push_reversible
+  a254cfa6 30191 0
+fn 53653 ironmate_ostrich::position::history::History::repeats
   a1697ccc 25 1197
-  de4830a1 1222 53624
+  de4830a1 1222 53628
 fn 1342 ironmate_ostrich::position::make::rook_origin
   90af48ea 1236 106
 fn 1342 ironmate_ostrich::position::make::rook_target
   90af48ea 1236 106
-fn 37969 ironmate_ostrich::position::signature::Signature::add
-fn 36662 ironmate_ostrich::position::signature::Signature::matches
-  adf06595 30586 6076
-  f4c39c8d 30569 17
-fn 37423 ironmate_ostrich::position::signature::Signature::remove
-fn 30188 ironmate_ostrich::position::signature::Signature::shift
+fn 37967 ironmate_ostrich::position::signature::Signature::add
+fn 36663 ironmate_ostrich::position::signature::Signature::matches
+  adf06595 30588 6075
+  f4c39c8d 30571 17
+fn 37421 ironmate_ostrich::position::signature::Signature::remove
+fn 30191 ironmate_ostrich::position::signature::Signature::shift
 fn 175 ironmate_ostrich::search::Searcher::adopt_line
   364fdcda 175 1225
 fn 33 ironmate_ostrich::search::Searcher::announce
@@ -805,37 +806,37 @@ fn 33 ironmate_ostrich::search::Searcher::answer_perft
   dd636429 33 0
 fn 33 ironmate_ostrich::search::Searcher::answer_position
   5a917fa7 0 33
-fn 46282 ironmate_ostrich::search::Searcher::count_generated
+fn 46289 ironmate_ostrich::search::Searcher::count_generated
 fn 1164 ironmate_ostrich::search::Searcher::count_paths
   81ca2dfb 1131 33
   86224bc4 0 1164
   b282155d 1164 0
   e0337a7a 1131 33
-fn 66012 ironmate_ostrich::search::Searcher::descend
+fn 66016 ironmate_ostrich::search::Searcher::descend
 fn 0 ironmate_ostrich::search::Searcher::end_analysis
 fn 967 ironmate_ostrich::search::Searcher::extend_line
   064c2c90 6769 967
 fn 0 ironmate_ostrich::search::Searcher::find_move
 fn 1893 ironmate_ostrich::search::Searcher::generate_cheaply_rated
 fn 510 ironmate_ostrich::search::Searcher::generate_fully_rated
-fn 5996 ironmate_ostrich::search::Searcher::generate_quiet
-fn 40286 ironmate_ostrich::search::Searcher::generate_tactical
+fn 5999 ironmate_ostrich::search::Searcher::generate_quiet
+fn 40290 ironmate_ostrich::search::Searcher::generate_tactical
 fn 0 ironmate_ostrich::search::Searcher::has_no_moves
-fn 61976 ironmate_ostrich::search::Searcher::has_room
-  86224bc4 61976 0
-  d64e8ad5 61976 0
-fn 53649 ironmate_ostrich::search::Searcher::is_drawn
-  46c1bd20 53624 25
-  a2a47c93 0 53649
-  ff93a51f 0 53624
+fn 61980 ironmate_ostrich::search::Searcher::has_room
+  86224bc4 61980 0
+  d64e8ad5 61980 0
+fn 53653 ironmate_ostrich::search::Searcher::is_drawn
+  46c1bd20 53628 25
+  a2a47c93 0 53653
+  ff93a51f 0 53628
 fn 0 ironmate_ostrich::search::Searcher::is_mated
-fn 57696 ironmate_ostrich::search::Searcher::leaf
-  4ef2aeef 52568 5128
+fn 57698 ironmate_ostrich::search::Searcher::leaf
+  4ef2aeef 52570 5128
 fn 0 ironmate_ostrich::search::Searcher::list_moves
 fn 0 ironmate_ostrich::search::Searcher::offer_root_moves
 fn 36 ironmate_ostrich::search::Searcher::open_root
   f46b52fc 0 36
-fn 40286 ironmate_ostrich::search::Searcher::pinned
+fn 40290 ironmate_ostrich::search::Searcher::pinned
 fn 0 ironmate_ostrich::search::Searcher::prepare_analysis
 fn 0 ironmate_ostrich::search::Searcher::rank
 fn 33 ironmate_ostrich::search::Searcher::report_best
@@ -860,9 +861,9 @@ fn 639 ironmate_ostrich::search::plausibility::attacks_any
 fn 97393 ironmate_ostrich::search::plausibility::gain
   88dddc6d 76 96577
   d94e4beb 740 96653
-fn 16250 ironmate_ostrich::search::plausibility::is_quiet
-  0f1cf9ce 5837 10413
-  64a9082f 16 16234
+fn 16251 ironmate_ostrich::search::plausibility::is_quiet
+  0f1cf9ce 5837 10414
+  64a9082f 16 16235
   7db9ae93 5798 16
   ad8edb40 14 2
   d94e4beb 5814 23
@@ -881,48 +882,48 @@ fn 12518 ironmate_ostrich::search::plausibility::quiet_merit
   c67c35d8 2198 5763
   ccc6f9bd 302 1623
   fdbb1a51 549 627
-fn 2349 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
-  064c2c90 9805 2349
-  587ac702 640 9165
+fn 2351 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
+  064c2c90 9837 2351
+  587ac702 644 9193
 fn 531 ironmate_ostrich::search::plausibility::rate_quiet_fully
   064c2c90 12518 531
-fn 40286 ironmate_ostrich::search::plausibility::rate_tactical
-  064c2c90 76300 40286
+fn 40290 ironmate_ostrich::search::plausibility::rate_tactical
+  064c2c90 76300 40290
 fn 76300 ironmate_ostrich::search::plausibility::tactical_merit
-  0a35989c 51458 23636
+  0a35989c 51457 23637
   362ad0be 1206 402
-  a5b3a0c7 32263 19195
-  ad8edb40 22024 20807
+  a5b3a0c7 32262 19195
+  ad8edb40 22025 20807
   d94e4beb 1608 74692
-fn 66531 ironmate_protocol::nova::Count::add
-  d0b7b67b 0 66531
+fn 66539 ironmate_protocol::nova::Count::add
+  d0b7b67b 0 66539
 fn 2808 ironmate_protocol::nova::Count::add_count
 fn 2808 ironmate_protocol::nova::Count::carry
   d0b7b67b 0 2808
   eb87ebb2 0 2808
-fn 2008 ironmate_protocol::nova::Count::clear
+fn 2005 ironmate_protocol::nova::Count::clear
 fn 0 ironmate_protocol::nova::Count::divide
-fn 16302 ironmate_protocol::nova::Count::excess_over
-  19dbde1e 0 16302
-  3dc83a4d 0 16302
-  6a081d2f 0 16302
-  79835ffc 0 16302
-  c9af9f0d 0 16302
-  ed9bfb3c 3 16299
-fn 123708 ironmate_protocol::nova::Count::increment
-  2cc1d2f0 0 123708
-fn 34083 ironmate_protocol::nova::Count::is_zero
-  5e9e8afb 17748 0
-  92e9d54c 17748 0
-  9a61e187 17748 16335
+fn 16304 ironmate_protocol::nova::Count::excess_over
+  19dbde1e 0 16304
+  3dc83a4d 0 16304
+  6a081d2f 0 16304
+  79835ffc 0 16304
+  c9af9f0d 0 16304
+  ed9bfb3c 3 16301
+fn 123714 ironmate_protocol::nova::Count::increment
+  2cc1d2f0 0 123714
+fn 34091 ironmate_protocol::nova::Count::is_zero
+  5e9e8afb 17754 0
+  92e9d54c 17754 0
+  9a61e187 17754 16337
 fn 222 ironmate_protocol::nova::Count::print
   30842cd7 0 222
   6e77ca48 0 222
-fn 4674 ironmate_protocol::nova::Count::saturated
-  5e9e8afb 4674 0
-  92e9d54c 4674 0
-fn 16981 ironmate_protocol::nova::Stopwatch::lap
-  3ea20303 5 16976
+fn 4682 ironmate_protocol::nova::Count::saturated
+  5e9e8afb 4682 0
+  92e9d54c 4682 0
+fn 16985 ironmate_protocol::nova::Stopwatch::lap
+  3ea20303 5 16980
 fn 0 ironmate_protocol::nova::divide_digit
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::answer
@@ -942,25 +943,25 @@ fn 0 ironmate_protocol::nova::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::nova::guest::limits::Limits::allot_time
 fn 33 ironmate_protocol::nova::guest::limits::Limits::announce
   c745c70a 0 33
-fn 66012 ironmate_protocol::nova::guest::limits::Limits::count_node
-  474ffad5 16206 49806
+fn 66016 ironmate_protocol::nova::guest::limits::Limits::count_node
+  474ffad5 16211 49805
 fn 90 ironmate_protocol::nova::guest::limits::Limits::may_deepen
   3649c2a4 90 0
   7f56d0b9 0 90
   a07cfb7f 0 90
   fccc39d0 90 0
 fn 0 ironmate_protocol::nova::guest::limits::Limits::notice_key
-fn 16980 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
-  5b78502a 36 16266
-  68808cd7 26 16240
-  a07cfb7f 16302 678
-fn 16947 ironmate_protocol::nova::guest::limits::Limits::poll
-  1b5fa6de 16269 678
-  449c15e2 0 16269
-  49418dab 0 16947
-  a07cfb7f 0 16947
-  c745c70a 0 16947
-  e2393ffd 16947 0
+fn 16984 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
+  5b78502a 36 16268
+  68808cd7 28 16240
+  a07cfb7f 16304 680
+fn 16951 ironmate_protocol::nova::guest::limits::Limits::poll
+  1b5fa6de 16271 680
+  449c15e2 0 16271
+  49418dab 0 16951
+  a07cfb7f 0 16951
+  c745c70a 0 16951
+  e2393ffd 16951 0
 fn 33 ironmate_protocol::nova::guest::limits::Limits::start
   a07cfb7f 0 33
 fn 34 ironmate_protocol::nova::guest::limits::Limits::start_helping
@@ -1078,7 +1079,7 @@ fn 485 ironmate_protocol::nova::guest::scanner::Scanner::word_is
 fn 877 ironmate_protocol::nova::guest::score::is_mate
   ad8edb40 504 373
   e040717f 43 834
-fn 16714 ironmate_protocol::nova::guest::score::mated_at
+fn 16716 ironmate_protocol::nova::guest::score::mated_at
 fn 66 ironmate_protocol::nova::guest::setup::Setup::allows_castling
   0776f0b5 20 0
   08c3d195 15 0

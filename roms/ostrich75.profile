@@ -483,10 +483,11 @@ fn 321255 ironmate_ostrich::pieces::PieceSet::first
 fn 374165 ironmate_ostrich::pieces::PieceSet::has
 fn 458979 ironmate_ostrich::pieces::PieceSet::is_empty
   f74830c1 207813 251166
+fn 82896 ironmate_ostrich::pieces::PieceSet::less
 fn 986601 ironmate_ostrich::pieces::PieceSet::only
 fn 321749 ironmate_ostrich::pieces::PieceSet::rest
 fn 170148 ironmate_ostrich::pieces::PieceSet::with
-fn 211607 ironmate_ostrich::pieces::PieceSet::without
+fn 128711 ironmate_ostrich::pieces::PieceSet::without
 fn 172823 ironmate_ostrich::pieces::Side::of
   85c92061 78495 94328
 fn 1453422 ironmate_ostrich::pieces::Side::opponent
