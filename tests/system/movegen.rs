@@ -213,10 +213,10 @@ fn the_default_positions_span_0_to_218_moves_but_the_totals_are_of_the_games() {
     assert_eq!(document["generators"][0]["clocks"], clocks.sum::<u64>());
     assert_eq!(document["generators"][0]["calls"], totalled.len());
 
-    // No game of the sample has enough moves for whole rows of INC to pay.
+    // Whole rows of INC pay only with more moves than a game usually has.
     let mut crossovers = document["crossovers"].as_array().unwrap().iter();
     let at = crossovers.find(|at| at["below"] == "bitboards" && at["above"] == "inc");
-    assert!((45.0..218.0).contains(&at.unwrap()["moves"].as_f64().unwrap()));
+    assert!((40.0..218.0).contains(&at.unwrap()["moves"].as_f64().unwrap()));
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn compile(
     let calls = linkage.program.functions[id].calls;
     if let Some(calls) = calls.filter(|_| !linkage.program.optimise_for_size) {
         passes.run(Pass::Superblocks, &mut routine, |it| {
-            superblocks::enlarge(it, calls)
+            superblocks::enlarge(it, calls);
         });
     }
     passes.run(Pass::Peephole, &mut routine, |it| {
@@ -147,7 +147,7 @@ fn compile(
     }
     if calls.is_some_and(|calls| calls >= 1.0) {
         passes.run(Pass::Placement, &mut routine, |it| {
-            placement::place(it, timing)
+            placement::place(it, timing);
         });
     }
     passes.run(

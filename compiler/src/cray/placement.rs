@@ -112,14 +112,14 @@ fn clocks(shapes: &IdVec<TraceId, Shape>, order: &[TraceId], parcels: u32, most_
     let mut clocks = 0.0;
     for (place, &id) in order.iter().enumerate() {
         let (shape, start, next) = (&shapes[id], starts[id].unwrap_or(0), order.get(place + 1));
-        for crossed in block(start) + 1..=block(start + shape.parcels.saturating_sub(1)) {
-            let offset = crossed as u32 * parcels - start;
+        let first_crossing = parcels - start % parcels;
+        for offset in (first_crossing..shape.parcels).step_by(parcels as usize) {
             let weight = shape
                 .weights
                 .iter()
                 .rfind(|it| it.0 <= offset)
                 .map_or(0.0, |it| it.1);
-            entries[crossed] += weight;
+            entries[block(start + offset)] += weight;
         }
         for exit in &shape.exits {
             let from = block(start + exit.offset.min(shape.parcels.saturating_sub(1)));

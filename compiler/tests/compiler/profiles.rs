@@ -127,7 +127,7 @@ fn a_true_profile_makes_a_program_quicker() {
             let compiled = compile(package, options).unwrap();
             let mut picos = 0;
             run_watched(options, &compiled, "xxx", |run| {
-                picos += run.time.as_picos()
+                picos += run.time.as_picos();
             });
             assert_eq!(Loaded::new(options, &compiled).run(b"xxx").console, "848");
             picos

@@ -88,7 +88,7 @@ pub fn profile_of(package: &Package, mut options: Options, input: &str) -> Profi
     let compiled = compile(package, options).unwrap_or_else(|error| panic!("{error}"));
     let mut counts = vec![0; 1 << 18];
     run_watched(options, &compiled, input, |run| {
-        counts[run.address as usize] += 1
+        counts[run.address as usize] += 1;
     });
     compiled.probes.profile(&counts)
 }
