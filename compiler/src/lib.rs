@@ -33,6 +33,7 @@ mod optimise;
 mod output;
 mod package;
 mod pass;
+mod profile;
 mod source;
 mod target;
 
@@ -53,6 +54,7 @@ pub use line_table::{IntermediateRegister, Label, LineEntry, LineTable, SourceLi
 pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::{Folder, Package};
 pub use pass::{Dump, Pass};
+pub use profile::{Probes, Profile, ProfileError};
 pub use sim_core::{Constant, Definition};
 pub use target::{Target, usable_memory};
 
@@ -75,6 +77,11 @@ pub struct Options<'m> {
     pub checks: Option<bool>,
     /// Whether overflow is a guest fault, or just wraps. With `None` it goes with the other checks.
     pub check_overflow: Option<bool>,
+    /// Whether only the first CPU of a Cray is to run the program, while any others exit at once. Its
+    /// variables then have fixed addresses, which are quicker to index. It is off unless turned on.
+    pub one_cpu: bool,
+    /// Whether to put in the [`Probes`] by which a [`Profile`] is taken. It is off unless turned on.
+    pub instrument: bool,
     /// Whether the compiler starts a thread to get [`STACK_BYTES`] of stack. If not, it runs on the
     /// caller's stack, which should be that large. It is on except on WebAssembly.
     pub spawn_thread: bool,
@@ -90,6 +97,8 @@ impl<'m> Options<'m> {
             debug: false,
             checks: None,
             check_overflow: None,
+            one_cpu: false,
+            instrument: false,
             spawn_thread: cfg!(not(target_family = "wasm")),
         }
     }
@@ -185,6 +194,7 @@ fn generate(
         };
         let mut compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
         linked.describe(&mut compiled, &program, sources);
+        compiled.probes = program.probes.located(&compiled.lines);
         Ok((compiled, passes.dumps))
     };
     let mut build = Build {
@@ -192,6 +202,12 @@ fn generate(
         ..Build::new(options, package.is_lone_file, false)
     };
     with_ir(package, build, back_end)?.or_else(|_| {
+        // No profile may keep a program from compiling.
+        if package.profile.is_some() {
+            let mut unprofiled = package.clone();
+            unprofiled.profile = None;
+            return generate(&unprofiled, options, dump_after);
+        }
         // The program may yet fit its memory and its V registers, if none is spent on speed.
         (build.optimise_for_size, build.checks.lane_by_lane) = (true, true);
         with_ir(package, build, back_end)?
@@ -279,6 +295,8 @@ fn build_ir(
 ) -> Result<ir::Program, Diagnostics> {
     let mut program = front::translate(package, build.options, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
+    program.has_one_cpu = build.options.one_cpu;
+    program.groups.clone_from(&package.groups);
     if let Some(name) = &package.separate_crate {
         optimise::keep_calls_into(&mut program, name);
     }
@@ -286,6 +304,17 @@ fn build_ir(
     passes.run_on_program(Pass::Prepare, &mut program, |it| {
         optimise::prepare(it, build.options.optimise)
     })?;
+    if build.options.instrument {
+        program.probes = passes.run_on_program(Pass::Instrument, &mut program, |it| {
+            profile::instrument(it, sources)
+        });
+        // The probes need the room, and no count depends on speed.
+        program.optimise_for_size = true;
+    } else if let Some(counts) = package.profile.as_ref().filter(|_| build.options.optimise) {
+        passes.run_on_program(Pass::Annotate, &mut program, |it| {
+            profile::annotate(it, counts, sources);
+        });
+    }
     passes.run_on_program(Pass::CountRecursion, &mut program, checks::count_recursion);
     if build.verifies
         && let Err(fault) = analysis::verify(&program)

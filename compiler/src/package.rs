@@ -7,6 +7,8 @@ use std::sync::Arc;
 use sim_core::Definition;
 use std::{fmt, io};
 
+use crate::profile::Profile;
+
 /// The source of a guest program: a root file with its modules, or crates that use one another.
 #[derive(Clone, Debug)]
 pub struct Package {
@@ -18,6 +20,8 @@ pub struct Package {
     /// The path and the text of each module of assembly.
     pub(crate) assembly: Vec<(String, String)>,
     pub(crate) definitions: Vec<Definition>,
+    pub(crate) profile: Option<Arc<Profile>>,
+    pub(crate) groups: Vec<Vec<String>>,
     /// Whether this starts from one file. Such a program sees the built-ins without importing
     /// them, and holds no host code.
     pub(crate) is_lone_file: bool,
@@ -110,6 +114,8 @@ impl Package {
             separate_crate: None,
             assembly: Vec::new(),
             definitions: Vec::new(),
+            profile: None,
+            groups: Vec::new(),
             is_lone_file: false,
         }
     }
@@ -197,6 +203,19 @@ impl Package {
     /// assembly. It is an error if there is neither.
     pub fn with_definition(mut self, definition: Definition) -> Self {
         self.definitions.push(definition);
+        self
+    }
+
+    /// Tells the optimiser what is hot. A profile changes the program's speed, and never its meaning.
+    pub fn with_profile(mut self, profile: impl Into<Arc<Profile>>) -> Self {
+        self.profile = Some(profile.into());
+        self
+    }
+
+    /// Makes a group of the functions whose paths contain any of `parts`. No profile gets one of
+    /// them inlined outside the group, so its time can still be told by address.
+    pub fn with_group(mut self, parts: &[String]) -> Self {
+        self.groups.push(parts.to_vec());
         self
     }
 

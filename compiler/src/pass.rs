@@ -31,6 +31,10 @@ passes! {
     Prepare "prepare"
     /// Takes passing values, such as `Option`s and iterators, out of memory.
     Mem2Reg "mem2reg"
+    /// Puts in the probes by which a profile is taken.
+    Instrument "instrument"
+    /// Writes a profile's counts into the IR.
+    Annotate "annotate"
     /// Adds the checks of `RECURSION_LIMIT`.
     CountRecursion "count_recursion"
     /// Interprocedural constant and value-range propagation.
@@ -49,6 +53,8 @@ passes! {
     LoopRotation "loop_rotation"
     /// Full unrolling of short loops.
     Unroll "unroll"
+    /// Gives a hot edge its own copy of a join.
+    TailDuplication "tail_duplication"
     /// Removes unused functions, globals and stack slots.
     GlobalDce "global_dce"
     /// Folds decided branches, and merges and removes blocks.
@@ -79,6 +85,8 @@ passes! {
     TailMerging "tail_merging"
     /// Turns checked arithmetic into comparisons.
     ExpandChecks "expand_checks"
+    /// Nova: appends to a list through an auto-increment location.
+    AutoIndex "auto_index"
     /// Nova: turns induction variables into pointers.
     StrengthReduction "strength_reduction"
     /// Nova: writes arguments, return addresses and stack frames into the IR.
@@ -89,6 +97,8 @@ passes! {
     StripLoops "strip_loops"
     /// Instruction selection.
     Isel "isel"
+    /// Cray: lengthens hot traces by copies of what follows them.
+    Superblocks "superblocks"
     /// Cray: local common subexpressions, repeated settings of VL and VM, and dead code.
     Peephole "peephole"
     /// Instruction scheduling.
@@ -101,6 +111,8 @@ passes! {
     SpillSlots "spill_slots"
     /// Cray: puts `CMR` between vector references that may overlap.
     MemoryOrdering "memory_ordering"
+    /// Cray: orders traces to suit the instruction buffers.
+    Placement "placement"
     /// Removes jumps to jumps and other needless branches.
     BranchFolding "branch_folding"
     /// Nova: puts the blocks in line, and turns short jumps into skips.

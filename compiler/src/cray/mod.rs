@@ -12,12 +12,15 @@ mod memory_ordering;
 mod mir;
 mod peephole;
 mod pinned;
+mod placement;
 mod regalloc;
 mod runtime;
 mod scalarise;
 mod schedule;
 mod spill_slots;
 mod strip_loops;
+mod superblocks;
+mod tactics;
 mod vector_recursion;
 mod vector_regalloc;
 
@@ -81,6 +84,12 @@ fn compile(
     let before = passes.before(Pass::Isel, &linkage.program.functions[id]);
     let mut routine = isel::select(id, ranges, strips, linkage);
     passes.after(before, &routine);
+    let calls = linkage.program.functions[id].calls;
+    if let Some(calls) = calls.filter(|_| !linkage.program.optimise_for_size) {
+        passes.run(Pass::Superblocks, &mut routine, |it| {
+            superblocks::enlarge(it, calls);
+        });
+    }
     passes.run(Pass::Peephole, &mut routine, |it| {
         peephole::reuse_values(it);
         peephole::remove_repeated_controls(it, id, linkage);
@@ -89,11 +98,6 @@ fn compile(
 
     // The limit on vectors applies to the order of the source, and that order is the fallback.
     let may_reorder = linkage.program.debug.is_none();
-    let schedule = |routine: &mut Routine| {
-        if may_reorder {
-            schedule::schedule(routine, timing);
-        }
-    };
     let has_recursion = linkage.program.target.has(Feature::VectorRecursion);
     let assign = |routine: &mut Routine| vector_regalloc::assign_registers(routine, has_recursion);
     let mut in_source_order = routine.clone();
@@ -109,6 +113,12 @@ fn compile(
     } else {
         assign(&mut in_source_order)?;
     }
+    let tactics = tactics::choose(&routine, id, linkage, timing);
+    let schedule = |routine: &mut Routine| {
+        if may_reorder {
+            schedule::schedule(routine, timing, &tactics);
+        }
+    };
     passes.run(Pass::Schedule, &mut routine, schedule);
     if passes
         .run(Pass::VectorRegalloc, &mut routine, assign)
@@ -133,6 +143,11 @@ fn compile(
     if linkage.has_bidirectional_memory() {
         passes.run(Pass::MemoryOrdering, &mut routine, |it| {
             memory_ordering::order_vector_references(it, linkage);
+        });
+    }
+    if calls.is_some_and(|calls| calls >= 1.0) {
+        passes.run(Pass::Placement, &mut routine, |it| {
+            placement::place(it, timing);
         });
     }
     passes.run(

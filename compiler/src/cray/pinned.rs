@@ -13,6 +13,8 @@ const FILE_SIZE: u32 = 64;
 const MOST_CONSTANTS: usize = 16;
 const MOST_B_VARIABLES: usize = 28;
 const MOST_T_VARIABLES: usize = 20;
+/// A profile finds the few variables that matter, and its longer traces need more spill slots.
+const MOST_B_IF_PROFILED: usize = 20;
 
 /// The clocks that a register typically saves on a load. On a store it saves one.
 const LOAD_SAVED: f64 = 6.0;
@@ -54,7 +56,7 @@ impl Pinned {
         }
         for (id, &calls) in calls.weights(program).iter() {
             let function = &program.functions[id];
-            let calls = if is_below_recursion[id] {
+            let calls = if is_below_recursion[id] && function.calls.is_none() {
                 calls * RECURSION_BONUS
             } else {
                 calls
@@ -98,7 +100,11 @@ impl Pinned {
             private_block: (program.assembly.routines.len() > 0)
                 .then_some(Reg::new(File::B, FILE_SIZE - 1)),
         };
-        for (file, most) in [(File::B, MOST_B_VARIABLES), (File::T, MOST_T_VARIABLES)] {
+        let most_b_variables = match program.is_profiled() {
+            true => MOST_B_IF_PROFILED,
+            false => MOST_B_VARIABLES,
+        };
+        for (file, most) in [(File::B, most_b_variables), (File::T, MOST_T_VARIABLES)] {
             let fits = |variable: &Variable| files[variable] == file && !needs_memory[variable.0];
             let registers = (0..pinned.floor(file))
                 .rev()

@@ -1,8 +1,8 @@
 //! Questions about functions and operations, and small changes to them, that many stages need.
 
 use super::{
-    Address, BinaryOp, Block, BlockId, Function, FunctionId, Id, Input, Inst, Op, Operand, Reg,
-    Region, Terminator, VectorOp,
+    Address, BinaryOp, Block, BlockId, Function, FunctionId, Id, Input, Inst, Intrinsic, Op,
+    Operand, Reg, Region, Terminator, VectorOp,
 };
 use crate::source::Span;
 
@@ -35,6 +35,14 @@ impl Function {
     /// Roughly how many operations its code has to do.
     pub fn size(&self) -> usize {
         self.blocks.values().map(Block::size).sum()
+    }
+
+    /// Notes that so many of its calls in a profiled run now go elsewhere.
+    pub fn lose_calls(&mut self, lost: Option<f64>) {
+        if let Some((calls, lost)) = self.calls.zip(lost) {
+            // The counts are averages over callers, so they need not add up.
+            self.calls = Some(f64::max(calls - lost, calls / 1000.0));
+        }
     }
 
     /// Makes the entry an empty block that nothing jumps to.
@@ -144,7 +152,11 @@ impl Op {
     /// disappear.
     pub fn size(&self) -> usize {
         match self {
-            Self::Copy { .. } => 0,
+            Self::Copy { .. }
+            | Self::Intrinsic {
+                intrinsic: Intrinsic::Probe(_),
+                ..
+            } => 0,
             Self::Call { arguments, .. } | Self::CallExternal { arguments, .. } => {
                 2 + arguments.len()
             }

@@ -21,14 +21,17 @@ pub use display::FunctionNames;
 pub use external::{Assembly, External, ExternalId};
 pub use float::{Arithmetic, FLOAT, FloatOp};
 pub(crate) use id::define_ids;
-pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, Reg, SlotId};
-pub use instruction::{Buffer, Input, Inst, Intrinsic, Op, Operand, Pulse, Terminator};
+pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, ProbeId, Reg, SlotId};
+pub use instruction::{
+    Buffer, Input, Inst, Intrinsic, Op, Operand, Probability, Pulse, Terminator,
+};
 pub use memory::{Address, Base, Field, Global, Region, Slot, Storage};
 pub use scalar::{BinaryOp, Condition, Ty, UnaryOp};
 pub use trap::{Cause, Check, Trap};
 pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 
 use crate::debug_info::DebugInfo;
+use crate::profile::Probes;
 use crate::source::Span;
 use crate::target::Description;
 
@@ -49,9 +52,32 @@ pub struct Program {
     pub optimise_for_size: bool,
     /// The tables of a debug build, whose code the back ends neither reorder nor share.
     pub debug: Option<DebugInfo>,
+    /// Whether no CPU but the first runs it.
+    pub has_one_cpu: bool,
+    pub probes: Probes,
+    /// The [groups](crate::Package::with_group) of functions, each as parts of their paths.
+    pub groups: Vec<Vec<String>>,
 }
 
 impl Program {
+    /// Whether each CPU has a copy of a global, which it finds through a register.
+    pub fn is_per_cpu(&self, global: GlobalId) -> bool {
+        self.globals[global].storage == Storage::Private && !self.has_one_cpu
+    }
+
+    pub fn is_profiled(&self) -> bool {
+        self.functions[self.entry].calls.is_some()
+    }
+
+    /// Whether inlining would move a function's time out of its group, or into a narrower one.
+    pub fn is_kept_apart(&self, callee: &Function, caller: &Function) -> bool {
+        let groups = |function: &Function| {
+            let holds = |group: &Vec<String>| group.iter().any(|part| function.name.contains(part));
+            Vec::from_iter(self.groups.iter().map(holds))
+        };
+        groups(callee).contains(&true) && groups(callee) != groups(caller)
+    }
+
     /// A trap that a back end adds, whether or not the program is checked.
     pub fn trap(&self, cause: Cause, span: Span) -> Trap {
         let place = self.is_checked.then_some(span);
@@ -76,6 +102,8 @@ pub struct Function {
     pub name: String,
     pub span: Span,
     pub inlining: Inlining,
+    /// How often it is called in a run, if a profile says.
+    pub calls: Option<f64>,
     /// A word that a call writes through one parameter, it neither reads nor writes through another.
     pub parameters: Vec<Reg>,
     /// The result's type. Only a function that returns a vector has several, and no back end sees
@@ -98,6 +126,7 @@ impl Function {
             name,
             span,
             inlining,
+            calls: None,
             parameters: Vec::new(),
             results: Vec::new(),
             registers: IdVec::default(),

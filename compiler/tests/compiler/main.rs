@@ -10,6 +10,7 @@ mod library;
 mod models;
 mod nova;
 mod passes;
+mod profiles;
 mod random;
 mod refusals;
 mod support;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ironmate_compiler::{Options, Package, Symbol, SymbolKind, Target, TrapSite, compile};
+use ironmate_compiler::{
+    Options, Package, Probes, Profile, Symbol, SymbolKind, Target, TrapSite, compile,
+};
 
 use super::load::ROOT_FILE;
 use super::{Crate, Engine, ProgramFile, Slot, Source, Variant};
@@ -48,6 +50,47 @@ impl Engine {
         Ok(self.build_for(&machine, true, variant.checks)?.rom)
     }
 
+    /// Compiles it by another profile than its own. An empty one leaves the compiler to guess.
+    pub fn build_by(&self, profile: Profile, machine: &Machine) -> Result<Build, Error> {
+        let mut loader = Loader::default();
+        loader.aim_at(machine);
+        loader.checks = false;
+        self.compile(&self.whole_package()?.with_profile(profile), loader)
+    }
+
+    /// Compiles it with the probes by which a profile is taken.
+    pub(super) fn instrument(&self) -> Result<(Rom, Probes), Error> {
+        let mut loader = Loader::default();
+        loader.aim_at(self.machine());
+        let cray = cray_target(&loader.cray);
+        let mut options = Options::new(self.target()).for_cray(&cray);
+        options.instrument = true;
+        let compiled = compile(&self.whole_package()?, options).map_err(Error::Compile)?;
+        let rom = Rom {
+            map: SymbolMap::new(&compiled.symbols),
+            image: compiled.binary,
+        };
+        Ok((rom, compiled.probes))
+    }
+
+    fn whole_package(&self) -> Result<Package, Error> {
+        let own = self
+            .as_crate()
+            .filter(|_| self.path().is_none() || self.profile_path().is_some());
+        let own = own.ok_or_else(|| {
+            let cause = "only an engine with a manifest and source has a profile";
+            Error::Config(format!("{}: {cause}", self.argument()))
+        })?;
+        Ok(self.package(own, self.files()))
+    }
+
+    fn target(&self) -> Target {
+        match self.family() {
+            Family::Nova => Target::Nova,
+            Family::Cray => Target::Cray,
+        }
+    }
+
     fn build_as(&self, mut loader: Loader) -> Result<Build, Error> {
         match &self.0.source {
             Source::None => Err(Error::Config(format!("{} has no source", self.name()))),
@@ -83,12 +126,10 @@ impl Engine {
     fn compile(&self, package: &Package, loader: Loader) -> Result<Build, Error> {
         let (checks, cray) = (loader.checks, cray_target(&loader.cray));
         let compile = |checks| {
-            let mut options = Options::new(match self.family() {
-                Family::Nova => Target::Nova,
-                Family::Cray => Target::Cray,
-            });
+            let mut options = Options::new(self.target());
             (options.optimise, options.debug) = (loader.optimise, loader.debug);
             options.checks = Some(checks);
+            options.one_cpu = self.manifest().processors == 1 && !loader.debug;
             compile(package, options.for_cray(&cray))
         };
         let compiled = compile(checks).map_err(|error| match checks && compile(false).is_ok() {
@@ -126,7 +167,11 @@ impl Engine {
         for (name, words) in &own.stored_tables {
             package = package.with_table(name, words.clone());
         }
-        package
+        package = (self.manifest().routines.sets()).fold(package, Package::with_group);
+        match &*own.profile {
+            Some(profile) => package.with_profile(profile.clone()),
+            None => package,
+        }
     }
 
     fn build_program(&self, loader: Loader, file: &ProgramFile) -> Result<Build, Error> {

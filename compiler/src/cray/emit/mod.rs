@@ -1,6 +1,6 @@
 //! Writes the whole program as CAL, and assembles it.
 
-mod buffers;
+pub(super) mod buffers;
 pub mod cal;
 mod names;
 mod text;
@@ -195,6 +195,12 @@ impl Writer<'_> {
         self.symbol(SymbolKind::Routine, "runtime::start", "START", 0);
         let text = &mut self.text;
         text.line("START", "=", "*");
+        if self.linkage.program.has_one_cpu {
+            text.line("", "A0", "A1");
+            text.line("", "JAZ", "$FIRST");
+            text.noted_line("", "EX", "", "only CPU 0 runs this program");
+            text.line("$FIRST", "=", "*");
+        }
         if self.block.copies < self.linkage.program.target.most_cpus.max(USUAL_CPUS) {
             text.line("", "A2", &self.block.copies.to_string());
             text.line("", "A0", "A1-A2");
@@ -280,6 +286,9 @@ impl Writer<'_> {
                     &self.note(inst),
                 );
                 self.text.0.mark_check(inst.span.is_check);
+                if let Opcode::Probe(probe) = inst.opcode {
+                    self.text.0.mark_probe(probe);
+                }
                 let is_marker = matches!(inst.opcode, Opcode::CompleteReferences | Opcode::Pass);
                 self.text
                     .0

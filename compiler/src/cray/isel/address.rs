@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::cray::mir::{Access, Anchor, Expression, File, Opcode, Reg, Remat};
-use crate::ir::{self, Address, Base, Operand, Region, Storage, Ty};
+use crate::ir::{self, Address, Base, Operand, Region, Ty};
 
 /// An address in the machine's own form: a displacement, and perhaps a register to add to it.
 #[derive(Clone, Copy)]
@@ -111,7 +111,7 @@ impl Selector<'_, '_> {
                 index: None,
             },
             Base::Global(global) => {
-                let is_private = self.linkage.program.globals[global].storage == Storage::Private;
+                let is_private = self.linkage.program.is_per_cpu(global);
                 Place {
                     displacement: Expression::at(Anchor::Global(global), offset),
                     index: is_private.then_some(Reg::PRIVATE),

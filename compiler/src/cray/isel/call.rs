@@ -267,6 +267,7 @@ impl Selector<'_, '_> {
                 return self.complete_references();
             }
             Intrinsic::Statement => return self.emit(Opcode::Pass, &[], &[]),
+            Intrinsic::Probe(probe) => return self.emit(Opcode::Probe(probe), &[], &[]),
             Intrinsic::Release(semaphore) => {
                 self.complete_references();
                 return self.emit(Opcode::Release(semaphore), &[], &[]);

@@ -11,6 +11,13 @@ use crate::ir::{self, BinaryOp, BlockId, Condition, Function, IdVec, Op, Operand
 const LONGEST_ARM: usize = 2;
 const MOST_RESULTS: usize = 2;
 
+/// The clocks to merge a result, which an A register does by way of S.
+const MERGE_IN_A: f64 = 4.0;
+const MERGE_IN_S: f64 = 1.5;
+/// The clocks of a branch beyond those of making a mask, and of going out of line and back.
+const BRANCH: f64 = 2.5;
+const DETOUR: f64 = 16.0;
+
 #[derive(Clone)]
 pub struct Diamond {
     /// The blocks for `then` and `otherwise`, unless that edge leads straight to the join.
@@ -36,7 +43,10 @@ pub fn find(function: &Function, flow: &ControlFlow) -> IdVec<BlockId, Option<Di
     };
     function.blocks.map(|block| {
         let Terminator::Branch {
-            then, otherwise, ..
+            then,
+            otherwise,
+            probability,
+            ..
         } = block.terminator
         else {
             return None;
@@ -52,12 +62,34 @@ pub fn find(function: &Function, flow: &ControlFlow) -> IdVec<BlockId, Option<Di
             .collect();
         results.sort_unstable();
         results.dedup();
-        (join == other_join && results.len() <= MOST_RESULTS).then_some(Diamond {
+        let pays =
+            probability.is_none_or(|it| pays(function, [then, otherwise], &results, it.into()));
+        (join == other_join && results.len() <= MOST_RESULTS && pays).then_some(Diamond {
             arms: [then, otherwise],
             join,
             results,
         })
     })
+}
+
+/// Whether merging is quicker than a branch that goes to the first arm with this probability.
+fn pays(
+    function: &Function,
+    arms: [Option<BlockId>; 2],
+    results: &[ir::Reg],
+    probability: f64,
+) -> bool {
+    let [then, otherwise] = arms.map(|arm| arm.map_or(0, |arm| function.blocks[arm].size()) as f64);
+    let wasted = then * (1.0 - probability) + otherwise * probability;
+    let merge = |&reg: &ir::Reg| {
+        if function.registers[reg].is_a() {
+            MERGE_IN_A
+        } else {
+            MERGE_IN_S
+        }
+    };
+    let merges: f64 = results.iter().map(merge).sum();
+    wasted + merges <= BRANCH + DETOUR * probability.min(1.0 - probability)
 }
 
 fn is_cheap(op: &Op) -> bool {
@@ -102,10 +134,21 @@ impl Selector<'_, '_> {
             let bit = self.bit(flag, set == 0);
             return self.assign_from_s(result, bit, true);
         }
-        let [set, clear] = arms.map(|arm| self.arm(arm, &diamond.results));
+        let constants = arms.map(|arm| match diamond.results[..] {
+            [result] => self.constant_from(arm, result),
+            _ => None,
+        });
+        let [set, clear] = [0, 1].map(|side| match constants[side] {
+            Some(value) => vec![self.low_bits(Operand::Const(value))],
+            None => self.arm(arms[side], &diamond.results),
+        });
         for ((&result, set), clear) in diamond.results.iter().zip(set).zip(clear) {
             let (mask, is_whole) = self.mask(flag, self.registers[result].file());
-            let merged = self.s(Opcode::Merge, &[clear.reg, set.reg, mask]);
+            let merged = match constants {
+                [_, Some(0)] => self.s(Opcode::And, &[set.reg, mask]),
+                [Some(0), _] => self.s(Opcode::AndNot, &[clear.reg, mask]),
+                _ => self.s(Opcode::Merge, &[clear.reg, set.reg, mask]),
+            };
             self.assign_from_s(result, merged, is_whole && set.is_exact && clear.is_exact);
         }
     }

@@ -7,27 +7,38 @@
 mod graph;
 mod pressure;
 mod scoreboard;
+mod tactic;
 mod timing;
 
+pub use tactic::Tactic;
 pub use timing::Timing;
 
 use self::graph::Graph;
 use self::pressure::Pressure;
 use self::scoreboard::Scoreboard;
 use self::timing::Cost;
-use super::mir::{Inst, Routine};
+use super::mir::{Inst, Routine, Trace, TraceId};
+use crate::ir::IdVec;
 
 /// The most instructions that are scheduled together, which bounds the quadratic work.
 const LONGEST_WINDOW: usize = 160;
 
-/// A scalar is scheduled at most this many clocks early if that raises register pressure.
-const SLACK: f64 = 25.0;
+/// A parcel takes a clock to issue, and its share of filling a buffer.
+const CLOCKS_PER_PARCEL: f64 = 1.1;
 
-pub fn schedule(routine: &mut Routine, timing: &Timing) {
+/// Returns the clocks that each trace is forecast to take in one call. A trace that is newer than
+/// the `tactics` gets the cautious one.
+pub fn schedule(
+    routine: &mut Routine,
+    timing: &Timing,
+    tactics: &IdVec<TraceId, Tactic>,
+) -> IdVec<TraceId, f64> {
+    let mut tactics = tactics.values().copied();
     let liveness = routine.liveness();
     let mut scoreboard = Scoreboard::new(timing.holds);
     for trace in routine.traces.ids() {
         scoreboard.settle();
+        let tactic = tactics.next().unwrap_or(Tactic::CAUTIOUS);
         let code = std::mem::take(&mut routine.traces[trace].code);
         let windows = code
             .split_inclusive(Inst::is_barrier)
@@ -38,7 +49,8 @@ pub fn schedule(routine: &mut Routine, timing: &Timing) {
             let order = list(
                 window,
                 graph,
-                Pressure::new(window, routine),
+                Pressure::new(window, routine, tactic.limits),
+                tactic,
                 &mut scoreboard,
             );
             routine.traces[trace]
@@ -46,6 +58,20 @@ pub fn schedule(routine: &mut Routine, timing: &Timing) {
                 .extend(order.into_iter().map(|place| window[place].clone()));
         }
     }
+    routine
+        .traces
+        .map(|trace| forecast(trace, timing, &mut scoreboard))
+}
+
+fn forecast(trace: &Trace, timing: &Timing, scoreboard: &mut Scoreboard) -> f64 {
+    scoreboard.settle();
+    let clocks = trace.weighted().map(|(inst, weight)| {
+        let cost = timing.cost(inst);
+        let before = scoreboard.now();
+        let issued = scoreboard.issue(inst, cost);
+        weight * (f64::from(issued - before) + CLOCKS_PER_PARCEL * f64::from(cost.parcels))
+    });
+    clocks.sum()
 }
 
 /// A ready instruction: all that it depends on has been scheduled.
@@ -60,6 +86,7 @@ fn list(
     code: &[Inst],
     Graph(mut nodes): Graph,
     mut pressure: Pressure,
+    tactic: Tactic,
     scoreboard: &mut Scoreboard,
 ) -> Vec<usize> {
     let mut ready: Vec<_> = (0..code.len())
@@ -71,25 +98,24 @@ fn list(
             .iter()
             .map(|&place| nodes[place].height)
             .fold(0.0, f64::max);
-        let may_go = |&&place: &&usize| {
-            let node = &nodes[place];
-            let is_due =
-                code[place].is_vector() || node.height + SLACK * node.probability >= tallest;
-            place == oldest || !pressure.rises(place) || (is_due && pressure.allows(place))
-        };
         let candidate = |&place: &usize| {
             let (inst, node) = (&code[place], &nodes[place]);
-            Candidate {
+            let is_due =
+                inst.is_vector() || node.height + tactic.slack * node.probability >= tallest;
+            let delay = match () {
+                () if place == oldest || !pressure.rises(place) => 0,
+                () if is_due && pressure.allows(place) => 0,
+                () if inst.is_vector() => return None,
+                () => tactic.spill?,
+            };
+            Some(Candidate {
                 place,
                 work: (inst, node.cost),
-                start: scoreboard.start(inst, node.cost),
+                start: scoreboard.start(inst, node.cost) + delay,
                 height: node.height,
-            }
+            })
         };
-        let next = choose(
-            ready.iter().filter(may_go).map(candidate).collect(),
-            scoreboard,
-        );
+        let next = choose(ready.iter().filter_map(candidate).collect(), scoreboard);
         scoreboard.issue(&code[next], nodes[next].cost);
         pressure.issue(next);
         order.push(next);

@@ -232,7 +232,13 @@ impl Scoreboard {
         (self.holds.result_paths && file <= File::S).then_some(file as usize)
     }
 
-    pub fn issue(&mut self, inst: &Inst, cost: Cost) {
+    /// When the next instruction could issue.
+    pub fn now(&self) -> u32 {
+        self.pipeline.now
+    }
+
+    /// Returns when `inst` issues.
+    pub fn issue(&mut self, inst: &Inst, cost: Cost) -> u32 {
         let time = self.earliest(inst, cost);
         self.pipeline.issue(inst, cost, time, self.holds);
         if let Some(file) = self.result_path(inst) {
@@ -247,6 +253,7 @@ impl Scoreboard {
         if matches!(inst.opcode, Opcode::Call(_)) {
             self.settle();
         }
+        time
     }
 
     /// Moves on to a time when everything under way has finished.

@@ -3,7 +3,7 @@
 //! Four accumulators are too few for colouring, but few enough to search. They are treated as a
 //! cache of variables, constants and fixed words. A function is cut into traces, busiest first, and
 //! along each a beam search tries every pattern with every sensible choice of accumulators. Where
-//! traces meet, the colder one pays for the transfers. A second round revisits each trace now that
+//! traces meet, the colder one pays for the transfers. Later rounds revisit each trace now that
 //! all its neighbours are known.
 
 mod assignment;
@@ -16,15 +16,26 @@ use super::code::Line;
 use super::pattern::{Exit, Origin, Selection, Value};
 use super::routine::{Block, Routine};
 use crate::analysis::ControlFlow;
-use crate::ir::{BlockId, IdVec};
+use crate::ir::{BlockId, Function, IdVec};
 use assignment::{Assignment, Site};
 use next_use::Lookahead;
+use search::Beam;
 use state::{RegisterState, Transfer};
 use trace::Weights;
 
-/// How many states the search keeps, in code that runs often and in code that does not.
-const WIDE_BEAM: usize = 12;
-const NARROW_BEAM: usize = 3;
+/// The search in code that seldom runs, that is guessed to run often, and that is known to.
+const NARROW_BEAM: Beam = Beam {
+    width: 3,
+    margin: 11.0,
+};
+const WIDE_BEAM: Beam = Beam {
+    width: 12,
+    margin: 11.0,
+};
+const WIDEST_BEAM: Beam = Beam {
+    width: 24,
+    margin: 16.0,
+};
 /// The estimated frequency from which code gets the wide beam.
 const OFTEN: f64 = 500.0;
 
@@ -39,15 +50,17 @@ struct Allocator<'a> {
     selection: &'a Selection,
     flow: ControlFlow,
     weights: Weights,
+    /// Whether the weights come from a profile.
+    is_measured: bool,
     lookahead: Lookahead,
     load_costs: IdVec<Value, f64>,
     decisions: IdVec<BlockId, Option<Decision>>,
 }
 
 /// Allocates one function's accumulators. `calls` is an estimate of how often it runs.
-pub fn allocate(selection: &Selection, calls: f64) -> Routine {
+pub fn allocate(selection: &Selection, function: &Function, calls: f64) -> Routine {
     let flow = selection.flow();
-    let weights = Weights::new(&flow);
+    let weights = Weights::new(function, &flow);
     let lookahead = Lookahead::new(selection, &flow, |from, to| {
         weights.of_edge(from, to) / weights.of_block(from)
     });
@@ -57,16 +70,19 @@ pub fn allocate(selection: &Selection, calls: f64) -> Routine {
         selection,
         flow,
         weights,
+        is_measured: function.calls.is_some(),
         lookahead,
         load_costs: selection.origins.iter().map(load_cost).collect(),
         decisions: selection.blocks.map(|_| None),
     };
-    for trace in traces
-        .iter()
-        .chain(if traces.len() > 1 { &traces[..] } else { &[] })
-    {
+    let (rounds, hot_beam) = match allocator.is_measured {
+        true => (3, WIDEST_BEAM),
+        false => (2, WIDE_BEAM),
+    };
+    let rounds = if traces.len() > 1 { rounds } else { 1 };
+    for trace in (0..rounds).flat_map(|_| &traces) {
         let runs = calls * allocator.weights.of_block(trace[0]);
-        let decisions = allocator.search(trace, if runs < OFTEN { NARROW_BEAM } else { WIDE_BEAM });
+        let decisions = allocator.search(trace, if runs < OFTEN { NARROW_BEAM } else { hot_beam });
         for (&block, decision) in trace.iter().zip(decisions) {
             allocator.decisions[block] = Some(decision);
         }
@@ -127,6 +143,7 @@ impl Allocator<'_> {
                     exit: Exit::Jump(*to),
                     span,
                     weight,
+                    skips: None,
                 });
             }
             blocks[from].exit = exit;
@@ -162,6 +179,12 @@ impl Allocator<'_> {
             exit: selected.exit,
             span: selected.span,
             weight: self.weights.of_block(id),
+            skips: match selected.exit {
+                Exit::Branch { skipped, .. } if self.is_measured => {
+                    Some(self.weights.of_edge(id, skipped) / self.weights.of_block(id))
+                }
+                _ => None,
+            },
         }
     }
 }
