@@ -127,7 +127,8 @@ impl Output {
         };
         let failed = |error| failure(&self.path, error);
         if is_device(&self.path) {
-            let written = File::create(&self.path).and_then(|device| fill_file(&device));
+            let device = File::options().write(true).open(&self.path);
+            let written = device.and_then(|device| fill_file(&device));
             return written.map(|()| None).map_err(failed);
         }
         let draft = self.begin_draft()?;
