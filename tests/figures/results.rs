@@ -58,6 +58,11 @@ impl Results {
         record.is_some_and(|record| measurement.gives(record))
     }
 
+    /// What was stored of a measurement's first command.
+    pub fn output(&self, name: &str) -> &Value {
+        &self.measurements[name].runs[0].output
+    }
+
     /// The Markdown of every figure, by its marker. `NAME.command` is a measurement's first command.
     pub fn figures(&self, catalogue: &[Measurement]) -> BTreeMap<String, String> {
         let mut figures = BTreeMap::new();

@@ -5,12 +5,13 @@
 //! target, the vector length, or the delay at the banks. So [`cache`] keeps a graph. A node is
 //! a block with a scoreboard snapshot, and an edge gives the cost and the next node for one
 //! outcome. The timing rules work out each edge when it is first needed, and after that the
-//! scoreboard is not touched. [`interpret`] executes nodes, and [`jit`] compiles the hot ones.
+//! scoreboard is not touched. [`interpret`] executes nodes. [`jit`] compiles the hot blocks, each
+//! once for all its nodes: the generated code reads the graph as a table.
 //!
 //! Banks are reserved, buffers filled and turns taken exactly as in the reference interpreter. A
 //! block is keyed by the contents of its instruction buffer, so self-modifying code needs no
-//! invalidation. Waits for the shared registers, exits and an instruction that straddles two
-//! buffers fall back to the reference interpreter, as does a CPU whose transfer has been overtaken.
+//! invalidation. Waits for the shared registers and exits fall back to the reference interpreter, as
+//! does a CPU whose transfer has been overtaken.
 
 mod cache;
 mod decode;
@@ -59,7 +60,7 @@ impl FastPath {
         self.counters.with_total(instructions)
     }
 
-    /// As [`Processor::run`], but generated code may pass `turn` on to other CPUs. CPUs may be left
+    /// As [`Processor::run`], but it may pass `turn` on to other CPUs. CPUs may be left
     /// on the graph, with only their clocks up to date, until [`Self::leave_graph`].
     #[inline(always)]
     pub fn run_turn(
@@ -101,8 +102,7 @@ impl FastPath {
                     return Some(Event::Signalled);
                 }
                 ExitReason::Fault(kind, parcel) => {
-                    let instruction =
-                        Instruction::decode(graph.instruction_set().mode(), &[parcel]);
+                    let instruction = Instruction::decode(graph.decoder.set.mode(), &[parcel]);
                     processor.leave_graph(graph, &mut self.counters);
                     return Some(Event::Fault(processor.fault(instruction, kind)));
                 }
@@ -116,15 +116,20 @@ impl FastPath {
                     continue;
                 }
                 ExitReason::NewOutcome(outcome) => Some(outcome),
-                ExitReason::NewCode(p, delay) => {
-                    let line = graph.line_id(p, &mut processor.buffers);
+                ExitReason::NewCode { p, delay, is_fresh } => {
+                    let line = graph.line_id(&mut processor.buffers);
+                    if is_fresh {
+                        graph
+                            .decoder
+                            .lines
+                            .sight(p, line, &mut shared.common.memory);
+                    }
                     Some(BlockOutcome::fetch(delay, line))
                 }
                 ExitReason::Fallback => None,
             };
             if let Some(outcome) = outcome {
                 let cursor = &mut processor.cursor;
-                self.jit.note_new_edge(cursor.node);
                 cursor.take(&graph.edge_or_insert(cursor.node, outcome));
                 if !graph.is_full() {
                     continue;
@@ -142,8 +147,9 @@ impl FastPath {
         }
     }
 
-    /// The dispatch loop: executes nodes for as long as their edges are cached.
-    #[inline(always)]
+    /// The dispatch loop: executes nodes for as long as their edges are cached, and passes the turn
+    /// between CPUs that wait on the graph.
+    #[inline(never)]
     fn follow_edges(
         &mut self,
         processors: &mut [Processor],
@@ -153,22 +159,44 @@ impl FastPath {
         limit: u64,
     ) -> ExitReason {
         let Self { graph, jit, .. } = self;
-        if processors[turn.cpu].cursor.stage == Stage::OffGraph {
+        let cursor = &processors[turn.cpu].cursor;
+        if cursor.stage == Stage::OffGraph || graph.is_too_long(cursor.node) {
             return ExitReason::Fallback;
         }
+        let may_compile = self.tier == Tier::Jit && !jit.is_impossible();
         loop {
-            let result = jit.run(processors, shared, graph, turn, queue, limit);
-            let processor = &mut processors[turn.cpu];
-            if jit.note_interpreted(&processor.cursor) && self.tier == Tier::Jit {
-                self.counters.compilations += u64::from(jit.compile(graph, &shared.banks));
+            let mut result = None;
+            if may_compile {
+                result = jit.run(processors, shared, graph, turn, queue, limit);
+                if jit.note_interpreted(graph, &processors[turn.cpu].cursor) {
+                    self.counters.compilations += u64::from(jit.compile(graph, &shared.banks));
+                }
             }
-            let outcome = match result.unwrap_or_else(|| processor.interpret(shared, graph, turn)) {
-                Ok(outcome) => outcome,
-                Err(reason) => return reason,
+            let (cpus, processor) = (processors.len(), &mut processors[turn.cpu]);
+            let result = match result {
+                Some(Ok(outcome)) => Ok(outcome),
+                Some(Err(reason)) => return reason,
+                None => processor.interpret(shared, graph, turn),
             };
-            match graph.edge(processor.cursor.node, outcome) {
-                Some(edge) => processor.cursor.take(edge),
-                None => return ExitReason::NewOutcome(outcome),
+            match result {
+                Ok(outcome) => match graph.edge(processor.cursor.node, outcome) {
+                    Some(edge) => processor.cursor.take(edge),
+                    None => return ExitReason::NewOutcome(outcome),
+                },
+                Err(ExitReason::NotItsTurn) => {
+                    processor.timing.publish_clock(processor.cursor.now);
+                    queue.requeue(turn.cpu, processor.cursor.now, cpus);
+                    let is_waiting =
+                        |next: &Turn| processors[next.cpu].cursor.stage == Stage::AtTerminator;
+                    match queue
+                        .turn(limit)
+                        .filter(|next| next.begins < limit && is_waiting(next))
+                    {
+                        Some(next) => *turn = next,
+                        None => return ExitReason::NotItsTurn,
+                    }
+                }
+                Err(reason) => return reason,
             }
         }
     }

@@ -5,13 +5,11 @@ use sim_core::{Code, Delay, Observer, Unobserved};
 use super::Shared;
 use super::hazard::Hazards;
 use super::trace::Traced;
-use crate::execute::{Effect, execute, transfer};
+use crate::execute::{Effect, execute};
 use crate::fast::Cursor;
 use crate::isa::Class;
 use crate::model::Key;
-use crate::timing::{
-    Banks, Buffers, Decoded, DecodedTable, Grant, LineSize, Request, Timing, decoded_table,
-};
+use crate::timing::{Banks, Buffers, Decoded, DecodedTable, Grant, Request, Timing, decoded_table};
 use crate::{
     Cause, Clocks, Cpu, Executed, Fault, FaultKind, Instruction, InstructionSet, Model,
     ParcelAddress, Time, WordAddress,
@@ -62,7 +60,7 @@ pub(crate) struct Processor {
     pub cursor: Cursor,
     /// The last fetch across buffers: P, the instruction count and the parcels. If that
     /// instruction has to be tried again, it must not pay for the fetch again.
-    held: Option<(ParcelAddress, u64, Code)>,
+    pub held: Option<(ParcelAddress, u64, Code)>,
     /// Whether the semaphore that it waited for has been set on its behalf.
     pub handed_semaphore: bool,
     pub(super) traced: Traced,
@@ -77,7 +75,7 @@ impl Processor {
             number,
             cpu: Cpu::new(number, set),
             timing: Timing::new(model),
-            buffers: Buffers::new(LineSize::of(model), set.mode()),
+            buffers: Buffers::new(model, set.mode()),
             state: State::Running,
             instructions: 0,
             vector_instructions: 0,
@@ -167,27 +165,12 @@ impl Processor {
         });
     }
 
-    /// Books the banks for the transfer that has just been executed.
+    /// Tells the check of memory order when the transfer that it last saw was granted.
     #[inline(always)]
-    pub fn book_transfer(
-        &mut self,
-        shared: &mut Shared,
-        (decoded, x): (&Decoded, Instruction),
-        issued: u64,
-        earliest: u64,
-    ) -> Grant {
-        let request = Request {
-            parcel: x.first(),
-            has_odd_stride: transfer::stride(&self.cpu, decoded.op, x).is_some_and(|n| n % 2 == 1),
-            issued,
-            earliest,
-        };
-        let grant = (shared.banks).book_transfer(self.number, request, &mut shared.common.stream);
+    pub fn note_grant(&mut self, parcel: u16, grant: Grant) {
         if let Some(hazards) = &mut self.hazards {
-            hazards.record(decoded, grant, &self.timing.times);
+            hazards.record(&self.table[usize::from(parcel)], grant, &self.timing.times);
         }
-        self.vector_instructions += u64::from(decoded.class.is_vector());
-        grant
     }
 
     /// An instruction that others could notice issues only before `horizon`.
@@ -249,8 +232,15 @@ impl Processor {
                 (p.offset(1), None)
             }
             Effect::Transfer => {
-                let earliest = timing.stream_begins(decoded.class, x);
-                let grant = self.book_transfer(shared, (decoded, x), now, earliest);
+                self.vector_instructions += u64::from(decoded.class.is_vector());
+                let request = Request {
+                    parcel: x.first(),
+                    issued: now,
+                    earliest: timing.stream_begins(decoded.class, x),
+                };
+                let grant =
+                    (shared.banks).book_transfer(self.number, request, &mut shared.common.stream);
+                self.note_grant(x.first(), grant);
                 self.timing.issue_transfer(decoded.class, x, grant);
                 if shared.banks.is_overtaken(self.number) {
                     self.accept_delays(&mut shared.banks);
@@ -316,7 +306,7 @@ impl Processor {
         if self.timing.now() >= horizon && self.buffers.would_fill(p) {
             return None;
         }
-        let (parcels, delay) = (self.buffers).fetch(p, &shared.common.memory, &self.timing.times);
+        let (parcels, delay) = (self.buffers).fetch(p, &shared.common.memory);
         self.timing.spend(delay, Cause::Fetch);
         self.held = Some((p, self.instructions, parcels));
         Some(parcels)

@@ -4,9 +4,10 @@
 //! parcel is missing. They hold copies, so a store into buffered code is not seen until a refill.
 //! Not modelled: a fill's use of memory banks and ports.
 
+use std::ops::Range;
+
 use sim_core::Code;
 
-use super::Times;
 use crate::model::Key;
 use crate::{Memory, Mode, Model, ParcelAddress};
 
@@ -41,6 +42,11 @@ impl LineSize {
         self.start(p) + self.0 - p.get()
     }
 
+    /// The words of the line that holds `p`.
+    pub fn words(self, p: ParcelAddress) -> Range<usize> {
+        self.start(p) as usize / 4..(self.start(p) + self.0) as usize / 4
+    }
+
     #[inline(always)]
     fn start(self, p: ParcelAddress) -> u32 {
         p.get() & self.0.wrapping_neg()
@@ -48,14 +54,22 @@ impl LineSize {
 }
 
 /// The contents of one instruction buffer. A shorter line has its words where a longer one would.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Line([u64; LINE_WORDS]);
 
 impl Line {
-    /// As `==`, but inline and without early exits, which cost the host more than they save.
-    #[inline(always)]
-    pub fn is_same(&self, other: &Self) -> bool {
-        (self.0.iter().zip(&other.0)).fold(0, |differences, (a, b)| differences | a ^ b) == 0
+    /// Copies the line that holds `p`. Past the end of memory it holds zeros.
+    #[inline(never)]
+    pub fn read(&mut self, size: LineSize, p: ParcelAddress, memory: &Memory) {
+        let words = size.words(p);
+        match memory.words().get(words.clone()) {
+            Some(whole) if whole.len() == LINE_WORDS => self.0.copy_from_slice(whole),
+            part => {
+                let part = part.unwrap_or_default();
+                self.0.fill(0);
+                self.0[words.start % LINE_WORDS..][..part.len()].copy_from_slice(part);
+            }
+        }
     }
 
     #[inline(always)]
@@ -74,12 +88,26 @@ impl Line {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct LineId(pub u32);
 
+/// How P comes to another line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Entry {
+    Jump,
+    InLine,
+    /// In the middle of an instruction.
+    Straddle,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Buffers {
+    /// For each [`Entry`], the delay if the line is in a buffer, and if it is not.
+    delays: [[u64; 2]; 3],
     size: LineSize,
     mode: Mode,
     lines: [Line; BUFFERS],
     line_ids: [Option<LineId>; BUFFERS],
+    /// Whether a buffer has only the id of its line.
+    is_deferred: [bool; BUFFERS],
     /// The first parcel address of each buffer.
     starts: [u32; BUFFERS],
     current: usize,
@@ -91,12 +119,21 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(size: LineSize, mode: Mode) -> Self {
+    pub fn new(model: &Model, mode: Mode) -> Self {
+        let has_few_banks = model.get(Key::Banks) <= model.get(Key::FewBanks);
+        let fill = |key| model.get(key) + u64::from(has_few_banks) * model.get(Key::FetchFewBanks);
+        let change = model.get(Key::BufferChange);
         Self {
-            size,
+            delays: [
+                [0, fill(Key::FetchAfterJump)],
+                [change, fill(Key::FetchInLine)],
+                [change, fill(Key::FetchSecondParcel)],
+            ],
+            size: LineSize::of(model),
             mode,
-            lines: [Line([0; LINE_WORDS]); BUFFERS],
+            lines: [Line::default(); BUFFERS],
             line_ids: [None; BUFFERS],
+            is_deferred: [false; BUFFERS],
             starts: [NO_LINE; BUFFERS],
             current: 0,
             current_start: NO_LINE,
@@ -128,12 +165,25 @@ impl Buffers {
         self.jumped_out = self.size.start(target) != self.current_start;
     }
 
-    /// The id of the current buffer's line. `identify` is asked once after each fill.
+    /// The id of the current buffer's line, if it has been given one since it was filled.
     #[inline(always)]
-    pub fn line_id(&mut self, identify: impl FnOnce(&Line) -> Option<LineId>) -> Option<LineId> {
+    pub fn line_id(&self) -> Option<LineId> {
+        self.line_ids[self.current % BUFFERS]
+    }
+
+    /// Gives the current buffer's line an id, unless it has one.
+    pub fn identify(&mut self, identify: impl FnOnce(&Line) -> LineId) -> LineId {
         let current = self.current % BUFFERS;
-        self.line_ids[current] = self.line_ids[current].or_else(|| identify(&self.lines[current]));
-        self.line_ids[current]
+        *self.line_ids[current].get_or_insert_with(|| identify(&self.lines[current]))
+    }
+
+    /// Copies in the lines that the fast path has filled by their ids alone.
+    pub fn materialise<'a>(&mut self, line: impl Fn(LineId) -> &'a Line) {
+        for (buffer, id) in self.line_ids.iter().enumerate() {
+            if let Some(id) = id.filter(|_| std::mem::take(&mut self.is_deferred[buffer])) {
+                self.lines[buffer] = *line(id);
+            }
+        }
     }
 
     pub fn forget_line_ids(&mut self) {
@@ -151,79 +201,59 @@ impl Buffers {
     }
 
     /// The instruction at `p`, and the delay for changing and filling buffers.
-    pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> (Code, u64) {
-        let mut delay = self.switch_to(p, memory, times);
-        let mut code = [self.parcel(p), 0, 0];
-        for n in 1..self.mode.parcel_count(code[0]) {
-            let (next, change) = (p.offset(n as u32), times.get(Key::BufferChange));
-            delay += self.enter(next, change, Key::FetchSecondParcel, memory, times);
-            code[n] = self.parcel(next);
+    pub fn fetch(&mut self, p: ParcelAddress, memory: &Memory) -> (Code, u64) {
+        let (mut code, mut delay) = (Code::default(), 0);
+        let mut entry = if self.jumped_out {
+            Entry::Jump
+        } else {
+            Entry::InLine
+        };
+        self.jumped_out = false;
+        let mut n = 0;
+        while n < self.mode.parcel_count(code[0]) {
+            let at = p.offset(n as u32);
+            if self.size.start(at) != self.current_start {
+                delay += self.enter(at, self.find(at), entry, memory, || None);
+            }
+            code[n] = self.lines[self.current % BUFFERS].parcel(at);
+            (n, entry) = (n + 1, Entry::Straddle);
         }
         (code, delay)
     }
 
-    /// Switches to the line of an instruction's first parcel, and returns the delay.
-    #[inline]
-    pub fn switch_to(&mut self, p: ParcelAddress, memory: &Memory, times: &Times) -> u64 {
-        let (change, fill) = match std::mem::take(&mut self.jumped_out) {
-            true => (0, Key::FetchAfterJump),
-            false => (times.get(Key::BufferChange), Key::FetchInLine),
-        };
-        self.enter(p, change, fill, memory, times)
-    }
-
-    /// Switches to the line of `p`, at the cost of `change` if it is buffered, else of `fill`.
-    #[inline]
-    fn enter(
+    /// Changes to the line of `p`, which is in buffer `holder` or else is fetched, and returns the
+    /// delay. If `known` gives a fetched line's id, it is not copied until [`Self::materialise`].
+    #[inline(always)]
+    pub fn enter(
         &mut self,
         p: ParcelAddress,
-        change: u64,
-        fill: Key,
+        holder: Option<usize>,
+        entry: Entry,
         memory: &Memory,
-        times: &Times,
+        known: impl FnOnce() -> Option<LineId>,
     ) -> u64 {
-        if std::mem::replace(&mut self.current_start, self.size.start(p)) == self.size.start(p) {
-            return 0;
-        }
-        if let Some(buffer) = self.find(p) {
+        let [change, fill] = self.delays[entry as usize];
+        (self.current_start, self.jumped_out) = (self.size.start(p), false);
+        if let Some(buffer) = holder {
             self.current = buffer;
             return change;
         }
-        self.current = self.fill(p, memory);
-        let has_few_banks = times.get(Key::Banks) <= times.get(Key::FewBanks);
-        times.get(fill) + u64::from(has_few_banks) * times.get(Key::FetchFewBanks)
-    }
-
-    /// Fills the next buffer, and returns its number. Past the end of memory it holds zeros.
-    fn fill(&mut self, p: ParcelAddress, memory: &Memory) -> usize {
-        let buffer = self.next_to_fill % BUFFERS;
-        self.next_to_fill = buffer + 1;
-        self.starts[buffer] = self.size.start(p);
-        self.line_ids[buffer] = None;
-        let first_word = self.size.start(p) as usize / 4;
-        let (line, length) = (&mut self.lines[buffer].0, self.size.0 as usize / 4);
-        match memory.words().get(first_word..first_word + length) {
-            Some(words) if length == LINE_WORDS => line.copy_from_slice(words),
-            words => {
-                let words = words.unwrap_or_default();
-                line.fill(0);
-                line[first_word % LINE_WORDS..][..words.len()].copy_from_slice(words);
-            }
+        let (buffer, id) = (self.next_to_fill % BUFFERS, known());
+        (self.current, self.next_to_fill) = (buffer, buffer + 1);
+        self.starts[buffer] = self.current_start;
+        (self.line_ids[buffer], self.is_deferred[buffer]) = (id, id.is_some());
+        if id.is_none() {
+            self.lines[buffer].read(self.size, p, memory);
         }
         self.misses += 1;
-        buffer
+        fill
     }
 
     /// The buffer that holds `p`. The search is branch-free, since the answer is unpredictable.
     #[inline(always)]
-    fn find(&self, p: ParcelAddress) -> Option<usize> {
+    pub fn find(&self, p: ParcelAddress) -> Option<usize> {
         let holds = |buffer: usize| u32::from(self.starts[buffer] == self.size.start(p)) << buffer;
         let holders: u32 = (0..BUFFERS).map(holds).sum();
         (holders != 0).then_some(holders.trailing_zeros() as usize % BUFFERS)
-    }
-
-    #[inline(always)]
-    fn parcel(&self, p: ParcelAddress) -> u16 {
-        self.lines[self.current % BUFFERS].parcel(p)
     }
 }

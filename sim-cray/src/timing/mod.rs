@@ -20,8 +20,8 @@ mod snapshot;
 mod streams;
 mod work;
 
-pub(crate) use banks::{Banks, Geometry, Grant, Request, Table};
-pub(crate) use buffers::{Buffers, Line, LineId, LineSize};
+pub(crate) use banks::{Banks, Geometry, Grant, Lone, Request, Table};
+pub(crate) use buffers::{Buffers, Entry, Line, LineId, LineSize};
 pub use cost::{Cost, Unit};
 pub(crate) use decoded::{Decoded, DecodedTable, decoded_table};
 use scoreboard::{Hold, Scoreboard, Slot};
@@ -81,6 +81,9 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
+    /// Where the clock is, for generated code to [publish](Self::publish_clock).
+    pub const CLOCK: usize = std::mem::offset_of!(Self, now);
+
     pub fn new(model: &Model) -> Self {
         Self {
             now: 0,

@@ -1,68 +1,64 @@
 //! The decoder, which splits the contents of instruction buffers into basic blocks.
 
 mod formula;
+mod lines;
 mod micro_op;
 mod terminator;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use sim_core::Code;
 
 pub(super) use formula::Formula;
+pub(super) use lines::Lines;
 pub(super) use micro_op::MicroOp;
 pub(super) use terminator::Terminator;
 
 use crate::isa::Op;
 use crate::scalars::Place;
-use crate::timing::{Decoded, DecodedTable, Line, LineId, LineSize, Timing, decoded_table};
+use crate::timing::{Decoded, DecodedTable, Entry, LineId, LineSize, Timing, decoded_table};
 use crate::{Instruction, InstructionSet, ParcelAddress};
 
-/// The size of the direct-mapped table of recent lines.
-const RECENT_LINES: usize = 4096;
-
 /// Where the next instruction is to come from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     /// The current buffer, which holds this line.
     Buffer(LineId),
+    /// The same, just after a vector instruction, whose outcome has told the vector length.
+    AfterVector(LineId),
+    /// The same, but the instruction began in the buffer before, with these parcels.
+    Straddling(LineId, [u16; 2]),
     /// Another buffer or memory: P has left the current buffer, by a jump or by falling through.
     Elsewhere { jumped: bool },
 }
 
-/// A body of micro-ops, whose timing does not depend on data, and one terminator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct BlockId(pub u32);
+
+/// A body of micro-ops, and one terminator.
 #[derive(Clone, Debug)]
 pub(super) struct BasicBlock {
-    pub micro_ops: Range<u32>,
+    micro_ops: Range<u32>,
+    pub terminator: Terminator,
     /// The instructions that the micro-ops came from, for the timing rules.
     pub body: Range<u32>,
-    pub terminator: Terminator,
+    /// How many of those are vector operations.
+    pub vector_operations: u16,
+    pub source: Source,
+    pub first_address: ParcelAddress,
     pub last_address: ParcelAddress,
-    pub last: Instruction,
-}
-
-impl BasicBlock {
-    /// A block with a terminator and no body.
-    pub fn empty(p: ParcelAddress, terminator: Terminator) -> Self {
-        Self {
-            micro_ops: 0..0,
-            body: 0..0,
-            terminator,
-            last_address: p,
-            last: Instruction::short(0),
-        }
-    }
+    /// The terminator's first two parcels.
+    pub last: [u16; 2],
 }
 
 pub(super) struct Decoder {
     pub set: InstructionSet,
-    pub line_size: LineSize,
+    pub lines: Lines,
     table: &'static DecodedTable,
-    lines: Vec<Line>,
-    line_ids: FxHashMap<Line, LineId>,
-    /// The line last fetched from each address, which usually saves hashing a line.
-    recent: Vec<LineId>,
-    blocks: FxHashMap<(LineId, ParcelAddress), BasicBlock>,
-    pub micro_ops: Vec<MicroOp>,
+    blocks: Vec<BasicBlock>,
+    block_ids: FxHashMap<(Source, ParcelAddress), BlockId>,
+    micro_ops: Vec<MicroOp>,
     /// The first parcels of every block's body.
     body: Vec<u16>,
 }
@@ -71,12 +67,10 @@ impl Decoder {
     pub fn new(set: InstructionSet, line_size: LineSize) -> Self {
         Self {
             set,
-            line_size,
+            lines: Lines::new(line_size),
             table: decoded_table(set),
-            lines: Vec::new(),
-            line_ids: FxHashMap::default(),
-            recent: Vec::new(),
-            blocks: FxHashMap::default(),
+            blocks: Vec::new(),
+            block_ids: FxHashMap::default(),
             micro_ops: Vec::new(),
             body: Vec::new(),
         }
@@ -88,106 +82,176 @@ impl Decoder {
 
     /// The approximate size in bytes.
     pub fn size(&self) -> usize {
-        3 * size_of_val(&self.lines[..])
+        self.lines.bytes()
             + 2 * size_of::<BasicBlock>() * self.blocks.len()
             + 2 * size_of_val(&self.micro_ops[..])
     }
 
-    /// As [`Self::line_id`], but only if `line` is the one last fetched from `p`.
     #[inline(always)]
-    pub fn known_line_id(&self, p: ParcelAddress, line: &Line) -> Option<LineId> {
-        let id = *self.recent.get(self.recent_slot(p))?;
-        self.lines.get(id.0 as usize)?.is_same(line).then_some(id)
+    pub fn block(&self, id: BlockId) -> &BasicBlock {
+        &self.blocks[id.0 as usize]
     }
 
-    /// Interns `line`, the contents of the buffer that holds `p`.
-    pub fn line_id(&mut self, p: ParcelAddress, line: &Line) -> LineId {
-        if let Some(line_id) = self.known_line_id(p, line) {
-            return line_id;
-        }
-        let line_id = *self.line_ids.entry(*line).or_insert_with(|| {
-            self.lines.push(*line);
-            LineId(self.lines.len() as u32 - 1)
-        });
-        self.recent.resize(RECENT_LINES, line_id);
-        let slot = self.recent_slot(p);
-        self.recent[slot] = line_id;
-        line_id
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline(always)]
+    pub fn micro_ops(&self, BasicBlock { micro_ops, .. }: &BasicBlock) -> &[MicroOp] {
+        &self.micro_ops[micro_ops.start as usize..micro_ops.end as usize]
+    }
+
+    /// The basic block that starts at `p`, if it has been decoded.
+    pub fn find(&self, source: Source, p: ParcelAddress) -> Option<BlockId> {
+        self.block_ids.get(&(source, p)).copied()
     }
 
     /// The basic block that starts at `p`.
-    pub fn block(&mut self, source: Source, p: ParcelAddress) -> BasicBlock {
-        let line_id = match source {
-            Source::Buffer(line_id) => line_id,
-            // The instruction may straddle two buffers.
-            Source::Elsewhere { .. }
-                if self.line_size.parcels_left(p) < self.set.mode().longest() as u32 =>
-            {
-                return BasicBlock::empty(p, Terminator::Fallback);
-            }
-            Source::Elsewhere { jumped } => {
-                return BasicBlock::empty(p, Terminator::Fetch { p, jumped });
-            }
-        };
-        if let Some(block) = self.blocks.get(&(line_id, p)) {
-            return block.clone();
-        }
-        let block = self.decode(line_id, p);
-        self.blocks.insert((line_id, p), block.clone());
-        block
+    pub fn find_or_decode(&mut self, source: Source, p: ParcelAddress) -> BlockId {
+        self.find(source, p).unwrap_or_else(|| {
+            let may_straddle = self.lines.size.parcels_left(p) < self.set.mode().longest() as u32;
+            let empty = |terminator| BasicBlock {
+                micro_ops: 0..0,
+                terminator,
+                body: 0..0,
+                vector_operations: 0,
+                source,
+                first_address: p,
+                last_address: p,
+                last: [0; 2],
+            };
+            let block = match source {
+                Source::Buffer(line_id)
+                | Source::AfterVector(line_id)
+                | Source::Straddling(line_id, _) => self.decode(source, line_id, p),
+                Source::Elsewhere { .. } if may_straddle => empty(Terminator::Fallback),
+                Source::Elsewhere { jumped } => empty(Terminator::Fetch(
+                    p,
+                    if jumped { Entry::Jump } else { Entry::InLine },
+                )),
+            };
+            let id = BlockId(self.blocks.len() as u32);
+            self.blocks.push(block);
+            self.block_ids.insert((source, p), id);
+            id
+        })
     }
 
-    fn decode(&mut self, line_id: LineId, mut p: ParcelAddress) -> BasicBlock {
-        let line = &self.lines[line_id.0 as usize];
+    /// Where the instruction after a block's terminator comes from: the target of a jump, or else
+    /// the next in line. The terminator must be one that issues.
+    pub fn successor(
+        &self,
+        block: &BasicBlock,
+        target: Option<ParcelAddress>,
+    ) -> (Source, ParcelAddress) {
+        let end = (block.last_address).offset(u32::from(self.decoded(block.last[0]).parcels) - 1);
+        let (p, jumped) = (target.unwrap_or(end.offset(1)), target.is_some());
+        let (Source::Buffer(line_id)
+        | Source::AfterVector(line_id)
+        | Source::Straddling(line_id, _)) = block.source
+        else {
+            unreachable!("a terminator that issues is in a buffer");
+        };
+        match (
+            self.lines.size.same_line(p, end),
+            self.decoded(block.last[0]).class.is_vector(),
+        ) {
+            (false, _) => (Source::Elsewhere { jumped }, p),
+            (true, false) => (Source::Buffer(line_id), p),
+            (true, true) => (Source::AfterVector(line_id), p),
+        }
+    }
+
+    /// The first instruction of a block that starts at `p`, if it straddles two buffers.
+    pub fn straddling(&self, source: Source, p: ParcelAddress) -> Option<Code> {
+        let Source::Straddling(line_id, head) = source else {
+            return None;
+        };
+        let mut code = self.lines.get(line_id).code(p);
+        let before = self.lines.size.parcels_left(p) as usize;
+        code[..before].copy_from_slice(&head[..before]);
+        Some(code)
+    }
+
+    fn decode(
+        &mut self,
+        source: Source,
+        line_id: LineId,
+        first_address: ParcelAddress,
+    ) -> BasicBlock {
+        let (line, mut p) = (self.lines.get(line_id), first_address);
         let (first_micro_op, first_of_body) = (self.micro_ops.len(), self.body.len());
-        let mut left = self.line_size.parcels_left(p);
+        let mut straddling = self.straddling(source, p);
+        let mut knows_length = matches!(source, Source::AfterVector(_));
+        let mut left = self.lines.size.parcels_left(p);
+        if straddling.is_some() {
+            left += self.lines.size.parcels_left(p.offset(left));
+        }
         let (last, terminator) = loop {
-            let x = Instruction::decode(self.set.mode(), &line.code(p));
-            let decoded = *self.decoded(x.first());
+            let code = straddling.take().unwrap_or_else(|| line.code(p));
+            let (x, decoded) = (
+                Instruction::decode(self.set.mode(), &code),
+                *self.decoded(code[0]),
+            );
             let length = decoded.parcels.into();
-            match left {
-                0 => break (x, Terminator::Fetch { p, jumped: false }),
-                _ if length > left => break (x, Terminator::Fallback),
-                _ => {}
+            if length > left {
+                let entry = if left == 0 {
+                    Entry::InLine
+                } else {
+                    Entry::Straddle
+                };
+                break (code, Terminator::Fetch(p.offset(left), entry));
             }
             if decoded.op == Op::ReturnJump {
                 let link = Formula::constant(Place::b(0), p.offset(2).get() as i32);
                 self.micro_ops.push(MicroOp::Formula(link));
             }
-            let Some(micro_ops) = MicroOp::within_block(decoded, x) else {
-                break (x, Terminator::of(decoded, x));
+            let Some(micro_ops) = MicroOp::within_block(decoded, x, knows_length) else {
+                break (code, Terminator::of(decoded, x));
             };
             self.micro_ops.extend(micro_ops);
             self.body.push(x.first());
+            knows_length &= decoded.op != Op::SetVl;
             (p, left) = (p.offset(length), left - length);
         };
+        let micro_ops = self.micro_ops[first_micro_op..].iter();
         BasicBlock {
             micro_ops: first_micro_op as u32..self.micro_ops.len() as u32,
             body: first_of_body as u32..self.body.len() as u32,
             terminator,
+            vector_operations: micro_ops
+                .filter(|it| matches!(it, MicroOp::Vector(..)))
+                .count() as u16,
+            source,
+            first_address,
             last_address: p,
-            last,
+            last: [last[0], last[1]],
         }
     }
 
-    /// Applies the timing rules to a block's body, without executing it.
-    pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, timing: &mut Timing) {
+    /// Applies the timing rules to a block's body, without executing it. `length` is that of any
+    /// vector operations in it.
+    pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, length: u16, timing: &mut Timing) {
         for &first in &self.body[body.start as usize..body.end as usize] {
             let decoded = self.decoded(first);
             timing.hold(decoded, Instruction::short(first), true);
-            timing.issue_scalar(decoded, decoded.parcels.into());
+            match decoded.class.is_vector() {
+                true => {
+                    timing.issue_vector(decoded.class, Instruction::short(first), length.into())
+                }
+                false => timing.issue_scalar(decoded, decoded.parcels.into()),
+            }
         }
     }
 
     /// Waits until a block's terminator can issue.
     pub fn hold(&self, block: &BasicBlock, bidirectional: bool, timing: &mut Timing) {
         if block.terminator.issues() {
-            timing.hold(self.decoded(block.last.first()), block.last, bidirectional);
+            timing.hold(
+                self.decoded(block.last[0]),
+                Instruction::short(block.last[0]),
+                bidirectional,
+            );
         }
-    }
-
-    #[inline]
-    fn recent_slot(&self, p: ParcelAddress) -> usize {
-        self.line_size.number(p) as usize % RECENT_LINES
     }
 }

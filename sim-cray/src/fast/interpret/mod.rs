@@ -10,8 +10,10 @@ use super::decode::{MicroOp, Terminator};
 use crate::execute::{Common, Effect, execute, transfer, vector};
 use crate::isa::Op;
 use crate::machine::{Processor, Shared, Turn};
+use crate::model::Key;
 use crate::scalars::Place;
-use crate::{Cause, FaultKind, Instruction, ParcelAddress};
+use crate::timing::{Banks, Entry, Request};
+use crate::{Cause, FaultKind, Instruction, ParcelAddress, WordAddress};
 
 /// Why a CPU has stopped following the graph.
 #[derive(Clone, Copy)]
@@ -24,8 +26,12 @@ pub(super) enum ExitReason {
     Overtook(BlockOutcome),
     /// The CPU has used the shared registers, which ends its turn.
     Signalled,
-    /// A fetch from this address, with this delay, has brought in a line that is not yet interned.
-    NewCode(ParcelAddress, u64),
+    /// A change of buffer has come to a line that has no id yet, perhaps fresh from memory.
+    NewCode {
+        p: ParcelAddress,
+        delay: u64,
+        is_fresh: bool,
+    },
     Fault(FaultKind, u16),
 }
 
@@ -43,33 +49,34 @@ impl Processor {
         turn: &Turn,
     ) -> BlockResult {
         let (node, now) = (graph.node(self.cursor.node), self.cursor.now);
+        let block = graph.decoder.block(node.block);
         if self.cursor.stage == Stage::AtEntry {
-            if now >= turn.until.min(self.cursor.flush_at) {
+            if now >= turn.until {
                 return Err(ExitReason::Fallback);
             }
-            for micro_op in graph.micro_ops(node) {
+            if now >= self.cursor.flush_at {
+                self.flush_counts(graph);
+            }
+            for micro_op in graph.decoder.micro_ops(block) {
                 match *micro_op {
                     MicroOp::Formula(formula) => formula.apply(&mut self.cpu.scalars),
+                    MicroOp::Vector(op, parcel) => {
+                        _ = apart(|| self.vector(&shared.common, op, parcel))
+                    }
                     MicroOp::Other(op, parcel) => {
-                        _ = self.execute_scalar(&mut shared.common, op, parcel)
+                        _ = self.execute_scalar(&mut shared.common, op, parcel);
                     }
                 }
             }
             self.cursor.stage = Stage::AtTerminator;
         }
-        if now >= turn.horizon && node.terminator.always_needs_turn() {
+        if now >= turn.horizon && block.terminator.always_needs_turn() {
             return Err(ExitReason::NotItsTurn);
         }
         let address_of = |index: Place, offset| {
             (self.cpu).address((self.cpu.scalars[index] as u32).wrapping_add_signed(offset))
         };
-        let mut book = |address| {
-            let grant = shared.banks.try_book_scalar(self.number, address, now);
-            Ok(BlockOutcome::reference(
-                grant.ok_or(ExitReason::Fallback)? - now,
-            ))
-        };
-        Ok(match node.terminator {
+        Ok(match block.terminator {
             Terminator::Load {
                 to,
                 mask,
@@ -79,7 +86,7 @@ impl Processor {
                 let address = address_of(index, offset);
                 let word = shared.common.memory.get(address);
                 let word = word.ok_or(ExitReason::Fallback)?;
-                let outcome = book(address)?;
+                let outcome = book(&mut shared.banks, self.number, address, now)?;
                 self.cpu.scalars[to] = word & self.cpu.scalars[mask];
                 outcome
             }
@@ -91,7 +98,10 @@ impl Processor {
                 let address = address_of(index, offset);
                 let word = shared.common.memory.get_mut(address);
                 let word = word.filter(|_| !shared.console.owns(address));
-                let (word, outcome) = (word.ok_or(ExitReason::Fallback)?, book(address)?);
+                let (word, outcome) = (
+                    word.ok_or(ExitReason::Fallback)?,
+                    book(&mut shared.banks, self.number, address, now)?,
+                );
                 *word = self.cpu.scalars[from];
                 outcome
             }
@@ -111,25 +121,14 @@ impl Processor {
                 self.cpu.scalars[to] = now;
                 BlockOutcome::NONE
             }
-            Terminator::Scalar(op, parcel) => {
-                check_fault(self.execute_scalar(&mut shared.common, op, parcel), parcel)?;
-                BlockOutcome::NONE
-            }
-            Terminator::Vector(op, parcel) => {
-                let x = Instruction::short(parcel);
-                check_fault(
-                    vector::execute_apart(&mut self.cpu, &shared.common, op, x),
-                    parcel,
-                )?;
-                self.vector_instructions += 1;
-                BlockOutcome::vector(self.cpu.vl)
-            }
+            Terminator::Scalar(op, parcel) => self.scalar(&mut shared.common, op, parcel)?,
+            Terminator::Vector(op, parcel) => apart(|| self.vector(&shared.common, op, parcel))?,
             Terminator::Shared(op, parcel) => return Err(self.signal(shared, op, parcel)),
-            Terminator::Transfer { op, delay, parcel } => {
-                self.transfer(shared, op, parcel, delay)?
+            Terminator::Transfer(op, parcel) => {
+                apart(|| self.transfer(shared, op, parcel, node.delay))?
             }
-            Terminator::Fetch { jumped, p } => {
-                self.change_buffer(shared, graph, p, jumped, turn.horizon)?
+            Terminator::Fetch(p, entry) => {
+                self.change_buffer(shared, graph, p, entry, turn.horizon)?
             }
             Terminator::Fallback => return Err(ExitReason::Fallback),
         })
@@ -144,6 +143,21 @@ impl Processor {
             Instruction::short(parcel),
             self.cursor.now,
         )
+    }
+
+    /// Executes a [`Terminator::Scalar`].
+    #[inline(always)]
+    pub(super) fn scalar(&mut self, common: &mut Common, op: Op, parcel: u16) -> BlockResult {
+        check_fault(self.execute_scalar(common, op, parcel), parcel)?;
+        Ok(BlockOutcome::NONE)
+    }
+
+    /// Executes a [`Terminator::Vector`].
+    #[inline(always)]
+    pub(super) fn vector(&mut self, common: &Common, op: Op, parcel: u16) -> BlockResult {
+        let x = Instruction::short(parcel);
+        check_fault(vector::execute_on(&mut self.cpu, common, op, x), parcel)?;
+        Ok(BlockOutcome::vector(self.cpu.vl))
     }
 
     /// Executes a [`Terminator::Shared`] in this CPU's turn. If it would have to wait, it falls
@@ -172,17 +186,31 @@ impl Processor {
         parcel: u16,
         delay: u16,
     ) -> BlockResult {
-        let (decoded, x) = (&self.table[usize::from(parcel)], Instruction::short(parcel));
+        let x = Instruction::short(parcel);
         let (issued, earliest) = (self.cursor.now, self.cursor.now + u64::from(delay));
         if let Some(hazards) = &mut self.hazards {
-            (hazards.check(&self.cpu, decoded, x, earliest))
+            (hazards.check(&self.cpu, &self.table[usize::from(parcel)], x, earliest))
                 .map_err(|kind| ExitReason::Fault(kind, parcel))?;
         }
         check_fault(
             transfer::stream(&mut self.cpu, &mut shared.common, op, x),
             parcel,
         )?;
-        let grant = self.book_transfer(shared, (decoded, x), issued, earliest);
+        let (banks, addresses) = (&mut shared.banks, &mut shared.common.stream);
+        let request = Request {
+            parcel,
+            issued,
+            earliest,
+        };
+        let mut grant = match banks.try_book_alone(request, addresses) {
+            Some(grant) => grant,
+            None => banks.book_transfer(self.number, request, addresses),
+        };
+        self.note_grant(parcel, grant);
+        // Fewer outcomes make a smaller graph, and only a chain slot depends on the first word.
+        if self.timing.times.get(Key::ChainSlot) == 0 {
+            grant.first = grant.steady;
+        }
         let outcome = BlockOutcome::transfer(grant, issued);
         match shared.banks.has_overtaken() {
             true => Err(ExitReason::Overtook(outcome)),
@@ -197,22 +225,32 @@ impl Processor {
         shared: &Shared,
         graph: &Graph,
         p: ParcelAddress,
-        jumped: bool,
+        entry: Entry,
         horizon: u64,
     ) -> BlockResult {
-        let now = self.cursor.now;
-        if now >= horizon && self.buffers.would_fill(p) {
+        let (now, memory) = (self.cursor.now, &shared.common.memory);
+        let holder = self.buffers.find(p);
+        let is_fresh = holder.is_none();
+        if is_fresh && now >= horizon {
             return Err(ExitReason::NotItsTurn);
         }
-        if jumped {
-            self.buffers.note_jump(p);
-        }
-        let delay = (self.buffers).switch_to(p, &shared.common.memory, &self.timing.times);
+        let known = || graph.decoder.lines.in_memory(p, memory);
+        let delay = self.buffers.enter(p, holder, entry, memory, known);
         self.timing.account(Cause::Fetch, delay);
         (self.began, self.cursor.began_at) = (now, now + delay);
-        let line_id = graph.known_line_id(p, &mut self.buffers);
-        let line_id = line_id.ok_or(ExitReason::NewCode(p, delay))?;
+        let line_id = self
+            .buffers
+            .line_id()
+            .ok_or(ExitReason::NewCode { p, delay, is_fresh })?;
         Ok(BlockOutcome::fetch(delay, line_id))
+    }
+}
+
+#[inline(always)]
+fn book(banks: &mut Banks, cpu: usize, address: WordAddress, now: u64) -> BlockResult {
+    match banks.try_book_scalar(cpu, address, now) {
+        Some(grant) => Ok(BlockOutcome::reference(grant - now)),
+        None => Err(ExitReason::Fallback),
     }
 }
 
@@ -222,4 +260,10 @@ fn check_fault(effect: Effect, parcel: u16) -> Result<(), ExitReason> {
         Effect::Fault(kind) => Err(ExitReason::Fault(kind, parcel)),
         _ => Ok(()),
     }
+}
+
+/// Keeps a long piece of work out of the dispatch loop, whose variables then stay in registers.
+#[inline(never)]
+fn apart(work: impl FnOnce() -> BlockResult) -> BlockResult {
+    work()
 }

@@ -10,14 +10,17 @@
 //! Not modelled: instruction fetch and I/O take no banks.
 
 mod arbiter;
+mod booking;
+mod lone;
 mod table;
 
-use std::iter::zip;
-
+use booking::Booking;
+pub(crate) use lone::Lone;
 use sim_core::BankCycle;
-use table::{Claim, Claims};
+use table::Claims;
 pub(crate) use table::{Geometry, Table};
 
+use crate::execute::Addresses;
 use crate::model::Key;
 use crate::{Clocks, Model, WordAddress};
 
@@ -35,7 +38,6 @@ pub(crate) struct Grant {
 pub(crate) struct Request {
     /// The first parcel, by which its CPU knows it.
     pub parcel: u16,
-    pub has_odd_stride: bool,
     pub issued: u64,
     /// When it can make its first reference.
     pub earliest: u64,
@@ -50,42 +52,16 @@ pub(crate) struct Revision {
     pub delay: u64,
 }
 
-/// A transfer's references, and when each is to be made.
-#[derive(Clone, Debug, Default)]
-struct Booking {
-    request: Request,
-    addresses: Vec<WordAddress>,
-    /// Counted from the earliest. There is one for each address, and perhaps more.
-    delays: Vec<u32>,
-    /// The period after its last reference, and what its CPU takes that to be.
-    end: u64,
-    known_end: u64,
-}
-
-impl Booking {
-    /// Each reference's address and period.
-    fn references(&self) -> impl Iterator<Item = (WordAddress, u64)> {
-        zip(&self.addresses, &self.delays)
-            .map(|(&address, &delay)| (address, self.request.earliest + u64::from(delay)))
-    }
-
-    fn grant(&self) -> Grant {
-        let length = self.addresses.len();
-        Grant {
-            length,
-            first: self.references().next().map_or(self.end, |(_, at)| at),
-            steady: self.end - length as u64,
-        }
-    }
-}
-
 /// The banks, and what is booked in them.
 #[derive(Clone, Debug)]
 pub(crate) struct Banks {
     pub geometry: Geometry,
     pub table: Table,
+    pub lone: Option<Lone>,
     /// The longest wait that is settled by order of issue.
     pub slack: u32,
+    /// How long each CPU runs in turn.
+    pub slot: u64,
     priority_turn: u64,
     /// Each CPU's latest transfers. It has three ports at most, so no other can be under way.
     bookings: Vec<[Booking; 3]>,
@@ -99,6 +75,7 @@ impl Banks {
         let geometry = Geometry::new(model, cpus);
         Self {
             geometry,
+            lone: Lone::new(model, &geometry, cpus),
             table: Table::new(&geometry, slot),
             // The arbiter needs references to come in order of time.
             slack: if slot == 1 {
@@ -106,6 +83,7 @@ impl Banks {
             } else {
                 u32::MAX
             },
+            slot,
             priority_turn: model.get(Key::PriorityTurn),
             bookings: vec![Default::default(); cpus],
             overtaken: 0,
@@ -122,59 +100,66 @@ impl Banks {
     /// As [`Self::book_scalar`], but books nothing if it would take the arbiter.
     #[inline(always)]
     pub fn try_book_scalar(&mut self, cpu: usize, address: WordAddress, now: u64) -> Option<u64> {
+        if let Some(lone) = &mut self.lone {
+            return Some(lone.book(address, now));
+        }
         self.table.move_window_to(now);
         // The CPU's ports are idle, so its paths are free.
         let claims = Claims {
             section: None,
-            ..self.geometry.claims(cpu, address)
+            ..self.geometry.claims(cpu, self.geometry.bank(address))
         };
-        (now..now + u64::from(self.slack) + 1)
-            .find(|&clock| self.table.spread(clock).try_book(claims, clock))
+        let mut clock = now;
+        while !self.table.spread(clock).try_book(claims, clock) {
+            clock = Some(clock + 1).filter(|next| next - now <= self.slack.into())?;
+        }
+        Some(clock)
     }
 
-    /// Books a transfer's references in order, at most one to a period. It takes `addresses`, and
-    /// leaves others there.
-    #[inline(always)]
+    /// Books a transfer's references. It takes `addresses`, and leaves old ones there.
+    #[inline]
     pub fn book_transfer(
         &mut self,
         cpu: usize,
         request: Request,
-        addresses: &mut Vec<WordAddress>,
+        addresses: &mut Box<Addresses>,
     ) -> Grant {
+        self.enter_deferred(request.issued);
         self.table.move_window_to(request.issued);
-        let (geometry, length) = (self.geometry, addresses.len());
         let (port, booking) = oldest(&mut self.bookings[cpu]);
         booking.request = request;
         std::mem::swap(&mut booking.addresses, addresses);
-        if booking.delays.len() < length {
-            booking.delays.resize(length, 0);
+        booking.book(&mut self.table, &self.geometry, cpu);
+        booking.known_end = booking.end;
+        let grant = booking.grant();
+        match grant.steady - request.earliest > self.slack.into() {
+            true => self.appeal(cpu, port),
+            false => grant,
         }
-        let (mut clock, mut waiting) = (
-            request.earliest,
-            zip(&booking.addresses, &mut booking.delays),
-        );
-        let mut next = waiting.next();
-        while next.is_some() {
-            let mut spread = self.table.spread(clock);
-            let page_end = (clock + 1).next_multiple_of(Table::PAGE_CLOCKS);
-            while let (Some((address, delay)), true) = (&mut next, clock < page_end) {
-                if spread.try_book(geometry.claims(cpu, **address), clock) {
-                    **delay = (clock - request.earliest) as u32;
-                    next = waiting.next();
-                }
-                clock += 1;
-            }
-        }
-        booking.end = clock;
-        let taken = clock - request.earliest;
-        let is_unfair = |least: u64| taken > least + u64::from(self.slack);
-        if is_unfair(length as u64) && is_unfair(time_alone(&geometry, &booking.addresses)) {
-            booking.known_end = u64::MAX;
-            self.arbitrate(request.issued);
+    }
+
+    /// Takes a transfer that has been booked late to the arbiter, unless the delay is its own doing.
+    #[inline(never)]
+    fn appeal(&mut self, cpu: usize, port: usize) -> Grant {
+        let booking = &self.bookings[cpu][port];
+        let Request {
+            issued, earliest, ..
+        } = booking.request;
+        let all = self.bookings.iter().flatten();
+        let is_contested = all.filter(|other| other.end > issued).count() > 1;
+        if is_contested
+            && booking.end - earliest > booking.time_alone(&self.geometry) + u64::from(self.slack)
+        {
+            self.bookings[cpu][port].known_end = u64::MAX;
+            self.arbitrate(issued);
         }
         let booking = &mut self.bookings[cpu][port];
         booking.known_end = booking.end;
         booking.grant()
+    }
+
+    pub fn cpus(&self) -> usize {
+        self.bookings.len()
     }
 
     #[inline(always)]
@@ -211,20 +196,20 @@ impl Banks {
         let booking = (bookings.filter(|it| it.request.parcel == parcel))
             .max_by_key(|it| it.request.issued)?;
         let mut requested = booking.request.earliest;
-        let cycle = |(address, granted)| {
+        let cycle = |(bank, granted)| {
             self.cycle(
-                address,
+                bank,
                 std::mem::replace(&mut requested, granted + 1),
                 granted,
             )
         };
-        Some(booking.references().map(cycle).collect())
+        Some(booking.references(&self.geometry).map(cycle).collect())
     }
 
     /// One reference, for a trace.
-    pub fn cycle(&self, address: WordAddress, requested: u64, granted: u64) -> BankCycle {
+    pub fn cycle(&self, bank: usize, requested: u64, granted: u64) -> BankCycle {
         BankCycle {
-            bank: self.geometry.bank(address),
+            bank,
             requested: Clocks::new(requested),
             granted: Clocks::new(granted),
             released: Clocks::new(granted + u64::from(self.geometry.bank_cycle.count_ones())),
@@ -234,20 +219,11 @@ impl Banks {
 
 #[inline(always)]
 fn oldest(bookings: &mut [Booking; 3]) -> (usize, &mut Booking) {
-    let numbered = bookings.iter_mut().enumerate();
-    (numbered.min_by_key(|(_, booking)| booking.end)).expect("there are three")
-}
-
-/// The periods that a transfer takes if it meets only its own references.
-#[inline(never)]
-fn time_alone(geometry: &Geometry, addresses: &[WordAddress]) -> u64 {
-    let rows = geometry.subsection_row(0) + geometry.subsections;
-    let (mut free, mut clock) = (vec![0_u32; rows], 0);
-    for &address in addresses {
-        let claims = geometry.claims(0, address);
-        claims.for_each(|Claim(row, _)| clock = clock.max(free[row]));
-        claims.for_each(|Claim(row, cycle)| free[row] = clock + cycle.trailing_ones());
-        clock += 1;
-    }
-    clock.into()
+    let port = usize::from(bookings[1].end < bookings[0].end);
+    let port = if bookings[2].end < bookings[port].end {
+        2
+    } else {
+        port
+    };
+    (port, &mut bookings[port])
 }

@@ -51,10 +51,10 @@ impl Geometry {
         self.banks + cpu * (SECTIONS + self.subsections) + SECTIONS
     }
 
-    /// What a reference by `cpu` keeps busy.
+    /// What a reference by `cpu` to `bank` keeps busy.
     #[inline(always)]
-    pub(super) fn claims(&self, cpu: usize, address: WordAddress) -> Claims {
-        let (bank, subsections) = (self.bank(address), self.subsection_row(cpu));
+    pub(super) fn claims(&self, cpu: usize, bank: usize) -> Claims {
+        let subsections = self.subsection_row(cpu);
         let run = bank >> self.section_shift;
         Claims {
             bank: Claim(bank, self.bank_cycle),
@@ -126,10 +126,11 @@ impl Table {
         }
     }
 
-    /// Forgets the past, if `clock` has left the window.
+    /// Forgets the past, if `clock` is on the window's last two pages or beyond. Moving it early
+    /// saves generated code a side exit.
     #[inline(always)]
     pub(super) fn move_window_to(&mut self, clock: u64) {
-        if clock - self.origin >= Self::WINDOW {
+        if clock - self.origin >= (Self::WINDOW - 2 * Self::PAGE_CLOCKS).max(self.step) {
             self.advance(clock - self.origin);
         }
     }
@@ -146,6 +147,23 @@ impl Table {
     #[inline(never)]
     fn grow(&mut self, rows: usize) {
         self.rows.resize(rows.max(self.rows.len()), 0);
+    }
+
+    /// Books a reference in the first period from `clock` on that will do, and returns that.
+    #[inline(always)]
+    pub(super) fn book_first_free(&mut self, claims: Claims, mut clock: u64) -> u64 {
+        loop {
+            let mut spread = self.spread(clock);
+            loop {
+                if spread.try_book(claims, clock) {
+                    return clock;
+                }
+                clock += 1;
+                if clock.is_multiple_of(Self::PAGE_CLOCKS) {
+                    break;
+                }
+            }
+        }
     }
 
     /// The page for `clock`, with the next.
@@ -171,18 +189,50 @@ impl Spread<'_> {
     /// Books a reference at `clock`, which is on the page, if all that it claims is free.
     #[inline(always)]
     pub fn try_book(&mut self, claims: Claims, clock: u64) -> bool {
-        let runs_on = !claims.all(|Claim(_, cycle)| place(cycle, clock)[1] == 0);
-        let is_free = |rows: &[u64], half: usize| {
-            claims.all(|Claim(row, cycle)| rows[row] & place(cycle, clock)[half] == 0)
-        };
-        let fits = is_free(self.page, 0) && (!runs_on || is_free(self.next, 1));
+        let fits = claims.all(|Claim(row, cycle)| {
+            let [here, there] = place(cycle, clock);
+            self.page[row] & here | self.next[row] & there == 0
+        });
         if fits {
-            claims.for_each(|Claim(row, cycle)| self.page[row] |= place(cycle, clock)[0]);
-            if runs_on {
-                claims.for_each(|Claim(row, cycle)| self.next[row] |= place(cycle, clock)[1]);
-            }
+            claims.for_each(|Claim(row, cycle)| {
+                let [here, there] = place(cycle, clock);
+                self.page[row] |= here;
+                self.next[row] |= there;
+            });
         }
         fits
+    }
+
+    /// Books references in consecutive periods from `clock` on, until one meets a booking or its
+    /// cycle would leave the page. It is [`Self::try_book`] in a tight loop, for a memory without
+    /// subsections. Returns how many it has booked.
+    #[inline(always)]
+    pub fn book_run(
+        &mut self,
+        geometry: &Geometry,
+        cpu: usize,
+        addresses: &[WordAddress],
+        clock: u64,
+    ) -> usize {
+        let (banks, paths) = self.page.split_at_mut(geometry.banks);
+        let sections = &mut paths.as_chunks_mut::<SECTIONS>().0[cpu];
+        let last_bank = banks.len().checked_sub(1).expect("there are banks");
+        let start = (clock % Table::PAGE_CLOCKS) as u32;
+        let (mut period, mut cycle) = (1 << start, geometry.bank_cycle << start);
+        let room = (geometry.bank_cycle.leading_zeros() + 1).saturating_sub(start);
+        let length = addresses.len().min(room as usize);
+        let mut booked = 0;
+        while booked < length {
+            let bank = addresses[booked].get() as usize & last_bank;
+            let section = (bank >> geometry.section_shift) % SECTIONS;
+            if banks[bank] & cycle | sections[section] & period != 0 {
+                break;
+            }
+            banks[bank] |= cycle;
+            sections[section] |= period;
+            (period, cycle, booked) = (period << 1, cycle << 1, booked + 1);
+        }
+        booked
     }
 
     /// Undoes a booking.
