@@ -10,7 +10,8 @@
 //!
 //! Banks are reserved, buffers filled and turns taken exactly as in the reference interpreter. A
 //! block is keyed by the contents of its instruction buffer, so self-modifying code needs no
-//! invalidation. Waits for the shared registers and exits fall back to the reference interpreter, as
+//! invalidation, and a count of the stores into code spares most fills a look at memory.
+//! Waits for the shared registers and exits fall back to the reference interpreter, as
 //! does a CPU whose transfer has been overtaken.
 
 mod cache;

@@ -149,3 +149,12 @@ fn the_list_of_machines_fits_a_terminal() {
     let row = Vec::from_iter(row.unwrap().split_whitespace());
     assert_eq!(row.join(" "), "has_gather on s on s off s off s on s");
 }
+
+#[test]
+fn compiled_code_turns_away_more_cpus_than_it_was_made_for() {
+    let folder = Folder::new().with("one.rs", "pub fn main() -> i64 { 1 }");
+    folder.run("asm one.rs -o one.img").ok();
+    folder.run("run one.img --machine ymp --cpus 4").ok();
+    let refused = folder.run("run one.img --machine ymp --cpus 5");
+    assert!(refused.fails(3).contains("no memory for this CPU"));
+}

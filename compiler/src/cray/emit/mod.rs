@@ -29,9 +29,6 @@ use crate::source::SourceMap;
 const ORIGIN: u32 = 0o200;
 const CONSOLE_WORDS: u32 = 3;
 
-/// An image for a smaller machine may be run on the X-MP/48, so it turns away that many CPUs.
-const USUAL_CPUS: u32 = 4;
-
 /// Writes and assembles a program. `routines` starts with the entry's.
 pub fn emit(
     routines: Vec<(FunctionId, Routine)>,
@@ -201,11 +198,10 @@ impl Writer<'_> {
             text.noted_line("", "EX", "", "only CPU 0 runs this program");
             text.line("$FIRST", "=", "*");
         }
-        if self.block.copies < self.linkage.program.target.most_cpus.max(USUAL_CPUS) {
-            text.line("", "A2", &self.block.copies.to_string());
-            text.line("", "A0", "A1-A2");
-            text.line("", "JAP", traps::NO_MEMORY);
-        }
+        // An image may be run on a machine with more CPUs than the one that it was made for.
+        text.line("", "A2", &self.block.copies.to_string());
+        text.line("", "A0", "A1-A2");
+        text.line("", "JAP", traps::NO_MEMORY);
         text.line("", "A2", "$BLOCK");
         text.noted_line("", "A7", "A1*A2", "A1 is this CPU's number");
         text.line("", "A3", "$PRIVATE");
