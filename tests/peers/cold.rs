@@ -19,7 +19,7 @@ pub fn measure() -> Outcome<Vec<Value>> {
     let mut rows = Vec::new();
     for engine in standard_engines() {
         let config = Config::new(&engine).without_book();
-        for &cpus in standard_cpus(&config) {
+        for cpus in standard_cpus(&config) {
             rows.push(row(&config.clone().with_cpus(cpus)?, &positions)?);
         }
     }

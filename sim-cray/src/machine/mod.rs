@@ -1,5 +1,6 @@
 //! A whole Cray: its CPUs, one memory, the shared registers and our console.
 
+mod fetch;
 mod hazard;
 mod processor;
 mod schedule;

@@ -172,7 +172,11 @@ fn addresses_share_a_bank_modulo_the_number_of_banks() {
         let program = walk("ERI", &format!("0,A1 S1|D'{second},A1 S1"));
         let registers = [10_000, 10_000 + 2 * PASSES, 2];
         // A lone CPU takes a short cut with the second, and the table with the first.
-        ["banks=4 bank_busy=8", "banks=4 bank_busy=8 after_scalar=7 load_port=7"].map(|set| agreed(&program, set, registers).1.clocks())
+        [
+            "banks=4 bank_busy=8",
+            "banks=4 bank_busy=8 after_scalar=7 load_port=7",
+        ]
+        .map(|set| agreed(&program, set, registers).1.clocks())
     };
     assert_eq!(clocks(4), clocks(64));
     assert!((0..2).all(|n| clocks(4)[n] > clocks(5)[n]));

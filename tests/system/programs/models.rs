@@ -155,6 +155,5 @@ fn compiled_code_turns_away_more_cpus_than_it_was_made_for() {
     let folder = Folder::new().with("one.rs", "pub fn main() -> i64 { 1 }");
     folder.run("asm one.rs -o one.img").ok();
     folder.run("run one.img --machine ymp --cpus 4").ok();
-    let refused = folder.run("run one.img --machine ymp --cpus 5");
-    assert!(refused.fails(3).contains("no memory for this CPU"));
+    (folder.run("run one.img --machine ymp --cpus 5")).ends(3, "no memory for this CPU");
 }

@@ -233,12 +233,10 @@ impl Decoder {
     /// vector operations in it.
     pub fn time(&self, BasicBlock { body, .. }: &BasicBlock, length: u16, timing: &mut Timing) {
         for &first in &self.body[body.start as usize..body.end as usize] {
-            let decoded = self.decoded(first);
-            timing.hold(decoded, Instruction::short(first), true);
+            let (decoded, x) = (self.decoded(first), Instruction::short(first));
+            timing.hold(decoded, x, true);
             match decoded.class.is_vector() {
-                true => {
-                    timing.issue_vector(decoded.class, Instruction::short(first), length.into())
-                }
+                true => timing.issue_vector(decoded.class, x, length.into()),
                 false => timing.issue_scalar(decoded, decoded.parcels.into()),
             }
         }

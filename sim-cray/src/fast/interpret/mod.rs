@@ -61,7 +61,7 @@ impl Processor {
                 match *micro_op {
                     MicroOp::Formula(formula) => formula.apply(&mut self.cpu.scalars),
                     MicroOp::Vector(op, parcel) => {
-                        _ = apart(|| self.vector(&shared.common, op, parcel))
+                        _ = apart(|| self.vector(&shared.common, op, parcel));
                     }
                     MicroOp::Other(op, parcel) => {
                         _ = self.execute_scalar(&mut shared.common, op, parcel);
