@@ -17,8 +17,8 @@ const GAMES: Canary = Canary::Run(
 /// Each engine, the simulated time that its nodes stand for, its nodes, `UCI_Elo`, and the depth at
 /// which Stockfish is stopped: a ply past the one at which that `UCI_Elo` picks its move.
 const RATED: [(&str, &str, u32, i64, u32); 3] = [
-    ("ostrich", "3 min", 49_000, 1800, 6),
-    ("ostrich75", "3 min", 33_000, 1500, 3),
+    ("ostrich", "2.5 min", 49_000, 1800, 6),
+    ("ostrich75", "2.5 min", 33_000, 1500, 3),
     ("lachex", "2 s", 82_000, 2000, 8),
 ];
 
