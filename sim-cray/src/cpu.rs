@@ -3,6 +3,8 @@
 //! Modelled: all that a user program can see, with any extended addressing on and a base of zero.
 //! Not modelled: monitor mode, exchange packages and the programmable clock.
 
+use derive_more::{Deref, DerefMut};
+
 use crate::cluster::CLUSTERS;
 use crate::scalars::{Place, Scalars};
 use crate::{Feature, InstructionSet, ParcelAddress, WordAddress};
@@ -12,6 +14,11 @@ pub(crate) const ROW: usize = InstructionSet::MAX_VECTOR_LENGTH + 8;
 
 /// VM has a bit for each element. Element 0 is the top bit of the first word.
 pub(crate) type Mask = [u64; InstructionSet::MAX_VECTOR_LENGTH / 64];
+
+/// The V registers, aligned for the host's vector loads and stores.
+#[derive(Clone, Debug, PartialEq, Eq, Deref, DerefMut)]
+#[repr(C, align(64))]
+pub(crate) struct Vectors([[u64; ROW]; 8]);
 
 /// The registers of one CPU. The accessors panic on a register number that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +31,7 @@ pub struct Cpu {
     pub(crate) cluster: usize,
     pub(crate) modes: Modes,
     pub(crate) scalars: Scalars,
-    pub(crate) v: [[u64; ROW]; 8],
+    pub(crate) v: Vectors,
     /// The count of floating-point results. Every tier computes those in `execute`, so keeping the
     /// count here costs other instructions nothing.
     pub(crate) flops: u64,
@@ -57,7 +64,7 @@ impl Cpu {
                 bidirectional: set.has(Feature::Controls),
             },
             scalars,
-            v: [[0; ROW]; 8],
+            v: Vectors([[0; ROW]; 8]),
             flops: 0,
         }
     }

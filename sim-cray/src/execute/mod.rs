@@ -148,7 +148,10 @@ pub(crate) fn execute(
         Op::SFromT => cpu.set_s(i, cpu.t(jk)),
         Op::TFromS => cpu.set_t(jk, cpu.s(i)),
         Op::ReadElement => cpu.set_s(i, cpu.v[j][cpu.element(cpu.ak(k) as usize)]),
-        Op::WriteElement => cpu.v[i][cpu.element(cpu.ak(k) as usize)] = cpu.sj(j),
+        Op::WriteElement => {
+            let element = cpu.element(cpu.ak(k) as usize);
+            cpu.v[i][element] = cpu.sj(j);
+        }
 
         Op::LoadA => return transfer::load(cpu, common, x, |cpu, word| cpu.set_a(i, word as u32)),
         Op::StoreA => return transfer::store(cpu, common, x, cpu.a(i).into()),

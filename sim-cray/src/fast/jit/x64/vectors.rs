@@ -55,34 +55,52 @@ impl Emitter {
         }
         emit!(self
             ; mov rdx, [scalars + VL]
-            ; mov rcx, QWORD WRITTEN[LONGEST..].as_ptr() as i64
-            ; lea rax, [rdx * 8]
-            ; sub rcx, rax
+            ; lea ecx, [BYTE rdx - GROUP as i8]
             ; xor eax, eax
-            ; group:
+            ; test ecx, ecx
+            ; jle >last
+            ; whole:
         );
+        self.group(op, x, has_scalar, false);
+        emit!(self
+            ; add eax, BYTE GROUP as i8
+            ; cmp eax, ecx
+            ; jl <whole
+            ; last:
+            ; mov rcx, QWORD WRITTEN[LONGEST..].as_ptr() as i64
+            ; lea rsi, [rdx * 8]
+            ; sub rcx, rsi
+        );
+        self.group(op, x, has_scalar, true);
+    }
+
+    /// Emits the group of elements from `rax` on. A scalar operand is in `ymm1`, and for the last
+    /// group `rcx` points into [`WRITTEN`].
+    fn group(&mut self, op: Op, x: Instruction, has_scalar: bool, is_last: bool) {
         for first in (0..GROUP).step_by(LANES) {
             let [i, j, k] = [x.i(), x.j(), x.k()].map(|register| element(register, first));
+            let is_shift = matches!(op, Op::VShiftLeft | Op::VShiftRight);
             emit!(self; vmovdqu ymm0, [scalars + rax * 8 + if is_shift { j } else { k }]);
             if !has_scalar {
                 emit!(self; vmovdqu ymm1, [scalars + rax * 8 + j]);
             }
             match op {
-                VAnd => emit!(self; vpand ymm0, ymm1, ymm0),
-                VOr => emit!(self; vpor ymm0, ymm1, ymm0),
-                VXor => emit!(self; vpxor ymm0, ymm1, ymm0),
-                VAdd => emit!(self; vpaddq ymm0, ymm1, ymm0),
-                VSubtract => emit!(self; vpsubq ymm0, ymm1, ymm0),
-                VShiftLeft => emit!(self; vpsllvq ymm0, ymm0, ymm1),
+                Op::VAnd => emit!(self; vpand ymm0, ymm1, ymm0),
+                Op::VOr => emit!(self; vpor ymm0, ymm1, ymm0),
+                Op::VXor => emit!(self; vpxor ymm0, ymm1, ymm0),
+                Op::VAdd => emit!(self; vpaddq ymm0, ymm1, ymm0),
+                Op::VSubtract => emit!(self; vpsubq ymm0, ymm1, ymm0),
+                Op::VShiftLeft => emit!(self; vpsllvq ymm0, ymm0, ymm1),
                 _ => emit!(self; vpsrlvq ymm0, ymm0, ymm1),
             }
-            emit!(self
-                ; vmovdqu ymm2, [BYTE rcx + rax * 8 + 8 * first as i8]
-                ; vmovdqu ymm3, [scalars + rax * 8 + i]
-                ; vblendvpd ymm0, ymm3, ymm0, ymm2
-                ; vmovdqu [scalars + rax * 8 + i], ymm0
-            );
+            if is_last {
+                emit!(self
+                    ; vmovdqu ymm2, [BYTE rcx + rax * 8 + 8 * first as i8]
+                    ; vmovdqu ymm3, [scalars + rax * 8 + i]
+                    ; vblendvpd ymm0, ymm3, ymm0, ymm2
+                );
+            }
+            emit!(self; vmovdqu [scalars + rax * 8 + i], ymm0);
         }
-        emit!(self; add eax, BYTE GROUP as i8; cmp eax, edx; jb <group);
     }
 }
