@@ -574,11 +574,10 @@ fn short_choices_need_no_branch() {
             let moved = if near == 0 { time >> 8 } else { time << 8 };
             moved.max(-5) + i64::from(time != 77)
         }";
-    assert!(
-        !instructions(source)
-            .iter()
-            .any(|line| line.starts_with('J'))
-    );
+    let mut jumps = instructions(source);
+    jumps.retain(|line| line.starts_with('J'));
+    // The start-up code's test of the CPU's number.
+    assert_eq!(jumps, ["JAP $NOROOM"]);
 }
 
 #[test]
