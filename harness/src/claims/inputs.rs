@@ -192,9 +192,8 @@ mod tests {
                 "xmp48",
                 Memory,
                 Slower,
-                "bank_busy=5 set_vl=2 scalar_load=18 after_scalar=5 vector_load=22 gather=27 \
-                 load_port=8 store_port=9 indexed_port=13 block_load=20 block_store=7 \
-                 empty_block_load=8 empty_block=5",
+                "set_vl=2 after_scalar=5 vector_load=22 gather=27 load_port=8 store_port=9 \
+                 indexed_port=13 block_load=20 block_store=7 empty_block_load=8 empty_block=5",
             ),
             (
                 "xmp416",

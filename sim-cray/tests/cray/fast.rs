@@ -290,7 +290,7 @@ fn a_store_into_hot_code_is_seen_at_the_next_fill() {
     for store in ["W.PATCH,0 S2", "V1,A7 S2|,A0,1 V1", "V1,A7 S2|,A0,A2 V1"] {
         let program = cal(&format!(
             "VL 1|A2 2000|TOP: S2 W.PATCH,0|S4 1|S4 S4<48|S2 S2\\S4|A0 W.PATCH|{store}
-             {hops}PASS|ALIGN|PATCH: A4 0|A5 A5+A4|A2 A2-1|A0 A2|JAN TOP|EX"
+             {hops}J PATCH|ALIGN|PATCH: A4 0|A5 A5+A4|A2 A2-1|A0 A2|JAN TOP|EX"
         ));
         let mut machine = boot(&program, "", 1);
         assert_eq!(machine.run(Time::from_secs(1)), Stop::Exit);
