@@ -10,7 +10,7 @@ use clap::builder::{
 };
 use clap::{Arg, Command, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use ironmate::chess::{Collection, Position, ReadOptions, Record, Source};
+use ironmate::chess::{Collection, Position, ReadOptions, Record, Source, held_out_sample};
 use ironmate::files::{find_machine, read_source};
 use ironmate::game::option_value;
 use ironmate::movegen::{Job, Method};
@@ -353,6 +353,10 @@ pub struct PositionsArgs {
     /// Only the file's game of this number, or those with this in their players, event, site or date
     #[arg(long, value_name = "WHICH", requires = "positions")]
     game: Option<String>,
+    /// The 60 built-in positions on which nothing was tuned, or the first N of them
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "60",
+        value_parser = value_parser!(u8).range(1..=60), conflicts_with_all = ["fen", "positions"])]
+    held_out: Option<u8>,
     #[command(flatten)]
     damage: DamageArgs,
 }
@@ -360,7 +364,7 @@ pub struct PositionsArgs {
 impl PositionsArgs {
     /// Whether any position is named.
     pub fn is_given(&self) -> bool {
-        self.fen.is_some() || self.positions.is_some()
+        self.fen.is_some() || self.positions.is_some() || self.held_out.is_some()
     }
 
     /// The file named, if any.
@@ -368,16 +372,12 @@ impl PositionsArgs {
         self.positions.as_deref()
     }
 
-    /// Whether any were named.
-    pub fn are_given(&self) -> bool {
-        self.fen.is_some() || self.positions.is_some()
-    }
-
     /// Reads the positions named, or else makes the `default` ones, and prints any warnings.
     pub fn or(&self, default: fn() -> Collection) -> Result<Collection, Failure> {
-        match (&self.fen, &self.positions) {
-            (Some(fen), _) => Ok(with_warnings(Collection::from_line("--fen", fen)?)),
-            (_, Some(path)) => self.damage.read(&read_source(path)?, self.game.as_deref()),
+        match (&self.fen, &self.positions, self.held_out) {
+            (Some(fen), ..) => Ok(with_warnings(Collection::from_line("--fen", fen)?)),
+            (_, Some(path), _) => self.damage.read(&read_source(path)?, self.game.as_deref()),
+            (.., Some(count)) => Ok(held_out_sample().records().take(count.into()).collect()),
             _ => Ok(default()),
         }
     }

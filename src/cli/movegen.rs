@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Outcome {
     let sources = args.added.iter().map(|path| read_source(path));
     let sources = sources.collect::<Result<Vec<_>, _>>()?;
     let (configs, positions) = (args.configs()?, args.positions.or(period_sample)?);
-    let span = match args.positions.are_given() {
+    let span = match args.positions.is_given() {
         true => Collection::default(),
         false => span_sample(),
     };

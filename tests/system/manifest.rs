@@ -117,9 +117,9 @@ fn a_bad_manifest_is_refused_with_its_file_line_and_cause() {
     for (good, bad, line, cause) in [
         (
             "version = 1",
-            "version = 4\nnew = 1",
+            "version = 5\nnew = 1",
             2,
-            "`version` must be from 1 to 3",
+            "`version` must be from 1 to 4",
         ),
         ("version = 1", "", 1, "missing field `version`"),
         ("\"pusher\"", "\"../pusher\"", 3, "`name` must begin"),

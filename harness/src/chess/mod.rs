@@ -29,7 +29,7 @@ pub use collection::Collection;
 pub use ending::Ending;
 pub use fen::FenError;
 pub use moves::{Move, MoveError};
-pub use period::{Phase, period_games, period_sample, period_source};
+pub use period::{Phase, held_out_sample, period_games, period_sample, period_source};
 pub use pgn::{Game, MAX_GAME_PLIES, MAX_VARIATION_DEPTH};
 pub(crate) use pgn::{MainLine, Section, Sections, picked};
 pub use position::Position;

@@ -1,4 +1,4 @@
-//! The built-in tournament games, and the sample of their positions that rates are measured on.
+//! The built-in tournament games, and the samples of positions that rates are measured on.
 
 use cozy_chess::{Color, Piece};
 use serde::Serialize;
@@ -80,4 +80,11 @@ pub fn period_sample() -> Collection {
         }
     }
     sample.into_iter().collect()
+}
+
+/// Sixty positions of self-play, on which no engine, way to share a search or profile was tuned.
+/// Any first few of them are spread over the stages of a game.
+pub fn held_out_sample() -> Collection {
+    let text = include_bytes!("../data/held-out.epd");
+    Collection::from_bytes("held-out.epd", text).expect("the built-in positions are legal")
 }

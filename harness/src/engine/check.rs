@@ -8,14 +8,15 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::manifest::{MethodEntry, Methods};
+use super::manifest::{Alternative, MethodEntry, Methods};
 use super::{EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
 use crate::Machine;
 use crate::chess::InputError;
 
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_PROCESSORS: u64 = 64;
+const MAX_ALTERNATIVES: usize = 16;
 const MAX_HASH_BITS: u64 = 32;
 const SHARED_OPTIONS: [&str; 4] = ["BOOK", "SEED", "CPUS", "HASH"];
 
@@ -100,6 +101,13 @@ impl Manifest {
         ] {
             (methods.iter()).try_for_each(|methods| self.check_methods(methods, path))?;
         }
+        for (alternatives, key) in [(&self.readings, "readings"), (&self.choices, "choices")] {
+            let rule = format!("may have at most {MAX_ALTERNATIVES} entries");
+            require(alternatives.len() <= MAX_ALTERNATIVES, key, &rule)?;
+            for (index, alternative) in alternatives.iter().enumerate() {
+                self.check_alternative(alternative, &format!("{key}.{index}"))?;
+            }
+        }
         for (name, path) in &self.tables {
             let is_part = |part| matches!(part, Component::Normal(_) | Component::CurDir);
             let is_within = !path.is_empty() && Path::new(path).components().all(is_part);
@@ -109,6 +117,24 @@ impl Manifest {
         if let Some(line) = &self.current_line {
             require_in(line.from_bit.into(), 0..=58, "current_line.from_bit")?;
             require_in(line.to_bit.into(), 0..=58, "current_line.to_bit")?;
+        }
+        Ok(())
+    }
+
+    fn check_alternative(&self, alternative: &Alternative, path: &str) -> Result<(), Broken> {
+        let key = |key: &str| format!("{path}.{key}");
+        let rule = "must be 4 for `readings` or `choices`";
+        require(self.version >= 4, "version", rule)?;
+        require_line(&alternative.subject, &key("subject"))?;
+        require_line(&alternative.usual, &key("usual"))?;
+        require_line(&alternative.other, &key("other"))?;
+        require(!alternative.set.is_empty(), &key("set"), "is empty")?;
+        for (name, &value) in &alternative.set {
+            let key = key(&format!("set.{name}"));
+            let own = self.options.iter().find(|option| option.name == *name);
+            let max = (own.map(EngineOption::max)).or(self.hash_bits.filter(|_| name == "HASH"));
+            require(max.is_some(), &key, "must be in `options`")?;
+            require_in(value.into(), 0..=max.unwrap_or_default().into(), &key)?;
         }
         Ok(())
     }

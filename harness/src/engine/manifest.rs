@@ -38,6 +38,12 @@ pub(crate) struct Manifest {
     pub hash_bits: Option<u16>,
     #[serde(default)]
     pub options: Vec<EngineOption>,
+    /// The documented methods that the engine has besides its usual ones.
+    #[serde(default)]
+    pub readings: Vec<Alternative>,
+    /// What else the description would have allowed, where the engine's author had to choose.
+    #[serde(default)]
+    pub choices: Vec<Alternative>,
     #[serde(default)]
     pub bench: Bench,
     #[serde(default)]
@@ -63,6 +69,8 @@ impl Manifest {
             entry: "program::main".into(),
             hash_bits: None,
             options: Vec::new(),
+            readings: Vec::new(),
+            choices: Vec::new(),
             bench: Bench::default(),
             routines: Routines::default(),
             generators: None,
@@ -127,6 +135,25 @@ impl EngineOption {
         let index = choices.iter().position(|c| c.eq_ignore_ascii_case(name))?;
         Some(index as u16)
     }
+}
+
+/// Another way in which the engine can do something, for `claims` to try.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Alternative {
+    /// What it is a way to do. Alternatives with one subject exclude each other.
+    pub subject: String,
+    /// The engine's usual way, in words.
+    pub usual: String,
+    /// This way, in words.
+    pub other: String,
+    /// The options that choose it.
+    pub set: BTreeMap<String, u16>,
+    /// It is not tried for a claim of an earlier year.
+    pub since: Option<u16>,
+    /// Whether it makes a difference only on several processors.
+    #[serde(default)]
+    pub parallel: bool,
 }
 
 /// How `bench` runs an engine unless told otherwise.

@@ -3,8 +3,12 @@
 mod checks;
 mod claims;
 mod engines;
+mod lachex;
 mod machines;
 mod movegen;
+mod onno;
+mod ostrich;
+mod spector;
 mod strength;
 
 use crate::measurement::{Canary, Measurement};
@@ -31,7 +35,10 @@ pub fn all() -> Vec<Measurement> {
         checks::all(),
         movegen::all(),
         machines::all(),
-        engines::all(),
+        ostrich::all(),
+        lachex::all(),
+        spector::all(),
+        onno::all(),
         strength::all(),
         claims::all(),
     ];
