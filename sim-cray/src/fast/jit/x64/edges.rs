@@ -56,16 +56,14 @@ impl Emitter {
         self.place(back);
     }
 
-    /// Emits the routine that follows any edge for the outcome in `rdx`. If there is none, or the
-    /// outcome is one of those in [`calls`], it does not return.
+    /// Emits the routine that follows any edge for the outcome in `rdx`. If there is none, as for
+    /// [`calls::EXITED`], it does not return.
     pub(super) fn other_edge_routine(&mut self) {
         emit!(self
             ; =>self.routines.take_other_edge
             ; lea rax, [BYTE node + edge_at(1) as i8]
             ; cmp rdx, [BYTE node + outcome_at(1)]
             ; je >found
-            ; cmp rdx, calls::NOT_ITS_TURN.0 as i32
-            ; je >wait
             ; push rdx
             ; mov rdi, frame
             ; mov rsi, node
@@ -83,9 +81,6 @@ impl Emitter {
             ; prefetcht0 [node + size_of::<Node>() as i32]
             ; prefetcht0 [node + 2 * size_of::<Node>() as i32]
             ; ret
-            ; wait:
-            ; pop rax
-            ; jmp =>self.routines.pass_turn
             ; missing:
             ; pop rax
             ; jmp =>self.exit(Exit::AfterTerminator)

@@ -20,7 +20,7 @@ use dynasmrt::ExecutableBuffer;
 use crate::fast::cache::{BlockOutcome, Graph, Node};
 use crate::fast::decode::{BlockId, Decoder};
 use crate::fast::interpret::{BlockResult, ExitReason, Stage};
-use crate::machine::{Processor, Queue, Shared, Turn};
+use crate::machine::{MAX_CPUS, Processor, Queue, Shared, Turn};
 use crate::timing::{Banks, Table};
 
 /// The context of generated code, besides its [`Processor`].
@@ -36,6 +36,8 @@ struct Frame<'a> {
     limit: u64,
     /// The first CPU. The run queue has the numbers of no others than those that follow it.
     processors: *mut Processor,
+    /// Where in the code each waiting CPU goes on. Only generated code sets these.
+    continuations: [usize; MAX_CPUS],
     /// The terminator's outcome, at an exit of kind [`Exit::AfterTerminator`].
     outcome: BlockOutcome,
     /// The reason for the exit, when the outcome is [`calls::EXITED`].
@@ -145,6 +147,7 @@ impl Code {
             queue: *queue,
             limit,
             processors: processors.as_mut_ptr(),
+            continuations: [0; MAX_CPUS],
             outcome: BlockOutcome::NONE,
             reason: ExitReason::Fallback,
         };

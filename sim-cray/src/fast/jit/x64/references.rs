@@ -19,10 +19,9 @@ const CODE_VERSION: i32 = offset_of!(Shared, common.memory.code_version) as i32;
 const DELAY: i32 = BlockOutcome::reference(1).0 as i32;
 const ROW: usize = size_of::<u64>();
 
-/// The host registers for one claim: a pointer to its row, and its bits on this page and the next.
-type Claim = [Rq; 3];
-const BANK: Claim = [Rq::R9, Rq::RSI, Rq::RDI];
-const SUBSECTION: Claim = [Rq::R8, Rq::R10, Rq::R11];
+/// The host registers that point to the rows of a reference's bank and subsection.
+const BANK: Rq = Rq::R9;
+const SUBSECTION: Rq = Rq::R8;
 
 impl Emitter {
     /// Emits two routines that do as [`Banks::try_book_scalar`], for a word address in `eax`. They
@@ -74,15 +73,14 @@ impl Emitter {
         emit!(self; shl rax, 3; add rax, [BYTE frame + near!(view.memory)]; ret);
     }
 
+    /// Finds the first free period without a loop, which the host would mispredict.
     fn book_in_table(&mut self, banks: &Banks, miss: DynamicLabel) {
-        let (geometry, busy) = (&banks.geometry, self.label());
+        let geometry = &banks.geometry;
         let page = (geometry.page_rows * ROW) as i32;
-        let longest_wait = u64::from(banks.slack).min(Table::WINDOW) as i32;
+        let mut claims = vec![(BANK, geometry.bank_cycle)];
         emit!(self
-            ; xor edx, edx
             ; mov rcx, now
             ; sub rcx, [BYTE frame + near!(view.origin)]
-            ; attempt:
             ; cmp rcx, Table::WINDOW as i32
             ; jae =>miss
             // The page for this period, and the bank's row on it.
@@ -96,21 +94,28 @@ impl Emitter {
         );
         if geometry.subsections != 0 {
             self.find_subsection(geometry);
-            self.test_claim(SUBSECTION, geometry.subsection_cycle, page, busy);
+            claims.push((SUBSECTION, geometry.subsection_cycle));
         }
-        self.test_claim(BANK, geometry.bank_cycle, page, busy);
-        if geometry.subsections != 0 {
-            self.book_claim(SUBSECTION, page);
+        emit!(self; xor edx, edx);
+        if let [(row, cycle)] = claims[..] {
+            self.book_at_once(row, cycle, page);
         }
-        self.book_claim(BANK, page);
-        self.return_word();
+        for &(row, cycle) in &claims {
+            self.rule_out(row, cycle, page);
+        }
+        // A longer wait would end beyond the 64 periods that have been looked at.
+        let in_sight = (geometry.bank_cycle | geometry.subsection_cycle).leading_zeros();
         emit!(self
-            ; =>busy
-            ; inc ecx
-            ; add edx, DELAY
-            ; cmp edx, longest_wait * DELAY
-            ; jbe <attempt
+            ; not rdx
+            ; tzcnt rdx, rdx
+            ; cmp edx, banks.slack.min(in_sight) as i32
+            ; ja =>miss
         );
+        for (row, cycle) in claims {
+            self.book_claim(row, cycle, page);
+        }
+        emit!(self; shl edx, DELAY.ilog2() as i8);
+        self.return_word();
     }
 
     /// From the page in `r8` and the bank in `esi`, points `r8` at the subsection's row.
@@ -126,21 +131,38 @@ impl Emitter {
         );
     }
 
-    /// Places `cycle` at the period in `cl`, and jumps to `busy` if it meets a booking.
-    fn test_claim(&mut self, [row, here, there]: Claim, cycle: u64, page: i32, busy: DynamicLabel) {
-        emit!(self
-            ; mov Rd(there), cycle as i32
-            ; shlx Rq(here), Rq(there), rcx
-            ; rol Rq(there), cl
-            ; xor Rq(there), Rq(here)
-            ; test [Rq(row)], Rq(here)
-            ; jnz =>busy
-            ; test [Rq(row) + page], Rq(there)
-            ; jnz =>busy
-        );
+    /// A short cut for most references: returns if `cycle` can be booked at the period in `cl`.
+    fn book_at_once(&mut self, row: Rq, cycle: u64, page: i32) {
+        emit!(self; mov edi, cycle as i32);
+        self.split_cycle();
+        emit!(self; test [Rq(row)], rsi; jnz >busy; test [Rq(row) + page], rdi; jnz >busy);
+        emit!(self; or [Rq(row)], rsi; or [Rq(row) + page], rdi);
+        self.return_word();
+        emit!(self; busy:);
     }
 
-    fn book_claim(&mut self, [row, here, there]: Claim, page: i32) {
-        emit!(self; or [Rq(row)], Rq(here); or [Rq(row) + page], Rq(there));
+    /// Sets a bit of `rdx` for each wait from the period in `cl` after which `cycle` would meet a
+    /// booking.
+    fn rule_out(&mut self, row: Rq, cycle: u64, page: i32) {
+        emit!(self; mov rsi, [Rq(row)]; mov rdi, [Rq(row) + page]; shrd rsi, rdi, cl);
+        let (mut covered, periods) = (1, cycle.count_ones());
+        while covered < periods {
+            let step = covered.min(periods - covered);
+            emit!(self; mov rdi, rsi; shr rdi, step as i8; or rsi, rdi);
+            covered += step;
+        }
+        emit!(self; or rdx, rsi);
+    }
+
+    /// Books `cycle` at the period in `cl`, after the wait in `rdx`.
+    fn book_claim(&mut self, row: Rq, cycle: u64, page: i32) {
+        emit!(self; mov edi, cycle as i32; shlx rdi, rdi, rdx);
+        self.split_cycle();
+        emit!(self; or [Rq(row)], rsi; or [Rq(row) + page], rdi);
+    }
+
+    /// Places the bits of `rdi` at the period in `cl`: in `rsi` for this page, and `rdi` for the next.
+    fn split_cycle(&mut self) {
+        emit!(self; shlx rsi, rdi, rcx; rol rdi, cl; xor rdi, rsi);
     }
 }

@@ -17,7 +17,12 @@ impl Emitter {
     /// Emits a terminator that is neither a branch nor a side exit, and follows the edge for its outcome.
     pub(super) fn terminator(&mut self, terminator: Terminator) {
         if terminator.always_needs_turn() {
-            emit!(self; cmp now, [BYTE frame + near!(turn.horizon)]; jae =>self.routines.pass_turn);
+            emit!(self
+                ; lea r9, [>its_turn]
+                ; cmp now, [BYTE frame + near!(turn.horizon)]
+                ; jae =>self.routines.pass_turn
+                ; its_turn:
+            );
         }
         match terminator {
             Terminator::Load {
@@ -63,7 +68,13 @@ impl Emitter {
                 self.call(calls::transfer as _, [op as i32, parcel.into()]);
             }
             Terminator::Fetch(p, entry) => {
+                emit!(self; again:);
                 self.call(calls::fetch as _, [p.get() as i32, entry as i32]);
+                emit!(self
+                    ; lea r9, [<again]
+                    ; cmp rdx, calls::NOT_ITS_TURN.0 as i32
+                    ; je =>self.routines.pass_turn
+                );
             }
             Terminator::Shared(..) | Terminator::Fallback | Terminator::Branch { .. } => {
                 unreachable!("{terminator:?} is for the layout to deal with");

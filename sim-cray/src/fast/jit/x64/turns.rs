@@ -15,6 +15,7 @@ const STAGE: i32 = field(offset_of!(Processor, cursor.stage));
 const FLUSH_AT: i32 = field(offset_of!(Processor, cursor.flush_at));
 const CLOCK: i32 = field(offset_of!(Processor, timing) + Timing::CLOCK);
 const LIMIT: i32 = offset_of!(Frame, limit) as i32;
+const CONTINUATIONS: i32 = offset_of!(Frame, continuations) as i32;
 const PROCESSORS: i32 = offset_of!(Frame, processors) as i32;
 
 /// A rank in the run queue has the CPU's number in this many low bits.
@@ -27,12 +28,17 @@ const fn rank(place: usize) -> i32 {
 impl Emitter {
     /// Emits the routine that puts a CPU back in the run queue and takes up the next, as
     /// [`Queue::requeue`] and [`Queue::turn`] would, and the one that resumes the CPU whose turn it is.
+    ///
+    /// The first takes in `r9` the code at which this CPU is to go on. The host mispredicts the
+    /// jump to the next CPU's, and finds that out sooner than if it had to look at the node.
     pub(super) fn turn_routines(&mut self, entries: &[Entries], cpus: usize, slot: u64) {
         let round_down = slot.wrapping_neg() as i32;
         emit!(self
             ; =>self.routines.pass_turn
             ; mov BYTE [scalars + STAGE], Stage::AtTerminator as i8
             ; mov [scalars + CLOCK], now
+            ; mov rax, [BYTE frame + near!(turn.cpu)]
+            ; mov [frame + rax * 8 + CONTINUATIONS], r9
             // The other CPUs' turns hide the time that a rare node takes to arrive.
             ; prefetcht0 [node]
         );
@@ -40,7 +46,7 @@ impl Emitter {
         emit!(self
             ; and now, round_down
             ; shl now, CPU_BITS
-            ; add now, [BYTE frame + near!(turn.cpu)]
+            ; add now, rax
             ; mov rsi, [frame + rank(1)]
             ; mov [frame + rank(0)], rsi
         );
@@ -86,19 +92,24 @@ impl Emitter {
             ; mov [BYTE frame + near!(turn.until)], rax
         );
         self.take_up();
-        self.dispatch(entries, Stage::AtTerminator);
-
         emit!(self
+            ; jmp QWORD [frame + rdx * 8 + CONTINUATIONS]
             ; =>self.routines.resume
+            ; lea rax, [->at_terminator]
+        );
+        for cpu in 0..cpus as i32 {
+            emit!(self; mov [frame + cpu * 8 + CONTINUATIONS], rax);
+        }
+        emit!(self
             ; imul scalars, [BYTE frame + near!(turn.cpu)], size_of::<Processor>() as i32
             ; add scalars, [frame + PROCESSORS]
             ; sub scalars, PROCESSOR
             ; mov rax, [BYTE frame + near!(turn.until)]
         );
         self.take_up();
-        emit!(self; cmp BYTE [scalars + STAGE], Stage::AtEntry as i8; jne >at_terminator);
+        emit!(self; cmp BYTE [scalars + STAGE], Stage::AtEntry as i8; jne ->at_terminator);
         self.dispatch(entries, Stage::AtEntry);
-        emit!(self; at_terminator:);
+        emit!(self; ->at_terminator:);
         self.dispatch(entries, Stage::AtTerminator);
     }
 
