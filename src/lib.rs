@@ -21,6 +21,7 @@ mod batch;
 pub mod engines;
 pub mod files;
 pub mod folder;
+pub mod journal_file;
 pub mod pgn_file;
 pub mod play;
 mod random;

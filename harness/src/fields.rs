@@ -56,12 +56,22 @@ pub(crate) fn nanos(time: Duration) -> u64 {
 
 /// What is needed to repeat a run.
 pub(crate) fn config_fields(config: &Config) -> Result<Value, Error> {
+    let rom = config
+        .machine()
+        .family()
+        .map(|_| config.rom())
+        .transpose()?;
+    let image = json!({ "image": rom.map(|rom| rom.fingerprint()) });
+    Ok(merge([settings_fields(config), image]))
+}
+
+/// The same but for the image, which may take compiling.
+pub(crate) fn settings_fields(config: &Config) -> Value {
     let machine = config.machine();
     let options: Map<_, _> = (config.options().iter())
         .map(|(name, value)| (name.clone(), (*value).into()))
         .collect();
-    let rom = machine.family().map(|_| config.rom()).transpose()?;
-    Ok(json!({
+    json!({
         "engine": config.engine().name(),
         "path": config.engine().path(),
         "machine": machine.name(),
@@ -70,8 +80,7 @@ pub(crate) fn config_fields(config: &Config) -> Result<Value, Error> {
         "set": changes_field(machine),
         "options": options,
         "checks": config.is_checked(),
-        "image": rom.map(|rom| rom.fingerprint()),
-    }))
+    })
 }
 
 /// The value of `set`: each parameter that differs from that of the machine's `base`.

@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::value_parser;
-use ironmate::chess::period_sample;
-use ironmate::claims::{Claim, Length, Results, Study, report};
+use ironmate::chess::held_out_sample;
+use ironmate::claims::{Claim, Effort, Length, Results, Study, report};
 use ironmate::files::read_claims;
-use ironmate::{Error, parse_time};
+use ironmate::journal_file::JournalFile;
+use ironmate::parse_time;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::args::{JobsArgs, PositionsArgs};
 use super::output::{FormatArgs, check};
-use super::{Failure, Outcome, files};
+use super::{Failure, Outcome, files, warn};
 
 /// The width of a README's column.
 const SVG_WIDTH: usize = 760;
+const USUAL_JOURNAL: &str = "ironmate-claims.journal";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,15 +29,24 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     claims: Option<PathBuf>,
     /// List the claims, and run nothing
-    #[arg(long, conflicts_with_all = ["check", "html", "svg", "rows"])]
+    #[arg(long, conflicts_with_all = ["check", "html", "svg", "rows", "journal"])]
     list: bool,
     /// Exit with status 1 if a verdict is against a claim, or if no claim got a verdict
     #[arg(long)]
     check: bool,
-    /// Nodes in each search [default: 48000 on several Novas, 128000 on a Cray, 16000 for a split of time]
+    /// Measure as for the published figures, which takes about an hour and can be taken up again
+    #[arg(long, conflicts_with_all = ["nodes", "time"])]
+    full: bool,
+    /// Report from the searches behind the published figures, and run nothing
+    #[arg(long, conflicts_with_all = ["full", "nodes", "time", "journal", "recompile", "fen", "positions", "held_out"])]
+    published: bool,
+    /// Keep each search in this file, and make none that it has [default with --full: ironmate-claims.journal]
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// Stop each reading's searches at so many nodes, and do not scale them to tournament length
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(10..=100_000_000))]
     nodes: Option<u64>,
-    /// Simulated time for each search; at 3m, a tournament move, no verdict is withheld [default: 3m on one Nova]
+    /// The same, at this simulated time
     #[arg(long, value_name = "TIME", value_parser = parse_time, conflicts_with = "nodes")]
     time: Option<Duration>,
     /// Compile the engines now, instead of booting their built-in images
@@ -66,7 +77,7 @@ enum Rows {
     /// Each claim, with its verdict and headline figures
     #[default]
     Claims,
-    /// Each claim and number of processors
+    /// Each claim and reading
     Readings,
     /// Each claim and change of one input
     Effects,
@@ -77,14 +88,14 @@ enum Rows {
 }
 
 impl Rows {
-    fn of(self, results: &Results) -> Result<Vec<Value>, Error> {
-        Ok(match self {
-            Self::Claims => report::claim_rows(results)?,
+    fn of(self, results: &Results) -> Vec<Value> {
+        match self {
+            Self::Claims => report::claim_rows(results),
             Self::Readings => report::reading_rows(results),
             Self::Effects => report::effect_rows(results),
             Self::SpeedUps => report::speed_up_rows(results),
-            Self::Searches => report::search_rows(results)?,
-        })
+            Self::Searches => report::search_rows(results),
+        }
     }
 }
 
@@ -93,30 +104,59 @@ pub fn run(args: &Args) -> Outcome {
     if args.list {
         return args.format.print(&report::list(&claims));
     }
-    let inputs = [args.claims.as_deref(), args.positions.file()];
+    let journal = (args.journal.as_deref()).or(args.full.then_some(Path::new(USUAL_JOURNAL)));
+    let inputs = [args.claims.as_deref(), args.positions.file(), journal];
     let inputs: Vec<&Path> = inputs.into_iter().flatten().collect();
     let wanted = [
         (args.html.as_deref(), files::Kind::ClaimsPage),
         (args.svg.as_deref(), files::Kind::ClaimsChart),
     ];
     let outputs = args.overwrite.check(&inputs, wanted)?;
-    let positions = args.positions.or(period_sample)?;
-    let length = (args.nodes.map(Length::Nodes)).or(args.time.map(Length::Time));
-    let study = Study::new(claims, positions.records(), length)?;
-    let study = study.with_recompilation(args.recompile);
-    let results = args.jobs.run(study.searches(), |batch| study.run(batch))?;
+    let results = match args.published {
+        true => Study::published(claims)?,
+        false => measure(args, claims, journal)?,
+    };
 
-    let mut report = report::report(&results, args.rows.of(&results)?)?;
+    let mut report = report::report(&results, args.rows.of(&results));
     report.host = json!({ "threads": args.jobs.threads() });
     // The results took minutes, so they are printed even if a file then cannot be written.
     if !(outputs.iter().flatten()).any(|output| files::is_stdout(output.path())) {
         args.format.print(&report)?;
     }
-    let (page, chart) = (report::html(&results)?, report::rates_chart(&results));
-    let chart = chart.standalone(SVG_WIDTH);
+    let page = report::html(&results);
+    let chart = report::rates_chart(&results).standalone(SVG_WIDTH);
     let contents = outputs.iter().zip([page.as_bytes(), chart.as_bytes()]);
     files::write_all(contents.filter_map(|(output, bytes)| Some((output.as_ref()?, bytes))))?;
     check(args.check, report)
+}
+
+fn measure(args: &Args, claims: Vec<Claim>, journal: Option<&Path>) -> Result<Results, Failure> {
+    let positions = args.positions.or(held_out_sample)?;
+    let length = (args.nodes.map(Length::Nodes)).or(args.time.map(Length::Time));
+    let usual = if args.full {
+        Effort::Full
+    } else {
+        Effort::Quick
+    };
+    let study = Study::new(
+        claims,
+        positions.records(),
+        length.map_or(usual, Effort::Fixed),
+    )?;
+    let (searches, study) = (study.searches(), study.with_recompilation(args.recompile));
+    let Some(path) = journal else {
+        return Ok(args.jobs.run(searches, |batch| study.run(batch))?);
+    };
+    let (file, journal) = JournalFile::open(path)?;
+    warn(&format!(
+        "{} holds {} searches, and keeps each new one. After an interrupt, the same command goes on from there",
+        path.display(),
+        journal.searches(),
+    ));
+    let keep = |lines: &str| Ok(file.append(lines)?);
+    Ok(args
+        .jobs
+        .run(searches, |batch| study.resume(batch, journal, keep))?)
 }
 
 /// Those that were named, in the order of their file.

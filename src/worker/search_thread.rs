@@ -8,8 +8,12 @@ use crate::chess::Position;
 use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session};
 
 const TIME_BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(100);
-/// Less than this behind the pace may be only a hiccup of the host.
-const TOLERATED_LAG: Duration = Duration::from_millis(100);
+/// A search lags once it has taken some multiple of its due time, and so much more. A slight lag
+/// must last, since a fresh machine is slow only until it has filled its caches.
+const TOLERATED_LAGS: [(f64, Duration); 2] = [
+    (1.1, Duration::from_secs(1)),
+    (4.0, Duration::from_millis(100)),
+];
 /// The host time that it takes to tell how fast the host is.
 const SAMPLE_TIME: Duration = Duration::from_millis(5);
 /// A search is not stopped before it has had so many slices, or a busy host, whose deadline may pass
@@ -140,10 +144,7 @@ impl SearchThread {
             if self.interruption.is_none() {
                 let due = pace.map_or(Duration::ZERO, |pace| used.div_f64(pace));
                 self.wait_for_order(session, due.saturating_sub(task.began.elapsed()));
-                if pace.is_some()
-                    && !has_lagged
-                    && task.began.elapsed() > due + due / 10 + TOLERATED_LAG
-                {
+                if pace.is_some() && !has_lagged && is_lagging(task.began.elapsed(), due) {
                     has_lagged = true;
                     let rate = used.div_duration_f64(task.began.elapsed());
                     (self.listener)(ticket, Report::Lagging((rate * 100.0) as u32));
@@ -218,11 +219,27 @@ impl SearchThread {
     }
 }
 
+fn is_lagging(taken: Duration, due: Duration) -> bool {
+    (TOLERATED_LAGS.iter()).any(|&(multiple, more)| taken > due.mul_f64(multiple) + more)
+}
+
 /// The machine's time between looks at the orders: at most a few milliseconds of the host's.
 fn slice(config: &Config) -> Duration {
     match config.machine().family() {
         Some(Family::Nova) => Duration::from_millis(10),
         Some(Family::Cray) => Duration::from_micros(250),
         None => Duration::from_millis(1),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cold_start_is_no_lag_but_a_slow_host_is() {
+        let lags = |taken, due| is_lagging(Duration::from_millis(taken), Duration::from_millis(due));
+        assert!(!lags(500, 200) && !lags(30_000, 28_000));
+        assert!(lags(200, 20) && lags(6_000, 4_000));
     }
 }

@@ -18,6 +18,7 @@ const SCHEMA: f64 = 1.0;
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Wide enough for any real figure, and narrow enough that no quotient of two overflows.
 const NUMBERS: std::ops::RangeInclusive<f64> = 1e-6..=1e15;
+const MAX_SECONDS_TO_DEPTH: f64 = 3600.0;
 
 #[derive(Deserialize)]
 #[serde(expecting = "`schema` and `claims` in braces")]
@@ -180,16 +181,30 @@ fn check(claim: &Claim, earlier: &[Claim]) -> Result<(), Fault> {
     require(claim.processors != Some(0), "processors", "cannot be 0")?;
     let are_sane = |numbers: &[f64]| numbers.iter().all(|number| NUMBERS.contains(number));
     let advice = "takes numbers from 0.000001 to 1e15";
+    let check_range = |field, least: f64, up_to: Option<f64>, seconds| {
+        let most = up_to.unwrap_or(least);
+        require(are_sane(&[least, most, seconds]), field, advice)?;
+        require(most >= least, field, "has an `up_to` below its start")
+    };
     if let Some(rate) = claim.rate {
-        require(are_sane(&[rate.nodes, rate.seconds]), "rate", advice)?;
+        check_range("rate", rate.nodes, rate.up_to, rate.seconds)?;
+    }
+    let has_rate = claim.rate.is_some();
+    require(claim.node.is_none() || has_rate, "node", "needs a `rate`")?;
+    if let Some(depth) = claim.depth {
+        check_range("depth", depth.plies, depth.up_to, depth.seconds)?;
+        let rule = format!("takes at most {MAX_SECONDS_TO_DEPTH} seconds");
+        require(depth.seconds <= MAX_SECONDS_TO_DEPTH, "depth", &rule)?;
+        let is_alone = !has_rate && claim.shares.is_none();
+        require(is_alone, "depth", "cannot go with `rate` or `shares`")?;
     }
     if let Some(shares) = claim.shares {
         require(are_sane(&shares.parts()), "shares", advice)?;
-        require(claim.rate.is_none(), "shares", "cannot go with `rate`")?;
+        require(!has_rate, "shares", "cannot go with `rate`")?;
     }
     if let Some(mips) = claim.mips {
         require(are_sane(&[mips]), "mips", advice)?;
-        require(claim.rate.is_some(), "mips", "needs a `rate`")?;
+        require(has_rate, "mips", "needs a `rate`")?;
         require(claim.processors.is_some(), "mips", "needs `processors`")?;
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! How long the searches are, and whether a result has stopped depending on that.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Run;
-use crate::{Family, Limits};
+use super::{Factor, Run};
+use crate::Limits;
 
 /// The time for a move in tournament play, which is where the documented rates were seen.
 pub const TOURNAMENT_MOVE: Duration = Duration::from_secs(180);
@@ -13,9 +14,6 @@ pub const SETTLED_WITHIN: [f64; 2] = [0.10, 0.05];
 /// With fewer nodes than this for each processor, a search is all start-up. Its rate can then be
 /// the same at two lengths and still be far from that of a longer one.
 pub const FEWEST_NODES: u64 = 250;
-
-/// Each reading is measured again at its length divided by these.
-pub(super) const DIVISORS: [u32; 2] = [16, 4];
 
 /// Where each search of a run stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +25,6 @@ pub enum Length {
 }
 
 impl Length {
-    /// The longest that lets all the built-in claims be tested in about five minutes on two cores.
-    /// Only a lone Nova is simulated fast enough for a tournament move.
-    pub(super) fn usual(family: Family, cpus: usize, is_profiled: bool) -> Self {
-        match family {
-            _ if is_profiled => Self::Nodes(16_000),
-            Family::Nova if cpus == 1 => Self::Time(TOURNAMENT_MOVE),
-            Family::Nova => Self::Nodes(48_000),
-            Family::Cray => Self::Nodes(128_000),
-        }
-    }
-
     pub(super) fn divided(self, divisor: u32) -> Self {
         match self {
             Self::Nodes(nodes) => Self::Nodes(nodes.div_ceil(divisor.into())),
@@ -54,6 +41,16 @@ impl Length {
     }
 }
 
+/// One engine on one machine, with longer and longer searches of the same positions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Series {
+    /// The runs, the shortest first.
+    pub runs: Vec<Arc<Run>>,
+    /// The result of searches of tournament length, over what shorter ones made it out to be.
+    pub check: Option<Factor>,
+}
+
 /// Whether a result can stand for that of tournament play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -62,7 +59,11 @@ pub enum Settling {
     /// Its searches were as long as a tournament move.
     #[strum(to_string = "tournament length")]
     TournamentLength,
-    /// They were shorter, but it is within [`SETTLED_WITHIN`] of those of shorter ones still.
+    /// They were shorter, and it is scaled by what the engine gains in long ones.
+    Scaled,
+    /// They were as long as a profiled search can be afforded.
+    Short,
+    /// They were as the user chose, and it is within [`SETTLED_WITHIN`] of those of shorter ones still.
     Steady,
     /// It is not.
     Moving,
@@ -73,19 +74,19 @@ pub enum Settling {
 
 impl Settling {
     /// Judges a run whose result is `drifts` times those of its shorter searches.
-    pub(super) fn of(run: &Run, drifts: [f64; 2]) -> Self {
+    pub(super) fn of(run: &Run, drifts: [f64; 2], tournament_move: Duration) -> Self {
         let (totals, searches) = (run.totals(), run.samples.len() as u64);
-        let time = match run.length {
+        let time = match run.setup.length {
             Length::Time(allowed) => allowed,
-            Length::Nodes(_) => totals.usage.time.div_f64(searches as f64),
+            Length::Nodes(_) => totals.time.div_f64(searches as f64),
         };
-        let nodes_each = totals.nodes / searches / run.config.cpus() as u64;
-        Self::judge(time, nodes_each, drifts)
+        let nodes_each = totals.nodes / searches / run.setup.config.cpus() as u64;
+        Self::judge(time >= tournament_move, nodes_each, drifts)
     }
 
-    fn judge(time: Duration, nodes_each: u64, drifts: [f64; 2]) -> Self {
+    fn judge(is_long: bool, nodes_each: u64, drifts: [f64; 2]) -> Self {
         let is_near = |(drift, most): (f64, f64)| (drift - 1.0).abs() <= most;
-        if time >= TOURNAMENT_MOVE {
+        if is_long {
             Self::TournamentLength
         } else if nodes_each < FEWEST_NODES {
             Self::TooShort
@@ -98,7 +99,7 @@ impl Settling {
 
     /// Whether a verdict may rest on the result.
     pub fn is_settled(self) -> bool {
-        matches!(self, Self::TournamentLength | Self::Steady)
+        !matches!(self, Self::Moving | Self::TooShort)
     }
 }
 
@@ -122,7 +123,7 @@ mod tests {
             (1, 250, [1.0, 1.0], Steady),
             (1, 249, [1.0, 1.0], TooShort),
         ] {
-            let found = Settling::judge(Duration::from_secs(seconds), nodes_each, drifts);
+            let found = Settling::judge(seconds >= 180, nodes_each, drifts);
             assert_eq!(
                 found, settling,
                 "{seconds} s, {nodes_each} nodes, {drifts:?}"

@@ -1,24 +1,30 @@
-//! Making all the runs that some claims call for, each of them once.
+//! Making all the searches that some claims call for, each of them once.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::design::{Design, Setup};
-use super::{Claim, Evidence, Length, Run, Sample, Verdict};
-use crate::chess::Record;
+use itertools::Itertools;
+
+use super::design::Design;
+use super::journal::Conditions;
+use super::run::Search;
+use super::{Claim, Effort, Evidence, Journal, Run, Sample, Setup, Verdict};
+use crate::chess::{Phase, Record, held_out_sample};
 use crate::program::cray_target;
 use crate::{Config, Error, Executor, Machine};
 
 /// A plan to test some claims on some positions.
 #[derive(Debug)]
 pub struct Study {
-    claims: Vec<(Claim, Result<Design, String>)>,
+    claims: Vec<Claim>,
     positions: Vec<Record>,
-    /// Each with whether some claim needs its profile, which changes none of its counts.
-    setups: Vec<(Setup, bool)>,
-    /// For each engine that runs in parallel, the same search on more and more processors.
-    ladders: Vec<Vec<Setup>>,
+    /// A run of fewer positions has the first of these, which are spread over them all.
+    order: Vec<usize>,
+    effort: Effort,
+    /// Each with the most positions that any run of it has.
+    setups: Vec<(Setup, usize)>,
     recompiles: bool,
 }
 
@@ -30,13 +36,6 @@ pub struct Finding {
     pub claim: Claim,
     /// The runs that test it, or why there are none.
     pub evidence: Result<Evidence, String>,
-}
-
-impl Results {
-    /// Each claim that could be tested, with the evidence on it.
-    pub fn tested(&self) -> impl Iterator<Item = (&Claim, &Evidence)> {
-        (self.findings.iter()).filter_map(|f| Some((&f.claim, f.evidence.as_ref().ok()?)))
-    }
 }
 
 impl Finding {
@@ -64,60 +63,89 @@ pub struct SpeedUp {
 pub struct Results {
     /// One for each claim, in order.
     pub findings: Vec<Finding>,
-    /// Those of each engine that ran on several processors.
-    pub speed_ups: Vec<SpeedUp>,
-    /// Every run that was made.
+    /// Every run that they rest on.
     pub runs: Vec<Arc<Run>>,
-    /// The positions of each run.
+    /// The positions.
     pub positions: Vec<Record>,
+    /// Whether they are the held-out sample, or its first few.
+    pub is_held_out: bool,
+    /// How much was measured.
+    pub effort: Effort,
+    /// Whether the engines were compiled afresh.
+    pub is_recompiled: bool,
+}
+
+impl Results {
+    /// Each claim for which something was run, with the evidence on it.
+    pub fn tested(&self) -> impl Iterator<Item = (&Claim, &Evidence)> {
+        (self.findings.iter()).filter_map(|f| Some((&f.claim, f.evidence.as_ref().ok()?)))
+    }
+
+    /// Those of each engine that ran on several processors, on its usual machine.
+    pub fn speed_ups(&self) -> Vec<SpeedUp> {
+        let ladders = self.tested().map(|(_, evidence)| &evidence.ladder[..]);
+        (ladders.filter(|ladder| !ladder.is_empty()))
+            .unique_by(|ladder| ladder[0].setup.config.engine().argument())
+            .flat_map(speed_ups)
+            .collect()
+    }
 }
 
 impl Study {
-    /// Plans searches of this length, or else of the usual ones. Positions with no legal move
-    /// have no rate, and are left out.
+    /// Plans the searches. Positions with no legal move have no rate, and are left out.
     pub fn new(
         claims: impl IntoIterator<Item = Claim>,
         positions: impl IntoIterator<Item = Record>,
-        length: Option<Length>,
+        effort: Effort,
     ) -> Result<Self, Error> {
         let has_move = |record: &Record| !record.position.legal_moves().is_empty();
-        let mut study = Self {
-            claims: Vec::new(),
-            positions: positions.into_iter().filter(has_move).collect(),
-            setups: Vec::new(),
-            ladders: Vec::new(),
-            recompiles: false,
-        };
-        if study.positions.is_empty() {
+        let positions = positions.into_iter().filter(has_move).collect_vec();
+        if positions.is_empty() {
             return Err(Error::Config("no position has a move to search".into()));
         }
-        for claim in claims {
-            let design = Design::of(&claim, length)?;
-            if let Ok(design) = &design {
-                for setup in design.full_runs().cloned().chain(design.short_runs()) {
-                    study.require(&setup, claim.shares.is_some());
-                }
-                study.require_ladder(design.ladder());
+        let mut order = (0..positions.len()).collect_vec();
+        if !is_held_out(&positions) {
+            order.sort_by_key(|index| index.reverse_bits());
+        }
+        let mut study = Self {
+            claims: claims.into_iter().collect(),
+            positions,
+            order,
+            effort,
+            setups: Vec::new(),
+            recompiles: false,
+        };
+        // Findings from searches that did nothing show which are needed.
+        let blank = study.results(|_| String::new(), |_, _| Search::default())?;
+        for run in blank.runs {
+            let (command, count) = (run.setup.command(), run.samples.len());
+            match (study.setups.iter_mut()).find(|(known, _)| known.command() == command) {
+                Some((_, most)) => *most = count.max(*most),
+                None => study.setups.push((run.setup.clone(), count)),
             }
-            study.claims.push((claim, design));
         }
         Ok(study)
     }
 
-    fn require(&mut self, setup: &Setup, needs_profile: bool) {
-        match self.setups.iter_mut().find(|(known, _)| known == setup) {
-            Some((_, is_profiled)) => *is_profiled |= needs_profile,
-            None => self.setups.push((setup.clone(), needs_profile)),
+    /// The findings of the published run, which is a full study on the held-out sample. It serves
+    /// any claim that needs no other searches, and makes none.
+    pub fn published(claims: impl IntoIterator<Item = Claim>) -> Result<Results, Error> {
+        let bytes = include_bytes!("../data/claims.journal");
+        let journal = Journal::from_bytes("claims.journal", bytes)?;
+        let study = Self::new(claims, held_out_sample().records(), Effort::Full)?;
+        let mut conditions = BTreeMap::new();
+        for (setup, count) in &study.setups {
+            let command = setup.command();
+            let has_all = |it: &&Conditions| {
+                (study.chosen(*count)).all(|(_, at)| journal.find(it, &at.position).is_some())
+            };
+            let Some(found) = journal.conditions_of(&command).filter(has_all) else {
+                let cause = format!("the published run did not make `{command}`; --full makes it");
+                return Err(Error::Config(cause));
+            };
+            conditions.insert(command, found.clone());
         }
-    }
-
-    fn require_ladder(&mut self, ladder: Vec<Setup>) {
-        let engine_of = |ladder: &Vec<Setup>| ladder[0].engine.clone();
-        let is_known = (self.ladders.iter()).any(|known| engine_of(known) == engine_of(&ladder));
-        if ladder.len() > 1 && !is_known {
-            ladder.iter().for_each(|setup| self.require(setup, false));
-            self.ladders.push(ladder);
-        }
+        study.recall(&journal, &conditions)
     }
 
     /// Compiles the engines afresh, instead of booting their built-in images.
@@ -125,85 +153,146 @@ impl Study {
         Self { recompiles, ..self }
     }
 
-    /// The number of searches to be made.
+    /// The number of searches that it calls for.
     pub fn searches(&self) -> usize {
-        self.setups.len() * self.positions.len()
+        self.setups.iter().map(|&(_, count)| count).sum()
     }
 
     /// Makes the searches. The results do not depend on the executor's threads.
     pub fn run(self, executor: impl Executor) -> Result<Results, Error> {
-        let runs = self.measure(executor)?;
-        let run_of = |setup: &Setup| {
-            let index = self.setups.iter().position(|(known, _)| known == setup);
-            Arc::clone(&runs[index.expect("every setup was planned")])
-        };
-        let findings = self.claims.into_iter().map(|(claim, design)| Finding {
-            evidence: design.map(|design| Evidence::new(&claim, &design, run_of)),
-            claim,
-        });
-        let ladders = self.ladders.iter().map(|ladder| ladder.iter().map(run_of));
-        Ok(Results {
-            findings: findings.collect(),
-            speed_ups: ladders.flat_map(|runs| speed_ups(runs.collect())).collect(),
-            runs,
-            positions: self.positions,
-        })
+        self.resume(executor, Journal::default(), |_| Ok(()))
     }
 
-    fn measure(&self, executor: impl Executor) -> Result<Vec<Arc<Run>>, Error> {
-        let configs = self.configs()?;
-        let searches = (self.setups.iter().zip(&configs))
-            .flat_map(|run| self.positions.iter().map(move |record| (run, record)));
-        let samples = executor.map(searches, |(((setup, is_profiled), config), record)| {
-            Sample::measure(config, &record.position, setup.length, *is_profiled)
-        })?;
-        let mut samples = samples.into_iter();
-        let runs = (self.setups.iter().zip(configs)).map(|((setup, _), config)| Run {
-            config,
-            is_optimised: setup.is_optimised,
-            length: setup.length,
-            samples: samples.by_ref().take(self.positions.len()).collect(),
+    /// Makes those that `journal` lacks, and as each ends gives `keep` what it adds to the file.
+    pub fn resume(
+        self,
+        executor: impl Executor,
+        journal: Journal,
+        keep: impl Fn(&str) -> Result<(), Error> + Sync,
+    ) -> Result<Results, Error> {
+        let prepared = self.prepare()?;
+        let journal = Mutex::new(journal);
+        let lock = || journal.lock().unwrap_or_else(PoisonError::into_inner);
+        let searches = (self.setups.iter().zip(&prepared)).flat_map(|((setup, count), ready)| {
+            (self.chosen(*count)).map(move |(_, record)| (setup, ready, &record.position))
         });
-        Ok(runs.map(Arc::new).collect())
-    }
-
-    /// One for each setup. No image is compiled twice.
-    fn configs(&self) -> Result<Vec<Config>, Error> {
-        let mut images = BTreeMap::new();
-        let mut configs = Vec::new();
-        for (setup, _) in &self.setups {
-            let target = match &setup.machine {
-                Machine::Cray(model) => Machine::Cray(cray_target(model)),
-                _ => setup.engine.machine().clone(),
-            };
-            let key = (setup.engine.argument(), target.label(1), setup.is_optimised);
-            let config = match images.get(&key) {
-                Some(config) => Config::clone(config),
-                None if setup.is_optimised && !self.recompiles => Config::new(&setup.engine),
-                None => {
-                    let build = (setup.engine).build_for(&target, setup.is_optimised, false)?;
-                    Config::new(&setup.engine).with_rom(build.rom)
-                }
-            };
-            images.insert(key, config.clone());
-            let mut config = config.without_book().with_machine(setup.machine.clone())?;
-            for (name, value) in &setup.options {
-                config = config.with_option(name, (*value).into())?;
+        executor.map(searches, |(setup, (config, conditions), position)| {
+            if lock().find(conditions, position).is_some() {
+                return Ok(());
             }
-            configs.push(config.with_cpus(setup.cpus)?);
+            let search = Search::make(config, setup, position)?;
+            keep(lock().record(conditions, position, &search))
+        })?;
+        let conditions = (prepared.into_iter()).map(|(_, it)| (it.command.clone(), it));
+        self.recall(&lock(), &conditions.collect())
+    }
+
+    /// The positions of a run of at most `count`, in order, with their indices.
+    fn chosen(&self, count: usize) -> impl Iterator<Item = (usize, &Record)> {
+        let indices = self.order.iter().take(count).sorted();
+        indices.map(|&index| (index, &self.positions[index]))
+    }
+
+    /// Gives each setup its image. None is compiled twice.
+    fn prepare(&self) -> Result<Vec<(Config, Conditions)>, Error> {
+        let (mut images, mut prepared) = (BTreeMap::new(), Vec::new());
+        for (setup, _) in &self.setups {
+            let (mut config, engine) = (setup.config.clone(), setup.config.engine());
+            if !setup.is_optimised || self.recompiles {
+                let target = match config.machine() {
+                    Machine::Cray(model) => Machine::Cray(cray_target(model)),
+                    _ => engine.machine().clone(),
+                };
+                let key = (engine.argument(), target.label(1), setup.is_optimised);
+                if !images.contains_key(&key) {
+                    let build = engine.build_for(&target, setup.is_optimised, false)?;
+                    images.insert(key.clone(), build.rom);
+                }
+                config = config.with_rom(images[&key].clone());
+            }
+            let conditions = Conditions {
+                command: setup.command(),
+                image: config.rom()?.fingerprint(),
+                version: env!("CARGO_PKG_VERSION").to_owned(),
+            };
+            prepared.push((config.without_book(), conditions));
         }
-        Ok(configs)
+        Ok(prepared)
+    }
+
+    /// The results, from a journal that has every search. `conditions` are by command.
+    fn recall(
+        &self,
+        journal: &Journal,
+        conditions: &BTreeMap<String, Conditions>,
+    ) -> Result<Results, Error> {
+        let search = |command: &str, record: &Record| {
+            let search = journal.find(&conditions[command], &record.position);
+            search.expect("every search has been made").clone()
+        };
+        self.results(|command| conditions[command].image.clone(), search)
+    }
+
+    fn results(
+        &self,
+        image_of: impl Fn(&str) -> String,
+        search_of: impl Fn(&str, &Record) -> Search,
+    ) -> Result<Results, Error> {
+        let runs = RefCell::new(Vec::<(String, Arc<Run>)>::new());
+        let run_of = |setup: Setup, count: usize| {
+            let (command, count) = (setup.command(), count.min(self.positions.len()));
+            let mut runs = runs.borrow_mut();
+            let is_it = |(it, run): &&(_, Arc<Run>)| *it == command && run.samples.len() == count;
+            if let Some((_, run)) = runs.iter().find(is_it) {
+                return Arc::clone(run);
+            }
+            let samples = self.chosen(count).map(|(position, record)| Sample {
+                position,
+                phase: Phase::of(&record.position),
+                search: search_of(&command, record),
+            });
+            let run = Arc::new(Run {
+                setup,
+                image: image_of(&command),
+                samples: samples.collect(),
+            });
+            runs.push((command, Arc::clone(&run)));
+            run
+        };
+        let findings = self.claims.iter().map(|claim| {
+            Ok::<_, Error>(Finding {
+                evidence: Design::evidence(claim, self.effort, &run_of)?,
+                claim: claim.clone(),
+            })
+        });
+        Ok(Results {
+            findings: findings.try_collect()?,
+            runs: runs.take().into_iter().map(|(_, run)| run).collect(),
+            positions: self.positions.clone(),
+            is_held_out: is_held_out(&self.positions),
+            effort: self.effort,
+            is_recompiled: self.recompiles,
+        })
     }
 }
 
+fn is_held_out(positions: &[Record]) -> bool {
+    let sample = held_out_sample();
+    let fen = |record: &Record| record.position.fen();
+    let first = sample.records().take(positions.len());
+    positions.iter().map(fen).eq(first.map(|it| fen(&it)))
+}
+
 /// The first run is the one on a single processor.
-fn speed_ups(runs: Vec<Arc<Run>>) -> Vec<SpeedUp> {
+fn speed_ups(runs: &[Arc<Run>]) -> Vec<SpeedUp> {
     let time_to_depth = |run: &Run| -> Duration {
-        let times = (0..)
-            .zip(&run.samples)
-            .filter_map(|(index, sample): (usize, _)| {
-                let depths = runs.iter().map(|run| run.samples[index].depth_times.len());
-                sample.depth_times[..depths.min()?].last()
+        let times = run
+            .samples
+            .iter()
+            .enumerate()
+            .filter_map(|(index, sample)| {
+                let depths = (runs.iter()).map(|run| run.samples[index].search.depth_times.len());
+                sample.search.depth_times[..depths.min()?].last()
             });
         times.sum()
     };

@@ -45,8 +45,10 @@ use crate::rom::Rom;
 use crate::{Error, Family, Machine};
 pub use ironmate_compiler::Profile;
 pub use load::MANIFEST_FILE;
+pub(crate) use manifest::{
+    Alternative, MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name,
+};
 pub use manifest::{EngineOption, OptionKind};
-pub(crate) use manifest::{MAX_OPTION_VALUE, Manifest, Methods, Routines, Slot, is_option_name};
 use roms::{Roms, Variant};
 pub use training::training_positions;
 

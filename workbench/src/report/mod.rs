@@ -3,7 +3,7 @@
 //! Every string given to a [`Page`] or a [`Chart`] is text, and is escaped.
 //!
 //! ```
-//! use ironmate_workbench::report::{Axis, Chart, Colour, Mark, Page};
+//! use ironmate_workbench::report::{Axis, Chart, Colour, Mark, Page, Sheet};
 //!
 //! let mut chart = Chart::new("Clocks", Axis::linear([0.0, 900.0]));
 //! chart.row("scalar", "900", Mark::stack([(600.0, Colour::nth(0)), (300.0, Colour::nth(1))]));

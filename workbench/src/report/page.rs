@@ -35,11 +35,6 @@ impl Page {
         self.parts.push(list);
     }
 
-    /// Adds a chart.
-    pub fn chart(&mut self, chart: &Chart) {
-        self.parts.push(chart.inline());
-    }
-
     /// Adds a scatter plot.
     pub fn plot(&mut self, plot: &Plot) {
         self.parts.push(plot.inline());
@@ -105,6 +100,10 @@ impl Sheet for Page {
                 }
             }
         });
+    }
+
+    fn chart(&mut self, chart: &Chart) {
+        self.parts.push(chart.inline());
     }
 
     fn figure(&mut self, chart: &Chart, _figures: Table) {

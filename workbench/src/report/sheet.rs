@@ -21,6 +21,9 @@ pub trait Sheet {
     /// Adds a table.
     fn table(&mut self, table: Table);
 
+    /// Adds a chart, where one can be drawn.
+    fn chart(&mut self, _chart: &Chart) {}
+
     /// Adds the chart where one can be drawn, and otherwise the table of its figures.
     fn figure(&mut self, _chart: &Chart, figures: Table) {
         self.table(figures);

@@ -1,86 +1,103 @@
 //! What the reports say of the length of the searches, and of a verdict that is withheld.
 
-use super::words::{self, approximate};
-use crate::claims::{Claim, Evidence, FEWEST_NODES, Reading, Run, Settling};
-use crate::report::{Sheet, Table, seconds};
+use std::sync::Arc;
 
-/// What a claim is about, and its value in a run.
-fn result(evidence: &Evidence, run: &Run) -> (&'static str, String) {
-    match evidence.shares_of(run) {
-        Some(shares) => ("split of time", words::split(shares)),
-        None if evidence.is_across_machines() => (
-            "count of instructions",
-            approximate(run.instructions_per_node()),
-        ),
-        None => ("rate", approximate(run.nps())),
+use itertools::Itertools;
+
+use super::words::{self, approximate};
+use crate::claims::{
+    Evidence, FEWEST_NODES, Figure, Node, Quantity, Reading, Results, Run, Series, Settling,
+};
+use crate::profile::Group;
+use crate::report::{Sheet, Table, counted};
+
+/// A run's result, as a claim with this figure sees it.
+fn result(figure: Figure, node: Node, run: &Run) -> String {
+    match figure.quantities(node)[..] {
+        [only] => approximate(only.of(run)),
+        _ => words::split(Group::ALL.map(|group| Quantity::Share(group).of(run))),
     }
 }
 
-/// Why a reading has no verdict, if it has none.
-pub fn reason(evidence: &Evidence, reading: &Reading) -> Option<String> {
-    let (name, cpus) = (result(evidence, &reading.run).0, words::cpus(&reading.run));
-    let at = |run: &Run| format!("{} at {}", result(evidence, run).1, words::length(run));
+/// Why a reading has no verdict, if that is for the length of its searches.
+pub fn reason_of(evidence: &Evidence, reading: &Reading) -> Option<String> {
+    let cpus = counted(reading.cpus(), "CPU");
+    let at = |run: &Arc<Run>| {
+        let result = result(evidence.figure, reading.node, run);
+        format!("{result} at {}", words::length(run.setup.length))
+    };
     match reading.settling {
-        _ if evidence.judgement_of(reading).is_some() => None,
         Settling::Moving => Some(format!(
-            "the {name} on {cpus} is still moving with the length of the search: {}, {} and {}",
-            at(&reading.shorter[0]),
-            at(&reading.shorter[1]),
-            at(&reading.run),
+            "the result on {cpus} is still moving with the length of the search: {}",
+            words::listed(reading.lengths.runs.iter().map(at)),
         )),
         Settling::TooShort => Some(format!(
-            "the searches on {cpus} are too short to show whether the {name} has settled, with \
-             under {FEWEST_NODES} nodes for each CPU"
+            "the searches on {cpus} are too short, with under {FEWEST_NODES} nodes for each CPU"
         )),
-        _ => Some(format!(
-            "on {cpus} the figure is judged against the top of the range, which has not settled"
-        )),
+        _ => None,
     }
 }
 
-/// The same for every reading that has no verdict.
-pub fn reasons(evidence: &Evidence) -> Option<String> {
-    let each = evidence.readings.iter().filter_map(|r| reason(evidence, r));
-    each.reduce(|first, second| format!("{first}; {second}"))
+/// The same for the first such reading of a claim.
+pub fn reason(evidence: &Evidence) -> Option<String> {
+    (evidence.readings.iter()).find_map(|reading| reason_of(evidence, reading))
 }
 
-/// Those reasons, with the way to get the missing verdict.
+/// That reason, with the way to get the missing verdict.
 pub fn withheld(evidence: &Evidence) -> Option<String> {
-    let advice = "`--time 3m` searches as long as a tournament move.";
-    Some(format!("{}. {advice}", reasons(evidence)?))
+    let advice = "Without `--nodes` or `--time`, no verdict is withheld.";
+    Some(format!("{}. {advice}", reason(evidence)?))
 }
 
-/// The result against the length of the search.
-pub fn table(sheet: &mut impl Sheet, evidence: &Evidence) {
-    let mut rows = Vec::new();
-    for reading in &evidence.readings {
-        for run in reading.shorter.iter().chain([&reading.run]) {
-            let mean = run.totals().usage.time.div_f64(run.samples.len() as f64);
-            let is_last = std::ptr::eq(run, &reading.run);
-            let settling = is_last.then(|| reading.settling.to_string());
-            rows.push(vec![
-                format!("{} on {}", words::length(run), words::cpus(run)),
-                seconds(mean),
-                result(evidence, run).1,
-                settling.unwrap_or_default(),
-            ]);
-        }
+/// Each series that some reading has, once.
+pub fn all(results: &Results) -> impl Iterator<Item = (&Evidence, &Series)> {
+    let readings = results.tested().flat_map(|(_, evidence)| {
+        (evidence.readings.iter()).map(move |reading| (evidence, &reading.lengths))
+    });
+    readings.unique_by(|(_, series)| series.runs.first().map(Arc::as_ptr))
+}
+
+pub fn section(sheet: &mut impl Sheet, results: &Results) {
+    if results.runs.is_empty() {
+        return;
     }
-    let name = format!(">The {}", result(evidence, evidence.headline()).0);
-    let headings = ["With searches of", ">Mean time", &name, "Settled?"];
+    sheet.heading("Rate against the length of the search");
+    let rate = Quantity::Rate(Node::Moves);
+    let (mut rows, mut checks) = (Vec::new(), Vec::new());
+    for (evidence, Series { runs, check }) in all(results) {
+        let longest = &runs[runs.len() - 1];
+        let config = &longest.setup.config;
+        let options = (config.options().iter()).map(|(name, value)| format!(", {name}={value}"));
+        let (engine, machine) = (config.engine().label(), config.machine_label());
+        let name = format!("{engine} on {machine}{}", options.format(""));
+        rows.extend(runs.iter().map(|run| {
+            let (result, relative) = match evidence.figure {
+                figure @ Figure::Shares(_) => (result(figure, Node::Moves, run), String::new()),
+                _ => (
+                    approximate(run.nps()),
+                    words::percent(run.nps() / longest.nps()),
+                ),
+            };
+            [name.clone(), words::size(run), result, relative]
+        }));
+        checks.extend(check.iter().filter(|it| !it.0.is_empty()).map(|check| {
+            let scaled = if check.0.len() > 1 {
+                ", once scaled"
+            } else {
+                ""
+            };
+            format!(
+                "{name} runs at {:.3} times the rate of searches of {}{scaled} ({})",
+                check.of(rate),
+                words::length(check.0[0].reference.setup.length),
+                words::error(check.error(rate)),
+            )
+        }));
+    }
+    let headings = ["Engine", "Searches", ">Result", ">Of the longest"];
     sheet.table(Table::of(&headings, rows));
-}
-
-/// Why verdicts are missing from a summary. Neighbours with the same runs share an entry.
-pub fn summary<'a>(
-    sheet: &mut impl Sheet,
-    tested: impl Iterator<Item = (&'a Claim, &'a Evidence)>,
-) {
-    let each: Vec<(&str, String)> = tested
-        .filter_map(|(claim, evidence)| Some((&claim.id[..], reasons(evidence)?)))
-        .collect();
-    for alike in each.chunk_by(|(_, one), (_, next)| one == next) {
-        let ids: Vec<&str> = alike.iter().map(|&(id, _)| id).collect();
-        sheet.paragraph(&format!("Unsettled in {}: {}.", ids.join(", "), alike[0].1));
+    if !checks.is_empty() {
+        let checks = checks.join("; ");
+        sheet.paragraph(&format!("At the length of a tournament move, {checks}."));
     }
 }

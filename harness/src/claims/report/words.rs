@@ -1,11 +1,12 @@
-//! Figures and runs, as the reports put them.
+//! Figures, readings and runs, as the reports put them.
 
-use crate::Error;
-use crate::claims::{Claim, Evidence, Judgement, Length, Reading, Run};
+use itertools::{Itertools, chain};
+
+use crate::claims::run::extremes;
+use crate::claims::{
+    Claim, Evidence, Figure, Length, Node, Question, Reading, Results, Run, Verdict,
+};
 use crate::report::{counted, grouped, rounded};
-
-/// Stands for the answer to a question, where the result has not settled.
-pub const WITHHELD: &str = "not answered";
 
 /// Three significant figures, which is more than any input here deserves.
 pub fn approximate(value: f64) -> String {
@@ -18,20 +19,60 @@ pub fn approximate(value: f64) -> String {
     }
 }
 
-/// A documented rate, which keeps all its digits.
-pub fn documented(nps: f64) -> String {
-    match nps >= 100.0 || nps.fract() == 0.0 {
-        true => rounded(Some(nps)),
-        false => approximate(nps),
+/// Two ends, or one if they read alike.
+fn span(ends: [String; 2]) -> String {
+    ends.into_iter().dedup().join(" to ")
+}
+
+pub fn between(ends: [f64; 2]) -> String {
+    span(ends.map(approximate))
+}
+
+/// From the least of some values to the greatest.
+pub fn spread(values: impl IntoIterator<Item = f64>) -> String {
+    extremes(values).map(between).unwrap_or_default()
+}
+
+/// A documented figure, which keeps all its digits.
+pub fn documented(figure: Figure) -> String {
+    let exact = |value: f64| match value >= 100.0 || value.fract() == 0.0 {
+        true => rounded(Some(value)),
+        false => approximate(value),
+    };
+    match figure {
+        Figure::Shares(shares) => split(shares),
+        _ => (figure.ends()).map_or(String::new(), |ends| span(ends.map(exact))),
     }
 }
 
-pub fn between([low, high]: [f64; 2]) -> String {
-    format!("{} to {}", approximate(low), approximate(high))
+/// What follows a figure, or our result for it.
+pub fn unit(figure: Figure) -> String {
+    match figure {
+        Figure::Depth(_, time) => format!("plies in {} s", time.as_secs_f64()),
+        Figure::Shares(_) => "in generation, bookkeeping and evaluation".into(),
+        _ => "nodes a second".into(),
+    }
+}
+
+/// A reading's result, and its range.
+pub fn result(evidence: &Evidence, reading: &Reading) -> [String; 2] {
+    match (evidence.shares(reading), evidence.result(reading)) {
+        (Some(shares), _) => {
+            let range = |[low, high]: [f64; 2]| format!("{:.0}-{:.0}", 100.0 * low, 100.0 * high);
+            let ranges = shares.map(|share| range(share.range)).join("/");
+            [split(shares.map(|share| share.value)), ranges + "%"]
+        }
+        (_, ours) => [approximate(ours.value), between(ours.range)],
+    }
 }
 
 pub fn percent(fraction: f64) -> String {
     format!("{:.0}%", fraction * 100.0)
+}
+
+/// A standard error, if there is one.
+pub fn error(error: Option<f64>) -> String {
+    error.map_or(String::new(), |error| format!("±{:.1}%", error * 100.0))
 }
 
 /// Three shares, such as `27/50/23%`.
@@ -39,90 +80,92 @@ pub fn split(shares: [f64; 3]) -> String {
     shares.map(|s| format!("{:.0}", s * 100.0)).join("/") + "%"
 }
 
-/// What an input multiplies a result by, such as `×0.80 to ×1.25`.
-pub fn factors(factors: [f64; 2]) -> String {
-    match factors.map(|factor| format!("×{factor:.2}")) {
-        [same, other] | [other, same] if same == "×1.00" => other,
-        [low, high] => format!("{low} to {high}"),
+pub fn factor(factor: f64) -> String {
+    format!("×{factor:.2}")
+}
+
+/// Such as `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    match &items.into_iter().collect_vec()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        few => few.concat(),
     }
 }
 
-/// Whether the figure is attainable, if that is asked and answered.
-pub fn attainable(judgement: Option<Judgement>) -> Option<String> {
-    Some(judgement?.attainable?.to_string())
-}
-
-/// Whether it is reproduced, if that is answered.
-pub fn reproduced(judgement: Option<Judgement>) -> Option<&'static str> {
-    judgement.map(|j| if j.is_reproduced { "yes" } else { "no" })
-}
-
-/// Where each search of a run stopped.
-pub fn length(run: &Run) -> String {
-    match run.length {
+/// Where each search stopped.
+pub fn length(length: Length) -> String {
+    match length {
         Length::Nodes(nodes) => format!("{} nodes", grouped(nodes)),
         Length::Time(time) => format!("{} s", time.as_secs_f64()),
     }
 }
 
-pub fn cpus(run: &Run) -> String {
-    counted(run.config.cpus(), "CPU")
+/// Such as `3 s on 60 positions`.
+pub fn size(run: &Run) -> String {
+    let positions = counted(run.samples.len(), "position");
+    format!("{} on {positions}", length(run.setup.length))
 }
 
-/// The claim's verdict, with the number of processors if it holds for only one of two.
+pub fn node(node: Node) -> &'static str {
+    match node {
+        Node::Moves => "moves made",
+        Node::Leaves => "positions scored",
+        Node::Generated => "moves generated",
+    }
+}
+
+pub fn question(question: &Question) -> String {
+    match question {
+        Question::Processors => "the number of processors".into(),
+        Question::Method(subject) => format!("the {subject}"),
+        Question::Node => "what a node was".into(),
+    }
+}
+
+/// A reading's answer to a question, if that arises in it.
+pub fn answer(question: &Question, reading: &Reading) -> Option<String> {
+    match question {
+        Question::Processors => Some(counted(reading.cpus(), "CPU")),
+        Question::Method(subject) => (reading.methods.iter())
+            .find(|method| method.subject == *subject)
+            .map(|method| method.name.clone()),
+        Question::Node => Some(format!("{} as nodes", node(reading.node))),
+    }
+}
+
+/// All that a reading takes to be so.
+pub fn reading(evidence: &Evidence, reading: &Reading) -> String {
+    let methods = reading.methods.iter().map(|method| method.name.clone());
+    let is_counted = !matches!(evidence.figure, Figure::Shares(_) | Figure::Depth(..));
+    let node = is_counted.then(|| node(reading.node).to_owned());
+    chain![[counted(reading.cpus(), "CPU")], methods, node].join(", ")
+}
+
+/// A claim's verdict, with what it depends on.
 pub fn verdict(evidence: &Evidence) -> String {
-    let verdict = evidence.verdict();
-    let holds = |reading: &Reading| evidence.verdict_of(reading) == verdict;
-    match &evidence.readings[..] {
-        _ if evidence.is_across_machines() => format!("{verdict}, across machines"),
-        [reading, other] | [other, reading] if !holds(other) => {
-            format!("{verdict} on {}", cpus(&reading.run))
+    match evidence.verdict() {
+        Verdict::Depends => {
+            let questions = evidence.depends_on().into_iter().map(|it| it.to_string());
+            format!("depends on {}", listed(questions))
         }
-        _ => verdict.to_string(),
+        Verdict::Untested => "no figure".into(),
+        verdict if evidence.is_across_machines() => format!("{verdict}, across machines"),
+        verdict => verdict.to_string(),
     }
 }
 
-/// The engine's options as `NAME=VALUE`, but for the book, which no run uses.
-pub fn options(run: &Run) -> Vec<String> {
-    let options = run.config.options().iter();
-    (options.filter(|(name, _)| name != "BOOK"))
-        .map(|(name, value)| format!("{name}={value}"))
-        .collect()
+pub fn citation(claim: &Claim) -> String {
+    let (program, year, machine) = (&claim.program, claim.year, &claim.machine);
+    let (figure, source) = (&claim.figure, &claim.source);
+    format!("{program}, {year}, {machine}: {figure} ({source}).")
 }
 
-/// The command that measures what a claim is about.
-pub fn command_for(claim: &Claim, run: &Run) -> Result<String, Error> {
-    Ok(match claim.shares {
-        Some(_) => command(run)?.replacen("bench", "profile", 1),
-        None => command(run)?,
-    })
-}
-
-/// The command that makes the same run, given the same positions and image.
-pub fn command(run: &Run) -> Result<String, Error> {
-    let config = &run.config;
-    let length = match run.length {
-        Length::Nodes(nodes) => format!("--nodes {nodes}"),
-        Length::Time(time) => format!("--time {}s", time.as_secs_f64()),
-    };
-    let mut command = format!(
-        "ironmate bench {} --machine {} --cpus {} {length}",
-        config.engine().argument(),
-        config.machine().name(),
-        config.cpus(),
-    );
-    for change in config.machine().changes() {
-        command += &format!(" --set {}={}", change.name, change.value);
-    }
-    for option in options(run) {
-        command += &format!(" --option {option}");
-    }
-    if !run.is_optimised {
-        command += " --no-optimise";
-    } else if config.rom()? != config.engine().rom()? {
-        command += " --recompile";
-    }
-    Ok(command)
+/// The command that makes the same run. Positions of the user's own must be added to it.
+pub fn command(results: &Results, run: &Run) -> String {
+    let recompile = results.is_recompiled && run.setup.is_optimised;
+    let recompile = recompile.then(|| "--recompile".to_owned());
+    let positions = (results.is_held_out).then(|| format!("--held-out={}", run.samples.len()));
+    chain![[run.setup.command()], recompile, positions].join(" ")
 }
 
 #[cfg(test)]
@@ -133,7 +176,7 @@ mod tests {
     fn figures_keep_three_digits() {
         let shown = [0.0123_f64, 4.376, 48.62, 486.4, 39_449.0].map(approximate);
         assert_eq!(shown, ["0.0123", "4.38", "48.6", "486", "39,400"]);
-        assert_eq!(factors([0.4, 1.0]), "×0.40");
-        assert_eq!(factors([0.8, 1.25]), "×0.80 to ×1.25");
+        assert_eq!(spread([486.4, 485.9]), "486");
+        assert_eq!(listed(["a", "b", "c"].map(String::from)), "a, b and c");
     }
 }
