@@ -37,6 +37,12 @@ pub struct ContestArgs {
     /// Simulated time: 40/2h, 40/2h:20/1h, 5m+3s, 3m/move, 20000nodes or 4ply
     #[arg(long, value_name = "CONTROL", default_value = "1m+1s")]
     tc: TimeControl,
+    /// Play natively, each engine at the nodes that its machine searches in a --tc such as 5s/move
+    #[arg(long)]
+    as_nodes: bool,
+    /// End a game once both sides have scored it for some moves as won by six pawns, or as level
+    #[arg(long)]
+    adjudicate: bool,
     /// Draw a game after so many moves
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u16).range(1..=2000))]
     max_moves: u16,
@@ -99,12 +105,22 @@ impl ContestArgs {
                 Some(engine) => self.contestant(settings_of(side)?, engine, &field),
                 None => UciProgram::contestant(side, &self.tc),
             });
-        let event = RoundRobin::new(
-            contestants.try_collect()?,
-            self.games as usize,
-            self.openings()?,
-        )?;
-        Ok(event.with_max_moves(self.max_moves.into()))
+        let mut contestants: Vec<_> = contestants.try_collect()?;
+        let openings = self.openings()?;
+        if self.as_nodes {
+            contestants = self.stand_ins(&contestants)?;
+        }
+        let event = RoundRobin::new(contestants, self.games as usize, openings)?;
+        let event = event.with_max_moves(self.max_moves.into());
+        Ok(event.with_adjudication(self.adjudicate))
+    }
+
+    /// Measures each side's rate, to give it nodes in place of its time.
+    fn stand_ins(&self, sides: &[Contestant]) -> Result<Vec<Contestant>, Error> {
+        let searches = sides.iter().map(Contestant::searches_for_a_rate).sum();
+        self.jobs.run(searches, |batch| {
+            sides.iter().map(|side| side.as_nodes(batch)).collect()
+        })
     }
 
     /// Plays it, announcing each game as it ends.

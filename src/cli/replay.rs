@@ -8,10 +8,11 @@ use ironmate::chess::{Collection, Game, period_source};
 
 use ironmate::files::read_source;
 use ironmate::game::Side;
-use ironmate::replay::{TOURNAMENT_TIME, Turn, report, sides_played_by};
+use ironmate::replay::{TOURNAMENT_TIME, Turn, report, sides_played_by, usual_baselines};
 use ironmate::{Engine, Limits};
+use itertools::Itertools;
 
-use super::args::{DamageArgs, EngineArgs, JobsArgs, LimitsArgs};
+use super::args::{DamageArgs, EngineArgs, JobsArgs, LimitsArgs, built_in_parser};
 use super::output::{FormatArgs, print};
 use super::{Failure, Outcome, files};
 
@@ -24,7 +25,8 @@ enum Sides {
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each move gets three minutes of simulated time unless a limit is given.
+Each move gets three minutes of simulated time unless a limit is given. Other engines search the
+same moves with as many nodes, to show how often any engine would agree.
 
   ironmate replay ostrich --game kaissa --moves 35,39")]
 pub struct Args {
@@ -47,6 +49,12 @@ pub struct Args {
     list: bool,
     #[command(flatten, next_help_heading = "Games")]
     damage: DamageArgs,
+    /// The engines to compare its agreement with [default: those that reconstruct other programs]
+    #[arg(long, value_name = "ENGINES", value_delimiter = ',', value_parser = built_in_parser(), help_heading = "Baselines")]
+    baselines: Vec<Engine>,
+    /// Compare it with no other engine
+    #[arg(long, conflicts_with = "baselines", help_heading = "Baselines")]
+    no_baselines: bool,
     #[command(flatten)]
     limits: LimitsArgs,
     #[command(flatten)]
@@ -70,16 +78,27 @@ pub fn run(args: &Args) -> Outcome {
     if count == 0 {
         return Err(Failure::usage("there is no such move to replay"));
     }
+    let baselines = args.baselines(engine);
     let compared = args.jobs.run(count, |batch| {
         batch.map(turns(), |(game, turn)| {
-            turn.compare(&config, &limits).map(|c| (game, c))
+            let comparison = turn.compare(&config, &limits)?;
+            (comparison.with_baselines(&baselines, &limits)).map(|it| (game, it))
         })
     })?;
 
-    args.format.print(&report(&config, &limits, &compared)?)
+    args.format
+        .print(&report(&config, &limits, &baselines, &compared)?)
 }
 
 impl Args {
+    fn baselines(&self, engine: &Engine) -> Vec<Engine> {
+        if self.baselines.is_empty() && !self.no_baselines {
+            return usual_baselines(engine);
+        }
+        let named = self.baselines.iter().unique_by(|&it| it.name());
+        named.cloned().collect()
+    }
+
     fn collection(&self) -> Result<Collection, Failure> {
         let Some(path) = &self.file else {
             return self.damage.read(&period_source(), self.game.as_deref());

@@ -10,6 +10,7 @@ use super::contest::{self, ContestArgs};
 #[command(after_help = format!("{}
 
   ironmate tournament --tc 250ms/move --games 20 --pgn out.pgn
+  ironmate tournament --tc 5s/move --as-nodes --adjudicate
   ironmate tournament ostrich75 ostrich ostrich,cpus=8 --tc 40/2h", contest::SIDES_HELP))]
 pub struct Args {
     /// The sides, such as ostrich or ostrich,cpus=8 [default: every engine]

@@ -50,3 +50,83 @@ fn agreement_is_counted_with_and_without_forced_moves() {
         "{text}"
     );
 }
+
+const COLOGNE: &str = "--game cologne --side white --moves 1-16";
+
+fn baseline_names(arguments: &str) -> Vec<Value> {
+    let document = json(&mut ironmate(&format!(
+        "replay {arguments} --game cologne --moves 20 --machine native --nodes 100"
+    )));
+    let baselines = document["baselines"].as_array().unwrap().iter();
+    baselines.map(|it| it["engine"].clone()).collect()
+}
+
+#[test]
+fn the_baselines_reconstruct_other_programs_unless_they_are_named() {
+    assert_eq!(baseline_names("ostrich"), ["lachex", "spector", "onno"]);
+    let named = baseline_names("ostrich --baselines ostrich75,onno,ostrich75");
+    assert_eq!(named, ["ostrich75", "onno"]);
+    assert!(baseline_names("ostrich --no-baselines").is_empty());
+    for wrong in ["--baselines deepblue", "--baselines onno --no-baselines"] {
+        let mut command = ironmate(&format!("replay ostrich {wrong}"));
+        command.assert().code(2);
+    }
+}
+
+#[test]
+fn a_baseline_is_its_own_replay_of_the_moves_that_were_choices() {
+    let conditions = format!("{COLOGNE} --machine native --nodes 500");
+    let replay = |arguments: &str| ironmate(&format!("replay {arguments} {conditions}"));
+    let document = json(&mut replay("ostrich --baselines spector"));
+    let alone = json(&mut replay("spector --no-book --no-baselines"));
+    let rows = |document: &Value| document["results"].as_array().unwrap().clone();
+    let mut pairs = Vec::new();
+    for (row, alone) in rows(&document).iter().zip(rows(&alone)) {
+        if row["book"] == true || alone["choice"] == false {
+            assert_eq!(row["spector_best"], Value::Null);
+        } else {
+            assert_eq!(row["spector_best"], alone["best"]);
+            pairs.push([row["agrees"] == true, alone["agrees"] == true]);
+        }
+    }
+    assert!((5..16).contains(&pairs.len()), "some moves are in the book");
+    let count = |wanted| pairs.iter().filter(|&&pair| pair == wanted).count();
+    let baseline = &document["baselines"][0];
+    assert_eq!(document["choices"], pairs.len());
+    assert_eq!(baseline["only_engine"], count([true, false]));
+    assert_eq!(baseline["only_baseline"], count([false, true]));
+    assert_eq!(baseline["agreed"], count([true; 2]) + count([false, true]));
+
+    let csv = stdout(&mut replay("ostrich --baselines spector --csv"));
+    let heading = csv.lines().next().unwrap();
+    assert!(heading.contains(",spector_best,spector_agrees,"), "{csv}");
+}
+
+#[test]
+fn a_timed_search_gives_the_baselines_its_nodes() {
+    let arguments = "replay ostrich --game cologne --moves 20-21 --time 2s --baselines lachex";
+    let document = json(&mut ironmate(arguments));
+    let [own, baseline] = ["nodes", "lachex_nodes"].map(|name| column(&document, name));
+    assert_eq!(own, baseline);
+}
+
+#[test]
+fn an_engine_is_like_itself_in_its_own_game_and_no_better_than_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("own.pgn");
+    // Ostrich 75 keeps nothing between moves, so a fresh machine repeats them.
+    let conditions = "--machine native --no-book";
+    let game = format!("match ostrich75 ostrich75 {conditions} --tc 2ply --max-moves 40 --pgn");
+    stdout(ironmate(&game).arg(&path));
+    let replay = |arguments: &str| {
+        let mut command = ironmate(&format!("replay {arguments} {conditions} --moves 5-40"));
+        command.arg(&path);
+        command
+    };
+    let own = "ostrich75 --depth 2 --baselines spector,onno";
+    assert_eq!(json(&mut replay(own))["verdict"], "better");
+    assert!(stdout(&mut replay(own)).ends_with("better than every baseline.\n"));
+    let twin = stdout(&mut replay("onno --nodes 200 --baselines onno"));
+    let sentence = "These moves do not show that onno agrees with them any better than onno.\n";
+    assert!(twin.ends_with(sentence), "{twin}");
+}

@@ -116,3 +116,65 @@ fn a_generator_goes_to_the_engine_that_has_it() {
         .assert()
         .code(2);
 }
+
+#[test]
+fn nodes_stand_for_the_time_at_the_rate_of_each_sides_machine() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    let sides = "ostrich ostrich,machine=nova1200,name=Slow ostrich75,tc=1ply";
+    let event = format!("tournament {sides} --tc 2s/move --as-nodes --max-moves 30");
+    let document = json(ironmate(&event).arg("--pgn").arg(&path));
+    let side = |is_it: &dyn Fn(&Value) -> bool| {
+        let mut standings = list(&document, "standings").iter();
+        standings.find(|side| is_it(side)).unwrap()
+    };
+    let mut controls = Vec::new();
+    for machine in ["supernova", "nova1200"] {
+        let side = side(&|side| side["stands_for"]["machine"] == machine);
+        let bench = format!("bench ostrich --cpus 1 --machine {machine}");
+        let rate = json(&mut ironmate(&bench))["runs"][0]["nps"].as_f64();
+        let nodes = side["stands_for"]["nodes"].as_f64().unwrap();
+        assert!((nodes / (2.0 * rate.unwrap()) - 1.0).abs() < 0.05, "{side}");
+        assert_eq!(side["machine"], "native");
+        assert_eq!(side["time_control"], format!("{nodes}nodes"));
+        controls.push(nodes);
+    }
+    assert!(controls[0] > controls[1]);
+    let untimed = side(&|side| side["engine"] == "ostrich75");
+    assert_eq!(untimed["stands_for"], Value::Null);
+    let pgn = fs::read_to_string(path).unwrap();
+    assert!(pgn.contains("[BlackStandsFor \"2s/move on nova1200\"]"));
+
+    let [fast, slow] = [controls[0], controls[1]];
+    let by_hand = json(&mut ironmate(&format!(
+        "tournament ostrich,tc={fast}nodes ostrich,tc={slow}nodes,name=Slow ostrich75,tc=1ply \
+         --machine native --max-moves 30"
+    )));
+    assert_eq!(document["games"][0], by_hand["games"][0]);
+}
+
+#[test]
+fn nodes_stand_only_for_a_time_a_move_on_one_processor() {
+    for wrong in ["--tc 40/2h", "--tc 1s/move --cpus 2"] {
+        let mut command = ironmate(&format!("match ostrich lachex --as-nodes {wrong}"));
+        let errors = command.assert().code(2).get_output().stderr.clone();
+        assert!(String::from_utf8(errors).unwrap().contains("cannot stand"));
+    }
+}
+
+#[test]
+fn a_game_that_both_sides_score_as_won_is_adjudicated_only_on_request() {
+    let play = |flag: &str| {
+        let event = "match lachex spector --machine native --tc 2ply --games 1 --max-moves 5";
+        let mut command = ironmate(&format!("{event} --openings - {flag}"));
+        // White is a queen and a rook ahead, and far from a mate.
+        json(command.write_stdin("1nb1kbn1/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBN1 w - - 0 1"))
+    };
+    let game = &play("--adjudicate")["games"][0];
+    assert_eq!(game["termination"], "adjudication");
+    assert_eq!(
+        (&game["result"], &game["plies"]),
+        (&json!("1-0"), &json!(6))
+    );
+    assert_eq!(play("")["games"][0]["termination"], "the move limit");
+}

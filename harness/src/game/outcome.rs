@@ -52,6 +52,9 @@ pub enum Termination {
     /// It reached the most moves allowed.
     #[display("the move limit")]
     MoveLimit,
+    /// The scores of both players said how it would end.
+    #[display("adjudication")]
+    Adjudication,
     /// An engine chose an illegal move, as this message says.
     IllegalMove(String),
     /// An engine failed in another way, as this message says.
@@ -64,7 +67,7 @@ impl Termination {
         match self {
             Self::Rules(_) | Self::Resignation | Self::Agreement => "normal",
             Self::Time => "time forfeit",
-            Self::MoveLimit => "adjudication",
+            Self::MoveLimit | Self::Adjudication => "adjudication",
             Self::IllegalMove(_) => "rules infraction",
             Self::Fault(_) => "abandoned",
         }

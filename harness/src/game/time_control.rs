@@ -35,6 +35,19 @@ struct Period {
 }
 
 impl TimeControl {
+    /// So many nodes for every move, or the nearest number that is allowed.
+    pub fn nodes(nodes: u64) -> Self {
+        Self(Kind::Nodes(nodes.clamp(1, MAX_NODES)))
+    }
+
+    /// The time for every move, if that is how it is given.
+    pub fn time_a_move(&self) -> Option<Duration> {
+        match self.0 {
+            Kind::Time(time) => Some(time),
+            _ => None,
+        }
+    }
+
     /// Whether it is measured in time, as against nodes or plies.
     pub fn is_timed(&self) -> bool {
         matches!(self.0, Kind::Clock(_) | Kind::Time(_))

@@ -13,11 +13,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjudication;
 mod cross_table;
 mod openings;
 mod player;
 mod report;
 mod round_robin;
+mod stand_in;
 mod tally;
 
 use std::sync::Arc;
@@ -31,6 +33,7 @@ pub use cross_table::CrossTable;
 pub use openings::Openings;
 pub use player::{Entrant, OutsideProgram, Player, illegal_answer};
 pub use round_robin::RoundRobin;
+pub use stand_in::StandsFor;
 pub use tally::{Elo, Tally};
 
 /// One side of a match.
@@ -43,6 +46,8 @@ pub struct Contestant {
     pub entrant: Entrant,
     /// Its time.
     pub control: TimeControl,
+    /// What that stands for, if it came from [`as_nodes`](Self::as_nodes).
+    pub stands_for: Option<StandsFor>,
 }
 
 impl Contestant {
@@ -52,6 +57,7 @@ impl Contestant {
             name: player_name(&config),
             entrant: Entrant::Engine(config.into()),
             control,
+            stands_for: None,
         }
     }
 
@@ -61,6 +67,7 @@ impl Contestant {
             name,
             entrant: Entrant::Outside(program),
             control,
+            stands_for: None,
         }
     }
 
@@ -144,6 +151,11 @@ impl Match {
     /// Draws a game in which each side has made so many moves.
     pub fn with_max_moves(self, moves: usize) -> Self {
         Self(self.0.with_max_moves(moves))
+    }
+
+    /// Ends a game once the scores of both sides say that it is won or drawn, or plays it out.
+    pub fn with_adjudication(self, adjudicates: bool) -> Self {
+        Self(self.0.with_adjudication(adjudicates))
     }
 
     /// The two sides, with names that differ.

@@ -3,10 +3,10 @@
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::{Contestant, CrossTable, RoundRobin, Tally};
+use super::{Contestant, CrossTable, RoundRobin, StandsFor, Tally};
 use crate::fields::merge;
 use crate::game::short_name;
-use crate::report::{Table, counted};
+use crate::report::{Table, counted, rounded};
 use crate::{Error, Report};
 
 impl RoundRobin {
@@ -16,12 +16,15 @@ impl RoundRobin {
         let games = results.games();
         let document = merge([
             json!({ "a": side_fields(a)?, "b": side_fields(b)?, "seed": seed }),
+            json!({ "adjudicate": self.adjudicates() }),
             json!(tally),
             json!({ "score": tally.score(), "elo": tally.elo(), "games": games }),
         ]);
         let [a, b] = [a, b].map(|side| {
             let machine = side.entrant.machine_label();
-            format!("{} on {machine}, at {}", side.name, side.control)
+            let meaning = (side.stands_for.as_ref()).map(|it| format!(", standing for {it}"));
+            let meaning = meaning.unwrap_or_default();
+            format!("{} on {machine}, at {}{meaning}", side.name, side.control)
         });
         let (score, elo, failures) = (100.0 * tally.score(), tally.elo(), failures(&tally));
         let text = format!(
@@ -49,14 +52,16 @@ impl RoundRobin {
         };
         let (overall, games) = (results.overall(), results.games());
         let text = format!(
-            "{}\n{}\n{}; ranges are at 95%\n{}",
+            "{}\n{}{}\n{}; ranges are at 95%\n{}",
             self.cross_table(results),
+            self.stand_ins(results),
             self.matches(results),
             counted(overall.games(), "game"),
             failures(&overall)
         );
         let document = json!({
             "seed": seed,
+            "adjudicate": self.adjudicates(),
             "standings": standings,
             "pairings": self.pairings().map(pairing).collect_vec(),
             "time_losses": overall.time_losses,
@@ -91,6 +96,26 @@ impl RoundRobin {
         Table::of(&chain![first, numbers, last].collect_vec(), rows)
     }
 
+    /// A table of what the counts of nodes stand for, if any stands for a time.
+    fn stand_ins(&self, results: &CrossTable) -> String {
+        let row = |place: usize| {
+            let side = &self.contestants()[place];
+            let stands_for = side.stands_for.as_ref()?;
+            let (name, rate) = (short_name(&side.name), rounded(Some(stands_for.nps)));
+            Some([name, side.control.to_string(), stands_for.to_string(), rate])
+        };
+        let rows = results
+            .standings()
+            .into_iter()
+            .filter_map(row)
+            .collect_vec();
+        let headings = ["Side", ">Control", "Stands for", ">Nodes a second"];
+        match rows.is_empty() {
+            true => String::new(),
+            false => format!("{}\n", Table::of(&headings, rows)),
+        }
+    }
+
     /// Each match, for the side that finished higher.
     fn matches(&self, results: &CrossTable) -> Table {
         let standings = results.standings();
@@ -105,7 +130,11 @@ impl RoundRobin {
 }
 
 fn side_fields(side: &Contestant) -> Result<Value, Error> {
-    let own = json!({ "name": side.name, "time_control": side.control.to_string() });
+    let own = json!({
+        "name": side.name,
+        "time_control": side.control.to_string(),
+        "stands_for": side.stands_for.as_ref().map(StandsFor::fields).transpose()?,
+    });
     Ok(merge([own, side.entrant.fields()?]))
 }
 

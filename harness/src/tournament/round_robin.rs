@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::adjudication::Adjudicator;
 use super::{Contestant, CrossTable, GameLog, MatchError, Openings, PlayedGame, Player};
 use crate::chess::{MAX_GAME_PLIES, Position};
 use crate::game::{Outcome, Scoresheet, Side, Termination};
@@ -19,6 +20,7 @@ pub struct RoundRobin {
     games_a_pairing: usize,
     openings: Openings,
     max_plies: usize,
+    adjudicates: bool,
 }
 
 /// A game that is to be played.
@@ -52,6 +54,7 @@ impl RoundRobin {
             games_a_pairing,
             openings,
             max_plies: MAX_GAME_PLIES,
+            adjudicates: false,
         })
     }
 
@@ -59,6 +62,17 @@ impl RoundRobin {
     pub fn with_max_moves(mut self, moves: usize) -> Self {
         self.max_plies = moves.saturating_mul(2).min(MAX_GAME_PLIES);
         self
+    }
+
+    /// Ends a game once the scores of both sides say that it is won or drawn, or plays it out.
+    pub fn with_adjudication(mut self, adjudicates: bool) -> Self {
+        self.adjudicates = adjudicates;
+        self
+    }
+
+    /// Whether games are adjudicated.
+    pub fn adjudicates(&self) -> bool {
+        self.adjudicates
     }
 
     /// The sides, with names that differ.
@@ -142,6 +156,9 @@ impl RoundRobin {
         for (side, player) in Side::BOTH.into_iter().zip(players) {
             let entrant = player.entrant.after(fixture.meetings);
             sheet.seat_as(side, &player.name, Some(entrant.describe()));
+            if let Some(stands_for) = &player.stands_for {
+                sheet.set_tag(&format!("{side}StandsFor"), stands_for);
+            }
             match entrant.start() {
                 Ok(started) => seated.push(started),
                 Err(error) if !error.is_guest_failure() => return Err(error),
@@ -168,10 +185,14 @@ impl RoundRobin {
         sheet: &mut Scoresheet,
     ) -> (Outcome, [Duration; 2]) {
         let mut used = [Duration::ZERO; 2];
+        let mut adjudicator = self.adjudicates.then(Adjudicator::default);
         loop {
             let side = Side::to_move(sheet.position());
+            let ruling = (adjudicator.as_ref()).and_then(|it| it.ruling(sheet.position()));
             if let Some(outcome) = sheet.outcome() {
                 return (outcome.clone(), used);
+            } else if let Some(ruling) = ruling {
+                sheet.end(ruling);
             } else if sheet.position().history().len() >= self.max_plies {
                 sheet.end(Outcome {
                     winner: None,
@@ -182,6 +203,9 @@ impl RoundRobin {
                     Ok(answer) => {
                         used[side as usize] += answer.used.unwrap_or_default();
                         sheet.record_answer(&answer);
+                        if let Some(adjudicator) = &mut adjudicator {
+                            adjudicator.hear(side, &answer);
+                        }
                     }
                     Err(error) => sheet.end(Outcome::forfeit(side, &error)),
                 }
