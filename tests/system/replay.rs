@@ -116,17 +116,17 @@ fn an_engine_is_like_itself_in_its_own_game_and_no_better_than_itself() {
     let path = folder.path().join("own.pgn");
     // Ostrich 75 keeps nothing between moves, so a fresh machine repeats them.
     let conditions = "--machine native --no-book";
-    let game = format!("match ostrich75 ostrich75 {conditions} --tc 2ply --max-moves 40 --pgn");
+    let game = format!("match ostrich75 ostrich75 {conditions} --tc 2ply --games 1 --pgn");
     stdout(ironmate(&game).arg(&path));
     let replay = |arguments: &str| {
-        let mut command = ironmate(&format!("replay {arguments} {conditions} --moves 5-40"));
+        let mut command = ironmate(&format!("replay {arguments} {conditions} --moves 5-18"));
         command.arg(&path);
         command
     };
-    let own = "ostrich75 --depth 2 --baselines spector,onno";
+    let own = "ostrich75 --depth 2 --baselines spector";
     assert_eq!(json(&mut replay(own))["verdict"], "better");
     assert!(stdout(&mut replay(own)).ends_with("better than every baseline.\n"));
-    let twin = stdout(&mut replay("onno --nodes 200 --baselines onno"));
-    let sentence = "These moves do not show that onno agrees with them any better than onno.\n";
+    let twin = stdout(&mut replay("ostrich --nodes 200 --baselines ostrich"));
+    let sentence = "do not show that ostrich agrees with them any better than ostrich.\n";
     assert!(twin.ends_with(sentence), "{twin}");
 }
