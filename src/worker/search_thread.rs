@@ -238,7 +238,8 @@ mod tests {
 
     #[test]
     fn a_cold_start_is_no_lag_but_a_slow_host_is() {
-        let lags = |taken, due| is_lagging(Duration::from_millis(taken), Duration::from_millis(due));
+        let lags =
+            |taken, due| is_lagging(Duration::from_millis(taken), Duration::from_millis(due));
         assert!(!lags(500, 200) && !lags(30_000, 28_000));
         assert!(lags(200, 20) && lags(6_000, 4_000));
     }

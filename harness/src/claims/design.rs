@@ -347,8 +347,12 @@ impl<'a> Design<'a> {
             Ok(Effect::new("machine", self.model.name(), name, factor))
         };
         let names = timings::neighbours(&self.model).iter();
-        let is_own_rate = matches!(self.figure, Figure::Rate(_) | Figure::Missing);
-        names.filter(|_| is_own_rate).map(effect).collect()
+        // A claim that gives times of its own has a source for them.
+        let is_rate = matches!(self.figure, Figure::Rate(_) | Figure::Missing);
+        names
+            .filter(|_| is_rate && self.claim.set.is_empty())
+            .map(effect)
+            .collect()
     }
 }
 

@@ -16,6 +16,8 @@ use crate::fields::nanos;
 use crate::text;
 
 const HEADER: &str = "ironmate-journal 1";
+/// More than days of searching can count, and few enough that no sum over a run overflows.
+const MAX_COUNT: u64 = 1 << 50;
 
 /// What decides the result of a search, but for its position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,9 +81,7 @@ impl Journal {
         for (number, line) in lines.filter(is_entry) {
             let damaged = || InputError::new(name, Some(number), "this line is damaged");
             let line = serde_json::from_str(line).map_err(|_| damaged())?;
-            if let Line::Search([run, position], ..) = line
-                && (run >= journal.runs.len() || position >= journal.positions.len())
-            {
+            if !journal.can_take(&line) {
                 return Err(damaged());
             }
             journal.add(line);
@@ -137,6 +137,14 @@ impl Journal {
         let groups = search.group_times.map(nanos);
         self.add(Line::Search(key, counts, search.depth, depths, groups));
         &self.text[start..]
+    }
+
+    fn can_take(&self, line: &Line) -> bool {
+        let Line::Search([run, position], counts, ..) = line else {
+            return true;
+        };
+        let is_known = *run < self.runs.len() && *position < self.positions.len();
+        is_known && counts.iter().all(|&count| count <= MAX_COUNT)
     }
 
     fn add(&mut self, line: Line) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{CLAIMS, LACHEX, ONNO, OSTRICH, OSTRICH_75, SPECTOR, variants};
+use super::{LACHEX, ONNO, OSTRICH, OSTRICH_75, SPECTOR, UNOPTIMISED, variants};
 use crate::format::{list, number, rounded, table, text, whole};
 use crate::measurement::{Canary, Figures, Kind, Measurement};
 
@@ -36,7 +36,7 @@ pub fn all() -> Vec<Measurement> {
                 ["", "--no-optimise"],
             ),
             fields: "runs.engine,machine,nps",
-            canaries: &[OSTRICH, OSTRICH_75, LACHEX, SPECTOR, ONNO, CLAIMS],
+            canaries: &[OSTRICH, OSTRICH_75, LACHEX, SPECTOR, ONNO, UNOPTIMISED],
             figures: node_rates,
         },
         Measurement {

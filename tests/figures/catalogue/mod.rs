@@ -23,10 +23,10 @@ const LACHEX: Canary = Canary::Run("ironmate bench lachex --cpus 1,4 --nodes 200
 const SPECTOR: Canary = Canary::Run("ironmate bench spector --nodes 200", SEARCHES);
 const ONNO: Canary = Canary::Run("ironmate bench onno --cpus 1,4 --nodes 200", SEARCHES);
 
-/// Every claim, on every model that it varies, with the optimiser on and off.
-const CLAIMS: Canary = Canary::Run(
-    r#"ironmate claims --nodes 64 --fen "4k3/2r2p2/8/8/4P3/2N1K3/8/8 w - -""#,
-    "rule claims.id,documented_nps,verdict runs.image,nodes,simulated_ns",
+/// Shows a change to the code that the compiler makes without its optimiser, for each family.
+const UNOPTIMISED: Canary = Canary::Run(
+    r#"ironmate bench ostrich lachex --cpus 1 --no-optimise --nodes 64 --fen "4k3/8/8/8/4P3/4K3/8/8 w - -""#,
+    SEARCHES,
 );
 
 /// Quick ones come first.

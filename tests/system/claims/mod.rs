@@ -1,10 +1,13 @@
 //! The claims harness, on searches of one position.
 
+mod files;
+mod journal;
+mod published;
+
 use std::fs;
 
 use assert_cmd::Command;
-use ironmate::claims::{self, Claim};
-use ironmate::{Engine, Machine};
+use ironmate::Machine;
 use serde_json::{Map, Value, json};
 use sim_core::Unit;
 use tempfile::TempDir;
@@ -67,7 +70,7 @@ fn doubling_every_time_halves_the_rate() {
 
 #[test]
 fn a_claim_a_hundred_times_too_high_is_found_against() {
-    let rate = |nodes: f64| json!({ "rate": { "nodes": nodes, "seconds": 1 } });
+    let rate = |nodes: f64| json!({ "node": "moves", "rate": { "nodes": nodes, "seconds": 1 } });
     let bench = "bench ostrich --machine nova4 --time 3m";
     let ours = number(&json(ironmate(bench).args(["--fen", FEN]))["runs"][0]["nps"]);
     let claims = [
@@ -121,11 +124,12 @@ fn a_rate_that_still_moves_with_the_length_of_the_search_gets_no_verdict() {
         assert_eq!([&found["verdict"], &reading["verdict"]], ["unsettled"; 2]);
         assert!(found["attainable"].is_null() && found["reproduced"].is_null());
         assert!(found["reason"].as_str().unwrap().contains("still moving"));
-        let rates = ["sixteenth_nps", "quarter_nps", "nps"].map(|field| number(&reading[field]));
-        assert_eq!(rates, [sixteenth, quarter, full]);
+        assert_eq!(found["bands"], json!([]));
     }
+    let rates = [0, 1, 2].map(|point| number(&document["lengths"][0]["points"][point]["nps"]));
+    assert_eq!(rates, [sixteenth, quarter, full]);
     let [page, chart] = [html, svg].map(|path| fs::read_to_string(path).unwrap());
-    assert!(page.contains("Unsettled in exact, absurd: the rate on 8 CPUs is still moving"));
+    assert!(page.contains("has no verdict, since the result on 8 CPUs is still moving"));
     assert!(chart.contains("unsettled") && !chart.contains("consistent"));
 }
 
@@ -137,7 +141,11 @@ fn a_verdict_needs_a_tournament_move_or_a_steady_rate() {
         ("--nodes 100", "too short", "unsettled"),
         ("--time 1ns", "too short", "unsettled"),
     ] {
-        let document = json(ironmate(&format!("claims O1 {length} --fen")).arg(FEN));
+        let slow = claim(
+            "A",
+            json!({ "node": "moves", "rate": { "nodes": 20, "seconds": 1 } }),
+        );
+        let document = json(test(&[slow], &format!("{length} --fen")).arg(FEN));
         let found = &document["claims"][0];
         assert_eq!(
             [&found["readings"][0]["settling"], &found["verdict"]],
@@ -147,21 +155,109 @@ fn a_verdict_needs_a_tournament_move_or_a_steady_rate() {
     }
 }
 
-#[test]
-fn a_settled_reading_is_not_found_against_while_the_top_of_the_range_moves() {
-    let absurd = json!({ "processors": null, "rate": { "nodes": 1e6, "seconds": 1 } });
-    let document = json(test(&[claim("A", absurd)], "--nodes 8000 --fen").arg(FEN));
-    let found = &document["claims"][0];
-    let settling = [0, 1].map(|index| &found["readings"][index]["settling"]);
-    assert_eq!(settling, ["steady", "moving"]);
-    assert_eq!(
-        [&found["readings"][0]["verdict"], &found["verdict"]],
-        ["unsettled"; 2]
-    );
+/// Each reading's name, on searches too short for anything else.
+fn readings(changes: Value) -> Vec<String> {
+    let document = json(test(&[claim("A", changes)], "--nodes 32 --fen").arg(FEN));
+    let readings = document["claims"][0]["readings"].as_array().unwrap().iter();
+    Vec::from_iter(readings.map(|it| it["name"].as_str().unwrap().to_owned()))
 }
 
 #[test]
-fn results_ignore_threads_and_each_end_of_a_range_is_a_real_run() {
+fn a_reading_is_made_for_all_that_a_source_leaves_open() {
+    assert_eq!(
+        readings(json!({})),
+        ["1 CPU, moves made", "1 CPU, positions scored"]
+    );
+    assert_eq!(
+        readings(json!({ "node": "generated" })),
+        ["1 CPU, moves generated"]
+    );
+    let [alone, splitting, unsynchronised] = [
+        "1 CPU, moves made",
+        "8 CPUs, principal variation splitting, moves made",
+        "8 CPUs, unsynchronised deepening, moves made",
+    ];
+    let of = |year, options| {
+        readings(json!({ "node": "moves", "processors": null, "year": year, "options": options }))
+    };
+    assert_eq!(of(1986, json!({})), [alone, splitting, unsynchronised]);
+    // The second method is of 1986, and a claim may also say which ran.
+    assert_eq!(of(1985, json!({})), [alone, "8 CPUs, moves made"]);
+    assert_eq!(of(1986, json!({ "METHOD": 1 })).len(), 2);
+}
+
+#[test]
+fn a_claim_whose_readings_disagree_says_on_what_it_depends() {
+    let bench = json(ironmate("bench ostrich --machine nova4 --time 3m --fen").arg(FEN));
+    let rate = json!({ "nodes": bench["runs"][0]["nps"], "seconds": 1 });
+    let open = claim(
+        "A",
+        json!({ "node": "moves", "processors": null, "rate": rate }),
+    );
+    let document = json(test(&[open], "--check --fen").arg(FEN));
+    let found = &document["claims"][0];
+    let verdicts = [0, 1].map(|index| &found["readings"][index]["verdict"]);
+    assert_eq!(verdicts, ["consistent", "attainable"]);
+    assert_eq!(found["verdict"], "depends");
+    assert_eq!(found["depends_on"], json!(["processors"]));
+    assert_eq!(
+        [&found["attainable"], &found["reproduced"]],
+        ["yes", "depends"]
+    );
+    let sentence = found["finding"].as_str().unwrap();
+    let ending = "matches our reconstruction with 1 CPU, and is bettered by it with 8 CPUs.";
+    assert!(sentence.ends_with(ending), "{sentence}");
+}
+
+#[test]
+fn a_range_of_rates_is_consistent_if_any_of_it_is() {
+    let between =
+        |nodes, up_to| json!({ "rate": { "nodes": nodes, "up_to": up_to, "seconds": 1 } });
+    let claims = [
+        claim("below", between(1, 20)),
+        claim("around", between(20, 100_000)),
+        claim("above", between(50_000, 100_000)),
+    ];
+    let document = json(test(&claims, "--fen").arg(FEN));
+    let verdicts = [0, 1, 2].map(|index| &document["claims"][index]["verdict"]);
+    assert_eq!(verdicts, ["attainable", "consistent", "implausible"]);
+    assert_eq!(document["claims"][2]["documented_nps"], 75_000.0);
+}
+
+#[test]
+fn a_depth_is_held_against_the_plies_finished_in_its_time() {
+    let search = "search ostrich --machine nova4 --time 2m --no-book --fen";
+    let ours = number(&json(ironmate(search).arg(FEN))["results"][0]["depth"]);
+    let of = |plies: f64| json!({ "rate": null, "depth": { "plies": plies, "seconds": 120 } });
+    let claims = [("1", 1.0), ("ours", ours), ("20", 20.0)].map(|(id, it)| claim(id, of(it)));
+    let document = json(test(&claims, "--fen").arg(FEN));
+    let verdicts = [0, 1, 2].map(|index| &document["claims"][index]["verdict"]);
+    assert_eq!(verdicts, ["attainable", "consistent", "implausible"]);
+    assert_eq!(document["claims"][0]["simulated_plies"], ours);
+}
+
+#[test]
+fn a_run_of_fewer_positions_is_scaled_to_them_all() {
+    let eight = claim(
+        "A",
+        json!({ "processors": 8, "node": "moves", "model": "nova" }),
+    );
+    let document = json(&mut test(&[eight], "--held-out=14"));
+    let reading = &document["claims"][0]["readings"][0];
+    let bench = |arguments: &str| {
+        let bench = json(&mut ironmate(&format!(
+            "bench ostrich --time 3m {arguments}"
+        )));
+        number(&bench["runs"][0]["nps"])
+    };
+    let scale = bench("--held-out=14") / bench("--held-out=12");
+    let expected = scale * bench("--machine nova --cpus 8 --held-out=12");
+    assert!((number(&reading["nps"]) / expected - 1.0).abs() < 1e-9);
+    assert!(number(&reading["sampling_error"]) > 0.0);
+}
+
+#[test]
+fn results_ignore_threads_and_each_effect_is_of_two_real_runs() {
     let run = |jobs: &str| {
         let mut command = ironmate("claims l1 L4 C1 --nodes 200 --jobs");
         let mut document = json(command.args([jobs, "--fen", FEN]));
@@ -176,18 +272,27 @@ fn results_ignore_threads_and_each_end_of_a_range_is_a_real_run() {
         let arguments = command.strip_prefix("ironmate ").unwrap();
         json(ironmate(arguments).args(["--fen", FEN]))
     };
-    for (field, run) in [("low_nps", "slow_run"), ("high_nps", "fast_run")] {
-        let run = &document["runs"][rate[run].as_u64().unwrap() as usize];
+    let nps_of = |index: &Value| {
+        let run = &document["runs"][index.as_u64().unwrap() as usize];
         let again = &repeat(run["command"].as_str().unwrap())["runs"][0];
-        assert_eq!(again["nps"], rate[field]);
         assert_eq!(again["image"], run["image"]);
+        number(&again["nps"])
+    };
+    for effect in rate["effects"].as_array().unwrap() {
+        let factor = nps_of(&effect["run"]) / nps_of(&effect["reference_run"]);
+        assert!(
+            (number(&effect["factor"]) - factor).abs() < 1e-9,
+            "{effect}"
+        );
+        assert_eq!(effect["in_range"], effect["input"] != "code quality");
     }
+    assert!(nps_of(&rate["slow_run"]) < nps_of(&rate["fast_run"]));
     let [low, nps, high] = ["low_nps", "simulated_nps", "high_nps"].map(|f| number(&rate[f]));
     assert!(low < nps && nps < high);
 
     // 50,000 nodes a second at 9.5 ns.
     let allowed = |index: usize| number(&rate["readings"][index]["allowed_clocks_per_node"]);
-    assert_eq!([allowed(0).round(), allowed(1).round()], [2105.0, 8421.0]);
+    assert_eq!([allowed(0).round(), allowed(4).round()], [2105.0, 8421.0]);
 
     let command = split["command"].as_str().unwrap();
     for group in repeat(command)["groups"].as_array().unwrap() {
@@ -233,27 +338,7 @@ fn names_stay_text_in_the_page_the_chart_and_the_csv() {
         }
     }
     assert!(page.contains("=2+2 &lt;i&gt;"));
-    assert!(page.find("The rule").unwrap() < page.find("Findings").unwrap());
-}
-
-#[test]
-fn the_built_in_claims_are_tested_where_they_can_be() {
-    let can_run = |claim: &&Claim| claim.engine.is_some() && claim.model.is_some();
-    let ids: Vec<_> = Claim::all().iter().filter(can_run).map(|c| &c.id).collect();
-    assert_eq!(ids, ["O1", "O2", "O3", "O4", "L1", "L2", "L4", "S1"]);
-
-    let document = json(ironmate("claims O2 O4 --nodes 100").args(["--fen", FEN]));
-    let [early, late] = [0, 1].map(|index| &document["claims"][index]);
-    assert_eq!(early["cpus"], Engine::named("ostrich").unwrap().max_cpus());
-    for field in ["simulated_nps", "low_nps", "high_nps"] {
-        assert_eq!(early[field], late[field], "the figure affects no run");
-    }
-    let ladder = document["speed_ups"].as_array().unwrap().iter();
-    assert!(
-        ladder
-            .map(|rung| number(&rung["cpus"]))
-            .eq([1.0, 2.0, 4.0, 8.0])
-    );
+    assert!(page.find("Findings").unwrap() < page.find("The rule").unwrap());
 }
 
 #[test]
@@ -271,16 +356,12 @@ fn a_machine_with_no_model_is_compared_by_instructions() {
     let found = &document["claims"][0];
     let instructions = |whose| number(&found[format!("{whose}_instructions_per_node")]);
     assert_eq!(instructions("documented").round(), 3_667.0);
-    assert!(instructions("simulated") < instructions("high"));
+    assert!(instructions("low") < instructions("high"));
     assert_eq!(found["comparison"], "across machines");
     assert!(found["attainable"].is_null() && found["ratio"].is_null());
     assert_eq!(found["verdict"], "unsettled");
 
     let repeat = found["command"].as_str().unwrap();
-    assert!(
-        repeat.ends_with("--option COUNT=1 --option SCAN=1"),
-        "{repeat}"
-    );
     let again = json(ironmate(repeat.strip_prefix("ironmate ").unwrap()).args(["--fen", FEN]));
     assert_eq!(
         number(&again["runs"][0]["instructions_per_node"]),
@@ -298,7 +379,8 @@ fn a_machine_with_no_model_is_compared_by_instructions() {
 #[test]
 fn a_comparison_across_machines_is_consistent_or_undecided() {
     // Ostrich takes about 3,000 instructions a node, and these imply 3,000 and 30,000.
-    let at = |mips| json!({ "mips": mips, "rate": { "nodes": 1000, "seconds": 1 } });
+    let at =
+        |mips| json!({ "mips": mips, "node": "moves", "rate": { "nodes": 1000, "seconds": 1 } });
     let claims = [claim("near", at(3)), claim("far", at(30))];
     let document = json(test(&claims, "--fen").arg(FEN));
     let verdicts = [0, 1].map(|index| &document["claims"][index]["verdict"]);
@@ -307,89 +389,18 @@ fn a_comparison_across_machines_is_consistent_or_undecided() {
 
 #[test]
 fn what_cannot_be_tested_is_said_at_once() {
-    let known = "O1, O2, O3, O4, L1, L2, L3, L4, C1, C2, C3, S1";
+    let known = "O0, O1, O2, O3, O4, L1, L2, L3, L4, C1, C2, C3, S1";
     let unknown = ironmate("claims O1 X9").assert().code(2);
     unknown.stderr(format!(
         "error: unknown claim `X9`; the claims are {known}\n"
     ));
-    assert!(stdout(&mut ironmate("claims L3")).contains("Y-MP 2E has no model"));
-    ironmate("claims L3 --check").assert().code(1);
+    assert!(stdout(&mut ironmate("claims C2")).contains("Cray Blitz has no reconstruction"));
+    ironmate("claims C2 --check").assert().code(1);
     ironmate("claims --html nowhere/page.html").assert().code(2);
     let mated = ironmate("claims --positions inputs/fen/checkmated.fen").assert();
     mated
         .code(2)
         .stderr("error: no position has a move to search\n");
     let listed = json(&mut ironmate("claims --list"));
-    assert_eq!(listed["claims"][4]["documented_nps"], 50_000.0);
-}
-
-#[test]
-fn a_bad_file_is_refused_with_its_line_and_cause() {
-    let second = |changes| file(&[claim("A", json!({})), claim("B", changes)]);
-    for (text, culprit, cause) in [
-        (second(json!({ "id": "a" })), "\"a\"", "a is used twice"),
-        (
-            second(json!({ "engine": "belle" })),
-            "belle",
-            "the engines are",
-        ),
-        (
-            second(json!({ "model": "xmp48" })),
-            "xmp48",
-            "cannot run on",
-        ),
-        (second(json!({ "model": "native" })), "native", "simulated"),
-        (second(json!({ "cpus": 2 })), "cpus", "unknown field `cpus`"),
-        (
-            second(json!({ "year": "c. 1980" })),
-            "c. 1980",
-            "a whole number",
-        ),
-        (second(json!({ "mips": 0 })), "mips", "takes numbers"),
-        (
-            second(json!({ "mips": 1, "processors": null })),
-            "mips",
-            "needs `processors`",
-        ),
-        (
-            second(json!({ "options": { "SCAN": 1 } })),
-            "options",
-            "SCAN",
-        ),
-        (second(json!({ "processors": 0 })), ": 0", "cannot be 0"),
-        (
-            second(json!({ "set": { "lda": 0 } })),
-            "\"set\"",
-            "`lda` must be a whole number from 1",
-        ),
-        (
-            second(json!({})).replacen("180", "0", 1),
-            "\"rate\"",
-            "takes numbers",
-        ),
-        (
-            second(json!({})).replacen(": 1,", ": 2,", 1),
-            "schema",
-            "only schema 1",
-        ),
-        (second(json!({})).replace("\"B\"", "B"), "B", "not JSON"),
-    ] {
-        let error = claims::from_bytes("mine.json", text.as_bytes()).unwrap_err();
-        let line = text.lines().position(|line| line.contains(culprit));
-        assert_eq!(error.line(), line.map(|index| index + 1), "{error}");
-        assert!(error.cause().contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn a_file_reads_the_same_however_it_was_saved() {
-    let text = file(&[claim("É1", json!({}))]);
-    let read = |bytes: &[u8]| claims::from_bytes("mine.json", bytes).unwrap();
-    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
-    let exported = text.replace("1980", "\"1980\"").replace(": 1,", ": 1.0,");
-    for bytes in [windows.into_bytes(), utf16, latin1, exported.into_bytes()] {
-        assert_eq!(read(&bytes), read(text.as_bytes()));
-    }
+    assert_eq!(listed["claims"][5]["documented_nps"], 50_000.0);
 }
