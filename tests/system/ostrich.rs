@@ -137,6 +137,32 @@ fn without_selectivity_the_machines_agree_with_one() {
 }
 
 #[test]
+fn the_helpers_follow_the_leaders_plan_and_options() {
+    // The queen's knight would block the c-pawn, and two knights cannot mate.
+    for (position, option) in [
+        (
+            "rnbqkb1r/ppp1pppp/5n2/3p4/3P4/5N2/PPP1PPPP/RNBQKB1R w KQkq - 2 3",
+            "STRATEGY",
+        ),
+        ("8/8/4k3/3p4/8/2N5/8/4K1N1 w - -", "ENDINGS"),
+    ] {
+        let scores = [0, 1].map(|value| {
+            let score = |config: Config| {
+                let config = config.with_option("SELECT", 0).unwrap();
+                let config = config.with_option(option, value).unwrap();
+                search(&config, &fen(position), &Limits::depth(3)).score
+            };
+            let alone = score(native(&team(1, SPLITTING)));
+            for method in METHODS {
+                assert_eq!(score(team(8, method)), alone, "{option} {value}");
+            }
+            alone
+        });
+        assert_ne!(scores[0], scores[1], "{option}");
+    }
+}
+
+#[test]
 fn the_machines_cope_with_few_moves_or_none() {
     for method in METHODS {
         let mut session = team(8, method).boot().unwrap();

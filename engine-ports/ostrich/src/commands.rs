@@ -1,19 +1,12 @@
 //! The console requests that both programs answer alike.
 
-use ironmate_machine::nova::{Int, Table, print};
-use ironmate_protocol::nova::letters::{C, E, L, S, T};
+use ironmate_machine::nova::Int;
 use ironmate_protocol::nova::{
-    Count, Name, PackedMove, Refusal, Request, Setup, begin_best, begin_iteration, begin_moves,
-    begin_partial, end_best, end_line, end_term, print_move, print_no_move, print_perft,
-    print_total, refuse, reply_ok,
+    Count, PackedMove, Refusal, Request, Setup, begin_best, begin_iteration, begin_moves,
+    begin_partial, end_best, end_line, print_move, print_no_move, print_perft, refuse, reply_ok,
 };
 
 use crate::evaluate::OPENING_PLIES;
-use crate::evaluate::path::material_ratio;
-use crate::evaluate::pawns::{central_pawns, doubled_pawns, passed_pawns, pawn_advancement};
-use crate::evaluate::pieces::{
-    blocked_centre_pawns, board_control, development, king_safety, material,
-};
 use crate::generate::{self, threats::would_attack};
 use crate::geometry::NOWHERE;
 use crate::moves::Move;
@@ -22,16 +15,13 @@ use crate::position::FIFTY_MOVES;
 use crate::search::Searcher;
 use crate::search::line::{LINE_LENGTH, Line, Verdict};
 
-/// The option that turns selectivity off (0) or on (1).
-pub static SELECT: Name = Table([S, E, L, E, C, T, 0, 0]);
-
 impl Searcher {
     /// Readies a new searcher, in the initial position.
     #[inline(never)]
     pub fn start(&mut self) {
         let mut initial = Setup::default();
         initial.set_initial();
-        self.selective = true;
+        self.reset_options();
         self.set_up(&initial);
     }
 
@@ -151,44 +141,6 @@ impl Searcher {
         fits
     }
 
-    /// Answers `EVAL`. The path is the last move played, if there has been no search since.
-    #[inline(never)]
-    pub fn answer_evaluate(&mut self) {
-        let total = self.evaluator.score(&self.position);
-        let position = &self.position;
-        let ledger = self.evaluator.ledger(position);
-        let us = position.side;
-        let them = us.opponent();
-        print("TERM MATERIAL");
-        end_term(us.signed(material(position)));
-        print("TERM MATERIAL_RATIO");
-        end_term(us.signed(material_ratio(position, &self.evaluator.root)));
-        print("TERM CASTLING");
-        end_term(us.signed(ledger.castling));
-        print("TERM BOARD_CONTROL");
-        end_term(us.signed(board_control(position)));
-        print("TERM TEMPI");
-        end_term(us.signed(ledger.tempi));
-        print("TERM EARLY_QUEEN");
-        end_term(us.signed(ledger.early_queen));
-        print("TERM BLOCKED_CENTRE_PAWNS");
-        end_term(blocked_centre_pawns(position, us) - blocked_centre_pawns(position, them));
-        print("TERM DEVELOPMENT");
-        end_term(development(position, us) - development(position, them));
-        print("TERM CENTRAL_PAWNS");
-        end_term(central_pawns(position, us) - central_pawns(position, them));
-        print("TERM PAWN_ADVANCEMENT");
-        end_term(pawn_advancement(position, us) - pawn_advancement(position, them));
-        print("TERM DOUBLED_PAWNS");
-        end_term(doubled_pawns(position, us) - doubled_pawns(position, them));
-        print("TERM KING_SAFETY");
-        end_term(king_safety(position, us) - king_safety(position, them));
-        print("TERM PASSED_PAWNS");
-        end_term(passed_pawns(position, us) - passed_pawns(position, them));
-        print_total(total);
-        reply_ok();
-    }
-
     /// Prints a verdict as the result of an iteration.
     #[inline(never)]
     pub fn report_iteration(&self, verdict: &Verdict) {
@@ -228,17 +180,6 @@ impl Searcher {
             &self.limits.statistics,
             verdict.basis,
         );
-        reply_ok();
-    }
-}
-
-/// Answers `SET` for an option that is 0 or 1.
-#[inline(never)]
-pub fn set_switch(switch: &mut bool, value: Int) {
-    if value > 1 {
-        refuse(Refusal::BadValue);
-    } else {
-        *switch = value == 1;
         reply_ok();
     }
 }

@@ -123,6 +123,28 @@ pub fn distance(from: Square, to: Square) -> Int {
     (file(from) - file(to)).abs() + (rank(from) - rank(to)).abs()
 }
 
+/// The number of king's moves between two squares.
+#[inline(never)]
+pub fn king_moves(from: Square, to: Square) -> Int {
+    let files = (file(from) - file(to)).abs();
+    files.max((rank(from) - rank(to)).abs())
+}
+
+/// The square that is to White as this one is to `side`.
+#[inline(never)]
+pub fn seen_by(side: Side, square: Square) -> Square {
+    if side == Side::WHITE {
+        square
+    } else {
+        SEVEN_RANKS - (square & SEVEN_RANKS) + file(square)
+    }
+}
+
+/// 1 for a dark square and 2 for a light one, so that a set of colours is two bits.
+pub fn colour(square: Square) -> Int {
+    1 + ((file(square) + rank(square)) & 1)
+}
+
 pub fn first_direction(piece: Piece) -> Direction {
     FIRST_DIRECTIONS[KING + piece]
 }

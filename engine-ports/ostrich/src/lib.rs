@@ -17,6 +17,7 @@ mod evaluate;
 mod generate;
 mod geometry;
 mod moves;
+mod options;
 pub mod ostrich75;
 pub mod ostrich81;
 mod pieces;

@@ -1,27 +1,97 @@
 //! The measurements of ostrich.md.
 
+use serde_json::Value;
+
 use super::engines::{TIMES, speed_ups};
-use super::{OSTRICH, variants};
-use crate::format::{list, ratio};
-use crate::measurement::{Kind, Measurement};
+use super::{OSTRICH, OSTRICH_75, variants};
+use crate::format::{number, ratio, score, table};
+use crate::measurement::{Figures, Kind, Measurement};
+
+/// The default, and then each option's other setting. Ostrich 75 has those of the first six.
+const SETTINGS: [&str; 11] = [
+    "",
+    "LAZY=0",
+    "PAWNS=0",
+    "KILLERS=0",
+    "ORDER=1",
+    "ENDINGS=0",
+    "STRATEGY=0",
+    "FUTILITY=0",
+    "CHECKS=0",
+    "STAGED=0",
+    "CAPTURES=2",
+];
+const SETTINGS_75: usize = 6;
 
 pub fn all() -> Vec<Measurement> {
-    vec![Measurement {
-        name: "ostrich-cpus",
-        kind: Kind::Simulated,
-        commands: variants(
-            "ironmate bench ostrich --machine supernova --depth 4 --cpus 1,2,4,8",
-            ["", "--option METHOD=1"],
-        ),
-        fields: TIMES,
-        canaries: &[OSTRICH],
-        figures: |outputs| {
-            let runs = list(&outputs[1]["runs"]);
-            let [alone, eight] = [0, 3].map(|run| &runs[run]["simulated_ns"]);
-            vec![
-                ("table", speed_ups(&outputs[0])),
-                ("unsynchronised", ratio(alone, eight)),
-            ]
+    vec![
+        Measurement {
+            name: "ostrich-cpus",
+            kind: Kind::Simulated,
+            commands: variants(
+                "ironmate bench ostrich --machine supernova --held-out=30 --depth 4 --cpus 1,2,4,8",
+                ["", "--option METHOD=1"],
+            ),
+            fields: TIMES,
+            canaries: &[OSTRICH],
+            figures: |outputs| {
+                vec![
+                    ("table", speed_ups(&outputs[0])),
+                    ("unsynchronised", speed_ups(&outputs[1])),
+                ]
+            },
         },
-    }]
+        Measurement {
+            name: "ostrich-options",
+            kind: Kind::Simulated,
+            commands: with_each("ostrich", &SETTINGS),
+            fields: TIMES,
+            canaries: &[OSTRICH],
+            figures: effects,
+        },
+        Measurement {
+            name: "ostrich75-options",
+            kind: Kind::Simulated,
+            commands: with_each("ostrich75", &SETTINGS[..SETTINGS_75]),
+            fields: TIMES,
+            canaries: &[OSTRICH_75],
+            figures: effects,
+        },
+        Measurement {
+            name: "ostrich-strategies",
+            kind: Kind::Simulated,
+            commands: vec![
+                "ironmate match ostrich ostrich,STRATEGY=0 --machine native --tc 2000nodes --games 200"
+                    .into(),
+            ],
+            fields: "wins,draws,losses",
+            canaries: &[OSTRICH],
+            figures: |outputs| vec![("score", score(&outputs[0]))],
+        },
+    ]
+}
+
+fn with_each(engine: &str, settings: &[&str]) -> Vec<String> {
+    let bench = format!("ironmate bench {engine} --machine supernova --held-out=30 --depth 4");
+    let command = |setting: &&str| match *setting {
+        "" => bench.clone(),
+        _ => format!("{bench} --option {setting}"),
+    };
+    settings.iter().map(command).collect()
+}
+
+/// The rate, the nodes and the time with each other setting, as multiples of the default's.
+fn effects(outputs: &[Value]) -> Figures {
+    let rate = |run: &Value| number(&run["nodes"]) / number(&run["simulated_ns"]);
+    let usual = &outputs[0]["runs"][0];
+    let rows = SETTINGS.iter().zip(outputs).skip(1).map(|(name, output)| {
+        let run = &output["runs"][0];
+        vec![
+            format!("`{name}`"),
+            format!("{:.2}", rate(run) / rate(usual)),
+            ratio(&run["nodes"], &usual["nodes"]),
+            ratio(&run["simulated_ns"], &usual["simulated_ns"]),
+        ]
+    });
+    vec![("table", table("Option|>Node rate|>Nodes|>Time", rows))]
 }

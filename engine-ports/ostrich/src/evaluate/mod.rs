@@ -1,21 +1,28 @@
 //! The static evaluation: thirteen routines, each one heuristic, in centipawns.
 //!
 //! The record names the heuristics and gives no weights, so every number here is our choice.
+//! So are the rules for [`endings`], and Ostrich 81's [`strategy`].
 
+mod endings;
+pub mod escort;
 pub mod path;
 pub mod pawns;
 pub mod pieces;
+mod strategy;
+mod terms;
 
 use ironmate_machine::nova::{Int, Table};
 
 use self::path::{Root, castling, early_queen, material_ratio, tempi};
 use self::pawns::{central_pawns, doubled_pawns, passed_pawns, pawn_advancement};
 use self::pieces::{blocked_centre_pawns, board_control, development, king_safety, material};
+use self::strategy::Plan;
+use crate::options::EvaluationOptions;
 use crate::pieces::{EMPTY, MINOR_VALUE, PAWN, ROOK_VALUE, Side};
 use crate::position::signature::Signature;
 use crate::position::{POSITIONS, Position};
 
-const PAWN_MEMORY: usize = 256;
+const PAWN_MEMORY: usize = 128;
 
 /// The most that the positional terms are expected to have changed since they were last summed.
 const POSITIONAL_SWING: Int = 150;
@@ -29,6 +36,8 @@ pub struct Ledger {
     pub castling: Int,
     pub tempi: Int,
     pub early_queen: Int,
+    /// How well the first move serves the plan.
+    strategy: Int,
     /// All but material, at the last position on this line that was fully evaluated.
     positional: Int,
 }
@@ -42,9 +51,13 @@ struct PawnScore {
 
 #[derive(Default)]
 pub struct Evaluator {
+    pub options: EvaluationOptions,
     pub root: Root,
     /// The ply of the game from which moves no longer count as opening moves.
     pub opening_ends: Int,
+    /// Whether the root has a plan.
+    is_planned: bool,
+    plan: Plan,
     ledgers: Table<Ledger, POSITIONS>,
     /// A search meets few arrangements of pawns, and each many times.
     pawn_scores: Table<PawnScore, PAWN_MEMORY>,
@@ -57,12 +70,21 @@ impl Evaluator {
         self.root.white_material = position.armies.white.material;
         self.root.black_material = position.armies.black.material;
         self.ledgers[0] = Ledger::default();
+        self.is_planned = self.options.has_strategies
+            && position.game_ply < self.opening_ends
+            && !in_ending(position, position.side);
+        if self.is_planned {
+            self.plan.choose(position);
+        }
     }
 
     /// Enters the move that has just been made.
     #[inline(never)]
     pub fn follow(&mut self, position: &Position) {
         self.ledgers[position.ply] = self.ledgers[position.ply - 1];
+        if position.ply == 1 && self.is_planned {
+            self.follow_plan(position);
+        }
         let ledger = &mut self.ledgers[position.ply];
         let made = position.last();
         if made.victim != EMPTY || made.piece.abs() == PAWN {
@@ -76,21 +98,25 @@ impl Evaluator {
         ledger.early_queen += mover.signed(early_queen(position, made, game_ply));
     }
 
+    #[inline(never)]
+    fn follow_plan(&mut self, position: &Position) {
+        let mover = position.side.opponent();
+        let ledger = &mut self.ledgers[1];
+        ledger.strategy = mover.signed(self.plan.score(position, position.last()));
+        ledger.positional += ledger.strategy;
+    }
+
     /// Keeps the path so far when its one move becomes part of the game, so that it can be shown.
     pub fn commit(&mut self) {
         self.ledgers[0] = self.ledgers[1];
     }
 
-    pub fn ledger(&self, position: &Position) -> &Ledger {
-        &self.ledgers[position.ply]
-    }
-
-    /// The sum of all thirteen terms, for the side to move.
+    /// The sum of all the terms, for the side to move.
     #[inline(never)]
     pub fn score(&mut self, position: &Position) -> Int {
         let pawns = self.pawn_score(position);
         let ledger = &mut self.ledgers[position.ply];
-        let by_path = ledger.castling + ledger.tempi + ledger.early_queen;
+        let by_path = ledger.castling + ledger.tempi + ledger.early_queen + ledger.strategy;
         let positional = by_path
             + pawns
             + material_ratio(position, &self.root)
@@ -98,7 +124,17 @@ impl Evaluator {
             + piece_terms(position, Side::WHITE)
             - piece_terms(position, Side::BLACK);
         ledger.positional = positional;
-        position.side.signed(material(position) + positional)
+        let mut score = material(position) + positional;
+        if self.is_known_ending(position) {
+            score = endings::revise(position, score);
+        }
+        position.side.signed(score)
+    }
+
+    /// Whether the rules for endings apply. One move can then change the score by any amount.
+    #[inline(always)]
+    pub fn is_known_ending(&self, position: &Position) -> bool {
+        endings::is_sparse(position) && self.options.knows_endings
     }
 
     /// As [`Self::score`], but only an estimate if material puts it far outside the window.
@@ -106,7 +142,8 @@ impl Evaluator {
     pub fn score_within(&mut self, position: &Position, alpha: Int, beta: Int) -> Int {
         let positional = self.ledgers[position.ply].positional;
         let estimate = position.side.signed(material(position) + positional);
-        if estimate - beta >= POSITIONAL_SWING || alpha - estimate >= POSITIONAL_SWING {
+        let is_far = estimate - beta >= POSITIONAL_SWING || alpha - estimate >= POSITIONAL_SWING;
+        if is_far && !self.is_known_ending(position) {
             return estimate;
         }
         self.score(position)
@@ -123,7 +160,7 @@ impl Evaluator {
             high: white.high.wrapping_sub(black.high),
         };
         let known = &mut self.pawn_scores[signature.low as Int & (PAWN_MEMORY as Int - 1)];
-        if !known.signature.matches(&signature) {
+        if !known.signature.matches(&signature) || !self.options.caches_pawns {
             known.signature = signature;
             known.score = pawn_terms(position, Side::WHITE) - pawn_terms(position, Side::BLACK);
         }

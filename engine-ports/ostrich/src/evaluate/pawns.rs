@@ -3,7 +3,7 @@
 use ironmate_machine::nova::{Int, Table};
 
 use super::in_ending;
-use crate::geometry::{D1, E1, ONE_RANK, file, own_rank};
+use crate::geometry::{D1, E1, ONE_RANK, Square, file, own_rank};
 use crate::pieces::{PAWN, Side};
 use crate::position::Position;
 use crate::position::army::rank_bit;
@@ -65,27 +65,30 @@ pub fn doubled_pawns(position: &Position, side: Side) -> Int {
 #[inline(never)]
 pub fn passed_pawns(position: &Position, side: Side) -> Int {
     let army = position.armies.of(side);
-    let guards = &position.armies.of(side.opponent()).pawn_ranks;
     let mut score = 0;
     let mut pawns = army.pawns;
     while pawns.any() {
         let square = army.squares[pawns.first()];
         pawns = pawns.rest();
-        let bit = rank_bit(square);
-        let ahead = if side == Side::WHITE {
-            (bit << 1).wrapping_neg()
-        } else {
-            bit - 1
-        };
-        let left = file(square);
-        if guards[left + 1] & ahead == 0
-            && guards[left] & ahead == 0
-            && guards[left + 2] & ahead == 0
-        {
+        if is_passed(position, side, square) {
             score += PASSED[own_rank(side, square)];
         }
     }
     doubled_in_ending(position, side, score)
+}
+
+/// Whether no enemy pawn stands ahead of a pawn, on its file or the next.
+#[inline(always)]
+pub fn is_passed(position: &Position, side: Side, square: Square) -> bool {
+    let guards = &position.armies.of(side.opponent()).pawn_ranks;
+    let bit = rank_bit(square);
+    let ahead = if side == Side::WHITE {
+        (bit << 1).wrapping_neg()
+    } else {
+        bit - 1
+    };
+    let left = file(square);
+    guards[left + 1] & ahead == 0 && guards[left] & ahead == 0 && guards[left + 2] & ahead == 0
 }
 
 fn doubled_in_ending(position: &Position, side: Side, score: Int) -> Int {

@@ -7,7 +7,7 @@ use crate::geometry::{
     B1, C1, D1, E1, F1, G1, ONE_RANK, Square, TURN, centrality, direction_limit, distance, file,
     first_direction, home, own_rank, sector, step,
 };
-use crate::pieces::{BISHOP, EMPTY, KING, KNIGHT, MINOR_VALUE, PAWN, Side};
+use crate::pieces::{BISHOP, EMPTY, KING, KNIGHT, PAWN, Side};
 use crate::position::Position;
 use crate::position::army::{Army, rank_bit};
 
@@ -20,16 +20,10 @@ const PAWN_BEFORE_KING: Int = 12;
 const PAWN_TWO_BEFORE_KING: Int = 7;
 const PIECE_IN_SECTOR: Int = 3;
 
-/// White's material less Black's. A lead of a lone minor piece cannot win, and counts for nothing.
+/// White's material less Black's.
 #[inline(always)]
 pub fn material(position: &Position) -> Int {
-    let balance = position.material_balance();
-    let leader = position.armies.of(Side::of(balance));
-    if leader.material == MINOR_VALUE {
-        0
-    } else {
-        balance
-    }
+    position.material_balance()
 }
 
 /// Rewards every square controlled, most those in the centre or by the enemy king. The score is

@@ -206,11 +206,7 @@ fn interpositions(position: &Position, pinned: PieceSet, list: &mut MoveList) {
 
 fn castlings(position: &Position, list: &mut MoveList) {
     let home = home(position.side);
-    let mut rights = position.castling;
-    if position.side == Side::BLACK {
-        // Black's rights are the next two bits.
-        rights >>= 2;
-    }
+    let rights = position.castling_rights();
     if rights & WHITE_KINGSIDE != 0
         && is_passable(position, home + F1)
         && is_passable(position, home + G1)

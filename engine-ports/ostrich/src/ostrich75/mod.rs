@@ -17,8 +17,8 @@ pub(crate) use self::levels::LEVEL_COUNT;
 use self::levels::{LEVELS, Level, Pace, level_for_depth, level_for_nodes};
 use self::root::Variety;
 use self::tree::BestSoFar;
-use crate::commands::{SELECT, set_switch};
 use crate::moves::Move;
+use crate::options::{set_number, set_switch};
 use crate::position::{MAX_PLY, POSITIONS};
 use crate::search::Searcher;
 
@@ -86,7 +86,7 @@ impl Program {
             }
             Command::Moves => self.searcher.answer_moves(),
             Command::Perft => self.searcher.answer_perft(request.value),
-            Command::Evaluate => self.searcher.answer_evaluate(),
+            Command::Evaluate => (self.searcher.evaluator).answer_evaluate(&self.searcher.position),
             Command::Set => self.set_option(request),
             Command::Go if request.asks_for_analysis() => self.analyse(request),
             Command::Go => self.choose_move(&request.go),
@@ -97,8 +97,6 @@ impl Program {
         let value = request.value;
         if request.sets(&GAMMA) {
             set_switch(&mut self.gamma, value);
-        } else if request.sets(&SELECT) {
-            set_switch(&mut self.searcher.selective, value);
         } else if request.sets(&LEVEL) {
             set_number(&mut self.fixed_level, value, LEVEL_COUNT);
         } else if request.sets(&DMAX) {
@@ -109,7 +107,7 @@ impl Program {
             self.variety.seed = value;
             reply_ok();
         } else if !request.sets(&CPUS) {
-            refuse(Refusal::UnknownOption);
+            self.searcher.set_option(request);
         } else if value == 1 {
             reply_ok();
         } else {
@@ -235,16 +233,5 @@ fn depth_asked(go: &Go) -> Int {
         go.depth
     } else {
         0
-    }
-}
-
-/// Answers `SET` for an option from 0 to `most`.
-#[inline(never)]
-fn set_number(option: &mut Int, value: Int, most: Int) {
-    if value > most {
-        refuse(Refusal::BadValue);
-    } else {
-        *option = value;
-        reply_ok();
     }
 }

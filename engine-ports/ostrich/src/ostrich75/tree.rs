@@ -90,7 +90,7 @@ impl Program {
     pub(super) fn note_best(&mut self, best: Move, score: Int, material: Int) {
         let ply = self.searcher.position.ply;
         self.best_so_far[ply] = BestSoFar { material, score };
-        if is_quiet(&self.searcher.position, best) {
+        if self.searcher.options.killers && is_quiet(&self.searcher.position, best) {
             self.killers[ply] = best;
         }
         self.searcher.extend_line(best);
@@ -187,7 +187,7 @@ impl Program {
             }
             return;
         }
-        let is_deepest = ply != 0 && ply + 1 == self.level.d_min;
+        let is_deepest = ply != 0 && ply + 1 == self.level.d_min && !searcher.options.studies_all;
         if is_deepest && en_prise(&searcher.position, searcher.position.side).is_empty() {
             searcher.generate_cheaply_rated();
         } else {

@@ -1,5 +1,6 @@
 //! Ostrich 81: iterative deepening to a variable depth, an opening book, and up to eight machines.
 
+mod options;
 mod picker;
 mod principal;
 mod quiescence;
@@ -8,16 +9,12 @@ mod team;
 
 use ironmate_book::nova::Cursor;
 use ironmate_machine::nova::{Int, Table};
-use ironmate_protocol::nova::letters::{D, E, H, M, O, T};
-use ironmate_protocol::nova::{
-    BOOK, Basis, CPUS, Command, Count, Go, INFINITY, Name, Refusal, Request, SEED, begin_status,
-    refuse, reply_ok,
-};
+use ironmate_protocol::nova::{Basis, Command, Count, Go, INFINITY, Request, begin_status};
 
 use self::picker::Ply;
 use self::principal::MAX_DEPTH;
 use self::team::{Team, has_console};
-use crate::commands::{SELECT, set_switch, show_line};
+use crate::commands::show_line;
 use crate::evaluate::OPENING_PLIES;
 use crate::moves::Move;
 use crate::pieces::EMPTY;
@@ -26,9 +23,6 @@ use crate::search::Searcher;
 
 /// The most recursive calls ever active: five for each ply of the principal variation.
 pub const RECURSION_LIMIT: Int = 5 * (MAX_PLY as Int + 1);
-
-/// The option that picks PV splitting (0) or unsynchronised deepening (1) for several machines.
-static METHOD: Name = Table([M, E, T, H, O, D, 0, 0]);
 
 #[derive(Default)]
 struct Program {
@@ -59,6 +53,7 @@ pub fn main() {
     }
     program.uses_book = true;
     program.searcher.start();
+    program.searcher.evaluator.options.has_strategies = true;
     loop {
         program.execute(command, &request);
         command = request.read();
@@ -83,36 +78,17 @@ impl Program {
             }
             Command::Moves => self.searcher.answer_moves(),
             Command::Perft => self.searcher.answer_perft(request.value),
-            Command::Evaluate => self.searcher.answer_evaluate(),
+            Command::Evaluate => (self.searcher.evaluator).answer_evaluate(&self.searcher.position),
             Command::Set => self.set_option(request),
             Command::Go if request.asks_for_analysis() => self.analyse(request),
             Command::Go => self.choose_move(&request.go),
         }
     }
 
-    /// The opening's rules of thumb hold for a dozen moves after the last move in the book.
+    /// The strategies and the opening's tempo rule hold for a dozen moves after the last move in the book.
     fn follow_book(&mut self, from: Int, to: Int) {
         if self.book.follow(from, to) {
             self.searcher.evaluator.opening_ends = self.searcher.position.game_ply + OPENING_PLIES;
-        }
-    }
-
-    fn set_option(&mut self, request: &Request) {
-        if request.sets(&BOOK) {
-            set_switch(&mut self.uses_book, request.value);
-        } else if request.sets(&SELECT) {
-            set_switch(&mut self.searcher.selective, request.value);
-        } else if request.sets(&METHOD) {
-            set_switch(&mut self.team.unsynchronised, request.value);
-        } else if request.sets(&SEED) {
-            self.seed = request.value;
-            reply_ok();
-        } else if !request.sets(&CPUS) {
-            refuse(Refusal::UnknownOption);
-        } else if self.team.set_machines(request.value) {
-            reply_ok();
-        } else {
-            refuse(Refusal::BadValue);
         }
     }
 

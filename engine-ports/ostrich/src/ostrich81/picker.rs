@@ -70,6 +70,15 @@ impl Program {
         ply.stage = Stage::Tactical;
         ply.effort = effort;
         ply.pinned = pinned;
+        if !self.searcher.options.staged {
+            self.add_all_moves();
+        }
+    }
+
+    #[inline(never)]
+    fn add_all_moves(&mut self) {
+        self.add_killers();
+        self.add_quiet_moves();
     }
 
     /// Gives the present position's part of the move list back.
@@ -106,7 +115,7 @@ impl Program {
     /// Remembers the move that refuted the present node.
     #[inline(never)]
     pub(super) fn note_refutation(&mut self, refutation: Move) {
-        if is_quiet(&self.searcher.position, refutation) {
+        if self.searcher.options.killers && is_quiet(&self.searcher.position, refutation) {
             self.plies[self.searcher.position.ply].promote_killer(refutation);
         }
     }
@@ -156,10 +165,13 @@ impl Program {
             }
         }
         ply.stage = Stage::Rest;
-        match ply.effort {
-            Effort::Study => rate_quiet_fully(position, list, first),
-            Effort::Glance => rate_quiet_cheaply(position, list, first),
-            Effort::ChecksOnly | Effort::Unordered => ply.stage = Stage::Unordered,
+        if ply.effort == Effort::Study {
+            rate_quiet_fully(position, list, first);
+        } else if ply.effort == Effort::Glance || !self.searcher.options.staged {
+            // Unstaged, the captures are still to be picked out by their merits.
+            rate_quiet_cheaply(position, list, first);
+        } else {
+            ply.stage = Stage::Unordered;
         }
     }
 }

@@ -26,6 +26,9 @@ impl Program {
         if standing - alpha > 0 {
             alpha = standing;
         }
+        if beyond - self.searcher.options.capture_plies >= 0 && !in_check {
+            return alpha;
+        }
 
         let first = self.searcher.list.top;
         if in_check {
@@ -85,5 +88,6 @@ impl Program {
         }
         gain(position, candidate) + ONE_MOVE_SWING - deficit > 0
             || (beyond == 0 && checks_directly(position, candidate))
+            || !self.may_prune()
     }
 }

@@ -27,7 +27,11 @@ impl Program {
     /// The depth left here. Answering a check costs none, within twice the iteration's depth.
     pub(super) fn extended(&self, depth: Int) -> Int {
         let position = &self.searcher.position;
-        if position.in_check() && self.searcher.selective && position.ply - 2 * self.horizon < 0 {
+        if position.in_check()
+            && self.searcher.selective
+            && self.searcher.options.extends_checks
+            && position.ply - 2 * self.horizon < 0
+        {
             depth + 1
         } else {
             depth
@@ -60,7 +64,7 @@ impl Program {
         }
 
         let shortfall = self.shortfall(depth, goal);
-        self.open_ply(effort(depth, shortfall));
+        self.open_ply(self.effort(depth, shortfall));
         loop {
             let candidate = self.next_move();
             if candidate == Move::NONE {
@@ -91,11 +95,18 @@ impl Program {
             || self.searcher.exhaustive
             || position.in_check()
             || position.fifty_moves_in_reach(1)
+            || !self.may_prune()
         {
             return 0;
         }
         let enough = goal - ONE_MOVE_SWING;
         enough - self.searcher.leaf(enough - 1, enough)
+    }
+
+    /// Whether a move's effect on the score is bounded well enough to call it futile.
+    pub(super) fn may_prune(&self) -> bool {
+        let searcher = &self.searcher;
+        searcher.options.futility && !searcher.evaluator.is_known_ending(&searcher.position)
     }
 
     fn is_futile(&self, candidate: Move, shortfall: Int) -> bool {
@@ -104,13 +115,14 @@ impl Program {
             && gain(position, candidate) < shortfall
             && !checks_directly(position, candidate)
     }
-}
 
-fn effort(depth: Int, shortfall: Int) -> Effort {
-    match depth {
-        1 if shortfall > 0 => Effort::ChecksOnly,
-        1 => Effort::Unordered,
-        2 => Effort::Glance,
-        _ => Effort::Study,
+    fn effort(&self, depth: Int, shortfall: Int) -> Effort {
+        match depth {
+            1 if shortfall > 0 => Effort::ChecksOnly,
+            _ if self.searcher.options.studies_all => Effort::Study,
+            1 => Effort::Unordered,
+            2 => Effort::Glance,
+            _ => Effort::Study,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use ironmate_machine::nova::{Int, Table};
 
 use super::signature::Signature;
-use crate::geometry::{NOWHERE, Square, file, rank, sector};
+use crate::geometry::{NOWHERE, Square, colour, file, rank, sector};
 use crate::moves::Move;
 use crate::pieces::{
     BISHOP, KING_SLOT, PAWN, PAWN_VALUE, Piece, PieceSet, Side, Slot, slides, value,
@@ -62,7 +62,7 @@ impl Army {
             if self.pieces[slot].abs() != BISHOP {
                 return BOTH_COLOURS;
             }
-            colours |= 1 + ((file(self.squares[slot]) + rank(self.squares[slot])) & 1);
+            colours |= colour(self.squares[slot]);
             non_pawns = non_pawns.rest();
         }
         colours

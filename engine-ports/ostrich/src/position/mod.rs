@@ -101,6 +101,16 @@ impl Position {
         self.checkers().any()
     }
 
+    /// The castling rights, with those of the side to move in White's two bits.
+    #[inline(always)]
+    pub fn castling_rights(&self) -> Int {
+        if self.side == Side::BLACK {
+            self.castling >> 2
+        } else {
+            self.castling
+        }
+    }
+
     /// The move that led here from the root.
     #[inline(always)]
     pub fn last(&self) -> &Made {

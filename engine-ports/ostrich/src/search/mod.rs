@@ -13,6 +13,7 @@ use crate::evaluate::Evaluator;
 use crate::generate::list::MoveList;
 use crate::generate::{self, threats};
 use crate::moves::Move;
+use crate::options::SearchOptions;
 use crate::pieces::PieceSet;
 use crate::position::{FIFTY_MOVES, POSITIONS, Position};
 
@@ -22,6 +23,7 @@ pub struct Searcher {
     pub selective: bool,
     /// Whether no move may be left out within the depth, as in a search for mate.
     pub exhaustive: bool,
+    pub options: SearchOptions,
     pub position: Position,
     pub list: MoveList,
     pub evaluator: Evaluator,
@@ -102,7 +104,7 @@ impl Searcher {
     /// The static score, which outside the window may be only an estimate.
     pub fn leaf(&mut self, alpha: Int, beta: Int) -> Int {
         self.limits.statistics.leaves.increment();
-        if self.selective {
+        if self.selective && self.options.lazy {
             self.evaluator.score_within(&self.position, alpha, beta)
         } else {
             self.evaluator.score(&self.position)

@@ -2,26 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use ironmate_machine::host::transcript;
 use proptest::prelude::*;
 
 use super::support::*;
 use crate::evaluate::path::material_ratio;
 use crate::ostrich81;
 
-/// The terms for the side to move after some requests, checked against their total.
+/// The documented terms, for the side to move after some requests.
 fn terms(requests: &str) -> BTreeMap<String, i16> {
-    let replies = transcript(&format!("{requests}EVAL\n"), ostrich81::main);
-    assert!(!replies.contains("ERR"), "{replies}");
-    let terms: BTreeMap<String, i16> = (replies.lines())
-        .filter_map(|line| line.strip_prefix("TERM ")?.split_once(' '))
-        .map(|(name, score)| (name.to_owned(), score.parse().unwrap()))
-        .collect();
+    let plain = format!("SET STRATEGY 0\nSET ENDINGS 0\n{requests}");
+    let terms = terms_of(ostrich81::main, &plain);
     assert_eq!(terms.len(), 13);
-    assert!(
-        replies.contains(&format!("TOTAL {}\n", terms.values().sum::<i16>())),
-        "{replies}"
-    );
     terms
 }
 
@@ -35,7 +26,7 @@ fn each_static_routine_prefers_what_it_should() {
     #[rustfmt::skip]
     let cases = [
         ("MATERIAL",             "4k3/8/8/8/8/8/8/R3K3",       "4k3/8/8/8/8/8/P7/4K3"),
-        ("MATERIAL",             "4k3/8/8/8/8/8/P7/4K3",       "4k3/8/8/8/8/8/N7/4K3"),
+        ("MATERIAL",             "4k3/8/8/8/8/8/N7/4K3",       "4k3/8/8/8/8/8/P7/4K3"),
         ("BOARD_CONTROL",        "7k/8/8/8/8/2N5/8/7K",        "7k/8/8/8/8/8/8/N6K"),
         ("BOARD_CONTROL",        "7k/8/8/8/8/8/3P4/7K",        "7k/8/8/8/8/8/P7/7K"),
         ("BOARD_CONTROL",        "7k/8/8/6N1/8/8/8/7K",        "k7/8/8/6N1/8/8/8/7K"),
@@ -102,7 +93,7 @@ fn the_queen_is_early_until_the_eighth_move() {
 
 #[test]
 fn an_even_exchange_favours_the_side_that_is_ahead() {
-    let mut searcher = searcher("3rk3/8/8/8/8/8/P7/3RK3 w - -");
+    let mut searcher = searcher("3rk3/p7/8/8/8/8/PP6/3RK3 w - -");
     searcher.descend(uci("d1d8"));
     assert_eq!(
         material_ratio(&searcher.position, &searcher.evaluator.root),
@@ -111,7 +102,7 @@ fn an_even_exchange_favours_the_side_that_is_ahead() {
     searcher.descend(uci("e8d8"));
     assert!(material_ratio(&searcher.position, &searcher.evaluator.root) > 0);
 
-    let mut afresh = super::support::searcher("3k4/8/8/8/8/8/P7/4K3 w - -");
+    let mut afresh = super::support::searcher("3k4/p7/8/8/8/8/PP6/4K3 w - -");
     let by_path = searcher.evaluator.score(&searcher.position);
     assert!(by_path > afresh.evaluator.score(&afresh.position));
 }

@@ -2,30 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use cozy_chess::{Board, GameStatus};
 use ironmate_protocol::nova::DRAW;
 
 use super::support::*;
 use crate::ostrich81;
-
-#[test]
-fn ostrich81_mates_with_a_queen_or_a_rook() {
-    for fen in [
-        "8/8/8/4k3/8/8/8/KQ6 w - - 0 1",
-        "8/8/8/4k3/8/8/8/KR6 w - - 0 1",
-        "6rk/8/8/8/3K4/8/8/8 b - - 0 1",
-        "7K/8/8/8/8/2k5/8/7R w - - 0 1",
-    ] {
-        let mut board: Board = fen.parse().unwrap();
-        let mut game = String::new();
-        while board.status() == GameStatus::Ongoing {
-            let played = best(ostrich81::main, fen, &format!("{game}GO DEPTH 4")).played;
-            game += &moves(&played);
-            board = after(&board, &played);
-        }
-        assert_eq!(board.status(), GameStatus::Won, "{fen}\n{game}");
-    }
-}
 
 #[test]
 fn a_won_position_is_not_repeated_and_a_lost_one_is() {

@@ -69,7 +69,11 @@ proptest! {
         let depth = if board.occupied().len() < 14 { 4 } else { 3 };
         let expected = minimax(&mut searcher(&fen), depth);
         let go = format!("SET SELECT 0\nGO DEPTH {depth}");
-        prop_assert_eq!(best(ostrich81::main, &fen, &go).score, expected, "{}", fen);
+        let mut planner = searcher(&fen);
+        planner.evaluator.options.has_strategies = true;
+        planner.evaluator.set_root(&planner.position);
+        let planned = minimax(&mut planner, depth);
+        prop_assert_eq!(best(ostrich81::main, &fen, &go).score, planned, "{}", fen);
         let go = format!("SET GAMMA 0\n{go}");
         prop_assert_eq!(best(ostrich75::main, &fen, &go).score, expected, "{}", fen);
     }
@@ -263,23 +267,28 @@ fn plausibility_takes_the_dearest_victim_with_the_cheapest_piece() {
     assert!(first.is_sorted_by(|higher, lower| higher.merit > lower.merit));
 }
 
+/// Ostrich 81's answer without its strategies, which would settle the move before the search does.
+fn unplanned(fen: &str, go: &str) -> Best {
+    best(ostrich81::main, fen, &format!("SET STRATEGY 0\n{go}"))
+}
+
 #[test]
 fn ostrich81_tries_early_the_root_moves_that_were_hard_to_refute() {
     // Left in the order of plausibility, depth 5 comes to its new best move only at the very end.
     let fen = "rnbqkbnr/pppppppp/8/8/8/N7/PPPPPPPP/R1BQKBNR b KQkq - 1 1";
-    let [old, new] = ["GO DEPTH 4", "GO DEPTH 5"].map(|go| best(ostrich81::main, fen, go));
+    let [old, new] = ["GO DEPTH 4", "GO DEPTH 5"].map(|go| unplanned(fen, go));
     assert_ne!(old.played, new.played);
     let go = format!("GO NODES {}", old.nodes + (new.nodes - old.nodes) * 3 / 4);
-    assert_eq!(best(ostrich81::main, fen, &go).played, new.played);
+    assert_eq!(unplanned(fen, &go).played, new.played);
 }
 
 #[test]
 fn ostrich81_begins_an_iteration_with_the_last_best_move() {
     // A search stopped in depth 5 has the best move of depth 4 or of depth 5, and no worse one.
     let fen = "rnbqkbnr/pppppppp/8/8/8/N7/PPPPPPPP/R1BQKBNR b KQkq - 1 1";
-    let [old, new] = ["GO DEPTH 4", "GO DEPTH 5"].map(|go| best(ostrich81::main, fen, go));
+    let [old, new] = ["GO DEPTH 4", "GO DEPTH 5"].map(|go| unplanned(fen, go));
     for nodes in (old.nodes..new.nodes).step_by(250) {
-        let stopped = best(ostrich81::main, fen, &format!("GO NODES {nodes}"));
+        let stopped = unplanned(fen, &format!("GO NODES {nodes}"));
         assert!(
             [&old.played, &new.played].contains(&&stopped.played),
             "{stopped:?}"

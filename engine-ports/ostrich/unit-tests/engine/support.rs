@@ -1,5 +1,7 @@
 //! Positions, random games and conversations for the tests.
 
+use std::collections::BTreeMap;
+
 use cozy_chess::util::{display_uci_move, parse_uci_move};
 use cozy_chess::{Board, Color, Rank, Square};
 use ironmate_machine::host::transcript;
@@ -30,7 +32,7 @@ pub fn seeded(cases: u32) -> Config {
 /// A searcher at the root of a position, with no limits.
 pub fn searcher(fen: &str) -> Box<Searcher> {
     let mut searcher = Box::<Searcher>::default();
-    searcher.selective = true;
+    searcher.reset_options();
     searcher.set_up(&setup(fen));
     searcher.limits.start_helping();
     searcher
@@ -104,6 +106,19 @@ pub fn mirrored(board: &Board) -> String {
         'w'
     };
     format!("{} {side} - -", ranks.join("/"))
+}
+
+/// The terms for the side to move after some requests, checked against their total.
+pub fn terms_of(engine: Engine, requests: &str) -> BTreeMap<String, i16> {
+    let replies = transcript(&format!("{requests}EVAL\n"), engine);
+    assert!(!replies.contains("ERR"), "{replies}");
+    let terms: BTreeMap<String, i16> = (replies.lines())
+        .filter_map(|line| line.strip_prefix("TERM ")?.split_once(' '))
+        .map(|(name, score)| (name.to_owned(), score.parse().unwrap()))
+        .collect();
+    let total = format!("TOTAL {}\n", terms.values().sum::<i16>());
+    assert!(replies.contains(&total), "{replies}");
+    terms
 }
 
 /// A `BEST` line.

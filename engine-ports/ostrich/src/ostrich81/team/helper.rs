@@ -56,6 +56,8 @@ impl Program {
         self.searcher.evaluator.opening_ends = briefing.opening_ends;
         self.searcher.selective = briefing.selective;
         self.searcher.exhaustive = briefing.exhaustive;
+        self.searcher.options = briefing.search_options;
+        self.searcher.evaluator.options = briefing.evaluation_options;
         self.team.machines = briefing.machines;
         self.open_search();
     }

@@ -18,6 +18,7 @@ use self::splitting::Split;
 use self::unsynchronised::Tallies;
 use super::Program;
 use crate::moves::Move;
+use crate::options::{EvaluationOptions, OPTION_WORDS, SearchOptions};
 use crate::pieces::Side;
 use crate::position::history::HISTORY_WORDS;
 
@@ -26,7 +27,7 @@ const MAX_MACHINES: usize = 8;
 /// The length of a table indexed by machine number.
 const BY_MACHINE: usize = MAX_MACHINES + 1;
 
-const BRIEFING_WORDS: Int = 13;
+const BRIEFING_WORDS: Int = 13 + OPTION_WORDS;
 
 /// All that a helper needs to know of the root, besides the board and the history's signatures.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +35,8 @@ struct RootSetup {
     machines: Int,
     selective: bool,
     exhaustive: bool,
+    search_options: SearchOptions,
+    evaluation_options: EvaluationOptions,
     side: Side,
     castling: Int,
     en_passant: Int,
@@ -125,6 +128,8 @@ impl Program {
             machines: self.team.machines,
             selective: self.searcher.selective,
             exhaustive: self.searcher.exhaustive,
+            search_options: self.searcher.options,
+            evaluation_options: self.searcher.evaluator.options,
             side: position.side,
             castling: position.castling,
             en_passant: position.en_passant,
