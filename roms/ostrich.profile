@@ -8,636 +8,799 @@ fn 0 ironmate_book::nova::guest::BookMove::to
 fn 0 ironmate_book::nova::guest::Cursor::choose
 fn 0 ironmate_book::nova::guest::Cursor::follow
 fn 0 ironmate_book::nova::guest::Cursor::has_moves
-fn 33 ironmate_book::nova::guest::Cursor::leave
-fn 33 ironmate_book::nova::guest::Cursor::restart
+fn 60 ironmate_book::nova::guest::Cursor::leave
+fn 60 ironmate_book::nova::guest::Cursor::restart
 fn 0 ironmate_book::nova::guest::after_replies
 fn 0 ironmate_book::nova::guest::alternative
 fn 0 ironmate_book::nova::guest::at
 fn 0 ironmate_book::nova::guest::scramble
-fn 33 ironmate_ostrich::commands::can_take_king
-  064c2c90 2112 33
-  3666a499 985 33
-  c7084323 0 371
-  ebf4fdbf 371 1741
-fn 33 ironmate_ostrich::commands::pack
-fn 6 ironmate_ostrich::commands::set_switch
-  4ddc5847 0 6
-  75d4d1db 1 5
-fn 222 ironmate_ostrich::commands::show
-fn 90 ironmate_ostrich::commands::show_line
-  064c2c90 279 0
-  1744f883 90 189
-fn 70 ironmate_ostrich::commands::side_to_move
-  692c5321 34 36
+fn 60 ironmate_ostrich::commands::can_take_king
+  064c2c90 3840 60
+  3666a499 1642 60
+  c7084323 0 695
+  ebf4fdbf 695 3145
+fn 60 ironmate_ostrich::commands::pack
+fn 363 ironmate_ostrich::commands::show
+fn 155 ironmate_ostrich::commands::show_line
+  064c2c90 458 0
+  1744f883 155 303
+fn 133 ironmate_ostrich::commands::side_to_move
+  692c5321 61 72
+fn 0 ironmate_ostrich::evaluate::Evaluator::answer_evaluate
 fn 0 ironmate_ostrich::evaluate::Evaluator::commit
-fn 66051 ironmate_ostrich::evaluate::Evaluator::follow
-  3124f605 9136 32222
-  54f0733d 6728 25494
-  ad8edb40 22678 18680
-  fd193e6d 41358 24693
-fn 0 ironmate_ostrich::evaluate::Evaluator::ledger
-fn 35441 ironmate_ostrich::evaluate::Evaluator::pawn_score
-  1805a88d 4895 30546
-fn 35441 ironmate_ostrich::evaluate::Evaluator::score
-fn 52570 ironmate_ostrich::evaluate::Evaluator::score_within
-  56062862 44584 7986
-  b1651432 14307 30277
-fn 73 ironmate_ostrich::evaluate::Evaluator::set_root
-fn 162352 ironmate_ostrich::evaluate::in_ending
-  87bba762 25920 136432
-fn 32222 ironmate_ostrich::evaluate::path::castling
-  187feda2 665 31557
-fn 32222 ironmate_ostrich::evaluate::path::early_queen
-  1883a7d0 486 7090
-  ad8edb40 16996 15226
-  ae10dc1b 7576 24646
-  c6101902 486 0
-fn 35441 ironmate_ostrich::evaluate::path::material_ratio
-  43755f40 38 15606
-  98c56619 6998 8646
-  cf1eb16a 5345 10299
-  efa67a83 19797 15644
-fn 32222 ironmate_ostrich::evaluate::path::tempi
-  187feda2 2125 665
-  4993ce64 850 4592
-  4b8522da 5442 224
-  91ecb51f 2199 2393
-  b5692989 522 4920
-  c6101902 522 0
-  da888dfd 2790 29432
-  eec058d6 5666 26556
-fn 9790 ironmate_ostrich::evaluate::pawn_terms
-fn 9790 ironmate_ostrich::evaluate::pawns::central_pawns
-  064c2c90 9790 0
-  470f9bd5 3937 15643
-  56786ba1 9790 9790
-  ae2a27f2 3236 16344
-fn 19580 ironmate_ostrich::evaluate::pawns::doubled_in_ending
-  a675c58d 3036 16544
-fn 9790 ironmate_ostrich::evaluate::pawns::doubled_pawns
-  064c2c90 78320 9790
-  582fd900 2126 76194
-fn 9790 ironmate_ostrich::evaluate::pawns::passed_pawns
-  18dbefb2 2460 1884
-  566af53f 9092 52843
-  587ac702 61935 9790
-  803928c0 30730 31205
-  9a341483 4344 4748
-fn 9790 ironmate_ostrich::evaluate::pawns::pawn_advancement
-  064c2c90 48950 9790
-  803928c0 24475 24475
-fn 70882 ironmate_ostrich::evaluate::piece_terms
-fn 70882 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
-  064c2c90 70882 0
-  56786ba1 70882 70882
-  8e126bba 196 5753
-  b7b775e3 5949 135815
-fn 35441 ironmate_ostrich::evaluate::pieces::board_control
-fn 70882 ironmate_ostrich::evaluate::pieces::control_near_king
-  587ac702 67546 302625
-  a8a70613 7318 60228
-  d9e66b32 567056 70882
-  eacb233a 196885 370171
-fn 212646 ironmate_ostrich::evaluate::pieces::count
-  e951cb8e 14601 198045
-  ecbdbc60 16526 196120
-fn 70882 ironmate_ostrich::evaluate::pieces::development
-fn 70882 ironmate_ostrich::evaluate::pieces::king_safety
-  a675c58d 11442 59440
-  e876243f 0 70882
-fn 88011 ironmate_ostrich::evaluate::pieces::material
-  e9788f80 0 88011
-fn 59440 ironmate_ostrich::evaluate::pieces::pawn_shield
-  064c2c90 178320 59440
-  803928c0 29469 29971
-  d06567d1 29469 29971
-  e86e32db 28653 62166
-  e968e086 87501 90819
-fn 1164 ironmate_ostrich::generate::all
-fn 128 ironmate_ostrich::generate::can_take_en_passant
-  587ac702 128 0
-  fe02dd50 0 128
-fn 2099 ironmate_ostrich::generate::castlings
-  5c43ea78 1194 905
-  9dc9131d 837 14
-  ae7bfb99 617 116
-  b2bcd164 132 485
-  db92f11f 736 1363
-  de6609ee 851 343
-  f0dc6a81 1259 840
-  f7dd235c 733 3
-fn 32740 ironmate_ostrich::generate::discard_unsafe
-  72d71960 43406 32740
-  ee0797b2 16100 27306
-fn 65 ironmate_ostrich::generate::en_passant
-  587ac702 65 65
-  a971947e 65 0
-fn 3228 ironmate_ostrich::generate::interpositions
-  587ac702 3227 1
-  6c0e0ca1 3263 2977
-  955d3a7c 250 2977
-  a8a70613 1226 3263
-fn 143041 ironmate_ostrich::generate::is_last_rank
-  aab32f9a 11497 119461
-  e881b80b 130958 12083
-fn 3395 ironmate_ostrich::generate::is_passable
-  59c797b0 2593 802
-  8320a518 2437 156
-fn 20699 ironmate_ostrich::generate::legality::is_behind_king
-  1535889d 1029 7165
-  587ac702 8194 19670
-fn 13043 ironmate_ostrich::generate::legality::is_legal_quiet
-  1867054a 675 9712
-  21ad265b 2746 6966
-  26f52ac0 10387 2656
-  3c4e664a 7754 1958
-  3d383070 1675 1274
-  587ac702 6159 511
-  6e598556 6670 3042
-  87cdfaaf 2117 629
-  992fe78c 2117 0
-  ad6cfbaa 768 5391
-  e6aaa52e 2949 4805
-fn 64979 ironmate_ostrich::generate::legality::is_safe
-  1a89f9b0 3003 31781
-  587ac702 10 30873
-  8320a518 20699 9496
-  8bbe0b60 26219 2559
-  96009c61 1120 25099
-  9fe764fc 30195 34784
-  b149a555 28778 2095
-  bc6e2d92 19670 1029
-  d34ce429 2053 30883
-  ec6d4a9c 1848 1155
-  ec951c2b 234 886
-fn 193 ironmate_ostrich::generate::legality::is_safe_en_passant
-  13ba3028 32 0
-  33ce4d11 64 0
-  3d383070 0 193
-  7eeff65d 0 32
-  7fb00e62 0 193
-  81502710 32 32
-  955d3a7c 161 32
-  a3fb48bd 64 0
-  c40f3ce0 0 32
-  d1a20418 32 0
-fn 48617 ironmate_ostrich::generate::legality::suspects
-  ad6cfbaa 8670 39947
-fn 175 ironmate_ostrich::generate::list::MoveList::advance
-  064c2c90 481 175
-fn 180534 ironmate_ostrich::generate::list::MoveList::at
-fn 53984 ironmate_ostrich::generate::list::MoveList::discard
-fn 948 ironmate_ostrich::generate::list::MoveList::favour
-  064c2c90 23836 948
-  73ce155d 366 23470
-  c4b4f273 318 48
-fn 61980 ironmate_ostrich::generate::list::MoveList::has_room
-  d7fc5b1e 61980 0
-fn 21129 ironmate_ostrich::generate::list::MoveList::is_settled
-  bcccf26c 5042 16087
-fn 241727 ironmate_ostrich::generate::list::MoveList::push
-fn 73192 ironmate_ostrich::generate::list::MoveList::select_best
-  1407daf8 43860 384168
-  ae07f6f6 428028 73192
-fn 14209 ironmate_ostrich::generate::list::MoveList::settle
-  661f610e 988 13221
-fn 633 ironmate_ostrich::generate::list::MoveList::sort
-  064c2c90 17178 633
-fn 144637 ironmate_ostrich::generate::maps::Adjustment::adding
-fn 125240 ironmate_ostrich::generate::maps::Adjustment::removing
-fn 68866 ironmate_ostrich::generate::maps::Maps::add_piece
-fn 1385618 ironmate_ostrich::generate::maps::Maps::adjust
-fn 161482 ironmate_ostrich::generate::maps::Maps::adjust_attacks
-  6267ea24 85650 75832
-  9379d8ee 472576 85650
-  a3fb48bd 312932 65922
-  e3a617ff 378854 75832
-fn 111005 ironmate_ostrich::generate::maps::Maps::adjust_lines
-  587ac702 75771 222010
-  94db9b87 32624 43147
-  a6ad11de 111005 111005
-fn 67182 ironmate_ostrich::generate::maps::Maps::changes_made
-fn 43 ironmate_ostrich::generate::maps::Maps::clear
-  064c2c90 5504 43
-fn 43121 ironmate_ostrich::generate::maps::Maps::close_lines
-fn 1470556 ironmate_ostrich::generate::maps::Maps::cover
-fn 1013 ironmate_ostrich::generate::maps::Maps::forget_changes
-fn 61980 ironmate_ostrich::generate::maps::Maps::has_room
-  fb58cad6 61980 0
-fn 67884 ironmate_ostrich::generate::maps::Maps::open_lines
-fn 92616 ironmate_ostrich::generate::maps::Maps::remove_piece
-fn 548347 ironmate_ostrich::generate::maps::Maps::trace
-  41c88bc9 261162 811524
-  a3fb48bd 1072686 287185
-fn 67181 ironmate_ostrich::generate::maps::Maps::undo_changes
-  a519f6ed 1381431 67181
-fn 40322 ironmate_ostrich::generate::pawn_pushes
-  0f0e1071 18 30817
-  1867054a 30835 9487
-  6bcd5c79 17811 13006
-  dff0386c 16067 1744
-fn 21964 ironmate_ostrich::generate::piece_moves
-  0f1cf9ce 108148 48832
-  10f3660b 156980 53494
-  6659ebbc 35870 72278
-  9379d8ee 138196 21964
-fn 362 ironmate_ostrich::generate::promoting_pushes
-  0f0e1071 378 1402
-  0f1cf9ce 357 21
-  3d383070 351 6
-  587ac702 1780 362
-fn 402 ironmate_ostrich::generate::promotions
-  064c2c90 402 0
-  56786ba1 1206 402
-fn 7163 ironmate_ostrich::generate::quiet
-  0570b9d1 5141 70975
-  064c2c90 7163 0
-  3921f105 3228 3935
-  56786ba1 68953 7163
-  7044d561 3228 8689
-  9e354854 32740 38235
-  ad8edb40 35511 35464
-  bc4236e0 40322 30653
-  e478d4f3 2099 1836
-  e8f5b1f4 11917 18736
-fn 41454 ironmate_ostrich::generate::seventh_rank
-  803928c0 20756 20698
-fn 41454 ironmate_ostrich::generate::tactical
-  0f0e1071 5373 72119
-  1d47bbe8 17076 395091
-  3d383070 12341 5733
-  4b436f81 412167 41454
-  587ac702 89833 395091
-  71f467d7 362 41092
-  9e354854 18074 71759
-  adea7921 65 41389
-  ee618765 51 5322
-fn 40045 ironmate_ostrich::generate::threats::battery
-  587ac702 11530 39129
-  6625713b 916 10614
-fn 45244 ironmate_ostrich::generate::threats::checks_directly
-fn 531 ironmate_ostrich::generate::threats::en_prise
-  064c2c90 4901 531
-  545e3a69 52 691
-  587ac702 1033 3722
-  8320a518 743 290
-  eacb233a 146 4755
-fn 62799 ironmate_ostrich::generate::threats::exchange
-  12b06653 33 33650
-  2379233a 2082 6347
-  27b77fdd 6334 28
-  2e11e592 15 2067
-  7e3e24a3 18 8429
-  8320a518 22754 40045
-  8f20fb98 287 41825
-  cc02479e 3234 5195
-  d34ce429 8447 33665
-fn 17582 ironmate_ostrich::generate::threats::first_blocker
-  0d22cf55 13499 17582
-fn 42113 ironmate_ostrich::generate::threats::pinned
-  495a76f6 12155 119959
-  587ac702 135910 42113
-  6d9c2ad7 6555 5600
-  9e354854 3796 132114
-  ee618765 3631 2924
-fn 46254 ironmate_ostrich::generate::threats::would_attack
-  6267ea24 5427 442
-  751dfe22 5869 40385
-  7714afb1 2367 3060
-fn 114304 ironmate_ostrich::geometry::centrality
-fn 200440 ironmate_ostrich::geometry::direction
-fn 821384 ironmate_ostrich::geometry::direction_limit
-fn 383400 ironmate_ostrich::geometry::displacement
-fn 0 ironmate_ostrich::geometry::distance
-fn 256203 ironmate_ostrich::geometry::file
-fn 254328 ironmate_ostrich::geometry::first_direction
-fn 143863 ironmate_ostrich::geometry::home
-  803928c0 71722 72141
-fn 66023 ironmate_ostrich::geometry::own_rank
-  803928c0 32406 33617
-fn 338174 ironmate_ostrich::geometry::rank
-fn 182960 ironmate_ostrich::geometry::reaches
-  539e389e 20223 162737
-fn 266763 ironmate_ostrich::geometry::sector
-fn 2553640 ironmate_ostrich::geometry::step
-fn 235135 ironmate_ostrich::moves::Move::new
-fn 482523 ironmate_ostrich::moves::Move::origin
-fn 248938 ironmate_ostrich::moves::Move::promotes
-  ef8c9716 4705 244233
-fn 1608 ironmate_ostrich::moves::Move::promoting
-fn 2226 ironmate_ostrich::moves::Move::promotion
-  d94e4beb 1971 255
-fn 521369 ironmate_ostrich::moves::Move::target
-fn 11128 ironmate_ostrich::ostrich81::Program::add_killer
-  1c21a702 5386 5742
-fn 6558 ironmate_ostrich::ostrich81::Program::add_killers
-  f99bac43 994 5564
-fn 3596 ironmate_ostrich::ostrich81::Program::add_quiet_moves
-  0f0b2618 21 3575
-  10252944 1094 821
-  1945f797 458 3117
-  556d16e1 26678 47767
-  99fb0b54 3393 203
-  b1781753 605 45546
-  c1931d1d 74445 3596
-  dc154a10 46151 1310
-  f99bac43 26984 47461
-fn 1017 ironmate_ostrich::ostrich81::Program::adopt_killers
-  064c2c90 4068 1017
-  abaf1fef 1002 3066
+fn 120051 ironmate_ostrich::evaluate::Evaluator::follow
+  3124f605 18790 58012
+  384e32fc 5945 114106
+  54f0733d 13854 44158
+  85752646 1574 4371
+  ad8edb40 44330 32472
+  fd193e6d 76802 43249
+fn 1574 ironmate_ostrich::evaluate::Evaluator::follow_plan
+fn 136212 ironmate_ostrich::evaluate::Evaluator::is_known_ending
+  db5f2f92 28 136184
+  e8e03c0e 28 0
+fn 70114 ironmate_ostrich::evaluate::Evaluator::pawn_score
+  1805a88d 57263 12851
+  7abb6134 2962 54301
+fn 70114 ironmate_ostrich::evaluate::Evaluator::score
+  ec836e8f 13 70101
+fn 96266 ironmate_ostrich::evaluate::Evaluator::score_within
+  32f5b12b 36895 59371
+  56062862 82863 13403
+  b1651432 23492 59371
+  ec836e8f 36882 13
+fn 136 ironmate_ostrich::evaluate::Evaluator::set_root
+  123e97a5 35 82
+  254c4d4b 117 19
+  85752646 35 101
+  c6101902 35 0
+fn 0 ironmate_ostrich::evaluate::endings::against_bare_king
+fn 26 ironmate_ostrich::evaluate::endings::can_win
+  064c2c90 34 0
+  17e047a6 26 8
+  1c1a94a9 1 0
+  62c1dc6c 1 0
+  8320a518 0 26
+  abddf7b4 1 25
+fn 136212 ironmate_ostrich::evaluate::endings::is_sparse
+  8320a518 136184 0
+  d34ce429 0 136184
+  f882a015 136184 28
+fn 18 ironmate_ostrich::evaluate::endings::king_activity
+  587ac702 74 18
+  8320a518 48 26
+  deca8dc6 36 12
+fn 0 ironmate_ostrich::evaluate::endings::major_piece
+fn 0 ironmate_ostrich::evaluate::endings::mating_net
+fn 18 ironmate_ostrich::evaluate::endings::moves_to_queen
+  4b07ed86 14 60
+  587ac702 74 18
+  8c9a703b 9 5
+  943d1462 13 1
+  9528006c 8 1
+fn 9 ironmate_ostrich::evaluate::endings::pawn_race
+  0369ebfb 7 2
+  306f0877 0 2
+fn 13 ironmate_ostrich::evaluate::endings::revise
+  2379233a 0 9
+  545269ef 0 13
+  6bf74b4d 0 13
+  7005ba8c 0 13
+  73a5624b 0 13
+  8320a518 12 1
+  d34ce429 9 3
+fn 0 ironmate_ostrich::evaluate::endings::span
+fn 14 ironmate_ostrich::evaluate::escort::Escort::ahead
+  fa439d61 14 0
+fn 0 ironmate_ostrich::evaluate::escort::Escort::is_by_queening
+fn 0 ironmate_ostrich::evaluate::escort::Escort::is_first_to
+fn 0 ironmate_ostrich::evaluate::escort::Escort::is_first_to_row
+fn 23 ironmate_ostrich::evaluate::escort::Escort::moves_to_queen
+  2ee67223 0 23
+  3df6f530 0 23
+fn 14 ironmate_ostrich::evaluate::escort::Escort::new
+fn 14 ironmate_ostrich::evaluate::escort::Escort::outruns
+  d268e9de 9 5
+fn 0 ironmate_ostrich::evaluate::escort::Escort::post
+fn 0 ironmate_ostrich::evaluate::escort::Escort::progress
+fn 0 ironmate_ostrich::evaluate::escort::Escort::prospects
+fn 0 ironmate_ostrich::evaluate::escort::Escort::seventh
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_by_advance
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_by_opposition
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_with_move
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_without_move
+fn 346670 ironmate_ostrich::evaluate::in_ending
+  87bba762 31048 315622
+fn 58012 ironmate_ostrich::evaluate::path::castling
+  187feda2 1903 56109
+fn 58012 ironmate_ostrich::evaluate::path::early_queen
+  1883a7d0 1499 13414
+  ad8edb40 32349 25663
+  ae10dc1b 14913 43099
+  c6101902 1499 0
+fn 70114 ironmate_ostrich::evaluate::path::material_ratio
+  43755f40 38 27151
+  98c56619 9513 17676
+  cf1eb16a 12242 14947
+  efa67a83 42925 27189
+fn 58012 ironmate_ostrich::evaluate::path::tempi
+  187feda2 4933 1903
+  4993ce64 1526 8631
+  4b8522da 10157 413
+  91ecb51f 3954 4677
+  b5692989 1428 8729
+  c6101902 1428 0
+  da888dfd 6836 51176
+  eec058d6 10570 47442
+fn 31626 ironmate_ostrich::evaluate::pawn_terms
+fn 31626 ironmate_ostrich::evaluate::pawns::central_pawns
+  064c2c90 31626 0
+  470f9bd5 13617 49635
+  56786ba1 31626 31626
+  ae2a27f2 12316 50936
+fn 63252 ironmate_ostrich::evaluate::pawns::doubled_in_ending
+  a675c58d 4782 58470
+fn 31626 ironmate_ostrich::evaluate::pawns::doubled_pawns
+  064c2c90 253008 31626
+  582fd900 6704 246304
+fn 211745 ironmate_ostrich::evaluate::pawns::is_passed
+  18dbefb2 6823 4529
+  566af53f 24655 187090
+  803928c0 104974 106771
+  9a341483 11352 13303
+fn 31626 ironmate_ostrich::evaluate::pawns::passed_pawns
+  4b07ed86 6809 204862
+  587ac702 211671 31626
+fn 31626 ironmate_ostrich::evaluate::pawns::pawn_advancement
+  064c2c90 158130 31626
+  803928c0 79065 79065
+fn 140228 ironmate_ostrich::evaluate::piece_terms
+fn 140228 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
+  064c2c90 140228 0
+  56786ba1 140228 140228
+  8e126bba 423 18357
+  b7b775e3 18780 261676
+fn 70114 ironmate_ostrich::evaluate::pieces::board_control
+fn 140228 ironmate_ostrich::evaluate::pieces::control_near_king
+  587ac702 111167 594344
+  a8a70613 13694 97473
+  d9e66b32 1121824 140228
+  eacb233a 416313 705511
+fn 420684 ironmate_ostrich::evaluate::pieces::count
+  e951cb8e 32488 388196
+  ecbdbc60 45731 374953
+fn 140228 ironmate_ostrich::evaluate::pieces::development
+fn 140228 ironmate_ostrich::evaluate::pieces::king_safety
+  a675c58d 13133 127095
+  e876243f 0 140228
+fn 166380 ironmate_ostrich::evaluate::pieces::material
+fn 127095 ironmate_ostrich::evaluate::pieces::pawn_shield
+  064c2c90 381285 127095
+  803928c0 63260 63835
+  d06567d1 63260 63835
+  e86e32db 55776 132024
+  e968e086 193485 187800
+fn 35 ironmate_ostrich::evaluate::strategy::Plan::choose
+  064c2c90 35 0
+  56437256 33 146
+  56786ba1 175 35
+  5c43ea78 29 6
+  5eeb5972 179 31
+  7802b64d 6 29
+  bf51d762 29 0
+fn 92 ironmate_ostrich::evaluate::strategy::Plan::file_worth
+  3654bfb0 0 2
+  5bd7536a 90 2
+  5c71fd93 20 70
+  9125fd16 0 90
+  f522c088 0 20
+fn 35 ironmate_ostrich::evaluate::strategy::Plan::find_lever
+  026ffd47 10 62
+  064c2c90 268 27
+  0729e5ff 8 4
+  7265366c 72 196
+  74d7b028 8 2
+  85d93ad8 12 0
+fn 191 ironmate_ostrich::evaluate::strategy::Plan::is_early_on_flank
+  2b042d32 0 191
+  98f21e50 0 105
+  c15b0707 105 86
+fn 47 ironmate_ostrich::evaluate::strategy::Plan::needs_c_pawn
+  11d1c180 2 0
+  2afd7a74 2 0
+  b1e36cd0 2 45
+fn 532 ironmate_ostrich::evaluate::strategy::Plan::pawn_move
+  0187e6ab 45 21
+  15bf3d1f 159 0
+  2025e8af 66 0
+  274de91e 6 6
+  28e72006 82 102
+  3b4243c3 184 177
+  573037cd 159 361
+  5c71fd93 96 436
+  5cbb1474 10 149
+  8e1eb000 520 0
+  ad8edb40 382 138
+  af382080 12 84
+  b19b20a3 0 10
+  cc3b165b 45 114
+  ea16e179 66 93
+fn 586 ironmate_ostrich::evaluate::strategy::Plan::piece_on
+fn 1574 ironmate_ostrich::evaluate::strategy::Plan::score
+  09fc70a8 88 880
+  187feda2 6 1500
+  1b0d0a1c 438 130
+  21ad265b 532 968
+  28e72006 4 3
+  626d7462 383 0
+  6b633490 47 875
+  80347881 46 42
+  8d696c98 211 227
+  a9b014be 568 352
+  ad8edb40 1263 311
+  b080f6b2 4 64
+  c514cc59 7 61
+  dd839131 2 45
+  e399f18d 383 196
+  f4a467d7 7 0
+  fd193e6d 68 1506
+  fdbb1a51 0 7
+fn 0 ironmate_ostrich::evaluate::terms::Tally::enter
+fn 0 ironmate_ostrich::evaluate::terms::Tally::enter_sides
+fn 2091 ironmate_ostrich::generate::all
+fn 249 ironmate_ostrich::generate::can_take_en_passant
+  587ac702 249 0
+  fe02dd50 0 249
+fn 6330 ironmate_ostrich::generate::castlings
+  5c43ea78 3059 3271
+  9dc9131d 2273 14
+  ae7bfb99 1762 132
+  b2bcd164 325 1437
+  db92f11f 1897 4433
+  de6609ee 2287 772
+  f7dd235c 1894 3
+fn 54973 ironmate_ostrich::generate::discard_unsafe
+  72d71960 76516 54973
+  ee0797b2 27919 48597
+fn 123 ironmate_ostrich::generate::en_passant
+  587ac702 123 123
+  a971947e 123 0
+fn 5125 ironmate_ostrich::generate::interpositions
+  587ac702 5124 1
+  6c0e0ca1 5549 4877
+  955d3a7c 247 4877
+  a8a70613 2360 5549
+fn 266384 ironmate_ostrich::generate::is_last_rank
+  aab32f9a 25279 216277
+  e881b80b 241556 24828
+fn 9002 ironmate_ostrich::generate::is_passable
+  59c797b0 7335 1667
+  8320a518 6647 688
+fn 34846 ironmate_ostrich::generate::legality::is_behind_king
+  1535889d 1729 10276
+  587ac702 12005 33117
+fn 28907 ironmate_ostrich::generate::legality::is_legal_quiet
+  1867054a 1558 21458
+  21ad265b 5916 15542
+  26f52ac0 23016 5891
+  3c4e664a 16321 5137
+  3d383070 2422 2349
+  587ac702 14463 643
+  6e598556 15106 6352
+  87cdfaaf 4207 1709
+  992fe78c 4207 0
+  ad6cfbaa 1267 13196
+  e6aaa52e 4771 11550
+fn 108243 ironmate_ostrich::generate::legality::is_safe
+  1a89f9b0 3841 51914
+  587ac702 10 50714
+  8320a518 34846 17642
+  8bbe0b60 44921 2517
+  96009c61 1773 43148
+  9fe764fc 52488 55755
+  b149a555 47438 3276
+  bc6e2d92 33117 1729
+  d34ce429 2784 50724
+  ec6d4a9c 2247 1594
+  ec951c2b 296 1477
+fn 372 ironmate_ostrich::generate::legality::is_safe_en_passant
+  13ba3028 129 0
+  33ce4d11 258 0
+  3d383070 0 372
+  7eeff65d 0 129
+  7fb00e62 0 372
+  81502710 129 129
+  955d3a7c 243 129
+  a3fb48bd 258 0
+  c40f3ce0 0 129
+  d1a20418 129 0
+fn 89835 ironmate_ostrich::generate::legality::suspects
+  ad6cfbaa 13385 76450
+fn 305 ironmate_ostrich::generate::list::MoveList::advance
+  064c2c90 954 305
+fn 378953 ironmate_ostrich::generate::list::MoveList::at
+fn 90835 ironmate_ostrich::generate::list::MoveList::discard
+fn 1642 ironmate_ostrich::generate::list::MoveList::favour
+  064c2c90 44742 1642
+  73ce155d 620 44122
+  c4b4f273 542 78
+fn 116885 ironmate_ostrich::generate::list::MoveList::has_room
+  d7fc5b1e 116885 0
+fn 35264 ironmate_ostrich::generate::list::MoveList::is_settled
+  bcccf26c 7482 27782
+fn 479580 ironmate_ostrich::generate::list::MoveList::push
+fn 134455 ironmate_ostrich::generate::list::MoveList::select_best
+  1407daf8 87410 788193
+  ae07f6f6 875603 134455
+fn 26381 ironmate_ostrich::generate::list::MoveList::settle
+  661f610e 1744 24637
+fn 1099 ironmate_ostrich::generate::list::MoveList::sort
+  064c2c90 31513 1099
+fn 273437 ironmate_ostrich::generate::maps::Adjustment::adding
+fn 232054 ironmate_ostrich::generate::maps::Adjustment::removing
+fn 125949 ironmate_ostrich::generate::maps::Maps::add_piece
+fn 2518876 ironmate_ostrich::generate::maps::Maps::adjust
+fn 293313 ironmate_ostrich::generate::maps::Maps::adjust_attacks
+  6267ea24 159946 133367
+  9379d8ee 893996 159946
+  a3fb48bd 502790 113744
+  e3a617ff 616534 133367
+fn 204758 ironmate_ostrich::generate::maps::Maps::adjust_lines
+  587ac702 147488 409516
+  94db9b87 64690 82798
+  a6ad11de 204758 204758
+fn 122082 ironmate_ostrich::generate::maps::Maps::changes_made
+fn 79 ironmate_ostrich::generate::maps::Maps::clear
+  064c2c90 10112 79
+fn 80697 ironmate_ostrich::generate::maps::Maps::close_lines
+fn 2788604 ironmate_ostrich::generate::maps::Maps::cover
+fn 1949 ironmate_ostrich::generate::maps::Maps::forget_changes
+fn 116885 ironmate_ostrich::generate::maps::Maps::has_room
+  fb58cad6 116885 0
+fn 124061 ironmate_ostrich::generate::maps::Maps::open_lines
+fn 167364 ironmate_ostrich::generate::maps::Maps::remove_piece
+fn 1041484 ironmate_ostrich::generate::maps::Maps::trace
+  41c88bc9 492082 1524004
+  a3fb48bd 2016086 549402
+fn 122079 ironmate_ostrich::generate::maps::Maps::undo_changes
+  a519f6ed 2511232 122079
+fn 81293 ironmate_ostrich::generate::pawn_pushes
+  0f0e1071 18 63706
+  1867054a 63724 17569
+  6bcd5c79 39076 24630
+  dff0386c 35447 3629
+fn 46892 ironmate_ostrich::generate::piece_moves
+  0f1cf9ce 229871 105294
+  10f3660b 335165 121072
+  6659ebbc 64430 165441
+  9379d8ee 290796 46892
+fn 405 ironmate_ostrich::generate::promoting_pushes
+  0f0e1071 421 1634
+  0f1cf9ce 369 52
+  3d383070 364 5
+  587ac702 2055 405
+fn 461 ironmate_ostrich::generate::promotions
+  064c2c90 461 0
+  56786ba1 1383 461
+fn 13808 ironmate_ostrich::generate::quiet
+  0570b9d1 8108 142452
+  064c2c90 13808 0
+  3921f105 5125 8683
+  56786ba1 136752 13808
+  7044d561 5125 14267
+  9e354854 54973 87479
+  ad8edb40 73077 69375
+  bc4236e0 81293 61159
+  e478d4f3 6330 2353
+  e8f5b1f4 19392 41767
+fn 76027 ironmate_ostrich::generate::seventh_rank
+  803928c0 38248 37779
+fn 76027 ironmate_ostrich::generate::tactical
+  0f0e1071 10592 122100
+  1d47bbe8 28071 757090
+  3d383070 17819 8396
+  4b436f81 785161 76027
+  587ac702 150511 757090
+  71f467d7 405 75622
+  9e354854 26215 124296
+  adea7921 123 75904
+  ee618765 97 10495
+fn 72857 ironmate_ostrich::generate::threats::battery
+  587ac702 24282 71025
+  6625713b 1832 22450
+fn 79927 ironmate_ostrich::generate::threats::checks_directly
+fn 1215 ironmate_ostrich::generate::threats::en_prise
+  064c2c90 11991 1215
+  545e3a69 92 1336
+  587ac702 1977 9761
+  8320a518 1428 549
+  eacb233a 253 11738
+fn 117161 ironmate_ostrich::generate::threats::exchange
+  12b06653 39 60208
+  2379233a 2915 12573
+  27b77fdd 12563 47
+  2e11e592 37 2878
+  7e3e24a3 19 15488
+  8320a518 44304 72857
+  8f20fb98 417 75318
+  cc02479e 4515 10973
+  d34ce429 15507 60228
+fn 27491 ironmate_ostrich::generate::threats::first_blocker
+  0d22cf55 22670 27491
+fn 77456 ironmate_ostrich::generate::threats::pinned
+  495a76f6 17807 239381
+  587ac702 262662 77456
+  6d9c2ad7 9039 8768
+  9e354854 5474 257188
+  ee618765 4519 4520
+fn 81319 ironmate_ostrich::generate::threats::would_attack
+  6267ea24 9684 562
+  751dfe22 10246 71073
+  7714afb1 3828 5856
+fn 271996 ironmate_ostrich::geometry::centrality
+fn 8 ironmate_ostrich::geometry::colour
+fn 358140 ironmate_ostrich::geometry::direction
+fn 1602257 ironmate_ostrich::geometry::direction_limit
+fn 705278 ironmate_ostrich::geometry::displacement
+fn 48 ironmate_ostrich::geometry::distance
+  ad8edb40 24 24
+  fdbb1a51 28 20
+fn 619558 ironmate_ostrich::geometry::file
+fn 480433 ironmate_ostrich::geometry::first_direction
+fn 286786 ironmate_ostrich::geometry::home
+  803928c0 142648 144138
+fn 14 ironmate_ostrich::geometry::king_moves
+  2e273c78 3 11
+  ad8edb40 1 13
+  fdbb1a51 6 8
+fn 144179 ironmate_ostrich::geometry::own_rank
+  803928c0 70388 73791
+fn 782782 ironmate_ostrich::geometry::rank
+fn 347138 ironmate_ostrich::geometry::reaches
+  539e389e 32007 315131
+fn 503328 ironmate_ostrich::geometry::sector
+fn 3776 ironmate_ostrich::geometry::seen_by
+  803928c0 742 3034
+fn 4820928 ironmate_ostrich::geometry::step
+fn 467161 ironmate_ostrich::moves::Move::new
+fn 898442 ironmate_ostrich::moves::Move::origin
+fn 433450 ironmate_ostrich::moves::Move::promotes
+  ef8c9716 5293 428157
+fn 1844 ironmate_ostrich::moves::Move::promoting
+fn 2646 ironmate_ostrich::moves::Move::promotion
+  d94e4beb 2223 423
+fn 965342 ironmate_ostrich::moves::Move::target
+fn 0 ironmate_ostrich::options::set_number
+fn 24 ironmate_ostrich::options::set_switch
+  4ddc5847 0 24
+  75d4d1db 2 22
+fn 1071 ironmate_ostrich::ostrich81::Program::add_all_moves
+fn 23778 ironmate_ostrich::ostrich81::Program::add_killer
+  1c21a702 11036 12742
+fn 13467 ironmate_ostrich::ostrich81::Program::add_killers
+  f99bac43 1578 11889
+fn 7835 ironmate_ostrich::ostrich81::Program::add_quiet_moves
+  10252944 2936 2193
+  49108fec 6682 857
+  556d16e1 42238 141247
+  6185b735 296 7539
+  7a8ca4a4 955 5727
+  99fb0b54 7515 320
+  b1781753 1641 136975
+  c1931d1d 183485 7835
+  dc154a10 138616 3488
+  f99bac43 41381 142104
+fn 1003 ironmate_ostrich::ostrich81::Program::adopt_killers
+  064c2c90 4012 1003
+  abaf1fef 1027 2985
 fn 0 ironmate_ostrich::ostrich81::Program::analyse
-fn 983 ironmate_ostrich::ostrich81::Program::bar
-  0f5cec2a 832 2
-  2d6b8350 877 106
-  85e79e00 12 466
-  bf1e67ea 834 43
-  c9ae93f3 478 354
-fn 13210 ironmate_ostrich::ostrich81::Program::challenges
-fn 33 ironmate_ostrich::ostrich81::Program::choose_move
+fn 1739 ironmate_ostrich::ostrich81::Program::bar
+  0f5cec2a 1545 2
+  2d6b8350 1633 106
+  85e79e00 11 903
+  bf1e67ea 1547 86
+  c9ae93f3 914 631
+fn 25008 ironmate_ostrich::ostrich81::Program::challenges
+fn 60 ironmate_ostrich::ostrich81::Program::choose_move
   3577710a 0 3
-  63c08d21 0 33
-  cfd8ce0b 3 30
-fn 14187 ironmate_ostrich::ostrich81::Program::close_ply
+  63c08d21 0 60
+  cfd8ce0b 3 57
+fn 24903 ironmate_ostrich::ostrich81::Program::close_ply
 fn 0 ironmate_ostrich::ostrich81::Program::consult_book
-fn 33 ironmate_ostrich::ostrich81::Program::deepen
-  13f796a2 90 0
-  1c700ddc 123 0
-  1dc1729f 8 25
-  3eff6739 33 90
-  cb6da11d 123 0
+fn 60 ironmate_ostrich::ostrich81::Program::deepen
+  13f796a2 155 0
+  1c700ddc 215 0
+  1dc1729f 16 44
+  3eff6739 60 155
+  cb6da11d 215 0
 fn 0 ironmate_ostrich::ostrich81::Program::deepen_own_moves
-fn 66016 ironmate_ostrich::ostrich81::Program::descend
-  128de6a7 66016 0
-  cfd8ce0b 6016 60000
-fn 106 ironmate_ostrich::ostrich81::Program::execute
-  15870060 0 73
-  3a3eb891 0 33
-  5c471c14 33 0
-  5cef9fde 33 0
-  985070c5 0 40
-  9e1c631e 7 33
-  a1f6e361 33 73
-  ba951357 33 40
-  d2157b30 0 106
-  eb5e4828 33 0
-  f8274a83 0 73
-fn 474 ironmate_ostrich::ostrich81::Program::expected_move
-  064c2c90 800 191
-  308485ad 283 517
-  9f421069 0 474
-fn 49769 ironmate_ostrich::ostrich81::Program::extended
-  2d6b8350 3626 227
-  979d2229 3624 2
-  ad6cfbaa 3853 45916
-fn 900 ironmate_ostrich::ostrich81::Program::find_challenger
-  064c2c90 15536 472
-  0cf19a06 3132 12404
-  323f64d0 399 11976
-  3eff6739 29 12375
-fn 83 ironmate_ostrich::ostrich81::Program::find_challenger_together
-  064c2c90 83 0
-  3eff6739 783 23
-  56786ba1 2681 83
-  928f52e1 39 44
-  a6a4aab2 0 83
-  eed32828 3 80
-  f37e424e 806 83
-  f3c1ca81 39 41
+fn 120016 ironmate_ostrich::ostrich81::Program::descend
+  128de6a7 120016 0
+  cfd8ce0b 6016 114000
+fn 24903 ironmate_ostrich::ostrich81::Program::effort
+  0ac6fcdc 21606 3297
+  5af33bed 18359 3122
+  5f44c02e 2294 19312
+  987e7d47 1128 21481
+  debcd425 2997 125
+fn 205 ironmate_ostrich::ostrich81::Program::execute
+  15870060 0 145
+  3a3eb891 0 60
+  5c471c14 60 0
+  5cef9fde 60 0
+  985070c5 0 85
+  9e1c631e 25 60
+  a1f6e361 60 145
+  ba951357 60 85
+  d2157b30 0 205
+  eb5e4828 60 0
+  f8274a83 0 145
+fn 821 ironmate_ostrich::ostrich81::Program::expected_move
+  064c2c90 1252 305
+  308485ad 516 736
+  9f421069 0 821
+fn 91734 ironmate_ostrich::ostrich81::Program::extended
+  2d6b8350 5517 227
+  5656df8d 5349 168
+  979d2229 5347 2
+  ad6cfbaa 5744 85990
+fn 1659 ironmate_ostrich::ostrich81::Program::find_challenger
+  064c2c90 29935 852
+  0cf19a06 5672 24263
+  323f64d0 750 23456
+  3eff6739 57 24206
+fn 80 ironmate_ostrich::ostrich81::Program::find_challenger_together
+  064c2c90 80 0
+  3eff6739 726 19
+  56786ba1 2572 80
+  928f52e1 38 42
+  a6a4aab2 0 80
+  eed32828 3 77
+  f37e424e 745 80
+  f3c1ca81 38 39
 fn 0 ironmate_ostrich::ostrich81::Program::follow_book
-fn 585 ironmate_ostrich::ostrich81::Program::hand_out_move
-  064c2c90 697 515
-  146e1ec9 70 515
-  a38f057b 515 0
-fn 3469 ironmate_ostrich::ostrich81::Program::is_futile
-  1fafd45c 1523 829
-  44a7228e 1228 295
-  a612fe2b 2352 1117
-fn 20030 ironmate_ostrich::ostrich81::Program::is_worth_trying
-  011f7bf1 156 19874
-  0a459247 83 73
-  44a7228e 544 4851
-  8287fe9c 5395 2780
-  fc40e600 8175 11772
+fn 574 ironmate_ostrich::ostrich81::Program::hand_out_move
+  064c2c90 683 509
+  146e1ec9 65 509
+  a38f057b 509 0
+fn 4895 ironmate_ostrich::ostrich81::Program::is_futile
+  1fafd45c 2161 1239
+  44a7228e 1670 491
+  a612fe2b 3400 1495
+fn 35974 ironmate_ostrich::ostrich81::Program::is_worth_trying
+  011f7bf1 408 35566
+  0a459247 251 157
+  44a7228e 8645 777
+  8287fe9c 9422 4704
+  a0ed7e66 461 12888
+  fc40e600 14126 21597
 fn 0 ironmate_ostrich::ostrich81::Program::keep_own_moves
 fn 0 ironmate_ostrich::ostrich81::Program::lead_unsynchronised
-fn 474 ironmate_ostrich::ostrich81::Program::list_in_order
-fn 123 ironmate_ostrich::ostrich81::Program::may_deepen
-  2a6eed03 90 0
-  3b22e638 33 90
-  51edf592 90 0
-  b9c4b855 33 0
-  e9fa3b63 90 0
-  f3a92cbe 0 123
-fn 48815 ironmate_ostrich::ostrich81::Program::move_reaches
-  0ee75825 36488 12280
-  3eff6739 48768 47
-fn 38640 ironmate_ostrich::ostrich81::Program::next_move
-  063c1f6e 2322 5577
-  07c0fe66 44209 4585
-  2ef9aea8 22734 18161
-  56685e7f 18504 22391
-  a3ff80ec 40895 7899
-  aadf4685 6558 3596
-  cb0dfb22 13927 4577
-  f4e71a84 20128 24081
-fn 967 ironmate_ostrich::ostrich81::Program::note_best
-  f5ae873e 175 792
-fn 12782 ironmate_ostrich::ostrich81::Program::note_refutation
-  081a0efc 4681 8101
-fn 1285 ironmate_ostrich::ostrich81::Program::note_test
+fn 821 ironmate_ostrich::ostrich81::Program::list_in_order
+fn 215 ironmate_ostrich::ostrich81::Program::may_deepen
+  2a6eed03 155 0
+  3b22e638 60 155
+  51edf592 155 0
+  b9c4b855 60 0
+  e9fa3b63 155 0
+  f3a92cbe 0 215
+fn 30411 ironmate_ostrich::ostrich81::Program::may_prune
+  50023884 29201 2
+  93fe7dba 29203 1208
+fn 90021 ironmate_ostrich::ostrich81::Program::move_reaches
+  0ee75825 67949 22005
+  3eff6739 89954 67
+fn 69831 ironmate_ostrich::ostrich81::Program::next_move
+  063c1f6e 3657 9751
+  07c0fe66 75277 13714
+  2ef9aea8 44710 30873
+  56685e7f 31739 43844
+  a3ff80ec 75583 13408
+  aadf4685 12396 6764
+  cb0dfb22 22330 9409
+  f4e71a84 33787 41490
+fn 1702 ironmate_ostrich::ostrich81::Program::note_best
+  f5ae873e 305 1397
+fn 22874 ironmate_ostrich::ostrich81::Program::note_refutation
+  081a0efc 9679 12020
+  b83d1c72 21699 1175
+fn 1220 ironmate_ostrich::ostrich81::Program::note_test
   1beab90e 1 0
-  323f64d0 1245 40
-  39ec1af0 1 39
-fn 1030 ironmate_ostrich::ostrich81::Program::offer_killers
-  064c2c90 4120 1030
-fn 14187 ironmate_ostrich::ostrich81::Program::open_ply
-  e00706f5 11239 2948
-fn 36 ironmate_ostrich::ostrich81::Program::open_search
-  064c2c90 1044 36
-fn 33 ironmate_ostrich::ostrich81::Program::open_together
-  cfd8ce0b 3 30
+  323f64d0 1181 39
+  39ec1af0 1 38
+fn 1018 ironmate_ostrich::ostrich81::Program::offer_killers
+  064c2c90 4072 1018
+fn 24903 ironmate_ostrich::ostrich81::Program::open_ply
+  7a8ca4a4 1071 23832
+  e00706f5 19520 5383
+fn 63 ironmate_ostrich::ostrich81::Program::open_search
+  064c2c90 1827 63
+fn 60 ironmate_ostrich::ostrich81::Program::open_together
+  cfd8ce0b 3 57
 fn 0 ironmate_ostrich::ostrich81::Program::order_helpers
 fn 6016 ironmate_ostrich::ostrich81::Program::poll_link
-  0e76328e 2723 3293
-  dc51bf30 568 3293
-fn 48768 ironmate_ostrich::ostrich81::Program::position_reaches
-  2fca6786 194 2178
-  3b22e638 14525 34221
-  3eff6739 50 23225
-  5f44c02e 3469 32849
-  83496f61 13 9
-  86224bc4 0 14525
-  8930616a 36 302
-  a7dcb28b 2322 36318
-  a8c5985e 302 14187
-  b5a89bf5 22 48746
-  c47a4bd0 24624 9597
-  cb94cba3 0 194
-  d8106c3b 14489 36
-  e5302a66 11815 23275
-  e84767e8 1228 2241
-fn 50945 ironmate_ostrich::ostrich81::Program::quiesce
+  0e76328e 2794 3222
+  dc51bf30 564 3222
+fn 89954 ironmate_ostrich::ostrich81::Program::position_reaches
+  2fca6786 239 3492
+  3b22e638 25372 64558
+  3eff6739 74 43258
+  5f44c02e 4895 61279
+  83496f61 15 9
+  86224bc4 0 25372
+  8930616a 84 385
+  a7dcb28b 3657 66174
+  a8c5985e 385 24903
+  b5a89bf5 24 89930
+  c47a4bd0 46678 17880
+  cb94cba3 0 239
+  d8106c3b 25288 84
+  e5302a66 21172 43332
+  e84767e8 1670 3225
+fn 93729 ironmate_ostrich::ostrich81::Program::quiesce
   00714f4c 4456 672
-  11195c12 898 24695
-  18255df4 33302 8354
-  2d6b8350 45817 5128
-  3921f105 1893 23700
-  3eff6739 33280 22
+  11195c12 1597 46552
+  18255df4 58259 16612
+  2d6b8350 88601 5128
+  3921f105 2998 45151
+  3eff6739 58232 27
   509d8e5d 593 4535
-  5a8192b2 8306 7869
-  86224bc4 0 45817
-  87849786 9391 20030
-  894e3016 3859 12316
-  9826aeb2 7714 12316
-  9ab16569 20224 25593
-  b5a89bf5 0 3859
-  d97a6f27 20030 3859
-  de00a07f 7826 480
-  e8f5b1f4 29421 3859
-fn 611 ironmate_ostrich::ostrich81::Program::read_report
-  1b0757ec 96 515
-  91404035 23 479
-  9b388a9d 502 13
-  a17ff022 0 515
-  bf835082 0 611
+  5a8192b2 15386 12802
+  86224bc4 0 88601
+  87849786 16905 35974
+  894e3016 35974 5353
+  9826aeb2 13139 22835
+  9ab16569 40452 48149
+  ac4a20eb 0 48149
+  b5a89bf5 0 5353
+  d97a6f27 52879 5353
+  de00a07f 14605 781
+  f870f4c1 5353 22835
+fn 609 ironmate_ostrich::ostrich81::Program::read_report
+  1b0757ec 100 509
+  91404035 19 475
+  9b388a9d 494 15
+  a17ff022 0 509
+  bf835082 0 609
 fn 3 ironmate_ostrich::ostrich81::Program::receive_root
-fn 2723 ironmate_ostrich::ostrich81::Program::report_progress
-  dc51bf30 13 2710
-  fe0bd86e 96 2614
-fn 39 ironmate_ostrich::ostrich81::Program::resume
+fn 2794 ironmate_ostrich::ostrich81::Program::report_progress
+  dc51bf30 15 2779
+  fe0bd86e 100 2679
+fn 38 ironmate_ostrich::ostrich81::Program::resume
 fn 0 ironmate_ostrich::ostrich81::Program::review_tallies
-fn 1026 ironmate_ostrich::ostrich81::Program::score_move
-fn 1026 ironmate_ostrich::ostrich81::Program::score_position
+fn 1807 ironmate_ostrich::ostrich81::Program::score_move
+fn 1807 ironmate_ostrich::ostrich81::Program::score_position
   00714f4c 0 3
-  3b22e638 474 549
-  3eff6739 1026 0
-  4d8d4b81 9 465
+  3b22e638 821 983
+  3eff6739 1807 0
+  4d8d4b81 17 804
   509d8e5d 0 3
-  86224bc4 0 474
-  a0c9cd6e 0 9
-  b5a89bf5 3 1023
-  f0f60c7f 0 9
-fn 588 ironmate_ostrich::ostrich81::Program::search_moves
-  3eff6739 38 988
-  413581fc 83 900
-  7335bc1c 438 545
-  885b1cc7 967 21
-  a21d4787 1026 0
-  c361fb2d 1026 545
-  de00a07f 5 962
-  f74ef6f7 0 438
-fn 123 ironmate_ostrich::ostrich81::Program::search_root
-  064c2c90 4152 123
+  86224bc4 0 821
+  a0c9cd6e 0 17
+  b5a89bf5 3 1804
+  f0f60c7f 0 17
+fn 1019 ironmate_ostrich::ostrich81::Program::search_moves
+  3eff6739 63 1744
+  413581fc 80 1659
+  7335bc1c 788 951
+  885b1cc7 1702 42
+  a21d4787 1807 0
+  c361fb2d 1807 951
+  de00a07f 5 1697
+  f74ef6f7 0 788
+fn 215 ironmate_ostrich::ostrich81::Program::search_root
+  064c2c90 7226 215
 fn 3 ironmate_ostrich::ostrich81::Program::send_root
   064c2c90 3 0
   56786ba1 0 3
 fn 1 ironmate_ostrich::ostrich81::Program::serve
-  26eadf14 0 24
-  64397229 3 536
-  6c6342fa 539 3773
-  d2e71d79 515 24
-fn 7 ironmate_ostrich::ostrich81::Program::set_option
-  2ae1ce62 4 3
-  34c726ab 1 0
-  3de8dfe6 0 1
-  62e40dfa 1 1
-  88231ef1 1 2
-  c09f905c 0 1
-fn 14187 ironmate_ostrich::ostrich81::Program::shortfall
-  2d6b8350 11402 700
-  8796a7d0 0 8741
-  8c17c7f2 11402 0
-  ad6cfbaa 8741 2661
-  dae0889f 12102 2085
+  26eadf14 0 27
+  64397229 3 533
+  6c6342fa 536 3752
+  d2e71d79 509 27
+fn 25 ironmate_ostrich::ostrich81::Program::set_option
+  2ae1ce62 13 12
+  3de8dfe6 0 7
+  62e40dfa 1 11
+  8170fcbb 1 7
+  8b30f73e 1 10
+  b6614e46 1 8
+  b673f198 0 7
+  bdde7ab7 1 9
+  c09f905c 6 1
+  d9ee5d46 1 0
+fn 24903 ironmate_ostrich::ostrich81::Program::shortfall
+  2d6b8350 20906 700
+  8796a7d0 17062 0
+  8c17c7f2 20906 0
+  a0ed7e66 749 16313
+  ad6cfbaa 17062 3844
+  dae0889f 21606 3297
 fn 0 ironmate_ostrich::ostrich81::Program::show_book_line
-fn 45817 ironmate_ostrich::ostrich81::Program::standing_score
-  29ef2ddc 0 43829
-  ad6cfbaa 1988 43829
-  ff93a51f 43829 0
-fn 1368 ironmate_ostrich::ostrich81::Program::stop_tests_if_due
-  43582d04 1322 46
-  ac1e8be1 0 1322
-  c1aabdae 1 39
+fn 88601 ironmate_ostrich::ostrich81::Program::standing_score
+  29ef2ddc 0 85492
+  ad6cfbaa 3109 85492
+  ff93a51f 85492 0
+fn 1300 ironmate_ostrich::ostrich81::Program::stop_tests_if_due
+  43582d04 1255 45
+  ac1e8be1 0 1255
+  c1aabdae 1 37
   c8e681b1 0 1
-  fccbabf6 40 1328
-fn 1474 ironmate_ostrich::ostrich81::Program::take_move
-  0cf19a06 1321 319
-  1c70686f 1640 84
-  3eff6739 69 1405
-fn 611 ironmate_ostrich::ostrich81::Program::tell_leader
-fn 515 ironmate_ostrich::ostrich81::Program::test_last_move
-  135719ca 0 662
-  323f64d0 23 479
-  3eff6739 13 502
-  5fd6a0e0 662 35
-  6dbd5cb8 697 515
-  ed8eead5 1212 0
-fn 41 ironmate_ostrich::ostrich81::Program::test_straggler
-  064c2c90 1272 41
-  0cf19a06 1272 0
-fn 83 ironmate_ostrich::ostrich81::Program::wait_for_helpers
-  064c2c90 20 0
-  3eff6739 20 23
-  56786ba1 0 20
-  73bcecb4 20 0
-  ed883feb 20 0
-  f263e5f1 43 83
-fn 5 ironmate_ostrich::ostrich81::main
-  02896cd0 5 35
-  095b41bd 145 1015
-  0c1f32cd 5 75
-  13f796a2 4 1
-  18d6848a 160 1120
-  1b9a759a 5 35
-  2851c757 5 40
-  2b15b867 5 45
-  37cd0a24 5 35
-  3a90fb34 5 7995
-  47484cf1 5 40
-  4a0c3e01 5 3995
-  52b5abe1 5 315
-  56c38fbe 5 100
-  598780ce 5 35
-  5c4b71de 5 315
-  6423d5b3 1 4
-  6902c39b 5 1600
-  6bc6b4ab 5 45
-  787e0668 5 140
-  7b41f778 5 75
-  87f94935 5 0
-  8abd3a45 5 635
-  97748c02 5 0
-  9a387d12 5 135
-  a2e1eaf2 5 1600
-  a6efcecf 105 735
-  a9b3bfdf 5 1275
-  ac77b0ef 5 315
-  b92f02ac 5 140
-  bbf2f3bc 5 75
-  c8aa4579 5 155
-  cb6e3689 5 75
-  d8258846 5 35
-  dae97956 5 35
-  e7a0cb13 5 0
-  ea64bc23 5 635
-  f71c0de0 5 35
-  f9dffef0 5 140
-fn 5683 ironmate_ostrich::ostrich81::picker::Ply::promote_killer
-  f05fca41 1231 4452
-fn 90 ironmate_ostrich::ostrich81::principal::is_final
-  8e75d414 0 90
-  9e7a06f5 90 0
-  ad8edb40 61 29
-fn 14187 ironmate_ostrich::ostrich81::scout::effort
-  0ac6fcdc 12102 2085
-  5af33bed 10713 2085
-  5f44c02e 1389 10713
-  debcd425 1969 116
-fn 515 ironmate_ostrich::ostrich81::team::Team::assign
-fn 33 ironmate_ostrich::ostrich81::team::Team::is_alone
-  c64a6b4e 30 3
-fn 5 ironmate_ostrich::ostrich81::team::Team::join
-  c6a08d4c 2 3
+  fccbabf6 38 1262
+fn 1399 ironmate_ostrich::ostrich81::Program::take_move
+  0cf19a06 1254 307
+  1c70686f 1561 80
+  3eff6739 65 1334
+fn 609 ironmate_ostrich::ostrich81::Program::tell_leader
+fn 509 ironmate_ostrich::ostrich81::Program::test_last_move
+  135719ca 0 648
+  323f64d0 19 475
+  3eff6739 15 494
+  5fd6a0e0 648 35
+  6dbd5cb8 683 509
+  ed8eead5 1192 0
+fn 39 ironmate_ostrich::ostrich81::Program::test_straggler
+  064c2c90 1196 39
+  0cf19a06 1196 0
+fn 80 ironmate_ostrich::ostrich81::Program::wait_for_helpers
+  064c2c90 23 0
+  3eff6739 23 22
+  56786ba1 0 23
+  73bcecb4 23 0
+  ed883feb 23 0
+  f263e5f1 45 80
+fn 14 ironmate_ostrich::ostrich81::main
+  02896cd0 14 98
+  095b41bd 406 2842
+  0c1f32cd 14 210
+  13f796a2 13 1
+  18d6848a 448 3136
+  1b9a759a 14 98
+  2851c757 14 112
+  2b15b867 14 126
+  37cd0a24 14 98
+  3a90fb34 14 20146
+  47484cf1 14 112
+  4a0c3e01 14 11186
+  52b5abe1 14 882
+  56c38fbe 14 280
+  598780ce 14 98
+  5c4b71de 14 882
+  6423d5b3 1 13
+  6902c39b 14 4480
+  6bc6b4ab 14 126
+  787e0668 14 392
+  7b41f778 14 210
+  87f94935 14 0
+  8abd3a45 14 1778
+  97748c02 14 0
+  9a387d12 14 378
+  a2e1eaf2 14 4480
+  a6efcecf 294 2058
+  a9b3bfdf 14 1778
+  ac77b0ef 14 882
+  b92f02ac 14 392
+  bbf2f3bc 14 210
+  c8aa4579 14 434
+  cb6e3689 14 210
+  d8258846 14 98
+  dae97956 14 98
+  e7a0cb13 14 0
+  ea64bc23 14 1778
+  f71c0de0 14 98
+  f9dffef0 14 392
+fn 10706 ironmate_ostrich::ostrich81::picker::Ply::promote_killer
+  f05fca41 2319 8387
+fn 155 ironmate_ostrich::ostrich81::principal::is_final
+  8e75d414 0 155
+  9e7a06f5 155 0
+  ad8edb40 126 29
+fn 509 ironmate_ostrich::ostrich81::team::Team::assign
+fn 60 ironmate_ostrich::ostrich81::team::Team::is_alone
+  c64a6b4e 57 3
+fn 14 ironmate_ostrich::ostrich81::team::Team::join
+  c6a08d4c 2 12
 fn 1 ironmate_ostrich::ostrich81::team::Team::set_machines
   064c2c90 1 0
   2ff41ce3 0 1
@@ -645,285 +808,298 @@ fn 1 ironmate_ostrich::ostrich81::team::Team::set_machines
   b884808b 1 0
   e7e0d25f 0 1
   f61f43f5 1 0
-fn 983 ironmate_ostrich::ostrich81::team::Team::splits
-  319b38c9 83 0
-  3458227c 83 900
-  3ef86a83 83 0
-  bc365b19 83 0
-fn 100 ironmate_ostrich::ostrich81::team::has_console
-  4db84aa8 98 2
+fn 1739 ironmate_ostrich::ostrich81::team::Team::splits
+  319b38c9 80 0
+  3458227c 80 1659
+  3ef86a83 80 0
+  bc365b19 80 0
+fn 183 ironmate_ostrich::ostrich81::team::has_console
+  4db84aa8 181 2
 fn 1 ironmate_ostrich::ostrich81::team::link::Link::answers
   064c2c90 1 0
   d628d32e 1 0
-fn 5761 ironmate_ostrich::ostrich81::team::link::Link::draft
-fn 1152 ironmate_ostrich::ostrich81::team::link::Link::listen
-fn 1150 ironmate_ostrich::ostrich81::team::link::Link::received
-fn 1149 ironmate_ostrich::ostrich81::team::link::Link::send
-fn 6584 ironmate_ostrich::ostrich81::team::link::has_mail
-fn 1159 ironmate_ostrich::ostrich81::team::link::load_transmitter
-fn 105 ironmate_ostrich::ostrich81::team::link::own_number
+fn 5699 ironmate_ostrich::ostrich81::team::link::Link::draft
+fn 1147 ironmate_ostrich::ostrich81::team::link::Link::listen
+fn 1145 ironmate_ostrich::ostrich81::team::link::Link::received
+fn 1144 ironmate_ostrich::ostrich81::team::link::Link::send
+fn 6580 ironmate_ostrich::ostrich81::team::link::has_mail
+fn 1154 ironmate_ostrich::ostrich81::team::link::load_transmitter
+fn 197 ironmate_ostrich::ostrich81::team::link::own_number
 fn 9 ironmate_ostrich::ostrich81::team::link::receive_block
-fn 1158 ironmate_ostrich::ostrich81::team::link::send_block
-  d628d32e 0 1158
-fn 1161 ironmate_ostrich::ostrich81::team::link::start_receiver
-fn 1159 ironmate_ostrich::ostrich81::team::link::transmit
-  dd8ca6fd 1159 0
-fn 583 ironmate_ostrich::ostrich81::team::link::wait_for_mail
+fn 1153 ironmate_ostrich::ostrich81::team::link::send_block
+  d628d32e 0 1153
+fn 1156 ironmate_ostrich::ostrich81::team::link::start_receiver
+fn 1154 ironmate_ostrich::ostrich81::team::link::transmit
+  dd8ca6fd 1154 0
+fn 582 ironmate_ostrich::ostrich81::team::link::wait_for_mail
 fn 0 ironmate_ostrich::ostrich81::team::unsynchronised::Tallies::enter
 fn 0 ironmate_ostrich::ostrich81::team::unsynchronised::Tallies::reset
-fn 657406 ironmate_ostrich::pieces::PieceSet::among
-fn 2196592 ironmate_ostrich::pieces::PieceSet::any
-  76bc7495 684203 1512389
-fn 296441 ironmate_ostrich::pieces::PieceSet::first
-  1c1afc3e 52679 243762
-fn 358357 ironmate_ostrich::pieces::PieceSet::has
-fn 277554 ironmate_ostrich::pieces::PieceSet::is_empty
-  f74830c1 88245 189309
-fn 132114 ironmate_ostrich::pieces::PieceSet::less
-fn 1143231 ironmate_ostrich::pieces::PieceSet::only
-fn 361145 ironmate_ostrich::pieces::PieceSet::rest
-fn 152837 ironmate_ostrich::pieces::PieceSet::with
-fn 115143 ironmate_ostrich::pieces::PieceSet::without
-fn 262661 ironmate_ostrich::pieces::Side::of
-  85c92061 120290 142371
-fn 1046966 ironmate_ostrich::pieces::Side::opponent
-fn 756625 ironmate_ostrich::pieces::Side::signed
-  4b452d73 376591 380034
-fn 207046 ironmate_ostrich::pieces::slides
-fn 363863 ironmate_ostrich::pieces::value
-fn 77430 ironmate_ostrich::position::Made::is_castling
-  3d066c53 18093 59337
-  ad8edb40 42181 35249
-  e9655d29 2001 16092
-  fdbb1a51 8472 9621
-fn 67853 ironmate_ostrich::position::Position::carry
-  d919ead9 43121 24732
-fn 218368 ironmate_ostrich::position::Position::checkers
+fn 1236561 ironmate_ostrich::pieces::PieceSet::among
+fn 4241027 ironmate_ostrich::pieces::PieceSet::any
+  76bc7495 1343479 2897548
+fn 627256 ironmate_ostrich::pieces::PieceSet::first
+  1c1afc3e 171002 456254
+fn 665904 ironmate_ostrich::pieces::PieceSet::has
+fn 778786 ironmate_ostrich::pieces::PieceSet::is_empty
+  f74830c1 162000 616786
+fn 257188 ironmate_ostrich::pieces::PieceSet::less
+fn 2252978 ironmate_ostrich::pieces::PieceSet::only
+fn 733132 ironmate_ostrich::pieces::PieceSet::rest
+fn 280766 ironmate_ostrich::pieces::PieceSet::with
+fn 207685 ironmate_ostrich::pieces::PieceSet::without
+fn 313095 ironmate_ostrich::pieces::Side::of
+  85c92061 172877 140218
+fn 2184026 ironmate_ostrich::pieces::Side::opponent
+fn 1490751 ironmate_ostrich::pieces::Side::signed
+  4b452d73 737854 752897
+fn 379159 ironmate_ostrich::pieces::slides
+fn 635357 ironmate_ostrich::pieces::value
+fn 145069 ironmate_ostrich::position::Made::is_castling
+  3d066c53 30024 115045
+  ad8edb40 83907 61162
+  e9655d29 5730 24294
+  fdbb1a51 13486 16538
+fn 124000 ironmate_ostrich::position::Position::carry
+  d919ead9 80697 43303
+fn 6365 ironmate_ostrich::position::Position::castling_rights
+  3286705c 3939 2426
+fn 413701 ironmate_ostrich::position::Position::checkers
 fn 0 ironmate_ostrich::position::Position::commit
-fn 128 ironmate_ostrich::position::Position::confirm_en_passant
-  12eb52e1 0 128
-fn 8741 ironmate_ostrich::position::Position::fifty_moves_in_reach
-  16bbae94 0 8741
-fn 61980 ironmate_ostrich::position::Position::has_room
-  86224bc4 61980 0
-  9e2e87ab 61980 0
-fn 214947 ironmate_ostrich::position::Position::in_check
-fn 97457 ironmate_ostrich::position::Position::is_dead
-  8320a518 0 97457
-fn 66207 ironmate_ostrich::position::Position::last
-fn 1013 ironmate_ostrich::position::Position::list_piece
-  33b5979d 86 927
-  ad8edb40 506 507
-fn 67182 ironmate_ostrich::position::Position::make
-  120ac3f0 31 14973
-  21ad265b 15004 52178
-  4de75962 4888 4900
-  6e598556 9788 54392
-  78a4a588 3002 12002
-  8154a839 15004 52178
-  910c1f60 42419 24763
-  95667b77 30195 2855
-  a4ba4747 671 9117
-  ad8edb40 35811 31371
-  c18aeed4 4 30191
-  d180e74a 9369 33050
-  d94e4beb 363 66819
-  e1385e71 24763 42419
-  e8029e39 33050 34132
-  fdbb1a51 7841 7163
-fn 123452 ironmate_ostrich::position::Position::material_balance
+fn 249 ironmate_ostrich::position::Position::confirm_en_passant
+  12eb52e1 0 249
+fn 17062 ironmate_ostrich::position::Position::fifty_moves_in_reach
+  16bbae94 0 17062
+fn 116885 ironmate_ostrich::position::Position::has_room
+  86224bc4 116885 0
+  9e2e87ab 116885 0
+fn 408204 ironmate_ostrich::position::Position::in_check
+fn 182579 ironmate_ostrich::position::Position::is_dead
+  8320a518 0 182579
+fn 122033 ironmate_ostrich::position::Position::last
+fn 1949 ironmate_ostrich::position::Position::list_piece
+  33b5979d 158 1791
+  ad8edb40 974 975
+fn 122082 ironmate_ostrich::position::Position::make
+  120ac3f0 61 29249
+  21ad265b 29310 92772
+  4de75962 6996 7803
+  6e598556 14799 100827
+  78a4a588 6456 22854
+  8154a839 29310 92772
+  910c1f60 78718 43364
+  95667b77 52479 6991
+  a4ba4747 1918 12881
+  ad8edb40 67700 54382
+  c18aeed4 4 52475
+  d180e74a 19248 59470
+  d94e4beb 379 121703
+  e1385e71 43364 78718
+  e8029e39 59470 62612
+  fdbb1a51 16143 13167
+fn 236507 ironmate_ostrich::position::Position::material_balance
 fn 0 ironmate_ostrich::position::Position::non_pawns_cannot_mate
-fn 3002 ironmate_ostrich::position::Position::offer_en_passant
-  587ac702 128 2874
-fn 485603 ironmate_ostrich::position::Position::our_cover
-fn 423661 ironmate_ostrich::position::Position::ours
-fn 43 ironmate_ostrich::position::Position::rebuild
-  064c2c90 43 0
-  56786ba1 215 43
-  a0112c14 1013 15499
-  a6a4aab2 16512 258
-  ad8edb40 3036 13476
-fn 135705 ironmate_ostrich::position::Position::relocate
-fn 550 ironmate_ostrich::position::Position::retreat_to
-  727530cb 34 550
-fn 24763 ironmate_ostrich::position::Position::take
-  4fc109e3 31 24732
-fn 377427 ironmate_ostrich::position::Position::their_cover
-fn 152917 ironmate_ostrich::position::Position::theirs
-fn 67181 ironmate_ostrich::position::Position::unmake
-  187feda2 671 41747
-  fd193e6d 24763 42418
-fn 1318165 ironmate_ostrich::position::army::Armies::of
-  803928c0 681425 636740
-fn 320607 ironmate_ostrich::position::army::Armies::of_mut
-  803928c0 151331 169276
-fn 55698 ironmate_ostrich::position::army::Army::add
-  6267ea24 13174 4557
-  ad8edb40 28366 27332
-  c67c35d8 37967 17731
-fn 11239 ironmate_ostrich::position::army::Army::cheapest
-fn 0 ironmate_ostrich::position::army::Army::colours_covered
-fn 518866 ironmate_ostrich::position::army::Army::king
-fn 135705 ironmate_ostrich::position::army::Army::relocate
-  025a0034 363 105697
-  16156ab5 86121 19576
-  ad8edb40 72707 62998
-  c67c35d8 106060 29645
-fn 54771 ironmate_ostrich::position::army::Army::remove
-  ad8edb40 27903 26868
-  c67c35d8 37421 17350
-fn 86 ironmate_ostrich::position::army::Army::reset
-  15887e81 86 602
-  65b4bd92 86 1290
-  b5e0fca3 86 1290
-  c55c3f70 86 774
-fn 196763 ironmate_ostrich::position::army::rank_bit
-fn 67181 ironmate_ostrich::position::history::History::pop
-fn 37028 ironmate_ostrich::position::history::History::push_irreversible
-fn 30191 ironmate_ostrich::position::history::History::push_reversible
-  a254cfa6 30191 0
-fn 53653 ironmate_ostrich::position::history::History::repeats
-  a1697ccc 25 1197
-  de4830a1 1222 53628
-fn 1342 ironmate_ostrich::position::make::rook_origin
-  90af48ea 1236 106
-fn 1342 ironmate_ostrich::position::make::rook_target
-  90af48ea 1236 106
-fn 37967 ironmate_ostrich::position::signature::Signature::add
-fn 36663 ironmate_ostrich::position::signature::Signature::matches
-  adf06595 30588 6075
-  f4c39c8d 30571 17
-fn 37421 ironmate_ostrich::position::signature::Signature::remove
-fn 30191 ironmate_ostrich::position::signature::Signature::shift
-fn 175 ironmate_ostrich::search::Searcher::adopt_line
-  364fdcda 175 1225
-fn 33 ironmate_ostrich::search::Searcher::announce
-  c650f4d8 33 0
-fn 0 ironmate_ostrich::search::Searcher::answer_evaluate
+fn 6456 ironmate_ostrich::position::Position::offer_en_passant
+  587ac702 249 6207
+fn 924267 ironmate_ostrich::position::Position::our_cover
+fn 781383 ironmate_ostrich::position::Position::ours
+fn 79 ironmate_ostrich::position::Position::rebuild
+  064c2c90 79 0
+  56786ba1 395 79
+  a0112c14 1949 28387
+  a6a4aab2 30336 474
+  ad8edb40 5844 24492
+fn 247997 ironmate_ostrich::position::Position::relocate
+fn 544 ironmate_ostrich::position::Position::retreat_to
+  727530cb 32 544
+fn 43364 ironmate_ostrich::position::Position::take
+  4fc109e3 61 43303
+fn 720026 ironmate_ostrich::position::Position::their_cover
+fn 267646 ironmate_ostrich::position::Position::theirs
+fn 122079 ironmate_ostrich::position::Position::unmake
+  187feda2 1918 76797
+  fd193e6d 43364 78715
+fn 2556342 ironmate_ostrich::position::army::Armies::of
+  803928c0 1311913 1244429
+fn 580835 ironmate_ostrich::position::army::Armies::of_mut
+  803928c0 263293 317542
+fn 103775 ironmate_ostrich::position::army::Army::add
+  6267ea24 22524 6184
+  ad8edb40 54333 49442
+  c67c35d8 75067 28708
+fn 19794 ironmate_ostrich::position::army::Army::cheapest
+fn 26 ironmate_ostrich::position::army::Army::colours_covered
+  587ac702 8 26
+  ad8edb40 4 4
+  d476859e 0 8
+fn 970238 ironmate_ostrich::position::army::Army::king
+fn 247997 ironmate_ostrich::position::army::Army::relocate
+  025a0034 379 189377
+  16156ab5 159779 29598
+  ad8edb40 138866 109131
+  c67c35d8 189756 58241
+fn 101984 ironmate_ostrich::position::army::Army::remove
+  ad8edb40 53438 48546
+  c67c35d8 74017 27967
+fn 158 ironmate_ostrich::position::army::Army::reset
+  15887e81 158 1106
+  65b4bd92 158 2370
+  b5e0fca3 158 2370
+  c55c3f70 158 1422
+fn 487924 ironmate_ostrich::position::army::rank_bit
+fn 122079 ironmate_ostrich::position::history::History::pop
+fn 69680 ironmate_ostrich::position::history::History::push_irreversible
+fn 52475 ironmate_ostrich::position::history::History::push_reversible
+  a254cfa6 52475 0
+fn 97114 ironmate_ostrich::position::history::History::repeats
+  a1697ccc 27 1244
+  de4830a1 1271 97087
+fn 3836 ironmate_ostrich::position::make::rook_origin
+  90af48ea 3612 224
+fn 3836 ironmate_ostrich::position::make::rook_target
+  90af48ea 3612 224
+fn 75067 ironmate_ostrich::position::signature::Signature::add
+fn 71385 ironmate_ostrich::position::signature::Signature::matches
+  adf06595 57312 14073
+  f4c39c8d 57290 22
+fn 74017 ironmate_ostrich::position::signature::Signature::remove
+fn 52475 ironmate_ostrich::position::signature::Signature::shift
+fn 305 ironmate_ostrich::search::Searcher::adopt_line
+  364fdcda 305 2135
+fn 60 ironmate_ostrich::search::Searcher::announce
+  c650f4d8 60 0
 fn 0 ironmate_ostrich::search::Searcher::answer_move
 fn 0 ironmate_ostrich::search::Searcher::answer_moves
-fn 33 ironmate_ostrich::search::Searcher::answer_perft
-  dd636429 33 0
-fn 33 ironmate_ostrich::search::Searcher::answer_position
-  5a917fa7 0 33
-fn 46289 ironmate_ostrich::search::Searcher::count_generated
-fn 1164 ironmate_ostrich::search::Searcher::count_paths
-  81ca2dfb 1131 33
-  86224bc4 0 1164
-  b282155d 1164 0
-  e0337a7a 1131 33
-fn 66016 ironmate_ostrich::search::Searcher::descend
+fn 60 ironmate_ostrich::search::Searcher::answer_perft
+  dd636429 60 0
+fn 60 ironmate_ostrich::search::Searcher::answer_position
+  5a917fa7 0 60
+fn 85653 ironmate_ostrich::search::Searcher::count_generated
+fn 2091 ironmate_ostrich::search::Searcher::count_paths
+  81ca2dfb 2031 60
+  86224bc4 0 2091
+  b282155d 2091 0
+  e0337a7a 2031 60
+fn 120016 ironmate_ostrich::search::Searcher::descend
 fn 0 ironmate_ostrich::search::Searcher::end_analysis
-fn 967 ironmate_ostrich::search::Searcher::extend_line
-  064c2c90 6769 967
+fn 1702 ironmate_ostrich::search::Searcher::extend_line
+  064c2c90 11914 1702
 fn 0 ironmate_ostrich::search::Searcher::find_move
-fn 1893 ironmate_ostrich::search::Searcher::generate_cheaply_rated
-fn 510 ironmate_ostrich::search::Searcher::generate_fully_rated
-fn 5999 ironmate_ostrich::search::Searcher::generate_quiet
-fn 40290 ironmate_ostrich::search::Searcher::generate_tactical
+fn 2998 ironmate_ostrich::search::Searcher::generate_cheaply_rated
+fn 884 ironmate_ostrich::search::Searcher::generate_fully_rated
+fn 11717 ironmate_ostrich::search::Searcher::generate_quiet
+fn 73936 ironmate_ostrich::search::Searcher::generate_tactical
 fn 0 ironmate_ostrich::search::Searcher::has_no_moves
-fn 61980 ironmate_ostrich::search::Searcher::has_room
-  86224bc4 61980 0
-  d64e8ad5 61980 0
-fn 53653 ironmate_ostrich::search::Searcher::is_drawn
-  46c1bd20 53628 25
-  a2a47c93 0 53653
-  ff93a51f 0 53628
+fn 116885 ironmate_ostrich::search::Searcher::has_room
+  86224bc4 116885 0
+  d64e8ad5 116885 0
+fn 97114 ironmate_ostrich::search::Searcher::is_drawn
+  46c1bd20 97087 27
+  a2a47c93 0 97114
+  ff93a51f 0 97087
 fn 0 ironmate_ostrich::search::Searcher::is_mated
-fn 57698 ironmate_ostrich::search::Searcher::leaf
-  4ef2aeef 52570 5128
+fn 106933 ironmate_ostrich::search::Searcher::leaf
+  4ef2aeef 101805 5128
+  94772479 96266 5539
 fn 0 ironmate_ostrich::search::Searcher::list_moves
 fn 0 ironmate_ostrich::search::Searcher::offer_root_moves
-fn 36 ironmate_ostrich::search::Searcher::open_root
-  f46b52fc 0 36
-fn 40290 ironmate_ostrich::search::Searcher::pinned
+fn 63 ironmate_ostrich::search::Searcher::open_root
+  f46b52fc 0 63
+fn 73936 ironmate_ostrich::search::Searcher::pinned
 fn 0 ironmate_ostrich::search::Searcher::prepare_analysis
 fn 0 ironmate_ostrich::search::Searcher::rank
-fn 33 ironmate_ostrich::search::Searcher::report_best
-  4df9b758 0 33
-fn 90 ironmate_ostrich::search::Searcher::report_iteration
-fn 8 ironmate_ostrich::search::Searcher::report_partial
-  12cf61d2 0 8
-fn 203 ironmate_ostrich::search::Searcher::score_without_moves
-  ad6cfbaa 203 0
-fn 37 ironmate_ostrich::search::Searcher::set_up
-  0cd91ab7 0 37
-  4ea09d82 37 2331
-  93567f2d 0 37
-fn 4 ironmate_ostrich::search::Searcher::start
-  0fd3b1dc 4 252
-fn 1026 ironmate_ostrich::search::line::Line::clear
-fn 255 ironmate_ostrich::search::line::Line::first
-fn 36 ironmate_ostrich::search::line::Line::set
-fn 639 ironmate_ostrich::search::plausibility::attacks_any
-  587ac702 639 603
-  6185953d 36 603
-fn 97393 ironmate_ostrich::search::plausibility::gain
-  88dddc6d 76 96577
-  d94e4beb 740 96653
-fn 16251 ironmate_ostrich::search::plausibility::is_quiet
-  0f1cf9ce 5837 10414
-  64a9082f 16 16235
-  7db9ae93 5798 16
+fn 60 ironmate_ostrich::search::Searcher::report_best
+  4df9b758 0 60
+fn 155 ironmate_ostrich::search::Searcher::report_iteration
+fn 16 ironmate_ostrich::search::Searcher::report_partial
+  12cf61d2 0 16
+fn 13 ironmate_ostrich::search::Searcher::reset_options
+fn 256 ironmate_ostrich::search::Searcher::score_without_moves
+  ad6cfbaa 256 0
+fn 6 ironmate_ostrich::search::Searcher::set_option
+  78de0ac1 1 2
+  88231ef1 1 5
+  b530d66b 1 4
+  cf4350d5 1 3
+  de5666fd 1 0
+  e689a910 1 1
+fn 73 ironmate_ostrich::search::Searcher::set_up
+  0cd91ab7 0 73
+  4ea09d82 73 4599
+  93567f2d 0 73
+fn 13 ironmate_ostrich::search::Searcher::start
+  0fd3b1dc 13 819
+fn 1807 ironmate_ostrich::search::line::Line::clear
+fn 455 ironmate_ostrich::search::line::Line::first
+fn 63 ironmate_ostrich::search::line::Line::set
+fn 697 ironmate_ostrich::search::plausibility::attacks_any
+  587ac702 697 660
+  6185953d 37 660
+fn 167625 ironmate_ostrich::search::plausibility::gain
+  88dddc6d 164 166636
+  d94e4beb 825 166800
+fn 26594 ironmate_ostrich::search::plausibility::is_quiet
+  0f1cf9ce 11212 15382
+  64a9082f 16 26578
+  7db9ae93 11174 16
   ad8edb40 14 2
-  d94e4beb 5814 23
+  d94e4beb 11190 22
   df9249ed 16 0
-fn 12518 ironmate_ostrich::search::plausibility::quiet_merit
-  1a89f9b0 625 7336
-  33b5979d 1176 11342
-  3aefee26 3381 7961
-  44a7228e 534 10808
-  4de75962 3960 4001
-  587ac702 639 7322
-  5e559f40 1925 3838
-  a195a0fb 36 603
-  a4ba4747 69 1107
-  ad8edb40 6361 6157
-  c67c35d8 2198 5763
-  ccc6f9bd 302 1623
-  fdbb1a51 549 627
-fn 2351 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
-  064c2c90 9837 2351
-  587ac702 644 9193
-fn 531 ironmate_ostrich::search::plausibility::rate_quiet_fully
-  064c2c90 12518 531
-fn 40290 ironmate_ostrich::search::plausibility::rate_tactical
-  064c2c90 76300 40290
-fn 76300 ironmate_ostrich::search::plausibility::tactical_merit
-  0a35989c 51457 23637
-  362ad0be 1206 402
-  a5b3a0c7 32262 19195
-  ad8edb40 22025 20807
-  d94e4beb 1608 74692
-fn 66539 ironmate_protocol::nova::Count::add
-  d0b7b67b 0 66539
-fn 2808 ironmate_protocol::nova::Count::add_count
-fn 2808 ironmate_protocol::nova::Count::carry
-  d0b7b67b 0 2808
-  eb87ebb2 0 2808
-fn 2005 ironmate_protocol::nova::Count::clear
+fn 29600 ironmate_ostrich::search::plausibility::quiet_merit
+  1a89f9b0 1044 17924
+  33b5979d 2637 26963
+  3aefee26 7995 18968
+  44a7228e 1006 25957
+  4de75962 10503 8465
+  587ac702 697 18271
+  5e559f40 4903 8693
+  a195a0fb 37 660
+  a4ba4747 278 2359
+  ad8edb40 16912 12688
+  c67c35d8 5372 13596
+  ccc6f9bd 745 4158
+  fdbb1a51 1370 1267
+fn 4810 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
+  064c2c90 40987 4810
+  587ac702 4703 36284
+fn 1180 ironmate_ostrich::search::plausibility::rate_quiet_fully
+  064c2c90 29600 1180
+fn 73936 ironmate_ostrich::search::plausibility::rate_tactical
+  064c2c90 129885 73936
+fn 129885 ironmate_ostrich::search::plausibility::tactical_merit
+  0a35989c 90198 38304
+  362ad0be 1383 461
+  a5b3a0c7 55138 35060
+  ad8edb40 39242 34122
+  d94e4beb 1844 128041
+fn 120627 ironmate_protocol::nova::Count::add
+  d0b7b67b 4 120623
+fn 5141 ironmate_protocol::nova::Count::add_count
+fn 5145 ironmate_protocol::nova::Count::carry
+  d0b7b67b 4 5145
+  eb87ebb2 0 5145
+fn 2152 ironmate_protocol::nova::Count::clear
 fn 0 ironmate_protocol::nova::Count::divide
-fn 16304 ironmate_protocol::nova::Count::excess_over
-  19dbde1e 0 16304
-  3dc83a4d 0 16304
-  6a081d2f 0 16304
-  79835ffc 0 16304
-  c9af9f0d 0 16304
-  ed9bfb3c 3 16301
-fn 123714 ironmate_protocol::nova::Count::increment
-  2cc1d2f0 0 123714
-fn 34091 ironmate_protocol::nova::Count::is_zero
-  5e9e8afb 17754 0
-  92e9d54c 17754 0
-  9a61e187 17754 16337
-fn 222 ironmate_protocol::nova::Count::print
-  30842cd7 0 222
-  6e77ca48 0 222
-fn 4682 ironmate_protocol::nova::Count::saturated
-  5e9e8afb 4682 0
-  92e9d54c 4682 0
-fn 16985 ironmate_protocol::nova::Stopwatch::lap
-  3ea20303 5 16980
+fn 29864 ironmate_protocol::nova::Count::excess_over
+  19dbde1e 0 29864
+  3dc83a4d 0 29864
+  6a081d2f 0 29864
+  79835ffc 0 29864
+  c9af9f0d 0 29864
+  ed9bfb3c 3 29861
+fn 226949 ironmate_protocol::nova::Count::increment
+  2cc1d2f0 0 226949
+fn 61339 ironmate_protocol::nova::Count::is_zero
+  5e9e8afb 31415 0
+  92e9d54c 31415 0
+  9a61e187 31415 29924
+fn 395 ironmate_protocol::nova::Count::print
+  30842cd7 0 395
+  6e77ca48 4 391
+fn 4871 ironmate_protocol::nova::Count::saturated
+  5e9e8afb 4871 0
+  92e9d54c 4871 0
+fn 30563 ironmate_protocol::nova::Stopwatch::lap
+  3ea20303 5 30558
 fn 0 ironmate_protocol::nova::divide_digit
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::answer
@@ -941,183 +1117,186 @@ fn 0 ironmate_protocol::nova::guest::analysis::Analysis::offer
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::print_line
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::nova::guest::limits::Limits::allot_time
-fn 33 ironmate_protocol::nova::guest::limits::Limits::announce
-  c745c70a 0 33
-fn 66016 ironmate_protocol::nova::guest::limits::Limits::count_node
-  474ffad5 16211 49805
-fn 90 ironmate_protocol::nova::guest::limits::Limits::may_deepen
-  3649c2a4 90 0
-  7f56d0b9 0 90
-  a07cfb7f 0 90
-  fccc39d0 90 0
+fn 60 ironmate_protocol::nova::guest::limits::Limits::announce
+  c745c70a 0 60
+fn 120016 ironmate_protocol::nova::guest::limits::Limits::count_node
+  474ffad5 29700 90316
+fn 155 ironmate_protocol::nova::guest::limits::Limits::may_deepen
+  3649c2a4 155 0
+  7f56d0b9 0 155
+  a07cfb7f 0 155
+  fccc39d0 155 0
 fn 0 ironmate_protocol::nova::guest::limits::Limits::notice_key
-fn 16984 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
-  5b78502a 36 16268
-  68808cd7 28 16240
-  a07cfb7f 16304 680
-fn 16951 ironmate_protocol::nova::guest::limits::Limits::poll
-  1b5fa6de 16271 680
-  449c15e2 0 16271
-  49418dab 0 16951
-  a07cfb7f 0 16951
-  c745c70a 0 16951
-  e2393ffd 16951 0
-fn 33 ironmate_protocol::nova::guest::limits::Limits::start
-  a07cfb7f 0 33
-fn 34 ironmate_protocol::nova::guest::limits::Limits::start_helping
+fn 30562 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
+  5b78502a 63 29801
+  68808cd7 49 29752
+  a07cfb7f 29864 698
+fn 30502 ironmate_protocol::nova::guest::limits::Limits::poll
+  1b5fa6de 29804 698
+  449c15e2 0 29804
+  49418dab 0 30502
+  a07cfb7f 0 30502
+  c745c70a 0 30502
+  e2393ffd 30502 0
+fn 60 ironmate_protocol::nova::guest::limits::Limits::start
+  a07cfb7f 0 60
+fn 61 ironmate_protocol::nova::guest::limits::Limits::start_helping
 fn 0 ironmate_protocol::nova::guest::limits::lower_to
-fn 33 ironmate_protocol::nova::guest::moves::PackedMove::new
+fn 60 ironmate_protocol::nova::guest::moves::PackedMove::new
 fn 0 ironmate_protocol::nova::guest::moves::PackedMove::print
 fn 0 ironmate_protocol::nova::guest::moves::RootFilter::add
 fn 0 ironmate_protocol::nova::guest::moves::RootFilter::allows
-fn 33 ironmate_protocol::nova::guest::moves::RootFilter::clear
-fn 33 ironmate_protocol::nova::guest::moves::RootFilter::is_empty
-  a4993ef8 33 0
+fn 60 ironmate_protocol::nova::guest::moves::RootFilter::clear
+fn 60 ironmate_protocol::nova::guest::moves::RootFilter::is_empty
+  a4993ef8 60 0
 fn 0 ironmate_protocol::nova::guest::reply::begin_alternative
-fn 33 ironmate_protocol::nova::guest::reply::begin_best
-fn 90 ironmate_protocol::nova::guest::reply::begin_iteration
+fn 60 ironmate_protocol::nova::guest::reply::begin_best
+fn 155 ironmate_protocol::nova::guest::reply::begin_iteration
 fn 0 ironmate_protocol::nova::guest::reply::begin_moves
 fn 0 ironmate_protocol::nova::guest::reply::begin_partial
 fn 0 ironmate_protocol::nova::guest::reply::begin_status
-fn 90 ironmate_protocol::nova::guest::reply::begin_variation
-fn 33 ironmate_protocol::nova::guest::reply::end_best
-  27dcf53c 33 0
-  7bccd0f3 0 33
-fn 156 ironmate_protocol::nova::guest::reply::end_line
+fn 155 ironmate_protocol::nova::guest::reply::begin_variation
+fn 60 ironmate_protocol::nova::guest::reply::end_best
+  27dcf53c 60 0
+  7bccd0f3 0 60
+fn 275 ironmate_protocol::nova::guest::reply::end_line
 fn 0 ironmate_protocol::nova::guest::reply::end_term
-fn 222 ironmate_protocol::nova::guest::reply::print_move
-  dc8166b5 0 222
+fn 363 ironmate_protocol::nova::guest::reply::print_move
+  dc8166b5 0 363
 fn 0 ironmate_protocol::nova::guest::reply::print_no_move
-fn 33 ironmate_protocol::nova::guest::reply::print_perft
-fn 123 ironmate_protocol::nova::guest::reply::print_progress
-fn 444 ironmate_protocol::nova::guest::reply::print_square
+fn 60 ironmate_protocol::nova::guest::reply::print_perft
+fn 215 ironmate_protocol::nova::guest::reply::print_progress
+fn 726 ironmate_protocol::nova::guest::reply::print_square
 fn 0 ironmate_protocol::nova::guest::reply::print_total
-fn 246 ironmate_protocol::nova::guest::reply::print_value
+fn 430 ironmate_protocol::nova::guest::reply::print_value
 fn 0 ironmate_protocol::nova::guest::reply::refuse
-fn 106 ironmate_protocol::nova::guest::reply::reply_ok
-fn 33 ironmate_protocol::nova::guest::request::Request::asks_for_analysis
-  57179f5e 33 0
-  8320a518 0 33
-  f274c18d 33 0
-fn 106 ironmate_protocol::nova::guest::request::Request::parse
-  1f8ec025 33 73
-  402249f9 33 40
-  4953fd8c 0 106
-  54c50864 33 7
-  60891aab 7 0
-  61381d7e 33 0
-  b1645c8f 33 0
-  fd6f75a5 0 73
-fn 33 ironmate_protocol::nova::guest::request::Request::parse_keep
-  9568dd19 0 33
-fn 33 ironmate_protocol::nova::guest::request::Request::parse_limits
-  4fe88f3d 33 33
-  dfa706cc 33 0
-  f5b60f44 0 33
+fn 205 ironmate_protocol::nova::guest::reply::reply_ok
+fn 60 ironmate_protocol::nova::guest::request::Request::asks_for_analysis
+  57179f5e 60 0
+  8320a518 0 60
+  f274c18d 60 0
+fn 205 ironmate_protocol::nova::guest::request::Request::parse
+  1f8ec025 60 145
+  402249f9 60 85
+  4953fd8c 0 205
+  54c50864 60 25
+  60891aab 25 0
+  61381d7e 60 0
+  b1645c8f 60 0
+  fd6f75a5 0 145
+fn 60 ironmate_protocol::nova::guest::request::Request::parse_keep
+  9568dd19 0 60
+fn 60 ironmate_protocol::nova::guest::request::Request::parse_limits
+  4fe88f3d 60 60
+  dfa706cc 60 0
+  f5b60f44 0 60
 fn 0 ironmate_protocol::nova::guest::request::Request::parse_move
-fn 33 ironmate_protocol::nova::guest::request::Request::parse_position
-  02320a71 18 15
-  064c2c90 2112 33
-  11e26824 0 33
-  6bb3658a 18 0
-  b205cb60 15 18
+fn 60 ironmate_protocol::nova::guest::request::Request::parse_position
+  02320a71 36 24
+  064c2c90 3840 60
+  11e26824 0 60
+  6bb3658a 36 0
+  b205cb60 24 36
 fn 0 ironmate_protocol::nova::guest::request::Request::parse_root_moves
-fn 106 ironmate_protocol::nova::guest::request::Request::read
-  55dba8ba 0 106
-  5cef9fde 33 73
-  e6ea1432 0 33
-fn 14 ironmate_protocol::nova::guest::request::Request::sets
-fn 33 ironmate_protocol::nova::guest::request::read_limit
-  a07cfb7f 0 33
-fn 33 ironmate_protocol::nova::guest::scanner::Scanner::accept
-  08e6fef7 33 0
-  4fe88f3d 33 0
-  83b7568f 33 0
-fn 3445 ironmate_protocol::nova::guest::scanner::Scanner::advance
-  336ef17a 0 3445
-  9ce04da8 3445 0
-  e9ee4672 0 3445
-fn 728 ironmate_protocol::nova::guest::scanner::Scanner::at_end
-  03b7ef8a 172 556
-  493fa076 417 728
-fn 1616 ironmate_protocol::nova::guest::scanner::Scanner::at_end_of_word
-  03b7ef8a 106 678
-  493fa076 784 832
-fn 106 ironmate_protocol::nova::guest::scanner::Scanner::begin_line
-  4fe88f3d 106 0
-fn 581 ironmate_protocol::nova::guest::scanner::Scanner::character
-  0809c5c3 0 581
-fn 172 ironmate_protocol::nova::guest::scanner::Scanner::count
-  064c2c90 302 0
-  1aca7e94 302 0
-  56786ba1 2718 302
-  6af6bda5 302 0
-  6e238789 0 302
-  b8500f50 172 130
-fn 106 ironmate_protocol::nova::guest::scanner::Scanner::finish_line
-  4fe88f3d 0 106
-fn 1742 ironmate_protocol::nova::guest::scanner::Scanner::kind_of
-  064c2c90 1742 0
-  56786ba1 890 0
-  d024bb6b 1742 890
-fn 2112 ironmate_protocol::nova::guest::scanner::Scanner::piece
-  12cec934 370 371
-  628e4040 370 1742
-  62fb0845 741 1371
-fn 899 ironmate_protocol::nova::guest::scanner::Scanner::require
-  179f689e 0 899
-fn 139 ironmate_protocol::nova::guest::scanner::Scanner::small_number
-  a950b78d 139 0
+fn 205 ironmate_protocol::nova::guest::request::Request::read
+  55dba8ba 0 205
+  5cef9fde 60 145
+  e6ea1432 0 60
+fn 117 ironmate_protocol::nova::guest::request::Request::sets
+fn 60 ironmate_protocol::nova::guest::request::read_limit
+  a07cfb7f 0 60
+fn 60 ironmate_protocol::nova::guest::scanner::Scanner::accept
+  08e6fef7 60 0
+  4fe88f3d 60 0
+  83b7568f 60 0
+fn 6408 ironmate_protocol::nova::guest::scanner::Scanner::advance
+  336ef17a 0 6408
+  9ce04da8 6408 0
+  e9ee4672 0 6408
+fn 1385 ironmate_protocol::nova::guest::scanner::Scanner::at_end
+  03b7ef8a 325 1060
+  493fa076 795 1385
+fn 3164 ironmate_protocol::nova::guest::scanner::Scanner::at_end_of_word
+  03b7ef8a 205 1328
+  493fa076 1533 1631
+fn 205 ironmate_protocol::nova::guest::scanner::Scanner::begin_line
+  4fe88f3d 205 0
+fn 1159 ironmate_protocol::nova::guest::scanner::Scanner::character
+  0809c5c3 0 1159
+fn 325 ironmate_protocol::nova::guest::scanner::Scanner::count
+  064c2c90 554 0
+  1aca7e94 554 0
+  56786ba1 4986 554
+  6af6bda5 554 0
+  6e238789 0 554
+  b8500f50 325 229
+fn 205 ironmate_protocol::nova::guest::scanner::Scanner::finish_line
+  4fe88f3d 0 205
+fn 3146 ironmate_protocol::nova::guest::scanner::Scanner::kind_of
+  064c2c90 3146 0
+  56786ba1 1655 0
+  d024bb6b 3146 1655
+fn 3840 ironmate_protocol::nova::guest::scanner::Scanner::piece
+  12cec934 694 695
+  628e4040 694 3146
+  62fb0845 1389 2451
+fn 1774 ironmate_protocol::nova::guest::scanner::Scanner::require
+  179f689e 0 1774
+fn 265 ironmate_protocol::nova::guest::scanner::Scanner::small_number
+  a950b78d 265 0
 fn 0 ironmate_protocol::nova::guest::scanner::Scanner::square
-fn 146 ironmate_protocol::nova::guest::scanner::Scanner::word
-  064c2c90 1168 146
-  1b409e80 548 0
-  b8500f50 548 620
-fn 485 ironmate_protocol::nova::guest::scanner::Scanner::word_is
-  064c2c90 1540 146
-  4d2f4cea 339 1201
-fn 877 ironmate_protocol::nova::guest::score::is_mate
-  ad8edb40 504 373
-  e040717f 43 834
-fn 16716 ironmate_protocol::nova::guest::score::mated_at
-fn 66 ironmate_protocol::nova::guest::setup::Setup::allows_castling
-  0776f0b5 20 0
-  08c3d195 15 0
-  335ffbeb 15 0
-  8fab8493 15 51
-  b55a451c 15 51
-  f43ed6a0 20 46
-fn 33 ironmate_protocol::nova::guest::setup::Setup::allows_en_passant
-  5ee58bec 15 18
-  8877c3b6 0 33
-  af11cafd 15 18
-fn 66 ironmate_protocol::nova::guest::setup::Setup::has_possible_material
-  064c2c90 4224 66
-  0c7fa6e5 402 0
-  21ad265b 402 3822
-  3ba93bc8 66 0
-  5a88a03e 402 339
-  686b3b08 0 402
-  bb212485 66 0
-  bc5367d4 402 0
-  d6b35f7b 66 396
-  f34d72b4 741 3483
-fn 33 ironmate_protocol::nova::guest::setup::Setup::is_sound
-  5ecdbafd 33 0
-  760564fc 33 0
-  79c81397 33 0
-  89233a48 33 0
-  ca77bfbb 33 0
-  e4738841 33 0
-fn 4 ironmate_protocol::nova::guest::setup::Setup::set_initial
-  064c2c90 128 4
-  56786ba1 32 4
-fn 0 ironmate_protocol::nova::print_four_digits
-fn 246 ironmate_protocol::nova::print_int
-fn 468 runtime::print_number
-  587a87ec 83 385
-  7195cb88 1196 468
-  85dac2fb 728 468
-  a754871e 384 84
-fn 1411 runtime::print_text
-  4390b969 5128 1407
+fn 290 ironmate_protocol::nova::guest::scanner::Scanner::word
+  064c2c90 2320 290
+  1b409e80 1099 0
+  b8500f50 1099 1221
+fn 1047 ironmate_protocol::nova::guest::scanner::Scanner::word_is
+  064c2c90 3145 290
+  4d2f4cea 757 2388
+fn 1633 ironmate_protocol::nova::guest::score::is_mate
+  ad8edb40 965 668
+  e040717f 86 1547
+fn 28737 ironmate_protocol::nova::guest::score::mated_at
+fn 120 ironmate_protocol::nova::guest::setup::Setup::allows_castling
+  0776f0b5 47 0
+  08c3d195 33 0
+  335ffbeb 33 0
+  8fab8493 33 87
+  b55a451c 33 87
+  f43ed6a0 47 73
+fn 60 ironmate_protocol::nova::guest::setup::Setup::allows_en_passant
+  5ee58bec 24 36
+  8877c3b6 0 60
+  af11cafd 24 36
+fn 120 ironmate_protocol::nova::guest::setup::Setup::has_possible_material
+  064c2c90 7680 120
+  0c7fa6e5 762 0
+  21ad265b 762 6918
+  3ba93bc8 120 0
+  5a88a03e 762 627
+  686b3b08 0 762
+  bb212485 120 0
+  bc5367d4 762 0
+  d6b35f7b 120 720
+  f34d72b4 1389 6291
+fn 60 ironmate_protocol::nova::guest::setup::Setup::is_sound
+  5ecdbafd 60 0
+  760564fc 60 0
+  79c81397 60 0
+  89233a48 60 0
+  ca77bfbb 60 0
+  e4738841 60 0
+fn 13 ironmate_protocol::nova::guest::setup::Setup::set_initial
+  064c2c90 416 13
+  56786ba1 104 13
+fn 4 ironmate_protocol::nova::print_four_digits
+  23e847e8 2 4
+  b1ed5845 6 0
+fn 430 ironmate_protocol::nova::print_int
+fn 0 runtime::dispatch
+fn 829 runtime::print_number
+  587a87ec 176 653
+  7195cb88 2128 829
+  85dac2fb 1299 829
+  a754871e 652 177
+fn 2468 runtime::print_text
+  4390b969 9073 2455

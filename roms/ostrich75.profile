@@ -1,736 +1,836 @@
 ironmate-profile 1
 # Each function's calls and Rust path. Below it, for each of its branches that ran, a hash of the
 # branch's source, and how often its test held and failed.
-fn 30 ironmate_ostrich::commands::can_take_king
-  064c2c90 1920 30
-  3666a499 912 30
-  c7084323 0 335
-  ebf4fdbf 335 1585
-fn 30 ironmate_ostrich::commands::pack
-fn 5 ironmate_ostrich::commands::set_switch
-  4ddc5847 0 5
-  75d4d1db 0 5
-fn 124 ironmate_ostrich::commands::show
-fn 20 ironmate_ostrich::commands::show_line
-  064c2c90 113 1
-  1744f883 19 94
-fn 63 ironmate_ostrich::commands::side_to_move
-  692c5321 31 32
+fn 45 ironmate_ostrich::commands::can_take_king
+  064c2c90 2880 45
+  3666a499 1277 45
+  c7084323 0 515
+  ebf4fdbf 515 2365
+fn 45 ironmate_ostrich::commands::pack
+fn 184 ironmate_ostrich::commands::show
+fn 30 ironmate_ostrich::commands::show_line
+  064c2c90 168 1
+  1744f883 29 139
+fn 98 ironmate_ostrich::commands::side_to_move
+  692c5321 46 52
+fn 0 ironmate_ostrich::evaluate::Evaluator::answer_evaluate
 fn 0 ironmate_ostrich::evaluate::Evaluator::commit
-fn 43295 ironmate_ostrich::evaluate::Evaluator::follow
-  3124f605 8099 20798
-  54f0733d 4474 16324
-  ad8edb40 13115 15782
-  fd193e6d 28897 14398
-fn 0 ironmate_ostrich::evaluate::Evaluator::ledger
-fn 23939 ironmate_ostrich::evaluate::Evaluator::pawn_score
-  1805a88d 4180 19759
-fn 23939 ironmate_ostrich::evaluate::Evaluator::score
-fn 36321 ironmate_ostrich::evaluate::Evaluator::score_within
-  56062862 21850 14471
-  b1651432 4120 17730
-fn 63 ironmate_ostrich::evaluate::Evaluator::set_root
-fn 112857 ironmate_ostrich::evaluate::in_ending
-  87bba762 19388 93469
-fn 20798 ironmate_ostrich::evaluate::path::castling
-  187feda2 356 20442
-fn 20798 ironmate_ostrich::evaluate::path::early_queen
-  1883a7d0 36 4870
-  ad8edb40 9079 11719
-  ae10dc1b 4906 15892
-  c6101902 36 0
-fn 23939 ironmate_ostrich::evaluate::path::material_ratio
-  43755f40 1 14118
-  98c56619 5776 8343
-  cf1eb16a 5642 8477
-  efa67a83 9820 14119
-fn 20798 ironmate_ostrich::evaluate::path::tempi
-  187feda2 1038 356
-  4993ce64 723 3041
-  4b8522da 3764 55
-  91ecb51f 1664 1377
-  b5692989 345 3419
-  c6101902 345 0
-  da888dfd 1394 19404
-  eec058d6 3819 16979
-fn 8360 ironmate_ostrich::evaluate::pawn_terms
-fn 8360 ironmate_ostrich::evaluate::pawns::central_pawns
-  064c2c90 8360 0
-  470f9bd5 3031 13689
-  56786ba1 8360 8360
-  ae2a27f2 2422 14298
-fn 16720 ironmate_ostrich::evaluate::pawns::doubled_in_ending
-  a675c58d 3096 13624
-fn 8360 ironmate_ostrich::evaluate::pawns::doubled_pawns
-  064c2c90 66880 8360
-  582fd900 1886 64994
-fn 8360 ironmate_ostrich::evaluate::pawns::passed_pawns
-  18dbefb2 2446 1821
-  566af53f 8943 41526
-  587ac702 50469 8360
-  803928c0 25097 25372
-  9a341483 4267 4676
-fn 8360 ironmate_ostrich::evaluate::pawns::pawn_advancement
-  064c2c90 41800 8360
-  803928c0 20900 20900
-fn 47878 ironmate_ostrich::evaluate::piece_terms
-fn 47878 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
-  064c2c90 47878 0
-  56786ba1 47878 47878
-  8e126bba 734 2443
-  b7b775e3 3177 92579
-fn 23939 ironmate_ostrich::evaluate::pieces::board_control
-fn 47878 ironmate_ostrich::evaluate::pieces::control_near_king
-  587ac702 55637 191554
-  a8a70613 6441 49196
-  d9e66b32 383024 47878
-  eacb233a 135833 247191
-fn 143634 ironmate_ostrich::evaluate::pieces::count
-  e951cb8e 5486 138148
-  ecbdbc60 9444 134190
-fn 47878 ironmate_ostrich::evaluate::pieces::development
-fn 47878 ironmate_ostrich::evaluate::pieces::king_safety
-  a675c58d 8146 39732
-  e876243f 0 47878
-fn 60260 ironmate_ostrich::evaluate::pieces::material
-  e9788f80 0 60260
-fn 39732 ironmate_ostrich::evaluate::pieces::pawn_shield
-  064c2c90 119196 39732
-  803928c0 19764 19968
-  d06567d1 19764 19968
-  e86e32db 18189 44879
-  e968e086 56128 63068
-fn 1221 ironmate_ostrich::generate::all
-fn 194 ironmate_ostrich::generate::can_take_en_passant
-  587ac702 194 0
-  fe02dd50 0 194
-fn 3629 ironmate_ostrich::generate::castlings
-  5c43ea78 1714 1915
-  9dc9131d 732 24
-  ae7bfb99 1706 179
-  b2bcd164 496 1210
-  db92f11f 1886 1743
-  de6609ee 756 958
-  f0dc6a81 1451 2178
-  f7dd235c 1885 1
-fn 34083 ironmate_ostrich::generate::discard_unsafe
-  72d71960 53471 34083
-  ee0797b2 25651 27820
-fn 81 ironmate_ostrich::generate::en_passant
-  587ac702 81 81
-  a971947e 81 0
-fn 2809 ironmate_ostrich::generate::interpositions
-  587ac702 2808 1
-  6c0e0ca1 3455 2494
-  955d3a7c 314 2494
-  a8a70613 1358 3455
-fn 144719 ironmate_ostrich::generate::is_last_rank
-  aab32f9a 14756 112458
-  e881b80b 127214 17505
-fn 6061 ironmate_ostrich::generate::is_passable
-  59c797b0 3875 2186
-  8320a518 3690 185
-fn 26456 ironmate_ostrich::generate::legality::is_behind_king
-  1535889d 989 4611
-  587ac702 5600 25467
-fn 63079 ironmate_ostrich::generate::legality::is_safe
-  1a89f9b0 3451 22279
-  587ac702 7 21973
-  8320a518 26456 10893
-  8bbe0b60 18747 2438
-  96009c61 531 18216
-  9fe764fc 37349 25730
-  b149a555 21185 788
-  bc6e2d92 25467 989
-  d34ce429 1620 21980
-  ec6d4a9c 2130 1321
-  ec951c2b 30 501
-fn 275 ironmate_ostrich::generate::legality::is_safe_en_passant
-  13ba3028 45 0
-  33ce4d11 89 0
-  3d383070 0 275
-  7eeff65d 0 45
-  7fb00e62 0 275
-  81502710 45 44
-  955d3a7c 230 45
-  a3fb48bd 89 0
-  c40f3ce0 0 45
-  d1a20418 45 0
-fn 31196 ironmate_ostrich::generate::legality::suspects
-  ad6cfbaa 5618 25578
-fn 242110 ironmate_ostrich::generate::list::MoveList::at
-fn 36367 ironmate_ostrich::generate::list::MoveList::discard
-fn 10400 ironmate_ostrich::generate::list::MoveList::favour
-  064c2c90 286541 10400
-  73ce155d 6730 279811
-  c4b4f273 6684 46
-fn 43548 ironmate_ostrich::generate::list::MoveList::has_room
-  d7fc5b1e 43548 0
-fn 370979 ironmate_ostrich::generate::list::MoveList::push
-fn 43422 ironmate_ostrich::generate::list::MoveList::select_best
-  1407daf8 61731 839714
-  ae07f6f6 901445 43422
-fn 30 ironmate_ostrich::generate::list::MoveList::sort
-  064c2c90 1031 30
-fn 98646 ironmate_ostrich::generate::maps::Adjustment::adding
-fn 82580 ironmate_ostrich::generate::maps::Adjustment::removing
-fn 45452 ironmate_ostrich::generate::maps::Maps::add_piece
-fn 875240 ironmate_ostrich::generate::maps::Maps::adjust
-fn 104602 ironmate_ostrich::generate::maps::Maps::adjust_attacks
-  6267ea24 54033 50569
-  9379d8ee 294384 54033
-  a3fb48bd 179065 38557
-  e3a617ff 217622 50569
-fn 75015 ironmate_ostrich::generate::maps::Maps::adjust_lines
-  587ac702 53194 150030
-  94db9b87 23430 29764
-  a6ad11de 75015 75015
-fn 44326 ironmate_ostrich::generate::maps::Maps::changes_made
-fn 33 ironmate_ostrich::generate::maps::Maps::clear
-  064c2c90 4224 33
-fn 30276 ironmate_ostrich::generate::maps::Maps::close_lines
-fn 1629450 ironmate_ostrich::generate::maps::Maps::cover
-fn 765 ironmate_ostrich::generate::maps::Maps::forget_changes
-fn 43388 ironmate_ostrich::generate::maps::Maps::has_room
-  fb58cad6 43388 0
-fn 44739 ironmate_ostrich::generate::maps::Maps::open_lines
-fn 59150 ironmate_ostrich::generate::maps::Maps::remove_piece
-fn 347578 ironmate_ostrich::generate::maps::Maps::trace
-  41c88bc9 165551 530624
-  a3fb48bd 696175 182027
-fn 44326 ironmate_ostrich::generate::maps::Maps::undo_changes
-  a519f6ed 872071 44326
-fn 66393 ironmate_ostrich::generate::pawn_pushes
-  0f0e1071 45 52438
-  1867054a 52483 13910
-  6bcd5c79 30173 22265
-  dff0386c 27751 2422
-fn 48320 ironmate_ostrich::generate::piece_moves
-  0f1cf9ce 248412 116074
-  10f3660b 364486 110618
-  6659ebbc 69404 179008
-  9379d8ee 296096 48320
-fn 76 ironmate_ostrich::generate::promoting_pushes
-  0f0e1071 89 298
-  0f1cf9ce 72 17
+fn 65504 ironmate_ostrich::evaluate::Evaluator::follow
+  3124f605 13336 30547
+  384e32fc 2188 63316
+  54f0733d 7419 23128
+  85752646 0 2188
+  ad8edb40 20148 23735
+  fd193e6d 43883 21621
+fn 0 ironmate_ostrich::evaluate::Evaluator::follow_plan
+fn 63217 ironmate_ostrich::evaluate::Evaluator::is_known_ending
+  db5f2f92 9 63208
+  e8e03c0e 9 0
+fn 37299 ironmate_ostrich::evaluate::Evaluator::pawn_score
+  1805a88d 29647 7652
+  7abb6134 1715 27932
+fn 37299 ironmate_ostrich::evaluate::Evaluator::score
+  ec836e8f 6 37293
+fn 52937 ironmate_ostrich::evaluate::Evaluator::score_within
+  32f5b12b 25918 27019
+  56062862 32972 19965
+  b1651432 5953 27019
+  ec836e8f 25915 3
+fn 98 ironmate_ostrich::evaluate::Evaluator::set_root
+  254c4d4b 0 98
+  85752646 0 98
+fn 0 ironmate_ostrich::evaluate::endings::against_bare_king
+fn 12 ironmate_ostrich::evaluate::endings::can_win
+  064c2c90 32 0
+  17e047a6 12 20
+  8320a518 0 12
+  abddf7b4 0 12
+fn 63217 ironmate_ostrich::evaluate::endings::is_sparse
+  8320a518 63208 0
+  d34ce429 0 63208
+  f882a015 63208 9
+fn 6 ironmate_ostrich::evaluate::endings::king_activity
+  587ac702 19 6
+  8320a518 17 2
+  deca8dc6 13 4
+fn 0 ironmate_ostrich::evaluate::endings::major_piece
+fn 0 ironmate_ostrich::evaluate::endings::mating_net
+fn 6 ironmate_ostrich::evaluate::endings::moves_to_queen
+  4b07ed86 2 17
+  587ac702 19 6
+  8c9a703b 0 2
+  943d1462 2 0
+fn 3 ironmate_ostrich::evaluate::endings::pawn_race
+  0369ebfb 0 3
+  306f0877 0 3
+fn 6 ironmate_ostrich::evaluate::endings::revise
+  2379233a 0 3
+  545269ef 0 6
+  6bf74b4d 0 6
+  7005ba8c 0 6
+  73a5624b 0 6
+  8320a518 4 2
+  d34ce429 3 1
+fn 0 ironmate_ostrich::evaluate::endings::span
+fn 2 ironmate_ostrich::evaluate::escort::Escort::ahead
+  fa439d61 2 0
+fn 0 ironmate_ostrich::evaluate::escort::Escort::is_by_queening
+fn 0 ironmate_ostrich::evaluate::escort::Escort::is_first_to
+fn 0 ironmate_ostrich::evaluate::escort::Escort::is_first_to_row
+fn 2 ironmate_ostrich::evaluate::escort::Escort::moves_to_queen
+  2ee67223 2 0
+  3df6f530 0 2
+fn 2 ironmate_ostrich::evaluate::escort::Escort::new
+fn 2 ironmate_ostrich::evaluate::escort::Escort::outruns
+  d268e9de 0 2
+fn 0 ironmate_ostrich::evaluate::escort::Escort::post
+fn 0 ironmate_ostrich::evaluate::escort::Escort::progress
+fn 0 ironmate_ostrich::evaluate::escort::Escort::prospects
+fn 0 ironmate_ostrich::evaluate::escort::Escort::seventh
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_by_advance
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_by_opposition
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_with_move
+fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_without_move
+fn 187247 ironmate_ostrich::evaluate::in_ending
+  87bba762 24096 163151
+fn 30547 ironmate_ostrich::evaluate::path::castling
+  187feda2 913 29634
+fn 30547 ironmate_ostrich::evaluate::path::early_queen
+  1883a7d0 99 6772
+  ad8edb40 13570 16977
+  ae10dc1b 6871 23676
+  c6101902 99 0
+fn 37299 ironmate_ostrich::evaluate::path::material_ratio
+  43755f40 1 22002
+  98c56619 8333 13670
+  cf1eb16a 10372 11631
+  efa67a83 15296 22003
+fn 30547 ironmate_ostrich::evaluate::path::tempi
+  187feda2 2121 913
+  4993ce64 1020 4119
+  4b8522da 5139 91
+  91ecb51f 2184 1935
+  b5692989 484 4655
+  c6101902 484 0
+  da888dfd 3034 27513
+  eec058d6 5230 25317
+fn 18734 ironmate_ostrich::evaluate::pawn_terms
+fn 18734 ironmate_ostrich::evaluate::pawns::central_pawns
+  064c2c90 18734 0
+  470f9bd5 6791 30677
+  56786ba1 18734 18734
+  ae2a27f2 5825 31643
+fn 37468 ironmate_ostrich::evaluate::pawns::doubled_in_ending
+  a675c58d 4386 33082
+fn 18734 ironmate_ostrich::evaluate::pawns::doubled_pawns
+  064c2c90 149872 18734
+  582fd900 3630 146242
+fn 115202 ironmate_ostrich::evaluate::pawns::is_passed
+  18dbefb2 6497 3695
+  566af53f 19487 95715
+  803928c0 56617 58585
+  9a341483 10192 9295
+fn 18734 ironmate_ostrich::evaluate::pawns::passed_pawns
+  4b07ed86 6495 108688
+  587ac702 115183 18734
+fn 18734 ironmate_ostrich::evaluate::pawns::pawn_advancement
+  064c2c90 93670 18734
+  803928c0 46835 46835
+fn 74598 ironmate_ostrich::evaluate::piece_terms
+fn 74598 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
+  064c2c90 74598 0
+  56786ba1 74598 74598
+  8e126bba 1207 5676
+  b7b775e3 6883 142313
+fn 37299 ironmate_ostrich::evaluate::pieces::board_control
+fn 74598 ironmate_ostrich::evaluate::pieces::control_near_king
+  587ac702 84773 286613
+  a8a70613 12693 72080
+  d9e66b32 596784 74598
+  eacb233a 225398 371386
+fn 223794 ironmate_ostrich::evaluate::pieces::count
+  e951cb8e 10641 213153
+  ecbdbc60 16897 206897
+fn 74598 ironmate_ostrich::evaluate::pieces::development
+fn 74598 ironmate_ostrich::evaluate::pieces::king_safety
+  a675c58d 9855 64743
+  e876243f 0 74598
+fn 90236 ironmate_ostrich::evaluate::pieces::material
+fn 64743 ironmate_ostrich::evaluate::pieces::pawn_shield
+  064c2c90 194229 64743
+  803928c0 32038 32705
+  d06567d1 32038 32705
+  e86e32db 25473 76795
+  e968e086 91961 102268
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::choose
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::file_worth
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::find_lever
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::is_early_on_flank
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::needs_c_pawn
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::pawn_move
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::piece_on
+fn 0 ironmate_ostrich::evaluate::strategy::Plan::score
+fn 0 ironmate_ostrich::evaluate::terms::Tally::enter
+fn 0 ironmate_ostrich::evaluate::terms::Tally::enter_sides
+fn 1880 ironmate_ostrich::generate::all
+fn 262 ironmate_ostrich::generate::can_take_en_passant
+  587ac702 262 0
+  fe02dd50 0 262
+fn 8422 ironmate_ostrich::generate::castlings
+  5c43ea78 3745 4677
+  9dc9131d 1833 24
+  ae7bfb99 3898 197
+  b2bcd164 760 3138
+  db92f11f 4096 4326
+  de6609ee 1857 1888
+  f7dd235c 4095 1
+fn 52038 ironmate_ostrich::generate::discard_unsafe
+  72d71960 81030 52038
+  ee0797b2 36767 44263
+fn 149 ironmate_ostrich::generate::en_passant
+  587ac702 149 149
+  a971947e 149 0
+fn 4308 ironmate_ostrich::generate::interpositions
+  587ac702 4307 1
+  6c0e0ca1 5121 3957
+  955d3a7c 350 3957
+  a8a70613 2045 5121
+fn 236339 ironmate_ostrich::generate::is_last_rank
+  aab32f9a 25395 178762
+  e881b80b 204157 32182
+fn 13595 ironmate_ostrich::generate::is_passable
+  59c797b0 8844 4751
+  8320a518 8348 496
+fn 38257 ironmate_ostrich::generate::legality::is_behind_king
+  1535889d 1603 5918
+  587ac702 7521 36654
+fn 94971 ironmate_ostrich::generate::legality::is_safe
+  1a89f9b0 4058 34901
+  587ac702 7 34459
+  8320a518 38257 17755
+  8bbe0b60 30690 2798
+  96009c61 851 29839
+  9fe764fc 56012 38959
+  b149a555 33488 971
+  bc6e2d92 36654 1603
+  d34ce429 1890 34466
+  ec6d4a9c 2603 1455
+  ec951c2b 30 821
+fn 411 ironmate_ostrich::generate::legality::is_safe_en_passant
+  13ba3028 117 0
+  33ce4d11 231 0
+  3d383070 0 411
+  7eeff65d 0 117
+  7fb00e62 0 411
+  81502710 117 114
+  955d3a7c 294 117
+  a3fb48bd 231 0
+  c40f3ce0 0 117
+  d1a20418 117 0
+fn 49706 ironmate_ostrich::generate::legality::suspects
+  ad6cfbaa 8616 41090
+fn 387276 ironmate_ostrich::generate::list::MoveList::at
+fn 56780 ironmate_ostrich::generate::list::MoveList::discard
+fn 16909 ironmate_ostrich::generate::list::MoveList::favour
+  064c2c90 483679 16909
+  73ce155d 9945 473734
+  c4b4f273 9887 58
+fn 65902 ironmate_ostrich::generate::list::MoveList::has_room
+  d7fc5b1e 65902 0
+fn 613786 ironmate_ostrich::generate::list::MoveList::push
+fn 65646 ironmate_ostrich::generate::list::MoveList::select_best
+  1407daf8 93864 1338925
+  ae07f6f6 1432789 65646
+fn 45 ironmate_ostrich::generate::list::MoveList::sort
+  064c2c90 1531 45
+fn 154489 ironmate_ostrich::generate::maps::Adjustment::adding
+fn 126566 ironmate_ostrich::generate::maps::Adjustment::removing
+fn 69243 ironmate_ostrich::generate::maps::Maps::add_piece
+fn 1340290 ironmate_ostrich::generate::maps::Maps::adjust
+fn 158912 ironmate_ostrich::generate::maps::Maps::adjust_attacks
+  6267ea24 84205 74707
+  9379d8ee 460604 84205
+  a3fb48bd 246210 57308
+  e3a617ff 303518 74707
+fn 114433 ironmate_ostrich::generate::maps::Maps::adjust_lines
+  587ac702 85246 228866
+  94db9b87 36897 48349
+  a6ad11de 114433 114433
+fn 67035 ironmate_ostrich::generate::maps::Maps::changes_made
+fn 53 ironmate_ostrich::generate::maps::Maps::clear
+  064c2c90 6784 53
+fn 46361 ironmate_ostrich::generate::maps::Maps::close_lines
+fn 2637627 ironmate_ostrich::generate::maps::Maps::cover
+fn 1285 ironmate_ostrich::generate::maps::Maps::forget_changes
+fn 65598 ironmate_ostrich::generate::maps::Maps::has_room
+  fb58cad6 65598 0
+fn 68072 ironmate_ostrich::generate::maps::Maps::open_lines
+fn 89669 ironmate_ostrich::generate::maps::Maps::remove_piece
+fn 545850 ironmate_ostrich::generate::maps::Maps::trace
+  41c88bc9 255074 839006
+  a3fb48bd 1094080 290776
+fn 67035 ironmate_ostrich::generate::maps::Maps::undo_changes
+  a519f6ed 1335216 67035
+fn 109712 ironmate_ostrich::generate::pawn_pushes
+  0f0e1071 45 89043
+  1867054a 89088 20624
+  6bcd5c79 53683 35360
+  dff0386c 50272 3411
+fn 81052 ironmate_ostrich::generate::piece_moves
+  0f1cf9ce 411651 196885
+  10f3660b 608536 190605
+  6659ebbc 107618 304033
+  9379d8ee 495108 81052
+fn 87 ironmate_ostrich::generate::promoting_pushes
+  0f0e1071 100 375
+  0f1cf9ce 72 28
   3d383070 69 3
-  587ac702 387 76
+  587ac702 475 87
 fn 77 ironmate_ostrich::generate::promotions
   064c2c90 77 0
   56786ba1 231 77
-fn 11651 ironmate_ostrich::generate::quiet
-  0570b9d1 5470 122361
-  064c2c90 11651 0
-  3921f105 2809 8842
-  56786ba1 116180 11651
-  7044d561 2809 7648
-  9e354854 34083 88278
-  ad8edb40 54110 68251
-  bc4236e0 66393 55968
-  e478d4f3 3629 5213
-  e8f5b1f4 10457 45511
-fn 19545 ironmate_ostrich::generate::seventh_rank
-  803928c0 10283 9262
-fn 19545 ironmate_ostrich::generate::tactical
-  0f0e1071 1954 37457
-  1d47bbe8 9298 184726
-  3d383070 7351 1910
-  4b436f81 194024 19545
-  587ac702 46762 184726
-  71f467d7 76 19469
-  9e354854 9261 37501
-  adea7921 81 19464
-  ee618765 8 1946
-fn 79700 ironmate_ostrich::generate::threats::battery
-  587ac702 32675 74849
-  6625713b 4851 27824
-fn 129038 ironmate_ostrich::generate::threats::checks_directly
-fn 30127 ironmate_ostrich::generate::threats::en_prise
-  064c2c90 304366 30127
-  545e3a69 2405 46584
-  587ac702 63607 225603
-  8320a518 48989 14618
-  eacb233a 15156 289210
-fn 157080 ironmate_ostrich::generate::threats::exchange
-  12b06653 445 50972
-  2379233a 7857 28166
-  27b77fdd 28090 193
-  2e11e592 117 7740
-  7e3e24a3 184 36023
-  8320a518 77380 79700
-  8f20fb98 1351 86089
-  cc02479e 12647 23376
-  d34ce429 36207 51233
-fn 25092 ironmate_ostrich::generate::threats::first_blocker
-  0d22cf55 24638 25092
-fn 26417 ironmate_ostrich::generate::threats::pinned
-  495a76f6 7196 75700
-  587ac702 85316 26417
-  6d9c2ad7 4341 2855
-  9e354854 2420 82896
-  ee618765 2696 1645
-fn 141530 ironmate_ostrich::generate::threats::would_attack
-  6267ea24 17896 673
-  751dfe22 18569 122961
-  7714afb1 5554 12342
-fn 550460 ironmate_ostrich::geometry::centrality
-fn 206073 ironmate_ostrich::geometry::direction
-fn 583824 ironmate_ostrich::geometry::direction_limit
-fn 433540 ironmate_ostrich::geometry::displacement
-fn 0 ironmate_ostrich::geometry::distance
-fn 191833 ironmate_ostrich::geometry::file
-fn 200800 ironmate_ostrich::geometry::first_direction
-fn 99385 ironmate_ostrich::geometry::home
-  803928c0 50056 49329
-fn 88535 ironmate_ostrich::geometry::own_rank
-  803928c0 43543 44992
-fn 302536 ironmate_ostrich::geometry::rank
-fn 227467 ironmate_ostrich::geometry::reaches
-  539e389e 27429 200038
-fn 167789 ironmate_ostrich::geometry::sector
-fn 2009720 ironmate_ostrich::geometry::step
-fn 370748 ironmate_ostrich::moves::Move::new
-fn 786876 ironmate_ostrich::moves::Move::origin
-fn 131592 ironmate_ostrich::moves::Move::promotes
-  ef8c9716 881 130711
+fn 18834 ironmate_ostrich::generate::quiet
+  0570b9d1 9029 202283
+  064c2c90 18834 0
+  3921f105 4308 14526
+  56786ba1 192478 18834
+  7044d561 4308 11519
+  9e354854 52038 150245
+  ad8edb40 81507 120776
+  bc4236e0 109712 92571
+  e478d4f3 8422 6104
+  e8f5b1f4 15827 76744
+fn 30872 ironmate_ostrich::generate::seventh_rank
+  803928c0 16732 14140
+fn 30872 ironmate_ostrich::generate::tactical
+  0f0e1071 3749 53984
+  1d47bbe8 14576 297985
+  3d383070 11160 2298
+  4b436f81 312561 30872
+  587ac702 68893 297985
+  71f467d7 87 30785
+  9e354854 13458 55435
+  adea7921 149 30723
+  ee618765 8 3741
+fn 125895 ironmate_ostrich::generate::threats::battery
+  587ac702 56295 116669
+  6625713b 9226 47069
+fn 217676 ironmate_ostrich::generate::threats::checks_directly
+fn 51372 ironmate_ostrich::generate::threats::en_prise
+  064c2c90 539429 51372
+  545e3a69 3563 73422
+  587ac702 99914 415631
+  8320a518 76985 22929
+  eacb233a 23884 515545
+fn 259693 ironmate_ostrich::generate::threats::exchange
+  12b06653 556 79884
+  2379233a 11254 45145
+  27b77fdd 45069 386
+  2e11e592 310 10944
+  7e3e24a3 268 56399
+  8320a518 133798 125895
+  8f20fb98 1751 135088
+  cc02479e 17390 39009
+  d34ce429 56667 80172
+fn 38748 ironmate_ostrich::generate::threats::first_blocker
+  0d22cf55 39144 38748
+fn 41952 ironmate_ostrich::generate::threats::pinned
+  495a76f6 9823 127084
+  587ac702 140150 41952
+  6d9c2ad7 5313 4510
+  9e354854 3243 136907
+  ee618765 3261 2052
+fn 232133 ironmate_ostrich::generate::threats::would_attack
+  6267ea24 28925 769
+  751dfe22 29694 202439
+  7714afb1 8956 19969
+fn 934922 ironmate_ostrich::geometry::centrality
+fn 2 ironmate_ostrich::geometry::colour
+fn 330461 ironmate_ostrich::geometry::direction
+fn 911346 ironmate_ostrich::geometry::direction_limit
+fn 703620 ironmate_ostrich::geometry::displacement
+fn 17 ironmate_ostrich::geometry::distance
+  ad8edb40 4 13
+  fdbb1a51 7 10
+fn 342102 ironmate_ostrich::geometry::file
+fn 314562 ironmate_ostrich::geometry::first_direction
+fn 157618 ironmate_ostrich::geometry::home
+  803928c0 79561 78057
+fn 2 ironmate_ostrich::geometry::king_moves
+  2e273c78 2 0
+  ad8edb40 2 0
+  fdbb1a51 2 0
+fn 153073 ironmate_ostrich::geometry::own_rank
+  803928c0 76179 76894
+fn 527772 ironmate_ostrich::geometry::rank
+fn 373159 ironmate_ostrich::geometry::reaches
+  539e389e 41701 331458
+fn 258980 ironmate_ostrich::geometry::sector
+fn 6 ironmate_ostrich::geometry::seen_by
+  803928c0 6 0
+fn 3171500 ironmate_ostrich::geometry::step
+fn 613555 ironmate_ostrich::moves::Move::new
+fn 1280913 ironmate_ostrich::moves::Move::origin
+fn 197672 ironmate_ostrich::moves::Move::promotes
+  ef8c9716 881 196791
 fn 308 ironmate_ostrich::moves::Move::promoting
-fn 529 ironmate_ostrich::moves::Move::promotion
-  d94e4beb 375 154
-fn 799147 ironmate_ostrich::moves::Move::target
+fn 604 ironmate_ostrich::moves::Move::promotion
+  d94e4beb 375 229
+fn 1299064 ironmate_ostrich::moves::Move::target
+fn 0 ironmate_ostrich::options::set_number
+fn 15 ironmate_ostrich::options::set_switch
+  4ddc5847 0 15
+  75d4d1db 1 14
 fn 0 ironmate_ostrich::ostrich75::Program::analyse
-fn 30 ironmate_ostrich::ostrich75::Program::choose_level
-  5050bc6e 0 30
-  90849792 30 0
-  9e5ab186 0 30
-  a07cfb7f 30 0
-  c0d14110 0 30
-fn 30 ironmate_ostrich::ostrich75::Program::choose_move
-  1c79bec0 0 10
-  20936b5f 30 0
-  23d32db4 0 30
-  24f1bdd3 30 210
-  5050bc6e 0 30
+fn 45 ironmate_ostrich::ostrich75::Program::choose_level
+  5050bc6e 0 45
+  90849792 45 0
+  9e5ab186 0 45
+  a07cfb7f 45 0
+  c0d14110 0 45
+fn 45 ironmate_ostrich::ostrich75::Program::choose_move
+  1c79bec0 0 15
+  20936b5f 45 0
+  23d32db4 0 45
+  24f1bdd3 45 315
+  5050bc6e 0 45
   73ff6cc5 0 2
-  75ff6fd2 10 20
-  93c2d466 30 0
-  a07cfb7f 30 0
-  a8699127 2 28
-  d6a7faae 0 30
-fn 15393 ironmate_ostrich::ostrich75::Program::end_of_fan_out
-  2035129c 14952 0
-  46d6a70f 7602 5070
-  7d64b5ba 14952 441
-  ad6cfbaa 2280 12672
-  cbe75d9b 0 12672
-fn 95 ironmate_ostrich::ostrich75::Program::execute
-  15870060 0 65
-  3a3eb891 0 30
-  5c471c14 30 0
-  985070c5 0 35
-  9e1c631e 5 30
-  a1f6e361 30 65
-  ba951357 30 35
-  d2157b30 0 95
-  e25659ce 30 0
-  eb5e4828 30 0
-  f8274a83 0 65
-  fd910305 0 30
-fn 8234 ironmate_ostrich::ostrich75::Program::has_non_pawn_en_prise
-fn 42327 ironmate_ostrich::ostrich75::Program::is_gamma_cut
-  0b81ecec 35987 1704
-  13c35015 8557 1128
-  281c9b30 37691 4636
-  339c0a6a 9685 0
-  64744bc4 20631 12779
-  ad6cfbaa 2577 33410
-  b9c55366 9685 10946
-fn 18294 ironmate_ostrich::ostrich75::Program::list_moves
-  064c2c90 17723 7894
-  0bf22799 5005 5395
-  1b716ba4 8547 9176
-  46d3d272 7894 10400
-  7d64b5ba 9962 438
-  8320a518 3752 1253
-  c0b9892e 10400 0
-  e286bd0f 0 9962
-  f2616edc 5005 5395
-fn 30 ironmate_ostrich::ostrich75::Program::make_pass
-  3eff6739 20 10
-fn 62995 ironmate_ostrich::ostrich75::Program::material_lead
-fn 12321 ironmate_ostrich::ostrich75::Program::note_best
-  636a55b1 4242 8079
-fn 30 ironmate_ostrich::ostrich75::Program::open_search
-  064c2c90 870 30
-fn 27 ironmate_ostrich::ostrich75::Program::re_order
-  064c2c90 931 27
-  272b57e9 871 60
-  b4aa20db 0 931
-  b5a89bf5 0 931
-  c072496a 0 931
-fn 42327 ironmate_ostrich::ostrich75::Program::scope
-  0ecda2ce 8468 8782
-  1a651319 8234 10524
-  28de1e29 1508 6726
-  2d6b8350 21906 4944
-  3480ebfb 8557 33770
-  53284c90 8489 8761
-  587ac702 3590 4878
-  74159d73 6920 26850
-  86224bc4 42327 0
-  ad6cfbaa 18758 1972
-  b203d1dc 1176 20730
-  d94e4beb 21 8468
+  75ff6fd2 15 30
+  93c2d466 45 0
+  a07cfb7f 45 0
+  a8699127 2 43
+  d6a7faae 0 45
+fn 24249 ironmate_ostrich::ostrich75::Program::end_of_fan_out
+  2035129c 23808 0
+  46d6a70f 12838 7827
+  7d64b5ba 23808 441
+  ad6cfbaa 3143 20665
+  cbe75d9b 0 20665
+fn 150 ironmate_ostrich::ostrich75::Program::execute
+  15870060 0 105
+  3a3eb891 0 45
+  5c471c14 45 0
+  985070c5 0 60
+  9e1c631e 15 45
+  a1f6e361 45 105
+  ba951357 45 60
+  d2157b30 0 150
+  e25659ce 45 0
+  eb5e4828 45 0
+  f8274a83 0 105
+  fd910305 0 45
+fn 15216 ironmate_ostrich::ostrich75::Program::has_non_pawn_en_prise
+fn 64022 ironmate_ostrich::ostrich75::Program::is_gamma_cut
+  0b81ecec 56584 2802
+  13c35015 12306 2378
+  281c9b30 59386 4636
+  339c0a6a 14684 0
+  64744bc4 32494 20118
+  ad6cfbaa 3972 52612
+  b9c55366 14684 17810
+fn 28947 ironmate_ostrich::ostrich75::Program::list_moves
+  064c2c90 26172 12038
+  0bf22799 8383 8526
+  1b716ba4 12517 13655
+  46d3d272 12038 16909
+  7d64b5ba 16471 438
+  8320a518 6136 1613
+  9722a1fd 7749 634
+  c0b9892e 16909 0
+  e286bd0f 0 16471
+  f2616edc 7749 9160
+fn 45 ironmate_ostrich::ostrich75::Program::make_pass
+  3eff6739 30 15
+fn 96567 ironmate_ostrich::ostrich75::Program::material_lead
+fn 19882 ironmate_ostrich::ostrich75::Program::note_best
+  636a55b1 6455 11800
+  b83d1c72 18255 1627
+fn 45 ironmate_ostrich::ostrich75::Program::open_search
+  064c2c90 1305 45
+fn 42 ironmate_ostrich::ostrich75::Program::re_order
+  064c2c90 1431 42
+  272b57e9 1346 85
+  b4aa20db 0 1431
+  b5a89bf5 0 1431
+  c072496a 0 1431
+fn 64022 ironmate_ostrich::ostrich75::Program::scope
+  0ecda2ce 14897 13328
+  1a651319 15216 15304
+  28de1e29 2295 12921
+  2d6b8350 35376 4944
+  3480ebfb 12306 51716
+  53284c90 14918 13307
+  587ac702 5599 9298
+  74159d73 11396 40320
+  86224bc4 64022 0
+  ad6cfbaa 30520 3218
+  b203d1dc 1638 33738
+  d94e4beb 21 14897
 fn 0 ironmate_ostrich::ostrich75::Program::score_alone
-fn 42364 ironmate_ostrich::ostrich75::Program::score_position
-  00714f4c 19 18
-  0fec9219 230 87
-  23e501e7 12372 19555
-  3eff6739 42354 10
-  509d8e5d 8 29
-  86e006f6 317 2614
-  a0c9cd6e 20796 11131
-  b5a89bf5 27 42327
-  b6c79002 31927 10400
-  bfc05308 17 300
-  de00a07f 4478 7894
-  e00706f5 15363 2931
-  f0f60c7f 8206 23721
-fn 487 ironmate_ostrich::ostrich75::Program::score_root_move
-  3eff6739 55 10
-  fce2fbf1 65 422
-fn 15363 ironmate_ostrich::ostrich75::Program::search_moves
-  064c2c90 41907 6342
-  3eff6739 30 41877
-  885b1cc7 12294 29583
-  de00a07f 8991 3275
-  eed32828 12266 28
-fn 30 ironmate_ostrich::ostrich75::Program::search_root
-  064c2c90 497 20
-  2d6b8350 27 3
-  3eff6739 10 487
-  4aae5555 41 446
-  6153cf60 3 52
-  eed32828 55 10
-  fce2fbf1 65 422
-fn 5 ironmate_ostrich::ostrich75::Program::set_option
-  2ae1ce62 3 0
-  43e7e5de 1 4
-  83517f43 0 3
-  88231ef1 1 3
-  a3057e3f 0 3
-fn 30 ironmate_ostrich::ostrich75::Program::shape_tree
-  324437a6 0 30
-  f071c54b 30 270
-  f615fe29 0 30
-fn 31927 ironmate_ostrich::ostrich75::Program::static_score
-  09cc4aab 0 31527
-  2d6b8350 26369 5558
-  ad6cfbaa 31527 400
-  d5a67369 10 112
-  f732d7d5 122 26247
-fn 30 ironmate_ostrich::ostrich75::depth_asked
-  a07cfb7f 0 30
-fn 30 ironmate_ostrich::ostrich75::levels::Pace::forget
+fn 64073 ironmate_ostrich::ostrich75::Program::score_position
+  00714f4c 28 23
+  0fec9219 708 91
+  23e501e7 18927 28186
+  3eff6739 64058 15
+  509d8e5d 12 39
+  86e006f6 799 3944
+  a0c9cd6e 29637 17476
+  b5a89bf5 36 64022
+  b6c79002 47113 16909
+  bfc05308 17 782
+  de00a07f 6889 12038
+  e00706f5 24204 4743
+  f0f60c7f 12565 34548
+fn 757 ironmate_ostrich::ostrich75::Program::score_root_move
+  3eff6739 81 15
+  fce2fbf1 96 661
+fn 24204 ironmate_ostrich::ostrich75::Program::search_moves
+  064c2c90 63366 10050
+  3eff6739 50 63316
+  885b1cc7 19852 43464
+  de00a07f 14104 5697
+  eed32828 19801 51
+fn 45 ironmate_ostrich::ostrich75::Program::search_root
+  064c2c90 772 30
+  2d6b8350 42 3
+  3eff6739 15 757
+  4aae5555 56 701
+  6153cf60 3 78
+  eed32828 81 15
+  fce2fbf1 96 661
+fn 15 ironmate_ostrich::ostrich75::Program::set_option
+  2ae1ce62 8 6
+  3de8dfe6 0 6
+  43e7e5de 1 14
+  83517f43 0 14
+  a3057e3f 0 14
+  c09f905c 6 0
+fn 45 ironmate_ostrich::ostrich75::Program::shape_tree
+  324437a6 0 45
+  f071c54b 45 405
+  f615fe29 0 45
+fn 47113 ironmate_ostrich::ostrich75::Program::static_score
+  09cc4aab 0 46579
+  2d6b8350 41555 5558
+  ad6cfbaa 46579 534
+  d5a67369 16 240
+  f732d7d5 256 41299
+fn 45 ironmate_ostrich::ostrich75::depth_asked
+  a07cfb7f 0 45
+fn 45 ironmate_ostrich::ostrich75::levels::Pace::forget
 fn 0 ironmate_ostrich::ostrich75::levels::Pace::learn
 fn 0 ironmate_ostrich::ostrich75::levels::Pace::level_for
-fn 30 ironmate_ostrich::ostrich75::levels::level_for_cost
-  490be111 210 0
-  6d1124c0 180 30
+fn 45 ironmate_ostrich::ostrich75::levels::level_for_cost
+  490be111 315 0
+  6d1124c0 270 45
 fn 0 ironmate_ostrich::ostrich75::levels::level_for_depth
-fn 30 ironmate_ostrich::ostrich75::levels::level_for_nodes
-fn 30 ironmate_ostrich::ostrich75::levels::units
-fn 3 ironmate_ostrich::ostrich75::main
-  02896cd0 3 21
-  095b41bd 87 609
-  0c1f32cd 3 45
-  18d6848a 96 672
-  1b9a759a 3 21
-  2851c757 3 84
-  2b15b867 3 27
-  3a90fb34 3 4797
-  4a0c3e01 3 2397
-  52b5abe1 3 189
-  598780ce 3 21
-  5c4b71de 3 189
-  6902c39b 3 960
-  6bc6b4ab 3 27
-  787e0668 3 27
-  7b41f778 3 45
-  8abd3a45 3 381
-  9a387d12 3 81
-  a2e1eaf2 3 960
-  a9b3bfdf 3 765
-  ac77b0ef 3 189
-  b92f02ac 3 84
-  bbf2f3bc 3 45
-  c8aa4579 3 93
-  cb6e3689 3 45
-  d8258846 3 84
-  dae97956 3 21
-  ea64bc23 3 381
-  f9dffef0 3 84
-fn 487 ironmate_ostrich::ostrich75::root::Variety::bonus
-  5cce380c 0 487
-fn 0 ironmate_ostrich::ostrich75::set_number
-fn 1742 ironmate_ostrich::ostrich75::tree::dearest
-  587ac702 306 844
-  8320a518 898 844
-fn 770385 ironmate_ostrich::pieces::PieceSet::among
-fn 2145582 ironmate_ostrich::pieces::PieceSet::any
-  76bc7495 609190 1536392
-fn 321255 ironmate_ostrich::pieces::PieceSet::first
-  1c1afc3e 54942 266313
-fn 374165 ironmate_ostrich::pieces::PieceSet::has
-fn 458979 ironmate_ostrich::pieces::PieceSet::is_empty
-  f74830c1 207813 251166
-fn 82896 ironmate_ostrich::pieces::PieceSet::less
-fn 986601 ironmate_ostrich::pieces::PieceSet::only
-fn 321749 ironmate_ostrich::pieces::PieceSet::rest
-fn 170148 ironmate_ostrich::pieces::PieceSet::with
-fn 128711 ironmate_ostrich::pieces::PieceSet::without
-fn 172823 ironmate_ostrich::pieces::Side::of
-  85c92061 78495 94328
-fn 1453422 ironmate_ostrich::pieces::Side::opponent
-fn 604066 ironmate_ostrich::pieces::Side::signed
-  4b452d73 304604 299462
-fn 179666 ironmate_ostrich::pieces::slides
-fn 561549 ironmate_ostrich::pieces::value
-fn 52055 ironmate_ostrich::position::Made::is_castling
-  3d066c53 8769 43286
-  ad8edb40 23299 28756
-  e9655d29 1073 7696
-  fdbb1a51 4083 4686
-fn 44687 ironmate_ostrich::position::Position::carry
-  d919ead9 30276 14411
-fn 150785 ironmate_ostrich::position::Position::checkers
+fn 45 ironmate_ostrich::ostrich75::levels::level_for_nodes
+fn 45 ironmate_ostrich::ostrich75::levels::units
+fn 8 ironmate_ostrich::ostrich75::main
+  02896cd0 8 56
+  095b41bd 232 1624
+  0c1f32cd 8 120
+  18d6848a 256 1792
+  1b9a759a 8 56
+  2851c757 8 224
+  2b15b867 8 72
+  3a90fb34 8 11512
+  4a0c3e01 8 6392
+  52b5abe1 8 504
+  598780ce 8 56
+  5c4b71de 8 504
+  6902c39b 8 2560
+  6bc6b4ab 8 72
+  787e0668 8 72
+  7b41f778 8 120
+  8abd3a45 8 1016
+  9a387d12 8 216
+  a2e1eaf2 8 2560
+  a9b3bfdf 8 1016
+  ac77b0ef 8 504
+  b92f02ac 8 224
+  bbf2f3bc 8 120
+  c8aa4579 8 248
+  cb6e3689 8 120
+  d8258846 8 224
+  dae97956 8 56
+  ea64bc23 8 1016
+  f9dffef0 8 224
+fn 757 ironmate_ostrich::ostrich75::root::Variety::bonus
+  5cce380c 0 757
+fn 2692 ironmate_ostrich::ostrich75::tree::dearest
+  587ac702 376 1169
+  8320a518 1523 1169
+fn 1250903 ironmate_ostrich::pieces::PieceSet::among
+fn 3513441 ironmate_ostrich::pieces::PieceSet::any
+  76bc7495 990167 2523274
+fn 534331 ironmate_ostrich::pieces::PieceSet::first
+  1c1afc3e 108987 425344
+fn 611751 ironmate_ostrich::pieces::PieceSet::has
+fn 856417 ironmate_ostrich::pieces::PieceSet::is_empty
+  f74830c1 338222 518195
+fn 136907 ironmate_ostrich::pieces::PieceSet::less
+fn 1613761 ironmate_ostrich::pieces::PieceSet::only
+fn 530879 ironmate_ostrich::pieces::PieceSet::rest
+fn 266863 ironmate_ostrich::pieces::PieceSet::with
+fn 201189 ironmate_ostrich::pieces::PieceSet::without
+fn 170032 ironmate_ostrich::pieces::Side::of
+  85c92061 83918 86114
+fn 2491050 ironmate_ostrich::pieces::Side::opponent
+fn 943794 ironmate_ostrich::pieces::Side::signed
+  4b452d73 480711 463083
+fn 281649 ironmate_ostrich::pieces::slides
+fn 893296 ironmate_ostrich::pieces::value
+fn 78905 ironmate_ostrich::position::Made::is_castling
+  3d066c53 12904 66001
+  ad8edb40 35865 43040
+  e9655d29 2749 10155
+  fdbb1a51 5513 7391
+fn 67958 ironmate_ostrich::position::Position::carry
+  d919ead9 46361 21597
+fn 8422 ironmate_ostrich::position::Position::castling_rights
+  3286705c 3459 4963
+fn 236748 ironmate_ostrich::position::Position::checkers
 fn 0 ironmate_ostrich::position::Position::commit
-fn 194 ironmate_ostrich::position::Position::confirm_en_passant
-  12eb52e1 0 194
-fn 9685 ironmate_ostrich::position::Position::fifty_moves_in_reach
-  16bbae94 0 9685
-fn 43388 ironmate_ostrich::position::Position::has_room
-  86224bc4 43388 0
-  9e2e87ab 43388 0
-fn 147701 ironmate_ostrich::position::Position::in_check
-fn 43258 ironmate_ostrich::position::Position::is_dead
-  8320a518 0 43258
-fn 61476 ironmate_ostrich::position::Position::last
-fn 765 ironmate_ostrich::position::Position::list_piece
-  33b5979d 66 699
-  ad8edb40 382 383
-fn 44326 ironmate_ostrich::position::Position::make
-  120ac3f0 52 12032
-  21ad265b 12084 32242
-  4de75962 2276 2328
-  6e598556 4604 35614
-  78a4a588 4108 7976
-  8154a839 12084 32242
-  910c1f60 29863 14463
-  95667b77 20107 1449
-  a4ba4747 361 4243
-  ad8edb40 21028 23298
-  c18aeed4 71 20036
-  d180e74a 8307 21556
-  d94e4beb 67 44259
-  e1385e71 14463 29863
-  e8029e39 21556 22770
-  fdbb1a51 5840 6244
-fn 147194 ironmate_ostrich::position::Position::material_balance
+fn 262 ironmate_ostrich::position::Position::confirm_en_passant
+  12eb52e1 0 262
+fn 14684 ironmate_ostrich::position::Position::fifty_moves_in_reach
+  16bbae94 0 14684
+fn 65598 ironmate_ostrich::position::Position::has_room
+  86224bc4 65598 0
+  9e2e87ab 65598 0
+fn 232029 ironmate_ostrich::position::Position::in_check
+fn 65453 ironmate_ostrich::position::Position::is_dead
+  8320a518 0 65453
+fn 95160 ironmate_ostrich::position::Position::last
+fn 1285 ironmate_ostrich::position::Position::list_piece
+  33b5979d 106 1179
+  ad8edb40 642 643
+fn 67035 ironmate_ostrich::position::Position::make
+  120ac3f0 114 18948
+  21ad265b 19062 47973
+  4de75962 2819 3391
+  6e598556 6210 53339
+  78a4a588 7486 11576
+  8154a839 19062 47973
+  910c1f60 45324 21711
+  95667b77 28516 3139
+  a4ba4747 923 5287
+  ad8edb40 32708 34327
+  c18aeed4 146 28370
+  d180e74a 13669 31655
+  d94e4beb 67 66968
+  e1385e71 21711 45324
+  e8029e39 31655 35380
+  fdbb1a51 9222 9840
+fn 224108 ironmate_ostrich::position::Position::material_balance
 fn 0 ironmate_ostrich::position::Position::non_pawns_cannot_mate
-fn 4108 ironmate_ostrich::position::Position::offer_en_passant
-  587ac702 194 3914
-fn 347856 ironmate_ostrich::position::Position::our_cover
-fn 376954 ironmate_ostrich::position::Position::ours
-fn 33 ironmate_ostrich::position::Position::rebuild
-  064c2c90 33 0
-  56786ba1 165 33
-  a0112c14 765 11907
-  a6a4aab2 12672 198
-  ad8edb40 2292 10380
-fn 89374 ironmate_ostrich::position::Position::relocate
-fn 14463 ironmate_ostrich::position::Position::take
-  4fc109e3 52 14411
-fn 523107 ironmate_ostrich::position::Position::their_cover
-fn 252624 ironmate_ostrich::position::Position::theirs
-fn 44326 ironmate_ostrich::position::Position::unmake
-  187feda2 361 29502
-  fd193e6d 14463 29863
-fn 1199117 ironmate_ostrich::position::army::Armies::of
-  803928c0 603729 595388
-fn 207717 ironmate_ostrich::position::army::Armies::of_mut
-  803928c0 108655 99062
-fn 39330 ironmate_ostrich::position::army::Army::add
-  6267ea24 5821 2354
-  ad8edb40 19107 20223
-  c67c35d8 31155 8175
-fn 93596 ironmate_ostrich::position::army::Army::cheapest
-fn 0 ironmate_ostrich::position::army::Army::colours_covered
-fn 470653 ironmate_ostrich::position::army::Army::king
-fn 89374 ironmate_ostrich::position::army::Army::relocate
-  025a0034 67 65206
-  16156ab5 55998 9208
-  ad8edb40 42468 46906
-  c67c35d8 65273 24101
-fn 38631 ironmate_ostrich::position::army::Army::remove
-  ad8edb40 18758 19873
-  c67c35d8 30745 7886
-fn 66 ironmate_ostrich::position::army::Army::reset
-  15887e81 66 462
-  65b4bd92 66 990
-  b5e0fca3 66 990
-  c55c3f70 66 594
-fn 152101 ironmate_ostrich::position::army::rank_bit
-fn 44326 ironmate_ostrich::position::history::History::pop
-fn 24323 ironmate_ostrich::position::history::History::push_irreversible
-fn 20036 ironmate_ostrich::position::history::History::push_reversible
-  a254cfa6 20036 0
-fn 43285 ironmate_ostrich::position::history::History::repeats
-  a1697ccc 27 2121
-  de4830a1 2148 43258
-fn 722 ironmate_ostrich::position::make::rook_origin
-  90af48ea 498 224
-fn 722 ironmate_ostrich::position::make::rook_target
-  90af48ea 498 224
-fn 31155 ironmate_ostrich::position::signature::Signature::add
-fn 26087 ironmate_ostrich::position::signature::Signature::matches
-  adf06595 19802 6285
-  f4c39c8d 19786 16
-fn 30745 ironmate_ostrich::position::signature::Signature::remove
-fn 20036 ironmate_ostrich::position::signature::Signature::shift
-fn 55 ironmate_ostrich::search::Searcher::adopt_line
-  364fdcda 55 385
-fn 30 ironmate_ostrich::search::Searcher::announce
-  c650f4d8 30 0
-fn 0 ironmate_ostrich::search::Searcher::answer_evaluate
+fn 7486 ironmate_ostrich::position::Position::offer_en_passant
+  587ac702 262 7224
+fn 555307 ironmate_ostrich::position::Position::our_cover
+fn 587103 ironmate_ostrich::position::Position::ours
+fn 53 ironmate_ostrich::position::Position::rebuild
+  064c2c90 53 0
+  56786ba1 265 53
+  a0112c14 1285 19067
+  a6a4aab2 20352 318
+  ad8edb40 3852 16500
+fn 135916 ironmate_ostrich::position::Position::relocate
+fn 21711 ironmate_ostrich::position::Position::take
+  4fc109e3 114 21597
+fn 853791 ironmate_ostrich::position::Position::their_cover
+fn 403399 ironmate_ostrich::position::Position::theirs
+fn 67035 ironmate_ostrich::position::Position::unmake
+  187feda2 923 44401
+  fd193e6d 21711 45324
+fn 1921404 ironmate_ostrich::position::army::Armies::of
+  803928c0 961635 959769
+fn 314693 ironmate_ostrich::position::army::Armies::of_mut
+  803928c0 162207 152486
+fn 61014 ironmate_ostrich::position::army::Army::add
+  6267ea24 9111 2880
+  ad8edb40 29027 31987
+  c67c35d8 49023 11991
+fn 145497 ironmate_ostrich::position::army::Army::cheapest
+fn 12 ironmate_ostrich::position::army::Army::colours_covered
+  587ac702 6 8
+  ad8edb40 2 4
+  d476859e 4 2
+fn 749229 ironmate_ostrich::position::army::Army::king
+fn 135916 ironmate_ostrich::position::army::Army::relocate
+  025a0034 67 97792
+  16156ab5 85372 12420
+  ad8edb40 66440 69476
+  c67c35d8 97859 38057
+fn 59835 ironmate_ostrich::position::army::Army::remove
+  ad8edb40 28438 31397
+  c67c35d8 48333 11502
+fn 106 ironmate_ostrich::position::army::Army::reset
+  15887e81 106 742
+  65b4bd92 106 1590
+  b5e0fca3 106 1590
+  c55c3f70 106 954
+fn 277301 ironmate_ostrich::position::army::rank_bit
+fn 67035 ironmate_ostrich::position::history::History::pop
+fn 38718 ironmate_ostrich::position::history::History::push_irreversible
+fn 28370 ironmate_ostrich::position::history::History::push_reversible
+  a254cfa6 28370 0
+fn 65489 ironmate_ostrich::position::history::History::repeats
+  a1697ccc 36 2337
+  de4830a1 2373 65453
+fn 1846 ironmate_ostrich::position::make::rook_origin
+  90af48ea 1552 294
+fn 1846 ironmate_ostrich::position::make::rook_target
+  90af48ea 1552 294
+fn 49023 ironmate_ostrich::position::signature::Signature::add
+fn 39672 ironmate_ostrich::position::signature::Signature::matches
+  adf06595 29693 9979
+  f4c39c8d 29683 10
+fn 48333 ironmate_ostrich::position::signature::Signature::remove
+fn 28370 ironmate_ostrich::position::signature::Signature::shift
+fn 81 ironmate_ostrich::search::Searcher::adopt_line
+  364fdcda 81 567
+fn 45 ironmate_ostrich::search::Searcher::announce
+  c650f4d8 45 0
 fn 0 ironmate_ostrich::search::Searcher::answer_move
 fn 0 ironmate_ostrich::search::Searcher::answer_moves
-fn 30 ironmate_ostrich::search::Searcher::answer_perft
-  dd636429 30 0
-fn 30 ironmate_ostrich::search::Searcher::answer_position
-  5a917fa7 0 30
-fn 28914 ironmate_ostrich::search::Searcher::count_generated
-fn 1061 ironmate_ostrich::search::Searcher::count_paths
-  81ca2dfb 1031 30
-  86224bc4 0 1061
-  b282155d 1061 0
-  e0337a7a 1031 30
-fn 43295 ironmate_ostrich::search::Searcher::descend
+fn 45 ironmate_ostrich::search::Searcher::answer_perft
+  dd636429 45 0
+fn 45 ironmate_ostrich::search::Searcher::answer_position
+  5a917fa7 0 45
+fn 46250 ironmate_ostrich::search::Searcher::count_generated
+fn 1576 ironmate_ostrich::search::Searcher::count_paths
+  81ca2dfb 1531 45
+  86224bc4 0 1576
+  b282155d 1576 0
+  e0337a7a 1531 45
+fn 65504 ironmate_ostrich::search::Searcher::descend
 fn 0 ironmate_ostrich::search::Searcher::end_analysis
-fn 12321 ironmate_ostrich::search::Searcher::extend_line
-  064c2c90 86247 12321
+fn 19882 ironmate_ostrich::search::Searcher::extend_line
+  064c2c90 139174 19882
 fn 0 ironmate_ostrich::search::Searcher::find_move
-fn 3752 ironmate_ostrich::search::Searcher::generate_cheaply_rated
-fn 6678 ironmate_ostrich::search::Searcher::generate_fully_rated
-fn 10430 ironmate_ostrich::search::Searcher::generate_quiet
-fn 18324 ironmate_ostrich::search::Searcher::generate_tactical
-fn 160 ironmate_ostrich::search::Searcher::has_no_moves
-  26563f7a 10 150
-  86224bc4 0 160
-fn 43388 ironmate_ostrich::search::Searcher::has_room
-  86224bc4 43388 0
-  d64e8ad5 43388 0
-fn 43285 ironmate_ostrich::search::Searcher::is_drawn
-  46c1bd20 43258 27
-  a2a47c93 0 43285
-  ff93a51f 0 43258
-fn 931 ironmate_ostrich::search::Searcher::is_mated
-  ad6cfbaa 38 893
-  d5a67369 0 38
-fn 42500 ironmate_ostrich::search::Searcher::leaf
-  4ef2aeef 36321 6179
+fn 6136 ironmate_ostrich::search::Searcher::generate_cheaply_rated
+fn 10818 ironmate_ostrich::search::Searcher::generate_fully_rated
+fn 16954 ironmate_ostrich::search::Searcher::generate_quiet
+fn 28992 ironmate_ostrich::search::Searcher::generate_tactical
+fn 304 ironmate_ostrich::search::Searcher::has_no_moves
+  26563f7a 16 288
+  86224bc4 0 304
+fn 65598 ironmate_ostrich::search::Searcher::has_room
+  86224bc4 65598 0
+  d64e8ad5 65598 0
+fn 65489 ironmate_ostrich::search::Searcher::is_drawn
+  46c1bd20 65453 36
+  a2a47c93 0 65489
+  ff93a51f 0 65453
+fn 1431 ironmate_ostrich::search::Searcher::is_mated
+  ad6cfbaa 48 1383
+  d5a67369 0 48
+fn 63169 ironmate_ostrich::search::Searcher::leaf
+  4ef2aeef 56990 6179
+  94772479 52937 4053
 fn 0 ironmate_ostrich::search::Searcher::list_moves
 fn 0 ironmate_ostrich::search::Searcher::offer_root_moves
-fn 30 ironmate_ostrich::search::Searcher::open_root
-  f46b52fc 0 30
-fn 18324 ironmate_ostrich::search::Searcher::pinned
+fn 45 ironmate_ostrich::search::Searcher::open_root
+  f46b52fc 0 45
+fn 28992 ironmate_ostrich::search::Searcher::pinned
 fn 0 ironmate_ostrich::search::Searcher::prepare_analysis
 fn 0 ironmate_ostrich::search::Searcher::rank
-fn 30 ironmate_ostrich::search::Searcher::report_best
-  4df9b758 0 30
-fn 20 ironmate_ostrich::search::Searcher::report_iteration
-fn 55 ironmate_ostrich::search::Searcher::report_partial
-  12cf61d2 0 55
-fn 327 ironmate_ostrich::search::Searcher::score_without_moves
-  ad6cfbaa 327 0
-fn 33 ironmate_ostrich::search::Searcher::set_up
-  0cd91ab7 0 33
-  4ea09d82 33 2079
-  93567f2d 0 33
-fn 3 ironmate_ostrich::search::Searcher::start
-  0fd3b1dc 3 189
-fn 42364 ironmate_ostrich::search::line::Line::clear
-fn 90 ironmate_ostrich::search::line::Line::first
-fn 57 ironmate_ostrich::search::line::Line::set
-fn 12157 ironmate_ostrich::search::plausibility::attacks_any
-  587ac702 12157 11418
-  6185953d 739 11418
-fn 36846 ironmate_ostrich::search::plausibility::gain
-  88dddc6d 78 36691
-  d94e4beb 77 36769
-fn 12321 ironmate_ostrich::search::plausibility::is_quiet
-  0f1cf9ce 4325 7996
-  64a9082f 50 12271
-  7db9ae93 4242 50
-  ad8edb40 7 43
-  d94e4beb 4292 33
-  df9249ed 50 0
-fn 144256 ironmate_ostrich::search::plausibility::quiet_merit
-  1a89f9b0 12012 75689
-  33b5979d 15218 129038
-  3aefee26 41337 87701
-  44a7228e 5488 123550
-  4de75962 44534 43167
-  587ac702 12157 75544
-  5e559f40 23014 41344
-  a195a0fb 739 11418
-  a4ba4747 689 14529
-  ad8edb40 73233 71023
-  c67c35d8 23343 64358
-  ccc6f9bd 3500 19514
-  fdbb1a51 7435 7783
-fn 3752 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
-  064c2c90 123962 3752
-  587ac702 16927 107035
-fn 6678 ironmate_ostrich::search::plausibility::rate_quiet_fully
-  064c2c90 144256 6678
-fn 18324 ironmate_ostrich::search::plausibility::rate_tactical
-  064c2c90 37077 18324
-fn 37077 ironmate_ostrich::search::plausibility::tactical_merit
-  0a35989c 28042 8804
+fn 45 ironmate_ostrich::search::Searcher::report_best
+  4df9b758 0 45
+fn 30 ironmate_ostrich::search::Searcher::report_iteration
+fn 81 ironmate_ostrich::search::Searcher::report_partial
+  12cf61d2 0 81
+fn 8 ironmate_ostrich::search::Searcher::reset_options
+fn 815 ironmate_ostrich::search::Searcher::score_without_moves
+  ad6cfbaa 815 0
+fn 6 ironmate_ostrich::search::Searcher::set_option
+  78de0ac1 1 2
+  88231ef1 1 5
+  b530d66b 1 4
+  cf4350d5 1 3
+  de5666fd 1 0
+  e689a910 1 1
+fn 53 ironmate_ostrich::search::Searcher::set_up
+  0cd91ab7 0 53
+  4ea09d82 53 3339
+  93567f2d 0 53
+fn 8 ironmate_ostrich::search::Searcher::start
+  0fd3b1dc 8 504
+fn 64073 ironmate_ostrich::search::line::Line::clear
+fn 135 ironmate_ostrich::search::line::Line::first
+fn 87 ironmate_ostrich::search::line::Line::set
+fn 13942 ironmate_ostrich::search::plausibility::attacks_any
+  587ac702 13942 13050
+  6185953d 892 13050
+fn 54146 ironmate_ostrich::search::plausibility::gain
+  88dddc6d 146 53923
+  d94e4beb 77 54069
+fn 18255 ironmate_ostrich::search::plausibility::is_quiet
+  0f1cf9ce 6592 11663
+  64a9082f 104 18151
+  7db9ae93 6455 104
+  ad8edb40 7 97
+  d94e4beb 6559 33
+  df9249ed 104 0
+fn 239124 ironmate_ostrich::search::plausibility::quiet_merit
+  1a89f9b0 18611 133793
+  33b5979d 21448 217676
+  3aefee26 65272 152404
+  44a7228e 8833 208843
+  4de75962 75437 76967
+  587ac702 13942 138462
+  5e559f40 40768 70569
+  a195a0fb 892 13050
+  a4ba4747 1498 19950
+  ad8edb40 118995 120129
+  c67c35d8 41067 111337
+  ccc6f9bd 6011 34757
+  fdbb1a51 10109 11339
+fn 6136 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
+  064c2c90 217881 6136
+  587ac702 26843 191038
+fn 10818 ironmate_ostrich::search::plausibility::rate_quiet_fully
+  064c2c90 239124 10818
+fn 28992 ironmate_ostrich::search::plausibility::rate_tactical
+  064c2c90 54377 28992
+fn 54377 ironmate_ostrich::search::plausibility::tactical_merit
+  0a35989c 42017 12129
   362ad0be 231 77
-  a5b3a0c7 18690 9352
-  ad8edb40 9314 8842
-  d94e4beb 308 36769
-fn 41065 ironmate_protocol::nova::Count::add
-  d0b7b67b 15 41050
-fn 2466 ironmate_protocol::nova::Count::add_count
-fn 2481 ironmate_protocol::nova::Count::carry
-  d0b7b67b 15 2481
-  eb87ebb2 0 2481
-fn 155 ironmate_protocol::nova::Count::clear
-fn 30 ironmate_protocol::nova::Count::divide
-fn 10856 ironmate_protocol::nova::Count::excess_over
-  19dbde1e 0 10856
-  3dc83a4d 0 10856
-  6a081d2f 0 10856
-  79835ffc 0 10856
-  c9af9f0d 0 10856
-  ed9bfb3c 10 10846
-fn 85795 ironmate_protocol::nova::Count::increment
-  2cc1d2f0 0 85795
-fn 21872 ironmate_protocol::nova::Count::is_zero
-  5e9e8afb 10936 0
-  92e9d54c 10936 0
-  9a61e187 10936 10936
-fn 140 ironmate_protocol::nova::Count::print
-  30842cd7 0 140
-  6e77ca48 15 125
-fn 155 ironmate_protocol::nova::Count::saturated
-  5e9e8afb 155 0
-  92e9d54c 155 0
-fn 10846 ironmate_protocol::nova::Stopwatch::lap
-  3ea20303 5 10841
-fn 90 ironmate_protocol::nova::divide_digit
+  a5b3a0c7 27220 14797
+  ad8edb40 14705 12221
+  d94e4beb 308 54069
+fn 64605 ironmate_protocol::nova::Count::add
+  d0b7b67b 26 64579
+fn 3726 ironmate_protocol::nova::Count::add_count
+fn 3752 ironmate_protocol::nova::Count::carry
+  d0b7b67b 26 3752
+  eb87ebb2 0 3752
+fn 240 ironmate_protocol::nova::Count::clear
+fn 45 ironmate_protocol::nova::Count::divide
+fn 16425 ironmate_protocol::nova::Count::excess_over
+  19dbde1e 0 16425
+  3dc83a4d 0 16425
+  6a081d2f 0 16425
+  79835ffc 0 16425
+  c9af9f0d 0 16425
+  ed9bfb3c 15 16410
+fn 128673 ironmate_protocol::nova::Count::increment
+  2cc1d2f0 0 128673
+fn 33090 ironmate_protocol::nova::Count::is_zero
+  5e9e8afb 16545 0
+  92e9d54c 16545 0
+  9a61e187 16545 16545
+fn 210 ironmate_protocol::nova::Count::print
+  30842cd7 0 210
+  6e77ca48 26 184
+fn 240 ironmate_protocol::nova::Count::saturated
+  5e9e8afb 240 0
+  92e9d54c 240 0
+fn 16410 ironmate_protocol::nova::Stopwatch::lap
+  3ea20303 5 16405
+fn 135 ironmate_protocol::nova::divide_digit
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::answer
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::asks_only_for_mate
@@ -747,181 +847,182 @@ fn 0 ironmate_protocol::nova::guest::analysis::Analysis::offer
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::print_line
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::nova::guest::limits::Limits::allot_time
-fn 30 ironmate_protocol::nova::guest::limits::Limits::announce
-  c745c70a 0 30
-fn 43295 ironmate_protocol::nova::guest::limits::Limits::count_node
-  474ffad5 10816 32479
+fn 45 ironmate_protocol::nova::guest::limits::Limits::announce
+  c745c70a 0 45
+fn 65504 ironmate_protocol::nova::guest::limits::Limits::count_node
+  474ffad5 16365 49139
 fn 0 ironmate_protocol::nova::guest::limits::Limits::may_deepen
 fn 0 ironmate_protocol::nova::guest::limits::Limits::notice_key
-fn 10846 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
-  5b78502a 10 10836
-  68808cd7 0 10836
-  a07cfb7f 10846 0
-fn 10816 ironmate_protocol::nova::guest::limits::Limits::poll
-  1b5fa6de 10816 0
-  449c15e2 0 10816
-  49418dab 0 10816
-  a07cfb7f 0 10816
-  c745c70a 0 10816
-  e2393ffd 10816 0
-fn 30 ironmate_protocol::nova::guest::limits::Limits::start
-  a07cfb7f 0 30
-fn 30 ironmate_protocol::nova::guest::limits::Limits::start_helping
+fn 16410 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
+  5b78502a 15 16395
+  68808cd7 0 16395
+  a07cfb7f 16410 0
+fn 16365 ironmate_protocol::nova::guest::limits::Limits::poll
+  1b5fa6de 16365 0
+  449c15e2 0 16365
+  49418dab 0 16365
+  a07cfb7f 0 16365
+  c745c70a 0 16365
+  e2393ffd 16365 0
+fn 45 ironmate_protocol::nova::guest::limits::Limits::start
+  a07cfb7f 0 45
+fn 45 ironmate_protocol::nova::guest::limits::Limits::start_helping
 fn 0 ironmate_protocol::nova::guest::limits::lower_to
-fn 30 ironmate_protocol::nova::guest::moves::PackedMove::new
+fn 45 ironmate_protocol::nova::guest::moves::PackedMove::new
 fn 0 ironmate_protocol::nova::guest::moves::PackedMove::print
 fn 0 ironmate_protocol::nova::guest::moves::RootFilter::add
 fn 0 ironmate_protocol::nova::guest::moves::RootFilter::allows
-fn 30 ironmate_protocol::nova::guest::moves::RootFilter::clear
-fn 30 ironmate_protocol::nova::guest::moves::RootFilter::is_empty
-  a4993ef8 30 0
+fn 45 ironmate_protocol::nova::guest::moves::RootFilter::clear
+fn 45 ironmate_protocol::nova::guest::moves::RootFilter::is_empty
+  a4993ef8 45 0
 fn 0 ironmate_protocol::nova::guest::reply::begin_alternative
-fn 30 ironmate_protocol::nova::guest::reply::begin_best
-fn 20 ironmate_protocol::nova::guest::reply::begin_iteration
+fn 45 ironmate_protocol::nova::guest::reply::begin_best
+fn 30 ironmate_protocol::nova::guest::reply::begin_iteration
 fn 0 ironmate_protocol::nova::guest::reply::begin_moves
 fn 0 ironmate_protocol::nova::guest::reply::begin_partial
 fn 0 ironmate_protocol::nova::guest::reply::begin_status
-fn 20 ironmate_protocol::nova::guest::reply::begin_variation
-fn 30 ironmate_protocol::nova::guest::reply::end_best
-  27dcf53c 28 0
-  7bccd0f3 2 28
-fn 80 ironmate_protocol::nova::guest::reply::end_line
+fn 30 ironmate_protocol::nova::guest::reply::begin_variation
+fn 45 ironmate_protocol::nova::guest::reply::end_best
+  27dcf53c 43 0
+  7bccd0f3 2 43
+fn 120 ironmate_protocol::nova::guest::reply::end_line
 fn 0 ironmate_protocol::nova::guest::reply::end_term
-fn 124 ironmate_protocol::nova::guest::reply::print_move
-  dc8166b5 0 124
+fn 184 ironmate_protocol::nova::guest::reply::print_move
+  dc8166b5 0 184
 fn 0 ironmate_protocol::nova::guest::reply::print_no_move
-fn 30 ironmate_protocol::nova::guest::reply::print_perft
-fn 50 ironmate_protocol::nova::guest::reply::print_progress
-fn 248 ironmate_protocol::nova::guest::reply::print_square
+fn 45 ironmate_protocol::nova::guest::reply::print_perft
+fn 75 ironmate_protocol::nova::guest::reply::print_progress
+fn 368 ironmate_protocol::nova::guest::reply::print_square
 fn 0 ironmate_protocol::nova::guest::reply::print_total
-fn 100 ironmate_protocol::nova::guest::reply::print_value
+fn 150 ironmate_protocol::nova::guest::reply::print_value
 fn 0 ironmate_protocol::nova::guest::reply::refuse
-fn 95 ironmate_protocol::nova::guest::reply::reply_ok
-fn 30 ironmate_protocol::nova::guest::request::Request::asks_for_analysis
-  57179f5e 30 0
-  8320a518 0 30
-  f274c18d 30 0
-fn 95 ironmate_protocol::nova::guest::request::Request::parse
-  1f8ec025 30 65
-  402249f9 30 35
-  4953fd8c 0 95
-  54c50864 30 5
-  60891aab 5 0
-  61381d7e 30 0
-  b1645c8f 30 0
-  fd6f75a5 0 65
-fn 30 ironmate_protocol::nova::guest::request::Request::parse_keep
-  9568dd19 0 30
-fn 30 ironmate_protocol::nova::guest::request::Request::parse_limits
-  4fe88f3d 30 30
-  dfa706cc 30 0
-  f5b60f44 0 30
+fn 150 ironmate_protocol::nova::guest::reply::reply_ok
+fn 45 ironmate_protocol::nova::guest::request::Request::asks_for_analysis
+  57179f5e 45 0
+  8320a518 0 45
+  f274c18d 45 0
+fn 150 ironmate_protocol::nova::guest::request::Request::parse
+  1f8ec025 45 105
+  402249f9 45 60
+  4953fd8c 0 150
+  54c50864 45 15
+  60891aab 15 0
+  61381d7e 45 0
+  b1645c8f 45 0
+  fd6f75a5 0 105
+fn 45 ironmate_protocol::nova::guest::request::Request::parse_keep
+  9568dd19 0 45
+fn 45 ironmate_protocol::nova::guest::request::Request::parse_limits
+  4fe88f3d 45 45
+  dfa706cc 45 0
+  f5b60f44 0 45
 fn 0 ironmate_protocol::nova::guest::request::Request::parse_move
-fn 30 ironmate_protocol::nova::guest::request::Request::parse_position
-  02320a71 16 14
-  064c2c90 1920 30
-  11e26824 0 30
-  6bb3658a 16 0
-  b205cb60 14 16
+fn 45 ironmate_protocol::nova::guest::request::Request::parse_position
+  02320a71 26 19
+  064c2c90 2880 45
+  11e26824 0 45
+  6bb3658a 26 0
+  b205cb60 19 26
 fn 0 ironmate_protocol::nova::guest::request::Request::parse_root_moves
-fn 95 ironmate_protocol::nova::guest::request::Request::read
-  55dba8ba 0 95
-  5cef9fde 30 65
-  e6ea1432 0 30
-fn 18 ironmate_protocol::nova::guest::request::Request::sets
-fn 30 ironmate_protocol::nova::guest::request::read_limit
-  a07cfb7f 0 30
-fn 30 ironmate_protocol::nova::guest::scanner::Scanner::accept
-  08e6fef7 30 0
-  4fe88f3d 30 0
-  83b7568f 30 0
-fn 3117 ironmate_protocol::nova::guest::scanner::Scanner::advance
-  336ef17a 0 3117
-  9ce04da8 3117 0
-  e9ee4672 0 3117
-fn 655 ironmate_protocol::nova::guest::scanner::Scanner::at_end
-  03b7ef8a 155 500
-  493fa076 375 655
-fn 1444 ironmate_protocol::nova::guest::scanner::Scanner::at_end_of_word
-  03b7ef8a 95 607
-  493fa076 702 742
-fn 95 ironmate_protocol::nova::guest::scanner::Scanner::begin_line
-  4fe88f3d 95 0
-fn 518 ironmate_protocol::nova::guest::scanner::Scanner::character
-  0809c5c3 0 518
-fn 155 ironmate_protocol::nova::guest::scanner::Scanner::count
-  064c2c90 274 0
-  1aca7e94 274 0
-  56786ba1 2466 274
-  6af6bda5 274 0
-  6e238789 0 274
-  b8500f50 155 119
-fn 95 ironmate_protocol::nova::guest::scanner::Scanner::finish_line
-  4fe88f3d 0 95
-fn 1586 ironmate_protocol::nova::guest::scanner::Scanner::kind_of
-  064c2c90 1586 0
-  56786ba1 805 0
-  d024bb6b 1586 805
-fn 1920 ironmate_protocol::nova::guest::scanner::Scanner::piece
-  12cec934 334 335
-  628e4040 334 1586
-  62fb0845 669 1251
-fn 803 ironmate_protocol::nova::guest::scanner::Scanner::require
-  179f689e 0 803
-fn 125 ironmate_protocol::nova::guest::scanner::Scanner::small_number
-  a950b78d 125 0
+fn 150 ironmate_protocol::nova::guest::request::Request::read
+  55dba8ba 0 150
+  5cef9fde 45 105
+  e6ea1432 0 45
+fn 90 ironmate_protocol::nova::guest::request::Request::sets
+fn 45 ironmate_protocol::nova::guest::request::read_limit
+  a07cfb7f 0 45
+fn 45 ironmate_protocol::nova::guest::scanner::Scanner::accept
+  08e6fef7 45 0
+  4fe88f3d 45 0
+  83b7568f 45 0
+fn 4760 ironmate_protocol::nova::guest::scanner::Scanner::advance
+  336ef17a 0 4760
+  9ce04da8 4760 0
+  e9ee4672 0 4760
+fn 1020 ironmate_protocol::nova::guest::scanner::Scanner::at_end
+  03b7ef8a 240 780
+  493fa076 585 1020
+fn 2304 ironmate_protocol::nova::guest::scanner::Scanner::at_end_of_word
+  03b7ef8a 150 965
+  493fa076 1115 1189
+fn 150 ironmate_protocol::nova::guest::scanner::Scanner::begin_line
+  4fe88f3d 150 0
+fn 836 ironmate_protocol::nova::guest::scanner::Scanner::character
+  0809c5c3 0 836
+fn 240 ironmate_protocol::nova::guest::scanner::Scanner::count
+  064c2c90 414 0
+  1aca7e94 414 0
+  56786ba1 3726 414
+  6af6bda5 414 0
+  6e238789 0 414
+  b8500f50 240 174
+fn 150 ironmate_protocol::nova::guest::scanner::Scanner::finish_line
+  4fe88f3d 0 150
+fn 2366 ironmate_protocol::nova::guest::scanner::Scanner::kind_of
+  064c2c90 2366 0
+  56786ba1 1230 0
+  d024bb6b 2366 1230
+fn 2880 ironmate_protocol::nova::guest::scanner::Scanner::piece
+  12cec934 514 515
+  628e4040 514 2366
+  62fb0845 1029 1851
+fn 1286 ironmate_protocol::nova::guest::scanner::Scanner::require
+  179f689e 0 1286
+fn 195 ironmate_protocol::nova::guest::scanner::Scanner::small_number
+  a950b78d 195 0
 fn 0 ironmate_protocol::nova::guest::scanner::Scanner::square
-fn 130 ironmate_protocol::nova::guest::scanner::Scanner::word
-  064c2c90 1040 130
-  1b409e80 488 0
-  b8500f50 488 552
-fn 438 ironmate_protocol::nova::guest::scanner::Scanner::word_is
-  064c2c90 1378 130
-  4d2f4cea 308 1070
-fn 542 ironmate_protocol::nova::guest::score::is_mate
-  ad8edb40 436 106
-  e040717f 44 498
-fn 327 ironmate_protocol::nova::guest::score::mated_at
-fn 60 ironmate_protocol::nova::guest::setup::Setup::allows_castling
-  0776f0b5 17 0
-  08c3d195 13 0
-  335ffbeb 13 0
-  8fab8493 13 47
-  b55a451c 13 47
-  f43ed6a0 17 43
-fn 30 ironmate_protocol::nova::guest::setup::Setup::allows_en_passant
-  5ee58bec 14 16
-  8877c3b6 0 30
-  af11cafd 14 16
-fn 60 ironmate_protocol::nova::guest::setup::Setup::has_possible_material
-  064c2c90 3840 60
-  0c7fa6e5 362 0
-  21ad265b 362 3478
-  3ba93bc8 60 0
-  5a88a03e 362 307
-  686b3b08 0 362
-  bb212485 60 0
-  bc5367d4 362 0
-  d6b35f7b 60 360
-  f34d72b4 669 3171
-fn 30 ironmate_protocol::nova::guest::setup::Setup::is_sound
-  5ecdbafd 30 0
-  760564fc 30 0
-  79c81397 30 0
-  89233a48 30 0
-  ca77bfbb 30 0
-  e4738841 30 0
-fn 3 ironmate_protocol::nova::guest::setup::Setup::set_initial
-  064c2c90 96 3
-  56786ba1 24 3
-fn 15 ironmate_protocol::nova::print_four_digits
-  23e847e8 3 15
-  b1ed5845 18 0
-fn 100 ironmate_protocol::nova::print_int
-fn 255 runtime::print_number
-  587a87ec 38 217
-  7195cb88 714 255
-  85dac2fb 459 255
-  a754871e 207 48
-fn 711 runtime::print_text
-  4390b969 2738 708
+fn 210 ironmate_protocol::nova::guest::scanner::Scanner::word
+  064c2c90 1680 210
+  1b409e80 791 0
+  b8500f50 791 889
+fn 765 ironmate_protocol::nova::guest::scanner::Scanner::word_is
+  064c2c90 2283 210
+  4d2f4cea 555 1728
+fn 838 ironmate_protocol::nova::guest::score::is_mate
+  ad8edb40 732 106
+  e040717f 59 779
+fn 815 ironmate_protocol::nova::guest::score::mated_at
+fn 90 ironmate_protocol::nova::guest::setup::Setup::allows_castling
+  0776f0b5 32 0
+  08c3d195 23 0
+  335ffbeb 23 0
+  8fab8493 23 67
+  b55a451c 23 67
+  f43ed6a0 32 58
+fn 45 ironmate_protocol::nova::guest::setup::Setup::allows_en_passant
+  5ee58bec 19 26
+  8877c3b6 0 45
+  af11cafd 19 26
+fn 90 ironmate_protocol::nova::guest::setup::Setup::has_possible_material
+  064c2c90 5760 90
+  0c7fa6e5 562 0
+  21ad265b 562 5198
+  3ba93bc8 90 0
+  5a88a03e 562 467
+  686b3b08 0 562
+  bb212485 90 0
+  bc5367d4 562 0
+  d6b35f7b 90 540
+  f34d72b4 1029 4731
+fn 45 ironmate_protocol::nova::guest::setup::Setup::is_sound
+  5ecdbafd 45 0
+  760564fc 45 0
+  79c81397 45 0
+  89233a48 45 0
+  ca77bfbb 45 0
+  e4738841 45 0
+fn 8 ironmate_protocol::nova::guest::setup::Setup::set_initial
+  064c2c90 256 8
+  56786ba1 64 8
+fn 26 ironmate_protocol::nova::print_four_digits
+  23e847e8 3 26
+  b1ed5845 29 0
+fn 150 ironmate_protocol::nova::print_int
+fn 0 runtime::dispatch
+fn 386 runtime::print_number
+  587a87ec 63 323
+  7195cb88 1073 386
+  85dac2fb 687 386
+  a754871e 308 78
+fn 1071 runtime::print_text
+  4390b969 4128 1063

@@ -132,7 +132,7 @@ impl Evaluator {
     }
 
     /// Whether the rules for endings apply. One move can then change the score by any amount.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_known_ending(&self, position: &Position) -> bool {
         endings::is_sparse(position) && self.options.knows_endings
     }
@@ -176,7 +176,6 @@ fn pawn_terms(position: &Position, side: Side) -> Int {
         + passed_pawns(position, side)
 }
 
-#[inline(always)]
 fn piece_terms(position: &Position, side: Side) -> Int {
     blocked_centre_pawns(position, side) + development(position, side) + king_safety(position, side)
 }

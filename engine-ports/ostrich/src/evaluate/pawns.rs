@@ -78,7 +78,6 @@ pub fn passed_pawns(position: &Position, side: Side) -> Int {
 }
 
 /// Whether no enemy pawn stands ahead of a pawn, on its file or the next.
-#[inline(always)]
 pub fn is_passed(position: &Position, side: Side, square: Square) -> bool {
     let guards = &position.armies.of(side.opponent()).pawn_ranks;
     let bit = rank_bit(square);

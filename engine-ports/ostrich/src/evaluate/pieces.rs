@@ -56,7 +56,6 @@ fn control_near_king(position: &Position, side: Side) -> Int {
 }
 
 /// Penalises a piece that stands in front of an unmoved king's or queen's pawn.
-#[inline(always)]
 pub fn blocked_centre_pawns(position: &Position, side: Side) -> Int {
     let forward = side.signed(ONE_RANK);
     let second_rank = home(side) + forward;
@@ -71,7 +70,6 @@ pub fn blocked_centre_pawns(position: &Position, side: Side) -> Int {
 }
 
 /// Penalises minor pieces and centre pawns that are still on their first squares.
-#[inline(always)]
 pub fn development(position: &Position, side: Side) -> Int {
     let home = home(side);
     let second_rank = home + side.signed(ONE_RANK);

@@ -24,6 +24,12 @@ impl Tally {
         self.sum += ours;
         end_term(ours);
     }
+
+    /// Ends the line of a term that scores each side alone.
+    #[inline(never)]
+    fn enter_sides(&mut self, position: &Position, term: fn(&Position, Side) -> Int) {
+        self.enter(term(position, Side::WHITE) - term(position, Side::BLACK));
+    }
 }
 
 impl Evaluator {
@@ -32,7 +38,6 @@ impl Evaluator {
     pub fn answer_evaluate(&mut self, position: &Position) {
         let total = self.score(position);
         let ledger = &self.ledgers[position.ply];
-        let (white, black) = (Side::WHITE, Side::BLACK);
         let mut tally = Tally {
             side: position.side,
             sum: 0,
@@ -50,19 +55,19 @@ impl Evaluator {
         print("TERM EARLY_QUEEN");
         tally.enter(ledger.early_queen);
         print("TERM BLOCKED_CENTRE_PAWNS");
-        tally.enter(blocked_centre_pawns(position, white) - blocked_centre_pawns(position, black));
+        tally.enter_sides(position, blocked_centre_pawns);
         print("TERM DEVELOPMENT");
-        tally.enter(development(position, white) - development(position, black));
+        tally.enter_sides(position, development);
         print("TERM CENTRAL_PAWNS");
-        tally.enter(central_pawns(position, white) - central_pawns(position, black));
+        tally.enter_sides(position, central_pawns);
         print("TERM PAWN_ADVANCEMENT");
-        tally.enter(pawn_advancement(position, white) - pawn_advancement(position, black));
+        tally.enter_sides(position, pawn_advancement);
         print("TERM DOUBLED_PAWNS");
-        tally.enter(doubled_pawns(position, white) - doubled_pawns(position, black));
+        tally.enter_sides(position, doubled_pawns);
         print("TERM KING_SAFETY");
-        tally.enter(king_safety(position, white) - king_safety(position, black));
+        tally.enter_sides(position, king_safety);
         print("TERM PASSED_PAWNS");
-        tally.enter(passed_pawns(position, white) - passed_pawns(position, black));
+        tally.enter_sides(position, passed_pawns);
         if self.is_planned {
             print("TERM STRATEGY");
             tally.enter(ledger.strategy);

@@ -14,7 +14,7 @@ use crate::tables;
 /// A change is an entry of the maps, and then what it held before. Counting them in words spares
 /// the hottest loops a multiplication.
 const CHANGE_WORDS: Int = 2;
-const CHANGE_LIST_LENGTH: usize = 1600;
+const CHANGE_LIST_LENGTH: usize = 1440;
 
 /// No move makes more changes. The worst is a capture or castling, with five groups of up to 27:
 /// the attacks removed and added, and the lines opened and closed.

@@ -20,9 +20,11 @@ use crate::moves::Move;
 use crate::pieces::EMPTY;
 use crate::position::{MAX_PLY, POSITIONS};
 use crate::search::Searcher;
+use crate::search::line::LINE_LENGTH;
 
-/// The most recursive calls ever active: five for each ply of the principal variation.
-pub const RECURSION_LIMIT: Int = 5 * (MAX_PLY as Int + 1);
+/// The most recursive calls ever active: three for each ply of the principal variation, and two
+/// more for each ply that machines can split.
+pub const RECURSION_LIMIT: Int = 3 * (MAX_PLY as Int + 1) + 2 * LINE_LENGTH;
 
 #[derive(Default)]
 struct Program {
