@@ -29,26 +29,26 @@ fn 133 ironmate_ostrich::commands::side_to_move
 fn 0 ironmate_ostrich::evaluate::Evaluator::answer_evaluate
 fn 0 ironmate_ostrich::evaluate::Evaluator::commit
 fn 120051 ironmate_ostrich::evaluate::Evaluator::follow
-  3124f605 18790 58012
-  384e32fc 5945 114106
-  54f0733d 13854 44158
-  85752646 1574 4371
-  ad8edb40 44330 32472
-  fd193e6d 76802 43249
-fn 1574 ironmate_ostrich::evaluate::Evaluator::follow_plan
-fn 136212 ironmate_ostrich::evaluate::Evaluator::is_known_ending
-  db5f2f92 28 136184
+  3124f605 18791 58013
+  384e32fc 5946 114105
+  54f0733d 13855 44158
+  85752646 1575 4371
+  ad8edb40 44332 32472
+  fd193e6d 76804 43247
+fn 1575 ironmate_ostrich::evaluate::Evaluator::follow_plan
+fn 136225 ironmate_ostrich::evaluate::Evaluator::is_known_ending
+  db5f2f92 28 136197
   e8e03c0e 28 0
-fn 70114 ironmate_ostrich::evaluate::Evaluator::pawn_score
-  1805a88d 57263 12851
-  7abb6134 2962 54301
-fn 70114 ironmate_ostrich::evaluate::Evaluator::score
-  ec836e8f 13 70101
-fn 96266 ironmate_ostrich::evaluate::Evaluator::score_within
-  32f5b12b 36895 59371
-  56062862 82863 13403
-  b1651432 23492 59371
-  ec836e8f 36882 13
+fn 70109 ironmate_ostrich::evaluate::Evaluator::pawn_score
+  1805a88d 57260 12849
+  7abb6134 2962 54298
+fn 70109 ironmate_ostrich::evaluate::Evaluator::score
+  ec836e8f 13 70096
+fn 96265 ironmate_ostrich::evaluate::Evaluator::score_within
+  32f5b12b 36899 59366
+  56062862 82860 13405
+  b1651432 23494 59366
+  ec836e8f 36886 13
 fn 136 ironmate_ostrich::evaluate::Evaluator::set_root
   123e97a5 35 82
   254c4d4b 117 19
@@ -62,10 +62,10 @@ fn 26 ironmate_ostrich::evaluate::endings::can_win
   62c1dc6c 1 0
   8320a518 0 26
   abddf7b4 1 25
-fn 136212 ironmate_ostrich::evaluate::endings::is_sparse
-  8320a518 136184 0
-  d34ce429 0 136184
-  f882a015 136184 28
+fn 136225 ironmate_ostrich::evaluate::endings::is_sparse
+  8320a518 136197 0
+  d34ce429 0 136197
+  f882a015 136197 28
 fn 18 ironmate_ostrich::evaluate::endings::king_activity
   587ac702 74 18
   8320a518 48 26
@@ -110,81 +110,82 @@ fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_by_advance
 fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_by_opposition
 fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_with_move
 fn 0 ironmate_ostrich::evaluate::escort::Escort::wins_without_move
-fn 346670 ironmate_ostrich::evaluate::in_ending
-  87bba762 31048 315622
-fn 58012 ironmate_ostrich::evaluate::path::castling
-  187feda2 1903 56109
-fn 58012 ironmate_ostrich::evaluate::path::early_queen
-  1883a7d0 1499 13414
-  ad8edb40 32349 25663
-  ae10dc1b 14913 43099
+fn 346642 ironmate_ostrich::evaluate::in_ending
+  87bba762 31048 315594
+fn 58013 ironmate_ostrich::evaluate::path::castling
+  187feda2 1903 56110
+fn 58013 ironmate_ostrich::evaluate::path::early_queen
+  1883a7d0 1499 13415
+  ad8edb40 32350 25663
+  ae10dc1b 14914 43099
   c6101902 1499 0
-fn 70114 ironmate_ostrich::evaluate::path::material_ratio
-  43755f40 38 27151
-  98c56619 9513 17676
-  cf1eb16a 12242 14947
-  efa67a83 42925 27189
-fn 58012 ironmate_ostrich::evaluate::path::tempi
+fn 70109 ironmate_ostrich::evaluate::path::material_ratio
+  43755f40 38 27152
+  98c56619 9513 17677
+  cf1eb16a 12243 14947
+  efa67a83 42919 27190
+fn 58013 ironmate_ostrich::evaluate::path::tempi
   187feda2 4933 1903
   4993ce64 1526 8631
   4b8522da 10157 413
   91ecb51f 3954 4677
   b5692989 1428 8729
   c6101902 1428 0
-  da888dfd 6836 51176
-  eec058d6 10570 47442
-fn 31626 ironmate_ostrich::evaluate::pawn_terms
-fn 31626 ironmate_ostrich::evaluate::pawns::central_pawns
-  064c2c90 31626 0
-  470f9bd5 13617 49635
-  56786ba1 31626 31626
-  ae2a27f2 12316 50936
-fn 63252 ironmate_ostrich::evaluate::pawns::doubled_in_ending
-  a675c58d 4782 58470
-fn 31626 ironmate_ostrich::evaluate::pawns::doubled_pawns
-  064c2c90 253008 31626
-  582fd900 6704 246304
-fn 211745 ironmate_ostrich::evaluate::pawns::is_passed
-  18dbefb2 6823 4529
-  566af53f 24655 187090
-  803928c0 104974 106771
-  9a341483 11352 13303
-fn 31626 ironmate_ostrich::evaluate::pawns::passed_pawns
-  4b07ed86 6809 204862
-  587ac702 211671 31626
-fn 31626 ironmate_ostrich::evaluate::pawns::pawn_advancement
-  064c2c90 158130 31626
-  803928c0 79065 79065
-fn 140228 ironmate_ostrich::evaluate::piece_terms
-fn 140228 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
-  064c2c90 140228 0
-  56786ba1 140228 140228
+  da888dfd 6836 51177
+  eec058d6 10570 47443
+fn 31622 ironmate_ostrich::evaluate::pawn_terms
+fn 31622 ironmate_ostrich::evaluate::pawns::central_pawns
+  064c2c90 31622 0
+  470f9bd5 13617 49627
+  56786ba1 31622 31622
+  ae2a27f2 12315 50929
+fn 63244 ironmate_ostrich::evaluate::pawns::doubled_in_ending
+  a675c58d 4782 58462
+fn 31622 ironmate_ostrich::evaluate::pawns::doubled_pawns
+  064c2c90 252976 31622
+  582fd900 6703 246273
+fn 211721 ironmate_ostrich::evaluate::pawns::is_passed
+  18dbefb2 6824 4525
+  566af53f 24649 187072
+  803928c0 104961 106760
+  9a341483 11349 13300
+fn 31622 ironmate_ostrich::evaluate::pawns::passed_pawns
+  4b07ed86 6810 204837
+  587ac702 211647 31622
+fn 31622 ironmate_ostrich::evaluate::pawns::pawn_advancement
+  064c2c90 158110 31622
+  803928c0 79055 79055
+fn 140218 ironmate_ostrich::evaluate::piece_terms
+fn 140218 ironmate_ostrich::evaluate::pieces::blocked_centre_pawns
+  064c2c90 140218 0
+  56786ba1 140218 140218
   8e126bba 423 18357
-  b7b775e3 18780 261676
-fn 70114 ironmate_ostrich::evaluate::pieces::board_control
-fn 140228 ironmate_ostrich::evaluate::pieces::control_near_king
-  587ac702 111167 594344
-  a8a70613 13694 97473
-  d9e66b32 1121824 140228
-  eacb233a 416313 705511
-fn 420684 ironmate_ostrich::evaluate::pieces::count
-  e951cb8e 32488 388196
-  ecbdbc60 45731 374953
-fn 140228 ironmate_ostrich::evaluate::pieces::development
-fn 140228 ironmate_ostrich::evaluate::pieces::king_safety
-  a675c58d 13133 127095
-  e876243f 0 140228
-fn 166380 ironmate_ostrich::evaluate::pieces::material
-fn 127095 ironmate_ostrich::evaluate::pieces::pawn_shield
-  064c2c90 381285 127095
-  803928c0 63260 63835
-  d06567d1 63260 63835
-  e86e32db 55776 132024
-  e968e086 193485 187800
+  b7b775e3 18780 261656
+fn 70109 ironmate_ostrich::evaluate::pieces::board_control
+fn 140218 ironmate_ostrich::evaluate::pieces::control_near_king
+  587ac702 111155 594306
+  a8a70613 13694 97461
+  d9e66b32 1121744 140218
+  eacb233a 416283 705461
+fn 420654 ironmate_ostrich::evaluate::pieces::count
+  e951cb8e 32483 388171
+  ecbdbc60 45726 374928
+fn 140218 ironmate_ostrich::evaluate::pieces::development
+fn 140218 ironmate_ostrich::evaluate::pieces::king_safety
+  a675c58d 13133 127085
+  e876243f 0 140218
+fn 166374 ironmate_ostrich::evaluate::pieces::material
+fn 127085 ironmate_ostrich::evaluate::pieces::pawn_shield
+  064c2c90 381255 127085
+  803928c0 63255 63830
+  d06567d1 63255 63830
+  e86e32db 55773 132007
+  e968e086 193475 187780
 fn 35 ironmate_ostrich::evaluate::strategy::Plan::choose
   064c2c90 35 0
   56437256 33 146
   56786ba1 175 35
+  587ac702 4 31
   5c43ea78 29 6
   5eeb5972 179 31
   7802b64d 6 29
@@ -210,41 +211,41 @@ fn 47 ironmate_ostrich::evaluate::strategy::Plan::needs_c_pawn
   11d1c180 2 0
   2afd7a74 2 0
   b1e36cd0 2 45
-fn 532 ironmate_ostrich::evaluate::strategy::Plan::pawn_move
-  0187e6ab 45 21
-  15bf3d1f 159 0
-  2025e8af 66 0
+fn 533 ironmate_ostrich::evaluate::strategy::Plan::pawn_move
+  0187e6ab 46 21
+  15bf3d1f 160 0
+  2025e8af 67 0
   274de91e 6 6
   28e72006 82 102
   3b4243c3 184 177
-  573037cd 159 361
-  5c71fd93 96 436
-  5cbb1474 10 149
-  8e1eb000 520 0
-  ad8edb40 382 138
+  573037cd 160 361
+  5c71fd93 96 437
+  5cbb1474 10 150
+  8e1eb000 521 0
+  ad8edb40 382 139
   af382080 12 84
   b19b20a3 0 10
-  cc3b165b 45 114
-  ea16e179 66 93
+  cc3b165b 46 114
+  ea16e179 67 93
 fn 586 ironmate_ostrich::evaluate::strategy::Plan::piece_on
-fn 1574 ironmate_ostrich::evaluate::strategy::Plan::score
+fn 1575 ironmate_ostrich::evaluate::strategy::Plan::score
   09fc70a8 88 880
-  187feda2 6 1500
+  187feda2 6 1501
   1b0d0a1c 438 130
-  21ad265b 532 968
+  21ad265b 533 968
   28e72006 4 3
   626d7462 383 0
   6b633490 47 875
   80347881 46 42
   8d696c98 211 227
   a9b014be 568 352
-  ad8edb40 1263 311
+  ad8edb40 1264 311
   b080f6b2 4 64
   c514cc59 7 61
   dd839131 2 45
   e399f18d 383 196
   f4a467d7 7 0
-  fd193e6d 68 1506
+  fd193e6d 68 1507
   fdbb1a51 0 7
 fn 0 ironmate_ostrich::evaluate::terms::Tally::enter
 fn 0 ironmate_ostrich::evaluate::terms::Tally::enter_sides
@@ -252,17 +253,17 @@ fn 2091 ironmate_ostrich::generate::all
 fn 249 ironmate_ostrich::generate::can_take_en_passant
   587ac702 249 0
   fe02dd50 0 249
-fn 6330 ironmate_ostrich::generate::castlings
-  5c43ea78 3059 3271
-  9dc9131d 2273 14
-  ae7bfb99 1762 132
+fn 6331 ironmate_ostrich::generate::castlings
+  5c43ea78 3060 3271
+  9dc9131d 2274 14
+  ae7bfb99 1762 133
   b2bcd164 325 1437
-  db92f11f 1897 4433
-  de6609ee 2287 772
-  f7dd235c 1894 3
-fn 54973 ironmate_ostrich::generate::discard_unsafe
-  72d71960 76516 54973
-  ee0797b2 27919 48597
+  db92f11f 1898 4433
+  de6609ee 2288 772
+  f7dd235c 1895 3
+fn 54974 ironmate_ostrich::generate::discard_unsafe
+  72d71960 76519 54974
+  ee0797b2 27922 48597
 fn 123 ironmate_ostrich::generate::en_passant
   587ac702 123 123
   a971947e 123 0
@@ -271,15 +272,15 @@ fn 5125 ironmate_ostrich::generate::interpositions
   6c0e0ca1 5549 4877
   955d3a7c 247 4877
   a8a70613 2360 5549
-fn 266384 ironmate_ostrich::generate::is_last_rank
-  aab32f9a 25279 216277
-  e881b80b 241556 24828
-fn 9002 ironmate_ostrich::generate::is_passable
-  59c797b0 7335 1667
-  8320a518 6647 688
-fn 34846 ironmate_ostrich::generate::legality::is_behind_king
+fn 266408 ironmate_ostrich::generate::is_last_rank
+  aab32f9a 25283 216298
+  e881b80b 241581 24827
+fn 9005 ironmate_ostrich::generate::is_passable
+  59c797b0 7337 1668
+  8320a518 6649 688
+fn 34849 ironmate_ostrich::generate::legality::is_behind_king
   1535889d 1729 10276
-  587ac702 12005 33117
+  587ac702 12005 33120
 fn 28907 ironmate_ostrich::generate::legality::is_legal_quiet
   1867054a 1558 21458
   21ad265b 5916 15542
@@ -292,16 +293,16 @@ fn 28907 ironmate_ostrich::generate::legality::is_legal_quiet
   992fe78c 4207 0
   ad6cfbaa 1267 13196
   e6aaa52e 4771 11550
-fn 108243 ironmate_ostrich::generate::legality::is_safe
-  1a89f9b0 3841 51914
-  587ac702 10 50714
-  8320a518 34846 17642
-  8bbe0b60 44921 2517
-  96009c61 1773 43148
-  9fe764fc 52488 55755
-  b149a555 47438 3276
-  bc6e2d92 33117 1729
-  d34ce429 2784 50724
+fn 108248 ironmate_ostrich::generate::legality::is_safe
+  1a89f9b0 3841 51916
+  587ac702 10 50716
+  8320a518 34849 17642
+  8bbe0b60 44922 2517
+  96009c61 1773 43149
+  9fe764fc 52491 55757
+  b149a555 47439 3277
+  bc6e2d92 33120 1729
+  d34ce429 2784 50726
   ec6d4a9c 2247 1594
   ec951c2b 296 1477
 fn 372 ironmate_ostrich::generate::legality::is_safe_en_passant
@@ -315,66 +316,66 @@ fn 372 ironmate_ostrich::generate::legality::is_safe_en_passant
   a3fb48bd 258 0
   c40f3ce0 0 129
   d1a20418 129 0
-fn 89835 ironmate_ostrich::generate::legality::suspects
-  ad6cfbaa 13385 76450
+fn 89841 ironmate_ostrich::generate::legality::suspects
+  ad6cfbaa 13386 76455
 fn 305 ironmate_ostrich::generate::list::MoveList::advance
   064c2c90 954 305
-fn 378953 ironmate_ostrich::generate::list::MoveList::at
-fn 90835 ironmate_ostrich::generate::list::MoveList::discard
+fn 378986 ironmate_ostrich::generate::list::MoveList::at
+fn 90860 ironmate_ostrich::generate::list::MoveList::discard
 fn 1642 ironmate_ostrich::generate::list::MoveList::favour
   064c2c90 44742 1642
   73ce155d 620 44122
   c4b4f273 542 78
 fn 116885 ironmate_ostrich::generate::list::MoveList::has_room
   d7fc5b1e 116885 0
-fn 35264 ironmate_ostrich::generate::list::MoveList::is_settled
-  bcccf26c 7482 27782
-fn 479580 ironmate_ostrich::generate::list::MoveList::push
-fn 134455 ironmate_ostrich::generate::list::MoveList::select_best
-  1407daf8 87410 788193
-  ae07f6f6 875603 134455
-fn 26381 ironmate_ostrich::generate::list::MoveList::settle
-  661f610e 1744 24637
+fn 35265 ironmate_ostrich::generate::list::MoveList::is_settled
+  bcccf26c 7482 27783
+fn 479615 ironmate_ostrich::generate::list::MoveList::push
+fn 134465 ironmate_ostrich::generate::list::MoveList::select_best
+  1407daf8 87414 788198
+  ae07f6f6 875612 134465
+fn 26382 ironmate_ostrich::generate::list::MoveList::settle
+  661f610e 1744 24638
 fn 1099 ironmate_ostrich::generate::list::MoveList::sort
   064c2c90 31513 1099
-fn 273437 ironmate_ostrich::generate::maps::Adjustment::adding
+fn 273436 ironmate_ostrich::generate::maps::Adjustment::adding
 fn 232054 ironmate_ostrich::generate::maps::Adjustment::removing
 fn 125949 ironmate_ostrich::generate::maps::Maps::add_piece
-fn 2518876 ironmate_ostrich::generate::maps::Maps::adjust
-fn 293313 ironmate_ostrich::generate::maps::Maps::adjust_attacks
-  6267ea24 159946 133367
-  9379d8ee 893996 159946
-  a3fb48bd 502790 113744
-  e3a617ff 616534 133367
-fn 204758 ironmate_ostrich::generate::maps::Maps::adjust_lines
-  587ac702 147488 409516
-  94db9b87 64690 82798
-  a6ad11de 204758 204758
+fn 2518890 ironmate_ostrich::generate::maps::Maps::adjust
+fn 293311 ironmate_ostrich::generate::maps::Maps::adjust_attacks
+  6267ea24 159952 133359
+  9379d8ee 894056 159952
+  a3fb48bd 502698 113748
+  e3a617ff 616446 133359
+fn 204760 ironmate_ostrich::generate::maps::Maps::adjust_lines
+  587ac702 147487 409520
+  94db9b87 64692 82795
+  a6ad11de 204760 204760
 fn 122082 ironmate_ostrich::generate::maps::Maps::changes_made
 fn 79 ironmate_ostrich::generate::maps::Maps::clear
   064c2c90 10112 79
-fn 80697 ironmate_ostrich::generate::maps::Maps::close_lines
-fn 2788604 ironmate_ostrich::generate::maps::Maps::cover
+fn 80699 ironmate_ostrich::generate::maps::Maps::close_lines
+fn 2789206 ironmate_ostrich::generate::maps::Maps::cover
 fn 1949 ironmate_ostrich::generate::maps::Maps::forget_changes
 fn 116885 ironmate_ostrich::generate::maps::Maps::has_room
   fb58cad6 116885 0
 fn 124061 ironmate_ostrich::generate::maps::Maps::open_lines
-fn 167364 ironmate_ostrich::generate::maps::Maps::remove_piece
-fn 1041484 ironmate_ostrich::generate::maps::Maps::trace
-  41c88bc9 492082 1524004
-  a3fb48bd 2016086 549402
+fn 167362 ironmate_ostrich::generate::maps::Maps::remove_piece
+fn 1041543 ironmate_ostrich::generate::maps::Maps::trace
+  41c88bc9 492121 1524071
+  a3fb48bd 2016192 549422
 fn 122079 ironmate_ostrich::generate::maps::Maps::undo_changes
-  a519f6ed 2511232 122079
-fn 81293 ironmate_ostrich::generate::pawn_pushes
-  0f0e1071 18 63706
-  1867054a 63724 17569
-  6bcd5c79 39076 24630
-  dff0386c 35447 3629
-fn 46892 ironmate_ostrich::generate::piece_moves
-  0f1cf9ce 229871 105294
-  10f3660b 335165 121072
-  6659ebbc 64430 165441
-  9379d8ee 290796 46892
+  a519f6ed 2511246 122079
+fn 81300 ironmate_ostrich::generate::pawn_pushes
+  0f0e1071 18 63713
+  1867054a 63731 17569
+  6bcd5c79 39080 24633
+  dff0386c 35451 3629
+fn 46897 ironmate_ostrich::generate::piece_moves
+  0f1cf9ce 229884 105302
+  10f3660b 335186 121083
+  6659ebbc 64439 165445
+  9379d8ee 290824 46897
 fn 405 ironmate_ostrich::generate::promoting_pushes
   0f0e1071 421 1634
   0f1cf9ce 369 52
@@ -383,94 +384,94 @@ fn 405 ironmate_ostrich::generate::promoting_pushes
 fn 461 ironmate_ostrich::generate::promotions
   064c2c90 461 0
   56786ba1 1383 461
-fn 13808 ironmate_ostrich::generate::quiet
-  0570b9d1 8108 142452
-  064c2c90 13808 0
-  3921f105 5125 8683
-  56786ba1 136752 13808
+fn 13809 ironmate_ostrich::generate::quiet
+  0570b9d1 8110 142464
+  064c2c90 13809 0
+  3921f105 5125 8684
+  56786ba1 136765 13809
   7044d561 5125 14267
-  9e354854 54973 87479
-  ad8edb40 73077 69375
-  bc4236e0 81293 61159
-  e478d4f3 6330 2353
-  e8f5b1f4 19392 41767
-fn 76027 ironmate_ostrich::generate::seventh_rank
-  803928c0 38248 37779
-fn 76027 ironmate_ostrich::generate::tactical
-  0f0e1071 10592 122100
-  1d47bbe8 28071 757090
-  3d383070 17819 8396
-  4b436f81 785161 76027
-  587ac702 150511 757090
-  71f467d7 405 75622
-  9e354854 26215 124296
-  adea7921 123 75904
-  ee618765 97 10495
-fn 72857 ironmate_ostrich::generate::threats::battery
-  587ac702 24282 71025
-  6625713b 1832 22450
-fn 79927 ironmate_ostrich::generate::threats::checks_directly
-fn 1215 ironmate_ostrich::generate::threats::en_prise
-  064c2c90 11991 1215
-  545e3a69 92 1336
-  587ac702 1977 9761
-  8320a518 1428 549
-  eacb233a 253 11738
+  9e354854 54974 87490
+  ad8edb40 73089 69375
+  bc4236e0 81300 61164
+  e478d4f3 6331 2353
+  e8f5b1f4 19392 41772
+fn 76032 ironmate_ostrich::generate::seventh_rank
+  803928c0 38250 37782
+fn 76032 ironmate_ostrich::generate::tactical
+  0f0e1071 10591 122111
+  1d47bbe8 28074 757155
+  3d383070 17820 8397
+  4b436f81 785229 76032
+  587ac702 150522 757155
+  71f467d7 405 75627
+  9e354854 26217 124305
+  adea7921 123 75909
+  ee618765 97 10494
+fn 72858 ironmate_ostrich::generate::threats::battery
+  587ac702 24285 71026
+  6625713b 1832 22453
+fn 79964 ironmate_ostrich::generate::threats::checks_directly
+fn 1250 ironmate_ostrich::generate::threats::en_prise
+  064c2c90 12504 1250
+  545e3a69 92 1379
+  587ac702 2026 10225
+  8320a518 1471 555
+  eacb233a 253 12251
 fn 117161 ironmate_ostrich::generate::threats::exchange
-  12b06653 39 60208
+  12b06653 39 60209
   2379233a 2915 12573
   27b77fdd 12563 47
   2e11e592 37 2878
   7e3e24a3 19 15488
-  8320a518 44304 72857
-  8f20fb98 417 75318
+  8320a518 44303 72858
+  8f20fb98 417 75319
   cc02479e 4515 10973
-  d34ce429 15507 60228
+  d34ce429 15507 60229
 fn 27491 ironmate_ostrich::generate::threats::first_blocker
-  0d22cf55 22670 27491
-fn 77456 ironmate_ostrich::generate::threats::pinned
-  495a76f6 17807 239381
-  587ac702 262662 77456
+  0d22cf55 22671 27491
+fn 77461 ironmate_ostrich::generate::threats::pinned
+  495a76f6 17807 239404
+  587ac702 262685 77461
   6d9c2ad7 9039 8768
-  9e354854 5474 257188
+  9e354854 5474 257211
   ee618765 4519 4520
-fn 81319 ironmate_ostrich::generate::threats::would_attack
+fn 81356 ironmate_ostrich::generate::threats::would_attack
   6267ea24 9684 562
-  751dfe22 10246 71073
+  751dfe22 10246 71110
   7714afb1 3828 5856
-fn 271996 ironmate_ostrich::geometry::centrality
+fn 271986 ironmate_ostrich::geometry::centrality
 fn 8 ironmate_ostrich::geometry::colour
-fn 358140 ironmate_ostrich::geometry::direction
-fn 1602257 ironmate_ostrich::geometry::direction_limit
-fn 705278 ironmate_ostrich::geometry::displacement
+fn 358148 ironmate_ostrich::geometry::direction
+fn 1602170 ironmate_ostrich::geometry::direction_limit
+fn 705346 ironmate_ostrich::geometry::displacement
 fn 48 ironmate_ostrich::geometry::distance
   ad8edb40 24 24
   fdbb1a51 28 20
-fn 619558 ironmate_ostrich::geometry::file
-fn 480433 ironmate_ostrich::geometry::first_direction
-fn 286786 ironmate_ostrich::geometry::home
-  803928c0 142648 144138
+fn 619527 ironmate_ostrich::geometry::file
+fn 480426 ironmate_ostrich::geometry::first_direction
+fn 286767 ironmate_ostrich::geometry::home
+  803928c0 142638 144129
 fn 14 ironmate_ostrich::geometry::king_moves
   2e273c78 3 11
   ad8edb40 1 13
   fdbb1a51 6 8
-fn 144179 ironmate_ostrich::geometry::own_rank
-  803928c0 70388 73791
-fn 782782 ironmate_ostrich::geometry::rank
-fn 347138 ironmate_ostrich::geometry::reaches
-  539e389e 32007 315131
-fn 503328 ironmate_ostrich::geometry::sector
-fn 3776 ironmate_ostrich::geometry::seen_by
-  803928c0 742 3034
-fn 4820928 ironmate_ostrich::geometry::step
-fn 467161 ironmate_ostrich::moves::Move::new
-fn 898442 ironmate_ostrich::moves::Move::origin
-fn 433450 ironmate_ostrich::moves::Move::promotes
-  ef8c9716 5293 428157
+fn 144170 ironmate_ostrich::geometry::own_rank
+  803928c0 70383 73787
+fn 782756 ironmate_ostrich::geometry::rank
+fn 347198 ironmate_ostrich::geometry::reaches
+  539e389e 32007 315191
+fn 503306 ironmate_ostrich::geometry::sector
+fn 3778 ironmate_ostrich::geometry::seen_by
+  803928c0 742 3036
+fn 4820919 ironmate_ostrich::geometry::step
+fn 467196 ironmate_ostrich::moves::Move::new
+fn 898495 ironmate_ostrich::moves::Move::origin
+fn 433473 ironmate_ostrich::moves::Move::promotes
+  ef8c9716 5293 428180
 fn 1844 ironmate_ostrich::moves::Move::promoting
 fn 2646 ironmate_ostrich::moves::Move::promotion
   d94e4beb 2223 423
-fn 965342 ironmate_ostrich::moves::Move::target
+fn 965403 ironmate_ostrich::moves::Move::target
 fn 0 ironmate_ostrich::options::set_number
 fn 24 ironmate_ostrich::options::set_switch
   4ddc5847 0 24
@@ -478,19 +479,19 @@ fn 24 ironmate_ostrich::options::set_switch
 fn 1071 ironmate_ostrich::ostrich81::Program::add_all_moves
 fn 23778 ironmate_ostrich::ostrich81::Program::add_killer
   1c21a702 11036 12742
-fn 13467 ironmate_ostrich::ostrich81::Program::add_killers
-  f99bac43 1578 11889
-fn 7835 ironmate_ostrich::ostrich81::Program::add_quiet_moves
+fn 13468 ironmate_ostrich::ostrich81::Program::add_killers
+  f99bac43 1579 11889
+fn 7836 ironmate_ostrich::ostrich81::Program::add_quiet_moves
   10252944 2936 2193
-  49108fec 6682 857
-  556d16e1 42238 141247
-  6185b735 296 7539
-  7a8ca4a4 955 5727
-  99fb0b54 7515 320
+  49108fec 6683 857
+  556d16e1 42263 141247
+  6185b735 296 7540
+  7a8ca4a4 955 5728
+  99fb0b54 7516 320
   b1781753 1641 136975
-  c1931d1d 183485 7835
+  c1931d1d 183510 7836
   dc154a10 138616 3488
-  f99bac43 41381 142104
+  f99bac43 41406 142104
 fn 1003 ironmate_ostrich::ostrich81::Program::adopt_killers
   064c2c90 4012 1003
   abaf1fef 1027 2985
@@ -498,15 +499,15 @@ fn 0 ironmate_ostrich::ostrich81::Program::analyse
 fn 1739 ironmate_ostrich::ostrich81::Program::bar
   0f5cec2a 1545 2
   2d6b8350 1633 106
-  85e79e00 11 903
+  85e79e00 12 901
   bf1e67ea 1547 86
-  c9ae93f3 914 631
-fn 25008 ironmate_ostrich::ostrich81::Program::challenges
+  c9ae93f3 913 632
+fn 25009 ironmate_ostrich::ostrich81::Program::challenges
 fn 60 ironmate_ostrich::ostrich81::Program::choose_move
   3577710a 0 3
   63c08d21 0 60
   cfd8ce0b 3 57
-fn 24903 ironmate_ostrich::ostrich81::Program::close_ply
+fn 24907 ironmate_ostrich::ostrich81::Program::close_ply
 fn 0 ironmate_ostrich::ostrich81::Program::consult_book
 fn 60 ironmate_ostrich::ostrich81::Program::deepen
   13f796a2 155 0
@@ -518,12 +519,12 @@ fn 0 ironmate_ostrich::ostrich81::Program::deepen_own_moves
 fn 120016 ironmate_ostrich::ostrich81::Program::descend
   128de6a7 120016 0
   cfd8ce0b 6016 114000
-fn 24903 ironmate_ostrich::ostrich81::Program::effort
-  0ac6fcdc 21606 3297
-  5af33bed 18359 3122
-  5f44c02e 2294 19312
-  987e7d47 1128 21481
-  debcd425 2997 125
+fn 24907 ironmate_ostrich::ostrich81::Program::effort
+  0ac6fcdc 21609 3298
+  5af33bed 18361 3123
+  5f44c02e 2295 19314
+  987e7d47 1128 21484
+  debcd425 2998 125
 fn 205 ironmate_ostrich::ostrich81::Program::execute
   15870060 0 145
   3a3eb891 0 60
@@ -540,16 +541,16 @@ fn 821 ironmate_ostrich::ostrich81::Program::expected_move
   064c2c90 1252 305
   308485ad 516 736
   9f421069 0 821
-fn 91734 ironmate_ostrich::ostrich81::Program::extended
-  2d6b8350 5517 227
-  5656df8d 5349 168
-  979d2229 5347 2
-  ad6cfbaa 5744 85990
+fn 91741 ironmate_ostrich::ostrich81::Program::extended
+  2d6b8350 5518 227
+  5656df8d 5350 168
+  979d2229 5348 2
+  ad6cfbaa 5745 85996
 fn 1659 ironmate_ostrich::ostrich81::Program::find_challenger
-  064c2c90 29935 852
-  0cf19a06 5672 24263
-  323f64d0 750 23456
-  3eff6739 57 24206
+  064c2c90 29936 852
+  0cf19a06 5672 24264
+  323f64d0 750 23457
+  3eff6739 57 24207
 fn 80 ironmate_ostrich::ostrich81::Program::find_challenger_together
   064c2c90 80 0
   3eff6739 726 19
@@ -568,13 +569,13 @@ fn 4895 ironmate_ostrich::ostrich81::Program::is_futile
   1fafd45c 2161 1239
   44a7228e 1670 491
   a612fe2b 3400 1495
-fn 35974 ironmate_ostrich::ostrich81::Program::is_worth_trying
-  011f7bf1 408 35566
+fn 35978 ironmate_ostrich::ostrich81::Program::is_worth_trying
+  011f7bf1 408 35570
   0a459247 251 157
-  44a7228e 8645 777
-  8287fe9c 9422 4704
-  a0ed7e66 461 12888
-  fc40e600 14126 21597
+  44a7228e 8657 777
+  8287fe9c 9434 4703
+  a0ed7e66 461 12899
+  fc40e600 14137 21590
 fn 0 ironmate_ostrich::ostrich81::Program::keep_own_moves
 fn 0 ironmate_ostrich::ostrich81::Program::lead_unsynchronised
 fn 821 ironmate_ostrich::ostrich81::Program::list_in_order
@@ -585,35 +586,35 @@ fn 215 ironmate_ostrich::ostrich81::Program::may_deepen
   b9c4b855 60 0
   e9fa3b63 155 0
   f3a92cbe 0 215
-fn 30411 ironmate_ostrich::ostrich81::Program::may_prune
-  50023884 29201 2
-  93fe7dba 29203 1208
-fn 90021 ironmate_ostrich::ostrich81::Program::move_reaches
-  0ee75825 67949 22005
-  3eff6739 89954 67
-fn 69831 ironmate_ostrich::ostrich81::Program::next_move
-  063c1f6e 3657 9751
-  07c0fe66 75277 13714
-  2ef9aea8 44710 30873
-  56685e7f 31739 43844
-  a3ff80ec 75583 13408
-  aadf4685 12396 6764
-  cb0dfb22 22330 9409
-  f4e71a84 33787 41490
+fn 30425 ironmate_ostrich::ostrich81::Program::may_prune
+  50023884 29215 2
+  93fe7dba 29217 1208
+fn 90028 ironmate_ostrich::ostrich81::Program::move_reaches
+  0ee75825 67953 22008
+  3eff6739 89961 67
+fn 69839 ironmate_ostrich::ostrich81::Program::next_move
+  063c1f6e 3659 9753
+  07c0fe66 75283 13718
+  2ef9aea8 44716 30873
+  56685e7f 31742 43847
+  a3ff80ec 75589 13412
+  aadf4685 12397 6765
+  cb0dfb22 22333 9409
+  f4e71a84 33788 41495
 fn 1702 ironmate_ostrich::ostrich81::Program::note_best
   f5ae873e 305 1397
-fn 22874 ironmate_ostrich::ostrich81::Program::note_refutation
-  081a0efc 9679 12020
-  b83d1c72 21699 1175
+fn 22878 ironmate_ostrich::ostrich81::Program::note_refutation
+  081a0efc 9678 12025
+  b83d1c72 21703 1175
 fn 1220 ironmate_ostrich::ostrich81::Program::note_test
   1beab90e 1 0
   323f64d0 1181 39
   39ec1af0 1 38
 fn 1018 ironmate_ostrich::ostrich81::Program::offer_killers
   064c2c90 4072 1018
-fn 24903 ironmate_ostrich::ostrich81::Program::open_ply
-  7a8ca4a4 1071 23832
-  e00706f5 19520 5383
+fn 24907 ironmate_ostrich::ostrich81::Program::open_ply
+  7a8ca4a4 1071 23836
+  e00706f5 19523 5384
 fn 63 ironmate_ostrich::ostrich81::Program::open_search
   064c2c90 1827 63
 fn 60 ironmate_ostrich::ostrich81::Program::open_together
@@ -622,41 +623,41 @@ fn 0 ironmate_ostrich::ostrich81::Program::order_helpers
 fn 6016 ironmate_ostrich::ostrich81::Program::poll_link
   0e76328e 2794 3222
   dc51bf30 564 3222
-fn 89954 ironmate_ostrich::ostrich81::Program::position_reaches
+fn 89961 ironmate_ostrich::ostrich81::Program::position_reaches
   2fca6786 239 3492
-  3b22e638 25372 64558
-  3eff6739 74 43258
-  5f44c02e 4895 61279
+  3b22e638 25376 64561
+  3eff6739 72 43262
+  5f44c02e 4895 61285
   83496f61 15 9
-  86224bc4 0 25372
+  86224bc4 0 25376
   8930616a 84 385
-  a7dcb28b 3657 66174
-  a8c5985e 385 24903
-  b5a89bf5 24 89930
-  c47a4bd0 46678 17880
+  a7dcb28b 3659 66180
+  a8c5985e 385 24907
+  b5a89bf5 24 89937
+  c47a4bd0 46678 17883
   cb94cba3 0 239
-  d8106c3b 25288 84
-  e5302a66 21172 43332
+  d8106c3b 25292 84
+  e5302a66 21176 43334
   e84767e8 1670 3225
-fn 93729 ironmate_ostrich::ostrich81::Program::quiesce
+fn 93725 ironmate_ostrich::ostrich81::Program::quiesce
   00714f4c 4456 672
-  11195c12 1597 46552
-  18255df4 58259 16612
-  2d6b8350 88601 5128
-  3921f105 2998 45151
-  3eff6739 58232 27
+  11195c12 1597 46553
+  18255df4 58263 16614
+  2d6b8350 88597 5128
+  3921f105 2998 45152
+  3eff6739 58236 27
   509d8e5d 593 4535
-  5a8192b2 15386 12802
-  86224bc4 0 88601
-  87849786 16905 35974
-  894e3016 35974 5353
-  9826aeb2 13139 22835
-  9ab16569 40452 48149
-  ac4a20eb 0 48149
+  5a8192b2 15385 12796
+  86224bc4 0 88597
+  87849786 16905 35978
+  894e3016 35978 5353
+  9826aeb2 13150 22828
+  9ab16569 40447 48150
+  ac4a20eb 0 48150
   b5a89bf5 0 5353
-  d97a6f27 52879 5353
-  de00a07f 14605 781
-  f870f4c1 5353 22835
+  d97a6f27 52883 5353
+  de00a07f 14604 781
+  f870f4c1 5353 22828
 fn 609 ironmate_ostrich::ostrich81::Program::read_report
   1b0757ec 100 509
   91404035 19 475
@@ -710,18 +711,18 @@ fn 25 ironmate_ostrich::ostrich81::Program::set_option
   bdde7ab7 1 9
   c09f905c 6 1
   d9ee5d46 1 0
-fn 24903 ironmate_ostrich::ostrich81::Program::shortfall
-  2d6b8350 20906 700
-  8796a7d0 17062 0
-  8c17c7f2 20906 0
-  a0ed7e66 749 16313
-  ad6cfbaa 17062 3844
-  dae0889f 21606 3297
+fn 24907 ironmate_ostrich::ostrich81::Program::shortfall
+  2d6b8350 20909 700
+  8796a7d0 17065 0
+  8c17c7f2 20909 0
+  a0ed7e66 749 16316
+  ad6cfbaa 17065 3844
+  dae0889f 21609 3298
 fn 0 ironmate_ostrich::ostrich81::Program::show_book_line
-fn 88601 ironmate_ostrich::ostrich81::Program::standing_score
-  29ef2ddc 0 85492
-  ad6cfbaa 3109 85492
-  ff93a51f 85492 0
+fn 88597 ironmate_ostrich::ostrich81::Program::standing_score
+  29ef2ddc 0 85488
+  ad6cfbaa 3109 85488
+  ff93a51f 85488 0
 fn 1300 ironmate_ostrich::ostrich81::Program::stop_tests_if_due
   43582d04 1255 45
   ac1e8be1 0 1255
@@ -790,12 +791,12 @@ fn 14 ironmate_ostrich::ostrich81::main
   ea64bc23 14 1778
   f71c0de0 14 98
   f9dffef0 14 392
-fn 10706 ironmate_ostrich::ostrich81::picker::Ply::promote_killer
-  f05fca41 2319 8387
+fn 10705 ironmate_ostrich::ostrich81::picker::Ply::promote_killer
+  f05fca41 2318 8387
 fn 155 ironmate_ostrich::ostrich81::principal::is_final
   8e75d414 0 155
   9e7a06f5 155 0
-  ad8edb40 126 29
+  ad8edb40 124 31
 fn 509 ironmate_ostrich::ostrich81::team::Team::assign
 fn 60 ironmate_ostrich::ostrich81::team::Team::is_alone
   c64a6b4e 57 3
@@ -834,74 +835,74 @@ fn 1154 ironmate_ostrich::ostrich81::team::link::transmit
 fn 582 ironmate_ostrich::ostrich81::team::link::wait_for_mail
 fn 0 ironmate_ostrich::ostrich81::team::unsynchronised::Tallies::enter
 fn 0 ironmate_ostrich::ostrich81::team::unsynchronised::Tallies::reset
-fn 1236561 ironmate_ostrich::pieces::PieceSet::among
-fn 4241027 ironmate_ostrich::pieces::PieceSet::any
-  76bc7495 1343479 2897548
-fn 627256 ironmate_ostrich::pieces::PieceSet::first
-  1c1afc3e 171002 456254
-fn 665904 ironmate_ostrich::pieces::PieceSet::has
-fn 778786 ironmate_ostrich::pieces::PieceSet::is_empty
-  f74830c1 162000 616786
-fn 257188 ironmate_ostrich::pieces::PieceSet::less
-fn 2252978 ironmate_ostrich::pieces::PieceSet::only
-fn 733132 ironmate_ostrich::pieces::PieceSet::rest
-fn 280766 ironmate_ostrich::pieces::PieceSet::with
-fn 207685 ironmate_ostrich::pieces::PieceSet::without
-fn 313095 ironmate_ostrich::pieces::Side::of
-  85c92061 172877 140218
-fn 2184026 ironmate_ostrich::pieces::Side::opponent
-fn 1490751 ironmate_ostrich::pieces::Side::signed
-  4b452d73 737854 752897
-fn 379159 ironmate_ostrich::pieces::slides
-fn 635357 ironmate_ostrich::pieces::value
-fn 145069 ironmate_ostrich::position::Made::is_castling
-  3d066c53 30024 115045
-  ad8edb40 83907 61162
+fn 1236616 ironmate_ostrich::pieces::PieceSet::among
+fn 4241657 ironmate_ostrich::pieces::PieceSet::any
+  76bc7495 1343560 2898097
+fn 627290 ironmate_ostrich::pieces::PieceSet::first
+  1c1afc3e 170983 456307
+fn 665951 ironmate_ostrich::pieces::PieceSet::has
+fn 778872 ironmate_ostrich::pieces::PieceSet::is_empty
+  f74830c1 162011 616861
+fn 257211 ironmate_ostrich::pieces::PieceSet::less
+fn 2253024 ironmate_ostrich::pieces::PieceSet::only
+fn 733111 ironmate_ostrich::pieces::PieceSet::rest
+fn 280778 ironmate_ostrich::pieces::PieceSet::with
+fn 207682 ironmate_ostrich::pieces::PieceSet::without
+fn 313093 ironmate_ostrich::pieces::Side::of
+  85c92061 172875 140218
+fn 2184616 ironmate_ostrich::pieces::Side::opponent
+fn 1490682 ironmate_ostrich::pieces::Side::signed
+  4b452d73 737808 752874
+fn 379158 ironmate_ostrich::pieces::slides
+fn 635452 ironmate_ostrich::pieces::value
+fn 145073 ironmate_ostrich::position::Made::is_castling
+  3d066c53 30024 115049
+  ad8edb40 83911 61162
   e9655d29 5730 24294
   fdbb1a51 13486 16538
 fn 124000 ironmate_ostrich::position::Position::carry
-  d919ead9 80697 43303
-fn 6365 ironmate_ostrich::position::Position::castling_rights
-  3286705c 3939 2426
-fn 413701 ironmate_ostrich::position::Position::checkers
+  d919ead9 80699 43301
+fn 6366 ironmate_ostrich::position::Position::castling_rights
+  3286705c 3940 2426
+fn 413710 ironmate_ostrich::position::Position::checkers
 fn 0 ironmate_ostrich::position::Position::commit
 fn 249 ironmate_ostrich::position::Position::confirm_en_passant
   12eb52e1 0 249
-fn 17062 ironmate_ostrich::position::Position::fifty_moves_in_reach
-  16bbae94 0 17062
+fn 17065 ironmate_ostrich::position::Position::fifty_moves_in_reach
+  16bbae94 0 17065
 fn 116885 ironmate_ostrich::position::Position::has_room
   86224bc4 116885 0
   9e2e87ab 116885 0
-fn 408204 ironmate_ostrich::position::Position::in_check
-fn 182579 ironmate_ostrich::position::Position::is_dead
-  8320a518 0 182579
-fn 122033 ironmate_ostrich::position::Position::last
+fn 408213 ironmate_ostrich::position::Position::in_check
+fn 182582 ironmate_ostrich::position::Position::is_dead
+  8320a518 0 182582
+fn 122034 ironmate_ostrich::position::Position::last
 fn 1949 ironmate_ostrich::position::Position::list_piece
   33b5979d 158 1791
   ad8edb40 974 975
 fn 122082 ironmate_ostrich::position::Position::make
-  120ac3f0 61 29249
-  21ad265b 29310 92772
+  120ac3f0 61 29250
+  21ad265b 29311 92771
   4de75962 6996 7803
   6e598556 14799 100827
-  78a4a588 6456 22854
-  8154a839 29310 92772
-  910c1f60 78718 43364
-  95667b77 52479 6991
+  78a4a588 6456 22855
+  8154a839 29311 92771
+  910c1f60 78720 43362
+  95667b77 52480 6991
   a4ba4747 1918 12881
-  ad8edb40 67700 54382
-  c18aeed4 4 52475
-  d180e74a 19248 59470
+  ad8edb40 67698 54384
+  c18aeed4 4 52476
+  d180e74a 19249 59471
   d94e4beb 379 121703
-  e1385e71 43364 78718
-  e8029e39 59470 62612
-  fdbb1a51 16143 13167
-fn 236507 ironmate_ostrich::position::Position::material_balance
+  e1385e71 43362 78720
+  e8029e39 59471 62611
+  fdbb1a51 16144 13167
+fn 236496 ironmate_ostrich::position::Position::material_balance
 fn 0 ironmate_ostrich::position::Position::non_pawns_cannot_mate
 fn 6456 ironmate_ostrich::position::Position::offer_en_passant
   587ac702 249 6207
-fn 924267 ironmate_ostrich::position::Position::our_cover
-fn 781383 ironmate_ostrich::position::Position::ours
+fn 924334 ironmate_ostrich::position::Position::our_cover
+fn 781400 ironmate_ostrich::position::Position::ours
 fn 79 ironmate_ostrich::position::Position::rebuild
   064c2c90 79 0
   56786ba1 395 79
@@ -911,58 +912,58 @@ fn 79 ironmate_ostrich::position::Position::rebuild
 fn 247997 ironmate_ostrich::position::Position::relocate
 fn 544 ironmate_ostrich::position::Position::retreat_to
   727530cb 32 544
-fn 43364 ironmate_ostrich::position::Position::take
-  4fc109e3 61 43303
-fn 720026 ironmate_ostrich::position::Position::their_cover
-fn 267646 ironmate_ostrich::position::Position::theirs
+fn 43362 ironmate_ostrich::position::Position::take
+  4fc109e3 61 43301
+fn 720045 ironmate_ostrich::position::Position::their_cover
+fn 267693 ironmate_ostrich::position::Position::theirs
 fn 122079 ironmate_ostrich::position::Position::unmake
-  187feda2 1918 76797
-  fd193e6d 43364 78715
-fn 2556342 ironmate_ostrich::position::army::Armies::of
-  803928c0 1311913 1244429
-fn 580835 ironmate_ostrich::position::army::Armies::of_mut
-  803928c0 263293 317542
+  187feda2 1918 76799
+  fd193e6d 43362 78717
+fn 2556406 ironmate_ostrich::position::army::Armies::of
+  803928c0 1311952 1244454
+fn 580831 ironmate_ostrich::position::army::Armies::of_mut
+  803928c0 263293 317538
 fn 103775 ironmate_ostrich::position::army::Army::add
-  6267ea24 22524 6184
-  ad8edb40 54333 49442
-  c67c35d8 75067 28708
-fn 19794 ironmate_ostrich::position::army::Army::cheapest
+  6267ea24 22524 6180
+  ad8edb40 54337 49438
+  c67c35d8 75071 28704
+fn 19837 ironmate_ostrich::position::army::Army::cheapest
 fn 26 ironmate_ostrich::position::army::Army::colours_covered
   587ac702 8 26
   ad8edb40 4 4
   d476859e 0 8
-fn 970238 ironmate_ostrich::position::army::Army::king
+fn 970274 ironmate_ostrich::position::army::Army::king
 fn 247997 ironmate_ostrich::position::army::Army::relocate
-  025a0034 379 189377
-  16156ab5 159779 29598
-  ad8edb40 138866 109131
-  c67c35d8 189756 58241
+  025a0034 379 189375
+  16156ab5 159777 29598
+  ad8edb40 138862 109135
+  c67c35d8 189754 58243
 fn 101984 ironmate_ostrich::position::army::Army::remove
-  ad8edb40 53438 48546
-  c67c35d8 74017 27967
+  ad8edb40 53442 48542
+  c67c35d8 74021 27963
 fn 158 ironmate_ostrich::position::army::Army::reset
   15887e81 158 1106
   65b4bd92 158 2370
   b5e0fca3 158 2370
   c55c3f70 158 1422
-fn 487924 ironmate_ostrich::position::army::rank_bit
+fn 487898 ironmate_ostrich::position::army::rank_bit
 fn 122079 ironmate_ostrich::position::history::History::pop
-fn 69680 ironmate_ostrich::position::history::History::push_irreversible
-fn 52475 ironmate_ostrich::position::history::History::push_reversible
-  a254cfa6 52475 0
-fn 97114 ironmate_ostrich::position::history::History::repeats
+fn 69679 ironmate_ostrich::position::history::History::push_irreversible
+fn 52476 ironmate_ostrich::position::history::History::push_reversible
+  a254cfa6 52476 0
+fn 97121 ironmate_ostrich::position::history::History::repeats
   a1697ccc 27 1244
-  de4830a1 1271 97087
+  de4830a1 1271 97094
 fn 3836 ironmate_ostrich::position::make::rook_origin
   90af48ea 3612 224
 fn 3836 ironmate_ostrich::position::make::rook_target
   90af48ea 3612 224
-fn 75067 ironmate_ostrich::position::signature::Signature::add
-fn 71385 ironmate_ostrich::position::signature::Signature::matches
-  adf06595 57312 14073
-  f4c39c8d 57290 22
-fn 74017 ironmate_ostrich::position::signature::Signature::remove
-fn 52475 ironmate_ostrich::position::signature::Signature::shift
+fn 75071 ironmate_ostrich::position::signature::Signature::add
+fn 71380 ironmate_ostrich::position::signature::Signature::matches
+  adf06595 57309 14071
+  f4c39c8d 57287 22
+fn 74021 ironmate_ostrich::position::signature::Signature::remove
+fn 52476 ironmate_ostrich::position::signature::Signature::shift
 fn 305 ironmate_ostrich::search::Searcher::adopt_line
   364fdcda 305 2135
 fn 60 ironmate_ostrich::search::Searcher::announce
@@ -973,7 +974,7 @@ fn 60 ironmate_ostrich::search::Searcher::answer_perft
   dd636429 60 0
 fn 60 ironmate_ostrich::search::Searcher::answer_position
   5a917fa7 0 60
-fn 85653 ironmate_ostrich::search::Searcher::count_generated
+fn 85659 ironmate_ostrich::search::Searcher::count_generated
 fn 2091 ironmate_ostrich::search::Searcher::count_paths
   81ca2dfb 2031 60
   86224bc4 0 2091
@@ -986,25 +987,25 @@ fn 1702 ironmate_ostrich::search::Searcher::extend_line
 fn 0 ironmate_ostrich::search::Searcher::find_move
 fn 2998 ironmate_ostrich::search::Searcher::generate_cheaply_rated
 fn 884 ironmate_ostrich::search::Searcher::generate_fully_rated
-fn 11717 ironmate_ostrich::search::Searcher::generate_quiet
-fn 73936 ironmate_ostrich::search::Searcher::generate_tactical
+fn 11718 ironmate_ostrich::search::Searcher::generate_quiet
+fn 73941 ironmate_ostrich::search::Searcher::generate_tactical
 fn 0 ironmate_ostrich::search::Searcher::has_no_moves
 fn 116885 ironmate_ostrich::search::Searcher::has_room
   86224bc4 116885 0
   d64e8ad5 116885 0
-fn 97114 ironmate_ostrich::search::Searcher::is_drawn
-  46c1bd20 97087 27
-  a2a47c93 0 97114
-  ff93a51f 0 97087
+fn 97121 ironmate_ostrich::search::Searcher::is_drawn
+  46c1bd20 97094 27
+  a2a47c93 0 97121
+  ff93a51f 0 97094
 fn 0 ironmate_ostrich::search::Searcher::is_mated
-fn 106933 ironmate_ostrich::search::Searcher::leaf
-  4ef2aeef 101805 5128
-  94772479 96266 5539
+fn 106932 ironmate_ostrich::search::Searcher::leaf
+  4ef2aeef 101804 5128
+  94772479 96265 5539
 fn 0 ironmate_ostrich::search::Searcher::list_moves
 fn 0 ironmate_ostrich::search::Searcher::offer_root_moves
 fn 63 ironmate_ostrich::search::Searcher::open_root
   f46b52fc 0 63
-fn 73936 ironmate_ostrich::search::Searcher::pinned
+fn 73941 ironmate_ostrich::search::Searcher::pinned
 fn 0 ironmate_ostrich::search::Searcher::prepare_analysis
 fn 0 ironmate_ostrich::search::Searcher::rank
 fn 60 ironmate_ostrich::search::Searcher::report_best
@@ -1034,15 +1035,15 @@ fn 63 ironmate_ostrich::search::line::Line::set
 fn 697 ironmate_ostrich::search::plausibility::attacks_any
   587ac702 697 660
   6185953d 37 660
-fn 167625 ironmate_ostrich::search::plausibility::gain
-  88dddc6d 164 166636
-  d94e4beb 825 166800
-fn 26594 ironmate_ostrich::search::plausibility::is_quiet
-  0f1cf9ce 11212 15382
-  64a9082f 16 26578
-  7db9ae93 11174 16
+fn 167639 ironmate_ostrich::search::plausibility::gain
+  88dddc6d 164 166650
+  d94e4beb 825 166814
+fn 26598 ironmate_ostrich::search::plausibility::is_quiet
+  0f1cf9ce 11211 15387
+  64a9082f 16 26582
+  7db9ae93 11173 16
   ad8edb40 14 2
-  d94e4beb 11190 22
+  d94e4beb 11189 22
   df9249ed 16 0
 fn 29600 ironmate_ostrich::search::plausibility::quiet_merit
   1a89f9b0 1044 17924
@@ -1063,43 +1064,43 @@ fn 4810 ironmate_ostrich::search::plausibility::rate_quiet_cheaply
   587ac702 4703 36284
 fn 1180 ironmate_ostrich::search::plausibility::rate_quiet_fully
   064c2c90 29600 1180
-fn 73936 ironmate_ostrich::search::plausibility::rate_tactical
-  064c2c90 129885 73936
-fn 129885 ironmate_ostrich::search::plausibility::tactical_merit
-  0a35989c 90198 38304
+fn 73941 ironmate_ostrich::search::plausibility::rate_tactical
+  064c2c90 129895 73941
+fn 129895 ironmate_ostrich::search::plausibility::tactical_merit
+  0a35989c 90198 38314
   362ad0be 1383 461
-  a5b3a0c7 55138 35060
-  ad8edb40 39242 34122
-  d94e4beb 1844 128041
-fn 120627 ironmate_protocol::nova::Count::add
-  d0b7b67b 4 120623
+  a5b3a0c7 55139 35059
+  ad8edb40 39247 34126
+  d94e4beb 1844 128051
+fn 120632 ironmate_protocol::nova::Count::add
+  d0b7b67b 4 120628
 fn 5141 ironmate_protocol::nova::Count::add_count
 fn 5145 ironmate_protocol::nova::Count::carry
   d0b7b67b 4 5145
   eb87ebb2 0 5145
 fn 2152 ironmate_protocol::nova::Count::clear
 fn 0 ironmate_protocol::nova::Count::divide
-fn 29864 ironmate_protocol::nova::Count::excess_over
-  19dbde1e 0 29864
-  3dc83a4d 0 29864
-  6a081d2f 0 29864
-  79835ffc 0 29864
-  c9af9f0d 0 29864
-  ed9bfb3c 3 29861
-fn 226949 ironmate_protocol::nova::Count::increment
-  2cc1d2f0 0 226949
-fn 61339 ironmate_protocol::nova::Count::is_zero
-  5e9e8afb 31415 0
-  92e9d54c 31415 0
-  9a61e187 31415 29924
+fn 29863 ironmate_protocol::nova::Count::excess_over
+  19dbde1e 0 29863
+  3dc83a4d 0 29863
+  6a081d2f 0 29863
+  79835ffc 0 29863
+  c9af9f0d 0 29863
+  ed9bfb3c 3 29860
+fn 226948 ironmate_protocol::nova::Count::increment
+  2cc1d2f0 0 226948
+fn 61337 ironmate_protocol::nova::Count::is_zero
+  5e9e8afb 31414 0
+  92e9d54c 31414 0
+  9a61e187 31414 29923
 fn 395 ironmate_protocol::nova::Count::print
   30842cd7 0 395
   6e77ca48 4 391
 fn 4871 ironmate_protocol::nova::Count::saturated
   5e9e8afb 4871 0
   92e9d54c 4871 0
-fn 30563 ironmate_protocol::nova::Stopwatch::lap
-  3ea20303 5 30558
+fn 30562 ironmate_protocol::nova::Stopwatch::lap
+  3ea20303 5 30557
 fn 0 ironmate_protocol::nova::divide_digit
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::nova::guest::analysis::Analysis::answer
@@ -1120,24 +1121,24 @@ fn 0 ironmate_protocol::nova::guest::limits::Limits::allot_time
 fn 60 ironmate_protocol::nova::guest::limits::Limits::announce
   c745c70a 0 60
 fn 120016 ironmate_protocol::nova::guest::limits::Limits::count_node
-  474ffad5 29700 90316
+  474ffad5 29699 90317
 fn 155 ironmate_protocol::nova::guest::limits::Limits::may_deepen
   3649c2a4 155 0
   7f56d0b9 0 155
   a07cfb7f 0 155
   fccc39d0 155 0
 fn 0 ironmate_protocol::nova::guest::limits::Limits::notice_key
-fn 30562 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
-  5b78502a 63 29801
-  68808cd7 49 29752
-  a07cfb7f 29864 698
-fn 30502 ironmate_protocol::nova::guest::limits::Limits::poll
-  1b5fa6de 29804 698
-  449c15e2 0 29804
-  49418dab 0 30502
-  a07cfb7f 0 30502
-  c745c70a 0 30502
-  e2393ffd 30502 0
+fn 30561 ironmate_protocol::nova::guest::limits::Limits::plan_next_poll
+  5b78502a 63 29800
+  68808cd7 50 29750
+  a07cfb7f 29863 698
+fn 30501 ironmate_protocol::nova::guest::limits::Limits::poll
+  1b5fa6de 29803 698
+  449c15e2 0 29803
+  49418dab 0 30501
+  a07cfb7f 0 30501
+  c745c70a 0 30501
+  e2393ffd 30501 0
 fn 60 ironmate_protocol::nova::guest::limits::Limits::start
   a07cfb7f 0 60
 fn 61 ironmate_protocol::nova::guest::limits::Limits::start_helping
@@ -1253,9 +1254,9 @@ fn 1047 ironmate_protocol::nova::guest::scanner::Scanner::word_is
   064c2c90 3145 290
   4d2f4cea 757 2388
 fn 1633 ironmate_protocol::nova::guest::score::is_mate
-  ad8edb40 965 668
+  ad8edb40 964 669
   e040717f 86 1547
-fn 28737 ironmate_protocol::nova::guest::score::mated_at
+fn 28741 ironmate_protocol::nova::guest::score::mated_at
 fn 120 ironmate_protocol::nova::guest::setup::Setup::allows_castling
   0776f0b5 47 0
   08c3d195 33 0
@@ -1294,9 +1295,9 @@ fn 4 ironmate_protocol::nova::print_four_digits
 fn 430 ironmate_protocol::nova::print_int
 fn 0 runtime::dispatch
 fn 829 runtime::print_number
-  587a87ec 176 653
-  7195cb88 2128 829
-  85dac2fb 1299 829
-  a754871e 652 177
+  587a87ec 174 655
+  7195cb88 2126 829
+  85dac2fb 1297 829
+  a754871e 654 175
 fn 2468 runtime::print_text
   4390b969 9073 2455

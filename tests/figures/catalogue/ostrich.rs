@@ -29,7 +29,7 @@ pub fn all() -> Vec<Measurement> {
             name: "ostrich-cpus",
             kind: Kind::Simulated,
             commands: variants(
-                "ironmate bench ostrich --machine supernova --held-out=30 --depth 4 --cpus 1,2,4,8",
+                "ironmate bench ostrich --machine supernova --held-out --depth 4 --cpus 1,2,4,8",
                 ["", "--option METHOD=1"],
             ),
             fields: TIMES,
@@ -61,7 +61,7 @@ pub fn all() -> Vec<Measurement> {
             name: "ostrich-strategies",
             kind: Kind::Simulated,
             commands: vec![
-                "ironmate match ostrich ostrich,STRATEGY=0 --machine native --tc 2000nodes --games 200"
+                "ironmate match ostrich ostrich,STRATEGY=0 --machine native --tc 2000nodes --games 400"
                     .into(),
             ],
             fields: "wins,draws,losses",
@@ -72,7 +72,7 @@ pub fn all() -> Vec<Measurement> {
 }
 
 fn with_each(engine: &str, settings: &[&str]) -> Vec<String> {
-    let bench = format!("ironmate bench {engine} --machine supernova --held-out=30 --depth 4");
+    let bench = format!("ironmate bench {engine} --machine supernova --held-out --depth 4");
     let command = |setting: &&str| match *setting {
         "" => bench.clone(),
         _ => format!("{bench} --option {setting}"),

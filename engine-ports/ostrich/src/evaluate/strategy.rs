@@ -22,6 +22,8 @@ const ROOK_ON_FILE: Int = 7;
 const BLOCKS_C_PAWN: Int = -25;
 const QUEEN_RAID: Int = -40;
 const PAWN_RAID: Int = -12;
+/// Without this the search would put off a capture, to collect a reward from the plan first.
+const TAKES_AT_ONCE: Int = CASTLES;
 
 const C2: Square = C1 + ONE_RANK;
 const C3: Square = C1 + 2 * ONE_RANK;
@@ -78,6 +80,8 @@ pub struct Plan {
     lever: Square,
     /// The pieces that have a reason to move again.
     hanging: PieceSet,
+    /// What a capture earns, which is nothing unless an enemy piece is en prise.
+    capture: Int,
 }
 
 impl Plan {
@@ -86,6 +90,8 @@ impl Plan {
     pub fn choose(&mut self, position: &Position) {
         self.side = position.side;
         self.hanging = en_prise(position, self.side);
+        let prey = en_prise(position, self.side.opponent());
+        self.capture = if prey.any() { TAKES_AT_ONCE } else { 0 };
         self.undeveloped = 0;
         for square in B1..=G1 {
             let piece = self.piece_on(position, square);
@@ -131,7 +137,7 @@ impl Plan {
         let kind = made.piece.abs();
         if made.victim != EMPTY {
             let is_raid = kind == QUEEN && made.victim.abs() == PAWN && self.is_early_on_flank(to);
-            return if is_raid { QUEEN_RAID } else { 0 };
+            return if is_raid { QUEEN_RAID } else { self.capture };
         }
         if made.is_castling() {
             CASTLES

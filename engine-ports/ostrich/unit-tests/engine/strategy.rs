@@ -77,9 +77,14 @@ fn the_c_pawn_is_not_blocked_in_a_queens_pawn_game() {
 #[test]
 fn the_flanks_are_not_raided_early() {
     assert!(advice("d2d4 c7c5 c1f4 d8b6 e2e3", "b6b2") < 0);
-    assert_eq!(advice("e2e4 d7d5 e4d5", "d8d5"), 0);
     assert!(advice(ITALIAN, "a2a4") < 0);
     assert_eq!(advice(ITALIAN, "a2a3"), 0);
+}
+
+#[test]
+fn a_piece_en_prise_is_taken_before_the_plan_goes_on() {
+    assert!(advice("e2e4 d7d5 e4d5", "d8d5") > advice("e2e4 d7d5 e4d5", "g8f6"));
+    assert_eq!(advice("d2d4 d7d5 c2c4 e7e6", "c4d5"), 0, "an exchange");
 }
 
 #[test]
