@@ -213,6 +213,14 @@ fn a_king_goes_after_pawns_that_no_pawn_defends() {
 }
 
 #[test]
+fn a_rook_shrinks_the_box_of_a_bare_king() {
+    for engine in BOTH {
+        let ending = |pieces| terms_of(engine, &pos(&format!("{pieces} w - -")))["ENDING"];
+        assert!(ending("8/6k1/8/4R3/8/8/8/K7") > ending("8/6k1/8/8/8/8/1R6/K7"));
+    }
+}
+
+#[test]
 fn both_programs_mate_with_a_queen_or_a_rook() {
     let endings = [
         "8/8/8/4k3/8/8/8/KQ6",
