@@ -1,123 +1,123 @@
 ironmate-profile 1
 # Each function's calls and Rust path. Below it, for each of its branches that ran, a hash of the
 # branch's source, and how often its test held and failed.
-fn 720121 ironmate_bitboard::chess::beside
-fn 2499954 ironmate_bitboard::chess::bit
-fn 3257326 ironmate_bitboard::chess::count
-fn 75964 ironmate_bitboard::chess::distance
-  0c77a730 43105 32859
-  ad8edb40 7441 68523
-  fdbb1a51 34131 41833
-fn 760925 ironmate_bitboard::chess::east
-fn 157444 ironmate_bitboard::chess::file_of
-fn 1948457 ironmate_bitboard::chess::first
-fn 1264111 ironmate_bitboard::chess::forward
-  f6c06619 629200 634911
-fn 55906 ironmate_bitboard::chess::member
-fn 1356410 ironmate_bitboard::chess::opponent
-fn 474087 ironmate_bitboard::chess::pawn_attacks
-fn 91149 ironmate_bitboard::chess::pawn_step
-fn 2717233 ironmate_bitboard::chess::place
-fn 261831 ironmate_bitboard::chess::rank_of
-fn 760925 ironmate_bitboard::chess::west
-fn 146 ironmate_bitboard::console::Console::next_task
-  15870060 0 104
-  361f238c 0 42
-  3a3eb891 0 42
-  51caa450 42 104
-  5c471c14 42 0
-  985070c5 0 62
-  98fb30c6 0 42
-  9e1c631e 20 42
-  a1f6e361 42 104
-  ac735b25 42 0
-  ba951357 42 62
-  d2157b30 0 146
-  f8274a83 0 104
+fn 1178018 ironmate_bitboard::chess::beside
+fn 4399796 ironmate_bitboard::chess::bit
+fn 5240868 ironmate_bitboard::chess::count
+fn 119332 ironmate_bitboard::chess::distance
+  0c77a730 72447 46885
+  ad8edb40 11397 107935
+  fdbb1a51 54078 65254
+fn 1256583 ironmate_bitboard::chess::east
+fn 246478 ironmate_bitboard::chess::file_of
+fn 3505616 ironmate_bitboard::chess::first
+fn 2063433 ironmate_bitboard::chess::forward
+  f6c06619 1033192 1030241
+fn 108743 ironmate_bitboard::chess::member
+fn 2508632 ironmate_bitboard::chess::opponent
+fn 754704 ironmate_bitboard::chess::pawn_attacks
+fn 158530 ironmate_bitboard::chess::pawn_step
+fn 4847069 ironmate_bitboard::chess::place
+fn 568047 ironmate_bitboard::chess::rank_of
+fn 1256583 ironmate_bitboard::chess::west
+fn 218 ironmate_bitboard::console::Console::next_task
+  15870060 0 158
+  361f238c 0 60
+  3a3eb891 0 60
+  51caa450 60 158
+  5c471c14 60 0
+  985070c5 0 98
+  98fb30c6 0 60
+  9e1c631e 38 60
+  a1f6e361 60 158
+  ac735b25 60 0
+  ba951357 60 98
+  d2157b30 0 218
+  f8274a83 0 158
 fn 0 ironmate_bitboard::console::Console::reply_from_book
 fn 0 ironmate_bitboard::console::Console::reply_move
-fn 20 ironmate_bitboard::console::Console::reply_setting
-  0a39d88b 7 13
-  4b001d2e 0 13
-  52d1f3f3 7 0
+fn 38 ironmate_bitboard::console::Console::reply_setting
+  0a39d88b 13 25
+  4b001d2e 0 25
+  52d1f3f3 13 0
 fn 0 ironmate_bitboard::console::Console::show_line
-fn 20 ironmate_bitboard::console::Setting::reply
-  16f9c322 20 0
-fn 122 ironmate_bitboard::console::Setting::takes
-  2c8fe562 20 0
-  7ae4df66 102 20
-  f8cc161a 20 0
-fn 42 ironmate_bitboard::console::reply_best
-  9ae3de56 0 42
-fn 42 ironmate_bitboard::console::reply_perft
-fn 28859 ironmate_bitboard::draws::clock_key
-  e0b24be6 28859 0
-fn 1785 ironmate_bitboard::draws::fifty_moves_in_reach
-  047aedad 0 1785
+fn 38 ironmate_bitboard::console::Setting::reply
+  16f9c322 38 0
+fn 347 ironmate_bitboard::console::Setting::takes
+  2c8fe562 38 0
+  7ae4df66 309 38
+  f8cc161a 38 0
+fn 60 ironmate_bitboard::console::reply_best
+  9ae3de56 0 60
+fn 60 ironmate_bitboard::console::reply_perft
+fn 60633 ironmate_bitboard::draws::clock_key
+  e0b24be6 60633 0
+fn 35664 ironmate_bitboard::draws::fifty_moves_in_reach
+  047aedad 0 35664
 fn 0 ironmate_bitboard::draws::lacks_mating_material
-fn 672042 ironmate_bitboard::moves::Move::from
-fn 146801 ironmate_bitboard::moves::Move::is_promotion
-  4860adc2 83 146718
-fn 921908 ironmate_bitboard::moves::Move::kind
+fn 1449805 ironmate_bitboard::moves::Move::from
+fn 282056 ironmate_bitboard::moves::Move::is_promotion
+  4860adc2 138 281918
+fn 1682386 ironmate_bitboard::moves::Move::kind
 fn 0 ironmate_bitboard::moves::Move::matches
-fn 208417 ironmate_bitboard::moves::Move::new
-fn 42 ironmate_bitboard::moves::Move::pack
-fn 278 ironmate_bitboard::moves::Move::print
-fn 320 ironmate_bitboard::moves::Move::protocol_promotion
-  5d7d80dc 0 320
-fn 78091 ironmate_bitboard::moves::Move::ranked
-fn 551253 ironmate_bitboard::moves::Move::to
-fn 244708 ironmate_bitboard::moves::Move::unpack
-fn 86339 ironmate_bitboard::pv::PvTable::clear
+fn 423768 ironmate_bitboard::moves::Move::new
+fn 60 ironmate_bitboard::moves::Move::pack
+fn 615 ironmate_bitboard::moves::Move::print
+fn 675 ironmate_bitboard::moves::Move::protocol_promotion
+  5d7d80dc 0 675
+fn 139434 ironmate_bitboard::moves::Move::ranked
+fn 1247853 ironmate_bitboard::moves::Move::to
+fn 564861 ironmate_bitboard::moves::Move::unpack
+fn 125771 ironmate_bitboard::pv::PvTable::clear
 fn 0 ironmate_bitboard::pv::PvTable::copy_to
-fn 115 ironmate_bitboard::pv::PvTable::print
-  6a716e62 236 115
-fn 1298 ironmate_bitboard::pv::PvTable::update
-  933fffe9 2034 1298
-fn 2688 ironmate_bitboard::setup::attacks
-  05f60025 0 28
+fn 220 ironmate_bitboard::pv::PvTable::print
+  6a716e62 555 220
+fn 2637 ironmate_bitboard::pv::PvTable::update
+  933fffe9 4010 2637
+fn 3840 ironmate_bitboard::setup::attacks
+  05f60025 0 40
   26948599 0 1
-  2fafee38 51 2306
-  3429cefb 344 2344
-  37b585b7 3 58
-  3cf1be8f 1488 1200
-  3d23925a 1 50
-  3e6c1695 13 15
-  455b373c 28 2357
-  4c6d015c 1160 1528
-  4de75962 12 30
-  5bb0149e 63 198
-  69515bae 42 0
-  8a41794a 2352 336
-  8d4fd16b 0 34
-  95370e39 36 2209
-  9c99406d 824 1864
-  9cf5a8af 0 42
-  9e139873 24 18
-  a494d20e 294 2058
-  ad8edb40 528 2160
+  2fafee38 75 3284
+  3429cefb 488 3352
+  37b585b7 3 82
+  3cf1be8f 2160 1680
+  3d23925a 1 74
+  3e6c1695 19 21
+  455b373c 40 3359
+  4c6d015c 1736 2104
+  4de75962 18 42
+  5bb0149e 87 294
+  69515bae 60 0
+  8a41794a 3360 480
+  8d4fd16b 0 52
+  95370e39 54 3145
+  9c99406d 1112 2728
+  9cf5a8af 0 60
+  9e139873 36 24
+  a494d20e 420 2940
+  ad8edb40 720 3120
   c6ed03bb 0 2
   d6684688 0 3
-  d6a5667b 261 2385
-  dce04903 0 63
-  e78946a6 34 2
-  ebf745c8 61 2245
-  ecc57f7e 264 2424
-  ee3fd784 64 197
-  faa9e076 42 2646
-  fdbb1a51 1376 1312
+  d6a5667b 381 3399
+  dce04903 0 87
+  e78946a6 52 2
+  ebf745c8 85 3199
+  ecc57f7e 360 3480
+  ee3fd784 88 293
+  faa9e076 60 3780
+  fdbb1a51 2048 1792
 fn 6 ironmate_bitboard::setup::first_blocker
   2dd43988 17 6
-fn 42 ironmate_bitboard::setup::king_can_be_taken
-  064c2c90 2688 42
-  40c773fd 1204 42
-  f97b986b 0 2688
-fn 7070 ironmate_bitboard::setup::piece_on
-  4ebb736a 1241 5829
-  ad8edb40 1241 5829
+fn 60 ironmate_bitboard::setup::king_can_be_taken
+  064c2c90 3840 60
+  40c773fd 1642 60
+  f97b986b 0 3840
+fn 10214 ironmate_bitboard::setup::piece_on
+  4ebb736a 1823 8391
+  ad8edb40 1823 8391
 fn 0 ironmate_bitboard::setup::protocol_kind
-fn 91 ironmate_bitboard::setup::side_to_move
-  692c5321 43 48
+fn 133 ironmate_bitboard::setup::side_to_move
+  692c5321 61 72
 fn 0 ironmate_book::cray::guest::BookMove::ends_line
 fn 0 ironmate_book::cray::guest::BookMove::from
 fn 0 ironmate_book::cray::guest::BookMove::has_alternative
@@ -125,701 +125,818 @@ fn 0 ironmate_book::cray::guest::BookMove::to
 fn 0 ironmate_book::cray::guest::Cursor::choose
 fn 0 ironmate_book::cray::guest::Cursor::follow
 fn 0 ironmate_book::cray::guest::Cursor::has_moves
-fn 42 ironmate_book::cray::guest::Cursor::leave
+fn 60 ironmate_book::cray::guest::Cursor::leave
 fn 0 ironmate_book::cray::guest::Cursor::restart
 fn 0 ironmate_book::cray::guest::after_replies
 fn 0 ironmate_book::cray::guest::alternative
 fn 0 ironmate_book::cray::guest::at
 fn 0 ironmate_book::cray::guest::scramble
-fn 226340 ironmate_onno::board::Board::attackers
-  5fcd06a7 50612 175728
-  a3b93dcc 28520 197820
-fn 579436 ironmate_onno::board::Board::both
-fn 86764 ironmate_onno::board::Board::change_sides
-fn 88617 ironmate_onno::board::Board::checkers_of
-fn 87742 ironmate_onno::board::Board::clock
-fn 8914 ironmate_onno::board::Board::could_play
-fn 205639 ironmate_onno::board::Board::enemy
-fn 55850 ironmate_onno::board::Board::exchange
-fn 5362 ironmate_onno::board::Board::finish_special
-  82160cea 605 35
-  bf1022b3 17 640
-  cdb4a34f 4705 657
-fn 1793 ironmate_onno::board::Board::has_non_pawns
-  9b7b5de7 1785 8
-fn 153180 ironmate_onno::board::Board::in_check
-  a74861d8 7238 145942
-fn 85935 ironmate_onno::board::Board::is_dead
-  fe691444 0 85935
-fn 147572 ironmate_onno::board::Board::is_legal
-  6cec34c6 74974 8670
-  f6340b90 83644 63928
-fn 19842 ironmate_onno::board::Board::is_quiet
-  5d7d80dc 12619 4
-  cf4d09d8 12623 7219
-fn 101025 ironmate_onno::board::Board::key
-fn 576536 ironmate_onno::board::Board::king
-fn 87 ironmate_onno::board::Board::lift
-fn 35324 ironmate_onno::board::Board::list_captures
-fn 3965 ironmate_onno::board::Board::list_evasions
-fn 1515 ironmate_onno::board::Board::list_legal
-fn 1998 ironmate_onno::board::Board::list_quiets
-fn 20484 ironmate_onno::board::Board::loses_material
-  74b1e105 10108 10376
-fn 4705 ironmate_onno::board::Board::offer_en_passant
-  7857ea21 174 4531
-  c5fc169f 174 0
-fn 1226 ironmate_onno::board::Board::pass
-fn 213321 ironmate_onno::board::Board::piece_on
-fn 85538 ironmate_onno::board::Board::play
-  1080bdd9 18436 67102
-  369aa0a1 25992 59546
-  44046c5e 3160 38790
-  a83c728d 41950 43588
-  af832408 5362 80176
-  f6c06619 19850 22100
-fn 27260 ironmate_onno::board::Board::put
+fn 178923 ironmate_onno::board::Board::aims_at_king
+  c5c36b7e 20111 158812
+fn 387790 ironmate_onno::board::Board::attackers
+  5fcd06a7 97305 290485
+  a3b93dcc 53639 334151
+fn 1011038 ironmate_onno::board::Board::both
+fn 125463 ironmate_onno::board::Board::change_sides
+fn 126476 ironmate_onno::board::Board::checkers_of
+fn 160829 ironmate_onno::board::Board::clock
+fn 19063 ironmate_onno::board::Board::could_play
+fn 324808 ironmate_onno::board::Board::enemy
+fn 108683 ironmate_onno::board::Board::exchange
+fn 5942 ironmate_onno::board::Board::finish_special
+  82160cea 1954 73
+  bf1022b3 21 2027
+  cdb4a34f 3894 2048
+fn 116597 ironmate_onno::board::Board::gives_check
+  23aadce4 1924 24968
+  d37a91f5 99113 17484
+  df9f8ef8 9408 89705
+fn 5956 ironmate_onno::board::Board::has_non_pawns
+  9b7b5de7 5951 5
+fn 211729 ironmate_onno::board::Board::in_check
+  a74861d8 16079 195650
+fn 125145 ironmate_onno::board::Board::is_dead
+  fe691444 0 125145
+fn 223665 ironmate_onno::board::Board::is_legal
+  6cec34c6 105803 17360
+  f6340b90 123163 100502
+fn 47599 ironmate_onno::board::Board::is_quiet
+  5d7d80dc 33434 2
+  cf4d09d8 33436 14163
+fn 145609 ironmate_onno::board::Board::key
+fn 1043645 ironmate_onno::board::Board::king
+fn 167 ironmate_onno::board::Board::lift
+fn 67569 ironmate_onno::board::Board::list_captures
+fn 8845 ironmate_onno::board::Board::list_evasions
+fn 2151 ironmate_onno::board::Board::list_legal
+fn 5291 ironmate_onno::board::Board::list_quiets
+fn 44154 ironmate_onno::board::Board::loses_material
+  74b1e105 19734 24420
+fn 3894 ironmate_onno::board::Board::offer_en_passant
+  7857ea21 96 3798
+  c5fc169f 96 0
+fn 3362 ironmate_onno::board::Board::pass
+fn 601513 ironmate_onno::board::Board::piece_on
+fn 122101 ironmate_onno::board::Board::play
+  1080bdd9 24406 97695
+  369aa0a1 50720 71381
+  44046c5e 7537 68417
+  a83c728d 75954 46147
+  af832408 5942 116159
+  f6c06619 38093 37861
+fn 52692 ironmate_onno::board::Board::put
 fn 3 ironmate_onno::board::Board::restore
   064c2c90 3 0
   56786ba1 33 3
   9c21c394 72 36
-fn 42 ironmate_onno::board::Board::save
-fn 49 ironmate_onno::board::Board::set_up
-  064c2c90 3136 49
-  0cd91ab7 0 49
-  2494fe71 1181 1955
-  37ba0b88 591 590
-  5227a469 24 25
-  d6b35f7b 49 588
-  e0d0c537 591 590
-  e81d51a7 0 49
-fn 172285 ironmate_onno::board::Board::slide
-fn 28859 ironmate_onno::board::Board::table_key
-fn 85537 ironmate_onno::board::Board::take_back
-  d04fc8d0 657 84880
-  fb73c84b 25992 59545
-fn 1226 ironmate_onno::board::Board::take_back_pass
-fn 657 ironmate_onno::board::Board::take_back_special
-  82160cea 605 35
-  bf1022b3 17 640
-fn 221033 ironmate_onno::board::Board::victim
-  8eeca35e 60 220973
-fn 291268 ironmate_onno::board::key_of
-fn 128763 ironmate_onno::board::key_of_rights
-  524465f4 4760 128763
-fn 86788 ironmate_onno::board::key_of_turn
-fn 250 ironmate_onno::board::play::passed_pawn_square
-fn 1210 ironmate_onno::board::play::rook_home
-  7d7505e6 974 236
-fn 1210 ironmate_onno::board::play::rook_post
+fn 60 ironmate_onno::board::Board::save
+fn 73 ironmate_onno::board::Board::set_up
+  064c2c90 4672 73
+  0cd91ab7 0 73
+  2494fe71 1805 2867
+  37ba0b88 903 902
+  5227a469 36 37
+  d6b35f7b 73 876
+  e0d0c537 903 902
+  e81d51a7 0 73
+fn 248109 ironmate_onno::board::Board::slide
+fn 60633 ironmate_onno::board::Board::table_key
+fn 122100 ironmate_onno::board::Board::take_back
+  d04fc8d0 2048 120052
+  fb73c84b 50720 71380
+fn 3362 ironmate_onno::board::Board::take_back_pass
+fn 2048 ironmate_onno::board::Board::take_back_special
+  82160cea 1954 73
+  bf1022b3 21 2027
+fn 405213 ironmate_onno::board::Board::victim
+  8eeca35e 67 405146
+fn 435986 ironmate_onno::board::key_of
+fn 201490 ironmate_onno::board::key_of_rights
+  524465f4 9589 201490
+fn 125499 ironmate_onno::board::key_of_turn
+fn 185 ironmate_onno::board::play::passed_pawn_square
+fn 3908 ironmate_onno::board::play::rook_home
+  7d7505e6 3440 468
+fn 3908 ironmate_onno::board::play::rook_post
 fn 0 ironmate_onno::console::find_move
 fn 0 ironmate_onno::console::list_moves
-fn 7 ironmate_onno::console::serve
-  1e8f8a0a 0 104
-  1f65262c 1792 55552
-  2ee068f9 7 441
-  40139f2d 42 62
-  62de4e39 0 42
-  65e1de6b 0 62
-  6f91653d 7 1785
-  72514825 42 104
-  7f0ca80a 7 2240
-  b90a2c33 0 42
-  cae8d645 0 104
-  cf38e71b 7 2240
-  deb429e8 7 49
-  f9eebc31 20 42
-fn 20 ironmate_onno::console::set_option
-  69338a8b 1 19
-  72526a11 5 7
-  a0f9a2e5 7 12
-fn 12 ironmate_onno::console::set_switch
-  23000ff2 0 12
-  2be62f0d 1 10
-  8b293347 1 9
-  a2cbdcff 1 7
-  f1e9accc 1 8
-  f6e24805 1 11
-fn 71147 ironmate_onno::evaluate::Evaluator::evaluate
-fn 71147 ironmate_onno::evaluate::Evaluator::evaluate_by
-  40ab2274 0 71147
-  90d76185 0 71147
+fn 13 ironmate_onno::console::serve
+  1e8f8a0a 0 158
+  1f65262c 3328 103168
+  2ee068f9 13 819
+  40139f2d 60 98
+  62de4e39 0 60
+  65e1de6b 0 98
+  6f91653d 13 3315
+  72514825 60 158
+  7f0ca80a 13 4160
+  b90a2c33 0 60
+  cae8d645 0 158
+  cf38e71b 13 4160
+  deb429e8 13 91
+  f9eebc31 38 60
+fn 38 ironmate_onno::console::set_option
+  67f7a9d3 1 23
+  69338a8b 1 37
+  69a757b5 1 0
+  72526a11 10 13
+  a0f9a2e5 13 24
+fn 23 ironmate_onno::console::set_switch
+  23000ff2 0 23
+  2be62f0d 1 21
+  8b293347 1 20
+  9a05be17 1 19
+  a2cbdcff 1 13
+  e50405ba 1 18
+  f0f7fbe6 1 17
+  f15439e5 1 15
+  f1e9accc 1 14
+  f50ae021 1 16
+  f6e24805 1 22
+fn 111162 ironmate_onno::evaluate::Evaluator::evaluate
+fn 111162 ironmate_onno::evaluate::Evaluator::evaluate_by
+  40ab2274 0 111162
+  90d76185 0 111162
 fn 0 ironmate_onno::evaluate::Evaluator::print_terms
 fn 0 ironmate_onno::evaluate::TermPrinter::enter
-fn 142294 ironmate_onno::evaluate::Terms::add_activity
-  1849d1a2 142974 142294
-  687610b3 92676 142294
-  69c5a19e 0 142294
-  77f15380 106845 142294
-  b45d7d3f 35450 106844
-  c6589fad 71147 71147
-  c81d9291 209771 142294
-fn 71147 ironmate_onno::evaluate::Terms::assess
-  4865f9b4 22686 48461
-fn 71147 ironmate_onno::evaluate::blend
-fn 71147 ironmate_onno::evaluate::ending::corrected
-  17d1e96b 10267 60880
-  72423ec3 4547 5713
-  79bb4a4d 7 10260
-fn 10260 ironmate_onno::evaluate::ending::for_leader
-  2a83d0d8 5011 5249
-  54eda783 1299 552
-  5c1bdf4a 0 5011
-  6bf77683 0 1299
-  b71672b8 1299 8961
-  d0a635d8 0 10260
-  d8a5bd73 1851 8409
+fn 222324 ironmate_onno::evaluate::Terms::add_activity
+  1849d1a2 230604 222324
+  687610b3 150396 222324
+  69c5a19e 0 222324
+  77f15380 177492 222324
+  b45d7d3f 44867 177457
+  c6589fad 111162 111162
+  c81d9291 331319 222324
+fn 111162 ironmate_onno::evaluate::Terms::assess
+  4865f9b4 34695 76467
+fn 111162 ironmate_onno::evaluate::blend
+fn 111162 ironmate_onno::evaluate::ending::corrected
+  17d1e96b 13619 97543
+  72423ec3 5839 7767
+  79bb4a4d 13 13606
+fn 13606 ironmate_onno::evaluate::ending::for_leader
+  2a83d0d8 5423 8183
+  54eda783 1653 1014
+  5c1bdf4a 0 5423
+  6bf77683 0 1653
+  b71672b8 1653 11953
+  d0a635d8 0 13606
+  d8a5bd73 2667 10939
 fn 0 ironmate_onno::evaluate::ending::mop_up
-fn 20520 ironmate_onno::evaluate::ending::non_pawn_material
-fn 640323 ironmate_onno::evaluate::for_white
-  f6c06619 320195 320128
-fn 142294 ironmate_onno::evaluate::king::placement
-fn 142294 ironmate_onno::evaluate::king::shelter
+fn 27212 ironmate_onno::evaluate::ending::non_pawn_material
+fn 1000458 ironmate_onno::evaluate::for_white
+  f6c06619 496511 503947
+fn 222324 ironmate_onno::evaluate::king::placement
+fn 222324 ironmate_onno::evaluate::king::shelter
 fn 0 ironmate_onno::evaluate::material
-fn 71147 ironmate_onno::evaluate::pawns::PawnCache::look_up
-  c1d0ff33 10374 60773
-fn 10374 ironmate_onno::evaluate::pawns::Pawns::evaluate
-fn 20748 ironmate_onno::evaluate::pawns::Pawns::evaluate_side
-  6d7b33f6 66475 20748
-  bda77307 129606 20748
-fn 300468 ironmate_onno::evaluate::pawns::advanced
-  f6c06619 140142 160326
-fn 21481 ironmate_onno::evaluate::pawns::is_unstoppable
-  115bdc3e 10053 11428
-  2ee67223 3 137
-  8609469f 41 99
-  95b0d1c6 21341 140
-  fc9a10c0 10053 11428
-fn 104527 ironmate_onno::evaluate::pawns::own_rank
-  f6c06619 50863 53664
-fn 45372 ironmate_onno::evaluate::pawns::passed
-  240eaf18 41 21440
-  343dcdeb 21481 16431
-  6d7b33f6 37912 45372
-fn 100156 ironmate_onno::evaluate::pawns::span
-fn 142294 ironmate_onno::evaluate::phase
-  93c2c937 0 142294
-fn 552266 ironmate_onno::evaluate::pieces::mobility_score
-fn 142294 ironmate_onno::evaluate::pieces::posts
-  7c9871c7 72697 69597
-  d6d11cc2 70277 72017
-  f6c06619 71147 71147
-fn 5480 ironmate_onno::generate::all_moves
-  fbae6d65 1465 4015
-fn 864 ironmate_onno::generate::attacks::is_safe_to_cross
-  1bcada7f 714 150
-fn 83644 ironmate_onno::generate::attacks::keeps_king_safe
-  6b9e7a78 74974 8520
-  76e154ff 150 714
-  8eeca35e 194 83450
-  8f59a8b7 864 82586
-  9fe764fc 20663 62981
-fn 1501 ironmate_onno::generate::castling_targets
-fn 3463 ironmate_onno::generate::castlings
-  7a535244 2542 921
-fn 4015 ironmate_onno::generate::check_mask
-  158ec572 0 4015
-  41ebcada 462 3553
-fn 1515 ironmate_onno::generate::checks_after_move
-  f9cec5f5 0 1515
-fn 27290 ironmate_onno::generate::exchange::cheapest
-  20d911cb 22825 67715
-  722bd0da 90540 4465
-fn 55850 ironmate_onno::generate::exchange::play_out
-  00714f4c 72024 10722
-  132037c0 21610 27290
-  21ad265b 5725 21171
-  509d8e5d 10265 72481
-  5d7d80dc 79 55771
-  6cb3d27e 394 4071
-  6e598556 4465 22825
-  8eeca35e 22 55749
-  b86e41cf 72043 10703
-  c6589fad 32924 22926
-  f2cc083c 23143 48900
-fn 53365 ironmate_onno::generate::exchange::takers
-fn 55850 ironmate_onno::generate::exchange::value
-fn 42802 ironmate_onno::generate::king_steps
-fn 10614 ironmate_onno::generate::line_of_sight
-  f6b2c74a 6418 4196
-fn 233308 ironmate_onno::generate::list_set
-  ff330325 172456 233308
-fn 42802 ironmate_onno::generate::officers
-  3c7a41b6 92537 42802
-  9c21c394 27662 42802
-  ec4e02a5 69238 42802
-fn 40804 ironmate_onno::generate::pawns::captures
-  5da24e7d 26 40778
-  7857ea21 26 26
-fn 1056 ironmate_onno::generate::pawns::could_play
-  1dda368e 1050 6
-  2fafee38 0 4
-  455b373c 0 4
-  95370e39 4 0
-  bf1022b3 2 4
-  cdb4a34f 203 6
-  d4db0037 847 209
-  ebf745c8 0 4
-fn 976 ironmate_onno::generate::pawns::destinations
-fn 96564 ironmate_onno::generate::pawns::list_arrivals
-  ff330325 35761 96564
-fn 42802 ironmate_onno::generate::pawns::promotions
-  6d7b33f6 125 42802
-  d14e9dec 148 125
-fn 7681 ironmate_onno::generate::pawns::second_step
-  f6c06619 4428 3253
-fn 7478 ironmate_onno::generate::pawns::steps
-fn 35324 ironmate_onno::generate::stages::captures
-fn 8914 ironmate_onno::generate::stages::could_play
-  1e03463e 799 8115
-  21ad265b 1056 7059
-  2cc3c0bb 575 5
-  36e692d2 3467 41
-  6e598556 580 0
-  7130b1fe 580 0
-  ad6cfbaa 580 0
-  b4b032e5 580 6479
-  bcfb147d 3508 2857
-  e458cbd4 580 0
-  e9edec17 114 6365
-fn 3965 ironmate_onno::generate::stages::evasions
-fn 1515 ironmate_onno::generate::stages::legal
-  064c2c90 55633 1515
-  0db6bf00 54641 992
-fn 1998 ironmate_onno::generate::stages::quiets
-fn 40804 ironmate_onno::generate::stages::rank_moves
-  064c2c90 145341 40804
-  369aa0a1 78008 67250
-  5d7d80dc 78008 0
-  e5efd545 83 145258
-fn 351773 ironmate_onno::magic::bishop_attacks
-fn 817956 ironmate_onno::magic::look_up
-fn 466183 ironmate_onno::magic::rook_attacks
-fn 8 ironmate_onno::main
-  02283f68 8 504
-  08934dc6 7 1
-  11a38235 8 32760
-  24860aac 8 512
-  335df8df 8 1312
-  42d93bac 8 96
-  52547e79 520 33280
-  61cfc146 8 232952
-  93057abd 8 504
-  a280bd8a 8 512
-  c1774324 8 65528
-  e331b9ce 8 512
-  f2acfc9b 8 504
-fn 46 ironmate_onno::search::Searcher::abandon
-fn 17770 ironmate_onno::search::Searcher::after_capture
-  1830b438 7877 9893
-  346ead13 692 9201
-  e4426e02 5414 4479
-fn 0 ironmate_onno::search::Searcher::after_deepening
-fn 1224 ironmate_onno::search::Searcher::after_null_move
-  2336ab58 0 1224
-  4730d45f 0 946
-  b6730d08 278 946
-fn 0 ironmate_onno::search::Searcher::after_probe
-fn 53062 ironmate_onno::search::Searcher::after_scout
-  032dc8eb 1655 51407
-  2da6aa75 688 967
+fn 111162 ironmate_onno::evaluate::pawns::PawnCache::look_up
+  727acc4e 20099 91063
+fn 20099 ironmate_onno::evaluate::pawns::Pawns::evaluate
+fn 40198 ironmate_onno::evaluate::pawns::Pawns::evaluate_side
+  6d7b33f6 141758 40198
+  bda77307 258894 40198
+fn 540579 ironmate_onno::evaluate::pawns::advanced
+  f6c06619 257454 283125
+fn 33149 ironmate_onno::evaluate::pawns::is_unstoppable
+  115bdc3e 15946 17203
+  2ee67223 9 125
+  8609469f 52 82
+  95b0d1c6 33015 134
+  fc9a10c0 15946 17203
+fn 201491 ironmate_onno::evaluate::pawns::own_rank
+  f6c06619 98254 103237
+fn 69390 ironmate_onno::evaluate::pawns::passed
+  240eaf18 52 33097
+  343dcdeb 33149 26450
+  6d7b33f6 59599 69390
+fn 180193 ironmate_onno::evaluate::pawns::span
+fn 249358 ironmate_onno::evaluate::phase
+  93c2c937 0 249358
+fn 889811 ironmate_onno::evaluate::pieces::mobility_score
+fn 222324 ironmate_onno::evaluate::pieces::posts
+  7c9871c7 119837 102487
+  d6d11cc2 110767 111557
+  f6c06619 111162 111162
+fn 10996 ironmate_onno::generate::all_moves
+  fbae6d65 2089 8907
+fn 26892 ironmate_onno::generate::attacks::attacks_king_after
+  303b247c 1 24968
+  665afdfa 251 10569
+  6f90c1dc 10820 16072
+  db8b9fc7 6945 3624
+  dd82801c 24969 1923
+fn 2527 ironmate_onno::generate::attacks::is_safe_to_cross
+  1bcada7f 2171 356
+fn 123163 ironmate_onno::generate::attacks::keeps_king_safe
+  6b9e7a78 105803 17004
+  76e154ff 356 2171
+  8eeca35e 120 123043
+  8f59a8b7 2527 120516
+  9fe764fc 36465 86698
+fn 4598 ironmate_onno::generate::castling_targets
+fn 7380 ironmate_onno::generate::castlings
+  7a535244 4699 2681
+fn 8907 ironmate_onno::generate::check_mask
+  158ec572 0 8907
+  41ebcada 789 8118
+fn 2151 ironmate_onno::generate::checks_after_move
+  f9cec5f5 0 2151
+fn 56596 ironmate_onno::generate::exchange::cheapest
+  20d911cb 46348 141326
+  722bd0da 187674 10248
+fn 108683 ironmate_onno::generate::exchange::play_out
+  00714f4c 139386 23693
+  132037c0 44167 56596
+  21ad265b 13175 41221
+  509d8e5d 14756 148323
+  5d7d80dc 136 108547
+  6cb3d27e 2200 8048
+  6e598556 10248 46348
+  8eeca35e 23 108524
+  b86e41cf 147519 15560
+  c6589fad 62765 45918
+  f2cc083c 46756 100763
+fn 111011 ironmate_onno::generate::exchange::takers
+fn 108683 ironmate_onno::generate::exchange::value
+fn 83856 ironmate_onno::generate::king_steps
+fn 23943 ironmate_onno::generate::line_of_sight
+  f6b2c74a 14444 9499
+fn 467141 ironmate_onno::generate::list_set
+  ff330325 347000 467141
+fn 83856 ironmate_onno::generate::officers
+  3c7a41b6 184113 83856
+  9c21c394 52300 83856
+  ec4e02a5 143860 83856
+fn 78565 ironmate_onno::generate::pawns::captures
+  5da24e7d 28 78537
+  7857ea21 28 28
+fn 3421 ironmate_onno::generate::pawns::could_play
+  1dda368e 3389 32
+  2fafee38 0 3
+  455b373c 0 3
+  95370e39 3 0
+  bf1022b3 3 3
+  cdb4a34f 318 6
+  d4db0037 3097 324
+  ebf745c8 0 3
+fn 3411 ironmate_onno::generate::pawns::destinations
+fn 189704 ironmate_onno::generate::pawns::list_arrivals
+  ff330325 76644 189704
+fn 83856 ironmate_onno::generate::pawns::promotions
+  6d7b33f6 311 83856
+  d14e9dec 331 311
+fn 16605 ironmate_onno::generate::pawns::second_step
+  f6c06619 10554 6051
+fn 16287 ironmate_onno::generate::pawns::steps
+fn 67569 ironmate_onno::generate::stages::captures
+fn 19063 ironmate_onno::generate::stages::could_play
+  1e03463e 2086 16977
+  21ad265b 3421 13556
+  2cc3c0bb 1860 57
+  36e692d2 7637 70
+  6e598556 1917 0
+  7130b1fe 1917 0
+  ad6cfbaa 1917 0
+  b4b032e5 1917 11639
+  bcfb147d 7707 3917
+  e458cbd4 1917 0
+  e9edec17 15 11624
+fn 8845 ironmate_onno::generate::stages::evasions
+fn 2151 ironmate_onno::generate::stages::legal
+  064c2c90 80233 2151
+  0db6bf00 79043 1190
+fn 5291 ironmate_onno::generate::stages::quiets
+fn 78565 ironmate_onno::generate::stages::rank_moves
+  064c2c90 248931 78565
+  369aa0a1 139262 109497
+  5d7d80dc 139262 0
+  e5efd545 172 248759
+fn 618718 ironmate_onno::magic::bishop_attacks
+fn 1430336 ironmate_onno::magic::look_up
+fn 811618 ironmate_onno::magic::rook_attacks
+fn 14 ironmate_onno::main
+  02283f68 14 882
+  08934dc6 13 1
+  11a38235 14 57330
+  24860aac 14 896
+  335df8df 14 2296
+  42d93bac 14 168
+  52547e79 910 58240
+  61cfc146 14 407666
+  93057abd 14 882
+  a280bd8a 14 896
+  c1774324 14 114674
+  e331b9ce 14 896
+  f2acfc9b 14 882
+fn 66 ironmate_onno::search::Searcher::abandon
+fn 35574 ironmate_onno::search::Searcher::after_capture
+  1830b438 17285 18289
+  346ead13 1387 16902
+  e4426e02 10989 7300
+fn 26 ironmate_onno::search::Searcher::after_deepening
+fn 3360 ironmate_onno::search::Searcher::after_null_move
+  2336ab58 0 3360
+  4730d45f 0 2368
+  b6730d08 992 2368
+fn 45 ironmate_onno::search::Searcher::after_probe
+  3501cf49 15 30
+fn 3071 ironmate_onno::search::Searcher::after_reduction
+  5e4b684e 41 3030
+fn 59525 ironmate_onno::search::Searcher::after_scout
+  032dc8eb 3653 55872
+  2da6aa75 1770 1883
 fn 0 ironmate_onno::search::Searcher::after_verification
 fn 0 ironmate_onno::search::Searcher::analyse
-fn 157 ironmate_onno::search::Searcher::begin_iteration
-fn 382 ironmate_onno::search::Searcher::begin_job
-  064c2c90 374 382
-  44785dd1 359 23
-fn 13222 ironmate_onno::search::Searcher::begin_pass
-fn 42 ironmate_onno::search::Searcher::begin_search
-fn 27452 ironmate_onno::search::Searcher::begin_sorted
-fn 66986 ironmate_onno::search::Searcher::child_depth
+fn 280 ironmate_onno::search::Searcher::aspire
+  669a5edb 265 15
+  6a2e0d75 94 0
+  ffa9c6de 94 171
+fn 280 ironmate_onno::search::Searcher::begin_iteration
+fn 569 ironmate_onno::search::Searcher::begin_job
+  064c2c90 729 569
+  44785dd1 499 70
+fn 25357 ironmate_onno::search::Searcher::begin_pass
+fn 60 ironmate_onno::search::Searcher::begin_search
+fn 54162 ironmate_onno::search::Searcher::begin_sorted
+fn 83112 ironmate_onno::search::Searcher::child_depth
+  2a8ee84b 3821 2913
+  ad6cfbaa 6734 76378
 fn 0 ironmate_onno::search::Searcher::commit
-fn 13103 ironmate_onno::search::Searcher::conclude
-  169cf94a 1852 475
-  4a0d2374 10556 2327
-  5628bcc1 220 0
-  c17396ef 220 12883
-fn 13222 ironmate_onno::search::Searcher::deepen_or_search
-  3b18679b 0 51
-  4730d45f 51 13171
-  6f55e236 45 505
-  b5d16137 550 12672
-  d6f413ff 10760 2417
-  e8169be2 6 10754
-fn 86017 ironmate_onno::search::Searcher::descend
-fn 4320 ironmate_onno::search::Searcher::eldest_has_returned
-  e1fbbffd 349 3971
-fn 13798 ironmate_onno::search::Searcher::end_pass
-  17c461c8 382 13259
-  76f1b499 157 13641
-  8e9fcba4 13103 0
-  c7483d63 156 13103
+fn 25110 ironmate_onno::search::Searcher::conclude
+  03341bdd 688 24422
+  169cf94a 5422 829
+  4a0d2374 18171 6251
+  5628bcc1 688 0
+fn 25331 ironmate_onno::search::Searcher::deepen_or_search
+  3b18679b 27 361
+  4730d45f 388 24943
+  6f55e236 229 1218
+  b5d16137 1447 23884
+  d6f413ff 19070 6032
+  e8169be2 159 18911
+  f703afce 26 1
+fn 125250 ironmate_onno::search::Searcher::descend
+fn 10029 ironmate_onno::search::Searcher::eldest_has_returned
+  e1fbbffd 507 9522
+fn 26303 ironmate_onno::search::Searcher::end_pass
+  17c461c8 569 25434
+  47054d2a 0 26
+  76f1b499 300 26003
+  8e9fcba4 25110 26
+  c7483d63 298 25136
+fn 300 ironmate_onno::search::Searcher::end_root_pass
+  0a0f1e1b 240 60
+  38e7d501 11 9
+  4d9cfe14 3 17
+  5167a971 11 289
+  7aae9b89 0 9
+  89141412 229 11
+  8a896d18 3 8
+  b7cba810 220 9
+  d9405323 11 289
 fn 1 ironmate_onno::search::Searcher::enlist
-fn 85957 ironmate_onno::search::Searcher::enter
-  90e27a99 15030 70905
-  b5a89bf5 22 85935
-  f5980dda 0 15030
-fn 15030 ironmate_onno::search::Searcher::enter_full_width
-  01f5b8bd 1065 13965
-  769fb417 860 205
-  ca869445 1226 12944
-fn 70905 ironmate_onno::search::Searcher::enter_quiescence
-  183ce035 0 27410
-  3921f105 1585 69320
-  c810a124 1585 0
-  e4426e02 1480 25930
-  f4a52000 27410 43495
-  f5980dda 0 70905
-fn 71147 ironmate_onno::search::Searcher::evaluate
-fn 66119 ironmate_onno::search::Searcher::finish_move
-  1830b438 10556 1298
-  6a2850e4 54265 11854
-  e4426e02 17478 48641
-fn 85801 ironmate_onno::search::Searcher::give_back
-fn 1093 ironmate_onno::search::Searcher::handle_messages
-  00f3ba43 382 420
-  0cd565d1 9 802
-  1e13161c 26 394
-  2a2d3238 3 811
-  3c893ba5 2 392
-  54401581 10 657
-  645438a2 382 329
-  82388a96 814 279
-  bfae8c8e 26 356
-  c4f4b0a9 382 10
-  cae5f128 44 667
-fn 86627 ironmate_onno::search::Searcher::has_events
-  63419be0 86337 290
-  82388a96 380 85957
+fn 125165 ironmate_onno::search::Searcher::enter
+  90e27a99 33797 91348
+  b5a89bf5 20 125145
+  f5980dda 0 33797
+fn 33797 ironmate_onno::search::Searcher::enter_full_width
+  01f5b8bd 3153 30644
+  1feddac5 3640 21004
+  25dcd95d 1600 29741
+  4cce0055 394 1206
+  5628bcc1 25846 4289
+  769fb417 2456 697
+  b7abb8f3 1202 24644
+  ca869445 3362 17642
+  f0c4bc6e 30135 1206
+fn 91348 ironmate_onno::search::Searcher::enter_quiescence
+  183ce035 0 54102
+  3921f105 4890 86458
+  c810a124 4890 0
+  e4426e02 2915 51187
+  f4a52000 54102 37246
+  f5980dda 0 91348
+fn 111162 ironmate_onno::search::Searcher::evaluate
+fn 84077 ironmate_onno::search::Searcher::finish_move
+  1830b438 18205 2626
+  6a2850e4 63246 20831
+  e4426e02 29522 54555
+fn 124867 ironmate_onno::search::Searcher::give_back
+fn 1625 ironmate_onno::search::Searcher::handle_messages
+  00f3ba43 569 610
+  0cd565d1 21 1179
+  1e13161c 26 584
+  2a2d3238 3 1200
+  3c893ba5 3 581
+  54401581 12 981
+  645438a2 569 487
+  82388a96 1203 422
+  bfae8c8e 41 528
+  c4f4b0a9 569 12
+  cae5f128 63 993
+fn 126159 ironmate_onno::search::Searcher::has_events
+  63419be0 125696 463
+  82388a96 531 125165
 fn 1 ironmate_onno::search::Searcher::help
-fn 63 ironmate_onno::search::Searcher::interrupt
-  055cd4a9 61 156
-  2b45050b 60 217
-  2bb56fdf 3 277
-  70cb73db 217 63
-  a9f17304 157 60
-fn 85957 ironmate_onno::search::Searcher::is_drawn
-  0974a8c0 71745 14212
-  b9bad115 14190 22
-  c27df46f 0 14212
-  ff93a51f 0 14190
-fn 37951 ironmate_onno::search::Searcher::is_promising
-  43755f40 20033 17501
-  6948b24e 13055 22311
-  a923ad2e 417 74
-  e3a94ca2 491 37460
-  e717386e 35366 2168
-  ec6ba32a 12216 10095
-fn 13812 ironmate_onno::search::Searcher::join
-  80bf50f7 13798 14
-  fdef8ea7 12 2
-fn 2364 ironmate_onno::search::Searcher::last_move
-fn 31766 ironmate_onno::search::Searcher::list_batch
-  5628bcc1 2380 9499
-  7dc4d800 11879 6665
-  8373e73b 2096 11126
-  a4f48c1e 13222 18544
-  cdf11711 9499 6665
-  e4258bbf 2096 0
-  efbeb6b1 4667 1998
-fn 27410 ironmate_onno::search::Searcher::list_for_quiescence
-  5628bcc1 1585 25825
-fn 4667 ironmate_onno::search::Searcher::list_killers
-  064c2c90 9334 4667
-  0d1209e4 6818 585
-  41dfa5eb 5853 965
-  819441cb 7403 1931
-fn 1515 ironmate_onno::search::Searcher::list_legal
-fn 349 ironmate_onno::search::Searcher::list_remaining
-  9500f55e 173 349
-fn 1998 ironmate_onno::search::Searcher::list_rest
-  064c2c90 1158 840
-  56786ba1 61910 1998
-  a6a4aab2 766 1158
-  b0a9b761 1883 0
-  bbdab216 60742 1168
-  c5ed21ae 61650 260
-  e142b4c5 59914 1736
-  fc1be52d 715 60027
-fn 9499 ironmate_onno::search::Searcher::list_sound_captures
-  064c2c90 20484 9499
-  1a2e264c 10108 10376
-fn 84087 ironmate_onno::search::Searcher::make
-fn 100976 ironmate_onno::search::Searcher::marked_key
-fn 53139 ironmate_onno::search::Searcher::may_be_pruned
-  64c7e320 69 53070
-  c7360445 0 69
-  cc1e68a2 69 0
-fn 14170 ironmate_onno::search::Searcher::may_pass
-  086e2bbb 1226 559
-  1e414052 2690 156
-  1fe5f5e4 2496 194
-  4228863c 1785 8
-  42f10dc9 1793 80
-  5628bcc1 1873 623
-  56b7ab7a 1785 0
-  5efc2969 1873 0
-  661caab4 2846 11324
-fn 37303 ironmate_onno::search::Searcher::next_capture
-  5628bcc1 37951 5150
-  81dd0fe9 15223 22728
-  926a05e6 17805 2568
-  e5fc0c82 43101 19498
-fn 74052 ironmate_onno::search::Searcher::next_move
-  7acc4f2c 4320 66690
-  bf013042 3042 71010
-fn 157 ironmate_onno::search::Searcher::note_progress
-  0a0f1e1b 115 42
-  12cf61d2 0 42
-  cfb5af8e 131 26
-fn 711 ironmate_onno::search::Searcher::offer_work
-  064c2c90 1383 711
-  22a7a492 395 33
-  4eaecb48 382 0
-  8910aca2 257 415
-  914acbfe 672 711
-  e0f079f4 382 0
-  e5fc0c82 13 382
-fn 84713 ironmate_onno::search::Searcher::owes_report
-  1bc9ea0c 20 2966
-  a0e00146 2986 81727
-fn 1226 ironmate_onno::search::Searcher::pass
-fn 63832 ironmate_onno::search::Searcher::path_of
-fn 42 ironmate_onno::search::Searcher::perft
-  379cf23a 42 1431
-  42b7bc8d 1431 42
-  e5fc0c82 42 1431
-  f28b7d7c 1473 1431
-fn 74052 ironmate_onno::search::Searcher::pick
-  68ec2b42 3042 31593
-  e5fc0c82 34635 71010
-fn 85538 ironmate_onno::search::Searcher::play
-fn 0 ironmate_onno::search::Searcher::probe
-fn 276 ironmate_onno::search::Searcher::put_first
-  064c2c90 145 131
-  5177c44a 1524 276
-  56786ba1 1379 145
-fn 11863 ironmate_onno::search::Searcher::raise_alpha
-  54d88f2f 276 11587
-fn 392 ironmate_onno::search::Searcher::read_counts
-fn 2 ironmate_onno::search::Searcher::read_cutoff
-  fbba6895 2 0
-fn 382 ironmate_onno::search::Searcher::read_line
-  1918f195 382 14
-  7ae6154c 19 377
-fn 382 ironmate_onno::search::Searcher::read_result
-  032dc8eb 9 371
-  323f64d0 9 373
-  a6e909bc 380 2
-  e4426e02 9 371
-  f71548cd 380 2
-  fdef8ea7 0 9
+fn 93 ironmate_onno::search::Searcher::interrupt
+  055cd4a9 86 298
+  2b45050b 85 384
+  2bb56fdf 8 469
+  70cb73db 384 93
+  a9f17304 299 85
+fn 120212 ironmate_onno::search::Searcher::is_committal
+  29e4e82f 308 11892
+  32f5b12b 12200 107847
+  34b26cfb 120047 165
+  5f1c8935 6306 58275
+  9a1df9d2 5894 49737
+  f6c06619 64581 55631
+fn 125165 ironmate_onno::search::Searcher::is_drawn
+  0974a8c0 105092 20073
+  b9bad115 20053 20
+  c27df46f 0 20073
+  ff93a51f 0 20053
+fn 24644 ironmate_onno::search::Searcher::is_out_of_reach
+  25dcd95d 24313 331
+  54a61ae1 3640 18877
+  939ddf00 22517 1796
+fn 68269 ironmate_onno::search::Searcher::is_promising
+  43755f40 40936 26664
+  6948b24e 25129 39400
+  a923ad2e 669 165
+  e3a94ca2 834 67435
+  e717386e 64529 3071
+  ec6ba32a 17559 21841
+fn 26332 ironmate_onno::search::Searcher::join
+  80bf50f7 26303 29
+  fdef8ea7 27 2
+fn 6939 ironmate_onno::search::Searcher::last_move
+fn 63024 ironmate_onno::search::Searcher::list_batch
+  5628bcc1 4000 18312
+  7dc4d800 22312 15355
+  8373e73b 4301 21056
+  a4f48c1e 25357 37667
+  cdf11711 18312 15355
+  e4258bbf 4301 0
+  efbeb6b1 10064 5291
+fn 54102 ironmate_onno::search::Searcher::list_for_quiescence
+  5628bcc1 4845 49257
+fn 10064 ironmate_onno::search::Searcher::list_killers
+  064c2c90 20128 10064
+  0d1209e4 14762 1592
+  41dfa5eb 12502 2260
+  819441cb 16354 3774
+fn 2151 ironmate_onno::search::Searcher::list_legal
+fn 5291 ironmate_onno::search::Searcher::list_quiets
+  064c2c90 173551 5291
+  b0a9b761 5355 0
+  bbdab216 170319 3232
+  c5ed21ae 173091 460
+  e142b4c5 167953 5138
+  fc1be52d 2123 168196
+fn 507 ironmate_onno::search::Searcher::list_remaining
+  9500f55e 216 507
+fn 5291 ironmate_onno::search::Searcher::list_rest
+  064c2c90 2985 2306
+  56786ba1 1933 2985
+  c61997d5 4008 1283
+fn 18312 ironmate_onno::search::Searcher::list_sound_captures
+  064c2c90 33451 18312
+  1a2e264c 15581 17870
+fn 120039 ironmate_onno::search::Searcher::make
+fn 145536 ironmate_onno::search::Searcher::marked_key
+fn 59659 ironmate_onno::search::Searcher::may_be_pruned
+  5628bcc1 51 16
+  64c7e320 2775 56884
+  7d56b365 46 0
+  a991d706 46 0
+  ad6cfbaa 46 5
+  c7360445 67 2520
+  c73f5392 46 0
+  cc1e68a2 2587 188
+fn 21004 ironmate_onno::search::Searcher::may_pass
+  044d59d5 3362 2589
+  1e414052 6105 452
+  4228863c 5951 5
+  42f10dc9 5956 149
+  56b7ab7a 5951 0
+  5efc2969 6105 0
+  661caab4 6557 14447
+fn 29604 ironmate_onno::search::Searcher::may_prune
+  114c7e3b 26525 0
+  1fe5f5e4 28098 1068
+  750bee3b 29166 438
+  b2a4fcaf 27034 1064
+  c6fc4fd2 26525 509
+fn 72391 ironmate_onno::search::Searcher::next_capture
+  5628bcc1 68269 12586
+  81dd0fe9 28200 40069
+  926a05e6 35649 5137
+  e5fc0c82 80855 36742
+fn 102326 ironmate_onno::search::Searcher::next_move
+  7acc4f2c 10029 84559
+  bf013042 7738 94588
+fn 280 ironmate_onno::search::Searcher::note_progress
+  0a0f1e1b 220 60
+  12cf61d2 0 60
+  1ec5525d 233 0
+  94cc960f 2 45
+  cfb5af8e 233 47
+fn 1056 ironmate_onno::search::Searcher::offer_work
+  064c2c90 2055 1056
+  22a7a492 582 57
+  4eaecb48 569 0
+  8910aca2 373 626
+  914acbfe 999 1056
+  e0f079f4 569 0
+  e5fc0c82 13 569
+fn 120974 ironmate_onno::search::Searcher::owes_report
+  1bc9ea0c 24 3133
+  a0e00146 3157 117817
+fn 3362 ironmate_onno::search::Searcher::pass
+fn 181270 ironmate_onno::search::Searcher::path_of
+fn 60 ironmate_onno::search::Searcher::perft
+  379cf23a 60 2031
+  42b7bc8d 2031 60
+  e5fc0c82 60 2031
+  f28b7d7c 2091 2031
+fn 102326 ironmate_onno::search::Searcher::pick
+  68ec2b42 7738 62808
+  e5fc0c82 70546 94588
+fn 122101 ironmate_onno::search::Searcher::play
+fn 46 ironmate_onno::search::Searcher::probe
+fn 4008 ironmate_onno::search::Searcher::prune_quiets
+  064c2c90 117157 3940
+  068a2aad 3940 0
+  06fa6772 1475 2465
+  25dcd95d 3777 231
+  5081c78a 7393 3940
+  5726a683 2533 1475
+  7e4e0fa5 68 2465
+  86d934c9 77982 94
+  b65deb9c 11333 0
+  b6ce2861 78076 39081
+  c6888b2b 1475 2302
+  e958e5a3 116597 466
+  f9903665 1924 114673
+fn 431 ironmate_onno::search::Searcher::put_first
+  064c2c90 188 243
+  5177c44a 2044 431
+  56786ba1 1856 188
+fn 20851 ironmate_onno::search::Searcher::raise_alpha
+  54d88f2f 431 20420
+fn 581 ironmate_onno::search::Searcher::read_counts
+fn 3 ironmate_onno::search::Searcher::read_cutoff
+  fbba6895 3 0
+fn 569 ironmate_onno::search::Searcher::read_line
+  1918f195 569 33
+  7ae6154c 49 553
+fn 569 ironmate_onno::search::Searcher::read_result
+  032dc8eb 20 546
+  323f64d0 20 549
+  a6e909bc 566 3
+  e4426e02 20 546
+  f71548cd 566 3
+  fdef8ea7 2 18
 fn 3 ironmate_onno::search::Searcher::read_root
+  0378d920 3 0
   064c2c90 3 0
   34ae9297 3 0
   4429d564 3 0
+  53a51831 3 0
   56786ba1 63 3
+  65e44c0e 3 0
   94561475 3 0
   a3d15742 3 0
   a6a4aab2 300 3
+  b6108b1f 0 3
   cbb85059 3 60
   e4825386 3 0
+  f3fd9653 3 0
 fn 26 ironmate_onno::search::Searcher::read_window
-  fbba6895 8 18
-fn 711 ironmate_onno::search::Searcher::resume_step
-  2b45050b 670 41
-  2bb56fdf 19 632
-  5efcac77 60 610
-  6ea5bb45 55 615
-  82ebd639 14 5
-  a7404a9f 5 610
-fn 619 ironmate_onno::search::Searcher::retreat_to
-  064c2c90 219 619
-  4084db6e 219 619
-  922b396d 2 217
-fn 10556 ironmate_onno::search::Searcher::reward
-  18f894a8 947 2971
-  e1b8d6b2 6638 3918
-fn 158 ironmate_onno::search::Searcher::run
-  c5947d1b 384252 157
-fn 42 ironmate_onno::search::Searcher::score_unsearched
-  a9397e52 42 0
-fn 53139 ironmate_onno::search::Searcher::scout
-fn 0 ironmate_onno::search::Searcher::scout_is_known
-fn 13847 ironmate_onno::search::Searcher::search_in_full
-fn 53139 ironmate_onno::search::Searcher::search_younger
-  dad8330d 0 53139
-fn 382 ironmate_onno::search::Searcher::send_job
-  064c2c90 374 382
-fn 382 ironmate_onno::search::Searcher::send_result
-  43755f40 359 23
-  d789ebda 359 23
-  db4b80c3 14 382
-fn 42 ironmate_onno::search::Searcher::send_root
-  064c2c90 3 42
+  fbba6895 7 19
+fn 59628 ironmate_onno::search::Searcher::reduce_or_scout
+  6f1c6884 3111 56517
+  ad6cfbaa 30 3081
+fn 84390 ironmate_onno::search::Searcher::reduction
+  0192cc85 820 2322
+  08bf0a8d 3190 181
+  09e24311 40271 44119
+  217595d6 10420 73970
+  532c3590 81248 3142
+  68aa368f 38 517
+  9998a349 3142 7
+  a8a571ad 555 265
+  a991d706 3149 41
+  b1668d74 40271 44119
+  b9e4c82b 3371 7049
+  db046457 3142 0
+fn 1056 ironmate_onno::search::Searcher::resume_step
+  2b45050b 994 62
+  2bb56fdf 35 936
+  5efcac77 85 909
+  6ea5bb45 78 916
+  82ebd639 29 6
+  a7404a9f 7 909
+fn 992 ironmate_onno::search::Searcher::retreat_to
+  064c2c90 390 992
+  4084db6e 390 992
+  922b396d 2 388
+fn 18171 ironmate_onno::search::Searcher::reward
+  18f894a8 1824 5480
+  4681f7de 7719 7304
+  b02fb807 6013 1706
+  e1b8d6b2 10867 7304
+fn 281 ironmate_onno::search::Searcher::run
+  c5947d1b 581370 280
+fn 60 ironmate_onno::search::Searcher::score_unsearched
+  a9397e52 60 0
+fn 56588 ironmate_onno::search::Searcher::scout
+fn 46 ironmate_onno::search::Searcher::scout_is_known
+fn 26524 ironmate_onno::search::Searcher::search_in_full
+fn 59659 ironmate_onno::search::Searcher::search_younger
+  dad8330d 46 59613
+fn 569 ironmate_onno::search::Searcher::send_job
+  064c2c90 729 569
+fn 569 ironmate_onno::search::Searcher::send_result
+  43755f40 499 70
+  d789ebda 499 70
+  db4b80c3 33 569
+fn 60 ironmate_onno::search::Searcher::send_root
+  064c2c90 3 60
   56786ba1 3 0
   a6a4aab2 63 3
-  cbb85059 42 840
+  cbb85059 60 1200
   f6d0e9c3 300 3
-fn 7 ironmate_onno::search::Searcher::set_defaults
-fn 424 ironmate_onno::search::Searcher::sleep
-fn 39331 ironmate_onno::search::Searcher::sort_in
-  064c2c90 92131 39331
-  53995b94 91676 455
-fn 38 ironmate_onno::search::Searcher::spread_request
-  064c2c90 76 38
-  1763ae2b 9 3
-  dbd4106e 12 26
-  e4a9ee87 38 38
-fn 49 ironmate_onno::search::Searcher::start_game
-fn 374 ironmate_onno::search::Searcher::steer
-  e459bce5 0 20
-  e531a2f4 354 20
-fn 13829 ironmate_onno::search::Searcher::store_and_return
-  9ae3de56 2798 11031
+fn 13 ironmate_onno::search::Searcher::set_defaults
+fn 632 ironmate_onno::search::Searcher::sleep
+fn 76474 ironmate_onno::search::Searcher::sort_in
+  064c2c90 171919 76474
+  53995b94 171223 696
+fn 68 ironmate_onno::search::Searcher::spread_request
+  064c2c90 136 68
+  1763ae2b 21 6
+  dbd4106e 27 41
+  e4a9ee87 68 68
+fn 73 ironmate_onno::search::Searcher::start_game
+fn 729 ironmate_onno::search::Searcher::steer
+  e459bce5 0 31
+  e531a2f4 698 31
+fn 26790 ironmate_onno::search::Searcher::store_and_return
+  9ae3de56 7790 19000
 fn 0 ironmate_onno::search::Searcher::swap_with_first
-fn 83889 ironmate_onno::search::Searcher::take_back
-fn 1226 ironmate_onno::search::Searcher::take_back_pass
-fn 384252 ironmate_onno::search::Searcher::take_step
-  006d582d 670 85957
-  2561d72e 13745 15676
-  2b45050b 86627 297625
-  2bb56fdf 42 382
-  49c467f3 0 640
-  509e21f7 53062 84494
-  6ea5bb45 200 424
-  933546df 13812 1864
-  9aa31057 1224 640
-  a61336ad 382 0
-  a6c0b42b 74052 137556
-  a7404a9f 16 624
-  cda2541f 17770 29421
-  d0e9cd7d 86017 211608
-  db18c5fa 85957 297625
-  defa042c 37303 47191
-fn 12066 ironmate_onno::search::Searcher::tell_helpers
-  5b35cd9b 28 12038
-  fdef8ea7 10759 1307
-fn 42 ironmate_onno::search::Searcher::think
-  0f909d00 42 115
-  1dfb2439 0 157
-  239184a0 157 0
-  7697e30a 0 157
-  79e8a682 157 0
-  93b7e496 157 0
-  ad8edb40 108 49
-  d753dc76 0 42
-  e9fa3b63 157 0
-fn 71392 ironmate_onno::search::Searcher::try_move
-  7acc4f2c 13159 53123
-  926a05e6 5110 66282
-fn 1226 ironmate_onno::search::Searcher::try_null_move
-  43755f40 1185 41
-  80d71aa8 0 1226
-fn 85537 ironmate_onno::search::Searcher::unplay
-fn 84087 ironmate_onno::search::Searcher::watch_limits
-  54401581 10 84036
-  cae5f128 84046 41
-fn 392 ironmate_onno::search::Searcher::write_counts
-  a0e00146 369 23
-fn 28 ironmate_onno::search::Searcher::write_to_helpers
-  064c2c90 56 28
-  a30223f3 28 28
-  fdef8ea7 2 26
-fn 13159 ironmate_onno::search::node::Expected::eldest
-  b5d16137 699 12460
-  d6f413ff 10628 1832
-fn 13761 ironmate_onno::search::node::Node::begin
-fn 12499 ironmate_onno::search::node::Node::is_over
-  7f770081 12290 209
-  ea80532c 10556 1734
-fn 45 ironmate_onno::search::order::Order::invalidate
-  064c2c90 2880 45
-  56786ba1 5760 45
-fn 20249 ironmate_onno::search::order::Picker::append
-fn 13222 ironmate_onno::search::order::Picker::begin
-fn 41255 ironmate_onno::search::order::Picker::begin_listed
-fn 170112 ironmate_onno::search::order::Picker::has_listed
-  f18f3ae5 115924 54188
-fn 151590 ironmate_onno::search::order::Picker::insert
-  61f3bf32 47936 105728
-  f1a02e7e 153664 45862
-fn 115924 ironmate_onno::search::order::Picker::take
-fn 124699 ironmate_onno::search::order::list_start
-fn 395 ironmate_onno::search::team::Ancestry::ply_of
-fn 382 ironmate_onno::search::team::Ancestry::through
-fn 28 ironmate_onno::search::team::helper::is_job_of
-  483915ea 10 18
+fn 119681 ironmate_onno::search::Searcher::take_back
+fn 3362 ironmate_onno::search::Searcher::take_back_pass
+fn 581370 ironmate_onno::search::Searcher::take_step
+  006d582d 994 125165
+  2561d72e 26322 33823
+  2b45050b 126159 455211
+  2bb56fdf 105 527
+  49c467f3 45 1015
+  509e21f7 59525 168110
+  6ea5bb45 360 632
+  933546df 26332 7491
+  9aa31057 3360 4131
+  a61336ad 527 0
+  a6c0b42b 102326 227635
+  a7404a9f 23 992
+  cda2541f 35574 60145
+  d0e9cd7d 125250 329961
+  d9675118 3071 1060
+  db18c5fa 125165 455211
+  defa042c 72391 95719
+fn 21216 ironmate_onno::search::Searcher::tell_helpers
+  5b35cd9b 30 21186
+  fdef8ea7 18572 2644
+fn 60 ironmate_onno::search::Searcher::think
+  0f909d00 60 220
+  1dfb2439 0 280
+  239184a0 280 0
+  7697e30a 0 280
+  79e8a682 280 0
+  93b7e496 280 0
+  ad8edb40 220 60
+  d753dc76 0 60
+  e9fa3b63 280 0
+fn 95157 ironmate_onno::search::Searcher::try_move
+  1cb38fbe 4153 6550
+  7acc4f2c 24754 59636
+  926a05e6 10767 84390
+  9adefde2 79810 4580
+  cee06f38 10703 69107
+fn 3362 ironmate_onno::search::Searcher::try_null_move
+  43755f40 2066 1296
+  80d71aa8 0 3362
+fn 122100 ironmate_onno::search::Searcher::unplay
+fn 120039 ironmate_onno::search::Searcher::watch_limits
+  54401581 12 119969
+  cae5f128 119981 58
+fn 581 ironmate_onno::search::Searcher::write_counts
+  a0e00146 511 70
+fn 30 ironmate_onno::search::Searcher::write_to_helpers
+  064c2c90 60 30
+  a30223f3 31 29
+  fdef8ea7 3 26
+fn 24754 ironmate_onno::search::node::Expected::eldest
+  b5d16137 1748 23006
+  d6f413ff 18892 4114
+fn 26320 ironmate_onno::search::node::Node::begin
+fn 394 ironmate_onno::search::node::Node::begin_root_pass
+fn 21863 ironmate_onno::search::node::Node::is_over
+  7f770081 21490 373
+  ea80532c 18209 3281
+fn 63 ironmate_onno::search::order::Order::invalidate
+  064c2c90 4032 63
+  56786ba1 8064 63
+fn 39591 ironmate_onno::search::order::Picker::append
+fn 25357 ironmate_onno::search::order::Picker::begin
+fn 80428 ironmate_onno::search::order::Picker::begin_listed
+fn 285404 ironmate_onno::search::order::Picker::has_listed
+  f18f3ae5 178043 107361
+fn 339176 ironmate_onno::search::order::Picker::insert
+  61f3bf32 730250 247868
+  f1a02e7e 978118 91308
+fn 95157 ironmate_onno::search::order::Picker::lateness
+  5e252d50 42941 52216
+fn 394 ironmate_onno::search::order::Picker::rewind
+fn 178043 ironmate_onno::search::order::Picker::take
+fn 78076 ironmate_onno::search::order::has_good_history
+  344e763a 94 77982
+fn 246997 ironmate_onno::search::order::list_start
+fn 582 ironmate_onno::search::team::Ancestry::ply_of
+fn 569 ironmate_onno::search::team::Ancestry::through
+fn 29 ironmate_onno::search::team::helper::is_job_of
+  483915ea 10 19
   eb1526c3 10 0
-fn 424 ironmate_onno::search::team::post::Endpoint::await_mail
-  0ac6fcdc 397 0
-  516e449f 46 397
-  82388a96 443 423
-fn 88296 ironmate_onno::search::team::post::Endpoint::has_mail
-  17bfb218 1617 86679
-fn 7841 ironmate_onno::search::team::post::Endpoint::put
-fn 4359 ironmate_onno::search::team::post::Endpoint::put_int
-fn 814 ironmate_onno::search::team::post::Endpoint::receive
-fn 814 ironmate_onno::search::team::post::Endpoint::send
-  0ac6fcdc 418 0
-  516e449f 396 418
-fn 7841 ironmate_onno::search::team::post::Endpoint::take
-fn 4359 ironmate_onno::search::team::post::Endpoint::take_int
-fn 814 ironmate_onno::search::team::post::Endpoint::write_to
-fn 382 ironmate_onno::search::team::post::Post::claim
-  fd2d45f0 382 0
-fn 1054 ironmate_onno::search::team::post::Post::is_asking
-  b814add8 441 613
-fn 776 ironmate_onno::search::team::post::Post::is_waiting_at
-  35afc5d2 767 9
-fn 395 ironmate_onno::search::team::post::Post::request
-fn 396 ironmate_onno::search::team::post::Post::withdraw_request
-fn 1171 ironmate_onno::search::team::post::notice
-fn 15682 ironmate_onno::search::team::post::place
-fn 49 ironmate_onno::search::trail::Trail::begin
-  064c2c90 4900 49
-fn 15032 ironmate_onno::transposition::Entry::answers
-  1c8e9c3c 1066 761
-  40b921da 13205 1827
-  56b3e52e 897 930
-fn 14170 ironmate_onno::transposition::Entry::best
-fn 23128 ironmate_onno::transposition::Entry::depth
-fn 13829 ironmate_onno::transposition::Entry::new
-fn 2687 ironmate_onno::transposition::Entry::score
-fn 15030 ironmate_onno::transposition::TranspositionTable::probe
-  3f8c043b 22 15008
-  4d1847d5 2 20
-  58bbe933 1 1
-fn 30060 ironmate_onno::transposition::TranspositionTable::read
-  91663624 4054 26006
-fn 13829 ironmate_onno::transposition::TranspositionTable::store
-  5616b790 117 3931
-  68b472c7 4048 9781
-  d6816636 4048 9781
-  f6c25913 0 13829
-fn 42 ironmate_onno::transposition::View::begin_search
-fn 68 ironmate_onno::transposition::View::invalidate
-fn 43889 ironmate_onno::transposition::View::pair
-fn 14 ironmate_onno::transposition::View::resize
-fn 16516 ironmate_onno::transposition::postpone_mate
-  72423ec3 371 397
-  9b69d70e 15748 768
-  ad8edb40 7813 8703
-fn 43554 ironmate_protocol::cray::Count::add
-fn 3757 ironmate_protocol::cray::Count::add_count
-fn 230 ironmate_protocol::cray::Count::clear
+fn 632 ironmate_onno::search::team::post::Endpoint::await_mail
+  0ac6fcdc 548 0
+  516e449f 118 548
+  82388a96 666 631
+fn 128618 ironmate_onno::search::team::post::Endpoint::has_mail
+  17bfb218 2365 126253
+fn 12202 ironmate_onno::search::team::post::Endpoint::put
+fn 7016 ironmate_onno::search::team::post::Endpoint::put_int
+fn 1203 ironmate_onno::search::team::post::Endpoint::receive
+fn 1203 ironmate_onno::search::team::post::Endpoint::send
+  0ac6fcdc 615 0
+  516e449f 588 615
+fn 12202 ironmate_onno::search::team::post::Endpoint::take
+fn 7016 ironmate_onno::search::team::post::Endpoint::take_int
+fn 1203 ironmate_onno::search::team::post::Endpoint::write_to
+fn 569 ironmate_onno::search::team::post::Post::claim
+  fd2d45f0 569 0
+fn 1568 ironmate_onno::search::team::post::Post::is_asking
+  b814add8 667 901
+fn 1165 ironmate_onno::search::team::post::Post::is_waiting_at
+  35afc5d2 1144 21
+fn 597 ironmate_onno::search::team::post::Post::request
+fn 598 ironmate_onno::search::team::post::Post::withdraw_request
+fn 1762 ironmate_onno::search::team::post::notice
+fn 24404 ironmate_onno::search::team::post::place
+fn 73 ironmate_onno::search::trail::Trail::begin
+  064c2c90 7300 73
+fn 33847 ironmate_onno::transposition::Entry::answers
+  1c8e9c3c 3154 802
+  40b921da 29891 3956
+  56b3e52e 2560 1396
+fn 31341 ironmate_onno::transposition::Entry::best
+fn 53263 ironmate_onno::transposition::Entry::depth
+fn 26790 ironmate_onno::transposition::Entry::new
+fn 6412 ironmate_onno::transposition::Entry::score
+fn 33843 ironmate_onno::transposition::TranspositionTable::probe
+  3f8c043b 61 33782
+  4d1847d5 4 57
+  58bbe933 3 1
+fn 67686 ironmate_onno::transposition::TranspositionTable::read
+  91663624 10528 57158
+fn 26790 ironmate_onno::transposition::TranspositionTable::store
+  5616b790 381 9327
+  68b472c7 9708 17082
+  d6816636 9708 17082
+  f6c25913 0 26790
+fn 60 ironmate_onno::transposition::View::begin_search
+fn 109 ironmate_onno::transposition::View::invalidate
+fn 94476 ironmate_onno::transposition::View::pair
+fn 26 ironmate_onno::transposition::View::resize
+fn 33202 ironmate_onno::transposition::postpone_mate
+  72423ec3 1314 885
+  9b69d70e 31003 2199
+  ad8edb40 13858 19344
+fn 85016 ironmate_protocol::cray::Count::add
+fn 5500 ironmate_protocol::cray::Count::add_count
+fn 338 ironmate_protocol::cray::Count::clear
 fn 0 ironmate_protocol::cray::Count::divide
-fn 1761 ironmate_protocol::cray::Count::excess_over
-  2d3cbfc4 0 1761
-  7d68fed5 6 1755
-fn 155234 ironmate_protocol::cray::Count::increment
-fn 3807 ironmate_protocol::cray::Count::is_zero
-  f74830c1 2004 1803
-fn 283 ironmate_protocol::cray::Count::print
-fn 188 ironmate_protocol::cray::Count::saturated
-  501aa80e 0 188
-fn 1828 ironmate_protocol::cray::Stopwatch::lap
-  d0531762 0 1828
+fn 2563 ironmate_protocol::cray::Count::excess_over
+  2d3cbfc4 0 2563
+  7d68fed5 5 2558
+fn 231201 ironmate_protocol::cray::Count::increment
+fn 5622 ironmate_protocol::cray::Count::is_zero
+  f74830c1 2999 2623
+fn 460 ironmate_protocol::cray::Count::print
+fn 278 ironmate_protocol::cray::Count::saturated
+  501aa80e 0 278
+fn 2674 ironmate_protocol::cray::Stopwatch::lap
+  d0531762 0 2674
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::answer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::asks_only_for_mate
@@ -836,182 +953,183 @@ fn 0 ironmate_protocol::cray::guest::analysis::Analysis::offer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::print_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::cray::guest::limits::Limits::allot_time
-fn 42 ironmate_protocol::cray::guest::limits::Limits::announce
-  c745c70a 0 42
-fn 84087 ironmate_protocol::cray::guest::limits::Limits::count_node
-  474ffad5 1234 82853
-fn 157 ironmate_protocol::cray::guest::limits::Limits::may_deepen
-  3649c2a4 115 0
-  7f56d0b9 0 115
-  a07cfb7f 0 115
-  fccc39d0 115 42
+fn 60 ironmate_protocol::cray::guest::limits::Limits::announce
+  c745c70a 0 60
+fn 120039 ironmate_protocol::cray::guest::limits::Limits::count_node
+  474ffad5 1750 118289
+fn 280 ironmate_protocol::cray::guest::limits::Limits::may_deepen
+  3649c2a4 220 0
+  7f56d0b9 0 220
+  a07cfb7f 0 220
+  fccc39d0 220 60
 fn 0 ironmate_protocol::cray::guest::limits::Limits::notice_key
-fn 1825 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
-  5b78502a 86 1675
-  68808cd7 46 1629
-  a07cfb7f 1761 64
-fn 1783 ironmate_protocol::cray::guest::limits::Limits::poll
-  1b5fa6de 1719 64
-  449c15e2 0 1719
-  49418dab 0 1783
-  a07cfb7f 0 1783
-  c745c70a 0 1783
-  e2393ffd 1783 0
-fn 42 ironmate_protocol::cray::guest::limits::Limits::start
-  a07cfb7f 0 42
-fn 45 ironmate_protocol::cray::guest::limits::Limits::start_helping
+fn 2671 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
+  5b78502a 122 2441
+  68808cd7 58 2383
+  a07cfb7f 2563 108
+fn 2611 ironmate_protocol::cray::guest::limits::Limits::poll
+  1b5fa6de 2503 108
+  449c15e2 0 2503
+  49418dab 0 2611
+  a07cfb7f 0 2611
+  c745c70a 0 2611
+  e2393ffd 2611 0
+fn 60 ironmate_protocol::cray::guest::limits::Limits::start
+  a07cfb7f 0 60
+fn 63 ironmate_protocol::cray::guest::limits::Limits::start_helping
 fn 0 ironmate_protocol::cray::guest::limits::lower_to
-fn 42 ironmate_protocol::cray::guest::moves::PackedMove::new
+fn 60 ironmate_protocol::cray::guest::moves::PackedMove::new
 fn 0 ironmate_protocol::cray::guest::moves::PackedMove::print
 fn 0 ironmate_protocol::cray::guest::moves::RootFilter::add
 fn 0 ironmate_protocol::cray::guest::moves::RootFilter::allows
-fn 42 ironmate_protocol::cray::guest::moves::RootFilter::clear
-fn 42 ironmate_protocol::cray::guest::moves::RootFilter::is_empty
-  a4993ef8 42 0
+fn 60 ironmate_protocol::cray::guest::moves::RootFilter::clear
+fn 60 ironmate_protocol::cray::guest::moves::RootFilter::is_empty
+  a4993ef8 60 0
 fn 0 ironmate_protocol::cray::guest::reply::begin_alternative
-fn 42 ironmate_protocol::cray::guest::reply::begin_best
-fn 115 ironmate_protocol::cray::guest::reply::begin_iteration
+fn 60 ironmate_protocol::cray::guest::reply::begin_best
+fn 220 ironmate_protocol::cray::guest::reply::begin_iteration
 fn 0 ironmate_protocol::cray::guest::reply::begin_moves
 fn 0 ironmate_protocol::cray::guest::reply::begin_partial
 fn 0 ironmate_protocol::cray::guest::reply::begin_status
-fn 115 ironmate_protocol::cray::guest::reply::begin_variation
-fn 42 ironmate_protocol::cray::guest::reply::end_best
-  27dcf53c 42 0
-  7bccd0f3 0 42
-fn 199 ironmate_protocol::cray::guest::reply::end_line
+fn 220 ironmate_protocol::cray::guest::reply::begin_variation
+fn 60 ironmate_protocol::cray::guest::reply::end_best
+  27dcf53c 58 2
+  7bccd0f3 0 60
+  b4e23d12 2 0
+fn 340 ironmate_protocol::cray::guest::reply::end_line
 fn 0 ironmate_protocol::cray::guest::reply::end_term
-fn 278 ironmate_protocol::cray::guest::reply::print_move
-  dc8166b5 0 278
+fn 615 ironmate_protocol::cray::guest::reply::print_move
+  dc8166b5 0 615
 fn 0 ironmate_protocol::cray::guest::reply::print_no_move
-fn 42 ironmate_protocol::cray::guest::reply::print_perft
-fn 157 ironmate_protocol::cray::guest::reply::print_progress
-fn 556 ironmate_protocol::cray::guest::reply::print_square
+fn 60 ironmate_protocol::cray::guest::reply::print_perft
+fn 280 ironmate_protocol::cray::guest::reply::print_progress
+fn 1230 ironmate_protocol::cray::guest::reply::print_square
 fn 0 ironmate_protocol::cray::guest::reply::print_total
-fn 314 ironmate_protocol::cray::guest::reply::print_value
+fn 560 ironmate_protocol::cray::guest::reply::print_value
 fn 0 ironmate_protocol::cray::guest::reply::refuse
-fn 146 ironmate_protocol::cray::guest::reply::reply_ok
-fn 42 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
-  57179f5e 42 0
-  8320a518 0 42
-  f274c18d 42 0
-fn 146 ironmate_protocol::cray::guest::request::Request::parse
-  1f8ec025 42 104
-  402249f9 42 62
-  4953fd8c 0 146
-  54c50864 42 20
-  60891aab 20 0
-  61381d7e 42 0
-  b1645c8f 42 0
-  fd6f75a5 0 104
-fn 42 ironmate_protocol::cray::guest::request::Request::parse_keep
-  9568dd19 0 42
-fn 42 ironmate_protocol::cray::guest::request::Request::parse_limits
-  4fe88f3d 42 42
-  dfa706cc 42 0
-  f5b60f44 0 42
+fn 218 ironmate_protocol::cray::guest::reply::reply_ok
+fn 60 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
+  57179f5e 60 0
+  8320a518 0 60
+  f274c18d 60 0
+fn 218 ironmate_protocol::cray::guest::request::Request::parse
+  1f8ec025 60 158
+  402249f9 60 98
+  4953fd8c 0 218
+  54c50864 60 38
+  60891aab 38 0
+  61381d7e 60 0
+  b1645c8f 60 0
+  fd6f75a5 0 158
+fn 60 ironmate_protocol::cray::guest::request::Request::parse_keep
+  9568dd19 0 60
+fn 60 ironmate_protocol::cray::guest::request::Request::parse_limits
+  4fe88f3d 60 60
+  dfa706cc 60 0
+  f5b60f44 0 60
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_move
-fn 42 ironmate_protocol::cray::guest::request::Request::parse_position
-  02320a71 24 18
-  064c2c90 2688 42
-  11e26824 0 42
-  6bb3658a 24 0
-  b205cb60 18 24
+fn 60 ironmate_protocol::cray::guest::request::Request::parse_position
+  02320a71 36 24
+  064c2c90 3840 60
+  11e26824 0 60
+  6bb3658a 36 0
+  b205cb60 24 36
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_root_moves
-fn 146 ironmate_protocol::cray::guest::request::Request::read
-  55dba8ba 0 146
-  5cef9fde 42 104
-  e6ea1432 0 42
-fn 122 ironmate_protocol::cray::guest::request::Request::sets
-fn 42 ironmate_protocol::cray::guest::request::read_limit
-  a07cfb7f 0 42
-fn 42 ironmate_protocol::cray::guest::scanner::Scanner::accept
-  08e6fef7 42 0
-  4fe88f3d 42 0
-  83b7568f 42 0
-fn 4505 ironmate_protocol::cray::guest::scanner::Scanner::advance
-  336ef17a 0 4505
-  9ce04da8 4505 0
-  e9ee4672 0 4505
-fn 982 ironmate_protocol::cray::guest::scanner::Scanner::at_end
-  03b7ef8a 230 752
-  493fa076 564 982
-fn 2272 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
-  03b7ef8a 146 939
-  493fa076 1085 1187
-fn 146 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
-  4fe88f3d 146 0
-fn 811 ironmate_protocol::cray::guest::scanner::Scanner::character
-  0809c5c3 0 811
-fn 230 ironmate_protocol::cray::guest::scanner::Scanner::count
-  064c2c90 400 0
-  1aca7e94 400 0
-  56786ba1 3600 400
-  6af6bda5 400 0
-  6e238789 0 400
-  b8500f50 230 170
-fn 146 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
-  4fe88f3d 0 146
-fn 2210 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
-  064c2c90 2210 0
-  56786ba1 1145 0
-  d024bb6b 2210 1145
-fn 2688 ironmate_protocol::cray::guest::scanner::Scanner::piece
-  12cec934 478 479
-  628e4040 478 2210
-  62fb0845 957 1731
-fn 1249 ironmate_protocol::cray::guest::scanner::Scanner::require
-  179f689e 0 1249
-fn 188 ironmate_protocol::cray::guest::scanner::Scanner::small_number
-  a950b78d 188 0
+fn 218 ironmate_protocol::cray::guest::request::Request::read
+  55dba8ba 0 218
+  5cef9fde 60 158
+  e6ea1432 0 60
+fn 347 ironmate_protocol::cray::guest::request::Request::sets
+fn 60 ironmate_protocol::cray::guest::request::read_limit
+  a07cfb7f 0 60
+fn 60 ironmate_protocol::cray::guest::scanner::Scanner::accept
+  08e6fef7 60 0
+  4fe88f3d 60 0
+  83b7568f 60 0
+fn 6546 ironmate_protocol::cray::guest::scanner::Scanner::advance
+  336ef17a 0 6546
+  9ce04da8 6546 0
+  e9ee4672 0 6546
+fn 1450 ironmate_protocol::cray::guest::scanner::Scanner::at_end
+  03b7ef8a 338 1112
+  493fa076 834 1450
+fn 3424 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
+  03b7ef8a 218 1414
+  493fa076 1632 1792
+fn 218 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
+  4fe88f3d 218 0
+fn 1232 ironmate_protocol::cray::guest::scanner::Scanner::character
+  0809c5c3 0 1232
+fn 338 ironmate_protocol::cray::guest::scanner::Scanner::count
+  064c2c90 580 0
+  1aca7e94 580 0
+  56786ba1 5220 580
+  6af6bda5 580 0
+  6e238789 0 580
+  b8500f50 338 242
+fn 218 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
+  4fe88f3d 0 218
+fn 3146 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
+  064c2c90 3146 0
+  56786ba1 1655 0
+  d024bb6b 3146 1655
+fn 3840 ironmate_protocol::cray::guest::scanner::Scanner::piece
+  12cec934 694 695
+  628e4040 694 3146
+  62fb0845 1389 2451
+fn 1886 ironmate_protocol::cray::guest::scanner::Scanner::require
+  179f689e 0 1886
+fn 278 ironmate_protocol::cray::guest::scanner::Scanner::small_number
+  a950b78d 278 0
 fn 0 ironmate_protocol::cray::guest::scanner::Scanner::square
-fn 208 ironmate_protocol::cray::guest::scanner::Scanner::word
-  064c2c90 1664 208
-  1b409e80 769 0
-  b8500f50 769 895
-fn 788 ironmate_protocol::cray::guest::scanner::Scanner::word_is
-  064c2c90 2297 208
-  4d2f4cea 580 1717
-fn 1873 ironmate_protocol::cray::guest::score::is_mate
-  ad8edb40 874 999
-  e040717f 80 1793
-fn 1805 ironmate_protocol::cray::guest::score::mated_at
-fn 84 ironmate_protocol::cray::guest::setup::Setup::allows_castling
-  0776f0b5 29 0
-  08c3d195 21 0
-  335ffbeb 21 0
-  8fab8493 21 63
-  b55a451c 21 63
-  f43ed6a0 29 55
-fn 42 ironmate_protocol::cray::guest::setup::Setup::allows_en_passant
-  5ee58bec 18 24
-  8877c3b6 0 42
-  af11cafd 18 24
-fn 84 ironmate_protocol::cray::guest::setup::Setup::has_possible_material
-  064c2c90 5376 84
-  0c7fa6e5 522 0
-  21ad265b 522 4854
-  3ba93bc8 84 0
-  5a88a03e 522 435
-  686b3b08 0 522
-  bb212485 84 0
-  bc5367d4 522 0
-  d6b35f7b 84 504
-  f34d72b4 957 4419
-fn 42 ironmate_protocol::cray::guest::setup::Setup::is_sound
-  5ecdbafd 42 0
-  760564fc 42 0
-  79c81397 42 0
-  89233a48 42 0
-  ca77bfbb 42 0
-  e4738841 42 0
-fn 7 ironmate_protocol::cray::guest::setup::Setup::set_initial
-  064c2c90 224 7
-  56786ba1 56 7
-fn 314 ironmate_protocol::cray::print_int
-fn 597 runtime::print_number
-  587a87ec 108 489
-  7195cb88 1546 597
-  85dac2fb 949 597
-  a754871e 489 108
-fn 1806 runtime::print_text
-  4390b969 6580 1799
+fn 316 ironmate_protocol::cray::guest::scanner::Scanner::word
+  064c2c90 2528 316
+  1b409e80 1172 0
+  b8500f50 1172 1356
+fn 1355 ironmate_protocol::cray::guest::scanner::Scanner::word_is
+  064c2c90 3647 316
+  4d2f4cea 1039 2608
+fn 37553 ironmate_protocol::cray::guest::score::is_mate
+  ad8edb40 17436 20117
+  e040717f 1257 36296
+fn 5578 ironmate_protocol::cray::guest::score::mated_at
+fn 120 ironmate_protocol::cray::guest::setup::Setup::allows_castling
+  0776f0b5 47 0
+  08c3d195 33 0
+  335ffbeb 33 0
+  8fab8493 33 87
+  b55a451c 33 87
+  f43ed6a0 47 73
+fn 60 ironmate_protocol::cray::guest::setup::Setup::allows_en_passant
+  5ee58bec 24 36
+  8877c3b6 0 60
+  af11cafd 24 36
+fn 120 ironmate_protocol::cray::guest::setup::Setup::has_possible_material
+  064c2c90 7680 120
+  0c7fa6e5 762 0
+  21ad265b 762 6918
+  3ba93bc8 120 0
+  5a88a03e 762 627
+  686b3b08 0 762
+  bb212485 120 0
+  bc5367d4 762 0
+  d6b35f7b 120 720
+  f34d72b4 1389 6291
+fn 60 ironmate_protocol::cray::guest::setup::Setup::is_sound
+  5ecdbafd 60 0
+  760564fc 60 0
+  79c81397 60 0
+  89233a48 60 0
+  ca77bfbb 60 0
+  e4738841 60 0
+fn 13 ironmate_protocol::cray::guest::setup::Setup::set_initial
+  064c2c90 416 13
+  56786ba1 104 13
+fn 560 ironmate_protocol::cray::print_int
+fn 1020 runtime::print_number
+  587a87ec 220 800
+  7195cb88 2610 1020
+  85dac2fb 1590 1020
+  a754871e 800 220
+fn 3255 runtime::print_text
+  4390b969 11339 3242

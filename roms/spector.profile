@@ -1,120 +1,137 @@
 ironmate-profile 1
 # Each function's calls and Rust path. Below it, for each of its branches that ran, a hash of the
 # branch's source, and how often its test held and failed.
-fn 638870 ironmate_bitboard::chess::beside
-fn 6950198 ironmate_bitboard::chess::bit
-fn 1351320 ironmate_bitboard::chess::count
-fn 638870 ironmate_bitboard::chess::east
-fn 249456 ironmate_bitboard::chess::file_of
-fn 3573055 ironmate_bitboard::chess::first
-fn 1020280 ironmate_bitboard::chess::forward
-  f6c06619 534169 486111
-fn 112996 ironmate_bitboard::chess::member
-fn 888907 ironmate_bitboard::chess::opponent
-fn 202964 ironmate_bitboard::chess::pawn_attacks
-fn 75779 ironmate_bitboard::chess::pawn_step
-fn 585258 ironmate_bitboard::chess::place
-fn 121123 ironmate_bitboard::chess::rank_of
-fn 638870 ironmate_bitboard::chess::west
-fn 158 ironmate_bitboard::console::Console::next_task
-  15870060 0 113
-  361f238c 0 45
-  3a3eb891 0 45
-  51caa450 45 113
-  5c471c14 45 0
-  985070c5 0 68
-  98fb30c6 0 45
-  9e1c631e 23 45
-  a1f6e361 45 113
-  ac735b25 45 0
-  ba951357 45 68
-  d2157b30 0 158
-  f8274a83 0 113
+fn 10 Board::default
+  15b50de2 10 1640
+  27f441bf 10 640
+  376f848c 10 41590
+  46eac759 10 630
+  65e14cf3 10 41590
+  879bc39d 10 640
+  9717066a 10 630
+  d7c802ae 10 640
+  e743457b 10 120
+  f6be8848 10 630
+fn 10 Searcher::default
+  27720191 650 41600
+  779e40a2 10 332790
+  b84f3ce6 10 640
+  c7ca7fb3 10 640
+  d745c280 10 332790
+fn 724131 ironmate_bitboard::chess::beside
+fn 8211843 ironmate_bitboard::chess::bit
+fn 98619 ironmate_bitboard::chess::count
+fn 724131 ironmate_bitboard::chess::east
+fn 283700 ironmate_bitboard::chess::file_of
+fn 257379 ironmate_bitboard::chess::first
+fn 1159540 ironmate_bitboard::chess::forward
+  f6c06619 610441 549099
+fn 136849 ironmate_bitboard::chess::member
+fn 1005558 ironmate_bitboard::chess::opponent
+fn 229028 ironmate_bitboard::chess::pawn_attacks
+fn 84825 ironmate_bitboard::chess::pawn_step
+fn 684960 ironmate_bitboard::chess::place
+fn 137547 ironmate_bitboard::chess::rank_of
+fn 724131 ironmate_bitboard::chess::west
+fn 182 ironmate_bitboard::console::Console::next_task
+  15870060 0 131
+  361f238c 0 51
+  3a3eb891 0 51
+  51caa450 51 131
+  5c471c14 51 0
+  985070c5 0 80
+  98fb30c6 0 51
+  9e1c631e 29 51
+  a1f6e361 51 131
+  ac735b25 51 0
+  ba951357 51 80
+  d2157b30 0 182
+  f8274a83 0 131
 fn 0 ironmate_bitboard::console::Console::reply_from_book
 fn 0 ironmate_bitboard::console::Console::reply_move
-fn 23 ironmate_bitboard::console::Console::reply_setting
-  0a39d88b 8 15
-  4b001d2e 0 15
-  52d1f3f3 8 0
+fn 29 ironmate_bitboard::console::Console::reply_setting
+  0a39d88b 10 19
+  4b001d2e 0 19
+  52d1f3f3 10 0
 fn 0 ironmate_bitboard::console::Console::show_line
-fn 23 ironmate_bitboard::console::Setting::reply
-  16f9c322 23 0
-fn 153 ironmate_bitboard::console::Setting::takes
-  2c8fe562 23 0
-  7ae4df66 130 23
-  f8cc161a 23 0
-fn 45 ironmate_bitboard::console::reply_best
-  9ae3de56 0 45
-fn 45 ironmate_bitboard::console::reply_perft
-fn 29513 ironmate_bitboard::draws::clock_key
-  e0b24be6 29513 0
-fn 2291 ironmate_bitboard::draws::fifty_moves_in_reach
-  047aedad 0 2291
-fn 24950 ironmate_bitboard::draws::lacks_mating_material
-  088f936a 0 24950
-  4412ae16 0 24950
-fn 254618 ironmate_bitboard::moves::Move::from
-fn 48077 ironmate_bitboard::moves::Move::is_promotion
-  4860adc2 391 47686
-fn 259289 ironmate_bitboard::moves::Move::kind
+fn 29 ironmate_bitboard::console::Setting::reply
+  16f9c322 29 0
+fn 222 ironmate_bitboard::console::Setting::takes
+  2c8fe562 29 0
+  7ae4df66 193 29
+  f8cc161a 29 0
+fn 51 ironmate_bitboard::console::reply_best
+  9ae3de56 0 51
+fn 51 ironmate_bitboard::console::reply_perft
+fn 32932 ironmate_bitboard::draws::clock_key
+  e0b24be6 32932 0
+fn 2644 ironmate_bitboard::draws::fifty_moves_in_reach
+  047aedad 0 2644
+fn 27976 ironmate_bitboard::draws::lacks_mating_material
+  088f936a 0 27976
+  4412ae16 0 27976
+fn 292502 ironmate_bitboard::moves::Move::from
+fn 59835 ironmate_bitboard::moves::Move::is_promotion
+  4860adc2 404 59431
+fn 303365 ironmate_bitboard::moves::Move::kind
 fn 0 ironmate_bitboard::moves::Move::matches
-fn 198142 ironmate_bitboard::moves::Move::new
-fn 45 ironmate_bitboard::moves::Move::pack
-fn 297 ironmate_bitboard::moves::Move::print
-fn 342 ironmate_bitboard::moves::Move::protocol_promotion
-  5d7d80dc 0 342
-fn 531490 ironmate_bitboard::moves::Move::to
-fn 148048 ironmate_bitboard::moves::Move::unpack
-fn 73736 ironmate_bitboard::pv::PvTable::clear
+fn 223136 ironmate_bitboard::moves::Move::new
+fn 51 ironmate_bitboard::moves::Move::pack
+fn 332 ironmate_bitboard::moves::Move::print
+fn 383 ironmate_bitboard::moves::Move::protocol_promotion
+  5d7d80dc 0 383
+fn 590343 ironmate_bitboard::moves::Move::to
+fn 165897 ironmate_bitboard::moves::Move::unpack
+fn 82747 ironmate_bitboard::pv::PvTable::clear
 fn 0 ironmate_bitboard::pv::PvTable::copy_to
-fn 120 ironmate_bitboard::pv::PvTable::print
-  6a716e62 252 120
-fn 1450 ironmate_bitboard::pv::PvTable::update
-  933fffe9 2294 1450
-fn 2880 ironmate_bitboard::setup::attacks
-  05f60025 0 30
+fn 135 ironmate_bitboard::pv::PvTable::print
+  6a716e62 281 135
+fn 1638 ironmate_bitboard::pv::PvTable::update
+  933fffe9 2587 1638
+fn 3264 ironmate_bitboard::setup::attacks
+  05f60025 0 34
   26948599 0 1
-  2fafee38 55 2469
-  3429cefb 368 2512
-  37b585b7 3 62
-  3cf1be8f 1600 1280
-  3d23925a 1 54
-  3e6c1695 14 16
-  455b373c 30 2524
-  4c6d015c 1256 1624
-  4de75962 13 32
-  5bb0149e 67 214
-  69515bae 45 0
-  8a41794a 2520 360
-  8d4fd16b 0 37
-  95370e39 39 2365
-  9c99406d 872 2008
-  9cf5a8af 0 45
-  9e139873 26 19
-  a494d20e 315 2205
-  ad8edb40 560 2320
+  2fafee38 63 2795
+  3429cefb 416 2848
+  37b585b7 3 70
+  3cf1be8f 1824 1440
+  3d23925a 1 62
+  3e6c1695 16 18
+  455b373c 34 2858
+  4c6d015c 1448 1816
+  4de75962 15 36
+  5bb0149e 75 246
+  69515bae 51 0
+  8a41794a 2856 408
+  8d4fd16b 0 43
+  95370e39 45 2677
+  9c99406d 968 2296
+  9cf5a8af 0 51
+  9e139873 30 21
+  a494d20e 357 2499
+  ad8edb40 624 2640
   c6ed03bb 0 2
   d6684688 0 3
-  d6a5667b 281 2554
-  dce04903 0 67
-  e78946a6 37 2
-  ebf745c8 65 2404
-  ecc57f7e 280 2600
-  ee3fd784 68 213
-  faa9e076 45 2835
-  fdbb1a51 1488 1392
+  d6a5667b 321 2892
+  dce04903 0 75
+  e78946a6 43 2
+  ebf745c8 73 2722
+  ecc57f7e 312 2952
+  ee3fd784 76 245
+  faa9e076 51 3213
+  fdbb1a51 1712 1552
 fn 6 ironmate_bitboard::setup::first_blocker
   2dd43988 17 6
-fn 45 ironmate_bitboard::setup::king_can_be_taken
-  064c2c90 2880 45
-  40c773fd 1277 45
-  f97b986b 0 2880
-fn 7594 ironmate_bitboard::setup::piece_on
-  4ebb736a 1338 6256
-  ad8edb40 1338 6256
+fn 51 ironmate_bitboard::setup::king_can_be_taken
+  064c2c90 3264 51
+  40c773fd 1423 51
+  f97b986b 0 3264
+fn 8642 ironmate_bitboard::setup::piece_on
+  4ebb736a 1532 7110
+  ad8edb40 1532 7110
 fn 0 ironmate_bitboard::setup::protocol_kind
-fn 98 ironmate_bitboard::setup::side_to_move
-  692c5321 46 52
+fn 112 ironmate_bitboard::setup::side_to_move
+  692c5321 52 60
 fn 0 ironmate_book::cray::guest::BookMove::ends_line
 fn 0 ironmate_book::cray::guest::BookMove::from
 fn 0 ironmate_book::cray::guest::BookMove::has_alternative
@@ -122,27 +139,27 @@ fn 0 ironmate_book::cray::guest::BookMove::to
 fn 0 ironmate_book::cray::guest::Cursor::choose
 fn 0 ironmate_book::cray::guest::Cursor::follow
 fn 0 ironmate_book::cray::guest::Cursor::has_moves
-fn 45 ironmate_book::cray::guest::Cursor::leave
+fn 51 ironmate_book::cray::guest::Cursor::leave
 fn 0 ironmate_book::cray::guest::Cursor::restart
 fn 0 ironmate_book::cray::guest::after_replies
 fn 0 ironmate_book::cray::guest::alternative
 fn 0 ironmate_book::cray::guest::at
 fn 0 ironmate_book::cray::guest::scramble
-fn 42621 ironmate_protocol::cray::Count::add
-fn 3990 ironmate_protocol::cray::Count::add_count
-fn 248 ironmate_protocol::cray::Count::clear
+fn 48559 ironmate_protocol::cray::Count::add
+fn 4545 ironmate_protocol::cray::Count::add_count
+fn 284 ironmate_protocol::cray::Count::clear
 fn 0 ironmate_protocol::cray::Count::divide
-fn 1521 ironmate_protocol::cray::Count::excess_over
-  2d3cbfc4 0 1521
-  7d68fed5 0 1521
-fn 140741 ironmate_protocol::cray::Count::increment
-fn 3207 ironmate_protocol::cray::Count::is_zero
-  f74830c1 1641 1566
-fn 300 ironmate_protocol::cray::Count::print
-fn 203 ironmate_protocol::cray::Count::saturated
-  501aa80e 0 203
-fn 1521 ironmate_protocol::cray::Stopwatch::lap
-  d0531762 0 1521
+fn 1724 ironmate_protocol::cray::Count::excess_over
+  2d3cbfc4 0 1724
+  7d68fed5 0 1724
+fn 159257 ironmate_protocol::cray::Count::increment
+fn 3634 ironmate_protocol::cray::Count::is_zero
+  f74830c1 1859 1775
+fn 339 ironmate_protocol::cray::Count::print
+fn 233 ironmate_protocol::cray::Count::saturated
+  501aa80e 0 233
+fn 1724 ironmate_protocol::cray::Stopwatch::lap
+  d0531762 0 1724
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::answer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::asks_only_for_mate
@@ -159,717 +176,721 @@ fn 0 ironmate_protocol::cray::guest::analysis::Analysis::offer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::print_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::cray::guest::limits::Limits::allot_time
-fn 45 ironmate_protocol::cray::guest::limits::Limits::announce
-  c745c70a 0 45
-fn 90000 ironmate_protocol::cray::guest::limits::Limits::count_node
-  474ffad5 1356 88644
-fn 120 ironmate_protocol::cray::guest::limits::Limits::may_deepen
-  3649c2a4 120 0
-  7f56d0b9 0 120
-  a07cfb7f 0 120
-  fccc39d0 120 0
+fn 51 ironmate_protocol::cray::guest::limits::Limits::announce
+  c745c70a 0 51
+fn 102000 ironmate_protocol::cray::guest::limits::Limits::count_node
+  474ffad5 1538 100462
+fn 135 ironmate_protocol::cray::guest::limits::Limits::may_deepen
+  3649c2a4 135 0
+  7f56d0b9 0 135
+  a07cfb7f 0 135
+  fccc39d0 135 0
 fn 0 ironmate_protocol::cray::guest::limits::Limits::notice_key
-fn 1521 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
-  5b78502a 45 1476
-  68808cd7 38 1438
-  a07cfb7f 1521 0
-fn 1476 ironmate_protocol::cray::guest::limits::Limits::poll
-  1b5fa6de 1476 0
-  449c15e2 0 1476
-  49418dab 0 1476
-  a07cfb7f 0 1476
-  c745c70a 0 1476
-  e2393ffd 1476 0
-fn 45 ironmate_protocol::cray::guest::limits::Limits::start
-  a07cfb7f 0 45
-fn 45 ironmate_protocol::cray::guest::limits::Limits::start_helping
+fn 1724 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
+  5b78502a 51 1673
+  68808cd7 43 1630
+  a07cfb7f 1724 0
+fn 1673 ironmate_protocol::cray::guest::limits::Limits::poll
+  1b5fa6de 1673 0
+  449c15e2 0 1673
+  49418dab 0 1673
+  a07cfb7f 0 1673
+  c745c70a 0 1673
+  e2393ffd 1673 0
+fn 51 ironmate_protocol::cray::guest::limits::Limits::start
+  a07cfb7f 0 51
+fn 51 ironmate_protocol::cray::guest::limits::Limits::start_helping
 fn 0 ironmate_protocol::cray::guest::limits::lower_to
-fn 45 ironmate_protocol::cray::guest::moves::PackedMove::new
+fn 51 ironmate_protocol::cray::guest::moves::PackedMove::new
 fn 0 ironmate_protocol::cray::guest::moves::PackedMove::print
 fn 0 ironmate_protocol::cray::guest::moves::RootFilter::add
 fn 0 ironmate_protocol::cray::guest::moves::RootFilter::allows
-fn 45 ironmate_protocol::cray::guest::moves::RootFilter::clear
-fn 45 ironmate_protocol::cray::guest::moves::RootFilter::is_empty
-  a4993ef8 45 0
+fn 51 ironmate_protocol::cray::guest::moves::RootFilter::clear
+fn 51 ironmate_protocol::cray::guest::moves::RootFilter::is_empty
+  a4993ef8 51 0
 fn 0 ironmate_protocol::cray::guest::reply::begin_alternative
-fn 45 ironmate_protocol::cray::guest::reply::begin_best
-fn 120 ironmate_protocol::cray::guest::reply::begin_iteration
+fn 51 ironmate_protocol::cray::guest::reply::begin_best
+fn 135 ironmate_protocol::cray::guest::reply::begin_iteration
 fn 0 ironmate_protocol::cray::guest::reply::begin_moves
 fn 0 ironmate_protocol::cray::guest::reply::begin_partial
 fn 0 ironmate_protocol::cray::guest::reply::begin_status
-fn 120 ironmate_protocol::cray::guest::reply::begin_variation
-fn 45 ironmate_protocol::cray::guest::reply::end_best
-  27dcf53c 45 0
-  7bccd0f3 0 45
-fn 210 ironmate_protocol::cray::guest::reply::end_line
+fn 135 ironmate_protocol::cray::guest::reply::begin_variation
+fn 51 ironmate_protocol::cray::guest::reply::end_best
+  27dcf53c 51 0
+  7bccd0f3 0 51
+fn 237 ironmate_protocol::cray::guest::reply::end_line
 fn 0 ironmate_protocol::cray::guest::reply::end_term
-fn 297 ironmate_protocol::cray::guest::reply::print_move
-  dc8166b5 0 297
+fn 332 ironmate_protocol::cray::guest::reply::print_move
+  dc8166b5 0 332
 fn 0 ironmate_protocol::cray::guest::reply::print_no_move
-fn 45 ironmate_protocol::cray::guest::reply::print_perft
-fn 165 ironmate_protocol::cray::guest::reply::print_progress
-fn 594 ironmate_protocol::cray::guest::reply::print_square
+fn 51 ironmate_protocol::cray::guest::reply::print_perft
+fn 186 ironmate_protocol::cray::guest::reply::print_progress
+fn 664 ironmate_protocol::cray::guest::reply::print_square
 fn 0 ironmate_protocol::cray::guest::reply::print_total
-fn 330 ironmate_protocol::cray::guest::reply::print_value
+fn 372 ironmate_protocol::cray::guest::reply::print_value
 fn 0 ironmate_protocol::cray::guest::reply::refuse
-fn 158 ironmate_protocol::cray::guest::reply::reply_ok
-fn 45 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
-  57179f5e 45 0
-  8320a518 0 45
-  f274c18d 45 0
-fn 158 ironmate_protocol::cray::guest::request::Request::parse
-  1f8ec025 45 113
-  402249f9 45 68
-  4953fd8c 0 158
-  54c50864 45 23
-  60891aab 23 0
-  61381d7e 45 0
-  b1645c8f 45 0
-  fd6f75a5 0 113
-fn 45 ironmate_protocol::cray::guest::request::Request::parse_keep
-  9568dd19 0 45
-fn 45 ironmate_protocol::cray::guest::request::Request::parse_limits
-  4fe88f3d 45 45
-  dfa706cc 45 0
-  f5b60f44 0 45
+fn 182 ironmate_protocol::cray::guest::reply::reply_ok
+fn 51 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
+  57179f5e 51 0
+  8320a518 0 51
+  f274c18d 51 0
+fn 182 ironmate_protocol::cray::guest::request::Request::parse
+  1f8ec025 51 131
+  402249f9 51 80
+  4953fd8c 0 182
+  54c50864 51 29
+  60891aab 29 0
+  61381d7e 51 0
+  b1645c8f 51 0
+  fd6f75a5 0 131
+fn 51 ironmate_protocol::cray::guest::request::Request::parse_keep
+  9568dd19 0 51
+fn 51 ironmate_protocol::cray::guest::request::Request::parse_limits
+  4fe88f3d 51 51
+  dfa706cc 51 0
+  f5b60f44 0 51
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_move
-fn 45 ironmate_protocol::cray::guest::request::Request::parse_position
-  02320a71 26 19
-  064c2c90 2880 45
-  11e26824 0 45
-  6bb3658a 26 0
-  b205cb60 19 26
+fn 51 ironmate_protocol::cray::guest::request::Request::parse_position
+  02320a71 30 21
+  064c2c90 3264 51
+  11e26824 0 51
+  6bb3658a 30 0
+  b205cb60 21 30
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_root_moves
-fn 158 ironmate_protocol::cray::guest::request::Request::read
-  55dba8ba 0 158
-  5cef9fde 45 113
-  e6ea1432 0 45
-fn 153 ironmate_protocol::cray::guest::request::Request::sets
-fn 45 ironmate_protocol::cray::guest::request::read_limit
-  a07cfb7f 0 45
-fn 45 ironmate_protocol::cray::guest::scanner::Scanner::accept
-  08e6fef7 45 0
-  4fe88f3d 45 0
-  83b7568f 45 0
-fn 4853 ironmate_protocol::cray::guest::scanner::Scanner::advance
-  336ef17a 0 4853
-  9ce04da8 4853 0
-  e9ee4672 0 4853
-fn 1060 ironmate_protocol::cray::guest::scanner::Scanner::at_end
-  03b7ef8a 248 812
-  493fa076 609 1060
-fn 2464 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
-  03b7ef8a 158 1026
-  493fa076 1184 1280
-fn 158 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
-  4fe88f3d 158 0
-fn 889 ironmate_protocol::cray::guest::scanner::Scanner::character
-  0809c5c3 0 889
-fn 248 ironmate_protocol::cray::guest::scanner::Scanner::count
-  064c2c90 430 0
-  1aca7e94 430 0
-  56786ba1 3870 430
-  6af6bda5 430 0
-  6e238789 0 430
-  b8500f50 248 182
-fn 158 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
-  4fe88f3d 0 158
-fn 2366 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
-  064c2c90 2366 0
-  56786ba1 1230 0
-  d024bb6b 2366 1230
-fn 2880 ironmate_protocol::cray::guest::scanner::Scanner::piece
-  12cec934 514 515
-  628e4040 514 2366
-  62fb0845 1029 1851
-fn 1363 ironmate_protocol::cray::guest::scanner::Scanner::require
-  179f689e 0 1363
-fn 203 ironmate_protocol::cray::guest::scanner::Scanner::small_number
-  a950b78d 203 0
+fn 182 ironmate_protocol::cray::guest::request::Request::read
+  55dba8ba 0 182
+  5cef9fde 51 131
+  e6ea1432 0 51
+fn 222 ironmate_protocol::cray::guest::request::Request::sets
+fn 51 ironmate_protocol::cray::guest::request::read_limit
+  a07cfb7f 0 51
+fn 51 ironmate_protocol::cray::guest::scanner::Scanner::accept
+  08e6fef7 51 0
+  4fe88f3d 51 0
+  83b7568f 51 0
+fn 5530 ironmate_protocol::cray::guest::scanner::Scanner::advance
+  336ef17a 0 5530
+  9ce04da8 5530 0
+  e9ee4672 0 5530
+fn 1216 ironmate_protocol::cray::guest::scanner::Scanner::at_end
+  03b7ef8a 284 932
+  493fa076 699 1216
+fn 2848 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
+  03b7ef8a 182 1181
+  493fa076 1363 1485
+fn 182 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
+  4fe88f3d 182 0
+fn 1026 ironmate_protocol::cray::guest::scanner::Scanner::character
+  0809c5c3 0 1026
+fn 284 ironmate_protocol::cray::guest::scanner::Scanner::count
+  064c2c90 490 0
+  1aca7e94 490 0
+  56786ba1 4410 490
+  6af6bda5 490 0
+  6e238789 0 490
+  b8500f50 284 206
+fn 182 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
+  4fe88f3d 0 182
+fn 2678 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
+  064c2c90 2678 0
+  56786ba1 1400 0
+  d024bb6b 2678 1400
+fn 3264 ironmate_protocol::cray::guest::scanner::Scanner::piece
+  12cec934 586 587
+  628e4040 586 2678
+  62fb0845 1173 2091
+fn 1572 ironmate_protocol::cray::guest::scanner::Scanner::require
+  179f689e 0 1572
+fn 233 ironmate_protocol::cray::guest::scanner::Scanner::small_number
+  a950b78d 233 0
 fn 0 ironmate_protocol::cray::guest::scanner::Scanner::square
-fn 226 ironmate_protocol::cray::guest::scanner::Scanner::word
-  064c2c90 1808 226
-  1b409e80 844 0
-  b8500f50 844 964
-fn 876 ironmate_protocol::cray::guest::scanner::Scanner::word_is
-  064c2c90 2504 226
-  4d2f4cea 650 1854
-fn 2404 ironmate_protocol::cray::guest::score::is_mate
-  ad8edb40 1120 1284
-  e040717f 113 2291
-fn 92539 ironmate_protocol::cray::guest::score::mated_at
-fn 90 ironmate_protocol::cray::guest::setup::Setup::allows_castling
-  0776f0b5 32 0
-  08c3d195 23 0
-  335ffbeb 23 0
-  8fab8493 23 67
-  b55a451c 23 67
-  f43ed6a0 32 58
-fn 45 ironmate_protocol::cray::guest::setup::Setup::allows_en_passant
-  5ee58bec 19 26
-  8877c3b6 0 45
-  af11cafd 19 26
-fn 90 ironmate_protocol::cray::guest::setup::Setup::has_possible_material
-  064c2c90 5760 90
-  0c7fa6e5 562 0
-  21ad265b 562 5198
-  3ba93bc8 90 0
-  5a88a03e 562 467
-  686b3b08 0 562
-  bb212485 90 0
-  bc5367d4 562 0
-  d6b35f7b 90 540
-  f34d72b4 1029 4731
-fn 45 ironmate_protocol::cray::guest::setup::Setup::is_sound
-  5ecdbafd 45 0
-  760564fc 45 0
-  79c81397 45 0
-  89233a48 45 0
-  ca77bfbb 45 0
-  e4738841 45 0
-fn 8 ironmate_protocol::cray::guest::setup::Setup::set_initial
-  064c2c90 256 8
-  56786ba1 64 8
-fn 330 ironmate_protocol::cray::print_int
-fn 1449939 ironmate_spector::bits::PopCount::count
-  1c8d3171 1351320 98619
-fn 3830434 ironmate_spector::bits::Scan::first
-  05962a00 136345 121034
-  5cb5ab46 43771 77263
-  9a1b5a5f 76066 60279
-  a7ffbd70 3573055 257379
-fn 1129266 ironmate_spector::bits::contains
-  8cdd4ea3 169479 959787
-fn 323807 ironmate_spector::bits::is_several
-  a909a094 55300 268507
-fn 2158 ironmate_spector::board::Board::add
-fn 93143 ironmate_spector::board::Board::arrive
-fn 53 ironmate_spector::board::Board::clear
-  0687a748 53 3339
-  56b3e659 53 3339
-  8687206a 53 3339
-  d6b35f7b 53 636
-fn 69454 ironmate_spector::board::Board::close_lines
-  f84789d1 48900 69454
+fn 262 ironmate_protocol::cray::guest::scanner::Scanner::word
+  064c2c90 2096 262
+  1b409e80 975 0
+  b8500f50 975 1121
+fn 1059 ironmate_protocol::cray::guest::scanner::Scanner::word_is
+  064c2c90 2951 262
+  4d2f4cea 797 2154
+fn 2757 ironmate_protocol::cray::guest::score::is_mate
+  ad8edb40 1259 1498
+  e040717f 113 2644
+fn 104895 ironmate_protocol::cray::guest::score::mated_at
+fn 102 ironmate_protocol::cray::guest::setup::Setup::allows_castling
+  0776f0b5 38 0
+  08c3d195 27 0
+  335ffbeb 27 0
+  8fab8493 27 75
+  b55a451c 27 75
+  f43ed6a0 38 64
+fn 51 ironmate_protocol::cray::guest::setup::Setup::allows_en_passant
+  5ee58bec 21 30
+  8877c3b6 0 51
+  af11cafd 21 30
+fn 102 ironmate_protocol::cray::guest::setup::Setup::has_possible_material
+  064c2c90 6528 102
+  0c7fa6e5 642 0
+  21ad265b 642 5886
+  3ba93bc8 102 0
+  5a88a03e 642 531
+  686b3b08 0 642
+  bb212485 102 0
+  bc5367d4 642 0
+  d6b35f7b 102 612
+  f34d72b4 1173 5355
+fn 51 ironmate_protocol::cray::guest::setup::Setup::is_sound
+  5ecdbafd 51 0
+  760564fc 51 0
+  79c81397 51 0
+  89233a48 51 0
+  ca77bfbb 51 0
+  e4738841 51 0
+fn 10 ironmate_protocol::cray::guest::setup::Setup::set_initial
+  064c2c90 320 10
+  56786ba1 80 10
+fn 372 ironmate_protocol::cray::print_int
+fn 1648443 ironmate_spector::bits::PopCount::count
+  1c8d3171 98619 1549824
+fn 4496760 ironmate_spector::bits::Scan::first
+  05962a00 2171328 2068053
+  5cb5ab46 820951 1247102
+  9a1b5a5f 1152894 1018434
+  a7ffbd70 257379 4239381
+fn 1277118 ironmate_spector::bits::contains
+  8cdd4ea3 188573 1088545
+fn 362603 ironmate_spector::bits::is_several
+  a909a094 63058 299545
+fn 2631 ironmate_spector::board::Board::add
+fn 105591 ironmate_spector::board::Board::arrive
+fn 61 ironmate_spector::board::Board::clear
+  0687a748 61 3843
+  56b3e659 61 3843
+  8687206a 61 3843
+  d6b35f7b 61 732
+fn 84410 ironmate_spector::board::Board::close_lines
+  f84789d1 59960 84410
 fn 0 ironmate_spector::board::Board::commit
-fn 24250 ironmate_spector::board::Board::count_capture
-  107b48ea 14540 9710
-fn 1285 ironmate_spector::board::Board::count_piece
-  cf0d37bb 590 589
-  e5df3b79 489 796
-  ecf4058a 1179 106
-fn 93196 ironmate_spector::board::Board::find_checkers
-fn 157785 ironmate_spector::board::Board::gain_attacks
-  ff330325 827349 157785
-fn 205887 ironmate_spector::board::Board::is_in_check
-  a74861d8 12011 193876
-fn 51189 ironmate_spector::board::Board::is_repetition
-  4cfc587e 34 6298
-  833885c3 6332 51155
-fn 62027 ironmate_spector::board::Board::key
-fn 24950 ironmate_spector::board::Board::lacks_mating_material
-fn 93143 ironmate_spector::board::Board::leave
-  d3094f0b 26182 66961
-fn 888 ironmate_spector::board::Board::lift
-fn 165554 ironmate_spector::board::Board::lose_attacks
-  ce76458c 565291 422954
-  ff330325 988245 165554
-fn 5472 ironmate_spector::board::Board::offer_en_passant
-  6d7b33f6 163 5309
-  ff4f36d5 162 1
-fn 92419 ironmate_spector::board::Board::open_lines
-  5ca2e9ef 32902 31194
-  f84789d1 64096 92419
-fn 1612 ironmate_spector::board::Board::pass
-fn 91531 ironmate_spector::board::Board::play
-  67b6e8bc 85431 6100
-fn 91531 ironmate_spector::board::Board::play_by
-  1080bdd9 20703 70828
-  44046c5e 10812 60016
-  930cdcdd 67296 24235
-  dbf9b14e 873 9939
-fn 85431 ironmate_spector::board::Board::play_by_instruction
-fn 6100 ironmate_spector::board::Board::play_by_table
-fn 20703 ironmate_spector::board::Board::push_pawn
-  3d59575f 15 76
-  76dce023 20612 91
-  f9eee4cb 5472 15140
-fn 93689 ironmate_spector::board::Board::put
-  ae46f5ed 51415 42274
-fn 26182 ironmate_spector::board::Board::record_key
-fn 116654 ironmate_spector::board::Board::remove
-fn 116654 ironmate_spector::board::Board::replace
-fn 53 ironmate_spector::board::Board::set_up
-  064c2c90 3392 53
-  0cd91ab7 0 53
-  2494fe71 1285 2107
-  5227a469 26 27
-  56786ba1 212 53
-  6139e38c 78 134
-  e0d0c537 643 642
-  e81d51a7 0 53
-fn 29513 ironmate_spector::board::Board::table_key
-fn 91531 ironmate_spector::board::Board::take_back
-  3d59575f 15 76
-  6363964f 964 90567
-  98a9fe76 24250 67281
-  dbf9b14e 873 91
-fn 93143 ironmate_spector::board::Board::take_back_pass
-fn 419401 ironmate_spector::board::Board::toggle
-fn 78916 ironmate_spector::board::Board::victim
-  dd40e862 27 78889
-fn 91531 ironmate_spector::board::attacks::Saved::restore
-fn 26182 ironmate_spector::board::attacks::Saved::save
-fn 173782 ironmate_spector::board::attacks::ascend
-fn 31991 ironmate_spector::board::attacks::bishop_attacks
-fn 172074 ironmate_spector::board::attacks::descend
-fn 140880 ironmate_spector::board::attacks::line_attacks
-fn 38449 ironmate_spector::board::attacks::rook_attacks
-fn 51415 ironmate_spector::board::attacks::slider_attacks
-  3985e789 31775 19640
-  3c4802c6 38233 13182
-  47ad4df9 38233 13182
-  8c7441d7 19640 18593
-fn 2619 ironmate_spector::board::play::rook_destination
-fn 1746 ironmate_spector::board::play::rook_origin
-  a913674b 1502 244
+fn 1 ironmate_spector::board::Board::copy_attacks
+fn 28067 ironmate_spector::board::Board::count_capture
+  107b48ea 16685 11382
+fn 1493 ironmate_spector::board::Board::count_piece
+  cf0d37bb 686 685
+  e5df3b79 569 924
+  ecf4058a 1371 122
+fn 105652 ironmate_spector::board::Board::find_checkers
+fn 190670 ironmate_spector::board::Board::gain_attacks
+  ff330325 1007485 190670
+fn 232502 ironmate_spector::board::Board::is_in_check
+  a74861d8 13626 218876
+fn 57414 ironmate_spector::board::Board::is_repetition
+  4cfc587e 38 7354
+  833885c3 7392 57376
+fn 70325 ironmate_spector::board::Board::key
+fn 27976 ironmate_spector::board::Board::lacks_mating_material
+fn 105591 ironmate_spector::board::Board::leave
+  9e95480e 28426 1575
+  d3094f0b 30001 75590
+fn 1153 ironmate_spector::board::Board::lift
+fn 198996 ironmate_spector::board::Board::lose_attacks
+  ce76458c 674417 509132
+  ff330325 1183549 198996
+fn 6270 ironmate_spector::board::Board::offer_en_passant
+  6d7b33f6 175 6095
+  ff4f36d5 174 1
+fn 109665 ironmate_spector::board::Board::open_lines
+  5ca2e9ef 39389 37500
+  f84789d1 76889 109665
+fn 1860 ironmate_spector::board::Board::pass
+fn 103731 ironmate_spector::board::Board::play
+  67b6e8bc 6100 97631
+fn 103731 ironmate_spector::board::Board::play_by
+  1080bdd9 23339 80392
+  44046c5e 12016 68376
+  930cdcdd 75679 28052
+  dbf9b14e 1046 10970
+fn 6100 ironmate_spector::board::Board::play_by_instruction
+fn 97631 ironmate_spector::board::Board::play_by_table
+fn 23339 ironmate_spector::board::Board::push_pawn
+  3d59575f 15 82
+  76dce023 23242 97
+  f9eee4cb 6270 16972
+fn 113781 ironmate_spector::board::Board::put
+  ae46f5ed 62887 50894
+fn 30001 ironmate_spector::board::Board::record_key
+fn 139036 ironmate_spector::board::Board::remove
+fn 125333 ironmate_spector::board::Board::replace
+fn 97631 ironmate_spector::board::Board::restore
+  3d59575f 15 79
+  6363964f 1048 96583
+  98a9fe76 26748 70883
+  dbf9b14e 954 94
+fn 6100 ironmate_spector::board::Board::reverse_by
+  0b8aae8a 1319 4781
+  3d59575f 0 1319
+  5d7d80dc 3 6005
+  dbf9b14e 92 6008
+  ed2d184e 0 6008
+fn 0 ironmate_spector::board::Board::reverse_by_instruction
+fn 6100 ironmate_spector::board::Board::reverse_by_table
+fn 61 ironmate_spector::board::Board::set_up
+  064c2c90 3904 61
+  0cd91ab7 0 61
+  2494fe71 1493 2411
+  5227a469 30 31
+  56786ba1 244 61
+  6139e38c 94 150
+  e0d0c537 747 746
+  e81d51a7 0 61
+fn 32932 ironmate_spector::board::Board::table_key
+fn 103731 ironmate_spector::board::Board::take_back
+  5463280b 6100 0
+  9e95480e 97631 6100
+fn 105591 ironmate_spector::board::Board::take_back_pass
+fn 476735 ironmate_spector::board::Board::toggle
+fn 86631 ironmate_spector::board::Board::victim
+  dd40e862 27 86604
+fn 97631 ironmate_spector::board::attacks::Saved::restore
+fn 28426 ironmate_spector::board::attacks::Saved::save
+fn 212589 ironmate_spector::board::attacks::ascend
+fn 39852 ironmate_spector::board::attacks::bishop_attacks
+fn 210700 ironmate_spector::board::attacks::descend
+fn 173200 ironmate_spector::board::attacks::line_attacks
+fn 46748 ironmate_spector::board::attacks::rook_attacks
+fn 62887 ironmate_spector::board::attacks::slider_attacks
+  3985e789 39620 23267
+  3c4802c6 46516 16371
+  47ad4df9 46516 16371
+  8c7441d7 23267 23249
+fn 3046 ironmate_spector::board::play::rook_destination
+fn 2092 ironmate_spector::board::play::rook_origin
+  a913674b 1828 264
 fn 0 ironmate_spector::console::find_move
 fn 0 ironmate_spector::console::list_moves
-fn 1576 ironmate_spector::console::perft
-  064c2c90 1531 45
-  81ca2dfb 1531 45
-fn 8 ironmate_spector::console::serve
-  1e8f8a0a 0 113
-  1f65262c 2048 63488
-  2ee068f9 8 504
-  40139f2d 45 68
-  62de4e39 0 45
-  65e1de6b 0 68
-  6f91653d 8 2040
-  72514825 45 113
-  77b39d31 8 4088
-  7f0ca80a 8 2560
-  b90a2c33 45 0
-  cae8d645 0 113
-  cf38e71b 8 2560
-  deb429e8 8 56
-  f9eebc31 23 45
-fn 23 ironmate_spector::console::set_option
-  0a615043 1 13
-  1d8a55c7 1 0
-  23000ff2 2 21
-  63e00ce2 1 9
-  7baf115e 1 12
-  9582cb41 1 14
-  a0f9a2e5 8 15
-  cd5e16b6 1 0
-  db5f208a 1 11
-  f6e24805 1 10
-  fbbaf3d3 1 8
-fn 202964 ironmate_spector::evaluate::danger_from
-  091eaea7 59704 143260
-  b8f26f96 16814 186150
-fn 50741 ironmate_spector::evaluate::ending::correction
-  33c63aec 50741 0
-  3ca4d74e 50741 0
+fn 1782 ironmate_spector::console::perft
+  064c2c90 1731 51
+  81ca2dfb 1731 51
+fn 10 ironmate_spector::console::serve
+  1e8f8a0a 0 131
+  1f65262c 2560 79360
+  2ee068f9 10 630
+  40139f2d 51 80
+  62de4e39 0 51
+  65e1de6b 0 80
+  6f91653d 10 2550
+  72514825 51 131
+  77b39d31 10 5110
+  7f0ca80a 10 3200
+  b90a2c33 51 0
+  cae8d645 0 131
+  cf38e71b 10 3200
+  deb429e8 10 70
+  f9eebc31 29 51
+fn 29 ironmate_spector::console::set_option
+  0a615043 1 17
+  1d8a55c7 0 1
+  23000ff2 0 29
+  63e00ce2 1 12
+  7baf115e 1 15
+  9582cb41 1 18
+  a0f9a2e5 10 19
+  a2cbdcff 1 10
+  a2dbdb7d 1 16
+  cd5e16b6 0 1
+  db5f208a 1 14
+  f6e24805 1 13
+  fbbaf3d3 1 11
+fn 229028 ironmate_spector::evaluate::danger_from
+  091eaea7 70140 158888
+  b8f26f96 17002 212026
+fn 57257 ironmate_spector::evaluate::ending::correction
+  33c63aec 57257 0
+  3ca4d74e 57257 0
 fn 0 ironmate_spector::evaluate::ending::pawnless_correction
 fn 0 ironmate_spector::evaluate::ending::pursuit
-fn 50741 ironmate_spector::evaluate::evaluate
-fn 89547 ironmate_spector::evaluate::king::best_shield_fault
-  50c70e08 41913 89547
-  5138f98e 27672 14241
-fn 89547 ironmate_spector::evaluate::king::exposure
-  3ecd4b14 45381 44166
-fn 89547 ironmate_spector::evaluate::king::multiple_attacks
-  09df1a6f 81161 89547
-  69ecc120 5854 2591
-  d8088e57 8445 72716
-fn 53142 ironmate_spector::evaluate::king::pawn_tropism
-  4b1ad9ae 35104 543144
-  6d7b33f6 578248 53142
-fn 101482 ironmate_spector::evaluate::king::score
-  c3d33307 89547 11935
-  ef44625f 53142 48340
-fn 131460 ironmate_spector::evaluate::king::shield_fault
-fn 304517 ironmate_spector::evaluate::pawns::ahead
-  f6c06619 152235 152282
-fn 344 ironmate_spector::evaluate::pawns::outruns_king
-  2ee67223 0 344
-  389ecebd 168 176
-  5128e9e4 71 273
+fn 57257 ironmate_spector::evaluate::evaluate
+fn 102414 ironmate_spector::evaluate::king::best_shield_fault
+  50c70e08 49147 102414
+  5138f98e 32319 16828
+fn 102414 ironmate_spector::evaluate::king::exposure
+  3ecd4b14 51879 50535
+fn 102414 ironmate_spector::evaluate::king::multiple_attacks
+  09df1a6f 89855 102414
+  69ecc120 6630 2881
+  d8088e57 9511 80344
+fn 59327 ironmate_spector::evaluate::king::pawn_tropism
+  4b1ad9ae 38151 618965
+  6d7b33f6 657116 59327
+fn 114514 ironmate_spector::evaluate::king::score
+  c3d33307 102414 12100
+  ef44625f 59327 55187
+fn 151561 ironmate_spector::evaluate::king::shield_fault
+fn 343613 ironmate_spector::evaluate::pawns::ahead
+  f6c06619 171783 171830
+fn 355 ironmate_spector::evaluate::pawns::outruns_king
+  2ee67223 0 355
+  389ecebd 179 176
+  5128e9e4 71 284
   a7c22317 59 12
-fn 101482 ironmate_spector::evaluate::pawns::score
-  19718e5e 344 25472
-  3ecd4b14 9284 16532
-  598c71fe 25816 101482
+fn 114514 ironmate_spector::evaluate::pawns::score
+  19718e5e 355 28250
+  3ecd4b14 10618 17987
+  598c71fe 28605 114514
   7d105f05 56 3
-  aa629fde 59 285
-fn 25816 ironmate_spector::evaluate::pawns::score_passer
-  525a94d7 2237 23579
-  56f6d0ec 2890 22926
-  a7230ffd 462 25354
-fn 48340 ironmate_spector::evaluate::pieces::backwardness
-  7e14128f 21538 26802
-  97820e2d 21538 26802
-fn 105881 ironmate_spector::evaluate::pieces::bishop
-fn 71701 ironmate_spector::evaluate::pieces::knight
-fn 80166 ironmate_spector::evaluate::pieces::queen
-fn 148360 ironmate_spector::evaluate::pieces::rook
-  8b6ea5d2 3448 144912
-  b00276da 28840 13446
-  b2e00507 42286 106074
-fn 101482 ironmate_spector::evaluate::pieces::score
-  2880a0b9 48340 53142
-  4b85a202 32264 69218
-fn 405928 ironmate_spector::evaluate::pieces::score_kind
-  2fafee38 105881 228526
-  455b373c 71701 334407
-  67a1a162 406108 405928
-  ebf745c8 148360 80166
-fn 50741 ironmate_spector::evaluate::position
-  3c7783ee 3266 0
-  721410dc 3266 3266
-  8ca3c2ff 44209 3266
-  bf714741 3266 0
-  c2404fed 47475 3266
-fn 50741 ironmate_spector::evaluate::position_by
-  6ecf2a0f 23685 27056
+  aa629fde 59 296
+fn 28605 ironmate_spector::evaluate::pawns::score_passer
+  525a94d7 2493 26112
+  56f6d0ec 3530 25075
+  a7230ffd 565 28040
+fn 55187 ironmate_spector::evaluate::pieces::backwardness
+  7e14128f 23573 31614
+  97820e2d 23573 31614
+fn 122213 ironmate_spector::evaluate::pieces::bishop
+fn 81937 ironmate_spector::evaluate::pieces::knight
+fn 92686 ironmate_spector::evaluate::pieces::queen
+fn 168278 ironmate_spector::evaluate::pieces::rook
+  8b6ea5d2 3519 164759
+  b00276da 31654 14416
+  b2e00507 46070 122208
+fn 114514 ironmate_spector::evaluate::pieces::score
+  2880a0b9 55187 59327
+  4b85a202 37494 77020
+fn 458056 ironmate_spector::evaluate::pieces::score_kind
+  2fafee38 122213 260964
+  455b373c 81937 383177
+  67a1a162 465114 458056
+  ebf745c8 168278 92686
+fn 57257 ironmate_spector::evaluate::position
+  3c7783ee 3266 50725
+  721410dc 3266 53991
+  8ca3c2ff 0 3266
+  bf714741 53991 0
+  c2404fed 3266 53991
+fn 57257 ironmate_spector::evaluate::position_by
+  6ecf2a0f 26837 30420
 fn 3266 ironmate_spector::evaluate::position_by_count_table
-fn 44209 ironmate_spector::evaluate::position_by_instructions
+fn 0 ironmate_spector::evaluate::position_by_instructions
 fn 3266 ironmate_spector::evaluate::position_by_scan_table
-fn 0 ironmate_spector::evaluate::position_by_tables
+fn 50725 ironmate_spector::evaluate::position_by_tables
 fn 0 ironmate_spector::evaluate::print_terms
-fn 101482 ironmate_spector::evaluate::tactics::score
-  4fd7968f 7631 93851
-  cad19f91 1251 100231
+fn 114514 ironmate_spector::evaluate::tactics::score
+  4fd7968f 8014 106500
+  cad19f91 1410 113104
 fn 0 ironmate_spector::evaluate::terms::Terms::print_lead_over
-fn 101482 ironmate_spector::evaluate::terms::Terms::sum
-fn 101482 ironmate_spector::evaluate::terms_by
-  43755f40 48340 53142
+fn 114514 ironmate_spector::evaluate::terms::Terms::sum
+fn 114514 ironmate_spector::evaluate::terms_by
+  43755f40 55187 59327
 fn 0 ironmate_spector::evaluate::terms_of
-fn 502223 ironmate_spector::evaluate::weigh
-fn 75989 ironmate_spector::generate::capture_merit
-fn 33710 ironmate_spector::generate::captures::list
-  15248370 41353 18083
-  23bff73c 51 33659
-  dedec124 59436 33710
-fn 35841 ironmate_spector::generate::captures::promote
-  b1b96da3 100 35841
-fn 63750 ironmate_spector::generate::captures::take
-  10fe7de9 986 67462
-  16eab958 64 4582
-  530eea9f 4646 62816
-  da7a5081 68448 63750
-fn 51 ironmate_spector::generate::captures::take_en_passant
-  8961e141 51 0
-  da7a5081 51 51
-fn 2131 ironmate_spector::generate::evasions::interpose
-  09df1a6f 2835 2131
-  67a1a162 1606 2835
-fn 4316 ironmate_spector::generate::evasions::king_evasions
-  a461aff0 8540 4316
-  f84789d1 3771 4316
-fn 4316 ironmate_spector::generate::evasions::list
-  0a7a9b70 2 4314
-  23bff73c 0 4314
-  a126f04f 2131 2183
-fn 38339 ironmate_spector::generate::exchange::loses_material
-  0b165132 69808 3414
-  762c609c 1696 20682
-  77f2aa43 19410 22378
-  9d2f1966 286 1410
-  c514cc59 3414 47430
-  c6589fad 11308 8102
-  e687b3f6 7678 14414
-  ed5b5877 10965 27374
-  f559cdba 50844 18964
-fn 6447 ironmate_spector::generate::legality::castling_squares
-  3d96bddf 231 1107
-  53c3c37a 1991 412
-  6bc52e81 960 1443
-  7539190c 4044 2403
-  e0a0ce65 1338 1065
-  ffb71417 1161 830
-fn 8669 ironmate_spector::generate::legality::double_steps
-fn 216 ironmate_spector::generate::legality::has_safe_en_passant
-  6d7b33f6 216 1
-  fbae6d65 215 1
-fn 7898 ironmate_spector::generate::legality::is_legal
-  1388d9a3 0 749
+fn 569015 ironmate_spector::evaluate::weigh
+fn 85137 ironmate_spector::generate::capture_merit
+fn 38466 ironmate_spector::generate::captures::list
+  15248370 45855 20533
+  23bff73c 55 38411
+  dedec124 66388 38466
+fn 40862 ironmate_spector::generate::captures::promote
+  b1b96da3 104 40862
+fn 71344 ironmate_spector::generate::captures::take
+  10fe7de9 1018 75716
+  16eab958 74 5402
+  530eea9f 5476 70240
+  da7a5081 76734 71344
+fn 55 ironmate_spector::generate::captures::take_en_passant
+  8961e141 55 0
+  da7a5081 55 55
+fn 2396 ironmate_spector::generate::evasions::interpose
+  09df1a6f 3214 2396
+  67a1a162 1862 3214
+fn 4958 ironmate_spector::generate::evasions::king_evasions
+  a461aff0 9440 4958
+  f84789d1 4386 4958
+fn 4958 ironmate_spector::generate::evasions::list
+  0a7a9b70 2 4956
+  23bff73c 0 4956
+  a126f04f 2396 2560
+fn 41078 ironmate_spector::generate::exchange::loses_material
+  0b165132 75476 3744
+  762c609c 1860 22212
+  77f2aa43 21096 24072
+  9d2f1966 297 1563
+  c514cc59 3744 51404
+  c6589fad 12330 8766
+  e687b3f6 8022 15753
+  ed5b5877 11663 29415
+  f559cdba 55148 20328
+fn 7297 ironmate_spector::generate::legality::castling_squares
+  3d96bddf 247 1264
+  53c3c37a 2343 469
+  6bc52e81 1140 1672
+  7539190c 4485 2812
+  e0a0ce65 1511 1301
+  ffb71417 1393 950
+fn 9725 ironmate_spector::generate::legality::double_steps
+fn 232 ironmate_spector::generate::legality::has_safe_en_passant
+  6d7b33f6 232 1
+  fbae6d65 231 1
+fn 9099 ironmate_spector::generate::legality::is_legal
+  1388d9a3 0 849
   2c47b313 2 0
-  4895306b 742 5253
-  58e44daf 1152 6746
-  5d7d80dc 0 749
+  4895306b 901 6013
+  58e44daf 1334 7765
+  5d7d80dc 0 849
   8961e141 2 0
-  ad1a4814 0 5337
-  bb616ea7 751 5995
-  c35c9a92 658 84
-  dd40e862 2 749
-  f868f15a 84 5253
-fn 53 ironmate_spector::generate::legality::may_take_en_passant
-  003179ff 53 0
-  75e8cc81 53 0
-fn 96987 ironmate_spector::generate::legality::pin_mask
-  1291f955 1748 95239
-fn 140613 ironmate_spector::generate::legality::pinned_pieces
-  37659b09 16174 10747
-  ea2f50bf 26921 140613
-fn 44510 ironmate_spector::generate::legality::single_steps
-fn 1621 ironmate_spector::generate::list_all
-  b3cd660d 52 1569
-fn 33710 ironmate_spector::generate::list_captures
-  67b6e8bc 31663 2047
-fn 4316 ironmate_spector::generate::list_evasions
-  67b6e8bc 4069 247
-fn 5789 ironmate_spector::generate::list_quiet_moves
-  67b6e8bc 5406 383
-fn 39131 ironmate_spector::generate::pins
-  67b6e8bc 36741 2390
-fn 164 ironmate_spector::generate::push_promotions
-fn 5789 ironmate_spector::generate::quiet::list
-  67a1a162 21795 5789
-fn 15840 ironmate_spector::generate::quiet::push_by
-  ff330325 29414 15840
-fn 33373 ironmate_spector::generate::quiet::push_from
-  ff330325 90477 33373
-fn 7920 ironmate_spector::generate::quiet::push_steps
-fn 8 ironmate_spector::main
-  02283f68 8 512
-  08934dc6 8 0
-  11a38235 8 1312
-  211ec502 8 512
-  335df8df 8 504
-  42d93bac 8 96
-  52547e79 8 512
-  61cfc146 8 266232
-  80c646e0 8 266232
-  93057abd 8 504
-  a280bd8a 8 512
-  b1fc0057 8 512
-  c1774324 8 33272
-  d0f285f1 520 33280
-  e331b9ce 8 504
-  f2acfc9b 8 33272
-fn 69078 ironmate_spector::moves::MoveList::get
-fn 112568 ironmate_spector::moves::MoveList::open
-fn 204760 ironmate_spector::moves::MoveList::push
-fn 210824 ironmate_spector::moves::MoveList::set
-fn 50203 ironmate_spector::moves::MoveList::take_best
-  064c2c90 85158 50203
-  75dd5ac8 49637 35521
+  ad1a4814 0 6097
+  bb616ea7 851 6914
+  c35c9a92 817 84
+  dd40e862 2 849
+  f868f15a 84 6013
+fn 57 ironmate_spector::generate::legality::may_take_en_passant
+  003179ff 57 0
+  75e8cc81 57 0
+fn 109009 ironmate_spector::generate::legality::pin_mask
+  1291f955 1832 107177
+fn 159181 ironmate_spector::generate::legality::pinned_pieces
+  37659b09 17491 11760
+  ea2f50bf 29251 159181
+fn 50587 ironmate_spector::generate::legality::single_steps
+fn 1833 ironmate_spector::generate::list_all
+  b3cd660d 56 1777
+fn 38466 ironmate_spector::generate::list_captures
+  67b6e8bc 2047 36419
+fn 4958 ironmate_spector::generate::list_evasions
+  67b6e8bc 247 4711
+fn 6480 ironmate_spector::generate::list_quiet_moves
+  67b6e8bc 383 6097
+fn 44667 ironmate_spector::generate::pins
+  67b6e8bc 2390 42277
+fn 178 ironmate_spector::generate::push_promotions
+fn 6480 ironmate_spector::generate::quiet::list
+  67a1a162 24512 6480
+fn 17752 ironmate_spector::generate::quiet::push_by
+  ff330325 33523 17752
+fn 37472 ironmate_spector::generate::quiet::push_from
+  ff330325 101902 37472
+fn 8876 ironmate_spector::generate::quiet::push_steps
+fn 10 ironmate_spector::main
+  08934dc6 10 0
+fn 77481 ironmate_spector::moves::MoveList::get
+fn 127404 ironmate_spector::moves::MoveList::open
+fn 230767 ironmate_spector::moves::MoveList::push
+fn 237531 ironmate_spector::moves::MoveList::set
+fn 56305 ironmate_spector::moves::MoveList::take_best
+  064c2c90 94533 56305
+  75dd5ac8 54952 39581
 fn 0 ironmate_spector::search::Searcher::analyse
-fn 13281 ironmate_spector::search::Searcher::begin_picking
-  064c2c90 6353 2369
-  0795283b 2369 10912
-  4f435e4c 1484 0
-  5eb3d02e 1484 9428
-  94b2fb06 645 1724
-  b3cd660d 2369 10912
-  ffe57290 368 5985
-fn 45 ironmate_spector::search::Searcher::begin_search
-  064c2c90 1531 45
-  e45f2bf2 0 45
-fn 40670 ironmate_spector::search::Searcher::count_generated
-fn 73702 ironmate_spector::search::Searcher::depth_after
-  4bb3755d 966 72736
-  76ed86b9 645 73057
-fn 76105 ironmate_spector::search::Searcher::descend
-  29ac93a4 15471 60634
-fn 34049 ironmate_spector::search::Searcher::enter
-fn 50741 ironmate_spector::search::Searcher::evaluate
-fn 45 ironmate_spector::search::Searcher::forget_killers
-  064c2c90 45 0
-  56786ba1 2880 45
-fn 1612 ironmate_spector::search::Searcher::holds_after_pass
-  dfdad696 1181 431
-fn 76139 ironmate_spector::search::Searcher::is_drawn
-  7d4e85b7 24950 51189
-  c7128eea 0 76139
-fn 26565 ironmate_spector::search::Searcher::is_idle
-  282b58f5 212 26353
-  82d9bc00 13449 12952
-  b58aa2b5 48 164
+fn 14793 ironmate_spector::search::Searcher::begin_picking
+  064c2c90 6847 2610
+  0795283b 2610 12183
+  4f435e4c 1670 0
+  5eb3d02e 1670 10513
+  94b2fb06 760 1850
+  b3cd660d 2610 12183
+  ffe57290 403 6444
+fn 51 ironmate_spector::search::Searcher::begin_search
+  064c2c90 1731 51
+  e45f2bf2 0 51
+fn 46345 ironmate_spector::search::Searcher::count_generated
+fn 82709 ironmate_spector::search::Searcher::depth_after
+  4bb3755d 1100 81609
+  76ed86b9 759 81950
+fn 85463 ironmate_spector::search::Searcher::descend
+  29ac93a4 17227 68236
+fn 38082 ironmate_spector::search::Searcher::enter
+fn 57257 ironmate_spector::search::Searcher::evaluate
+fn 51 ironmate_spector::search::Searcher::forget_killers
+  064c2c90 51 0
+  56786ba1 3264 51
+fn 1860 ironmate_spector::search::Searcher::holds_after_pass
+  dfdad696 1359 501
+fn 85390 ironmate_spector::search::Searcher::is_drawn
+  7d4e85b7 27976 57414
+  c7128eea 0 85390
+fn 29848 ironmate_spector::search::Searcher::is_idle
+  282b58f5 329 29519
+  5791a22e 29495 96
+  9a60d8f8 14054 13648
+  b58aa2b5 72 257
+  e717386e 27702 1793
 fn 0 ironmate_spector::search::Searcher::is_mated
-fn 165 ironmate_spector::search::Searcher::iterate
-  064c2c90 4393 120
-  2b0673b5 0 165
-  885b1cc7 352 3996
-  bcab5e96 0 165
-  cae5f128 45 4348
-fn 4922 ironmate_spector::search::Searcher::list_hints
-  064c2c90 14766 4922
-  5613bfd5 9844 4922
-  5ad61ce1 7493 7273
-  84817182 6414 274
-  bb1a999c 7096 397
-  c80f916c 6688 408
-  e42f03b9 5134 1280
-fn 20768 ironmate_spector::search::Searcher::list_next_stage
-  6b7aecf9 2403 3636
-  6ff4b5db 1819 1817
-  c44545ed 9807 10961
-  f5443f6e 4922 6039
-fn 90000 ironmate_spector::search::Searcher::make
-fn 13893 ironmate_spector::search::Searcher::may_pass
-  1e414052 13149 744
-  51716e0f 2291 0
-  7053db67 3019 10130
-  92f140ce 2291 113
-  99aef7fb 1612 679
-  b3cd660d 2424 595
-  c273fc2e 2424 0
-  f5716626 2404 20
-fn 10943 ironmate_spector::search::Searcher::note_best
-  04407c77 554 2670
-  07378f52 3492 314
-  5d7d80dc 4225 5
-  84717cfe 3485 321
-  b3cd660d 419 3806
-  b3d1d3b9 3224 261
-  caabd686 4230 6713
-fn 72227 ironmate_spector::search::Searcher::pick
-  1acb40a5 53689 206
-  2eb09261 1059 20768
-  332392ba 18854 23018
-  5bf90863 115 12097
-  6ff4b5db 35041 41872
-  834fd1cb 1725 21827
-  891a827a 2784 20768
-  c8e8eaa8 23552 76913
-  de845350 3507 7299
-  e981e5c6 6401 5696
-  effb792f 52236 1453
-  f5443f6e 12212 10806
-fn 8 ironmate_spector::search::Searcher::prepare
-fn 76898 ironmate_spector::search::Searcher::quiesce
-  064c2c90 32953 14823
-  20187d36 13613 12952
-  254779d4 1206 15058
-  3f593258 4258 25376
-  5d7d80dc 4142 116
-  63a126fc 29634 3319
-  6ce04ac0 52669 22334
-  7eb7e138 2403 13861
-  920ab568 0 76898
-  b3cd660d 1895 75003
-  b5a89bf5 0 2403
-  bd0c89d1 6330 9934
-  cae5f128 7 16264
-  dc583e98 2823 246
-  dd425ec9 3069 1073
-  e4426e02 12211 4053
-fn 14274 ironmate_spector::search::Searcher::remember
-  cae5f128 14132 142
-fn 73736 ironmate_spector::search::Searcher::score_move
-  3d991f2c 1480 791
-  96f7599a 12662 61831
-  b5a89bf5 73702 34
-  c2addaab 60450 13252
-  dfdad696 2271 10391
-fn 188 ironmate_spector::search::Searcher::score_without_moves
-  b3cd660d 170 18
-fn 15471 ironmate_spector::search::Searcher::search
-  055f0abb 1181 431
-  1e3ac6d2 90 15381
-  1edf889a 1612 12281
-  364d1851 1098 10397
-  3b9a3060 72227 10397
-  3cd3d3be 69443 2784
-  6b918ed0 10943 2150
-  76bf151e 1136 13676
-  7cb842e0 919 217
-  91486e6f 12850 56493
-  bc17b849 10397 546
-  bcab5e96 645 12636
-  cae5f128 100 69343
-  d25cbf47 14812 569
-  e4426e02 16561 52782
-  f0f534cf 188 13093
-  fce2fbf1 11495 57848
-fn 165 ironmate_spector::search::Searcher::set_furthest_horizon
-  00d9df05 153 12
-  37fa3155 0 153
-  55c448ec 0 165
-fn 77294 ironmate_spector::search::Searcher::standing
-  43e79787 22523 54771
-  8d161fb8 7884 1742
-  9e5b1973 9626 48954
-  dd425ec9 18714 3809
-fn 45 ironmate_spector::search::Searcher::think
-  2b0673b5 0 120
-  4d5a9f74 120 0
-  5950c2b0 0 120
-  79e8a682 120 0
-  ad8edb40 87 33
-  ba3c5212 0 120
-  cae5f128 45 120
-  d467bc5f 120 0
-  d6a7faae 0 45
-  e45f2bf2 0 45
-  e9fa3b63 120 0
-fn 36291 ironmate_spector::search::Searcher::trusts_margins
-  6e476c6f 29667 4050
-  86acb082 33717 2574
-fn 73702 ironmate_spector::search::extension::extension
-  05b66aa6 69748 117
-  2251a737 3165 27
-  5c83c40d 69865 645
-  ab97f81f 291 69457
-  b3cd660d 3192 70510
+fn 186 ironmate_spector::search::Searcher::iterate
+  064c2c90 4971 135
+  2b0673b5 0 186
+  885b1cc7 405 4515
+  bcab5e96 0 186
+  cae5f128 51 4920
+fn 5613 ironmate_spector::search::Searcher::list_hints
+  064c2c90 16839 5613
+  5613bfd5 11226 5613
+  5ad61ce1 8646 8193
+  84817182 7429 303
+  bb1a999c 8204 442
+  c80f916c 7732 472
+  e42f03b9 5961 1468
+fn 23289 ironmate_spector::search::Searcher::list_next_stage
+  6b7aecf9 2674 4062
+  6ff4b5db 2033 2029
+  c44545ed 10940 12349
+  f5443f6e 5613 6736
+fn 102000 ironmate_spector::search::Searcher::make
+fn 15515 ironmate_spector::search::Searcher::may_pass
+  1e414052 14771 744
+  51716e0f 2644 0
+  7053db67 3452 11319
+  92f140ce 2644 113
+  99aef7fb 1860 784
+  b3cd660d 2777 675
+  c273fc2e 2777 0
+  f5716626 2757 20
+fn 12179 ironmate_spector::search::Searcher::note_best
+  04407c77 635 3126
+  07378f52 4068 314
+  5d7d80dc 4833 5
+  84717cfe 4022 360
+  b3cd660d 451 4382
+  b3d1d3b9 3761 261
+  caabd686 4838 7341
+fn 81003 ironmate_spector::search::Searcher::pick
+  1acb40a5 60368 229
+  2eb09261 1193 23289
+  332392ba 21070 25685
+  5bf90863 135 13439
+  6ff4b5db 39527 46755
+  834fd1cb 1925 24482
+  891a827a 3118 23289
+  c8e8eaa8 26407 86282
+  de845350 3805 8306
+  e981e5c6 7078 6361
+  effb792f 58696 1672
+  f5443f6e 13574 12111
+fn 10 ironmate_spector::search::Searcher::prepare
+fn 87489 ironmate_spector::search::Searcher::quiesce
+  064c2c90 37195 16959
+  20187d36 14407 15441
+  254779d4 1468 17785
+  3f593258 4727 28647
+  5d7d80dc 4607 120
+  63a126fc 33374 3821
+  6ce04ac0 59448 25749
+  7eb7e138 2643 16610
+  920ab568 0 87489
+  b3cd660d 2292 85197
+  b5a89bf5 0 2643
+  bd0c89d1 7547 11706
+  cae5f128 9 19253
+  dc583e98 3258 268
+  dd425ec9 3526 1081
+  e4426e02 14210 5043
+fn 15954 ironmate_spector::search::Searcher::remember
+  cae5f128 15795 159
+fn 82747 ironmate_spector::search::Searcher::score_move
+  3d991f2c 1671 894
+  96f7599a 14125 69478
+  b5a89bf5 82709 38
+  c2addaab 67934 14775
+  dfdad696 2565 11560
+fn 198 ironmate_spector::search::Searcher::score_without_moves
+  b3cd660d 179 19
+fn 17227 ironmate_spector::search::Searcher::search
+  055f0abb 1359 501
+  1e3ac6d2 90 17137
+  1edf889a 1860 13655
+  364d1851 1233 11566
+  3b9a3060 81003 11566
+  3cd3d3be 77885 3118
+  6b918ed0 12179 2416
+  76bf151e 1222 15278
+  7cb842e0 985 237
+  91486e6f 14547 63229
+  bc17b849 11566 613
+  bcab5e96 760 14033
+  cae5f128 109 77776
+  d25cbf47 16500 637
+  e4426e02 18442 59334
+  f0f534cf 198 14595
+  fce2fbf1 12799 64977
+fn 186 ironmate_spector::search::Searcher::set_furthest_horizon
+  00d9df05 174 12
+  37fa3155 0 174
+  55c448ec 0 186
+fn 87841 ironmate_spector::search::Searcher::standing
+  43e79787 25165 62676
+  8d161fb8 9283 1768
+  9e5b1973 11051 55438
+  dd425ec9 21352 3813
+fn 51 ironmate_spector::search::Searcher::think
+  2b0673b5 0 135
+  4d5a9f74 135 0
+  5950c2b0 0 135
+  79e8a682 135 0
+  ad8edb40 102 33
+  ba3c5212 0 135
+  cae5f128 51 135
+  d467bc5f 135 0
+  d6a7faae 0 51
+  e45f2bf2 0 51
+  e9fa3b63 135 0
+fn 40823 ironmate_spector::search::Searcher::trusts_margins
+  6e476c6f 34161 4088
+  86acb082 38249 2574
+fn 82709 ironmate_spector::search::extension::extension
+  05b66aa6 78273 135
+  2251a737 3515 27
+  5c83c40d 78408 759
+  ab97f81f 319 77954
+  b3cd660d 3542 79167
   dbf9b14e 0 27
-  e357ad0b 27 3165
-fn 69865 ironmate_spector::search::extension::is_pawn_to_seventh
-fn 69748 ironmate_spector::search::extension::is_recapture
-  020af963 3540 5349
-  08edbcda 291 3249
-  909f5e99 9079 60669
-  ad8edb40 316 3224
-  daac1f05 8889 190
-fn 60785 ironmate_spector::search::order::Picker::has_hinted
-  439b5a19 57 58924
-  72a21ef0 58981 602
-  e8ed6fbb 59583 1202
-fn 38498 ironmate_spector::search::order::is_doubtful
-  363eafec 111 159
-  5d7d80dc 270 38228
-  9a60d8f8 18986 19353
-fn 45 ironmate_spector::search::replies::Replies::invalidate
-fn 3492 ironmate_spector::search::replies::Replies::learn
-fn 4922 ironmate_spector::search::replies::Replies::recall
-  af778e1a 1024 3898
-fn 8414 ironmate_spector::search::replies::reply_key
-  1f5f0914 0 8414
-fn 8414 ironmate_spector::search::replies::slot
-fn 255 ironmate_spector::search::root::Root::best
-  a4993ef8 0 255
-fn 352 ironmate_spector::search::root::Root::bring_to_front
-  064c2c90 208 144
-  56786ba1 2448 208
-fn 1176238 ironmate_spector::tables::pair
-fn 27743 ironmate_spector::transposition::Entry::best
-fn 1136 ironmate_spector::transposition::Entry::decides
-  5d457fbd 919 217
-  dfdad696 939 197
-fn 14812 ironmate_spector::transposition::Entry::depth
-fn 14274 ironmate_spector::transposition::Entry::new
-  96f7599a 2150 546
-  dfdad696 11578 2696
-fn 2055 ironmate_spector::transposition::Entry::score
-fn 64 ironmate_spector::transposition::Transpositions::invalidate
-fn 15381 ironmate_spector::transposition::Transpositions::probe
-  459e0135 4156 11225
-fn 16 ironmate_spector::transposition::Transpositions::resize
-fn 14132 ironmate_spector::transposition::Transpositions::store
-  5ac38e0e 14132 0
-fn 16329 ironmate_spector::transposition::mate_sign
-  4c6d015c 217 337
-  9c99406d 337 217
-  ad8edb40 6557 9772
-  e040717f 554 15775
-fn 630 runtime::print_number
-  587a87ec 121 509
-  7195cb88 1601 630
-  85dac2fb 971 630
-  a754871e 506 124
-fn 1910 runtime::print_text
-  4390b969 6959 1902
+  e357ad0b 27 3515
+fn 78408 ironmate_spector::search::extension::is_pawn_to_seventh
+fn 78273 ironmate_spector::search::extension::is_recapture
+  020af963 3906 5888
+  08edbcda 319 3587
+  909f5e99 10001 68272
+  ad8edb40 340 3566
+  daac1f05 9794 207
+fn 68572 ironmate_spector::search::order::Picker::has_hinted
+  439b5a19 63 66428
+  72a21ef0 66491 702
+  e8ed6fbb 67193 1379
+fn 13439 ironmate_spector::search::order::is_doubtful
+  5791a22e 13376 63
+  9a60d8f8 6298 7078
+fn 43030 ironmate_spector::search::order::is_underpromotion
+  5d7d80dc 276 42754
+  88a7854a 159 117
+fn 51 ironmate_spector::search::replies::Replies::invalidate
+fn 4068 ironmate_spector::search::replies::Replies::learn
+fn 5613 ironmate_spector::search::replies::Replies::recall
+  af778e1a 1166 4447
+fn 9681 ironmate_spector::search::replies::reply_key
+  1f5f0914 0 9681
+fn 9681 ironmate_spector::search::replies::slot
+fn 288 ironmate_spector::search::root::Root::best
+  a4993ef8 0 288
+fn 405 ironmate_spector::search::root::Root::bring_to_front
+  064c2c90 241 164
+  56786ba1 2845 241
+fn 1345027 ironmate_spector::tables::pair
+fn 30945 ironmate_spector::transposition::Entry::best
+fn 1222 ironmate_spector::transposition::Entry::decides
+  5d457fbd 985 237
+  dfdad696 1007 215
+fn 16500 ironmate_spector::transposition::Entry::depth
+fn 15954 ironmate_spector::transposition::Entry::new
+  96f7599a 2416 613
+  dfdad696 12925 3029
+fn 2207 ironmate_spector::transposition::Entry::score
+fn 75 ironmate_spector::transposition::Transpositions::invalidate
+fn 17137 ironmate_spector::transposition::Transpositions::probe
+  459e0135 4641 12496
+fn 20 ironmate_spector::transposition::Transpositions::resize
+fn 15795 ironmate_spector::transposition::Transpositions::store
+  5ac38e0e 15795 0
+fn 18161 ironmate_spector::transposition::mate_sign
+  4c6d015c 228 363
+  9c99406d 363 228
+  ad8edb40 7341 10820
+  e040717f 591 17570
+fn 711 runtime::print_number
+  587a87ec 142 569
+  7195cb88 1807 711
+  85dac2fb 1096 711
+  a754871e 566 145
+fn 2155 runtime::print_text
+  4390b969 7864 2145

@@ -165,7 +165,10 @@ fn only_a_change_that_a_program_can_tell_needs_another_image() {
 fn eight_cpus_all_work_and_find_the_value_of_the_tree() {
     for (engine, options) in [
         ("lachex", &["HASH", "PRUNE", "BIAS"][..]),
-        ("onno", &["HASH", "NULL", "BAD", "SEE"]),
+        (
+            "onno",
+            &["HASH", "NULL", "BAD", "LMR", "HISTORY", "FUTILE", "SEE"],
+        ),
     ] {
         let off = |config: Config, name: &&str| config.with_option(name, 0).unwrap();
         let exact = options.iter().fold(on(engine, "ymp").without_book(), off);

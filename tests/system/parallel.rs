@@ -10,7 +10,10 @@ use crate::support::{config, native};
 /// Each engine, with the options that make its score depend on the order of its work.
 const ENGINES: [(&str, &[&str]); 2] = [
     ("lachex", &["HASH", "PRUNE", "BIAS"]),
-    ("onno", &["HASH", "NULL", "BAD", "SEE"]),
+    (
+        "onno",
+        &["HASH", "NULL", "BAD", "LMR", "HISTORY", "FUTILE", "SEE"],
+    ),
 ];
 
 fn on_cpus(engine: &str, cpus: usize) -> Config {
@@ -116,7 +119,7 @@ fn four_cpus_keep_to_limits_of_nodes_and_time() {
 fn four_cpus_find_a_mate_in_three() {
     let fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -";
     let position = Position::from_fen(fen).unwrap();
-    for (engine, depth) in [("lachex", 6), ("onno", 3)] {
+    for (engine, depth) in [("lachex", 6), ("onno", 4)] {
         let result = search(&on_cpus(engine, 4), &position, &Limits::depth(depth));
         assert_eq!(result.best.unwrap().to_string(), "f8c5");
         assert_eq!(result.score.mate(), Some(3));

@@ -1,9 +1,35 @@
-//! Spector's two ways with bits, on the simulated X-MP.
+//! Spector's two ways with bits and with taking moves back, on the simulated X-MP.
 
-use ironmate::Limits;
 use ironmate::chess::period_sample;
+use ironmate::{Config, Limits};
 
 use crate::support::config;
+
+/// The instructions of a short search with these options.
+fn instructions(options: &[(&str, u64)]) -> u64 {
+    let position = period_sample().records().next().unwrap().position;
+    let set =
+        |config: Config, &(name, value): &(&str, u64)| config.with_option(name, value).unwrap();
+    let config = options.iter().fold(config("spector").without_book(), set);
+    let result = config
+        .boot_at(&position)
+        .unwrap()
+        .search(&Limits::nodes(2_000));
+    result.unwrap().usage.unwrap().instructions
+}
+
+#[test]
+fn the_word_tables_are_the_default() {
+    assert_eq!(
+        instructions(&[]),
+        instructions(&[("SCAN", 1), ("COUNT", 1)])
+    );
+}
+
+#[test]
+fn reversing_the_attack_tables_costs_more_instructions_than_copying_them() {
+    assert!(10 * instructions(&[("COPY", 0)]) > 11 * instructions(&[]));
+}
 
 #[test]
 fn each_word_table_costs_instructions_and_changes_no_search() {

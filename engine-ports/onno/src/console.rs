@@ -2,7 +2,7 @@
 
 use ironmate_bitboard::console::{Console, Setting, Task, reply_best, reply_perft};
 use ironmate_machine::cray::Table;
-use ironmate_protocol::cray::letters::{A, B, D, E, F, I, L, N, R, S, U, V, Y};
+use ironmate_protocol::cray::letters::{A, B, D, E, F, H, I, L, M, N, O, P, R, S, T, U, V, W, Y};
 use ironmate_protocol::cray::{CPUS, HASH, Name, Request, begin_moves, end_line, reply_ok};
 
 use crate::moves::Move;
@@ -12,6 +12,12 @@ use crate::transposition::MAX_INDEX_BITS;
 static NULL: Name = Table([N, U, L, L, 0, 0, 0, 0]);
 static VERIFY: Name = Table([V, E, R, I, F, Y, 0, 0]);
 static BAD: Name = Table([B, A, D, 0, 0, 0, 0, 0]);
+static LMR: Name = Table([L, M, R, 0, 0, 0, 0, 0]);
+static HISTORY: Name = Table([H, I, S, T, O, R, Y, 0]);
+static WINDOW: Name = Table([W, I, N, D, O, W, 0, 0]);
+static FUTILE: Name = Table([F, U, T, I, L, E, 0, 0]);
+static SAFE: Name = Table([S, A, F, E, 0, 0, 0, 0]);
+static PAWNS: Name = Table([P, A, W, N, S, 0, 0, 0]);
 static IID: Name = Table([I, I, D, 0, 0, 0, 0, 0]);
 static SEE: Name = Table([S, E, E, 0, 0, 0, 0, 0]);
 
@@ -71,6 +77,8 @@ fn set_option(console: &mut Console, searcher: &mut Searcher) {
         searcher.options.cpus = request.value;
     } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
         searcher.view.resize(request.value);
+    } else if setting.takes(request, &PAWNS, 0, 1) {
+        searcher.evaluator.pawns.is_off = request.value == 0;
     } else if set_switch(searcher, &mut setting, request) {
         // What the table holds was found under the other setting.
         searcher.view.invalidate();
@@ -88,6 +96,16 @@ fn set_switch(searcher: &mut Searcher, setting: &mut Setting, request: &Request)
         options.verification = on;
     } else if setting.takes(request, &BAD, 0, 1) {
         options.bad_pruning = on;
+    } else if setting.takes(request, &LMR, 0, 1) {
+        options.reductions = on;
+    } else if setting.takes(request, &HISTORY, 0, 1) {
+        options.history_pruning = on;
+    } else if setting.takes(request, &WINDOW, 0, 1) {
+        options.aspiration = on;
+    } else if setting.takes(request, &FUTILE, 0, 1) {
+        options.futility = on;
+    } else if setting.takes(request, &SAFE, 0, 1) {
+        options.safe_checks = on;
     } else if setting.takes(request, &IID, 0, 1) {
         options.deepening = on;
     } else if setting.takes(request, &SEE, 0, 1) {

@@ -1,4 +1,4 @@
-//! Finding and counting the members of a set: by the X-MP's instructions, or by Spector's tables.
+//! Finding and counting the members of a set: by Spector's tables, or by the X-MP's instructions.
 //!
 //! A busy routine tests the option once, and then runs a body that was inlined with the method as
 //! a constant. So neither method pays for the other at each use.
@@ -14,9 +14,9 @@ const WORD: u64 = 0xffff;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scan {
     /// The leading zero count.
-    #[default]
     Instruction,
     /// Two tests find the first 16-bit word that is not empty, which is looked up.
+    #[default]
     Table,
 }
 
@@ -44,9 +44,9 @@ impl Scan {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PopCount {
     /// The population count.
-    #[default]
     Instruction,
     /// The sum of a look-up for each 16-bit word.
+    #[default]
     Table,
 }
 

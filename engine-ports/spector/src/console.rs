@@ -2,7 +2,7 @@
 
 use ironmate_bitboard::console::{Console, Setting, Task, reply_best, reply_perft};
 use ironmate_machine::cray::{Int, Table};
-use ironmate_protocol::cray::letters::{A, B, C, D, E, G, I, K, L, M, N, O, R, S, T, U, X};
+use ironmate_protocol::cray::letters::{A, B, C, D, E, G, I, K, L, M, N, O, P, R, S, T, U, X, Y};
 use ironmate_protocol::cray::{CPUS, HASH, Name, Request, begin_moves, end_line, reply_ok};
 
 use crate::bits::{PopCount, Scan};
@@ -14,11 +14,13 @@ use crate::transposition::{MAX_INDEX_BITS, Memory};
 
 static SCAN: Name = Table([S, C, A, N, 0, 0, 0, 0]);
 static COUNT: Name = Table([C, O, U, N, T, 0, 0, 0]);
+static COPY: Name = Table([C, O, P, Y, 0, 0, 0, 0]);
 static NULL: Name = Table([N, U, L, L, 0, 0, 0, 0]);
 static EXTEND: Name = Table([E, X, T, E, N, D, 0, 0]);
 static KILLERS: Name = Table([K, I, L, L, E, R, S, 0]);
 static LBR: Name = Table([L, B, R, 0, 0, 0, 0, 0]);
 static MARGINS: Name = Table([M, A, R, G, I, N, S, 0]);
+static SEE: Name = Table([S, E, E, 0, 0, 0, 0, 0]);
 
 /// Answers requests for ever.
 pub fn serve(searcher: &mut Searcher, memory: &Memory) {
@@ -80,12 +82,14 @@ fn set_option(console: &mut Console, searcher: &mut Searcher) {
         } else {
             PopCount::Instruction
         };
+    } else if setting.takes(request, &COPY, 0, 1) {
+        searcher.board.copy_attacks(is_on);
     } else if setting.takes(request, &KILLERS, 0, 1) {
         searcher.options.killers = is_on;
     } else if setting.takes(request, &LBR, 0, 1) {
         searcher.options.best_replies = is_on;
     } else if setting.takes(request, &NULL, 0, 1) {
-        // This and the next two change scores, which spoils those in the table.
+        // This and the next three change scores, which spoils those in the table.
         searcher.options.null_move = is_on;
         searcher.table.invalidate();
     } else if setting.takes(request, &EXTEND, 0, 1) {
@@ -93,6 +97,9 @@ fn set_option(console: &mut Console, searcher: &mut Searcher) {
         searcher.table.invalidate();
     } else if setting.takes(request, &MARGINS, 0, 1) {
         searcher.options.margins = is_on;
+        searcher.table.invalidate();
+    } else if setting.takes(request, &SEE, 0, 1) {
+        searcher.options.exchange_pruning = is_on;
         searcher.table.invalidate();
     } else {
         setting.takes(request, &CPUS, 1, 1);

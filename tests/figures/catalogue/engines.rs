@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
-use crate::format::{list, number, percent, ratio, seconds, table};
+use crate::format::{list, number, percent, ratio, rounded, seconds, table};
 use crate::measurement::{Canary, Figures, Kind, Measurement};
 
 pub const TIMES: &str = "runs.cpus,nodes,simulated_ns";
+
+pub const NODES_AND_RATES: &str = "runs.nodes,nps,instructions_per_node";
 
 /// Shows a change to how time is charged to groups of routines.
 pub const PROFILER: Canary = Canary::Run(
@@ -52,6 +54,23 @@ pub fn aids(names: &[&str], outputs: &[Value]) -> Figures {
     let ratios = (1..names.len()).map(|index| ratio(nodes(index), nodes(0)));
     let row = ["Nodes".to_owned()].into_iter().chain(ratios).collect();
     vec![("table", table(&heading, [row]))]
+}
+
+/// What it does to the nodes to a depth and to the node rate to turn each set of options off. The
+/// first set is empty.
+pub fn nodes_and_rates(names: &[&str], outputs: &[Value]) -> Figures {
+    let default = &outputs[0]["runs"][0];
+    let rows = names.iter().zip(outputs).map(|(names, output)| {
+        let run = &output["runs"][0];
+        vec![
+            label(names),
+            ratio(&run["nodes"], &default["nodes"]),
+            ratio(&run["nps"], &default["nps"]),
+            rounded(&run["instructions_per_node"]),
+        ]
+    });
+    let heading = "Off|>Nodes|>Node rate|>Instructions a node";
+    vec![("table", table(heading, rows))]
 }
 
 pub fn label(options: &str) -> String {

@@ -2,50 +2,40 @@
 
 use serde_json::Value;
 
-use super::engines::{PROFILER, TIMES, aids, profile, speed_ups};
+use super::engines::{NODES_AND_RATES, PROFILER, TIMES, nodes_and_rates, profile, speed_ups};
 use super::{ONNO, options, variants};
-use crate::format::{number, ratio, score, whole};
+use crate::format::{number, score, whole};
 use crate::measurement::{Canary, Figures, Kind, Measurement};
 
-const ONNO_AIDS: [&str; 6] = ["", "NULL", "SEE", "BAD", "IID", "VERIFY"];
+const ONNO_AIDS: [&str; 13] = [
+    "", "NULL", "VERIFY", "BAD", "IID", "LMR", "HISTORY", "WINDOW", "HASH", "SEE", "FUTILE",
+    "SAFE", "PAWNS",
+];
 
 pub fn all() -> Vec<Measurement> {
     vec![
         Measurement {
             name: "onno-cpus",
             kind: Kind::Simulated,
-            commands: vec!["ironmate bench onno --depth 5 --cpus 1,2,3,4".into()],
+            commands: vec!["ironmate bench onno --held-out --depth 6 --cpus 1,2,3,4".into()],
             fields: TIMES,
             canaries: &[ONNO],
             figures: |outputs| vec![("table", speed_ups(&outputs[0]))],
         },
         Measurement {
-            name: "onno-bratko-kopec",
-            kind: Kind::Outside("BRATKO_KOPEC"),
-            commands: vec![
-                "ironmate bench onno --depth 5 --cpus 1,4 --positions $BRATKO_KOPEC".into(),
-            ],
-            fields: TIMES,
-            canaries: &[ONNO],
-            figures: |outputs| {
-                let time = |run: usize| &outputs[0]["runs"][run]["simulated_ns"];
-                vec![("speed-up", ratio(time(0), time(1)))]
-            },
-        },
-        Measurement {
             name: "onno-aids",
             kind: Kind::Simulated,
             commands: variants(
-                "ironmate bench onno --machine native --depth 8",
+                "ironmate bench onno --held-out=20 --depth 7 --cpus 1",
                 ONNO_AIDS.map(|names| options(names, 0)),
             ),
-            fields: "runs.nodes",
+            fields: NODES_AND_RATES,
             canaries: &[ONNO],
-            figures: |outputs| aids(&ONNO_AIDS, outputs),
+            figures: |outputs| nodes_and_rates(&ONNO_AIDS, outputs),
         },
         profile(
             "onno-profile",
-            "ironmate profile onno --depth 4",
+            "ironmate profile onno --held-out=20 --depth 5",
             &[ONNO, PROFILER],
         ),
         Measurement {

@@ -220,7 +220,10 @@ fn with_pruning_off_the_lines_have_the_best_minimax_scores() {
         ("ostrich75", &["SELECT", "GAMMA"]),
         ("lachex", &["HASH", "PRUNE", "BIAS"]),
         ("spector", &["HASH", "NULL", "MARGINS"]),
-        ("onno", &["HASH", "NULL", "BAD", "SEE"]),
+        (
+            "onno",
+            &["HASH", "NULL", "BAD", "LMR", "HISTORY", "FUTILE", "SEE"],
+        ),
     ] {
         let off = |config: Config, name: &&str| config.with_option(name, 0).unwrap();
         let mut session = switches

@@ -40,7 +40,7 @@ fn an_option_is_offered_only_where_it_works() {
             "LEVEL type spin default 0 min 0 max 12",
         ),
         ("lachex", Some(8), Some(32), "PRUNE type check default true"),
-        ("spector", None, Some(16), "SCAN type check default false"),
+        ("spector", None, Some(16), "SCAN type check default true"),
         ("onno", Some(8), Some(32), "IID type check default true"),
     ] {
         let declared = declarations(config(engine));

@@ -76,7 +76,7 @@ impl Terms {
 #[derive(Default)]
 pub struct Evaluator {
     terms: Terms,
-    pawns: PawnCache,
+    pub pawns: PawnCache,
 }
 
 impl Evaluator {

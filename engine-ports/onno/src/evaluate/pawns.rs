@@ -31,6 +31,8 @@ pub struct Pawns {
 
 #[derive(Default)]
 pub struct PawnCache {
+    /// Whether every look-up is taken for a miss.
+    pub is_off: bool,
     entries: Table<Pawns, { CACHE_ENTRIES as usize }>,
 }
 
@@ -43,7 +45,8 @@ impl PawnCache {
         hash ^= hash >> 25;
         hash ^= hash >> 13;
         let entry = &mut self.entries[(hash >> 8 & (CACHE_ENTRIES - 1)) as Int];
-        if (entry.sets[WHITE] ^ white) | (entry.sets[BLACK] ^ black) != 0 {
+        let difference = (entry.sets[WHITE] ^ white) | (entry.sets[BLACK] ^ black);
+        if difference | u64::from(self.is_off) != 0 {
             entry.evaluate(board, scores);
         }
         entry

@@ -44,6 +44,39 @@ impl Board {
         let doubts = lines & bit(chosen.from()) | self.state.checkers | self.state.en_passant;
         doubts == 0 || keeps_king_safe(self, chosen)
     }
+
+    /// Whether the piece that is to move would attack the enemy king from there on an empty board.
+    #[inline(always)]
+    pub fn aims_at_king(&self, chosen: Move) -> bool {
+        let reach = REACH[place(self.piece_on(chosen.from()), chosen.to())];
+        reach & self.sets[KING + opponent(self.side)] != 0
+    }
+
+    /// Whether a move that neither captures, promotes nor castles would give check.
+    #[inline(always)]
+    pub fn gives_check(&self, quiet: Move) -> bool {
+        let lines = REACH[place(QUEEN, self.king(opponent(self.side)))];
+        (lines & bit(quiet.from()) != 0 || self.aims_at_king(quiet))
+            && attacks_king_after(self, quiet)
+    }
+}
+
+#[inline(never)]
+fn attacks_king_after(board: &Board, quiet: Move) -> bool {
+    let to = quiet.to();
+    let left = bit(quiet.from());
+    let occupied = board.state.occupied ^ left | bit(to);
+    let piece = board.piece_on(quiet.from());
+    let king = board.king(opponent(board.side));
+    let aim = REACH[place(piece, to)] & bit(king);
+    let hit = if aim == 0 || piece < BISHOP {
+        aim
+    } else if REACH[place(ROOK, to)] & aim != 0 {
+        rook_attacks(to, occupied) & aim
+    } else {
+        bishop_attacks(to, occupied) & aim
+    };
+    hit != 0 || board.attackers(board.side, king, occupied) & !left != 0
 }
 
 #[inline(never)]

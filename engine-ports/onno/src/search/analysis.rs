@@ -1,7 +1,7 @@
 //! Onno's part in an [`Analysis`]. The CPUs share the nodes below each root move.
 
 use ironmate_machine::cray::Int;
-use ironmate_protocol::cray::{Analysis, Request};
+use ironmate_protocol::cray::{Analysis, INFINITY, Request};
 
 use super::root::LAST_ITERATION;
 use super::{Common, Nodes, Searcher, Step};
@@ -17,12 +17,14 @@ impl Searcher {
         analysis: &mut Analysis,
         request: &Request,
     ) {
-        let null_move = self.options.null_move;
-        let bad_pruning = self.options.bad_pruning;
+        let options = self.options;
         if request.go.mate != 0 {
-            // Either can hide a mate, and so can what they have left in the table.
+            // Each can hide a mate, and so can what they have left in the table.
             self.options.null_move = false;
             self.options.bad_pruning = false;
+            self.options.reductions = false;
+            self.options.history_pruning = false;
+            self.options.futility = false;
             self.view.invalidate();
         }
         let count = self.begin_search(&mut nodes[0], common, &request.go);
@@ -30,19 +32,29 @@ impl Searcher {
         for index in 0..count {
             analysis.offer(request, Move::unpack(self.moves[index]).pack());
         }
+        let mut guess = 0;
+        let mut depth = 0;
         while analysis.next_move(&mut self.limits) {
             // The candidate is searched as the only move of the root.
             self.swap_with_first(analysis.candidate());
             self.begin_iteration(&mut nodes[0], 1, analysis.depth());
             nodes[0].alpha = analysis.floor();
+            // Only an iteration's first candidate is expected to score as the last one's did.
+            let leads = analysis.depth() != depth && analysis.floor() == -INFINITY;
+            depth = analysis.depth();
+            if leads {
+                self.aspire(&mut nodes[0], guess);
+            }
             self.run(nodes, common, Step::NextMove);
+            if leads {
+                guess = nodes[0].score;
+            }
             self.swap_with_first(analysis.candidate());
             if analysis.rank(&self.limits, nodes[0].score) {
                 self.pv.copy_to(analysis);
             }
         }
-        self.options.null_move = null_move;
-        self.options.bad_pruning = bad_pruning;
+        self.options = options;
         analysis.answer(&self.limits);
     }
 

@@ -6,9 +6,12 @@
 //! `team` give their moves away, and cut them short by changing where they resume.
 
 mod analysis;
+mod aspiration;
+mod late_moves;
 mod node;
 mod order;
 mod perft;
+mod pruning;
 mod quiescence;
 mod reductions;
 mod root;
@@ -52,6 +55,13 @@ pub struct Options {
     pub null_move: bool,
     pub verification: bool,
     pub bad_pruning: bool,
+    /// Late move reductions.
+    pub reductions: bool,
+    pub history_pruning: bool,
+    pub futility: bool,
+    pub aspiration: bool,
+    /// Whether a check is extended only if it loses no material.
+    pub safe_checks: bool,
     /// Internal iterative deepening.
     pub deepening: bool,
     /// Whether quiescence leaves out captures by their exchange value.
@@ -74,6 +84,7 @@ pub enum Step {
     // Where a node resumes.
     AfterNullMove,
     AfterProbe,
+    AfterReduction,
     AfterScout,
     AfterFullWindow,
     AfterCapture,
@@ -99,6 +110,8 @@ pub struct Searcher {
     call: Call,
     /// What the last node returned.
     score: Int,
+    /// The score at which the root's first move has failed high in this iteration, or `NO_SCORE`.
+    lower_bound: Int,
     limits: Limits,
     pub options: Options,
     pub view: View,
@@ -118,6 +131,11 @@ impl Searcher {
             null_move: true,
             verification: true,
             bad_pruning: true,
+            reductions: true,
+            history_pruning: true,
+            futility: true,
+            aspiration: true,
+            safe_checks: true,
             deepening: true,
             exchange_pruning: true,
         };
@@ -160,6 +178,7 @@ impl Searcher {
             Step::AfterFullWindow => self.finish_move(node, &common.post),
             Step::Join => self.join(node, common),
             Step::AfterNullMove => self.after_null_move(node, common),
+            Step::AfterReduction => self.after_reduction(node),
             Step::AfterProbe => self.after_probe(node),
             Step::Retry => self.search_younger(node, common),
             Step::Withdraw => {

@@ -27,7 +27,8 @@ pub enum Expected {
 impl Expected {
     /// Rule 1.
     pub const ROOT: Expected = Expected::Pv;
-    /// Rules 3, 10 and 11: a child after the first, of a PV node, a cut node or an all node.
+    /// Rules 3, 10 and 11: a child after the first, of a PV node, a cut node or an all node. A
+    /// reduced search of such a child has the same type.
     pub const YOUNGER: Expected = Expected::Cut;
     /// Rule 4: the second search of a move whose scout has failed.
     pub const RE_SEARCH: Expected = Expected::Pv;
@@ -92,10 +93,14 @@ pub struct Node {
     pub best: Move,
     /// How many legal moves this CPU has begun.
     pub tried: Int,
+    /// The plies by which the move on the board is reduced, unless it gives check.
+    pub reduction: Int,
+    /// Whether that move offers material for a check, which is then not extended.
+    pub is_sacrifice: bool,
     pub in_check: bool,
     /// Whether its score is no longer wanted.
     pub abandoned: bool,
-    /// In quiescence, the static score.
+    /// The static score, in quiescence and wherever the null move or futility pruning may want it.
     pub standing: Int,
     /// The arguments that the node was entered with.
     pub given: Call,
@@ -116,6 +121,12 @@ impl Node {
         self.best = Move::NONE;
         self.tried = 0;
         self.abandoned = false;
+    }
+
+    /// Makes the root ready for a pass through its moves, which are already listed.
+    pub fn begin_root_pass(&mut self) {
+        self.begin(Purpose::Root, Expected::ROOT, self.given.depth);
+        self.picker.rewind(0);
     }
 
     /// Whether no further move can change what the node does.

@@ -9,6 +9,15 @@ use crate::moves::{MOST_MOVES, MOVE_WIDTH, Move, MoveList};
 /// The pairs of squares, which are the low bits of a move.
 const PATHS: Int = 64 * 64;
 
+/// The rank of a quiet move whose history is even, which leaves room for any below it.
+const EVEN_HISTORY: u64 = 1 << 62;
+
+/// Whether a listed quiet move has refuted more than it has failed to.
+#[inline(always)]
+pub fn has_good_history(word: u64) -> bool {
+    word >> MOVE_WIDTH > EVEN_HISTORY >> MOVE_WIDTH
+}
+
 /// Where the moves of a ply begin.
 #[inline(always)]
 pub fn list_start(ply: Int) -> Int {
@@ -38,6 +47,10 @@ pub struct Picker {
     end: Int,
     /// How many losing captures wait at the far end of the ply's room.
     losers: Int,
+    /// The part of the list that has the quiet moves in order of history, once they are listed.
+    /// It is always empty at the root.
+    quiets_start: Int,
+    quiets_end: Int,
 }
 
 impl Picker {
@@ -46,6 +59,24 @@ impl Picker {
         self.begin_listed(ply, list_start(ply));
         self.batch = Batch::Favourite;
         self.losers = 0;
+        self.quiets_end = 0;
+    }
+
+    /// Goes back to the first of the moves that have been listed.
+    #[inline(always)]
+    pub fn rewind(&mut self, ply: Int) {
+        self.next = list_start(ply);
+    }
+
+    /// The place of the move last taken among the quiet moves in order of history, from 1. It is not
+    /// above 0 for any other move.
+    #[inline(always)]
+    pub fn lateness(&self) -> Int {
+        if self.next <= self.quiets_end {
+            self.next - self.quiets_start
+        } else {
+            0
+        }
     }
 
     /// Begins on a list that is complete.
@@ -92,7 +123,8 @@ impl Picker {
 pub struct Order {
     /// By ply, the last two to refute a node.
     killers: Table<Table<Move, 2>, { MAX_PLY as usize }>,
-    /// By side and squares, the squared depths of the nodes refuted, as a rank.
+    /// By side and squares, a rank: the squared depths of the nodes that the move has refuted, less
+    /// those of the nodes at which it failed before another did.
     history: Table<u64, { 2 * PATHS as usize }>,
 }
 
@@ -102,9 +134,9 @@ impl Order {
         for ply in 0..MAX_PLY {
             self.killers[ply] = Table([Move::NONE; 2]);
         }
-        let zeros = Lanes::new(64).splat(0_u64);
+        let even = Lanes::new(64).splat(EVEN_HISTORY);
         for row in 0..2 * PATHS / 64 {
-            zeros.store(&mut self.history, 64 * row);
+            even.store(&mut self.history, 64 * row);
         }
     }
 }
@@ -132,7 +164,7 @@ impl Searcher {
     #[inline(never)]
     fn list_batch(&mut self, node: &mut Node) {
         let picker = &mut node.picker;
-        picker.batch = match picker.batch {
+        let next = match picker.batch {
             Batch::Favourite => {
                 if picker.favourite != Move::NONE && self.board.could_play(picker.favourite) {
                     picker.append(&mut self.moves, picker.favourite.0);
@@ -153,10 +185,11 @@ impl Searcher {
                 Batch::Rest
             }
             Batch::Rest | Batch::Nothing => {
-                self.list_rest(picker);
+                self.list_rest(node);
                 Batch::Nothing
             }
         };
+        node.picker.batch = next;
     }
 
     #[inline(always)]
@@ -220,8 +253,24 @@ impl Searcher {
         }
     }
 
+    fn list_rest(&mut self, node: &mut Node) {
+        let start = node.picker.end;
+        self.list_quiets(&mut node.picker);
+        if self.may_prune(node, node.depth) {
+            let end = node.picker.end;
+            node.picker.end = self.prune_quiets(node, start, end);
+        }
+        let picker = &mut node.picker;
+        picker.quiets_start = start;
+        picker.quiets_end = picker.end;
+        for loser in 1..=picker.losers {
+            let word = self.moves[list_start(self.ply + 1) - loser];
+            picker.append(&mut self.moves, word);
+        }
+    }
+
     /// Only a node at this ply changes this ply's killers, so they are still those that were listed.
-    fn list_rest(&mut self, picker: &mut Picker) {
+    fn list_quiets(&mut self, picker: &mut Picker) {
         let start = picker.end;
         let end = self.board.list_quiets(&mut self.moves, start);
         self.limits.statistics.generated.add(end - start);
@@ -235,20 +284,27 @@ impl Searcher {
                 picker.insert(&mut self.moves, start, word);
             }
         }
-        for loser in 1..=picker.losers {
-            let word = self.moves[list_start(self.ply + 1) - loser];
-            picker.append(&mut self.moves, word);
-        }
     }
 
-    /// Notes the move that has refuted the position on the board.
+    /// Notes the move that has refuted the position on the board, and the quiet moves before it.
     #[inline(always)]
-    pub(super) fn reward(&mut self, refutation: Move, depth: Int) {
+    pub(super) fn reward(&mut self, node: &Node) {
+        let refutation = node.best;
         if !self.board.is_quiet(refutation) {
             return;
         }
+        let weight = ((node.depth * node.depth) as u64) << MOVE_WIDTH;
+        let mut index = list_start(self.ply);
+        while Move::unpack(self.moves[index]) != refutation {
+            let failure = Move::unpack(self.moves[index]);
+            if self.board.is_quiet(failure) {
+                let path = self.path_of(failure);
+                self.order.history[path] -= weight;
+            }
+            index += 1;
+        }
         let path = self.path_of(refutation);
-        self.order.history[path] += ((depth * depth) as u64) << MOVE_WIDTH;
+        self.order.history[path] += weight;
         let killers = &mut self.order.killers[self.ply];
         if killers[0] != refutation {
             killers[1] = killers[0];

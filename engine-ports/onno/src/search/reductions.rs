@@ -11,7 +11,7 @@ use super::{Common, Searcher, Step};
 use crate::moves::Move;
 use crate::transposition::{Bound, Probe};
 
-const NULL_MOVE_FROM: Int = 2;
+pub const NULL_MOVE_FROM: Int = 2;
 /// Up to this depth the reply to a null move is searched two plies less deeply than the reply to a
 /// move, and above it three.
 const SHALLOW: Int = 4;
@@ -27,17 +27,16 @@ const PROBE_MARGIN: Int = 100;
 
 /// The null move.
 impl Searcher {
+    /// The node is not a PV node, nor in check.
     #[inline(always)]
-    pub(super) fn may_pass(&mut self, node: &Node) -> bool {
+    pub(super) fn may_pass(&self, node: &Node) -> bool {
         node.given.depth >= NULL_MOVE_FROM
             && self.options.null_move
-            && node.given.expected != Expected::Pv
-            && !node.in_check
             && self.last_move() != PASS
             && !is_mate(node.given.beta)
             && self.board.has_non_pawns()
             && !fifty_moves_in_reach(self.board.clock(), node.given.depth)
-            && self.evaluate() >= node.given.beta
+            && node.standing >= node.given.beta
     }
 
     pub(super) fn try_null_move(&mut self, node: &mut Node) -> Step {
@@ -146,7 +145,7 @@ impl Searcher {
 
     pub(super) fn after_probe(&mut self, node: &mut Node) -> Step {
         if -self.score >= node.alpha - PROBE_MARGIN {
-            return self.scout(node);
+            return self.reduce_or_scout(node);
         }
         self.take_back();
         // All that is claimed for the move is that it does not beat alpha.

@@ -5,7 +5,7 @@ use ironmate_protocol::cray::{
     Basis, DRAW, Go, INFINITY, MATE, Statistics, begin_iteration, begin_partial, mated_at,
 };
 
-use super::node::{Expected, Node, Purpose};
+use super::node::{NO_SCORE, Node};
 use super::{Common, MAX_PLY, Nodes, Searcher, Step};
 use crate::moves::Move;
 
@@ -38,6 +38,7 @@ impl Searcher {
         self.limits.announce(outcome.best.pack());
         loop {
             self.begin_iteration(&mut nodes[0], count, outcome.depth + 1);
+            self.aspire(&mut nodes[0], outcome.score);
             self.run(nodes, common, Step::NextMove);
             self.note_progress(&nodes[0], outcome);
             let is_forced = count == 1 && !go.clock.is_zero();
@@ -75,11 +76,13 @@ impl Searcher {
     }
 
     pub(super) fn begin_iteration(&mut self, root: &mut Node, count: Int, depth: Int) {
+        self.lower_bound = NO_SCORE;
+        root.given.depth = depth;
         root.given.alpha = -INFINITY;
         root.given.beta = INFINITY;
         root.in_check = self.board.in_check();
-        root.begin(Purpose::Root, Expected::ROOT, depth);
         root.picker.begin_listed(0, count);
+        root.begin_root_pass();
     }
 
     /// Brings a new best move to the front of the root's list. The others keep their order.
@@ -99,9 +102,12 @@ impl Searcher {
         let favourite = outcome.best;
         outcome.best = Move::unpack(self.moves[0]);
         outcome.statistics = self.limits.statistics;
-        if root.best != Move::NONE {
+        if root.best != Move::NONE && root.score < root.beta {
             outcome.score = root.score;
             outcome.basis = Basis::Exact;
+        } else if self.lower_bound != NO_SCORE {
+            outcome.score = self.lower_bound;
+            outcome.basis = Basis::LowerBound;
         }
         if !root.abandoned {
             outcome.depth = root.depth;

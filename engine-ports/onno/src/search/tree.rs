@@ -3,7 +3,8 @@
 use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{DRAW, mated_at};
 
-use super::node::{Expected, Node, Purpose};
+use super::node::{Expected, NO_SCORE, Node, Purpose};
+use super::reductions::NULL_MOVE_FROM;
 use super::team::Post;
 use super::{Common, MAX_PLY, Searcher, Step};
 use crate::moves::Move;
@@ -37,7 +38,14 @@ impl Searcher {
         node.given = self.call;
         node.in_check = self.board.in_check();
         node.picker.favourite = known.best();
-        if self.may_pass(node) {
+        let may_be_spared = self.options.futility || self.call.depth >= NULL_MOVE_FROM;
+        if !may_be_spared || node.in_check || self.call.expected == Expected::Pv {
+            return self.deepen_or_search(node);
+        }
+        node.standing = self.evaluate();
+        if self.is_out_of_reach(node) {
+            self.give_back(node.given.beta)
+        } else if self.may_pass(node) {
             self.try_null_move(node)
         } else {
             self.deepen_or_search(node)
@@ -67,14 +75,24 @@ impl Searcher {
         if node.tried == 1 {
             self.eldest_has_returned(node);
         }
-        self.try_move(node, common, chosen)
+        self.try_move(node, common, chosen, node.picker.lateness())
     }
 
     #[inline(always)]
-    pub(super) fn try_move(&mut self, node: &mut Node, common: &Common, chosen: Move) -> Step {
+    pub(super) fn try_move(
+        &mut self,
+        node: &mut Node,
+        common: &Common,
+        chosen: Move,
+        lateness: Int,
+    ) -> Step {
         if !self.board.is_legal(chosen) {
             return Step::NextMove;
         }
+        node.reduction = self.reduction(node, chosen, lateness);
+        node.is_sacrifice = self.options.safe_checks
+            && self.board.aims_at_king(chosen)
+            && self.board.loses_material(chosen);
         self.make(chosen);
         node.tried += 1;
         if node.tried == 1 {
@@ -84,10 +102,10 @@ impl Searcher {
         }
     }
 
-    /// The depth below the move on the board. A check is extended by one ply.
+    /// The depth below the move on the board. A check is extended by one ply, unless it is a sacrifice.
     #[inline(always)]
     fn child_depth(&self, node: &Node) -> Int {
-        node.depth - 1 + Int::from(self.board.in_check())
+        node.depth - 1 + Int::from(self.board.in_check() && !node.is_sacrifice)
     }
 
     #[inline(always)]
@@ -102,7 +120,7 @@ impl Searcher {
         if self.may_be_pruned(node, common) {
             self.probe(node)
         } else {
-            self.scout(node)
+            self.reduce_or_scout(node)
         }
     }
 
@@ -163,7 +181,7 @@ impl Searcher {
     #[inline(always)]
     pub(super) fn end_pass(&mut self, node: &mut Node, common: &Common) -> Step {
         match node.purpose {
-            Purpose::Root => Step::Done,
+            Purpose::Root => self.end_root_pass(node),
             Purpose::Job => self.send_result(node, &common.post),
             _ if node.abandoned => Step::Return,
             Purpose::Main => self.conclude(node, common),
@@ -173,7 +191,7 @@ impl Searcher {
     }
 
     fn conclude(&mut self, node: &Node, common: &Common) -> Step {
-        if node.tried == 0 {
+        if node.score == NO_SCORE {
             return self.give_back(if node.in_check {
                 mated_at(self.ply)
             } else {
@@ -181,7 +199,7 @@ impl Searcher {
             });
         }
         let bound = if node.score >= node.beta {
-            self.reward(node.best, node.depth);
+            self.reward(node);
             Bound::LOWER
         } else if node.best == Move::NONE {
             Bound::UPPER

@@ -128,3 +128,18 @@ proptest! {
         }
     }
 }
+
+/// With no weights the score is zero, unless that of the pawns is remembered.
+#[test]
+fn the_pawns_are_remembered_unless_the_cache_is_off() {
+    let ahead = board("4k3/8/8/8/8/8/PPP5/4K3 w - -");
+    for is_off in [false, true] {
+        let mut evaluator = Box::<Evaluator>::default();
+        evaluator.pawns.is_off = is_off;
+        evaluator.evaluate(&ahead);
+        assert_eq!(
+            evaluator.evaluate_by(&ahead, &Default::default()) == 0,
+            is_off
+        );
+    }
+}

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{board, find, legal_moves, name};
 use crate::board::{Board, Snapshot, Undo};
-use crate::moves::{MOVE_WIDTH, Move, MoveList};
+use crate::moves::{CASTLING, MOVE_WIDTH, Move, MoveList};
 
 /// Lists moves in the stages that the search does.
 fn list_by_stages(board: &Board, list: &mut MoveList, start: Int) -> Int {
@@ -148,6 +148,26 @@ proptest! {
             prop_assert_eq!(&copy, &played);
             copy.take_back(chosen, &undo);
             prop_assert_eq!(&copy, &before);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn a_quiet_check_is_known_before_it_is_made(game in games(160)) {
+        for (_, oracle) in &game.steps {
+            let before = board(&oracle.to_string());
+            for (name, legal) in oracle_moves(oracle) {
+                let chosen = find(&before, &name);
+                if before.is_quiet(chosen) && chosen.kind() != CASTLING {
+                    let mut after = oracle.clone();
+                    after.play(legal);
+                    let checks = !after.checkers().is_empty();
+                    prop_assert_eq!(before.gives_check(chosen), checks, "{} {}", oracle, name);
+                }
+            }
         }
     }
 }

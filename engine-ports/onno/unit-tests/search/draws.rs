@@ -8,7 +8,8 @@ use super::{Rig, with_room};
 use crate::search::Common;
 use crate::tests::{board, find};
 
-const EXACT: &str = "SET HASH 0\nSET NULL 0\nSET BAD 0\nSET SEE 0\n";
+const EXACT: &str =
+    "SET HASH 0\nSET NULL 0\nSET BAD 0\nSET LMR 0\nSET HISTORY 0\nSET FUTILE 0\nSET SEE 0\n";
 
 fn ask(requests: &str) -> String {
     with_room(|| transcript(requests, || crate::main(&Common::default())))

@@ -16,7 +16,7 @@ use crate::tests::{board, name};
 const ZUGZWANG: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
 
 /// The nodes of some searches, as a share of those that they take with a feature off.
-fn share_of_nodes(depth: Int, turn_off: fn(&mut Options)) -> f64 {
+pub fn share_of_nodes(depth: Int, turn_off: fn(&mut Options)) -> f64 {
     let total = |change: fn(&mut Options)| -> i64 {
         let nodes = |fen| Rig::alone(fen).with(change).search(depth).nodes();
         [MIDDLE_GAME, KIWIPETE].map(nodes).iter().sum()
@@ -37,8 +37,15 @@ fn no_step_of_the_loop_makes_more_than_one_move() {
 
 #[test]
 fn the_null_move_spares_nodes() {
-    let share = share_of_nodes(6, |options| options.null_move = false);
-    assert!(share < 0.8, "{share}");
+    // At this depth futility pruning would do most of its work.
+    let [with, without] = [true, false].map(|null_move| {
+        let rig = Rig::alone(MIDDLE_GAME).with(|options| {
+            options.null_move = null_move;
+            options.futility = false;
+        });
+        rig.search(7).nodes()
+    });
+    assert!(10 * with < 8 * without, "{with} {without}");
 }
 
 #[test]
@@ -88,7 +95,8 @@ fn bad_pruning_spares_nodes() {
 fn bad_pruning_skips_just_the_moves_that_lose_more_than_a_pawn_three_plies_shallower() {
     let (mut skipped, mut searched) = (0, 0);
     let mut next = None;
-    Rig::alone(MIDDLE_GAME).watch(6, |rig, _| {
+    let mut rig = Rig::alone(MIDDLE_GAME).with(|options| options.reductions = false);
+    rig.watch(6, |rig, _| {
         let cpu = &rig.cpus[0];
         let call = cpu.searcher.call;
         match next.take() {
@@ -176,10 +184,14 @@ fn nearly_every_cutoff_comes_from_the_first_move() {
 }
 
 #[test]
-fn a_node_that_is_not_cut_short_tries_each_legal_move_once() {
+fn without_pruning_a_node_that_is_not_cut_short_tries_each_legal_move_once() {
     let mut nodes = 0;
     let mut list = Box::default();
-    Rig::alone(KIWIPETE).at_each(Step::Join, 5, |cpu| {
+    let mut rig = Rig::alone(KIWIPETE).with(|options| {
+        options.history_pruning = false;
+        options.futility = false;
+    });
+    rig.at_each(Step::Join, 5, |cpu| {
         if !cpu.node().is_over() {
             assert_eq!(
                 cpu.node().tried,

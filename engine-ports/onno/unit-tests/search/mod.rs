@@ -1,7 +1,9 @@
 //! Tests that drive the search's loop a step at a time, on one CPU or on several in turn.
 
+mod aspiration;
 mod draws;
 mod features;
+mod late_moves;
 mod minimax;
 mod node_types;
 mod playing;
@@ -97,6 +99,10 @@ impl Rig {
         self.with(|options| {
             options.null_move = false;
             options.bad_pruning = false;
+            options.reductions = false;
+            options.history_pruning = false;
+            options.futility = false;
+            options.safe_checks = false;
             options.exchange_pruning = false;
         })
     }
@@ -139,9 +145,10 @@ impl Rig {
             let count = searcher.begin_search(&mut nodes[0], &self.common, &self.go);
             for iteration in 1..=depth {
                 let master = &mut self.cpus[0];
-                master
-                    .searcher
-                    .begin_iteration(&mut master.nodes[0], count, iteration);
+                let root = &mut master.nodes[0];
+                let guess = root.score;
+                master.searcher.begin_iteration(root, count, iteration);
+                master.searcher.aspire(root, guess);
                 master.step = Step::NextMove;
                 while self.cpus[0].step != Step::Done {
                     self.take_turn(&mut observer);

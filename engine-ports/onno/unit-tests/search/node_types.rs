@@ -71,7 +71,8 @@ fn rule_7_the_first_node_of_a_verification_is_a_cut_node() {
     // Only an all node shows the rule at work, and few of those are deep enough to verify.
     let mut at_all_nodes = 0;
     let ending = "8/5pk1/4p1p1/3n3p/7P/2r2NP1/R4PK1/8 w - -";
-    Rig::alone(ending).at_each(Step::NextMove, 8, |cpu| {
+    let mut rig = Rig::alone(ending).with(|options| options.reductions = false);
+    rig.at_each(Step::NextMove, 9, |cpu| {
         if cpu.node().purpose == Purpose::Verification {
             assert_eq!(cpu.node().expected, Cut);
             at_all_nodes += usize::from(cpu.node().given.expected == All);
@@ -116,7 +117,9 @@ fn rule_11_the_children_of_an_all_node_are_cut_nodes() {
 #[test]
 fn most_nodes_turn_out_as_expected() {
     let mut right_and_wrong = [[0; 2]; 3];
-    Rig::alone(MIDDLE_GAME).at_each(Step::Join, 6, |cpu| {
+    // In a narrow window, a PV node often fails.
+    let mut rig = Rig::alone(MIDDLE_GAME).with(|options| options.aspiration = false);
+    rig.at_each(Step::Join, 6, |cpu| {
         let node = cpu.node();
         let actual = match node.score {
             score if score >= node.given.beta => Cut,

@@ -62,7 +62,9 @@ proptest! {
 #[test]
 fn each_option_changes_the_search_until_it_is_set_back() {
     let usual = best(MIDDLE_GAME, "GO DEPTH 6");
-    for option in ["NULL", "VERIFY", "BAD", "IID", "SEE"] {
+    for option in [
+        "NULL", "VERIFY", "BAD", "LMR", "HISTORY", "WINDOW", "IID", "SEE", "FUTILE", "SAFE",
+    ] {
         let requests = format!("SET {option} 0\nGO DEPTH 6\nSET {option} 1\nGO DEPTH 6\n");
         let printed = ask(&(position(MIDDLE_GAME) + &requests));
         let answers = lines(&printed, "BEST");
@@ -119,15 +121,52 @@ fn a_finished_game_has_no_move() {
     assert!(stalemated.starts_with("NONE") && field(&stalemated, "SCORE") == 0);
 }
 
-/// Every move of this mate in three is a check.
+/// Every move of this mate in three is a check, and the first gives up a bishop.
 #[test]
 fn checks_are_extended_and_the_table_keeps_a_mate_at_its_distance() {
     let fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -";
-    assert_eq!(score(fen, "GO DEPTH 3"), MATE_SCORE - 5);
+    assert_eq!(score(fen, "SET SAFE 0\nGO DEPTH 3"), MATE_SCORE - 5);
+    assert!(score(fen, "GO DEPTH 3") < MATE_SCORE - 5);
+    assert_eq!(score(fen, "GO DEPTH 4"), MATE_SCORE - 5);
     assert_eq!(
         score(fen, "GO DEPTH 5\nMOVE F8C5\nGO DEPTH 4"),
         4 - MATE_SCORE
     );
+}
+
+/// 1. Qg6 is quiet, and leaves the queen to be taken.
+#[test]
+fn a_mate_that_begins_with_a_quiet_move_is_found() {
+    let fen = "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - -";
+    for request in ["GO NODES 200000", "GO MATE 2"] {
+        let answer = best(fen, request);
+        assert!(answer.starts_with("G3G6"), "{answer}");
+        assert_eq!(field(&answer, "SCORE"), MATE_SCORE - 3);
+    }
+}
+
+#[test]
+fn a_search_for_mate_neither_reduces_nor_prunes() {
+    let plain = best(
+        MIDDLE_GAME,
+        "SET LMR 0\nSET HISTORY 0\nSET FUTILE 0\nGO MATE 3",
+    );
+    assert_eq!(best(MIDDLE_GAME, "GO MATE 3"), plain);
+}
+
+#[test]
+fn an_analysis_reduces_prunes_and_aspires() {
+    let usual = best(MIDDLE_GAME, "GO DEPTH 6 LINES 2");
+    for option in ["LMR", "HISTORY", "WINDOW"] {
+        let requests = format!("SET {option} 0\nGO DEPTH 6 LINES 2");
+        assert_ne!(best(MIDDLE_GAME, &requests), usual, "{option}");
+    }
+}
+
+#[test]
+fn the_pawn_cache_changes_nothing_in_the_tree() {
+    let usual = best(KIWIPETE, "GO DEPTH 4");
+    assert_eq!(best(KIWIPETE, "SET PAWNS 0\nGO DEPTH 4"), usual);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod attacks;
 mod draws;
 mod play;
 mod set_up;
+mod take_back;
 
 use ironmate_bitboard::chess::{PAWN, RANK_1, RANK_8, bit, opponent};
 use ironmate_bitboard::draws::clock_key;
@@ -48,6 +49,8 @@ pub struct State {
 #[derive(Default)]
 pub struct Board {
     pub scan: Scan,
+    /// Whether taking a move back updates the attack tables, instead of restoring a copy.
+    reverses_attacks: bool,
     pub side: Int,
     /// Moves made since the root.
     pub ply: Int,

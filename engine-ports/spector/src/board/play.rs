@@ -1,4 +1,4 @@
-//! Making moves and taking them back.
+//! Making moves.
 
 use ironmate_bitboard::chess::{KING, MISSING, PAWN, ROOK, bit, opponent, pawn_step};
 use ironmate_machine::cray::Int;
@@ -75,8 +75,10 @@ impl Board {
         if !self.is_saved {
             self.record_key();
             self.earlier[self.ply] = self.state;
-            self.earlier_combined[self.ply] = self.attacks.combined;
-            self.saved.save(&self.attacks, self.ply);
+            if !self.reverses_attacks {
+                self.earlier_combined[self.ply] = self.attacks.combined;
+                self.saved.save(&self.attacks, self.ply);
+            }
         }
         self.is_saved = false;
         self.path[self.ply] = made;
@@ -147,7 +149,7 @@ impl Board {
 
     /// Empties a square. Only rare moves come this way, so the scan is chosen at each use.
     #[inline(never)]
-    fn lift(&mut self, square: Int, side: Int) {
+    pub(super) fn lift(&mut self, square: Int, side: Int) {
         self.remove(self.scan, self.squares[square], side, square);
         self.open_lines(self.scan, square);
     }
@@ -158,53 +160,10 @@ impl Board {
         self.close_lines(self.scan, square);
         self.put(self.scan, piece, side, square);
     }
-
-    /// Takes back the last move made.
-    pub fn take_back(&mut self, made: Move) {
-        let enemy = self.side;
-        let side = opponent(enemy);
-        let taken = self.state.taken;
-        let mut piece = self.squares[made.to()];
-        let mut scene = made.to();
-        self.squares[scene] = MISSING;
-        self.toggle(piece, side, scene);
-        if made.kind() != PLAIN {
-            if made.kind() == CASTLING {
-                self.squares[rook_destination(made)] = MISSING;
-                self.toggle(ROOK + side, side, rook_destination(made));
-                self.replace(ROOK + side, side, rook_origin(made));
-            } else if made.kind() == EN_PASSANT {
-                scene -= pawn_step(side);
-            } else {
-                piece = PAWN + side;
-            }
-        }
-        self.replace(piece, side, made.from());
-        if taken != MISSING {
-            self.replace(taken, enemy, scene);
-        }
-        self.take_back_pass();
-        self.attacks.combined = self.earlier_combined[self.ply];
-        self.saved.restore(&mut self.attacks, self.ply);
-    }
-
-    #[inline(always)]
-    pub fn take_back_pass(&mut self) {
-        self.ply -= 1;
-        self.side = opponent(self.side);
-        self.state = self.earlier[self.ply];
-        self.is_saved = true;
-    }
-
-    #[inline(always)]
-    fn replace(&mut self, piece: Int, side: Int, square: Int) {
-        self.squares[square] = piece;
-        self.toggle(piece, side, square);
-    }
 }
 
 #[inline(always)]
-fn rook_origin(castling: Move) -> Int {
+pub(super) fn rook_origin(castling: Move) -> Int {
     let king = castling.from();
     if castling.to() > king {
         king + 3
@@ -214,6 +173,6 @@ fn rook_origin(castling: Move) -> Int {
 }
 
 #[inline(always)]
-fn rook_destination(castling: Move) -> Int {
+pub(super) fn rook_destination(castling: Move) -> Int {
     (castling.from() + castling.to()) / 2
 }

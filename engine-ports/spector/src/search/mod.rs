@@ -33,6 +33,8 @@ pub struct Options {
     pub best_replies: bool,
     /// Whether material alone may decide a position that is far outside the window.
     pub margins: bool,
+    /// Whether quiescence leaves out the captures that lose material.
+    pub exchange_pruning: bool,
 }
 
 #[derive(Default)]
@@ -59,6 +61,7 @@ impl Searcher {
             killers: true,
             best_replies: true,
             margins: true,
+            exchange_pruning: true,
         };
         self.table.resize(MAX_INDEX_BITS);
     }

@@ -211,6 +211,11 @@ impl Picker {
 
 /// Whether a capture or promotion loses material, or makes less than a queen.
 #[inline(always)]
-pub fn is_doubtful(board: &Board, capture: Move) -> bool {
-    capture.is_promotion() && capture.kind() != QUEEN || loses_material(board, capture)
+fn is_doubtful(board: &Board, capture: Move) -> bool {
+    is_underpromotion(capture) || loses_material(board, capture)
+}
+
+#[inline(always)]
+pub fn is_underpromotion(tried: Move) -> bool {
+    tried.is_promotion() && tried.kind() != QUEEN
 }

@@ -5,8 +5,8 @@ use ironmate_machine::cray::Int;
 use ironmate_protocol::cray::{DRAW, mated_at};
 
 use super::Searcher;
-use super::order::is_doubtful;
-use crate::generate::{list_captures, list_evasions, pins};
+use super::order::is_underpromotion;
+use crate::generate::{list_captures, list_evasions, loses_material, pins};
 use crate::moves::{MAX_PLY, Move};
 use crate::tables::VALUE;
 
@@ -94,6 +94,7 @@ impl Searcher {
     fn is_idle(&self, capture: Move, beyond: Int) -> bool {
         let board = &self.board;
         beyond >= FREE_PLIES && capture.to() != board.path[board.ply - 1].to()
-            || is_doubtful(board, capture)
+            || is_underpromotion(capture)
+            || self.options.exchange_pruning && loses_material(board, capture)
     }
 }

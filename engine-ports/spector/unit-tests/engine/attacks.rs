@@ -82,9 +82,10 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn the_tables_are_right_after_each_move_and_each_take_back(game in games(60), by_table: bool) {
+    fn the_tables_are_right_after_each_move_and_each_take_back(game in games(60), by_table: bool, copies: bool) {
         let mut searcher = searcher_at(&game.start.to_string());
         searcher.board.scan = if by_table { Scan::Table } else { Scan::Instruction };
+        searcher.board.copy_attacks(copies);
         let mut trail = Vec::new();
         let mut before = &game.start;
         for (name, after) in &game.steps {

@@ -54,6 +54,24 @@ fn the_table_solves_a_deep_pawn_ending() {
 }
 
 #[test]
+fn the_way_of_taking_back_changes_nothing_in_the_tree() {
+    let search = position(KIWIPETE) + "GO DEPTH 4\n";
+    let [reversing, copying] = [0, 1].map(|copy| ask(&format!("SET COPY {copy}\n{search}")));
+    assert_eq!(reversing, copying);
+}
+
+/// Whatever White plays, Black's only capture is the queen's, of a pawn that is defended.
+#[test]
+fn quiescence_tries_a_losing_capture_only_if_told_to() {
+    let search = position("3q3k/8/8/3P4/2P1P3/8/8/K7 w - -") + "GO DEPTH 1\n";
+    let [all, sound] = [0, 1].map(|see| {
+        let printed = ask(&format!("SET MARGINS 0\nSET SEE {see}\n{search}"));
+        ironmate_testing::field(ironmate_testing::lines(&printed, "BEST")[0], "NODES")
+    });
+    assert!(all > sound, "{all} {sound}");
+}
+
+#[test]
 fn the_bit_routines_change_nothing_in_the_tree() {
     let search = |scan, count| {
         ask(&format!(

@@ -12,7 +12,8 @@ use crate::moves::{CASTLING, EN_PASSANT, Move, PLAIN};
 #[test]
 fn perft_gives_the_published_counts() {
     check_perft(ask, 4);
-    check_perft(|requests| ask(&format!("SET SCAN 1\n{requests}")), 3);
+    check_perft(|requests| ask(&format!("SET SCAN 0\n{requests}")), 3);
+    check_perft(|requests| ask(&format!("SET COPY 0\n{requests}")), 4);
 }
 
 #[test]

@@ -33,8 +33,13 @@ impl Searcher {
         options.null_move = endpoint.take(post) != 0;
         options.verification = endpoint.take(post) != 0;
         options.bad_pruning = endpoint.take(post) != 0;
+        options.reductions = endpoint.take(post) != 0;
+        options.history_pruning = endpoint.take(post) != 0;
+        options.futility = endpoint.take(post) != 0;
+        options.safe_checks = endpoint.take(post) != 0;
         options.deepening = endpoint.take(post) != 0;
         options.exchange_pruning = endpoint.take(post) != 0;
+        self.evaluator.pawns.is_off = endpoint.take(post) != 0;
         self.view.index_mask = endpoint.take(post);
         self.view.salt = endpoint.take(post);
         self.view.search = endpoint.take(post);
@@ -74,6 +79,7 @@ impl Searcher {
         node.split.outer = self.member.ancestry;
         self.member.ancestry = Ancestry(endpoint.take(post));
         let brother = Move(endpoint.take(post));
+        let lateness = endpoint.take_int(post);
         for earlier in 0..ply {
             let wanted = Move(self.member.endpoint.take(post));
             self.steer(earlier, wanted);
@@ -82,7 +88,7 @@ impl Searcher {
         self.ply = ply;
         self.pv.clear(ply);
         node.in_check = self.board.in_check();
-        self.try_move(node, common, brother)
+        self.try_move(node, common, brother, lateness)
     }
 
     pub(super) fn read_window(&mut self, nodes: &mut Nodes, post: &Post, owner: Int) {

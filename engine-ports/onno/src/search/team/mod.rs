@@ -62,7 +62,7 @@ pub struct Split {
     /// The ancestry of the job that this node is part of.
     ancestry: Ancestry,
     /// For a job: whose it is, and the ply at which this CPU was waiting when it came.
-    owner: Int,
+    pub owner: Int,
     waited_at: Int,
     /// For a job: the ancestry to go back to.
     outer: Ancestry,

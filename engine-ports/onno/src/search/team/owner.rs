@@ -23,8 +23,13 @@ impl Searcher {
             endpoint.put(post, u64::from(options.null_move));
             endpoint.put(post, u64::from(options.verification));
             endpoint.put(post, u64::from(options.bad_pruning));
+            endpoint.put(post, u64::from(options.reductions));
+            endpoint.put(post, u64::from(options.history_pruning));
+            endpoint.put(post, u64::from(options.futility));
+            endpoint.put(post, u64::from(options.safe_checks));
             endpoint.put(post, u64::from(options.deepening));
             endpoint.put(post, u64::from(options.exchange_pruning));
+            endpoint.put(post, u64::from(self.evaluator.pawns.is_off));
             endpoint.put(post, self.view.index_mask);
             endpoint.put(post, self.view.salt);
             endpoint.put(post, self.view.search);
@@ -84,6 +89,7 @@ impl Searcher {
         endpoint.put_int(post, node.expected as Int);
         endpoint.put(post, node.split.ancestry.through(endpoint.cpu, ply).0);
         endpoint.put(post, node.picker.take(&self.moves).0);
+        endpoint.put_int(post, node.picker.lateness());
         for step in 0..ply {
             endpoint.put(post, self.trail.path[step].0);
         }

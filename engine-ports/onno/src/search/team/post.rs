@@ -15,7 +15,8 @@ pub enum Message {
     Root,
     /// Some CPU wants work.
     Request,
-    /// A move to search: its node's ply, depth, window, type and ancestry, the move, and the path.
+    /// A move to search: its node's ply, depth, window, type and ancestry, the move and its
+    /// lateness, and the path.
     Job,
     /// A job's alpha has risen: the ply, and alpha.
     Window,
