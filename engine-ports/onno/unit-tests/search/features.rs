@@ -37,13 +37,15 @@ fn no_step_of_the_loop_makes_more_than_one_move() {
 
 #[test]
 fn the_null_move_spares_nodes() {
-    // At this depth futility pruning would do most of its work.
+    // At this depth the other ways to prune would do most of its work.
     let [with, without] = [true, false].map(|null_move| {
-        let rig = Rig::alone(MIDDLE_GAME).with(|options| {
-            options.null_move = null_move;
-            options.futility = false;
-        });
-        rig.search(7).nodes()
+        let nodes = |fen| {
+            let rig = Rig::alone(fen).thorough();
+            rig.with(|options| options.null_move = null_move)
+                .search(6)
+                .nodes()
+        };
+        nodes(MIDDLE_GAME) + nodes(KIWIPETE)
     });
     assert!(10 * with < 8 * without, "{with} {without}");
 }
@@ -187,18 +189,16 @@ fn nearly_every_cutoff_comes_from_the_first_move() {
 fn without_pruning_a_node_that_is_not_cut_short_tries_each_legal_move_once() {
     let mut nodes = 0;
     let mut list = Box::default();
-    let mut rig = Rig::alone(KIWIPETE).with(|options| {
-        options.history_pruning = false;
-        options.futility = false;
-    });
-    rig.at_each(Step::Join, 5, |cpu| {
-        if !cpu.node().is_over() {
-            assert_eq!(
-                cpu.node().tried,
-                cpu.searcher.board.list_legal(&mut list, 0)
-            );
-            nodes += 1;
-        }
-    });
+    Rig::alone(KIWIPETE)
+        .thorough()
+        .at_each(Step::Join, 5, |cpu| {
+            if !cpu.node().is_over() {
+                assert_eq!(
+                    cpu.node().tried,
+                    cpu.searcher.board.list_legal(&mut list, 0)
+                );
+                nodes += 1;
+            }
+        });
     assert!(nodes > 100);
 }

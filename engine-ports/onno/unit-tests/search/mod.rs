@@ -93,15 +93,21 @@ impl Rig {
         self
     }
 
-    /// Turns off all that can make the score differ from that of minimax.
-    pub fn exact(mut self) -> Self {
-        self.master().view.resize(0);
+    /// Has every node search all its moves, and the late ones as deeply as the rest.
+    pub fn thorough(self) -> Self {
         self.with(|options| {
-            options.null_move = false;
-            options.bad_pruning = false;
             options.reductions = false;
             options.history_pruning = false;
             options.futility = false;
+        })
+    }
+
+    /// Turns off all that can make the score differ from that of minimax.
+    pub fn exact(mut self) -> Self {
+        self.master().view.resize(0);
+        self.thorough().with(|options| {
+            options.null_move = false;
+            options.bad_pruning = false;
             options.safe_checks = false;
             options.exchange_pruning = false;
         })

@@ -117,8 +117,10 @@ fn rule_11_the_children_of_an_all_node_are_cut_nodes() {
 #[test]
 fn most_nodes_turn_out_as_expected() {
     let mut right_and_wrong = [[0; 2]; 3];
-    // In a narrow window, a PV node often fails.
-    let mut rig = Rig::alone(MIDDLE_GAME).with(|options| options.aspiration = false);
+    // A PV node often fails in a narrow window, or after a scout that left out the refutation.
+    let mut rig = Rig::alone(MIDDLE_GAME)
+        .thorough()
+        .with(|options| options.aspiration = false);
     rig.at_each(Step::Join, 6, |cpu| {
         let node = cpu.node();
         let actual = match node.score {
