@@ -1,117 +1,117 @@
 ironmate-profile 1
 # Each function's calls and Rust path. Below it, for each of its branches that ran, a hash of the
 # branch's source, and how often its test held and failed.
-fn 1001259 ironmate_bitboard::chess::beside
-fn 16153477 ironmate_bitboard::chess::bit
-fn 3554054 ironmate_bitboard::chess::count
-fn 108288 ironmate_bitboard::chess::distance
-  0c77a730 46648 61640
-  ad8edb40 12935 95353
-  fdbb1a51 39721 68567
-fn 1177539 ironmate_bitboard::chess::east
-fn 240056 ironmate_bitboard::chess::file_of
-fn 6896840 ironmate_bitboard::chess::first
-fn 2168764 ironmate_bitboard::chess::forward
-  f6c06619 1082950 1085814
-fn 771351 ironmate_bitboard::chess::member
-fn 3179028 ironmate_bitboard::chess::opponent
-fn 828919 ironmate_bitboard::chess::pawn_attacks
-fn 167946 ironmate_bitboard::chess::pawn_step
-fn 3606922 ironmate_bitboard::chess::place
-fn 310273 ironmate_bitboard::chess::rank_of
-fn 1177539 ironmate_bitboard::chess::west
-fn 504 ironmate_bitboard::console::Console::next_task
-  15870060 0 348
-  361f238c 0 156
-  3a3eb891 0 156
-  51caa450 156 348
-  5c471c14 156 0
-  985070c5 0 192
-  98fb30c6 0 156
-  9e1c631e 36 156
-  a1f6e361 156 348
-  ac735b25 156 0
-  ba951357 156 192
-  d2157b30 0 504
-  f8274a83 0 348
+fn 1109061 ironmate_bitboard::chess::beside
+fn 16738569 ironmate_bitboard::chess::bit
+fn 3846838 ironmate_bitboard::chess::count
+fn 116850 ironmate_bitboard::chess::distance
+  0c77a730 51812 65038
+  ad8edb40 14798 102052
+  fdbb1a51 43300 73550
+fn 1300145 ironmate_bitboard::chess::east
+fn 259580 ironmate_bitboard::chess::file_of
+fn 7061460 ironmate_bitboard::chess::first
+fn 2378301 ironmate_bitboard::chess::forward
+  f6c06619 1189079 1189222
+fn 773267 ironmate_bitboard::chess::member
+fn 3465012 ironmate_bitboard::chess::opponent
+fn 903981 ironmate_bitboard::chess::pawn_attacks
+fn 182668 ironmate_bitboard::chess::pawn_step
+fn 3914176 ironmate_bitboard::chess::place
+fn 333812 ironmate_bitboard::chess::rank_of
+fn 1300145 ironmate_bitboard::chess::west
+fn 564 ironmate_bitboard::console::Console::next_task
+  15870060 0 393
+  361f238c 0 171
+  3a3eb891 0 171
+  51caa450 171 393
+  5c471c14 171 0
+  985070c5 0 222
+  98fb30c6 0 171
+  9e1c631e 51 171
+  a1f6e361 171 393
+  ac735b25 171 0
+  ba951357 171 222
+  d2157b30 0 564
+  f8274a83 0 393
 fn 0 ironmate_bitboard::console::Console::reply_from_book
 fn 0 ironmate_bitboard::console::Console::reply_move
-fn 36 ironmate_bitboard::console::Console::reply_setting
-  0a39d88b 10 26
-  4b001d2e 0 26
-  52d1f3f3 10 0
+fn 51 ironmate_bitboard::console::Console::reply_setting
+  0a39d88b 15 36
+  4b001d2e 0 36
+  52d1f3f3 15 0
 fn 0 ironmate_bitboard::console::Console::show_line
-fn 36 ironmate_bitboard::console::Setting::reply
-  16f9c322 36 0
-fn 243 ironmate_bitboard::console::Setting::takes
-  2c8fe562 36 0
-  7ae4df66 207 36
-  f8cc161a 36 0
-fn 156 ironmate_bitboard::console::reply_best
-  9ae3de56 0 156
-fn 156 ironmate_bitboard::console::reply_perft
-fn 169 ironmate_bitboard::draws::clock_key
-  e0b24be6 169 0
-fn 4422 ironmate_bitboard::draws::fifty_moves_in_reach
-  047aedad 0 4422
-fn 1851140 ironmate_bitboard::moves::Move::from
-fn 22957 ironmate_bitboard::moves::Move::is_promotion
-  4860adc2 18 22939
-fn 2057959 ironmate_bitboard::moves::Move::kind
+fn 51 ironmate_bitboard::console::Setting::reply
+  16f9c322 51 0
+fn 618 ironmate_bitboard::console::Setting::takes
+  2c8fe562 51 0
+  7ae4df66 567 51
+  f8cc161a 51 0
+fn 171 ironmate_bitboard::console::reply_best
+  9ae3de56 0 171
+fn 171 ironmate_bitboard::console::reply_perft
+fn 189 ironmate_bitboard::draws::clock_key
+  e0b24be6 189 0
+fn 4804 ironmate_bitboard::draws::fifty_moves_in_reach
+  047aedad 0 4804
+fn 2019195 ironmate_bitboard::moves::Move::from
+fn 25642 ironmate_bitboard::moves::Move::is_promotion
+  4860adc2 18 25624
+fn 2243925 ironmate_bitboard::moves::Move::kind
 fn 0 ironmate_bitboard::moves::Move::matches
-fn 1139103 ironmate_bitboard::moves::Move::new
-fn 156 ironmate_bitboard::moves::Move::pack
-fn 942 ironmate_bitboard::moves::Move::print
-fn 1098 ironmate_bitboard::moves::Move::protocol_promotion
-  5d7d80dc 0 1098
-fn 266391 ironmate_bitboard::moves::Move::ranked
-fn 112898 ironmate_bitboard::moves::Move::stepping
-fn 1906224 ironmate_bitboard::moves::Move::to
-fn 473071 ironmate_bitboard::moves::Move::unpack
-fn 9984 ironmate_bitboard::setup::attacks
-  05f60025 0 104
+fn 1158396 ironmate_bitboard::moves::Move::new
+fn 171 ironmate_bitboard::moves::Move::pack
+fn 1032 ironmate_bitboard::moves::Move::print
+fn 1203 ironmate_bitboard::moves::Move::protocol_promotion
+  5d7d80dc 0 1203
+fn 283199 ironmate_bitboard::moves::Move::ranked
+fn 130484 ironmate_bitboard::moves::Move::stepping
+fn 2079254 ironmate_bitboard::moves::Move::to
+fn 512623 ironmate_bitboard::moves::Move::unpack
+fn 10944 ironmate_bitboard::setup::attacks
+  05f60025 0 114
   26948599 0 6
-  2fafee38 178 8620
-  3429cefb 1296 8688
-  37b585b7 18 220
-  3cf1be8f 5344 4640
-  3d23925a 6 172
-  3e6c1695 46 58
-  455b373c 104 8798
-  4c6d015c 3888 6096
-  4de75962 40 116
-  5bb0149e 250 676
-  69515bae 156 0
-  8a41794a 8736 1248
-  8d4fd16b 0 108
-  95370e39 120 8262
-  9c99406d 3408 6576
-  9cf5a8af 0 156
-  9e139873 80 76
-  a494d20e 1092 7644
-  ad8edb40 2144 7840
+  2fafee38 198 9435
+  3429cefb 1416 9528
+  37b585b7 18 240
+  3cf1be8f 5904 5040
+  3d23925a 6 192
+  3e6c1695 51 63
+  455b373c 114 9633
+  4c6d015c 4368 6576
+  4de75962 45 126
+  5bb0149e 270 756
+  69515bae 171 0
+  8a41794a 9576 1368
+  8d4fd16b 0 123
+  95370e39 135 9042
+  9c99406d 3648 7296
+  9cf5a8af 0 171
+  9e139873 90 81
+  a494d20e 1197 8379
+  ad8edb40 2304 8640
   c6ed03bb 0 12
   d6684688 0 18
-  d6a5667b 926 8902
-  dce04903 0 250
-  e78946a6 108 12
-  ebf745c8 238 8382
-  ecc57f7e 1072 8912
-  ee3fd784 256 670
-  faa9e076 156 9828
-  fdbb1a51 4672 5312
+  d6a5667b 1026 9747
+  dce04903 0 270
+  e78946a6 123 12
+  ebf745c8 258 9177
+  ecc57f7e 1152 9792
+  ee3fd784 276 750
+  faa9e076 171 10773
+  fdbb1a51 5232 5712
 fn 36 ironmate_bitboard::setup::first_blocker
   2dd43988 102 36
-fn 156 ironmate_bitboard::setup::king_can_be_taken
-  064c2c90 9984 156
-  40c773fd 4888 156
-  f97b986b 0 9984
-fn 15028 ironmate_bitboard::setup::piece_on
-  4ebb736a 2466 12562
-  ad8edb40 2466 12562
+fn 171 ironmate_bitboard::setup::king_can_be_taken
+  064c2c90 10944 171
+  40c773fd 5253 171
+  f97b986b 0 10944
+fn 16368 ironmate_bitboard::setup::piece_on
+  4ebb736a 2691 13677
+  ad8edb40 2691 13677
 fn 0 ironmate_bitboard::setup::protocol_kind
-fn 322 ironmate_bitboard::setup::side_to_move
-  692c5321 162 160
+fn 357 ironmate_bitboard::setup::side_to_move
+  692c5321 177 180
 fn 0 ironmate_book::cray::guest::BookMove::ends_line
 fn 0 ironmate_book::cray::guest::BookMove::from
 fn 0 ironmate_book::cray::guest::BookMove::has_alternative
@@ -119,672 +119,752 @@ fn 0 ironmate_book::cray::guest::BookMove::to
 fn 0 ironmate_book::cray::guest::Cursor::choose
 fn 0 ironmate_book::cray::guest::Cursor::follow
 fn 0 ironmate_book::cray::guest::Cursor::has_moves
-fn 156 ironmate_book::cray::guest::Cursor::leave
+fn 171 ironmate_book::cray::guest::Cursor::leave
 fn 0 ironmate_book::cray::guest::Cursor::restart
 fn 0 ironmate_book::cray::guest::after_replies
 fn 0 ironmate_book::cray::guest::alternative
 fn 0 ironmate_book::cray::guest::at
 fn 0 ironmate_book::cray::guest::scramble
-fn 169 ironmate_lachex::board::Board::begin
-  064c2c90 1014 169
-  4687f23f 82 87
-fn 1148990 ironmate_lachex::board::Board::carry
+fn 189 ironmate_lachex::board::Board::begin
+  064c2c90 1134 189
+  4687f23f 92 97
+fn 1258150 ironmate_lachex::board::Board::carry
 fn 0 ironmate_lachex::board::Board::change_clock_key
-fn 169 ironmate_lachex::board::Board::clear
-  064c2c90 169 0
-  56786ba1 5408 169
-  a6a4aab2 16900 169
+fn 189 ironmate_lachex::board::Board::clear
+  064c2c90 189 0
+  56786ba1 6048 189
+  a6a4aab2 18900 189
 fn 0 ironmate_lachex::board::Board::commit
-fn 34168 ironmate_lachex::board::Board::complete
-  82160cea 6238 952
-  bf1022b3 92 7190
-  cdb4a34f 26886 7282
-fn 175004 ironmate_lachex::board::Board::enemy
-fn 154015 ironmate_lachex::board::Board::enter
-fn 37454 ironmate_lachex::board::Board::is_repetition
-  0cd91ab7 0 37003
-  4c162fa2 177 37277
-  5cc801e0 59 36944
-  724f84fb 451 37003
-fn 2121522 ironmate_lachex::board::Board::king
-fn 150185 ironmate_lachex::board::Board::lift
-fn 50905 ironmate_lachex::board::Board::lose_rights
-  07b9dff5 18106 32799
-  3d46fa8d 717 15276
-  41625002 15993 34912
-  48e1000a 1186 16920
-fn 26886 ironmate_lachex::board::Board::open_en_passant
-  b96b0a50 1514 25372
-fn 4422 ironmate_lachex::board::Board::pass
-fn 906166 ironmate_lachex::board::Board::piece_on
-fn 10956 ironmate_lachex::board::Board::place_from_setup
-  3194771d 332 3758
-  ad8edb40 1876 1882
-  b2ba3e4c 1008 3758
-  b9239fb5 4090 6866
-  d6a5667b 2012 1414
-  faa9e076 332 3426
-  ffe17438 1882 1876
-fn 574495 ironmate_lachex::board::Board::play
-  4ab25595 135713 438782
-  75faaba9 46483 528012
-  af832408 34168 540327
-  efd29935 106109 468386
-fn 18210 ironmate_lachex::board::Board::put
-fn 14380 ironmate_lachex::board::Board::replace
-  2cc7fb8d 12476 1904
-fn 578917 ironmate_lachex::board::Board::set_clock
-  8a953f26 0 578917
-fn 77960 ironmate_lachex::board::Board::set_rights
-  a04651eb 107367 77960
-fn 166 ironmate_lachex::board::Board::set_up
-  064c2c90 10624 166
-  0cd91ab7 0 166
-  56786ba1 2656 166
-  a6a4aab2 5312 166
-  ad8edb40 1876 8748
-  e81d51a7 0 166
-  ea0086d1 332 10292
-fn 574495 ironmate_lachex::board::Board::take_back
-  4ab25595 135805 438690
-  77ae9342 135713 92
-  d04fc8d0 7282 567213
-fn 4422 ironmate_lachex::board::Board::take_back_pass
-fn 168395 ironmate_lachex::board::Board::toggle
-fn 7282 ironmate_lachex::board::Board::undo_completion
-  82160cea 6238 952
-  bf1022b3 92 7190
-fn 280266 ironmate_lachex::board::Signature::toggle
-fn 592705 ironmate_lachex::board::accumulator::Accumulator::add
-fn 397250 ironmate_lachex::board::accumulator::Accumulator::ending
-fn 1837504 ironmate_lachex::board::accumulator::Accumulator::field
-fn 397250 ironmate_lachex::board::accumulator::Accumulator::material
-fn 397250 ironmate_lachex::board::accumulator::Accumulator::opening
-fn 143760 ironmate_lachex::board::accumulator::Accumulator::pawn_hash
-fn 645754 ironmate_lachex::board::accumulator::Accumulator::phase
-fn 150185 ironmate_lachex::board::accumulator::Accumulator::subtract
-fn 3361537 ironmate_lachex::board::first_id
-fn 12476 ironmate_lachex::board::play::rook_home
-  3887b9d4 10054 2422
-fn 21193 ironmate_lachex::board::play::rook_post
-  3887b9d4 16884 4309
+fn 39295 ironmate_lachex::board::Board::complete
+  82160cea 7577 972
+  bf1022b3 92 8549
+  cdb4a34f 30654 8641
+fn 189660 ironmate_lachex::board::Board::enemy
+fn 168079 ironmate_lachex::board::Board::enter
+fn 44136 ironmate_lachex::board::Board::is_repetition
+  0cd91ab7 0 43484
+  4c162fa2 358 43778
+  5cc801e0 73 43411
+  724f84fb 652 43484
+fn 2311289 ironmate_lachex::board::Board::king
+fn 163729 ironmate_lachex::board::Board::lift
+fn 59408 ironmate_lachex::board::Board::lose_rights
+  07b9dff5 18994 40414
+  3d46fa8d 883 17952
+  41625002 18835 40573
+  48e1000a 1538 17456
+fn 30654 ironmate_lachex::board::Board::open_en_passant
+  b96b0a50 1549 29105
+fn 4804 ironmate_lachex::board::Board::pass
+fn 965388 ironmate_lachex::board::Board::piece_on
+fn 12276 ironmate_lachex::board::Board::place_from_setup
+  3194771d 372 4278
+  ad8edb40 2136 2142
+  b2ba3e4c 1113 4278
+  b9239fb5 4650 7626
+  d6a5667b 2292 1614
+  faa9e076 372 3906
+  ffe17438 2142 2136
+fn 629075 ironmate_lachex::board::Board::play
+  4ab25595 146539 482536
+  75faaba9 54604 574471
+  af832408 39295 589780
+  efd29935 117314 511761
+fn 21448 ironmate_lachex::board::Board::put
+fn 17098 ironmate_lachex::board::Board::replace
+  2cc7fb8d 15154 1944
+fn 633879 ironmate_lachex::board::Board::set_clock
+  8a953f26 0 633879
+fn 90251 ironmate_lachex::board::Board::set_rights
+  a04651eb 125518 90251
+fn 186 ironmate_lachex::board::Board::set_up
+  064c2c90 11904 186
+  0cd91ab7 0 186
+  56786ba1 2976 186
+  a6a4aab2 5952 186
+  ad8edb40 2136 9768
+  e81d51a7 0 186
+  ea0086d1 372 11532
+fn 629075 ironmate_lachex::board::Board::take_back
+  4ab25595 146631 482444
+  77ae9342 146539 92
+  d04fc8d0 8641 620434
+fn 4804 ironmate_lachex::board::Board::take_back_pass
+fn 185177 ironmate_lachex::board::Board::toggle
+fn 8641 ironmate_lachex::board::Board::undo_completion
+  82160cea 7577 972
+  bf1022b3 92 8549
+fn 315591 ironmate_lachex::board::Signature::toggle
+fn 650523 ironmate_lachex::board::accumulator::Accumulator::add
+fn 436354 ironmate_lachex::board::accumulator::Accumulator::ending
+fn 2019467 ironmate_lachex::board::accumulator::Accumulator::field
+fn 436354 ironmate_lachex::board::accumulator::Accumulator::material
+fn 436354 ironmate_lachex::board::accumulator::Accumulator::opening
+fn 154942 ironmate_lachex::board::accumulator::Accumulator::pawn_hash
+fn 710405 ironmate_lachex::board::accumulator::Accumulator::phase
+fn 163729 ironmate_lachex::board::accumulator::Accumulator::subtract
+fn 3588231 ironmate_lachex::board::first_id
+fn 15154 ironmate_lachex::board::play::rook_home
+  3887b9d4 12700 2454
+fn 25975 ironmate_lachex::board::play::rook_post
+  3887b9d4 21364 4611
 fn 0 ironmate_lachex::console::find_move
 fn 0 ironmate_lachex::console::list_moves
-fn 5542 ironmate_lachex::console::perft
-  064c2c90 5386 156
-  81ca2dfb 5386 156
-fn 10 ironmate_lachex::console::prepare
-  960110a3 10 0
-  aafbcd08 0 10
-fn 10 ironmate_lachex::console::serve
-  1e8f8a0a 0 348
-  1f65262c 2560 79360
-  2ee068f9 10 630
-  40139f2d 156 192
-  62de4e39 0 156
-  65e1de6b 0 192
-  6f91653d 10 2550
-  72514825 156 348
-  77b39d31 10 4470
-  7f0ca80a 10 3200
-  b90a2c33 156 0
-  cae8d645 0 348
-  cf38e71b 10 3200
-  deb429e8 10 70
-  e45f2bf2 0 156
-  f9eebc31 36 156
-fn 36 ironmate_lachex::console::set_option
-  14941c92 1 24
-  239cf7ea 1 23
-  25a892ca 0 1
-  2a11ffef 6 10
-  69338a8b 1 35
-  75d4d1db 0 1
-  a0f9a2e5 10 25
-  ab6b44bd 6 16
-  d57c53b9 0 1
-  ed6c80fd 1 22
+fn 6057 ironmate_lachex::console::perft
+  064c2c90 5886 171
+  81ca2dfb 5886 171
+fn 15 ironmate_lachex::console::serve
+  1e8f8a0a 0 393
+  1f65262c 3840 119040
+  2ee068f9 15 945
+  40139f2d 171 222
+  62de4e39 0 171
+  65e1de6b 0 222
+  6f91653d 15 3825
+  72514825 171 393
+  77b39d31 15 6705
+  7f0ca80a 15 4800
+  b90a2c33 171 0
+  cae8d645 0 393
+  cf38e71b 15 4800
+  deb429e8 15 105
+  e45f2bf2 0 171
+  f9eebc31 51 171
 fn 0 ironmate_lachex::console::show_evaluation
-fn 20 ironmate_lachex::console::size_table
-fn 143760 ironmate_lachex::evaluate::Evaluator::evaluate
-  4865f9b4 50147 93613
-  93c2c937 0 143760
-fn 614739 ironmate_lachex::evaluate::blend
-fn 248504 ironmate_lachex::evaluate::can_estimate
-  e674f63b 229185 19319
+fn 154942 ironmate_lachex::evaluate::Evaluator::evaluate
+  4865f9b4 52502 102440
+  93c2c937 0 154942
+fn 669520 ironmate_lachex::evaluate::blend
+fn 274051 ironmate_lachex::evaluate::can_estimate
+  e674f63b 254583 19468
 fn 0 ironmate_lachex::evaluate::ending::corrected
-fn 143760 ironmate_lachex::evaluate::ending::correction
-  2c0b80ed 143760 0
-  43060c37 143760 0
-fn 253490 ironmate_lachex::evaluate::estimate
-  93c2c937 0 253490
-fn 541010 ironmate_lachex::evaluate::for_mover
-fn 287520 ironmate_lachex::evaluate::king::danger
-  00fb56e6 0 187277
-  2cb929dc 52691 234829
-  5012cd13 187277 100243
-  58e8719f 52655 36
-fn 143760 ironmate_lachex::evaluate::pawns::PawnCache::look_up
-  5fa1892b 17234 126526
-fn 17234 ironmate_lachex::evaluate::pawns::Structure::analyse
-fn 34468 ironmate_lachex::evaluate::pawns::Structure::analyse_side
-fn 103502 ironmate_lachex::evaluate::pawns::in_front
-  f6c06619 51702 51800
-fn 100294 ironmate_lachex::evaluate::pawns::passed
-  6d7b33f6 73729 100294
-fn 73729 ironmate_lachex::evaluate::pawns::passed_pawn
-  115bf4a2 98 73631
-  42c34f1e 54101 19628
-  5b1ec26f 67037 6692
+fn 154942 ironmate_lachex::evaluate::ending::correction
+  2c0b80ed 154942 0
+  43060c37 154942 0
+fn 281412 ironmate_lachex::evaluate::estimate
+  93c2c937 0 281412
+fn 591296 ironmate_lachex::evaluate::for_mover
+fn 309884 ironmate_lachex::evaluate::king::danger
+  00fb56e6 0 208120
+  2cb929dc 60413 249471
+  5012cd13 208120 101764
+  58e8719f 60377 36
+fn 154942 ironmate_lachex::evaluate::pawns::PawnCache::look_up
+  a5c36a94 20508 134434
+fn 20508 ironmate_lachex::evaluate::pawns::Structure::analyse
+fn 41016 ironmate_lachex::evaluate::pawns::Structure::analyse_side
+fn 123146 ironmate_lachex::evaluate::pawns::in_front
+  f6c06619 61524 61622
+fn 105004 ironmate_lachex::evaluate::pawns::passed
+  6d7b33f6 78224 105004
+fn 78224 ironmate_lachex::evaluate::pawns::passed_pawn
+  115bf4a2 98 78126
+  42c34f1e 58382 19842
+  5b1ec26f 71219 7005
   5f0fdc3e 0 86
   60e17378 86 12
   932321d8 14 72
   f5bc4db5 36 50
-  f6c06619 23869 49860
-fn 287520 ironmate_lachex::evaluate::pieces::Activity::mobility
-fn 287520 ironmate_lachex::evaluate::pieces::Activity::tropism
-fn 287520 ironmate_lachex::evaluate::pieces::activity
-  064c2c90 1047873 280270
-  5475c623 0 287520
-  960110a3 287520 0
-  a1555d83 7250 280270
-  aafbcd08 287520 0
+  f6c06619 25921 52303
+fn 309884 ironmate_lachex::evaluate::pieces::Activity::mobility
+fn 309884 ironmate_lachex::evaluate::pieces::Activity::tropism
+fn 309884 ironmate_lachex::evaluate::pieces::activity
+  064c2c90 1150162 302507
+  5475c623 0 309884
+  960110a3 309884 0
+  a1555d83 7377 302507
+  aafbcd08 309884 0
 fn 0 ironmate_lachex::evaluate::pieces::activity_by_loop
 fn 0 ironmate_lachex::evaluate::pieces::free_on_ray
-fn 287520 ironmate_lachex::evaluate::pieces::posts
-  3f1092af 144384 143136
-  b2bce8f1 80142 64242
-fn 5698 ironmate_lachex::generate::all_moves
-  fbae6d65 5462 236
-fn 204332 ironmate_lachex::generate::bitboards::falling
-fn 30707 ironmate_lachex::generate::bitboards::moves
-  3dfe7292 12530 18177
-  a81b4ac0 59350 30707
-  f84789d1 42816 30707
-fn 204332 ironmate_lachex::generate::bitboards::rising
-fn 19363 ironmate_lachex::generate::can_make
-  2b7ffa59 12127 1692
-  5f8d6e61 17257 2106
-  7130b1fe 1692 0
-  87ad3494 1509 167
-  aace41a3 12010 117
-  cd3e77f7 3438 13819
-  daa8ad34 0 17257
-  dd3e8524 1692 0
-  e458cbd4 1692 0
-  fbae6d65 1676 16
-fn 26886 ironmate_lachex::generate::can_take_en_passant
-  7857ea21 1514 25372
-  827be13e 1514 0
-fn 167144 ironmate_lachex::generate::captures
-  4795d9f1 25714 141430
-fn 53033 ironmate_lachex::generate::castling::has_rights
-  6952e93f 10804 42229
-fn 23954 ironmate_lachex::generate::castling::is_open
-  5c6246f4 9387 14567
-  9d425514 12730 11224
-  ed6e9425 12730 11224
-fn 21482 ironmate_lachex::generate::castling::is_possible
-  0e3707b0 11494 9988
-  2273d420 8717 12765
-  c2703ab3 8261 456
-fn 5462 ironmate_lachex::generate::castling::list_open
-  3cee647e 4226 1236
-  4dee5bba 446 790
-  ed4d2639 224 1012
-fn 47571 ironmate_lachex::generate::castling::list_possible
-  3cee647e 38003 9568
-  691bacec 1195 8373
-  c2f2405e 4919 4649
-fn 44159 ironmate_lachex::generate::check_mask
-  158ec572 84 44075
-fn 574758 ironmate_lachex::generate::checks_after_move
-  960110a3 574758 0
-  c14a7b26 341544 233214
-  d90e834f 198612 34602
-fn 341544 ironmate_lachex::generate::checks_by_other_detector
-  f072a593 25879 315665
-fn 123075 ironmate_lachex::generate::compass::diagonal_movers
-fn 4493280 ironmate_lachex::generate::compass::room
-fn 123075 ironmate_lachex::generate::compass::straight_movers
-fn 129625 ironmate_lachex::generate::exchange::loses_exchange
-  04794da9 131860 55260
-  535f133f 45574 53666
-  5397cd57 121996 9864
-  937b3b23 84051 99240
-  9b8c9fe7 187120 183291
-  c6589fad 48558 134733
-fn 30707 ironmate_lachex::generate::fill::moves
-  064c2c90 86937 28979
-  56786ba1 86937 28979
-  5c33de34 24093 18723
-  a6a4aab2 72279 24093
-  a81b4ac0 28979 1728
-  ac601d45 28979 30371
-  f6d0e9c3 72279 24093
-  f84789d1 24093 6614
-fn 41968 ironmate_lachex::generate::forcing_moves
-  4795d9f1 56397 41968
-  a444c477 21718 89054
-  d1f3643a 110772 56397
-fn 541834 ironmate_lachex::generate::inc::attackers
-fn 387493 ironmate_lachex::generate::inc::attackers_by_loop
-  5d29d324 1549972 387493
-fn 3720 ironmate_lachex::generate::inc::by_rows
-  67a1a162 8535 2872
-  8c13ac66 848 2872
-  eaf5b6bf 7545 990
-fn 26752 ironmate_lachex::generate::inc::captures
-  67a1a162 48379 19147
-  8c13ac66 7605 19147
-  fc8a4936 34618 48379
-fn 6199888 ironmate_lachex::generate::inc::is_zero
-fn 30472 ironmate_lachex::generate::inc::moves
-  9f22991b 26752 3720
-fn 196654 ironmate_lachex::generate::king_steps
-fn 30825 ironmate_lachex::generate::mailbox::moves
-  a81b4ac0 59879 30825
-  f84789d1 43095 30825
-fn 411896 ironmate_lachex::generate::mailbox::walk
-  22befc36 97075 314821
-  327ab67c 161967 410306
-  72eb3b47 572273 152854
-fn 192008 ironmate_lachex::generate::methods::attackers
-  0317c1ea 73892 118116
-  960110a3 192008 0
-fn 154850 ironmate_lachex::generate::methods::dispatch_piece_moves
-  8be9f68e 30472 1303
-  bab26174 30707 93318
-  d1e5892b 30836 62482
-  e0e4ddb2 30825 124025
-  fc7c120b 30707 31775
-fn 775325 ironmate_lachex::generate::methods::other_detector
-  320942db 387493 387832
-fn 190956 ironmate_lachex::generate::methods::piece_moves
-  65fd1aa2 41804 149152
-  960110a3 41804 0
-  aafbcd08 41804 0
-fn 43107 ironmate_lachex::generate::packed::moves
-  67a1a162 51841 32058
-  8c13ac66 11049 32058
-fn 251697 ironmate_lachex::generate::packed::start
-fn 3438 ironmate_lachex::generate::pawns::can_make
-  0ff4ce46 3429 9
+fn 309884 ironmate_lachex::evaluate::pieces::posts
+  3f1092af 155937 153947
+  b2bce8f1 89409 66528
+fn 6228 ironmate_lachex::generate::all_moves
+  fbae6d65 5982 246
+fn 204520 ironmate_lachex::generate::bitboards::falling
+fn 30727 ironmate_lachex::generate::bitboards::moves
+  3dfe7292 12597 18130
+  a81b4ac0 59427 30727
+  f84789d1 42833 30727
+fn 204520 ironmate_lachex::generate::bitboards::rising
+fn 21653 ironmate_lachex::generate::can_make
+  2b7ffa59 13565 2245
+  5f8d6e61 19334 2319
+  7130b1fe 2245 0
+  87ad3494 2004 221
+  aace41a3 13436 129
+  cd3e77f7 3524 15810
+  daa8ad34 0 19334
+  dd3e8524 2245 0
+  e458cbd4 2245 0
+  fbae6d65 2225 20
+fn 30654 ironmate_lachex::generate::can_take_en_passant
+  7857ea21 1549 29105
+  827be13e 1549 0
+fn 181332 ironmate_lachex::generate::captures
+  4795d9f1 27913 153419
+fn 58699 ironmate_lachex::generate::castling::has_rights
+  6952e93f 13108 45591
+fn 29131 ironmate_lachex::generate::castling::is_open
+  5c6246f4 11511 17620
+  9d425514 15593 13538
+  ed6e9425 15593 13538
+fn 26299 ironmate_lachex::generate::castling::is_possible
+  0e3707b0 14177 12122
+  2273d420 10821 15478
+  c2703ab3 10173 648
+fn 5982 ironmate_lachex::generate::castling::list_open
+  3cee647e 4566 1416
+  4dee5bba 456 960
+  ed4d2639 234 1182
+fn 52717 ironmate_lachex::generate::castling::list_possible
+  3cee647e 41025 11692
+  691bacec 1312 10380
+  c2f2405e 6209 5483
+fn 47873 ironmate_lachex::generate::check_mask
+  158ec572 84 47789
+fn 629357 ironmate_lachex::generate::checks_after_move
+  960110a3 629357 0
+  c14a7b26 342047 287310
+  d90e834f 249636 37674
+fn 342047 ironmate_lachex::generate::checks_by_other_detector
+  f072a593 26236 315811
+fn 123304 ironmate_lachex::generate::compass::diagonal_movers
+fn 4496460 ironmate_lachex::generate::compass::room
+fn 123304 ironmate_lachex::generate::compass::straight_movers
+fn 137117 ironmate_lachex::generate::exchange::loses_exchange
+  04794da9 140471 59790
+  535f133f 47480 58153
+  5397cd57 129536 10935
+  937b3b23 89637 105633
+  9b8c9fe7 200261 195270
+  c6589fad 52327 142943
+fn 30727 ironmate_lachex::generate::fill::moves
+  064c2c90 86982 28994
+  56786ba1 86982 28994
+  5c33de34 24102 18731
+  a6a4aab2 72306 24102
+  a81b4ac0 28994 1733
+  ac601d45 28994 30433
+  f6d0e9c3 72306 24102
+  f84789d1 24102 6625
+fn 45813 ironmate_lachex::generate::forcing_moves
+  4795d9f1 61795 45813
+  a444c477 23209 98781
+  d1f3643a 121990 61795
+fn 664089 ironmate_lachex::generate::inc::attackers
+fn 387992 ironmate_lachex::generate::inc::attackers_by_loop
+  5d29d324 1551968 387992
+fn 3751 ironmate_lachex::generate::inc::by_rows
+  67a1a162 8544 2880
+  8c13ac66 871 2880
+  eaf5b6bf 7555 989
+fn 26741 ironmate_lachex::generate::inc::captures
+  67a1a162 48348 19102
+  8c13ac66 7639 19102
+  fc8a4936 34567 48348
+fn 6207872 ironmate_lachex::generate::inc::is_zero
+fn 30492 ironmate_lachex::generate::inc::moves
+  9f22991b 26741 3751
+fn 214178 ironmate_lachex::generate::king_steps
+fn 30918 ironmate_lachex::generate::mailbox::moves
+  a81b4ac0 60021 30918
+  f84789d1 43099 30918
+fn 412480 ironmate_lachex::generate::mailbox::walk
+  22befc36 97145 315335
+  327ab67c 162028 411596
+  72eb3b47 573624 153307
+fn 206091 ironmate_lachex::generate::methods::attackers
+  0317c1ea 87920 118171
+  960110a3 206091 0
+fn 155629 ironmate_lachex::generate::methods::dispatch_piece_moves
+  8be9f68e 30492 1833
+  bab26174 30727 93984
+  d1e5892b 30932 63052
+  e0e4ddb2 30918 124711
+  fc7c120b 30727 32325
+fn 776029 ironmate_lachex::generate::methods::other_detector
+  320942db 387992 388037
+fn 207950 ironmate_lachex::generate::methods::piece_moves
+  65fd1aa2 58549 149401
+  960110a3 58549 0
+  aafbcd08 58549 0
+fn 60382 ironmate_lachex::generate::packed::moves
+  67a1a162 75414 45413
+  8c13ac66 14969 45413
+fn 362481 ironmate_lachex::generate::packed::start
+fn 3524 ironmate_lachex::generate::pawns::can_make
+  0ff4ce46 3511 13
   2fafee38 0 6
   455b373c 0 6
   95370e39 6 0
   bf1022b3 12 6
-  cdb4a34f 513 18
-  d4db0037 2907 531
+  cdb4a34f 584 18
+  d4db0037 2922 602
   ebf745c8 0 6
-fn 172842 ironmate_lachex::generate::pawns::captures
-  88167cba 28933 143909
-fn 86799 ironmate_lachex::generate::pawns::list_captures
-  4e447b7d 33725 853
-  ff330325 34578 86799
-fn 853 ironmate_lachex::generate::pawns::list_special
-  565f76bd 140 713
-fn 59020 ironmate_lachex::generate::pawns::list_steps
-  ff330325 79173 59020
-fn 29510 ironmate_lachex::generate::pawns::steps
-fn 23812 ironmate_lachex::generate::quiet_moves
-  fbae6d65 5603 18209
-fn 387832 ironmate_lachex::generate::rays::attackers
-  12461287 452910 387832
-  8d21dde7 439474 387832
-  c5eccaf8 82342 357132
-  c6589fad 185645 202187
-fn 27103 ironmate_lachex::generate::rays::captures
-  a81b4ac0 53225 27103
-  f84789d1 38189 27103
-fn 491099 ironmate_lachex::generate::rays::diagonal_ends
-fn 46224 ironmate_lachex::generate::rays::list_ray
-fn 30836 ironmate_lachex::generate::rays::moves
-  9f22991b 27103 3733
-  a81b4ac0 6616 3733
-  f84789d1 4940 3733
-fn 3988936 ironmate_lachex::generate::rays::ray_end
-fn 4035160 ironmate_lachex::generate::rays::steps_to_end
-fn 506135 ironmate_lachex::generate::rays::straight_ends
-fn 61661 ironmate_lachex::generate::sets::list_knights
-  c6a30f91 35233 61661
-fn 468950 ironmate_lachex::generate::sets::list_set
-  ff330325 323236 468950
-fn 48884 ironmate_lachex::generate::sets::list_waiting
-  064c2c90 145649 48884
-fn 136820 ironmate_lachex::generate::sets::post
-  687610b3 43483 93337
-fn 61414 ironmate_lachex::generate::sets::post_knights
-  c6a30f91 34654 61414
-fn 11 ironmate_lachex::main
-  02283f68 11 352
-  08934dc6 10 1
-  11a38235 11 693
-  335df8df 11 352
-  42d93bac 11 132
-  52547e79 11 1815
-  61cfc146 11 90101
-  93057abd 11 693
-  a280bd8a 11 704
-  b1fc0057 11 321013
-  c1774324 11 22517
-  e331b9ce 11 352
-  f2acfc9b 11 704
-fn 220548 ironmate_lachex::moves::list_start
+fn 187560 ironmate_lachex::generate::pawns::captures
+  88167cba 30662 156898
+fn 91986 ironmate_lachex::generate::pawns::list_captures
+  4e447b7d 35580 871
+  ff330325 36451 91986
+fn 871 ironmate_lachex::generate::pawns::list_special
+  565f76bd 140 731
+fn 65692 ironmate_lachex::generate::pawns::list_steps
+  ff330325 94904 65692
+fn 32846 ironmate_lachex::generate::pawns::steps
+fn 26618 ironmate_lachex::generate::quiet_moves
+  fbae6d65 6904 19714
+fn 388037 ironmate_lachex::generate::rays::attackers
+  12461287 453144 388037
+  8d21dde7 440546 388037
+  c5eccaf8 82583 357963
+  c6589fad 185839 202198
+fn 27175 ironmate_lachex::generate::rays::captures
+  a81b4ac0 53343 27175
+  f84789d1 38196 27175
+fn 491340 ironmate_lachex::generate::rays::diagonal_ends
+fn 46336 ironmate_lachex::generate::rays::list_ray
+fn 30932 ironmate_lachex::generate::rays::moves
+  9f22991b 27175 3757
+  a81b4ac0 6645 3757
+  f84789d1 4939 3757
+fn 3991308 ironmate_lachex::generate::rays::ray_end
+fn 4037644 ironmate_lachex::generate::rays::steps_to_end
+fn 506487 ironmate_lachex::generate::rays::straight_ends
+fn 61850 ironmate_lachex::generate::sets::list_knights
+  c6a30f91 35243 61850
+fn 486665 ironmate_lachex::generate::sets::list_set
+  ff330325 334782 486665
+fn 48857 ironmate_lachex::generate::sets::list_waiting
+  064c2c90 145705 48857
+fn 136932 ironmate_lachex::generate::sets::post
+  687610b3 43445 93487
+fn 61454 ironmate_lachex::generate::sets::post_knights
+  c6a30f91 34672 61454
+fn 16 ironmate_lachex::main
+  02283f68 16 512
+  08934dc6 15 1
+  11a38235 16 1008
+  335df8df 16 512
+  42d93bac 16 192
+  52547e79 16 2640
+  5f077674 1 0
+  61cfc146 16 131056
+  93057abd 16 1008
+  a280bd8a 16 1024
+  b1fc0057 16 466928
+  c1774324 16 32752
+  e331b9ce 16 512
+  f2acfc9b 16 1024
+fn 240036 ironmate_lachex::moves::list_start
+fn 15 ironmate_lachex::options::prepare
+  960110a3 15 0
+  aafbcd08 0 15
+fn 51 ironmate_lachex::options::set_option
+  14941c92 1 34
+  162d4ffd 0 1
+  21ac229b 1 31
+  239cf7ea 1 33
+  25a892ca 0 1
+  2a11ffef 6 15
+  2f2d8a18 1 0
+  45b27e9f 0 33
+  66598f0e 0 1
+  67f7a9d3 1 28
+  69338a8b 1 50
+  75d4d1db 0 1
+  7baf115e 1 30
+  855014a8 0 1
+  98c7ad7e 0 33
+  a0f9a2e5 15 35
+  a2cbdcff 1 32
+  ab6b44bd 6 21
+  ad1dae2a 0 33
+  b685ce1f 0 1
+  d57c53b9 0 1
+  da65f15c 0 31
+  e50405ba 1 29
+  ed6c80fd 1 27
+fn 30 ironmate_lachex::options::size_table
 fn 0 ironmate_lachex::search::Searcher::analyse
-fn 19674 ironmate_lachex::search::Searcher::bias_at
-  6153cf60 18358 887
-  d9c1b44a 19245 429
-fn 69287 ironmate_lachex::search::Searcher::choose_move
-  03c8433a 12379 31366
-  063dcfdf 8911 3468
-  34067474 5264 648
-  574f82e1 28232 4488
-  5cba7bb7 6553 26167
-  5eb3d02e 5547 26157
-  63772e58 19995 12379
-  6ab9aeb6 27123 36617
-  9a4852cf 22320 796
-  9fa0418f 23116 5116
-  b488c26d 5547 0
-  c5b02cff 31704 37583
-  d1fa0282 32374 31366
-  f39e0066 6914 27920
-  ffab1028 2114 4800
-fn 592 ironmate_lachex::search::Searcher::collect_reports
-  cae5f128 60 532
-fn 157436 ironmate_lachex::search::Searcher::count_generated
-fn 310091 ironmate_lachex::search::Searcher::count_node
-  4ed6ec56 9601 300490
-fn 23932 ironmate_lachex::search::Searcher::evade
-  064c2c90 87104 28717
-  254779d4 20309 66795
-  6ce04ac0 74647 12457
-  70cffc87 11458 17259
-  cae5f128 17 74630
-  d76b5ead 27257 59847
-fn 143604 ironmate_lachex::search::Searcher::evaluate
+fn 492 ironmate_lachex::search::Searcher::ascend
+  064c2c90 921 492
+  e29f8386 0 921
+fn 530 ironmate_lachex::search::Searcher::await_helpers
+  08934dc6 216 1
+  9474dc68 218 530
+  aa653914 1 217
+fn 21782 ironmate_lachex::search::Searcher::bias_at
+  6153cf60 20321 1032
+  d9c1b44a 21353 429
+fn 171 ironmate_lachex::search::Searcher::brief_helpers
+  0502e449 168 3
+  064c2c90 3 0
+  56786ba1 93 3
+  a6a4aab2 3 0
+  f6d0e9c3 300 3
+fn 76045 ironmate_lachex::search::Searcher::choose_move
+  01998e85 28930 533
+  03c8433a 13917 34209
+  063dcfdf 9775 4142
+  34067474 5847 726
+  51c5cd96 7296 129
+  574f82e1 31001 4995
+  5cba7bb7 7425 28571
+  5eb3d02e 6410 28409
+  63772e58 21509 13917
+  6ab9aeb6 29463 40172
+  9a4852cf 24428 874
+  9fa0418f 25302 5699
+  b16d4f74 696 34123
+  b488c26d 6410 0
+  c5b02cff 34819 41226
+  d1fa0282 35426 34209
+  f39e0066 7808 30543
+  ffab1028 2355 5453
+fn 170503 ironmate_lachex::search::Searcher::count_generated
+fn 340321 ironmate_lachex::search::Searcher::count_node
+  18e87e70 1495 83567
+  487a6814 85062 255259
+fn 42 ironmate_lachex::search::Searcher::descend
+  064c2c90 60 42
+  892a314e 0 60
+fn 25992 ironmate_lachex::search::Searcher::evade
+  064c2c90 92138 30867
+  254779d4 22469 69669
+  6ce04ac0 78408 13730
+  70cffc87 12241 18626
+  cae5f128 21 78387
+  d76b5ead 29075 63063
+fn 154771 ironmate_lachex::search::Searcher::evaluate
 fn 1 ironmate_lachex::search::Searcher::help
-  064c2c90 49 37
-  667af875 3 34
-fn 310091 ironmate_lachex::search::Searcher::is_drawn
-  3544fea1 273013 37078
-  c7128eea 0 37078
+  1499c332 3 41
+  bf60dc28 0 44
+  fe5a86ae 44 44
+fn 42 ironmate_lachex::search::Searcher::help_at
+fn 340321 ironmate_lachex::search::Searcher::is_drawn
+  3544fea1 296596 43725
+  c7128eea 0 43725
 fn 0 ironmate_lachex::search::Searcher::is_mated
-fn 404 ironmate_lachex::search::Searcher::iterate
-  064c2c90 13236 404
-  1b123039 145 0
-  1bc4a5b6 549 0
-  3a0d79e0 303 145
-  56786ba1 13695 448
-  6b3e6f4a 15 130
-  cae5f128 448 101
-  e16c31c8 6 9
-fn 5698 ironmate_lachex::search::Searcher::list_legal_moves
-  064c2c90 202832 5698
-  1388d9a3 670 202162
-  42e9a094 197702 5098
-  68463493 32 638
-fn 7045 ironmate_lachex::search::Searcher::may_pass
+fn 2488 ironmate_lachex::search::Searcher::is_worth_sharing
+  093a41db 33 0
+  50e854be 2488 0
+  66c28829 13 19
+  b0b85cd5 52 2436
+  b1668d74 32 20
+fn 444 ironmate_lachex::search::Searcher::iterate
+  064c2c90 14526 444
+  1b123039 169 0
+  1bc4a5b6 613 0
+  3a0d79e0 328 169
+  56786ba1 15230 497
+  6b3e6f4a 19 150
+  cae5f128 497 116
+  e16c31c8 6 13
+fn 174 ironmate_lachex::search::Searcher::join_crew
+  90ee225e 6 0
+  a0fd3868 6 168
+  e1fbbffd 6 168
+fn 6228 ironmate_lachex::search::Searcher::list_legal_moves
+  064c2c90 223332 6228
+  1388d9a3 690 222642
+  42e9a094 218037 5253
+  68463493 42 648
+fn 7282 ironmate_lachex::search::Searcher::may_pass
+  22d6cd22 7203 0
   41a3dbf4 0 124
-  51716e0f 4422 0
-  8e668473 124 4422
-  a16c2bbc 6966 0
-  b22b946e 6966 79
-  bbc486a8 6036 930
-  ff396a22 4546 1490
-fn 139648 ironmate_lachex::search::Searcher::may_share
-  84e3d1c5 72446 67202
-  90ee225e 27 0
-  a16c2bbc 27 0
-  e1fbbffd 27 72419
-fn 179566 ironmate_lachex::search::Searcher::next_move
-  83807ce5 110279 4488
-  9b4fc8db 114767 64799
+  51716e0f 4804 0
+  8e668473 124 4804
+  a16c2bbc 7191 12
+  b22b946e 7203 79
+  bbc486a8 6627 564
+  ff396a22 4928 1699
+fn 199490 ironmate_lachex::search::Searcher::next_move
+  83807ce5 123445 4995
+  9b4fc8db 128440 71050
 fn 0 ironmate_lachex::search::Searcher::offer_root_moves
-fn 9601 ironmate_lachex::search::Searcher::poll_team
-  0502e449 3643 154
-  08934dc6 87 67
-  57dfc1e2 3 151
-  84e3d1c5 3797 5804
-fn 410 ironmate_lachex::search::Searcher::print_variation
-  064c2c90 786 410
-fn 156 ironmate_lachex::search::Searcher::publish_root
-  0502e449 153 3
+fn 510 ironmate_lachex::search::Searcher::own_split
+fn 1495 ironmate_lachex::search::Searcher::poll_team
+  d27cc6ba 4 1306
+  df97a1ad 185 1310
+fn 1092 ironmate_lachex::search::Searcher::pool_counts
+  08934dc6 963 129
+fn 450 ironmate_lachex::search::Searcher::print_variation
+  064c2c90 861 450
+fn 305170 ironmate_lachex::search::Searcher::quiesce
+  064c2c90 170833 90470
+  1b123039 46 61857
+  300715a7 61903 35198
+  346ead13 14958 46899
+  4230bb2d 154611 46325
+  4795d9f1 25992 279018
+  4b653aaf 78082 176501
+  4c6601cc 254583 24435
+  5d60c3fe 45813 79901
+  920ab568 305170 0
+  9c9240dd 68102 11287
+  a4b21e97 73732 97101
+  acde65a2 254583 19468
+  b22b946e 274051 4967
+  cae5f128 160 305010
+  de26d75c 1280 124434
+  dfdad696 75222 79389
+  e4426e02 30128 49261
+  ff3d25b0 58122 67592
+fn 3 ironmate_lachex::search::Searcher::read_briefing
   064c2c90 3 0
-  56786ba1 93 3
-  a6a4aab2 3 0
-  f6d0e9c3 300 3
-fn 277544 ironmate_lachex::search::Searcher::quiesce
-  064c2c90 159487 83059
-  1b123039 42 56330
-  1f5475fc 68165 161020
-  2010ead5 70127 89360
-  2cb0dab0 41968 74121
-  300715a7 56372 32988
-  346ead13 13785 42545
-  4230bb2d 143463 41843
-  4795d9f1 23932 253471
-  4c6601cc 229185 24286
-  920ab568 277544 0
-  9c9240dd 63070 11176
-  acde65a2 229185 19319
-  b22b946e 248504 4967
-  cae5f128 141 277403
-  de26d75c 1082 115007
-  dfdad696 69217 74246
-  e4426e02 28084 46162
-  ff3d25b0 55050 61039
-fn 3 ironmate_lachex::search::Searcher::read_root
-  064c2c90 3 0
+  23e756c4 3 0
   2494fe71 72 24
+  3bc76828 3 0
   56786ba1 93 3
-  962458d3 3 0
+  6467d30b 3 0
   a6a4aab2 3 0
+  d1f2aa39 3 0
+  d6dbd4dd 3 0
+  f6505f0e 0 3
   f6d0e9c3 300 3
-fn 33497 ironmate_lachex::search::Searcher::remember
+  f91c9b3a 3 0
+fn 36734 ironmate_lachex::search::Searcher::remember
+fn 520 ironmate_lachex::search::Searcher::report
+  cae5f128 118 402
+  d27cc6ba 57 345
 fn 0 ironmate_lachex::search::Searcher::report_change
-fn 447 ironmate_lachex::search::Searcher::retrace
-  064c2c90 835 447
+fn 572 ironmate_lachex::search::Searcher::resume
+  cae5f128 62 510
+  d27cc6ba 1 509
 fn 0 ironmate_lachex::search::Searcher::score_above
-fn 156 ironmate_lachex::search::Searcher::score_each_move
-  064c2c90 5386 156
-  56786ba1 5386 156
-  63428644 616 4770
-  cae5f128 0 5386
-fn 176464 ironmate_lachex::search::Searcher::score_forcing_move
-  33e9c477 130327 46137
-  69d4895c 31 130296
-fn 549 ironmate_lachex::search::Searcher::score_in_full
-  047cfed2 6 543
-  2ae1eb3a 6 119
-  364d1851 446 125
-  5036b596 404 145
-  54a93de3 0 404
-  642480b0 9 50
-  8a896d18 0 549
-  96f7599a 59 571
-  99bffbac 2 630
-  cae5f128 632 101
-  dab5ac29 6 624
-fn 189010 ironmate_lachex::search::Searcher::score_move
-  047f8c3e 28 179736
-  30d464b5 2498 0
-  33e9c477 179764 9246
-  4795d9f1 2498 34382
-  81ca2dfb 142856 36880
-  cae5f128 543 188467
-fn 4422 ironmate_lachex::search::Searcher::score_null_move
-  5c560efa 0 4422
-  92228e6e 30 4392
+fn 171 ironmate_lachex::search::Searcher::score_each_move
+  064c2c90 5886 171
+  56786ba1 5886 171
+  63428644 695 5191
+  cae5f128 0 5886
+fn 189239 ironmate_lachex::search::Searcher::score_forcing_move
+  33e9c477 140545 48694
+  69d4895c 31 140514
+fn 613 ironmate_lachex::search::Searcher::score_in_full
+  047cfed2 6 607
+  2ae1eb3a 6 127
+  364d1851 495 133
+  5036b596 444 169
+  516e449f 0 613
+  54a93de3 0 444
+  642480b0 14 60
+  8a896d18 0 613
+  96f7599a 74 628
+  99bffbac 2 702
+  cae5f128 704 116
+  dab5ac29 6 696
+fn 209739 ironmate_lachex::search::Searcher::score_move
+  047f8c3e 42 199734
+  30d464b5 2569 0
+  33e9c477 199776 9963
+  4795d9f1 2569 37115
+  81ca2dfb 160050 39684
+  cae5f128 608 209131
+fn 4804 ironmate_lachex::search::Searcher::score_null_move
+  92228e6e 198 4606
 fn 0 ironmate_lachex::search::Searcher::score_without_moves
-fn 36910 ironmate_lachex::search::Searcher::search
-  1b123039 8 4414
-  1e3ac6d2 35847 1063
-  1edf889a 4422 2623
-  23b80a5d 27357 3561
-  300715a7 26205 2618
-  36e2f595 27 139621
-  3cd3d3be 5109 173592
-  4464389b 139648 33944
-  6b3e6f4a 390 173202
-  7053db67 9207 25084
-  76bf151e 4302 31533
-  8b88ae01 3970 332
-  920ab568 0 35835
-  ab822e54 0 396
-  baaccd43 38197 135005
-  cae5f128 12 35835
-  da048603 4713 26205
-  deff0ee4 1544 2426
-  dfdad696 2579 1835
-  fb5eabbf 396 30918
-  fbae6d65 7045 2162
-  fce2fbf1 28823 9374
-fn 104 ironmate_lachex::search::Searcher::send_report
-fn 475 ironmate_lachex::search::Searcher::share
-  064c2c90 49 475
-  a08f5f8d 30 475
-  e1fbbffd 37 438
-fn 27 ironmate_lachex::search::Searcher::share_remaining
-  4c933511 865 27
-fn 566 ironmate_lachex::search::Searcher::statistics
-fn 156 ironmate_lachex::search::Searcher::think
-  1924cf66 404 0
-  1b123039 150 254
-  2b0673b5 0 410
-  339c94ab 404 6
-  3b3962a0 410 0
-  5950c2b0 0 404
-  79e8a682 410 0
-  ad8edb40 212 198
-  ba3c5212 6 404
-  cae5f128 410 150
-  d6a7faae 0 150
-  e45f2bf2 0 156
-fn 410 ironmate_lachex::search::Searcher::trace_variation
-  297dea58 0 376
-  2e361be3 0 786
-  8c71fd37 376 410
-  b8a7e3ad 376 0
-fn 116089 ironmate_lachex::search::Searcher::victims_worth
-  8c426430 35068 81021
-  b14b9f3d 13670 4037
-  d732bc05 17707 17361
-  edb0800a 5173 12534
-fn 512 ironmate_lachex::search::Searcher::work
-  1b123039 9271 55
-  be9e96a6 9377 461
-  cae5f128 9326 51
-fn 18358 ironmate_lachex::search::bias::bias
-  3894e999 342 1311
-  878746e0 89 18269
+fn 39882 ironmate_lachex::search::Searcher::search
+  1b123039 8 4796
+  1e3ac6d2 39207 675
+  1edf889a 4804 2478
+  23b80a5d 29958 4000
+  300715a7 28692 2842
+  3cd3d3be 5688 192840
+  4464389b 2488 681
+  6b3e6f4a 439 192401
+  7053db67 9616 27987
+  76bf151e 4937 34261
+  7f920d9f 164 2324
+  8997b99d 3169 189671
+  8b88ae01 4560 377
+  920ab568 0 39198
+  9d025b42 33 2455
+  ab822e54 0 422
+  baaccd43 41932 150469
+  cae5f128 9 39198
+  da048603 5266 28692
+  deff0ee4 1595 2965
+  dfdad696 2776 2020
+  fb5eabbf 422 33958
+  fbae6d65 7282 2334
+  fce2fbf1 31534 10398
+fn 530 ironmate_lachex::search::Searcher::share
+  064c2c90 63 530
+fn 33 ironmate_lachex::search::Searcher::share_remaining
+  4c933511 962 33
+fn 621 ironmate_lachex::search::Searcher::statistics
+fn 171 ironmate_lachex::search::Searcher::think
+  1924cf66 444 0
+  1b123039 165 279
+  2b0673b5 0 450
+  339c94ab 444 6
+  3b3962a0 450 0
+  5950c2b0 0 444
+  79e8a682 450 0
+  ad8edb40 252 198
+  ba3c5212 6 444
+  cae5f128 450 165
+  d6a7faae 0 165
+  e45f2bf2 0 171
+fn 450 ironmate_lachex::search::Searcher::trace_variation
+  297dea58 0 411
+  2e361be3 0 861
+  8c71fd37 411 450
+  b8a7e3ad 411 0
+fn 125714 ironmate_lachex::search::Searcher::victims_worth
+  8c426430 38696 87018
+  b14b9f3d 15683 4371
+  d732bc05 20054 18642
+  edb0800a 6273 13781
+fn 572 ironmate_lachex::search::Searcher::work
+  5b995dae 10165 61
+  b0d6e3bf 308 9918
+  cae5f128 57 10169
+  d27cc6ba 230 10226
+  de9dd6d1 171 9994
+  ff0e0237 10456 342
+fn 520 ironmate_lachex::search::bells::Action::apply
+  089de1e6 261 259
+fn 520 ironmate_lachex::search::bells::Bells::apply
+  41a796d9 520 0
+  f17b57c8 520 0
+fn 259 ironmate_lachex::search::bells::Bells::ring
+fn 261 ironmate_lachex::search::bells::Bells::wait
+fn 520 ironmate_lachex::search::bells::Four::apply
+  0ac6fcdc 88 0
+  516e449f 432 88
+fn 20321 ironmate_lachex::search::bias::bias
+  3894e999 462 1331
+  878746e0 119 20202
   bb47d0c9 72 4314
-  dd3e8524 1653 16616
-  f5d1538c 4386 13883
+  dd3e8524 1793 18409
+  f5d1538c 4386 15816
   fdafcaeb 0 4386
-fn 19293 ironmate_lachex::search::order::Cursor::is_new_killer
-  4deab196 11025 2415
-  6091ac16 14220 5073
-  7989b214 13440 780
-fn 32374 ironmate_lachex::search::order::Cursor::next_capture
-  5c93fed7 214 34182
-  cda8a4e5 19995 14187
-  d934df93 34396 12379
-fn 28873 ironmate_lachex::search::order::Cursor::quiet_lanes
-  e10c6d12 0 28873
-fn 6553 ironmate_lachex::search::order::Cursor::rank_quiet_moves
-  0dfb817f 5047 6553
-  5337dd7c 0 6553
-fn 22320 ironmate_lachex::search::order::Cursor::take_best
-  d5b9bde3 22320 2463
-fn 31704 ironmate_lachex::search::order::Order::begin
-fn 159 ironmate_lachex::search::order::Order::invalidate
-  064c2c90 10176 159
-  56786ba1 20352 159
-fn 26205 ironmate_lachex::search::order::Order::reward
-  18f894a8 1910 6491
-  955c5c02 8401 17804
-fn 251831 ironmate_lachex::search::order::insert
-  213db250 297708 143695
-  84814047 189572 108136
-fn 193669 ironmate_lachex::search::order::is_losing
-  71d6e08f 129625 58744
-  7849cc9d 1253 4047
-  aa277190 646 607
-  ad1a4814 5300 188369
-  cc771ad0 83668 45957
-fn 40425 ironmate_lachex::search::order::is_quiet
-  5d7d80dc 21841 18
-  a46b0b82 21897 18528
-  f755547e 21859 38
-fn 106105 ironmate_lachex::search::order::sort_captures
-  064c2c90 246445 106105
-fn 312 ironmate_lachex::search::parallel::give
-fn 1776 ironmate_lachex::search::parallel::take
-fn 577 ironmate_lachex::search::root::Root::promote
-  064c2c90 953 0
-  7ca3a98b 577 376
-fn 97279 ironmate_lachex::search::team::Number::get
-fn 16005 ironmate_lachex::search::team::Number::set
-fn 172 ironmate_lachex::search::team::Team::best_move
-fn 37 ironmate_lachex::search::team::Team::finish_work
-fn 9875 ironmate_lachex::search::team::Team::has_work
-  53c30053 9414 304
-  b2dd323f 9718 157
-fn 14560 ironmate_lachex::search::team::Team::offer
-fn 9271 ironmate_lachex::search::team::Team::record
-  66f5c5b3 7 9264
-  72ed4569 581 8683
-  c25b2e2b 147 434
-  e4426e02 164 417
-fn 145 ironmate_lachex::search::team::Team::take_unsearched
-  064c2c90 4209 145
-  c06f26b1 3851 358
-fn 38 ironmate_lachex::search::team::Team::wait_for_work
-  2eba13f8 37 38
-  48f22b79 37 38
-  be9e96a6 37 0
-  f8c5ec68 37 38
-fn 2498 ironmate_lachex::search::tree::check_extension
-  1c0064f6 54 2444
+fn 129 ironmate_lachex::search::order::Cursor::close_gap
+  064c2c90 89 129
+  2ba9b5f3 0 129
+fn 21725 ironmate_lachex::search::order::Cursor::is_new_killer
+  4deab196 12130 2702
+  6091ac16 15762 5963
+  7989b214 14832 930
+fn 696 ironmate_lachex::search::order::Cursor::list_all
+fn 35426 ironmate_lachex::search::order::Cursor::next_capture
+  27aeeb7f 21509 15045
+  5c93fed7 229 36554
+  d934df93 36783 13917
+fn 7425 ironmate_lachex::search::order::Cursor::prepare_quiet_moves
+  0dfb817f 5456 7425
+  5337dd7c 0 7425
+  e43ee5fc 7282 143
+fn 31853 ironmate_lachex::search::order::Cursor::quiet_lanes
+  e10c6d12 0 31853
+fn 24428 ironmate_lachex::search::order::Cursor::take_best
+  d5b9bde3 24428 2729
+fn 34819 ironmate_lachex::search::order::Order::begin
+fn 174 ironmate_lachex::search::order::Order::invalidate
+  064c2c90 11136 174
+  56786ba1 22272 174
+fn 32 ironmate_lachex::search::order::Order::is_past_killers
+  15f0ad3f 1 19
+  514479ed 12 20
+fn 28692 ironmate_lachex::search::order::Order::reward
+  18f894a8 2011 7340
+  955c5c02 9589 19103
+  eeac273e 9351 238
+fn 267007 ironmate_lachex::search::order::insert
+  213db250 316401 153164
+  84814047 202558 113843
+fn 207387 ironmate_lachex::search::order::is_losing
+  71d6e08f 138804 62567
+  7849cc9d 1279 4737
+  9b335479 137117 1687
+  aa277190 658 621
+  ad1a4814 6016 201371
+  cc771ad0 88119 48998
+fn 44454 ironmate_lachex::search::order::is_quiet
+  5d7d80dc 24421 18
+  a46b0b82 24477 19977
+  f755547e 24439 38
+fn 113577 ironmate_lachex::search::order::sort_captures
+  064c2c90 261121 113577
+fn 85062 ironmate_lachex::search::parallel::Seat::has_company
+fn 1040 ironmate_lachex::search::parallel::Seat::vacancy
+fn 387 ironmate_lachex::search::parallel::give
+fn 2889 ironmate_lachex::search::parallel::take
+fn 634 ironmate_lachex::search::root::Root::promote
+  064c2c90 1069 0
+  7ca3a98b 634 435
+fn 202 ironmate_lachex::search::split::Split::best_move
+fn 16192 ironmate_lachex::search::split::Split::offer
+fn 10226 ironmate_lachex::search::split::Split::offered
+fn 10165 ironmate_lachex::search::split::Split::record
+  b4176774 9513 652
+  c25b2e2b 171 481
+  e4426e02 186 466
+fn 169 ironmate_lachex::search::split::Split::take_unsearched
+  064c2c90 4986 169
+  c06f26b1 4573 413
+fn 66751 ironmate_lachex::search::team::Number::get
+fn 16073 ironmate_lachex::search::team::Number::set
+fn 29919 ironmate_lachex::search::team::Set::among
+fn 1080 ironmate_lachex::search::team::Set::insert
+fn 3253 ironmate_lachex::search::team::Set::remove
+fn 306 ironmate_lachex::search::team::Team::best_split
+  1b590d4a 45 63
+  539829ea 108 0
+  94c4ce28 108 0
+  c15df4bb 108 306
+fn 45 ironmate_lachex::search::team::Team::enter
+fn 2488 ironmate_lachex::search::team::Team::has_sleeper
+  a38d0096 52 2436
+fn 45 ironmate_lachex::search::team::Team::leave
+  719c91f7 45 0
+fn 530 ironmate_lachex::search::team::Team::wake_idle
+  63aa5ba2 42 530
+fn 1095 ironmate_lachex::search::team::Team::wake_owners
+  45beeb32 217 1095
+fn 520 ironmate_lachex::search::team::Team::wake_timekeeper
+fn 2569 ironmate_lachex::search::tree::check_extension
+  1c0064f6 54 2515
   dbf9b14e 0 54
-fn 35077 ironmate_lachex::transposition::Entry::best
-fn 35835 ironmate_lachex::transposition::Entry::depth
-fn 3970 ironmate_lachex::transposition::Entry::gives_cutoff
-  0eb8b598 1512 347
-  153d4c24 373 2079
-  96f7599a 1859 32
-  dfdad696 2452 1518
-fn 33497 ironmate_lachex::transposition::Entry::new
-  d5bed11e 0 33497
-fn 3970 ironmate_lachex::transposition::Entry::score
-fn 70118 ironmate_lachex::transposition::Extent::slot
-fn 70118 ironmate_lachex::transposition::Extent::stamp
-fn 177 ironmate_lachex::transposition::TranspositionTable::invalidate
-  74e5766c 0 177
-fn 36621 ironmate_lachex::transposition::TranspositionTable::probe
-  2d676ec0 10569 26052
-fn 33497 ironmate_lachex::transposition::TranspositionTable::store
-  734b196e 0 33497
-fn 37467 ironmate_lachex::transposition::lengthen_mate
-  95ae1643 4076 31144
-  9fd583ba 2247 35220
-fn 198775 ironmate_protocol::cray::Count::add
-fn 13472 ironmate_protocol::cray::Count::add_count
-fn 1128 ironmate_protocol::cray::Count::clear
+fn 38464 ironmate_lachex::transposition::Entry::best
+fn 39198 ironmate_lachex::transposition::Entry::depth
+fn 4560 ironmate_lachex::transposition::Entry::gives_cutoff
+  0eb8b598 1561 404
+  153d4c24 428 2561
+  96f7599a 1965 34
+  dfdad696 2989 1571
+fn 36734 ironmate_lachex::transposition::Entry::new
+  d5bed11e 0 36734
+fn 4560 ironmate_lachex::transposition::Entry::score
+fn 76793 ironmate_lachex::transposition::Extent::slot
+fn 48551 ironmate_lachex::transposition::Extent::stamp
+fn 203 ironmate_lachex::transposition::TranspositionTable::invalidate
+  74e5766c 0 203
+fn 40059 ironmate_lachex::transposition::TranspositionTable::probe
+  2d676ec0 11817 0
+  d35a2fcc 28242 11817
+fn 36734 ironmate_lachex::transposition::TranspositionTable::store
+  734b196e 0 36734
+fn 41294 ironmate_lachex::transposition::lengthen_mate
+  95ae1643 4501 34320
+  9fd583ba 2473 38821
+fn 215242 ironmate_protocol::cray::Count::add
+fn 14862 ironmate_protocol::cray::Count::add_count
+fn 1293 ironmate_protocol::cray::Count::clear
 fn 0 ironmate_protocol::cray::Count::divide
-fn 6185 ironmate_protocol::cray::Count::excess_over
-  2d3cbfc4 0 6185
-  7d68fed5 16 6169
-fn 563703 ironmate_protocol::cray::Count::increment
-fn 12982 ironmate_protocol::cray::Count::is_zero
-  f74830c1 6641 6341
-fn 1034 ironmate_protocol::cray::Count::print
-fn 660 ironmate_protocol::cray::Count::saturated
-  501aa80e 0 660
-fn 6248 ironmate_protocol::cray::Stopwatch::lap
-  d0531762 0 6248
+fn 6128 ironmate_protocol::cray::Count::excess_over
+  2d3cbfc4 0 6128
+  7d68fed5 20 6108
+fn 619499 ironmate_protocol::cray::Count::increment
+fn 13045 ironmate_protocol::cray::Count::is_zero
+  f74830c1 6746 6299
+fn 1134 ironmate_protocol::cray::Count::print
+fn 735 ironmate_protocol::cray::Count::saturated
+  501aa80e 0 735
+fn 6218 ironmate_protocol::cray::Stopwatch::lap
+  d0531762 0 6218
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::answer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::asks_only_for_mate
@@ -801,183 +881,183 @@ fn 0 ironmate_protocol::cray::guest::analysis::Analysis::offer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::print_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::cray::guest::limits::Limits::allot_time
-fn 156 ironmate_protocol::cray::guest::limits::Limits::announce
-  c745c70a 0 156
-fn 310091 ironmate_protocol::cray::guest::limits::Limits::count_node
-  474ffad5 4584 305507
-fn 404 ironmate_protocol::cray::guest::limits::Limits::may_deepen
-  3649c2a4 404 0
-  7f56d0b9 0 404
-  a07cfb7f 0 404
-  fccc39d0 404 0
+fn 171 ironmate_protocol::cray::guest::limits::Limits::announce
+  c745c70a 0 171
+fn 340321 ironmate_protocol::cray::guest::limits::Limits::count_node
+  474ffad5 5080 335241
+fn 444 ironmate_protocol::cray::guest::limits::Limits::may_deepen
+  3649c2a4 444 0
+  7f56d0b9 0 444
+  a07cfb7f 0 444
+  fccc39d0 444 0
 fn 0 ironmate_protocol::cray::guest::limits::Limits::notice_key
-fn 6211 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
-  5b78502a 261 5924
-  68808cd7 146 5778
-  a07cfb7f 6185 26
-fn 6055 ironmate_protocol::cray::guest::limits::Limits::poll
-  1b5fa6de 6029 26
-  449c15e2 0 6029
-  49418dab 0 6055
-  a07cfb7f 0 6055
-  c745c70a 0 6055
-  e2393ffd 6055 0
-fn 156 ironmate_protocol::cray::guest::limits::Limits::start
-  a07cfb7f 0 156
-fn 193 ironmate_protocol::cray::guest::limits::Limits::start_helping
+fn 6215 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
+  5b78502a 281 5847
+  68808cd7 231 5616
+  a07cfb7f 6128 87
+fn 6044 ironmate_protocol::cray::guest::limits::Limits::poll
+  1b5fa6de 5957 87
+  449c15e2 0 5957
+  49418dab 0 6044
+  a07cfb7f 0 6044
+  c745c70a 0 6044
+  e2393ffd 6044 0
+fn 171 ironmate_protocol::cray::guest::limits::Limits::start
+  a07cfb7f 0 171
+fn 174 ironmate_protocol::cray::guest::limits::Limits::start_helping
 fn 0 ironmate_protocol::cray::guest::limits::lower_to
-fn 156 ironmate_protocol::cray::guest::moves::PackedMove::new
+fn 171 ironmate_protocol::cray::guest::moves::PackedMove::new
 fn 0 ironmate_protocol::cray::guest::moves::PackedMove::print
 fn 0 ironmate_protocol::cray::guest::moves::RootFilter::add
 fn 0 ironmate_protocol::cray::guest::moves::RootFilter::allows
-fn 156 ironmate_protocol::cray::guest::moves::RootFilter::clear
-fn 156 ironmate_protocol::cray::guest::moves::RootFilter::is_empty
-  a4993ef8 156 0
+fn 171 ironmate_protocol::cray::guest::moves::RootFilter::clear
+fn 171 ironmate_protocol::cray::guest::moves::RootFilter::is_empty
+  a4993ef8 171 0
 fn 0 ironmate_protocol::cray::guest::reply::begin_alternative
-fn 156 ironmate_protocol::cray::guest::reply::begin_best
-fn 410 ironmate_protocol::cray::guest::reply::begin_iteration
+fn 171 ironmate_protocol::cray::guest::reply::begin_best
+fn 450 ironmate_protocol::cray::guest::reply::begin_iteration
 fn 0 ironmate_protocol::cray::guest::reply::begin_moves
 fn 0 ironmate_protocol::cray::guest::reply::begin_partial
 fn 0 ironmate_protocol::cray::guest::reply::begin_status
-fn 410 ironmate_protocol::cray::guest::reply::begin_variation
-fn 156 ironmate_protocol::cray::guest::reply::end_best
-  27dcf53c 135 21
-  7bccd0f3 0 156
-  b4e23d12 21 0
-fn 722 ironmate_protocol::cray::guest::reply::end_line
+fn 450 ironmate_protocol::cray::guest::reply::begin_variation
+fn 171 ironmate_protocol::cray::guest::reply::end_best
+  27dcf53c 146 25
+  7bccd0f3 0 171
+  b4e23d12 25 0
+fn 792 ironmate_protocol::cray::guest::reply::end_line
 fn 0 ironmate_protocol::cray::guest::reply::end_term
-fn 942 ironmate_protocol::cray::guest::reply::print_move
-  dc8166b5 0 942
+fn 1032 ironmate_protocol::cray::guest::reply::print_move
+  dc8166b5 0 1032
 fn 0 ironmate_protocol::cray::guest::reply::print_no_move
-fn 156 ironmate_protocol::cray::guest::reply::print_perft
-fn 566 ironmate_protocol::cray::guest::reply::print_progress
-fn 1884 ironmate_protocol::cray::guest::reply::print_square
+fn 171 ironmate_protocol::cray::guest::reply::print_perft
+fn 621 ironmate_protocol::cray::guest::reply::print_progress
+fn 2064 ironmate_protocol::cray::guest::reply::print_square
 fn 0 ironmate_protocol::cray::guest::reply::print_total
-fn 1132 ironmate_protocol::cray::guest::reply::print_value
+fn 1242 ironmate_protocol::cray::guest::reply::print_value
 fn 0 ironmate_protocol::cray::guest::reply::refuse
-fn 504 ironmate_protocol::cray::guest::reply::reply_ok
-fn 156 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
-  57179f5e 156 0
-  8320a518 0 156
-  f274c18d 156 0
-fn 504 ironmate_protocol::cray::guest::request::Request::parse
-  1f8ec025 156 348
-  402249f9 156 192
-  4953fd8c 0 504
-  54c50864 156 36
-  60891aab 36 0
-  61381d7e 156 0
-  b1645c8f 156 0
-  fd6f75a5 0 348
-fn 156 ironmate_protocol::cray::guest::request::Request::parse_keep
-  9568dd19 0 156
-fn 156 ironmate_protocol::cray::guest::request::Request::parse_limits
-  4fe88f3d 156 156
-  dfa706cc 156 0
-  f5b60f44 0 156
+fn 564 ironmate_protocol::cray::guest::reply::reply_ok
+fn 171 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
+  57179f5e 171 0
+  8320a518 0 171
+  f274c18d 171 0
+fn 564 ironmate_protocol::cray::guest::request::Request::parse
+  1f8ec025 171 393
+  402249f9 171 222
+  4953fd8c 0 564
+  54c50864 171 51
+  60891aab 51 0
+  61381d7e 171 0
+  b1645c8f 171 0
+  fd6f75a5 0 393
+fn 171 ironmate_protocol::cray::guest::request::Request::parse_keep
+  9568dd19 0 171
+fn 171 ironmate_protocol::cray::guest::request::Request::parse_limits
+  4fe88f3d 171 171
+  dfa706cc 171 0
+  f5b60f44 0 171
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_move
-fn 156 ironmate_protocol::cray::guest::request::Request::parse_position
-  02320a71 80 76
-  064c2c90 9984 156
-  11e26824 0 156
-  6bb3658a 80 0
-  b205cb60 76 80
+fn 171 ironmate_protocol::cray::guest::request::Request::parse_position
+  02320a71 90 81
+  064c2c90 10944 171
+  11e26824 0 171
+  6bb3658a 90 0
+  b205cb60 81 90
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_root_moves
-fn 504 ironmate_protocol::cray::guest::request::Request::read
-  55dba8ba 0 504
-  5cef9fde 156 348
-  e6ea1432 0 156
-fn 243 ironmate_protocol::cray::guest::request::Request::sets
-fn 156 ironmate_protocol::cray::guest::request::read_limit
-  a07cfb7f 0 156
-fn 156 ironmate_protocol::cray::guest::scanner::Scanner::accept
-  08e6fef7 156 0
-  4fe88f3d 156 0
-  83b7568f 156 0
-fn 16352 ironmate_protocol::cray::guest::scanner::Scanner::advance
-  336ef17a 0 16352
-  9ce04da8 16352 0
-  e9ee4672 0 16352
-fn 3456 ironmate_protocol::cray::guest::scanner::Scanner::at_end
-  03b7ef8a 816 2640
-  493fa076 1980 3456
-fn 7716 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
-  03b7ef8a 504 3260
-  493fa076 3764 3952
-fn 504 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
-  4fe88f3d 504 0
-fn 2780 ironmate_protocol::cray::guest::scanner::Scanner::character
-  0809c5c3 0 2780
-fn 816 ironmate_protocol::cray::guest::scanner::Scanner::count
-  064c2c90 1452 0
-  1aca7e94 1452 0
-  56786ba1 13068 1452
-  6af6bda5 1452 0
-  6e238789 0 1452
-  b8500f50 816 636
-fn 504 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
-  4fe88f3d 0 504
-fn 8268 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
-  064c2c90 8268 0
-  56786ba1 4150 0
-  d024bb6b 8268 4150
-fn 9984 ironmate_protocol::cray::guest::scanner::Scanner::piece
-  12cec934 1716 1722
-  628e4040 1716 8268
-  62fb0845 3438 6546
-fn 4292 ironmate_protocol::cray::guest::scanner::Scanner::require
-  179f689e 0 4292
-fn 660 ironmate_protocol::cray::guest::scanner::Scanner::small_number
-  a950b78d 660 0
+fn 564 ironmate_protocol::cray::guest::request::Request::read
+  55dba8ba 0 564
+  5cef9fde 171 393
+  e6ea1432 0 171
+fn 618 ironmate_protocol::cray::guest::request::Request::sets
+fn 171 ironmate_protocol::cray::guest::request::read_limit
+  a07cfb7f 0 171
+fn 171 ironmate_protocol::cray::guest::scanner::Scanner::accept
+  08e6fef7 171 0
+  4fe88f3d 171 0
+  83b7568f 171 0
+fn 18055 ironmate_protocol::cray::guest::scanner::Scanner::advance
+  336ef17a 0 18055
+  9ce04da8 18055 0
+  e9ee4672 0 18055
+fn 3846 ironmate_protocol::cray::guest::scanner::Scanner::at_end
+  03b7ef8a 906 2940
+  493fa076 2205 3846
+fn 8676 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
+  03b7ef8a 564 3658
+  493fa076 4222 4454
+fn 564 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
+  4fe88f3d 564 0
+fn 3133 ironmate_protocol::cray::guest::scanner::Scanner::character
+  0809c5c3 0 3133
+fn 906 ironmate_protocol::cray::guest::scanner::Scanner::count
+  064c2c90 1602 0
+  1aca7e94 1602 0
+  56786ba1 14418 1602
+  6af6bda5 1602 0
+  6e238789 0 1602
+  b8500f50 906 696
+fn 564 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
+  4fe88f3d 0 564
+fn 9048 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
+  064c2c90 9048 0
+  56786ba1 4575 0
+  d024bb6b 9048 4575
+fn 10944 ironmate_protocol::cray::guest::scanner::Scanner::piece
+  12cec934 1896 1902
+  628e4040 1896 9048
+  62fb0845 3798 7146
+fn 4825 ironmate_protocol::cray::guest::scanner::Scanner::require
+  179f689e 0 4825
+fn 735 ironmate_protocol::cray::guest::scanner::Scanner::small_number
+  a950b78d 735 0
 fn 0 ironmate_protocol::cray::guest::scanner::Scanner::square
-fn 696 ironmate_protocol::cray::guest::scanner::Scanner::word
-  064c2c90 5568 696
-  1b409e80 2624 0
-  b8500f50 2624 2944
-fn 2487 ironmate_protocol::cray::guest::scanner::Scanner::word_is
-  064c2c90 7527 696
-  4d2f4cea 1791 5736
-fn 19245 ironmate_protocol::cray::guest::score::is_mate
-  ad8edb40 12111 7134
-  e040717f 887 18358
-fn 61238 ironmate_protocol::cray::guest::score::mated_at
-fn 312 ironmate_protocol::cray::guest::setup::Setup::allows_castling
-  0776f0b5 78 0
-  08c3d195 62 0
-  335ffbeb 62 0
-  8fab8493 62 250
-  b55a451c 62 250
-  f43ed6a0 78 234
-fn 156 ironmate_protocol::cray::guest::setup::Setup::allows_en_passant
-  5ee58bec 76 80
-  8877c3b6 0 156
-  af11cafd 76 80
-fn 312 ironmate_protocol::cray::guest::setup::Setup::has_possible_material
-  064c2c90 19968 312
-  0c7fa6e5 1852 0
-  21ad265b 1852 18116
-  3ba93bc8 312 0
-  5a88a03e 1852 1586
-  686b3b08 0 1852
-  bb212485 312 0
-  bc5367d4 1852 0
-  d6b35f7b 312 1872
-  f34d72b4 3438 16530
-fn 156 ironmate_protocol::cray::guest::setup::Setup::is_sound
-  5ecdbafd 156 0
-  760564fc 156 0
-  79c81397 156 0
-  89233a48 156 0
-  ca77bfbb 156 0
-  e4738841 156 0
-fn 10 ironmate_protocol::cray::guest::setup::Setup::set_initial
-  064c2c90 320 10
-  56786ba1 80 10
-fn 1132 ironmate_protocol::cray::print_int
-fn 2166 runtime::print_number
-  587a87ec 296 1870
-  7195cb88 5781 2166
-  85dac2fb 3615 2166
-  a754871e 1870 296
-fn 6463 runtime::print_text
-  4390b969 23808 6453
+fn 786 ironmate_protocol::cray::guest::scanner::Scanner::word
+  064c2c90 6288 786
+  1b409e80 2962 0
+  b8500f50 2962 3326
+fn 3147 ironmate_protocol::cray::guest::scanner::Scanner::word_is
+  064c2c90 8852 786
+  4d2f4cea 2361 6491
+fn 21353 ironmate_protocol::cray::guest::score::is_mate
+  ad8edb40 14219 7134
+  e040717f 1032 20321
+fn 66296 ironmate_protocol::cray::guest::score::mated_at
+fn 342 ironmate_protocol::cray::guest::setup::Setup::allows_castling
+  0776f0b5 93 0
+  08c3d195 72 0
+  335ffbeb 72 0
+  8fab8493 72 270
+  b55a451c 72 270
+  f43ed6a0 93 249
+fn 171 ironmate_protocol::cray::guest::setup::Setup::allows_en_passant
+  5ee58bec 81 90
+  8877c3b6 0 171
+  af11cafd 81 90
+fn 342 ironmate_protocol::cray::guest::setup::Setup::has_possible_material
+  064c2c90 21888 342
+  0c7fa6e5 2052 0
+  21ad265b 2052 19836
+  3ba93bc8 342 0
+  5a88a03e 2052 1746
+  686b3b08 0 2052
+  bb212485 342 0
+  bc5367d4 2052 0
+  d6b35f7b 342 2052
+  f34d72b4 3798 18090
+fn 171 ironmate_protocol::cray::guest::setup::Setup::is_sound
+  5ecdbafd 171 0
+  760564fc 171 0
+  79c81397 171 0
+  89233a48 171 0
+  ca77bfbb 171 0
+  e4738841 171 0
+fn 15 ironmate_protocol::cray::guest::setup::Setup::set_initial
+  064c2c90 480 15
+  56786ba1 120 15
+fn 1242 ironmate_protocol::cray::print_int
+fn 2376 runtime::print_number
+  587a87ec 351 2025
+  7195cb88 6358 2376
+  85dac2fb 3982 2376
+  a754871e 2025 351
+fn 7102 runtime::print_text
+  4390b969 26172 7087

@@ -41,6 +41,33 @@ fn four_cpus_reach_a_depth_at_least_twice_as_soon_as_one() {
 }
 
 #[test]
+fn lachex_keeps_four_cpus_busy_and_reaches_a_depth_nearly_three_times_as_soon() {
+    let [one, four] = [1, 4].map(|cpus| {
+        let config = on_cpus("lachex", cpus);
+        let add = |(nodes, seconds), position: Position| {
+            let result = search(&config, &position, &Limits::depth(5));
+            let time = result.usage.unwrap().time;
+            (nodes + result.nodes as f64, seconds + time.as_secs_f64())
+        };
+        positions().into_iter().fold((0.0, 0.0), add)
+    });
+    let speed_up = one.1 / four.1;
+    assert!(speed_up >= 2.8, "{speed_up}");
+    let gain_in_rate = speed_up * four.0 / one.0;
+    assert!(gain_in_rate >= 3.4, "{gain_in_rate}");
+}
+
+#[test]
+fn the_pawn_cache_of_lachex_saves_time_and_changes_nothing_else() {
+    let [cached, afresh] = [1, 0].map(|value| {
+        let config = on_cpus("lachex", 1).with_option("PAWNS", value).unwrap();
+        search(&config, &positions()[0], &Limits::depth(3))
+    });
+    assert_eq!((cached.score, cached.nodes), (afresh.score, afresh.nodes));
+    assert!(cached.usage.unwrap().time < afresh.usage.unwrap().time);
+}
+
+#[test]
 fn a_parallel_search_repeats_exactly() {
     for (engine, _) in ENGINES {
         let run = || search(&on_cpus(engine, 4), &positions()[0], &Limits::depth(4));

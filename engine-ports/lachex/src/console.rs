@@ -1,27 +1,13 @@
 //! The command loop of CPU 0.
 
-use ironmate_bitboard::console::{Console, Setting, Task, reply_best, reply_perft};
-use ironmate_machine::cray::{HAS_COMPRESS, HAS_GATHER, Int, Table, print};
-use ironmate_protocol::cray::letters::{A, B, C, E, G, I, K, L, M, N, O, P, R, S, T, U, V};
-use ironmate_protocol::cray::{
-    CPUS, HASH, Name, Request, begin_moves, end_line, end_term, print_total, reply_ok,
-};
+use ironmate_bitboard::console::{Console, Task, reply_best, reply_perft};
+use ironmate_machine::cray::{Int, print};
+use ironmate_protocol::cray::{Request, begin_moves, end_line, end_term, print_total, reply_ok};
 
 use crate::chess::WHITE;
-use crate::generate::{
-    DETECTOR_COUNT, DETECTORS, GENERATOR_COUNT, GENERATORS, USUAL_DETECTOR, USUAL_GENERATOR,
-};
 use crate::moves::{Move, list_start};
+use crate::options::{prepare, set_option};
 use crate::search::{Common, Root, Searcher};
-use crate::transposition::MAX_INDEX_BITS;
-
-static PRUNE: Name = Table([P, R, U, N, E, 0, 0, 0]);
-static BIAS: Name = Table([B, I, A, S, 0, 0, 0, 0]);
-static SPLIT: Name = Table([S, P, L, I, T, 0, 0, 0]);
-static MOVEGEN: Name = Table([M, O, V, E, G, E, N, 0]);
-static ATTACK: Name = Table([A, T, T, A, C, K, 0, 0]);
-
-const MAX_CPUS: Int = 16;
 
 /// Answers requests for ever.
 pub fn serve(searcher: &mut Searcher, common: &Common) {
@@ -68,50 +54,6 @@ pub fn serve(searcher: &mut Searcher, common: &Common) {
             }
         }
     }
-}
-
-/// Gives the options their defaults.
-pub fn prepare(searcher: &mut Searcher, common: &Common) {
-    searcher.options.cpus = 1;
-    searcher.options.splits = true;
-    searcher.options.prunes = true;
-    searcher.options.biases = true;
-    // A new board has the methods of a machine that lacks nothing.
-    if !(HAS_GATHER && HAS_COMPRESS) {
-        searcher.board.generator = USUAL_GENERATOR;
-        searcher.board.detector = USUAL_DETECTOR;
-    }
-    size_table(searcher, common, MAX_INDEX_BITS);
-}
-
-fn size_table(searcher: &mut Searcher, common: &Common, index_bits: Int) {
-    searcher.extent.index_mask = (1 << index_bits) - 1;
-    common.table.invalidate(&mut searcher.extent);
-}
-
-fn set_option(console: &mut Console, searcher: &mut Searcher, common: &Common) {
-    let request = &console.request;
-    let value = request.value;
-    let options = &mut searcher.options;
-    let mut setting = Setting::default();
-    if setting.takes(request, &CPUS, 1, MAX_CPUS) {
-        options.cpus = value;
-    } else if setting.takes(request, &HASH, 0, MAX_INDEX_BITS) {
-        size_table(searcher, common, value);
-    } else if setting.takes(request, &SPLIT, 0, 1) {
-        options.splits = value == 1;
-    } else if setting.takes(request, &PRUNE, 0, 1) {
-        options.prunes = value == 1;
-        // What the table holds was found under the other setting.
-        common.table.invalidate(&mut searcher.extent);
-    } else if setting.takes(request, &BIAS, 0, 1) {
-        options.biases = value == 1;
-    } else if setting.takes(request, &MOVEGEN, 0, GENERATOR_COUNT - 1) {
-        searcher.board.generator = GENERATORS[value];
-    } else if setting.takes(request, &ATTACK, 0, DETECTOR_COUNT - 1) {
-        searcher.board.detector = DETECTORS[value];
-    }
-    console.reply_setting(&mut setting);
 }
 
 /// The legal move that a request names, or `Move::NONE`.

@@ -19,6 +19,7 @@ mod evaluate;
 mod generate;
 mod host;
 mod moves;
+mod options;
 mod search;
 mod tables;
 #[cfg(test)]
@@ -37,16 +38,16 @@ pub const MANIFEST: &str = include_str!("../engine.toml");
 /// This crate's source, for the guest compiler.
 pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
 
-/// The most calls of recursive functions that are ever active: one for each ply of the search, and
-/// a few at the one node that the CPUs share.
-pub const RECURSION_LIMIT: Int = 2 * moves::MAX_PLY + 8;
+/// The most calls of recursive functions that are ever active: two for each ply of the search, and
+/// four for each split point that a CPU owns.
+pub const RECURSION_LIMIT: Int = 2 * moves::MAX_PLY + 4 * search::SPLITS_PER_CPU + 8;
 
 /// Where every CPU starts. CPU 0 answers the console for ever, and the others help it to search.
 pub fn main(common: &Common) {
     let mut searcher = search::Searcher::default();
     if cpu_number() == 0 {
         console::serve(&mut searcher, common);
-    } else {
+    } else if cpu_number() < search::MAX_CPUS {
         searcher.help(common);
     }
 }

@@ -113,6 +113,10 @@ impl TranspositionTable {
     #[inline(always)]
     pub fn probe(&self, extent: &Extent, signature: &Signature) -> Entry {
         let slot = extent.slot(signature);
+        // Most probes miss, and one word shows that without the semaphore.
+        if self.words[slot].get() != signature.lock {
+            return Entry::UNKNOWN;
+        }
         self.guard.acquire();
         let lock = self.words[slot].get();
         let result = self.words[slot + 1].get();

@@ -41,7 +41,7 @@ pub struct Terms {
 #[derive(Default)]
 pub struct Evaluator {
     pub terms: Terms,
-    pawns: PawnCache,
+    pub pawns: PawnCache,
 }
 
 impl Evaluator {

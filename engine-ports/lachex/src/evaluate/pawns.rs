@@ -40,6 +40,8 @@ pub struct Structure {
 /// Structures by the hash of their pawns. It compares the pawns themselves, so it never errs.
 #[derive(Default)]
 pub struct PawnCache {
+    /// Whether every structure is analysed afresh.
+    pub bypassed: bool,
     entries: Table<Structure, 2048>,
 }
 
@@ -49,7 +51,9 @@ impl PawnCache {
         let white = board.bitboards[PAWN + WHITE];
         let black = board.bitboards[PAWN + BLACK];
         let entry = &mut self.entries[board.state.accumulator.pawn_hash()];
-        if (entry.pawns[WHITE] ^ white) | (entry.pawns[BLACK] ^ black) != 0 {
+        if (entry.pawns[WHITE] ^ white) | (entry.pawns[BLACK] ^ black) | u64::from(self.bypassed)
+            != 0
+        {
             entry.analyse(white, black);
         }
         entry

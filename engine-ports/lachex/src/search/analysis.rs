@@ -20,7 +20,7 @@ impl Searcher {
         }
         self.offer_root_moves(analysis, request);
         self.order.invalidate();
-        self.publish_root(common);
+        self.brief_helpers(common);
         while analysis.next_move(&mut self.limits) {
             let candidate = Move(self.moves[analysis.candidate()]);
             let score = self.score_above(common, candidate, analysis.depth(), analysis.floor());

@@ -12,8 +12,6 @@ use crate::evaluate::{can_estimate, estimate};
 use crate::generate::{ILLEGAL, captures, checks_after_move, forcing_moves, quiet_moves};
 use crate::moves::{MAX_PLY, Move, list_start};
 
-/// How far from the estimate the full score is taken to lie.
-const ESTIMATE_MARGIN: Int = 150;
 /// How much a capture is taken to gain at most, beyond the piece captured.
 const CAPTURE_MARGIN: Int = 110;
 /// This far below the horizon only the last piece to move is captured, which bounds the quiescence
@@ -45,11 +43,12 @@ impl Searcher {
         let mut hope = beta;
         if estimates {
             let estimate = estimate(&self.board);
-            if estimate - ESTIMATE_MARGIN >= beta {
+            let margin = self.options.margin;
+            if estimate - margin >= beta {
                 self.limits.statistics.leaves.increment();
-                return estimate - ESTIMATE_MARGIN;
+                return estimate - margin;
             }
-            hope = estimate + ESTIMATE_MARGIN;
+            hope = estimate + margin;
         }
         if hope > alpha {
             let score = self.evaluate();
@@ -73,13 +72,13 @@ impl Searcher {
         if end > start + 1 {
             sort_captures(&self.board, &mut self.moves, start, end);
         }
-        if below == 0 {
+        if below < self.options.check_plies {
             end = forcing_moves(&self.board, &mut self.moves, end);
         }
         self.count_generated(start, end);
         for index in start..end {
             let tried = Move::unpack(self.moves[index]);
-            if is_losing(&self.board, tried) {
+            if is_losing(&self.board, tried, self.options.exchanges) {
                 continue;
             }
             let score = self.score_forcing_move(common, tried, ply, below, alpha, beta);

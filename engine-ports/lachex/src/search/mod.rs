@@ -1,12 +1,15 @@
-//! The search: `root` deepens, `tree` is full width, `horizon` is selective, and `parallel` shares a
-//! node among the CPUs. `analysis` takes the place of `root` for a GUI's questions.
+//! The search: `root` deepens, `tree` is full width, `horizon` is selective, and `parallel` shares
+//! nodes among the CPUs. `analysis` takes the place of `root` for a GUI's questions.
 
 mod analysis;
+mod bells;
 mod bias;
+mod briefing;
 mod horizon;
 mod order;
 mod parallel;
 mod root;
+mod split;
 mod team;
 #[cfg(test)]
 #[path = "../../unit-tests/search/mod.rs"]
@@ -22,7 +25,9 @@ use crate::generate::{ILLEGAL, all_moves, can_castle, checks_after_move};
 use crate::moves::{CASTLING, MAX_PLY, Move, MoveList, list_start};
 use crate::transposition::{Extent, TranspositionTable};
 
+pub use bells::MAX_CPUS;
 pub use root::Root;
+pub use team::SPLITS_PER_CPU;
 
 /// The score of a move that leaves its king in check, or whose search was stopped.
 const NO_SCORE: Int = -INFINITY - 1000;
@@ -30,18 +35,36 @@ const NO_SCORE: Int = -INFINITY - 1000;
 /// Common memory: all that the CPUs share.
 #[derive(Debug, Default)]
 pub struct Common {
+    briefing: briefing::Briefing,
     team: team::Team,
     pub(crate) table: TranspositionTable,
 }
 
 /// What `SET` changes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub cpus: Int,
     /// Whether the CPUs share nodes below the root too.
     pub splits: bool,
     /// Whether to use the null move and the positional estimator.
     pub prunes: bool,
+    /// The plies that the reply to a null move loses beyond the usual one, or zero for no null move.
+    pub null_reduction: Int,
+    /// How far from the estimate the full score is taken to lie.
+    pub margin: Int,
+    /// The plies below the horizon on which castling and checks are tried.
+    pub check_plies: Int,
+    /// Whether a node puts off listing moves until those before them have failed.
+    pub stages: bool,
+    /// Whether killer moves are kept.
+    pub killers: bool,
+    /// Whether quiet moves are ordered by their history.
+    pub history: bool,
+    /// Whether moves that lose an exchange are put off, and below the horizon dropped.
+    pub exchanges: bool,
+    /// How far a root move's score is at first expected to lie from the last one, or zero for any
+    /// distance.
+    pub window: Int,
     /// Whether to shift the root's window for certain moves.
     pub biases: bool,
 }
@@ -56,8 +79,7 @@ pub struct Searcher {
     extension_limit: Int,
     /// Whether there is a null move between the root and here.
     below_null: bool,
-    /// Whether this CPU is searching a move of the shared node.
-    sharing: bool,
+    seat: parallel::Seat,
     pub board: Board,
     /// By ply, the move being searched.
     path: Table<Move, { (MAX_PLY + 1) as usize }>,
@@ -104,7 +126,9 @@ impl Searcher {
     fn count_node(&mut self, common: &Common, made: Move, ply: Int) {
         self.path[ply] = made;
         self.limits.count_node();
-        if self.limits.statistics.nodes.0 & (parallel::NODES_BETWEEN_MESSAGES - 1) == 0 {
+        if self.limits.statistics.nodes.0 & (parallel::NODES_BETWEEN_LOOKS - 1) == 0
+            && self.seat.has_company()
+        {
             self.poll_team(common);
         }
     }

@@ -1,4 +1,5 @@
-//! The order in which moves are tried. None is generated until those before it have failed.
+//! The order in which moves are tried. As a rule, none is generated until those before it have
+//! failed.
 
 use ironmate_machine::cray::{Int, Lanes, Table};
 
@@ -40,6 +41,8 @@ struct Cursor {
     end: Int,
     /// Losing captures are put back at the start of the ply's list, and end here.
     put_off: Int,
+    /// Without stages, the quiet moves are listed after the captures, and end here.
+    listed: Int,
     choices: Int,
     checkers: u64,
     remembered: Move,
@@ -75,14 +78,20 @@ impl Order {
         cursor.remembered = remembered;
     }
 
-    /// Notes a move that has refuted a position.
+    /// Whether the node at `ply` has come to its ordinary quiet moves.
     #[inline(always)]
-    pub fn reward(&mut self, board: &Board, refutation: Move, ply: Int, depth: Int) {
+    pub fn is_past_killers(&self, ply: Int) -> bool {
+        matches!(self.cursors[ply].stage, Stage::BestQuietMoves | Stage::Rest)
+    }
+
+    /// Notes a move that has refuted a position, in its history and if `kills` as a killer.
+    #[inline(always)]
+    pub fn reward(&mut self, board: &Board, refutation: Move, ply: Int, depth: Int, kills: bool) {
         if is_quiet(board, refutation) {
             let path = board.side * PATHS + (refutation.0 & PATH_BITS) as Int;
             self.history[path] += ((depth * depth) as u64) << MOVE_WIDTH;
             let killers = &mut self.cursors[ply].killers;
-            if killers[0] != refutation {
+            if kills && killers[0] != refutation {
                 killers[1] = killers[0];
                 killers[0] = refutation;
             }
@@ -111,6 +120,10 @@ impl Searcher {
         let start = list_start(ply);
         if cursor.stage == Stage::Remembered {
             cursor.stage = Stage::ListCaptures;
+            if !self.options.stages {
+                cursor.list_all(board, list, start);
+                self.limits.statistics.generated.add(cursor.listed - start);
+            }
             let remembered = cursor.remembered;
             if remembered != Move::NONE && can_make(board, remembered, cursor.checkers) {
                 return remembered;
@@ -120,12 +133,14 @@ impl Searcher {
             cursor.stage = Stage::Captures;
             cursor.next = start;
             cursor.put_off = start;
-            cursor.end = captures(board, board.enemy(), cursor.checkers, list, start);
-            self.limits.statistics.generated.add(cursor.end - start);
+            if self.options.stages {
+                cursor.end = captures(board, board.enemy(), cursor.checkers, list, start);
+                self.limits.statistics.generated.add(cursor.end - start);
+            }
             sort_captures(board, list, start, cursor.end);
         }
         if cursor.stage == Stage::Captures {
-            let capture = cursor.next_capture(board, list);
+            let capture = cursor.next_capture(board, list, self.options.exchanges);
             if capture != Move::NONE {
                 return capture;
             }
@@ -145,12 +160,15 @@ impl Searcher {
         }
         if cursor.stage == Stage::ListQuietMoves {
             cursor.stage = Stage::BestQuietMoves;
-            cursor.end = quiet_moves(board, cursor.checkers, list, cursor.put_off);
-            self.limits
-                .statistics
-                .generated
-                .add(cursor.end - cursor.put_off);
-            cursor.rank_quiet_moves(list, &self.order.history, board.side);
+            if self.options.stages {
+                cursor.end = quiet_moves(board, cursor.checkers, list, cursor.put_off);
+                let count = cursor.end - cursor.put_off;
+                self.limits.statistics.generated.add(count);
+            } else {
+                cursor.close_gap(list);
+            }
+            let ranks = self.options.history;
+            cursor.prepare_quiet_moves(list, ranks, &self.order.history, board.side);
         }
         if cursor.stage == Stage::BestQuietMoves {
             if cursor.choices > 0 && cursor.put_off < cursor.end {
@@ -169,15 +187,32 @@ impl Searcher {
 }
 
 impl Cursor {
+    /// Lists the captures and then the quiet moves, for a search without stages.
+    #[inline(never)]
+    fn list_all(&mut self, board: &Board, list: &mut MoveList, start: Int) {
+        self.end = captures(board, board.enemy(), self.checkers, list, start);
+        self.listed = quiet_moves(board, self.checkers, list, self.end);
+    }
+
+    /// Moves the last of those quiet moves into the places of the captures that have been tried.
+    #[inline(never)]
+    fn close_gap(&mut self, list: &mut MoveList) {
+        let gap = self.end - self.put_off;
+        for step in 0..gap.min(self.listed - self.end) {
+            list[self.put_off + step] = list[self.listed - 1 - step];
+        }
+        self.end = self.listed - gap;
+    }
+
     #[inline(always)]
-    fn next_capture(&mut self, board: &Board, list: &mut MoveList) -> Move {
+    fn next_capture(&mut self, board: &Board, list: &mut MoveList, exchanges: bool) -> Move {
         while self.next < self.end {
             let capture = Move::unpack(list[self.next]);
             self.next += 1;
             if capture == self.remembered {
                 continue;
             }
-            if !is_losing(board, capture) {
+            if !is_losing(board, capture, exchanges) {
                 return capture;
             }
             list[self.put_off] = capture.0;
@@ -200,11 +235,12 @@ impl Cursor {
         Lanes::new((self.end - self.put_off).min(64))
     }
 
-    /// Ranks the quiet moves by their history, and drops those that have been tried.
+    /// Drops the quiet moves that have been tried, and if it `ranks`, ranks the rest by `history`.
     #[inline(always)]
-    fn rank_quiet_moves(
+    fn prepare_quiet_moves(
         &mut self,
         list: &mut MoveList,
+        ranks: bool,
         history: &Table<u64, { 2 * PATHS as usize }>,
         side: Int,
     ) {
@@ -216,7 +252,11 @@ impl Cursor {
         let mut tried = (moves ^ self.remembered.0).zero_mask()
             | (moves ^ self.killers[0].0).zero_mask()
             | (moves ^ self.killers[1].0).zero_mask();
-        ((moves & PATH_BITS).gather_from(history, side * PATHS) + moves).store(list, start);
+        if ranks {
+            ((moves & PATH_BITS).gather_from(history, side * PATHS) + moves).store(list, start);
+        } else {
+            self.choices = 0;
+        }
         // From the highest lane down, so that the move which fills a gap is never one to drop.
         while tried != 0 {
             let lane = first(tried ^ (tried - 1));
@@ -252,14 +292,15 @@ fn is_quiet(board: &Board, tried: Move) -> bool {
         && !tried.is_promotion()
 }
 
-/// Whether a move loses material on its square, or promotes to what a queen does better.
+/// Whether a move promotes to what a queen does better or, if `exchanges` are weighed, loses
+/// material on its square.
 #[inline(always)]
-pub fn is_losing(board: &Board, tried: Move) -> bool {
+pub fn is_losing(board: &Board, tried: Move, exchanges: bool) -> bool {
     if tried.kind() != PLAIN {
         return tried.kind() > KNIGHT && tried.kind() < QUEEN;
     }
     let stake = VALUE[board.piece_on(tried.from())] - VALUE[board.piece_on(tried.to())];
-    stake > 0 && loses_exchange(board, tried, stake)
+    stake > 0 && exchanges && loses_exchange(board, tried, stake)
 }
 
 /// Sorts captures and promotions by what they gain, and then by the cheapest piece.

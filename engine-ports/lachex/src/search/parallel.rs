@@ -1,54 +1,80 @@
-//! The parallel search.
+//! The parallel search, in which the young brothers wait.
 //!
-//! CPU 0 searches the first move of a node alone. It then posts the other moves in common memory,
-//! and every CPU schedules itself: it takes the next one, searches it, and comes back for more.
-//! One node is shared at a time, so they are those of the principal variation, deepest first, and
-//! last the root. A CPU with nothing to do waits on a semaphore.
+//! A CPU searches the first moves of a node alone. It may then post the others at a split point,
+//! which it owns. Every CPU schedules itself: it joins the split point with the deepest work, takes
+//! one move after another, and may split again below. An owner that is left waiting helps its
+//! helpers. A CPU that finds nothing to do sleeps on its bell.
 
 use ironmate_machine::cray::{Int, Shared, cpu_number};
 use ironmate_protocol::cray::Count;
 
-use super::bias::BIAS_LIMIT;
-use super::team::{RootSetup, Team};
+use super::split::Split;
+use super::team::{NO_SPLIT, SPLITS_PER_CPU, Team};
 use super::{Common, NO_SCORE, Searcher};
-use crate::board::{FIFTY_MOVES, PIECES_PER_SIDE};
-use crate::chess::MISSING;
-use crate::generate::{DETECTORS, GENERATORS};
-use crate::moves::{MOVE_WIDTH, Move};
+use crate::chess::bit;
+use crate::moves::Move;
 
-/// How often a CPU passes on its counts and looks for a cancellation. A power of two.
-pub const NODES_BETWEEN_MESSAGES: i64 = 32;
+/// How often a CPU looks for a cancellation. A power of two.
+pub const NODES_BETWEEN_LOOKS: i64 = 4;
+/// How often it passes on its counts.
+const LOOKS_BETWEEN_REPORTS: Int = 8;
+/// From this depth up a node is shared even if no CPU is idle, so that the next to be idle finds a
+/// large piece of work.
+const ALWAYS_SHARED: Int = 4;
 
-/// What CPU 0 does.
-impl Searcher {
-    /// Posts the root, at the start of a search.
-    pub(super) fn publish_root(&self, common: &Common) {
-        if self.options.cpus == 1 {
-            return;
-        }
-        let root_setup = &common.team.root_setup;
-        root_setup.serial.set(root_setup.serial.get() + 1);
-        root_setup.side.set(self.board.side);
-        root_setup.rights.set(self.board.state.rights);
-        root_setup.clock.set(self.board.state.clock);
-        root_setup.prunes.set(Int::from(self.options.prunes));
-        root_setup.generator.set(self.board.generator as Int);
-        root_setup.detector.set(self.board.detector as Int);
-        root_setup.index_mask.set(self.extent.index_mask);
-        root_setup.game.set(self.extent.game);
-        for id in 1..=2 * PIECES_PER_SIDE {
-            root_setup.pieces[id].set(self.board.piece[id] as u64);
-            root_setup.squares[id].set(self.board.square[id] as u64);
-        }
-        for age in 0..=FIFTY_MOVES {
-            root_setup.history[age].set(self.board.history[age]);
-        }
+/// One CPU's place in the team.
+#[derive(Default)]
+pub struct Seat {
+    /// The CPUs that share the search.
+    crew: u64,
+    /// Whether there are others among them.
+    is_shared: bool,
+    /// Whether nodes below the root may be shared.
+    pub splits: bool,
+    /// The split points above the node that it is searching.
+    lineage: u64,
+    /// How many split points it has open.
+    owned: Int,
+    looks: Int,
+}
+
+impl Seat {
+    /// The split point that this CPU will open next. It keeps its result until it is opened again.
+    #[inline(always)]
+    fn vacancy(&self) -> Int {
+        cpu_number() * SPLITS_PER_CPU + self.owned
     }
 
-    /// Whether to share a node below the root whose first move has not refuted it.
+    /// Whether other CPUs may be at work, and may cancel this one's.
     #[inline(always)]
-    pub(super) fn may_share(&self) -> bool {
-        !self.sharing && self.options.cpus > 1 && self.options.splits && !self.below_null
+    pub fn has_company(&self) -> bool {
+        self.is_shared
+    }
+}
+
+/// What the owner of a split point does.
+impl Searcher {
+    /// Takes a seat for a new search, by the options.
+    pub(super) fn join_crew(&mut self) {
+        self.seat.crew = !(!0 >> self.options.cpus);
+        self.seat.is_shared = self.options.cpus > 1;
+        self.seat.splits = self.seat.is_shared && self.options.splits;
+        self.seat.looks = 0;
+    }
+
+    /// Where moves are offered before [`Searcher::share`], and its result is read afterwards.
+    #[inline(always)]
+    pub(super) fn own_split<'a>(&self, common: &'a Common) -> &'a Split {
+        &common.team.splits[self.seat.vacancy()]
+    }
+
+    /// Whether to share a node below the root whose first move has not refuted it. A cut-off would
+    /// waste the helpers' work, so a node off the principal variation first tries its likely moves.
+    #[inline(always)]
+    pub(super) fn is_worth_sharing(&self, team: &Team, ply: Int, depth: Int, is_pv: bool) -> bool {
+        (depth >= ALWAYS_SHARED || team.has_sleeper(self.seat.crew, self.seat.lineage))
+            && (is_pv || self.order.is_past_killers(ply))
+            && self.seat.owned < SPLITS_PER_CPU
     }
 
     /// Shares `next` and all the moves after it, and returns the best score.
@@ -62,9 +88,10 @@ impl Searcher {
         alpha: Int,
         beta: Int,
     ) -> Int {
+        let split = self.own_split(common);
         let mut count = 0;
         while next != Move::NONE {
-            common.team.offer(count, next, 0);
+            split.offer(count, next, 0);
             count += 1;
             next = self.next_move(ply);
         }
@@ -83,168 +110,249 @@ impl Searcher {
         beta: Int,
     ) -> Int {
         let team = &common.team;
+        let id = self.seat.vacancy();
+        let split = &team.splits[id];
+        self.seat.owned += 1;
+        self.seat.lineage |= bit(id);
+        split.lineage.set(self.seat.lineage);
+        split.ply.set(ply);
+        split.depth.set(depth);
+        split.extension_limit.set(self.extension_limit);
+        split.alpha.set(alpha);
+        split.beta.set(beta);
+        split.best_score.set(NO_SCORE);
+        split.next.set(0);
+        split.count.set(count);
         for step in 0..ply {
-            team.path[step].set(self.path[step].0);
-        }
-        team.guard.acquire();
-        team.ply.set(ply);
-        team.depth.set(depth);
-        team.extension_limit.set(self.extension_limit);
-        team.alpha.set(alpha);
-        team.beta.set(beta);
-        team.best_score.set(NO_SCORE);
-        team.next.set(0);
-        team.count.set(count);
-        team.cancelled.set(0);
-        team.seats.set(self.options.cpus - 1);
-        team.guard.release();
-        if self.options.cpus > 1 {
-            team.gate.release();
+            split.path[step].set(self.path[step].0);
         }
 
-        self.sharing = true;
-        self.work(common);
-        while self.collect_reports(team) > 0 {
-            team.bell.acquire();
-        }
-        self.sharing = false;
-        // A cancellation stops this CPU too, but a limit that has been reached will say so again.
-        self.limits.stopped = false;
-        self.limits.poll();
-        team.best_score.get()
+        team.guard.acquire();
+        team.inviting.insert(bit(id));
+        team.wake_idle(self.seat.crew);
+        team.wake_owners(self.seat.lineage);
+        self.work(common, id);
+        self.await_helpers(common, id);
+        team.inviting.remove(bit(id));
+        team.cancelled.remove(bit(id));
+        self.pool_counts(team);
+        team.guard.release();
+
+        self.seat.owned -= 1;
+        self.seat.lineage ^= bit(id);
+        self.resume(team);
+        split.best_score.get()
     }
 
-    /// Adds up the helpers' counts, passes on a stop, and returns how many are still at work.
-    #[inline(never)]
-    fn collect_reports(&mut self, team: &Team) -> Int {
-        let statistics = &mut self.limits.statistics;
-        team.guard.acquire();
-        statistics.nodes.0 += take(&team.nodes);
-        statistics.leaves.0 += take(&team.leaves);
-        statistics.generated.0 += take(&team.generated);
-        if self.limits.stopped {
-            team.cancelled.set(1);
+    /// Helps the helpers of a split point, or sleeps, until all have left. The caller holds the
+    /// guard. Only work below the split point will do, since it is sure to end before theirs.
+    #[inline(always)]
+    fn await_helpers(&mut self, common: &Common, id: Int) {
+        let team = &common.team;
+        while team.splits[id].helpers.get() > 0 {
+            let below = team.best_split(self.seat.lineage);
+            if below != NO_SPLIT {
+                self.help_at(common, below, team.splits[id].ply.get());
+                continue;
+            }
+            team.awaited.insert(bit(id));
+            team.guard.release();
+            team.bells.wait(cpu_number());
+            if cpu_number() == 0 {
+                self.report(team);
+            }
+            team.guard.acquire();
+            team.awaited.remove(bit(id));
         }
-        let helpers = team.helpers.get();
+    }
+}
+
+/// What a helper does.
+impl Searcher {
+    /// Helps at one split point after another, for ever.
+    pub fn help(&mut self, common: &Common) {
+        let team = &common.team;
+        let briefing = &common.briefing;
+        let cpu = cpu_number();
+        let mut serial = 0;
+        team.guard.acquire();
+        loop {
+            let id = team.best_split(0);
+            if id == NO_SPLIT || cpu >= briefing.cpus.get() {
+                team.idle.insert(bit(cpu));
+                team.guard.release();
+                team.bells.wait(cpu);
+                team.guard.acquire();
+                team.idle.remove(bit(cpu));
+            } else if serial != briefing.serial.get() {
+                // The search cannot end, nor the briefing change, while a split point has a helper.
+                team.enter(id);
+                team.guard.release();
+                serial = briefing.serial.get();
+                self.read_briefing(briefing);
+                team.guard.acquire();
+                team.leave(id);
+            } else {
+                self.help_at(common, id, 0);
+            }
+        }
+    }
+
+    /// Goes down to a split point from the position at `from_ply`, works there, and comes back.
+    /// The caller holds the guard.
+    #[inline(never)]
+    fn help_at(&mut self, common: &Common, id: Int, from_ply: Int) {
+        let team = &common.team;
+        let split = &team.splits[id];
+        team.enter(id);
         team.guard.release();
-        self.limits.poll();
-        helpers
+        let lineage = self.seat.lineage;
+        let ply = split.ply.get();
+        self.seat.lineage = split.lineage.get();
+        self.extension_limit = split.extension_limit.get();
+        self.resume(team);
+        self.descend(split, from_ply, ply);
+
+        team.guard.acquire();
+        self.work(common, id);
+        self.pool_counts(team);
+        team.leave(id);
+        team.guard.release();
+
+        self.ascend(ply, from_ply);
+        self.seat.lineage = lineage;
+        team.guard.acquire();
+    }
+
+    /// Makes the moves that lead to a split point, of which one may be the null move.
+    pub(super) fn descend(&mut self, split: &Split, from_ply: Int, to_ply: Int) {
+        for ply in from_ply..to_ply {
+            let step = Move(split.path[ply].get());
+            self.path[ply] = step;
+            if step == Move::NONE {
+                self.board.pass(ply);
+                self.below_null = true;
+            } else {
+                self.board.play(step, ply);
+            }
+        }
+    }
+
+    /// Takes back the moves of the path, up to the position at `to_ply`.
+    pub(super) fn ascend(&mut self, from_ply: Int, to_ply: Int) {
+        for ply in (to_ply..from_ply).rev() {
+            if self.path[ply] == Move::NONE {
+                self.board.take_back_pass(ply);
+                self.below_null = false;
+            } else {
+                self.board.take_back(self.path[ply], ply);
+            }
+        }
     }
 }
 
 /// What every CPU does.
 impl Searcher {
-    /// Searches moves of the shared node, at which the board stands, until none is left.
+    /// Searches moves of the split point at which the board stands, until none is left. The caller
+    /// holds the guard, which is let go for each move.
     #[inline(never)]
-    fn work(&mut self, common: &Common) {
+    fn work(&mut self, common: &Common, id: Int) {
         let team = &common.team;
-        team.guard.acquire();
-        while team.has_work() && !self.limits.stopped {
-            let index = team.next.get();
-            team.next.set(index + 1);
-            let word = team.moves[index].get();
-            let bias = (word >> MOVE_WIDTH) as Int - BIAS_LIMIT;
-            let alpha = team.alpha.get() - bias;
-            let beta = team.beta.get() - bias;
+        let split = &team.splits[id];
+        let ply = split.ply.get();
+        let depth = split.depth.get();
+        loop {
+            let index = split.next.get();
+            if index == split.count.get() || team.cancelled.among(self.seat.lineage) != 0 {
+                return;
+            }
+            split.next.set(index + 1);
+            if index + 1 == split.count.get() {
+                team.inviting.remove(bit(id));
+            }
             team.guard.release();
-            let tried = Move::unpack(word);
-            let score =
-                self.score_move(common, tried, team.ply.get(), team.depth.get(), alpha, beta);
+            let (tried, bias) = split.offered(index);
+            let alpha = split.alpha.get() - bias;
+            let beta = split.beta.get() - bias;
+            let score = self.score_move(common, tried, ply, depth, alpha, beta);
+            if self.limits.stopped {
+                self.report(team);
+            }
             team.guard.acquire();
-            if !self.limits.stopped {
-                team.record(index, score + bias);
+            if team.cancelled.among(self.seat.lineage) == 0
+                && split.record(index, tried, score + bias)
+            {
+                team.cancelled.insert(bit(id));
             }
         }
-        team.guard.release();
     }
 
-    /// Exchanges counts and cancellations with the other CPUs.
+    /// Looks for a cancellation, and now and then reports.
     #[inline(never)]
     pub(super) fn poll_team(&mut self, common: &Common) {
-        if !self.sharing || self.options.cpus == 1 {
-            return;
-        }
         let team = &common.team;
-        if cpu_number() == 0 {
-            self.collect_reports(team);
-        } else {
-            self.send_report(team);
-            team.bell.release();
-        }
-        if team.cancelled.get() != 0 {
+        self.seat.looks += 1;
+        if self.seat.looks == LOOKS_BETWEEN_REPORTS {
+            self.seat.looks = 0;
+            self.report(team);
+        } else if team.cancelled.among(self.seat.lineage) != 0 {
             self.limits.stopped = true;
         }
     }
-}
 
-/// What the other CPUs do.
-impl Searcher {
-    /// Helps with one shared node after another, for ever.
-    pub fn help(&mut self, common: &Common) {
-        let team = &common.team;
-        let mut serial = 0;
-        self.sharing = true;
-        loop {
-            team.wait_for_work();
-            if serial != team.root_setup.serial.get() {
-                serial = team.root_setup.serial.get();
-                self.read_root(&team.root_setup);
-            }
-            self.limits.start_helping();
-            self.extension_limit = team.extension_limit.get();
-            let plies = team.ply.get();
-            for ply in 0..plies {
-                self.path[ply] = Move(team.path[ply].get());
-                self.board.play(self.path[ply], ply);
-            }
-            self.work(common);
-            self.send_report(team);
-            team.finish_work();
-            self.retrace(plies);
+    /// Decides afresh whether to stop, after a change of lineage.
+    #[inline(always)]
+    fn resume(&mut self, team: &Team) {
+        if self.limits.stopped {
+            self.report(team);
+        } else {
+            self.limits.stopped = team.cancelled.among(self.seat.lineage) != 0;
         }
     }
 
-    fn read_root(&mut self, root_setup: &RootSetup) {
-        self.options.prunes = root_setup.prunes.get() != 0;
-        self.board.generator = GENERATORS[root_setup.generator.get()];
-        self.board.detector = DETECTORS[root_setup.detector.get()];
-        self.extent.index_mask = root_setup.index_mask.get();
-        self.extent.game = root_setup.game.get();
-        self.order.invalidate();
-        self.board.clear();
-        for id in 1..=2 * PIECES_PER_SIDE {
-            let piece = root_setup.pieces[id].get() as Int;
-            if piece != MISSING {
-                self.board
-                    .put(id, piece, root_setup.squares[id].get() as Int);
-            }
-        }
-        self.board.begin(
-            root_setup.side.get(),
-            root_setup.rights.get(),
-            root_setup.clock.get(),
-        );
-        for age in 0..=FIFTY_MOVES {
-            self.board.history[age] = root_setup.history[age].get();
-        }
-    }
-
+    /// Pools the counts, and stops this CPU only if its work is cancelled or a limit is reached.
+    /// A limit cancels the highest split point, and so every other.
     #[inline(never)]
-    fn send_report(&mut self, team: &Team) {
-        let statistics = &mut self.limits.statistics;
+    fn report(&mut self, team: &Team) {
         team.guard.acquire();
-        give(&mut statistics.nodes, &team.nodes);
-        give(&mut statistics.leaves, &team.leaves);
-        give(&mut statistics.generated, &team.generated);
+        self.pool_counts(team);
+        team.wake_timekeeper();
         team.guard.release();
+        // A limit that has been reached will say so again.
+        self.limits.stopped = false;
+        self.limits.poll();
+        if self.limits.stopped {
+            team.guard.acquire();
+            team.cancelled.insert(self.seat.lineage);
+            team.guard.release();
+        } else {
+            self.limits.stopped = team.cancelled.among(self.seat.lineage) != 0;
+        }
+    }
+
+    /// Moves the helpers' counts towards CPU 0. The caller holds the guard.
+    #[inline(never)]
+    fn pool_counts(&mut self, team: &Team) {
+        let statistics = &mut self.limits.statistics;
+        if cpu_number() == 0 {
+            statistics.nodes.0 += take(&team.nodes);
+            statistics.leaves.0 += take(&team.leaves);
+            statistics.generated.0 += take(&team.generated);
+        } else {
+            give(&mut statistics.nodes, &team.nodes);
+            give(&mut statistics.leaves, &team.leaves);
+            give(&mut statistics.generated, &team.generated);
+        }
     }
 }
 
+#[inline(always)]
 fn give(count: &mut Count, total: &Shared) {
     total.set(total.get() + count.0 as u64);
     count.clear();
 }
 
+#[inline(always)]
 fn take(total: &Shared) -> i64 {
     let count = total.get() as i64;
     total.set(0);

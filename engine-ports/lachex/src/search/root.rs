@@ -12,8 +12,6 @@ use crate::generate::{ILLEGAL, can_make, checks_after_move};
 use crate::moves::{MAX_PLY, MOVES_PER_PLY, Move};
 
 pub(super) const MAX_ITERATION: Int = MAX_PLY - 4;
-/// How far a move's score is at first expected to lie from the last one.
-const ASPIRATION: Int = 35;
 
 /// The root's moves, and what the search has found.
 #[derive(Default)]
@@ -59,7 +57,7 @@ impl Searcher {
         }
         self.limits.announce(Move(self.moves[0]).pack());
         self.order.invalidate();
-        self.publish_root(common);
+        self.brief_helpers(common);
         self.score_each_move(common, root);
         while !self.limits.stopped {
             root.depth += 1;
@@ -124,19 +122,18 @@ impl Searcher {
         for index in 0..waiting {
             self.moves[index] = root.moves[index + 1].0;
         }
+        let split = self.own_split(common);
         while waiting > 0 && !self.limits.stopped {
             let bar = root.score + self.bias_at(root.moves[0], root.score);
             for index in 0..waiting {
                 let candidate = Move(self.moves[index]);
-                common
-                    .team
-                    .offer(index, candidate, self.bias_at(candidate, bar));
+                split.offer(index, candidate, self.bias_at(candidate, bar));
             }
             if self.share(common, waiting, 0, depth, bar, bar + 1) <= bar {
                 break;
             }
-            let challenger = common.team.best_move();
-            waiting = common.team.take_unsearched(&mut self.moves);
+            let challenger = split.best_move();
+            waiting = split.take_unsearched(&mut self.moves);
             let floor = bar - self.bias_at(challenger, bar);
             if !self.limits.stopped {
                 self.score_in_full(common, root, challenger, depth, floor);
@@ -158,7 +155,10 @@ impl Searcher {
         depth: Int,
         floor: Int,
     ) {
-        let mut width = ASPIRATION;
+        let mut width = match self.options.window {
+            0 => 2 * INFINITY,
+            window => window,
+        };
         let mut alpha = floor;
         let mut beta = (root.score.max(floor) + width).min(INFINITY);
         if candidate == root.moves[0] {
@@ -219,7 +219,7 @@ impl Searcher {
             ply += 1;
             let checkers = checks_after_move(&self.board);
             if checkers == ILLEGAL {
-                self.retrace(ply);
+                self.ascend(ply, 0);
                 return ply - 1;
             }
             next = common
@@ -230,16 +230,9 @@ impl Searcher {
                 || self.board.is_repetition(ply)
                 || !can_make(&self.board, next, checkers)
             {
-                self.retrace(ply);
+                self.ascend(ply, 0);
                 return ply;
             }
-        }
-    }
-
-    /// Takes back the first `plies` moves of the path.
-    pub(super) fn retrace(&mut self, plies: Int) {
-        for ply in (0..plies).rev() {
-            self.board.take_back(self.path[ply], ply);
         }
     }
 }

@@ -1,10 +1,22 @@
-//! What the CPUs say to each other, through common memory and three semaphores.
+//! What the CPUs say to each other: which split points have work, and who is asleep.
+//!
+//! There are at most 64 split points, so a set of them is one word, like a set of squares.
 
-use ironmate_machine::cray::{Int, Semaphore, Shared, SharedTable};
+use ironmate_machine::cray::{CPU_COUNT, Int, Semaphore, Shared, Table};
 
-use super::bias::BIAS_LIMIT;
-use crate::board::FIFTY_MOVES;
-use crate::moves::{MAX_PLY, MOVES_PER_PLY, Move, MoveList};
+use super::bells::{Bells, MAX_CPUS};
+use super::split::Split;
+use crate::chess::{bit, first};
+
+const CPUS: Int = if CPU_COUNT < MAX_CPUS {
+    CPU_COUNT
+} else {
+    MAX_CPUS
+};
+/// The split points that one CPU can own at a time. Those of CPU 0 are numbered first.
+pub const SPLITS_PER_CPU: Int = if CPUS <= 4 { 16 } else { 64 / CPUS };
+const SPLITS_OF_CPU_0: u64 = !(!0 >> SPLITS_PER_CPU);
+pub const NO_SPLIT: Int = -1;
 
 /// A signed word of common memory.
 #[derive(Debug, Default)]
@@ -22,121 +34,114 @@ impl Number {
     }
 }
 
-/// The root of the search and its settings, from which a helper builds its own board.
+/// A set in common memory.
 #[derive(Debug, Default)]
-pub struct RootSetup {
-    /// Counts the searches, so that a helper can tell a new one.
-    pub serial: Shared,
-    pub side: Number,
-    pub rights: Shared,
-    pub clock: Number,
-    pub prunes: Number,
-    pub generator: Number,
-    pub detector: Number,
-    pub index_mask: Shared,
-    pub game: Shared,
-    pub pieces: SharedTable<33>,
-    pub squares: SharedTable<33>,
-    pub history: SharedTable<{ (FIFTY_MOVES + 1) as usize }>,
+pub struct Set(Shared);
+
+impl Set {
+    /// Those of `members` that are in the set.
+    #[inline(always)]
+    pub fn among(&self, members: u64) -> u64 {
+        self.0.get() & members
+    }
+
+    #[inline(always)]
+    pub fn insert(&self, members: u64) {
+        self.0.set(self.0.get() | members);
+    }
+
+    #[inline(always)]
+    pub fn remove(&self, members: u64) {
+        self.0.set(self.0.get() & !members);
+    }
 }
 
-/// The shared node. While it has seats or helpers, what changes does so under `guard`.
+/// The state of the schedule. Any CPU may read it, but changes it only under `guard`.
 #[derive(Debug, Default)]
 pub struct Team {
     pub guard: Semaphore<1>,
-    /// Idle helpers wait here. CPU 0 lets one through, and each that finds a seat lets in the next.
-    pub gate: Semaphore<2>,
-    /// CPU 0 waits here for its helpers, which clear it whenever they have news.
-    pub bell: Semaphore<3>,
-    pub seats: Number,
-    pub helpers: Number,
-    pub cancelled: Number,
-
-    pub ply: Number,
-    pub depth: Number,
-    pub extension_limit: Number,
-    pub alpha: Number,
-    pub beta: Number,
-    pub best_score: Number,
-    pub best_move: Shared,
-    pub next: Number,
-    pub count: Number,
+    pub bells: Bells,
+    /// The split points with moves that no CPU has taken.
+    pub inviting: Set,
+    /// The split points below which all work is to stop.
+    pub cancelled: Set,
+    /// The split points whose owners sleep until their helpers finish, or have work to spare.
+    pub awaited: Set,
+    /// The CPUs that sleep and own no split point.
+    pub idle: Set,
 
     // The helpers' counts that CPU 0 has yet to add to its own.
     pub nodes: Shared,
     pub leaves: Shared,
     pub generated: Shared,
 
-    pub root_setup: RootSetup,
-    pub path: SharedTable<{ MAX_PLY as usize }>,
-    /// Each move under its bias, or zero once it has been searched.
-    pub moves: SharedTable<{ MOVES_PER_PLY as usize }>,
+    pub splits: Table<Split, { (CPUS * SPLITS_PER_CPU) as usize }>,
 }
 
 impl Team {
-    /// Posts a move for `Searcher::share`. Its window is lowered by `bias`.
-    pub fn offer(&self, index: Int, offered: Move, bias: Int) {
-        self.moves[index].set(offered.ranked(BIAS_LIMIT + bias));
-    }
-
-    /// The move that had the score which `Searcher::share` returned.
-    pub fn best_move(&self) -> Move {
-        Move(self.best_move.get())
-    }
-
-    /// Copies to the start of `list` the moves that a cut-off left, and returns how many.
-    pub fn take_unsearched(&self, list: &mut MoveList) -> Int {
-        let mut end = 0;
-        for index in 0..self.count.get() {
-            let word = self.moves[index].get();
-            if word != 0 {
-                list[end] = Move::unpack(word).0;
-                end += 1;
+    /// The split point with the deepest work to give out below those of `lineage`, or `NO_SPLIT`.
+    pub fn best_split(&self, lineage: u64) -> Int {
+        let mut best = NO_SPLIT;
+        let mut best_depth = 0;
+        let mut candidates = self.inviting.among(!0);
+        while candidates != 0 {
+            let id = first(candidates);
+            candidates ^= bit(id);
+            let above = self.splits[id].lineage.get();
+            let depth = self.splits[id].depth.get();
+            if depth > best_depth && lineage & !above == 0 && self.cancelled.among(above) == 0 {
+                best = id;
+                best_depth = depth;
             }
         }
-        end
+        best
     }
 
-    /// Records the score of a move. The first to reach beta cancels the others.
-    pub fn record(&self, index: Int, score: Int) {
-        if self.cancelled.get() != 0 {
-            return;
-        }
-        if score > self.best_score.get() {
-            self.best_score.set(score);
-            self.best_move.set(Move::unpack(self.moves[index].get()).0);
-            self.alpha.set(self.alpha.get().max(score));
-            self.cancelled.set(Int::from(score >= self.beta.get()));
-        }
-        self.moves[index].set(0);
+    /// Counts a helper in at a split point.
+    pub fn enter(&self, id: Int) {
+        let helpers = &self.splits[id].helpers;
+        helpers.set(helpers.get() + 1);
     }
 
-    pub fn has_work(&self) -> bool {
-        self.cancelled.get() == 0 && self.next.get() < self.count.get()
-    }
-
-    /// Waits until there is a node to help with.
-    pub fn wait_for_work(&self) {
-        loop {
-            self.gate.acquire();
-            self.guard.acquire();
-            let seated = self.seats.get() > 0 && self.has_work();
-            if seated {
-                self.seats.set(self.seats.get() - 1);
-                self.helpers.set(self.helpers.get() + 1);
-            }
-            self.guard.release();
-            if seated {
-                self.gate.release();
-                return;
-            }
+    /// Counts a helper out. The last to leave wakes the owner.
+    pub fn leave(&self, id: Int) {
+        let helpers = &self.splits[id].helpers;
+        helpers.set(helpers.get() - 1);
+        if helpers.get() == 0 {
+            self.wake_owners(bit(id));
         }
     }
 
-    pub fn finish_work(&self) {
-        self.guard.acquire();
-        self.helpers.set(self.helpers.get() - 1);
-        self.guard.release();
-        self.bell.release();
+    /// Whether a sleeper would help below `lineage`: one of the `crew`, or an owner above.
+    #[inline(always)]
+    pub fn has_sleeper(&self, crew: u64, lineage: u64) -> bool {
+        self.idle.among(crew) | self.awaited.among(lineage) != 0
+    }
+
+    /// Wakes the idle CPUs of `crew`.
+    pub fn wake_idle(&self, crew: u64) {
+        let mut sleepers = self.idle.among(crew);
+        self.idle.remove(sleepers);
+        while sleepers != 0 {
+            let cpu = first(sleepers);
+            sleepers ^= bit(cpu);
+            self.bells.ring(cpu);
+        }
+    }
+
+    /// Wakes the owners that sleep at any of `splits`.
+    pub fn wake_owners(&self, splits: u64) {
+        let mut awaited = self.awaited.among(splits);
+        self.awaited.remove(awaited);
+        while awaited != 0 {
+            let id = first(awaited);
+            awaited ^= bit(id);
+            self.bells.ring(id / SPLITS_PER_CPU);
+        }
+    }
+
+    /// Wakes CPU 0 if it sleeps, since it alone watches the limits.
+    pub fn wake_timekeeper(&self) {
+        self.wake_owners(SPLITS_OF_CPU_0);
     }
 }

@@ -16,10 +16,6 @@ use crate::generate::{ILLEGAL, checks_after_move};
 use crate::moves::{CASTLING, MAX_PLY, Move, list_start};
 use crate::transposition::{AT_LEAST, AT_MOST, Entry};
 
-/// The plies that the reply to a null move loses, beyond the usual one.
-const NULL_REDUCTION: Int = 2;
-/// Above this depth it loses one more.
-const DEEP_NULL: Int = 6;
 /// The null move is not tried when the estimate is further below beta than this.
 const NULL_MARGIN: Int = 60;
 
@@ -107,9 +103,12 @@ impl Searcher {
                 break;
             }
             let score;
-            if best != NO_SCORE && self.may_share() {
+            if self.seat.splits
+                && best != NO_SCORE
+                && self.is_worth_sharing(&common.team, ply, depth, floor > alpha)
+            {
                 score = self.share_remaining(common, tried, ply, depth, floor, beta);
-                tried = common.team.best_move();
+                tried = self.own_split(common).best_move();
             } else {
                 score = self.score_move(common, tried, ply, depth, floor, beta);
             }
@@ -122,7 +121,8 @@ impl Searcher {
                     floor = score;
                     best_move = tried;
                     if score >= beta {
-                        self.order.reward(&self.board, tried, ply, depth);
+                        let kills = self.options.killers;
+                        self.order.reward(&self.board, tried, ply, depth, kills);
                         break;
                     }
                 }
@@ -151,6 +151,7 @@ impl Searcher {
         let minors = board.bitboards[KNIGHT + board.side] | board.bitboards[BISHOP + board.side];
         let majors = board.bitboards[ROOK + board.side] | board.bitboards[QUEEN + board.side];
         self.options.prunes
+            && self.options.null_reduction != 0
             && !self.below_null
             && beta > -MATE_BOUND
             && estimate(board) + NULL_MARGIN >= beta
@@ -161,7 +162,7 @@ impl Searcher {
     /// Whether passing keeps the score at `beta` or above, as a bound.
     #[inline(always)]
     fn score_null_move(&mut self, common: &Common, ply: Int, depth: Int, beta: Int) -> Int {
-        let left = depth - 1 - NULL_REDUCTION - Int::from(depth > DEEP_NULL);
+        let left = depth - 1 - self.options.null_reduction;
         debug_assert!(!self.below_null);
         self.board.pass(ply);
         self.path[ply] = Move::NONE;

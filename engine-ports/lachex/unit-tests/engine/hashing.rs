@@ -141,6 +141,13 @@ fn a_store_waits_while_another_cpu_is_in_the_table() {
 }
 
 #[test]
+fn a_probe_that_misses_does_not_wait() {
+    let (table, extent) = table_with(some_entry(), 10);
+    table.guard.acquire();
+    assert_eq!(table.probe(&extent, &split(key(6))), Entry::UNKNOWN);
+}
+
+#[test]
 fn the_table_saves_work_in_a_pawn_ending() {
     let search = position("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -") + "GO DEPTH 12\n";
     let printed = ask(&format!("{search}SET HASH 0\n{search}"));

@@ -13,8 +13,9 @@ use ironmate_testing::{
 };
 
 use crate::Common;
-use crate::console::{find_move, prepare};
+use crate::console::find_move;
 use crate::moves::Move;
+use crate::options::prepare;
 use crate::search::Searcher;
 
 /// What a fresh engine prints in answer to `requests`.

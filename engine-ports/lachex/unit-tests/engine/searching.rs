@@ -5,9 +5,12 @@ use ironmate_machine::host::{Terminal, run};
 use ironmate_protocol::cray::MATE;
 use proptest::prelude::*;
 
-use super::{KIWIPETE, START, ask, field, games, lines, oracle_moves, position, seeded};
+use super::{KIWIPETE, START, ask, field, games, lines, oracle_moves, position};
 use crate::Common;
 
+const MIDDLEGAME: &str = "r2q1rk1/pp2bppp/2pp1n2/4p3/2BnP3/3P3P/PPPB1PP1/RN1QR1K1 w - -";
+const QUEENLESS: &str = "r1b2rk1/1pp2ppp/p1pb1n2/8/3NP3/2P2P2/PP4PP/RNB2RK1 w - -";
+const ROOK_ENDING: &str = "3r2k1/5ppp/p7/1p6/8/P4P2/1P3KPP/2R5 w - -";
 const MOST_MOVES: &str = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - -";
 
 struct Outcome {
@@ -91,19 +94,6 @@ fn mates_are_found_with_forward_pruning_too() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(8))]
-
-    /// With the table off, the value of the tree does not depend on the order of its moves.
-    #[test]
-    fn sharing_nodes_does_not_change_the_score(game in games(20)) {
-        let fen = game.steps.last().unwrap().1.to_string();
-        let exact = "SET HASH 0\nSET PRUNE 0\nSET BIAS 0\nGO DEPTH 3";
-        let shared = format!("SET CPUS 4\n{exact}");
-        prop_assert_eq!(search(&fen, exact).score, search(&fen, &shared).score);
-    }
-}
-
 #[test]
 fn each_depth_is_searched_in_turn_and_its_variation_is_legal() {
     let printed = ask(&(position(KIWIPETE) + "GO DEPTH 5\n"));
@@ -128,6 +118,57 @@ fn each_depth_is_searched_in_turn_and_its_variation_is_legal() {
 fn forward_pruning_can_be_switched_off() {
     let pruned = search(START, "GO DEPTH 5");
     assert!(pruned.nodes < search(START, "SET PRUNE 0\nGO DEPTH 5").nodes);
+}
+
+/// The scores of four positions after `settings`, and the nodes of all four searches.
+fn survey(settings: &str, depth: i64) -> (Vec<i64>, i64) {
+    let go = |fen| format!("{}GO DEPTH {depth}\n", position(fen));
+    let searches = [START, MIDDLEGAME, QUEENLESS, ROOK_ENDING].map(go).concat();
+    let printed = ask(&format!("{settings}\n{searches}"));
+    assert!(!printed.contains("ERR"), "{printed}");
+    let answers = lines(&printed, "BEST");
+    let fields = |name| answers.iter().map(move |line| field(line, name));
+    (fields("SCORE").collect(), fields("NODES").sum())
+}
+
+#[test]
+fn the_null_move_is_one_ply_shallower_and_can_go_without_the_estimator() {
+    let nodes = ["SET NULL 1", "SET NULL 0", "SET PRUNE 0"].map(|it| survey(it, 5).1);
+    assert!(nodes.is_sorted_by(|fewer, more| fewer < more), "{nodes:?}");
+    assert_eq!(survey("", 5).1, nodes[0]);
+    assert_ne!(survey("SET NULL 2", 5).1, nodes[0]);
+}
+
+#[test]
+fn each_aid_to_the_search_saves_nodes_and_leaves_the_scores() {
+    let exact = "SET HASH 0\nSET PRUNE 0\nSET BIAS 0";
+    let usual = survey(exact, 5);
+    for aid in ["KILLERS", "HISTORY", "WINDOW"] {
+        let without = survey(&format!("{exact}\nSET {aid} 0"), 5);
+        assert_eq!(without.0, usual.0, "{aid}");
+        assert!(without.1 > usual.1, "{aid}");
+    }
+}
+
+#[test]
+fn losing_captures_and_more_checks_widen_the_search() {
+    let usual = survey("", 3).1;
+    for setting in ["SET SEE 0", "SET CHECKS 3"] {
+        assert!(survey(setting, 3).1 > usual, "{setting}");
+    }
+}
+
+#[test]
+fn without_stages_more_moves_are_listed_for_the_same_score() {
+    for fen in [KIWIPETE, MIDDLEGAME] {
+        let [staged, at_once] = [1, 0].map(|stages| {
+            let requests = format!("SET HASH 0\nSET PRUNE 0\nSET STAGES {stages}\nGO DEPTH 3\n");
+            let printed = ask(&(position(fen) + &requests));
+            ["SCORE", "GENERATED"].map(|name| field(lines(&printed, "BEST")[0], name))
+        });
+        assert_eq!(at_once[0], staged[0], "{fen}");
+        assert!(at_once[1] > staged[1], "{fen}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The described features of the search, one by one.
 
 mod draws;
+mod sharing;
 
 use ironmate_machine::cray::Int;
 use ironmate_machine::host::transcript;
@@ -89,10 +90,10 @@ fn a_new_best_move_goes_to_the_top_and_the_rest_keep_their_order() {
 fn the_root_scouts_with_a_minimal_window_at_the_first_moves_score() {
     let mut engine = Engine::at(START);
     let root = engine.think(2);
-    let team = &engine.common.team;
-    assert_eq!((team.ply.get(), team.count.get()), (0, 19));
+    let split = engine.searcher.own_split(&engine.common);
+    assert_eq!((split.ply.get(), split.count.get()), (0, 19));
     assert_eq!(
-        (team.alpha.get(), team.beta.get()),
+        (split.alpha.get(), split.beta.get()),
         (root.score, root.score + 1)
     );
 }
@@ -118,11 +119,24 @@ fn the_null_move_refutes_without_a_move_but_never_below_another() {
         engine.searcher.options.prunes = prunes;
         engine.searcher.below_null = below_null;
         let part =
-            |engine: &mut Engine| engine.searcher.search(&engine.common, 0, 3, -201, -200, 0);
+            |engine: &mut Engine| engine.searcher.search(&engine.common, 0, 2, -201, -200, 0);
         engine.measure(part).1
     };
     assert_eq!(nodes(true, false), 0);
     assert!(nodes(true, true) > 0 && nodes(false, false) > 0);
+}
+
+#[test]
+fn the_reply_to_a_null_move_loses_the_same_plies_at_any_depth() {
+    for (depth, reduction, left) in [(4, 1, 2), (8, 1, 6), (4, 2, 1), (8, 2, 5)] {
+        let mut engine = Engine::at("4k3/7p/8/8/8/8/7P/R3K3 w - -");
+        engine.searcher.options.null_reduction = reduction;
+        engine.measure(|engine| engine.searcher.search(&engine.common, 0, depth, 0, 1, 0));
+        let searcher = &mut engine.searcher;
+        searcher.board.pass(0);
+        let reply = (engine.common.table).probe(&searcher.extent, &searcher.board.state.signature);
+        assert_eq!(reply.depth(), left, "{depth} less {reduction}");
+    }
 }
 
 #[test]
@@ -134,6 +148,17 @@ fn the_estimator_spares_the_evaluation_and_hopeless_captures() {
         assert_eq!(score > alpha, alpha < 0);
         assert_eq!(engine.searcher.evaluator.terms == Terms::default(), prunes);
         assert_eq!(nodes > 0, alpha > 0 && !prunes);
+    }
+}
+
+#[test]
+fn the_estimator_is_trusted_only_beyond_its_margin() {
+    for (margin, is_trusted) in [(150, true), (300, false)] {
+        let mut engine = Engine::at(START);
+        engine.searcher.options.margin = margin;
+        engine.quiesce(1, -201, -200);
+        let terms = engine.searcher.evaluator.terms;
+        assert_eq!(terms == Terms::default(), is_trusted);
     }
 }
 
