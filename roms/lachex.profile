@@ -1,73 +1,73 @@
 ironmate-profile 1
 # Each function's calls and Rust path. Below it, for each of its branches that ran, a hash of the
 # branch's source, and how often its test held and failed.
-fn 1109061 ironmate_bitboard::chess::beside
-fn 16738569 ironmate_bitboard::chess::bit
-fn 3846838 ironmate_bitboard::chess::count
-fn 116850 ironmate_bitboard::chess::distance
-  0c77a730 51812 65038
-  ad8edb40 14798 102052
-  fdbb1a51 43300 73550
-fn 1300145 ironmate_bitboard::chess::east
-fn 259580 ironmate_bitboard::chess::file_of
-fn 7061460 ironmate_bitboard::chess::first
-fn 2378301 ironmate_bitboard::chess::forward
-  f6c06619 1189079 1189222
-fn 773267 ironmate_bitboard::chess::member
-fn 3465012 ironmate_bitboard::chess::opponent
-fn 903981 ironmate_bitboard::chess::pawn_attacks
-fn 182668 ironmate_bitboard::chess::pawn_step
-fn 3914176 ironmate_bitboard::chess::place
-fn 333812 ironmate_bitboard::chess::rank_of
-fn 1300145 ironmate_bitboard::chess::west
-fn 564 ironmate_bitboard::console::Console::next_task
-  15870060 0 393
+fn 1111776 ironmate_bitboard::chess::beside
+fn 18572390 ironmate_bitboard::chess::bit
+fn 3868070 ironmate_bitboard::chess::count
+fn 116940 ironmate_bitboard::chess::distance
+  0c77a730 51859 65081
+  ad8edb40 14816 102124
+  fdbb1a51 43341 73599
+fn 1302996 ironmate_bitboard::chess::east
+fn 259760 ironmate_bitboard::chess::file_of
+fn 8056857 ironmate_bitboard::chess::first
+fn 2383689 ironmate_bitboard::chess::forward
+  f6c06619 1191749 1191940
+fn 965863 ironmate_bitboard::chess::member
+fn 3474890 ironmate_bitboard::chess::opponent
+fn 905856 ironmate_bitboard::chess::pawn_attacks
+fn 182774 ironmate_bitboard::chess::pawn_step
+fn 4007901 ironmate_bitboard::chess::place
+fn 334046 ironmate_bitboard::chess::rank_of
+fn 1302996 ironmate_bitboard::chess::west
+fn 582 ironmate_bitboard::console::Console::next_task
+  15870060 0 411
   361f238c 0 171
   3a3eb891 0 171
-  51caa450 171 393
+  51caa450 171 411
   5c471c14 171 0
-  985070c5 0 222
+  985070c5 0 240
   98fb30c6 0 171
-  9e1c631e 51 171
-  a1f6e361 171 393
+  9e1c631e 69 171
+  a1f6e361 171 411
   ac735b25 171 0
-  ba951357 171 222
-  d2157b30 0 564
-  f8274a83 0 393
+  ba951357 171 240
+  d2157b30 0 582
+  f8274a83 0 411
 fn 0 ironmate_bitboard::console::Console::reply_from_book
 fn 0 ironmate_bitboard::console::Console::reply_move
-fn 51 ironmate_bitboard::console::Console::reply_setting
-  0a39d88b 15 36
-  4b001d2e 0 36
+fn 69 ironmate_bitboard::console::Console::reply_setting
+  0a39d88b 15 54
+  4b001d2e 0 54
   52d1f3f3 15 0
 fn 0 ironmate_bitboard::console::Console::show_line
-fn 51 ironmate_bitboard::console::Setting::reply
-  16f9c322 51 0
-fn 618 ironmate_bitboard::console::Setting::takes
-  2c8fe562 51 0
-  7ae4df66 567 51
-  f8cc161a 51 0
+fn 69 ironmate_bitboard::console::Setting::reply
+  16f9c322 69 0
+fn 933 ironmate_bitboard::console::Setting::takes
+  2c8fe562 69 0
+  7ae4df66 864 69
+  f8cc161a 69 0
 fn 171 ironmate_bitboard::console::reply_best
   9ae3de56 0 171
 fn 171 ironmate_bitboard::console::reply_perft
 fn 189 ironmate_bitboard::draws::clock_key
   e0b24be6 189 0
-fn 4804 ironmate_bitboard::draws::fifty_moves_in_reach
-  047aedad 0 4804
-fn 2019195 ironmate_bitboard::moves::Move::from
-fn 25642 ironmate_bitboard::moves::Move::is_promotion
-  4860adc2 18 25624
-fn 2243925 ironmate_bitboard::moves::Move::kind
+fn 4791 ironmate_bitboard::draws::fifty_moves_in_reach
+  047aedad 0 4791
+fn 2024510 ironmate_bitboard::moves::Move::from
+fn 25706 ironmate_bitboard::moves::Move::is_promotion
+  4860adc2 18 25688
+fn 2249687 ironmate_bitboard::moves::Move::kind
 fn 0 ironmate_bitboard::moves::Move::matches
-fn 1158396 ironmate_bitboard::moves::Move::new
+fn 1396078 ironmate_bitboard::moves::Move::new
 fn 171 ironmate_bitboard::moves::Move::pack
 fn 1032 ironmate_bitboard::moves::Move::print
 fn 1203 ironmate_bitboard::moves::Move::protocol_promotion
   5d7d80dc 0 1203
-fn 283199 ironmate_bitboard::moves::Move::ranked
-fn 130484 ironmate_bitboard::moves::Move::stepping
-fn 2079254 ironmate_bitboard::moves::Move::to
-fn 512623 ironmate_bitboard::moves::Move::unpack
+fn 283616 ironmate_bitboard::moves::Move::ranked
+fn 130631 ironmate_bitboard::moves::Move::stepping
+fn 2084673 ironmate_bitboard::moves::Move::to
+fn 515064 ironmate_bitboard::moves::Move::unpack
 fn 10944 ironmate_bitboard::setup::attacks
   05f60025 0 114
   26948599 0 6
@@ -128,35 +128,35 @@ fn 0 ironmate_book::cray::guest::scramble
 fn 189 ironmate_lachex::board::Board::begin
   064c2c90 1134 189
   4687f23f 92 97
-fn 1258150 ironmate_lachex::board::Board::carry
+fn 1262906 ironmate_lachex::board::Board::carry
 fn 0 ironmate_lachex::board::Board::change_clock_key
 fn 189 ironmate_lachex::board::Board::clear
   064c2c90 189 0
   56786ba1 6048 189
   a6a4aab2 18900 189
 fn 0 ironmate_lachex::board::Board::commit
-fn 39295 ironmate_lachex::board::Board::complete
-  82160cea 7577 972
-  bf1022b3 92 8549
-  cdb4a34f 30654 8641
-fn 189660 ironmate_lachex::board::Board::enemy
-fn 168079 ironmate_lachex::board::Board::enter
-fn 44136 ironmate_lachex::board::Board::is_repetition
-  0cd91ab7 0 43484
-  4c162fa2 358 43778
-  5cc801e0 73 43411
-  724f84fb 652 43484
-fn 2311289 ironmate_lachex::board::Board::king
-fn 163729 ironmate_lachex::board::Board::lift
-fn 59408 ironmate_lachex::board::Board::lose_rights
-  07b9dff5 18994 40414
-  3d46fa8d 883 17952
-  41625002 18835 40573
-  48e1000a 1538 17456
-fn 30654 ironmate_lachex::board::Board::open_en_passant
-  b96b0a50 1549 29105
-fn 4804 ironmate_lachex::board::Board::pass
-fn 965388 ironmate_lachex::board::Board::piece_on
+fn 39269 ironmate_lachex::board::Board::complete
+  82160cea 7537 974
+  bf1022b3 92 8511
+  cdb4a34f 30666 8603
+fn 189783 ironmate_lachex::board::Board::enemy
+fn 168234 ironmate_lachex::board::Board::enter
+fn 44192 ironmate_lachex::board::Board::is_repetition
+  0cd91ab7 0 43540
+  4c162fa2 358 43834
+  5cc801e0 76 43464
+  724f84fb 652 43540
+fn 2314522 ironmate_lachex::board::Board::king
+fn 163884 ironmate_lachex::board::Board::lift
+fn 59645 ironmate_lachex::board::Board::lose_rights
+  07b9dff5 19011 40634
+  3d46fa8d 902 18003
+  41625002 18905 40740
+  48e1000a 1552 17459
+fn 30666 ironmate_lachex::board::Board::open_en_passant
+  b96b0a50 1549 29117
+fn 4791 ironmate_lachex::board::Board::pass
+fn 966856 ironmate_lachex::board::Board::piece_on
 fn 12276 ironmate_lachex::board::Board::place_from_setup
   3194771d 372 4278
   ad8edb40 2136 2142
@@ -165,18 +165,18 @@ fn 12276 ironmate_lachex::board::Board::place_from_setup
   d6a5667b 2292 1614
   faa9e076 372 3906
   ffe17438 2142 2136
-fn 629075 ironmate_lachex::board::Board::play
-  4ab25595 146539 482536
-  75faaba9 54604 574471
-  af832408 39295 589780
-  efd29935 117314 511761
-fn 21448 ironmate_lachex::board::Board::put
-fn 17098 ironmate_lachex::board::Board::replace
-  2cc7fb8d 15154 1944
-fn 633879 ironmate_lachex::board::Board::set_clock
-  8a953f26 0 633879
-fn 90251 ironmate_lachex::board::Board::set_rights
-  a04651eb 125518 90251
+fn 631453 ironmate_lachex::board::Board::play
+  4ab25595 146770 484683
+  75faaba9 54854 576599
+  af832408 39269 592184
+  efd29935 117410 514043
+fn 21372 ironmate_lachex::board::Board::put
+fn 17022 ironmate_lachex::board::Board::replace
+  2cc7fb8d 15074 1948
+fn 636244 ironmate_lachex::board::Board::set_clock
+  8a953f26 0 636244
+fn 90500 ironmate_lachex::board::Board::set_rights
+  a04651eb 125997 90500
 fn 186 ironmate_lachex::board::Board::set_up
   064c2c90 11904 186
   0cd91ab7 0 186
@@ -185,262 +185,262 @@ fn 186 ironmate_lachex::board::Board::set_up
   ad8edb40 2136 9768
   e81d51a7 0 186
   ea0086d1 372 11532
-fn 629075 ironmate_lachex::board::Board::take_back
-  4ab25595 146631 482444
-  77ae9342 146539 92
-  d04fc8d0 8641 620434
-fn 4804 ironmate_lachex::board::Board::take_back_pass
-fn 185177 ironmate_lachex::board::Board::toggle
-fn 8641 ironmate_lachex::board::Board::undo_completion
-  82160cea 7577 972
-  bf1022b3 92 8549
-fn 315591 ironmate_lachex::board::Signature::toggle
-fn 650523 ironmate_lachex::board::accumulator::Accumulator::add
-fn 436354 ironmate_lachex::board::accumulator::Accumulator::ending
-fn 2019467 ironmate_lachex::board::accumulator::Accumulator::field
-fn 436354 ironmate_lachex::board::accumulator::Accumulator::material
-fn 436354 ironmate_lachex::board::accumulator::Accumulator::opening
-fn 154942 ironmate_lachex::board::accumulator::Accumulator::pawn_hash
-fn 710405 ironmate_lachex::board::accumulator::Accumulator::phase
-fn 163729 ironmate_lachex::board::accumulator::Accumulator::subtract
-fn 3588231 ironmate_lachex::board::first_id
-fn 15154 ironmate_lachex::board::play::rook_home
-  3887b9d4 12700 2454
-fn 25975 ironmate_lachex::board::play::rook_post
-  3887b9d4 21364 4611
+fn 631453 ironmate_lachex::board::Board::take_back
+  4ab25595 146862 484591
+  77ae9342 146770 92
+  d04fc8d0 8603 622850
+fn 4791 ironmate_lachex::board::Board::take_back_pass
+fn 185256 ironmate_lachex::board::Board::toggle
+fn 8603 ironmate_lachex::board::Board::undo_completion
+  82160cea 7537 974
+  bf1022b3 92 8511
+fn 316136 ironmate_lachex::board::Signature::toggle
+fn 652825 ironmate_lachex::board::accumulator::Accumulator::add
+fn 436629 ironmate_lachex::board::accumulator::Accumulator::ending
+fn 2020489 ironmate_lachex::board::accumulator::Accumulator::field
+fn 436629 ironmate_lachex::board::accumulator::Accumulator::material
+fn 436629 ironmate_lachex::board::accumulator::Accumulator::opening
+fn 155300 ironmate_lachex::board::accumulator::Accumulator::pawn_hash
+fn 710602 ironmate_lachex::board::accumulator::Accumulator::phase
+fn 163884 ironmate_lachex::board::accumulator::Accumulator::subtract
+fn 3724495 ironmate_lachex::board::first_id
+fn 15074 ironmate_lachex::board::play::rook_home
+  3887b9d4 12620 2454
+fn 25805 ironmate_lachex::board::play::rook_post
+  3887b9d4 21199 4606
 fn 0 ironmate_lachex::console::find_move
 fn 0 ironmate_lachex::console::list_moves
 fn 6057 ironmate_lachex::console::perft
   064c2c90 5886 171
   81ca2dfb 5886 171
 fn 15 ironmate_lachex::console::serve
-  1e8f8a0a 0 393
+  1e8f8a0a 0 411
   1f65262c 3840 119040
   2ee068f9 15 945
-  40139f2d 171 222
+  40139f2d 171 240
   62de4e39 0 171
-  65e1de6b 0 222
+  65e1de6b 0 240
   6f91653d 15 3825
-  72514825 171 393
+  72514825 171 411
   77b39d31 15 6705
   7f0ca80a 15 4800
   b90a2c33 171 0
-  cae8d645 0 393
+  cae8d645 0 411
   cf38e71b 15 4800
   deb429e8 15 105
   e45f2bf2 0 171
-  f9eebc31 51 171
+  f9eebc31 69 171
 fn 0 ironmate_lachex::console::show_evaluation
-fn 154942 ironmate_lachex::evaluate::Evaluator::evaluate
-  4865f9b4 52502 102440
-  93c2c937 0 154942
-fn 669520 ironmate_lachex::evaluate::blend
-fn 274051 ironmate_lachex::evaluate::can_estimate
-  e674f63b 254583 19468
+fn 155300 ironmate_lachex::evaluate::Evaluator::evaluate
+  4865f9b4 52527 102773
+  93c2c937 0 155300
+fn 670207 ironmate_lachex::evaluate::blend
+fn 273973 ironmate_lachex::evaluate::can_estimate
+  e674f63b 254505 19468
 fn 0 ironmate_lachex::evaluate::ending::corrected
-fn 154942 ironmate_lachex::evaluate::ending::correction
-  2c0b80ed 154942 0
-  43060c37 154942 0
-fn 281412 ironmate_lachex::evaluate::estimate
-  93c2c937 0 281412
-fn 591296 ironmate_lachex::evaluate::for_mover
-fn 309884 ironmate_lachex::evaluate::king::danger
-  00fb56e6 0 208120
-  2cb929dc 60413 249471
-  5012cd13 208120 101764
-  58e8719f 60377 36
-fn 154942 ironmate_lachex::evaluate::pawns::PawnCache::look_up
-  a5c36a94 20508 134434
-fn 20508 ironmate_lachex::evaluate::pawns::Structure::analyse
-fn 41016 ironmate_lachex::evaluate::pawns::Structure::analyse_side
-fn 123146 ironmate_lachex::evaluate::pawns::in_front
-  f6c06619 61524 61622
-fn 105004 ironmate_lachex::evaluate::pawns::passed
-  6d7b33f6 78224 105004
-fn 78224 ironmate_lachex::evaluate::pawns::passed_pawn
-  115bf4a2 98 78126
-  42c34f1e 58382 19842
-  5b1ec26f 71219 7005
+fn 155300 ironmate_lachex::evaluate::ending::correction
+  2c0b80ed 155300 0
+  43060c37 155300 0
+fn 281329 ironmate_lachex::evaluate::estimate
+  93c2c937 0 281329
+fn 591929 ironmate_lachex::evaluate::for_mover
+fn 310600 ironmate_lachex::evaluate::king::danger
+  00fb56e6 0 208800
+  2cb929dc 60575 250025
+  5012cd13 208800 101800
+  58e8719f 60539 36
+fn 155300 ironmate_lachex::evaluate::pawns::PawnCache::look_up
+  a5c36a94 20592 134708
+fn 20592 ironmate_lachex::evaluate::pawns::Structure::analyse
+fn 41184 ironmate_lachex::evaluate::pawns::Structure::analyse_side
+fn 123650 ironmate_lachex::evaluate::pawns::in_front
+  f6c06619 61776 61874
+fn 105054 ironmate_lachex::evaluate::pawns::passed
+  6d7b33f6 78278 105054
+fn 78278 ironmate_lachex::evaluate::pawns::passed_pawn
+  115bf4a2 98 78180
+  42c34f1e 58427 19851
+  5b1ec26f 71270 7008
   5f0fdc3e 0 86
   60e17378 86 12
   932321d8 14 72
   f5bc4db5 36 50
-  f6c06619 25921 52303
-fn 309884 ironmate_lachex::evaluate::pieces::Activity::mobility
-fn 309884 ironmate_lachex::evaluate::pieces::Activity::tropism
-fn 309884 ironmate_lachex::evaluate::pieces::activity
-  064c2c90 1150162 302507
-  5475c623 0 309884
-  960110a3 309884 0
-  a1555d83 7377 302507
-  aafbcd08 309884 0
+  f6c06619 25941 52337
+fn 310600 ironmate_lachex::evaluate::pieces::Activity::mobility
+fn 310600 ironmate_lachex::evaluate::pieces::Activity::tropism
+fn 310600 ironmate_lachex::evaluate::pieces::activity
+  064c2c90 1154606 303223
+  5475c623 0 310600
+  960110a3 310600 0
+  a1555d83 7377 303223
+  aafbcd08 310600 0
 fn 0 ironmate_lachex::evaluate::pieces::activity_by_loop
 fn 0 ironmate_lachex::evaluate::pieces::free_on_ray
-fn 309884 ironmate_lachex::evaluate::pieces::posts
-  3f1092af 155937 153947
-  b2bce8f1 89409 66528
+fn 310600 ironmate_lachex::evaluate::pieces::posts
+  3f1092af 156560 154040
+  b2bce8f1 90010 66550
 fn 6228 ironmate_lachex::generate::all_moves
   fbae6d65 5982 246
-fn 204520 ironmate_lachex::generate::bitboards::falling
-fn 30727 ironmate_lachex::generate::bitboards::moves
-  3dfe7292 12597 18130
-  a81b4ac0 59427 30727
-  f84789d1 42833 30727
-fn 204520 ironmate_lachex::generate::bitboards::rising
-fn 21653 ironmate_lachex::generate::can_make
-  2b7ffa59 13565 2245
-  5f8d6e61 19334 2319
-  7130b1fe 2245 0
-  87ad3494 2004 221
-  aace41a3 13436 129
-  cd3e77f7 3524 15810
-  daa8ad34 0 19334
-  dd3e8524 2245 0
-  e458cbd4 2245 0
-  fbae6d65 2225 20
-fn 30654 ironmate_lachex::generate::can_take_en_passant
-  7857ea21 1549 29105
+fn 262486 ironmate_lachex::generate::bitboards::falling
+fn 37879 ironmate_lachex::generate::bitboards::moves
+  3dfe7292 15834 22045
+  a81b4ac0 75513 37879
+  f84789d1 55730 37879
+fn 262486 ironmate_lachex::generate::bitboards::rising
+fn 21717 ironmate_lachex::generate::can_make
+  2b7ffa59 13594 2244
+  5f8d6e61 19378 2339
+  7130b1fe 2244 0
+  87ad3494 2009 215
+  aace41a3 13458 136
+  cd3e77f7 3540 15838
+  daa8ad34 0 19378
+  dd3e8524 2244 0
+  e458cbd4 2244 0
+  fbae6d65 2224 20
+fn 30666 ironmate_lachex::generate::can_take_en_passant
+  7857ea21 1549 29117
   827be13e 1549 0
-fn 181332 ironmate_lachex::generate::captures
-  4795d9f1 27913 153419
-fn 58699 ironmate_lachex::generate::castling::has_rights
-  6952e93f 13108 45591
-fn 29131 ironmate_lachex::generate::castling::is_open
-  5c6246f4 11511 17620
-  9d425514 15593 13538
-  ed6e9425 15593 13538
-fn 26299 ironmate_lachex::generate::castling::is_possible
-  0e3707b0 14177 12122
-  2273d420 10821 15478
-  c2703ab3 10173 648
+fn 181452 ironmate_lachex::generate::captures
+  4795d9f1 27938 153514
+fn 58747 ironmate_lachex::generate::castling::has_rights
+  6952e93f 13058 45689
+fn 29030 ironmate_lachex::generate::castling::is_open
+  5c6246f4 11421 17609
+  9d425514 15542 13488
+  ed6e9425 15542 13488
+fn 26198 ironmate_lachex::generate::castling::is_possible
+  0e3707b0 14126 12072
+  2273d420 10731 15467
+  c2703ab3 10093 638
 fn 5982 ironmate_lachex::generate::castling::list_open
   3cee647e 4566 1416
   4dee5bba 456 960
   ed4d2639 234 1182
-fn 52717 ironmate_lachex::generate::castling::list_possible
-  3cee647e 41025 11692
-  691bacec 1312 10380
-  c2f2405e 6209 5483
-fn 47873 ironmate_lachex::generate::check_mask
-  158ec572 84 47789
-fn 629357 ironmate_lachex::generate::checks_after_move
-  960110a3 629357 0
-  c14a7b26 342047 287310
-  d90e834f 249636 37674
-fn 342047 ironmate_lachex::generate::checks_by_other_detector
-  f072a593 26236 315811
-fn 123304 ironmate_lachex::generate::compass::diagonal_movers
-fn 4496460 ironmate_lachex::generate::compass::room
-fn 123304 ironmate_lachex::generate::compass::straight_movers
-fn 137117 ironmate_lachex::generate::exchange::loses_exchange
-  04794da9 140471 59790
-  535f133f 47480 58153
-  5397cd57 129536 10935
-  937b3b23 89637 105633
-  9b8c9fe7 200261 195270
-  c6589fad 52327 142943
-fn 30727 ironmate_lachex::generate::fill::moves
-  064c2c90 86982 28994
-  56786ba1 86982 28994
-  5c33de34 24102 18731
-  a6a4aab2 72306 24102
-  a81b4ac0 28994 1733
-  ac601d45 28994 30433
-  f6d0e9c3 72306 24102
-  f84789d1 24102 6625
-fn 45813 ironmate_lachex::generate::forcing_moves
-  4795d9f1 61795 45813
-  a444c477 23209 98781
-  d1f3643a 121990 61795
-fn 664089 ironmate_lachex::generate::inc::attackers
-fn 387992 ironmate_lachex::generate::inc::attackers_by_loop
-  5d29d324 1551968 387992
-fn 3751 ironmate_lachex::generate::inc::by_rows
-  67a1a162 8544 2880
-  8c13ac66 871 2880
-  eaf5b6bf 7555 989
-fn 26741 ironmate_lachex::generate::inc::captures
-  67a1a162 48348 19102
-  8c13ac66 7639 19102
-  fc8a4936 34567 48348
-fn 6207872 ironmate_lachex::generate::inc::is_zero
-fn 30492 ironmate_lachex::generate::inc::moves
-  9f22991b 26741 3751
-fn 214178 ironmate_lachex::generate::king_steps
-fn 30918 ironmate_lachex::generate::mailbox::moves
-  a81b4ac0 60021 30918
-  f84789d1 43099 30918
-fn 412480 ironmate_lachex::generate::mailbox::walk
-  22befc36 97145 315335
-  327ab67c 162028 411596
-  72eb3b47 573624 153307
-fn 206091 ironmate_lachex::generate::methods::attackers
-  0317c1ea 87920 118171
-  960110a3 206091 0
-fn 155629 ironmate_lachex::generate::methods::dispatch_piece_moves
-  8be9f68e 30492 1833
-  bab26174 30727 93984
-  d1e5892b 30932 63052
-  e0e4ddb2 30918 124711
-  fc7c120b 30727 32325
-fn 776029 ironmate_lachex::generate::methods::other_detector
-  320942db 387992 388037
-fn 207950 ironmate_lachex::generate::methods::piece_moves
-  65fd1aa2 58549 149401
-  960110a3 58549 0
-  aafbcd08 58549 0
-fn 60382 ironmate_lachex::generate::packed::moves
-  67a1a162 75414 45413
-  8c13ac66 14969 45413
-fn 362481 ironmate_lachex::generate::packed::start
-fn 3524 ironmate_lachex::generate::pawns::can_make
-  0ff4ce46 3511 13
+fn 52765 ironmate_lachex::generate::castling::list_possible
+  3cee647e 41123 11642
+  691bacec 1320 10322
+  c2f2405e 6116 5526
+fn 47912 ironmate_lachex::generate::check_mask
+  158ec572 84 47828
+fn 631739 ironmate_lachex::generate::checks_after_move
+  960110a3 631739 0
+  c14a7b26 406489 225250
+  d90e834f 188464 36786
+fn 406489 ironmate_lachex::generate::checks_by_other_detector
+  f072a593 29469 377020
+fn 143910 ironmate_lachex::generate::compass::diagonal_movers
+fn 5346448 ironmate_lachex::generate::compass::room
+fn 143910 ironmate_lachex::generate::compass::straight_movers
+fn 137270 ironmate_lachex::generate::exchange::loses_exchange
+  04794da9 140556 60018
+  535f133f 47425 58369
+  5397cd57 129665 10891
+  937b3b23 89845 105794
+  9b8c9fe7 200574 195639
+  c6589fad 52518 143121
+fn 33880 ironmate_lachex::generate::fill::moves
+  064c2c90 96426 32142
+  56786ba1 96426 32142
+  5c33de34 27065 21354
+  a6a4aab2 81195 27065
+  a81b4ac0 32142 1738
+  ac601d45 32142 34430
+  f6d0e9c3 81195 27065
+  f84789d1 27065 6815
+fn 45848 ironmate_lachex::generate::forcing_moves
+  4795d9f1 61999 45848
+  a444c477 23171 98836
+  d1f3643a 122007 61999
+fn 522594 ironmate_lachex::generate::inc::attackers
+fn 457920 ironmate_lachex::generate::inc::attackers_by_loop
+  5d29d324 1831680 457920
+fn 4185 ironmate_lachex::generate::inc::by_rows
+  67a1a162 9676 3237
+  8c13ac66 948 3237
+  eaf5b6bf 8566 1110
+fn 29405 ironmate_lachex::generate::inc::captures
+  67a1a162 53652 21135
+  8c13ac66 8270 21135
+  fc8a4936 37289 53652
+fn 7326720 ironmate_lachex::generate::inc::is_zero
+fn 33590 ironmate_lachex::generate::inc::moves
+  9f22991b 29405 4185
+fn 214325 ironmate_lachex::generate::king_steps
+fn 37969 ironmate_lachex::generate::mailbox::moves
+  a81b4ac0 75449 37969
+  f84789d1 55050 37969
+fn 521996 ironmate_lachex::generate::mailbox::walk
+  22befc36 125751 396245
+  327ab67c 205031 513102
+  72eb3b47 718133 191214
+fn 206370 ironmate_lachex::generate::methods::attackers
+  0317c1ea 70545 135825
+  960110a3 206370 0
+fn 178591 ironmate_lachex::generate::methods::dispatch_piece_moves
+  8be9f68e 33590 1091
+  bab26174 37879 102743
+  d1e5892b 34182 68561
+  e0e4ddb2 37969 140622
+  fc7c120b 33880 34681
+fn 919334 ironmate_lachex::generate::methods::other_detector
+  320942db 457920 461414
+fn 208097 ironmate_lachex::generate::methods::piece_moves
+  65fd1aa2 35734 172363
+  960110a3 35734 0
+  aafbcd08 35734 0
+fn 36825 ironmate_lachex::generate::packed::moves
+  67a1a162 43548 27141
+  8c13ac66 9684 27141
+fn 212067 ironmate_lachex::generate::packed::start
+fn 3540 ironmate_lachex::generate::pawns::can_make
+  0ff4ce46 3527 13
   2fafee38 0 6
   455b373c 0 6
   95370e39 6 0
   bf1022b3 12 6
-  cdb4a34f 584 18
-  d4db0037 2922 602
+  cdb4a34f 583 18
+  d4db0037 2939 601
   ebf745c8 0 6
-fn 187560 ironmate_lachex::generate::pawns::captures
-  88167cba 30662 156898
-fn 91986 ironmate_lachex::generate::pawns::list_captures
-  4e447b7d 35580 871
-  ff330325 36451 91986
-fn 871 ironmate_lachex::generate::pawns::list_special
-  565f76bd 140 731
-fn 65692 ironmate_lachex::generate::pawns::list_steps
-  ff330325 94904 65692
-fn 32846 ironmate_lachex::generate::pawns::steps
-fn 26618 ironmate_lachex::generate::quiet_moves
-  fbae6d65 6904 19714
-fn 388037 ironmate_lachex::generate::rays::attackers
-  12461287 453144 388037
-  8d21dde7 440546 388037
-  c5eccaf8 82583 357963
-  c6589fad 185839 202198
-fn 27175 ironmate_lachex::generate::rays::captures
-  a81b4ac0 53343 27175
-  f84789d1 38196 27175
-fn 491340 ironmate_lachex::generate::rays::diagonal_ends
-fn 46336 ironmate_lachex::generate::rays::list_ray
-fn 30932 ironmate_lachex::generate::rays::moves
-  9f22991b 27175 3757
-  a81b4ac0 6645 3757
-  f84789d1 4939 3757
-fn 3991308 ironmate_lachex::generate::rays::ray_end
-fn 4037644 ironmate_lachex::generate::rays::steps_to_end
-fn 506487 ironmate_lachex::generate::rays::straight_ends
-fn 61850 ironmate_lachex::generate::sets::list_knights
-  c6a30f91 35243 61850
-fn 486665 ironmate_lachex::generate::sets::list_set
-  ff330325 334782 486665
-fn 48857 ironmate_lachex::generate::sets::list_waiting
-  064c2c90 145705 48857
-fn 136932 ironmate_lachex::generate::sets::post
-  687610b3 43445 93487
-fn 61454 ironmate_lachex::generate::sets::post_knights
-  c6a30f91 34672 61454
+fn 187680 ironmate_lachex::generate::pawns::captures
+  88167cba 30713 156967
+fn 92139 ironmate_lachex::generate::pawns::list_captures
+  4e447b7d 35634 872
+  ff330325 36506 92139
+fn 872 ironmate_lachex::generate::pawns::list_special
+  565f76bd 140 732
+fn 65746 ironmate_lachex::generate::pawns::list_steps
+  ff330325 94997 65746
+fn 32873 ironmate_lachex::generate::pawns::steps
+fn 26645 ironmate_lachex::generate::quiet_moves
+  fbae6d65 6917 19728
+fn 461414 ironmate_lachex::generate::rays::attackers
+  12461287 537902 461414
+  8d21dde7 515760 461414
+  c5eccaf8 96191 419569
+  c6589fad 220978 240436
+fn 29803 ironmate_lachex::generate::rays::captures
+  a81b4ac0 59251 29803
+  f84789d1 42800 29803
+fn 580702 ironmate_lachex::generate::rays::diagonal_ends
+fn 56516 ironmate_lachex::generate::rays::list_ray
+fn 34182 ironmate_lachex::generate::rays::moves
+  9f22991b 29803 4379
+  a81b4ac0 8028 4379
+  f84789d1 6101 4379
+fn 4711420 ironmate_lachex::generate::rays::ray_end
+fn 4767936 ironmate_lachex::generate::rays::steps_to_end
+fn 597153 ironmate_lachex::generate::rays::straight_ends
+fn 72151 ironmate_lachex::generate::sets::list_knights
+  c6a30f91 40112 72151
+fn 524905 ironmate_lachex::generate::sets::list_set
+  ff330325 380002 524905
+fn 55925 ironmate_lachex::generate::sets::list_waiting
+  064c2c90 168417 55925
+fn 170739 ironmate_lachex::generate::sets::post
+  687610b3 53426 117313
+fn 71759 ironmate_lachex::generate::sets::post_knights
+  c6a30f91 39496 71759
 fn 16 ironmate_lachex::main
   02283f68 16 512
   08934dc6 15 1
@@ -456,108 +456,108 @@ fn 16 ironmate_lachex::main
   c1774324 16 32752
   e331b9ce 16 512
   f2acfc9b 16 1024
-fn 240036 ironmate_lachex::moves::list_start
+fn 240233 ironmate_lachex::moves::list_start
 fn 15 ironmate_lachex::options::prepare
   960110a3 15 0
   aafbcd08 0 15
-fn 51 ironmate_lachex::options::set_option
-  14941c92 1 34
+fn 69 ironmate_lachex::options::set_option
+  14941c92 1 52
   162d4ffd 0 1
-  21ac229b 1 31
-  239cf7ea 1 33
+  21ac229b 1 49
+  239cf7ea 1 51
   25a892ca 0 1
-  2a11ffef 6 15
+  2a11ffef 15 15
   2f2d8a18 1 0
-  45b27e9f 0 33
+  45b27e9f 0 51
   66598f0e 0 1
-  67f7a9d3 1 28
-  69338a8b 1 50
+  67f7a9d3 1 46
+  69338a8b 1 68
   75d4d1db 0 1
-  7baf115e 1 30
+  7baf115e 1 48
   855014a8 0 1
-  98c7ad7e 0 33
-  a0f9a2e5 15 35
-  a2cbdcff 1 32
-  ab6b44bd 6 21
-  ad1dae2a 0 33
+  98c7ad7e 0 51
+  a0f9a2e5 15 53
+  a2cbdcff 1 50
+  ab6b44bd 15 30
+  ad1dae2a 0 51
   b685ce1f 0 1
   d57c53b9 0 1
-  da65f15c 0 31
-  e50405ba 1 29
-  ed6c80fd 1 27
+  da65f15c 0 49
+  e50405ba 1 47
+  ed6c80fd 1 45
 fn 30 ironmate_lachex::options::size_table
 fn 0 ironmate_lachex::search::Searcher::analyse
-fn 492 ironmate_lachex::search::Searcher::ascend
-  064c2c90 921 492
-  e29f8386 0 921
+fn 491 ironmate_lachex::search::Searcher::ascend
+  064c2c90 917 491
+  e29f8386 0 917
 fn 530 ironmate_lachex::search::Searcher::await_helpers
-  08934dc6 216 1
-  9474dc68 218 530
-  aa653914 1 217
-fn 21782 ironmate_lachex::search::Searcher::bias_at
-  6153cf60 20321 1032
-  d9c1b44a 21353 429
+  08934dc6 204 1
+  9474dc68 206 530
+  aa653914 1 205
+fn 21790 ironmate_lachex::search::Searcher::bias_at
+  6153cf60 20329 1032
+  d9c1b44a 21361 429
 fn 171 ironmate_lachex::search::Searcher::brief_helpers
   0502e449 168 3
   064c2c90 3 0
   56786ba1 93 3
   a6a4aab2 3 0
   f6d0e9c3 300 3
-fn 76045 ironmate_lachex::search::Searcher::choose_move
-  01998e85 28930 533
-  03c8433a 13917 34209
-  063dcfdf 9775 4142
-  34067474 5847 726
-  51c5cd96 7296 129
-  574f82e1 31001 4995
-  5cba7bb7 7425 28571
-  5eb3d02e 6410 28409
-  63772e58 21509 13917
-  6ab9aeb6 29463 40172
-  9a4852cf 24428 874
-  9fa0418f 25302 5699
-  b16d4f74 696 34123
-  b488c26d 6410 0
-  c5b02cff 34819 41226
-  d1fa0282 35426 34209
-  f39e0066 7808 30543
-  ffab1028 2355 5453
-fn 170503 ironmate_lachex::search::Searcher::count_generated
-fn 340321 ironmate_lachex::search::Searcher::count_node
-  18e87e70 1495 83567
-  487a6814 85062 255259
-fn 42 ironmate_lachex::search::Searcher::descend
-  064c2c90 60 42
-  892a314e 0 60
-fn 25992 ironmate_lachex::search::Searcher::evade
-  064c2c90 92138 30867
-  254779d4 22469 69669
-  6ce04ac0 78408 13730
-  70cffc87 12241 18626
-  cae5f128 21 78387
-  d76b5ead 29075 63063
-fn 154771 ironmate_lachex::search::Searcher::evaluate
+fn 76158 ironmate_lachex::search::Searcher::choose_move
+  01998e85 28956 535
+  03c8433a 13933 34267
+  063dcfdf 9779 4154
+  34067474 5850 725
+  51c5cd96 7300 131
+  574f82e1 31065 4998
+  5cba7bb7 7431 28632
+  5eb3d02e 6446 28433
+  63772e58 21512 13933
+  6ab9aeb6 29491 40221
+  9a4852cf 24490 872
+  9fa0418f 25362 5703
+  b16d4f74 706 34173
+  b488c26d 6446 0
+  c5b02cff 34879 41279
+  d1fa0282 35445 34267
+  f39e0066 7816 30605
+  ffab1028 2358 5458
+fn 170600 ironmate_lachex::search::Searcher::count_generated
+fn 340358 ironmate_lachex::search::Searcher::count_node
+  18e87e70 1506 83567
+  487a6814 85073 255285
+fn 41 ironmate_lachex::search::Searcher::descend
+  064c2c90 56 41
+  892a314e 0 56
+fn 26016 ironmate_lachex::search::Searcher::evade
+  064c2c90 94418 30885
+  254779d4 23419 70999
+  6ce04ac0 80669 13749
+  70cffc87 12246 18639
+  cae5f128 21 80648
+  d76b5ead 29157 65261
+fn 155129 ironmate_lachex::search::Searcher::evaluate
 fn 1 ironmate_lachex::search::Searcher::help
-  1499c332 3 41
-  bf60dc28 0 44
-  fe5a86ae 44 44
-fn 42 ironmate_lachex::search::Searcher::help_at
-fn 340321 ironmate_lachex::search::Searcher::is_drawn
-  3544fea1 296596 43725
-  c7128eea 0 43725
+  1499c332 3 40
+  bf60dc28 0 43
+  fe5a86ae 43 43
+fn 41 ironmate_lachex::search::Searcher::help_at
+fn 340358 ironmate_lachex::search::Searcher::is_drawn
+  3544fea1 296577 43781
+  c7128eea 0 43781
 fn 0 ironmate_lachex::search::Searcher::is_mated
-fn 2488 ironmate_lachex::search::Searcher::is_worth_sharing
+fn 2429 ironmate_lachex::search::Searcher::is_worth_sharing
   093a41db 33 0
-  50e854be 2488 0
-  66c28829 13 19
-  b0b85cd5 52 2436
-  b1668d74 32 20
+  50e854be 2429 0
+  66c28829 15 13
+  b0b85cd5 46 2383
+  b1668d74 28 18
 fn 444 ironmate_lachex::search::Searcher::iterate
   064c2c90 14526 444
   1b123039 169 0
   1bc4a5b6 613 0
   3a0d79e0 328 169
-  56786ba1 15230 497
+  56786ba1 15238 497
   6b3e6f4a 19 150
   cae5f128 497 116
   e16c31c8 6 13
@@ -566,51 +566,51 @@ fn 174 ironmate_lachex::search::Searcher::join_crew
   a0fd3868 6 168
   e1fbbffd 6 168
 fn 6228 ironmate_lachex::search::Searcher::list_legal_moves
-  064c2c90 223332 6228
-  1388d9a3 690 222642
-  42e9a094 218037 5253
+  064c2c90 223345 6228
+  1388d9a3 690 222655
+  42e9a094 218037 5266
   68463493 42 648
-fn 7282 ironmate_lachex::search::Searcher::may_pass
-  22d6cd22 7203 0
+fn 7269 ironmate_lachex::search::Searcher::may_pass
+  22d6cd22 7190 0
   41a3dbf4 0 124
-  51716e0f 4804 0
-  8e668473 124 4804
-  a16c2bbc 7191 12
-  b22b946e 7203 79
-  bbc486a8 6627 564
-  ff396a22 4928 1699
-fn 199490 ironmate_lachex::search::Searcher::next_move
-  83807ce5 123445 4995
-  9b4fc8db 128440 71050
+  51716e0f 4791 0
+  8e668473 124 4791
+  a16c2bbc 7178 12
+  b22b946e 7190 79
+  bbc486a8 6614 564
+  ff396a22 4915 1699
+fn 199453 ironmate_lachex::search::Searcher::next_move
+  83807ce5 123295 4998
+  9b4fc8db 128293 71160
 fn 0 ironmate_lachex::search::Searcher::offer_root_moves
 fn 510 ironmate_lachex::search::Searcher::own_split
-fn 1495 ironmate_lachex::search::Searcher::poll_team
-  d27cc6ba 4 1306
-  df97a1ad 185 1310
-fn 1092 ironmate_lachex::search::Searcher::pool_counts
-  08934dc6 963 129
+fn 1506 ironmate_lachex::search::Searcher::poll_team
+  d27cc6ba 3 1317
+  df97a1ad 186 1320
+fn 1079 ironmate_lachex::search::Searcher::pool_counts
+  08934dc6 951 128
 fn 450 ironmate_lachex::search::Searcher::print_variation
   064c2c90 861 450
-fn 305170 ironmate_lachex::search::Searcher::quiesce
-  064c2c90 170833 90470
-  1b123039 46 61857
-  300715a7 61903 35198
-  346ead13 14958 46899
-  4230bb2d 154611 46325
-  4795d9f1 25992 279018
-  4b653aaf 78082 176501
-  4c6601cc 254583 24435
-  5d60c3fe 45813 79901
-  920ab568 305170 0
-  9c9240dd 68102 11287
-  a4b21e97 73732 97101
-  acde65a2 254583 19468
-  b22b946e 274051 4967
-  cae5f128 160 305010
-  de26d75c 1280 124434
-  dfdad696 75222 79389
-  e4426e02 30128 49261
-  ff3d25b0 58122 67592
+fn 305115 ironmate_lachex::search::Searcher::quiesce
+  064c2c90 171036 90503
+  1b123039 42 61961
+  300715a7 62003 35229
+  346ead13 14947 47014
+  4230bb2d 154970 46334
+  4795d9f1 26016 278940
+  4b653aaf 77636 176869
+  4c6601cc 254505 24435
+  5d60c3fe 45848 79926
+  920ab568 305115 0
+  9c9240dd 68153 11287
+  a4b21e97 73804 97232
+  acde65a2 254505 19468
+  b22b946e 273973 4967
+  cae5f128 159 304956
+  de26d75c 1286 124488
+  dfdad696 75530 79440
+  e4426e02 30097 49343
+  ff3d25b0 58238 67536
 fn 3 ironmate_lachex::search::Searcher::read_briefing
   064c2c90 3 0
   23e756c4 3 0
@@ -624,23 +624,23 @@ fn 3 ironmate_lachex::search::Searcher::read_briefing
   f6505f0e 0 3
   f6d0e9c3 300 3
   f91c9b3a 3 0
-fn 36734 ironmate_lachex::search::Searcher::remember
-fn 520 ironmate_lachex::search::Searcher::report
-  cae5f128 118 402
-  d27cc6ba 57 345
+fn 36787 ironmate_lachex::search::Searcher::remember
+fn 508 ironmate_lachex::search::Searcher::report
+  cae5f128 115 393
+  d27cc6ba 36 357
 fn 0 ironmate_lachex::search::Searcher::report_change
-fn 572 ironmate_lachex::search::Searcher::resume
-  cae5f128 62 510
-  d27cc6ba 1 509
+fn 571 ironmate_lachex::search::Searcher::resume
+  cae5f128 61 510
+  d27cc6ba 2 508
 fn 0 ironmate_lachex::search::Searcher::score_above
 fn 171 ironmate_lachex::search::Searcher::score_each_move
   064c2c90 5886 171
   56786ba1 5886 171
-  63428644 695 5191
+  63428644 666 5220
   cae5f128 0 5886
-fn 189239 ironmate_lachex::search::Searcher::score_forcing_move
-  33e9c477 140545 48694
-  69d4895c 31 140514
+fn 191650 ironmate_lachex::search::Searcher::score_forcing_move
+  33e9c477 140642 51008
+  69d4895c 31 140611
 fn 613 ironmate_lachex::search::Searcher::score_in_full
   047cfed2 6 607
   2ae1eb3a 6 127
@@ -654,45 +654,45 @@ fn 613 ironmate_lachex::search::Searcher::score_in_full
   99bffbac 2 702
   cae5f128 704 116
   dab5ac29 6 696
-fn 209739 ironmate_lachex::search::Searcher::score_move
-  047f8c3e 42 199734
-  30d464b5 2569 0
-  33e9c477 199776 9963
-  4795d9f1 2569 37115
-  81ca2dfb 160050 39684
-  cae5f128 608 209131
-fn 4804 ironmate_lachex::search::Searcher::score_null_move
-  92228e6e 198 4606
+fn 209697 ironmate_lachex::search::Searcher::score_move
+  047f8c3e 45 199671
+  30d464b5 2577 0
+  33e9c477 199716 9981
+  4795d9f1 2577 37183
+  81ca2dfb 159911 39760
+  cae5f128 609 209088
+fn 4791 ironmate_lachex::search::Searcher::score_null_move
+  92228e6e 198 4593
 fn 0 ironmate_lachex::search::Searcher::score_without_moves
-fn 39882 ironmate_lachex::search::Searcher::search
-  1b123039 8 4796
-  1e3ac6d2 39207 675
-  1edf889a 4804 2478
-  23b80a5d 29958 4000
-  300715a7 28692 2842
-  3cd3d3be 5688 192840
-  4464389b 2488 681
-  6b3e6f4a 439 192401
-  7053db67 9616 27987
-  76bf151e 4937 34261
-  7f920d9f 164 2324
-  8997b99d 3169 189671
-  8b88ae01 4560 377
-  920ab568 0 39198
-  9d025b42 33 2455
+fn 39958 ironmate_lachex::search::Searcher::search
+  1b123039 8 4783
+  1e3ac6d2 39283 675
+  1edf889a 4791 2478
+  23b80a5d 30019 3997
+  300715a7 28748 2868
+  3cd3d3be 5690 192846
+  4464389b 2429 682
+  6b3e6f4a 441 192405
+  7053db67 9610 28048
+  76bf151e 5008 34266
+  7f920d9f 166 2263
+  8997b99d 3111 189735
+  8b88ae01 4630 378
+  920ab568 0 39274
+  9d025b42 33 2396
   ab822e54 0 422
-  baaccd43 41932 150469
-  cae5f128 9 39198
-  da048603 5266 28692
-  deff0ee4 1595 2965
-  dfdad696 2776 2020
-  fb5eabbf 422 33958
-  fbae6d65 7282 2334
-  fce2fbf1 31534 10398
+  baaccd43 41997 150408
+  cae5f128 9 39274
+  da048603 5268 28748
+  deff0ee4 1616 3014
+  dfdad696 2771 2012
+  fb5eabbf 422 34016
+  fbae6d65 7269 2341
+  fce2fbf1 31616 10381
 fn 530 ironmate_lachex::search::Searcher::share
-  064c2c90 63 530
+  064c2c90 62 530
 fn 33 ironmate_lachex::search::Searcher::share_remaining
-  4c933511 962 33
+  4c933511 917 33
 fn 621 ironmate_lachex::search::Searcher::statistics
 fn 171 ironmate_lachex::search::Searcher::think
   1924cf66 444 0
@@ -712,159 +712,159 @@ fn 450 ironmate_lachex::search::Searcher::trace_variation
   2e361be3 0 861
   8c71fd37 411 450
   b8a7e3ad 411 0
-fn 125714 ironmate_lachex::search::Searcher::victims_worth
-  8c426430 38696 87018
-  b14b9f3d 15683 4371
-  d732bc05 20054 18642
-  edb0800a 6273 13781
-fn 572 ironmate_lachex::search::Searcher::work
-  5b995dae 10165 61
-  b0d6e3bf 308 9918
-  cae5f128 57 10169
-  d27cc6ba 230 10226
-  de9dd6d1 171 9994
-  ff0e0237 10456 342
-fn 520 ironmate_lachex::search::bells::Action::apply
-  089de1e6 261 259
-fn 520 ironmate_lachex::search::bells::Bells::apply
-  41a796d9 520 0
-  f17b57c8 520 0
-fn 259 ironmate_lachex::search::bells::Bells::ring
-fn 261 ironmate_lachex::search::bells::Bells::wait
-fn 520 ironmate_lachex::search::bells::Four::apply
-  0ac6fcdc 88 0
-  516e449f 432 88
-fn 20321 ironmate_lachex::search::bias::bias
-  3894e999 462 1331
-  878746e0 119 20202
+fn 125774 ironmate_lachex::search::Searcher::victims_worth
+  8c426430 38674 87100
+  b14b9f3d 15643 4307
+  d732bc05 19950 18724
+  edb0800a 6233 13717
+fn 571 ironmate_lachex::search::Searcher::work
+  5b995dae 10118 60
+  b0d6e3bf 307 9871
+  cae5f128 57 10121
+  d27cc6ba 231 10178
+  de9dd6d1 171 9947
+  ff0e0237 10409 340
+fn 494 ironmate_lachex::search::bells::Action::apply
+  089de1e6 248 246
+fn 494 ironmate_lachex::search::bells::Bells::apply
+  41a796d9 494 0
+  f17b57c8 494 0
+fn 246 ironmate_lachex::search::bells::Bells::ring
+fn 248 ironmate_lachex::search::bells::Bells::wait
+fn 494 ironmate_lachex::search::bells::Four::apply
+  0ac6fcdc 86 0
+  516e449f 408 86
+fn 20329 ironmate_lachex::search::bias::bias
+  3894e999 461 1332
+  878746e0 119 20210
   bb47d0c9 72 4314
-  dd3e8524 1793 18409
-  f5d1538c 4386 15816
+  dd3e8524 1793 18417
+  f5d1538c 4386 15824
   fdafcaeb 0 4386
-fn 129 ironmate_lachex::search::order::Cursor::close_gap
-  064c2c90 89 129
-  2ba9b5f3 0 129
-fn 21725 ironmate_lachex::search::order::Cursor::is_new_killer
-  4deab196 12130 2702
-  6091ac16 15762 5963
-  7989b214 14832 930
-fn 696 ironmate_lachex::search::order::Cursor::list_all
-fn 35426 ironmate_lachex::search::order::Cursor::next_capture
-  27aeeb7f 21509 15045
-  5c93fed7 229 36554
-  d934df93 36783 13917
-fn 7425 ironmate_lachex::search::order::Cursor::prepare_quiet_moves
-  0dfb817f 5456 7425
-  5337dd7c 0 7425
-  e43ee5fc 7282 143
-fn 31853 ironmate_lachex::search::order::Cursor::quiet_lanes
-  e10c6d12 0 31853
-fn 24428 ironmate_lachex::search::order::Cursor::take_best
-  d5b9bde3 24428 2729
-fn 34819 ironmate_lachex::search::order::Order::begin
+fn 131 ironmate_lachex::search::order::Cursor::close_gap
+  064c2c90 92 131
+  2ba9b5f3 0 131
+fn 21749 ironmate_lachex::search::order::Cursor::is_new_killer
+  4deab196 12137 2723
+  6091ac16 15794 5955
+  7989b214 14860 934
+fn 706 ironmate_lachex::search::order::Cursor::list_all
+fn 35445 ironmate_lachex::search::order::Cursor::next_capture
+  27aeeb7f 21512 15070
+  5c93fed7 229 36582
+  d934df93 36811 13933
+fn 7431 ironmate_lachex::search::order::Cursor::prepare_quiet_moves
+  0dfb817f 5463 7431
+  5337dd7c 0 7431
+  e43ee5fc 7297 134
+fn 31921 ironmate_lachex::search::order::Cursor::quiet_lanes
+  e10c6d12 0 31921
+fn 24490 ironmate_lachex::search::order::Cursor::take_best
+  d5b9bde3 24490 2724
+fn 34879 ironmate_lachex::search::order::Order::begin
 fn 174 ironmate_lachex::search::order::Order::invalidate
   064c2c90 11136 174
   56786ba1 22272 174
-fn 32 ironmate_lachex::search::order::Order::is_past_killers
-  15f0ad3f 1 19
-  514479ed 12 20
-fn 28692 ironmate_lachex::search::order::Order::reward
-  18f894a8 2011 7340
-  955c5c02 9589 19103
-  eeac273e 9351 238
-fn 267007 ironmate_lachex::search::order::insert
-  213db250 316401 153164
-  84814047 202558 113843
-fn 207387 ironmate_lachex::search::order::is_losing
-  71d6e08f 138804 62567
-  7849cc9d 1279 4737
-  9b335479 137117 1687
-  aa277190 658 621
-  ad1a4814 6016 201371
-  cc771ad0 88119 48998
-fn 44454 ironmate_lachex::search::order::is_quiet
-  5d7d80dc 24421 18
-  a46b0b82 24477 19977
-  f755547e 24439 38
-fn 113577 ironmate_lachex::search::order::sort_captures
-  064c2c90 261121 113577
-fn 85062 ironmate_lachex::search::parallel::Seat::has_company
+fn 28 ironmate_lachex::search::order::Order::is_past_killers
+  15f0ad3f 3 13
+  514479ed 12 16
+fn 28748 ironmate_lachex::search::order::Order::reward
+  18f894a8 2030 7348
+  955c5c02 9625 19123
+  eeac273e 9378 247
+fn 267461 ironmate_lachex::search::order::insert
+  213db250 317180 152584
+  84814047 202303 114877
+fn 207618 ironmate_lachex::search::order::is_losing
+  71d6e08f 138980 62663
+  7849cc9d 1282 4693
+  9b335479 137270 1710
+  aa277190 660 622
+  ad1a4814 5975 201643
+  cc771ad0 88214 49056
+fn 44542 ironmate_lachex::search::order::is_quiet
+  5d7d80dc 24485 18
+  a46b0b82 24541 20001
+  f755547e 24503 38
+fn 113745 ironmate_lachex::search::order::sort_captures
+  064c2c90 261575 113745
+fn 85073 ironmate_lachex::search::parallel::Seat::has_company
 fn 1040 ironmate_lachex::search::parallel::Seat::vacancy
-fn 387 ironmate_lachex::search::parallel::give
-fn 2889 ironmate_lachex::search::parallel::take
+fn 384 ironmate_lachex::search::parallel::give
+fn 2853 ironmate_lachex::search::parallel::take
 fn 634 ironmate_lachex::search::root::Root::promote
   064c2c90 1069 0
   7ca3a98b 634 435
 fn 202 ironmate_lachex::search::split::Split::best_move
-fn 16192 ironmate_lachex::search::split::Split::offer
-fn 10226 ironmate_lachex::search::split::Split::offered
-fn 10165 ironmate_lachex::search::split::Split::record
-  b4176774 9513 652
-  c25b2e2b 171 481
-  e4426e02 186 466
+fn 16155 ironmate_lachex::search::split::Split::offer
+fn 10178 ironmate_lachex::search::split::Split::offered
+fn 10118 ironmate_lachex::search::split::Split::record
+  b4176774 9477 641
+  c25b2e2b 171 470
+  e4426e02 188 453
 fn 169 ironmate_lachex::search::split::Split::take_unsearched
   064c2c90 4986 169
-  c06f26b1 4573 413
-fn 66751 ironmate_lachex::search::team::Number::get
-fn 16073 ironmate_lachex::search::team::Number::set
-fn 29919 ironmate_lachex::search::team::Set::among
-fn 1080 ironmate_lachex::search::team::Set::insert
-fn 3253 ironmate_lachex::search::team::Set::remove
-fn 306 ironmate_lachex::search::team::Team::best_split
-  1b590d4a 45 63
-  539829ea 108 0
-  94c4ce28 108 0
-  c15df4bb 108 306
-fn 45 ironmate_lachex::search::team::Team::enter
-fn 2488 ironmate_lachex::search::team::Team::has_sleeper
-  a38d0096 52 2436
-fn 45 ironmate_lachex::search::team::Team::leave
-  719c91f7 45 0
+  c06f26b1 4581 405
+fn 66399 ironmate_lachex::search::team::Number::get
+fn 16001 ironmate_lachex::search::team::Number::set
+fn 29659 ironmate_lachex::search::team::Set::among
+fn 1064 ironmate_lachex::search::team::Set::insert
+fn 3226 ironmate_lachex::search::team::Set::remove
+fn 292 ironmate_lachex::search::team::Team::best_split
+  1b590d4a 44 43
+  539829ea 87 0
+  94c4ce28 87 0
+  c15df4bb 87 292
+fn 44 ironmate_lachex::search::team::Team::enter
+fn 2429 ironmate_lachex::search::team::Team::has_sleeper
+  a38d0096 46 2383
+fn 44 ironmate_lachex::search::team::Team::leave
+  719c91f7 44 0
 fn 530 ironmate_lachex::search::team::Team::wake_idle
-  63aa5ba2 42 530
-fn 1095 ironmate_lachex::search::team::Team::wake_owners
-  45beeb32 217 1095
-fn 520 ironmate_lachex::search::team::Team::wake_timekeeper
-fn 2569 ironmate_lachex::search::tree::check_extension
-  1c0064f6 54 2515
+  63aa5ba2 41 530
+fn 1082 ironmate_lachex::search::team::Team::wake_owners
+  45beeb32 205 1082
+fn 508 ironmate_lachex::search::team::Team::wake_timekeeper
+fn 2577 ironmate_lachex::search::tree::check_extension
+  1c0064f6 54 2523
   dbf9b14e 0 54
-fn 38464 ironmate_lachex::transposition::Entry::best
-fn 39198 ironmate_lachex::transposition::Entry::depth
-fn 4560 ironmate_lachex::transposition::Entry::gives_cutoff
-  0eb8b598 1561 404
-  153d4c24 428 2561
-  96f7599a 1965 34
-  dfdad696 2989 1571
-fn 36734 ironmate_lachex::transposition::Entry::new
-  d5bed11e 0 36734
-fn 4560 ironmate_lachex::transposition::Entry::score
-fn 76793 ironmate_lachex::transposition::Extent::slot
-fn 48551 ironmate_lachex::transposition::Extent::stamp
+fn 38519 ironmate_lachex::transposition::Entry::best
+fn 39274 ironmate_lachex::transposition::Entry::depth
+fn 4630 ironmate_lachex::transposition::Entry::gives_cutoff
+  0eb8b598 1582 410
+  153d4c24 434 2604
+  96f7599a 1992 34
+  dfdad696 3038 1592
+fn 36787 ironmate_lachex::transposition::Entry::new
+  d5bed11e 0 36787
+fn 4630 ironmate_lachex::transposition::Entry::score
+fn 76922 ironmate_lachex::transposition::Extent::slot
+fn 48665 ironmate_lachex::transposition::Extent::stamp
 fn 203 ironmate_lachex::transposition::TranspositionTable::invalidate
   74e5766c 0 203
-fn 40059 ironmate_lachex::transposition::TranspositionTable::probe
-  2d676ec0 11817 0
-  d35a2fcc 28242 11817
-fn 36734 ironmate_lachex::transposition::TranspositionTable::store
-  734b196e 0 36734
-fn 41294 ironmate_lachex::transposition::lengthen_mate
-  95ae1643 4501 34320
-  9fd583ba 2473 38821
-fn 215242 ironmate_protocol::cray::Count::add
-fn 14862 ironmate_protocol::cray::Count::add_count
-fn 1293 ironmate_protocol::cray::Count::clear
+fn 40135 ironmate_lachex::transposition::TranspositionTable::probe
+  2d676ec0 11878 0
+  d35a2fcc 28257 11878
+fn 36787 ironmate_lachex::transposition::TranspositionTable::store
+  734b196e 0 36787
+fn 41417 ironmate_lachex::transposition::lengthen_mate
+  95ae1643 4553 34383
+  9fd583ba 2481 38936
+fn 215386 ironmate_protocol::cray::Count::add
+fn 15024 ironmate_protocol::cray::Count::add_count
+fn 1308 ironmate_protocol::cray::Count::clear
 fn 0 ironmate_protocol::cray::Count::divide
-fn 6128 ironmate_protocol::cray::Count::excess_over
-  2d3cbfc4 0 6128
-  7d68fed5 20 6108
-fn 619499 ironmate_protocol::cray::Count::increment
-fn 13045 ironmate_protocol::cray::Count::is_zero
-  f74830c1 6746 6299
+fn 6118 ironmate_protocol::cray::Count::excess_over
+  2d3cbfc4 0 6118
+  7d68fed5 12 6106
+fn 619457 ironmate_protocol::cray::Count::increment
+fn 13023 ironmate_protocol::cray::Count::is_zero
+  f74830c1 6734 6289
 fn 1134 ironmate_protocol::cray::Count::print
-fn 735 ironmate_protocol::cray::Count::saturated
-  501aa80e 0 735
-fn 6218 ironmate_protocol::cray::Stopwatch::lap
-  d0531762 0 6218
+fn 753 ironmate_protocol::cray::Count::saturated
+  501aa80e 0 753
+fn 6207 ironmate_protocol::cray::Stopwatch::lap
+  d0531762 0 6207
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::adopt_first_line
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::answer
 fn 0 ironmate_protocol::cray::guest::analysis::Analysis::asks_only_for_mate
@@ -883,25 +883,25 @@ fn 0 ironmate_protocol::cray::guest::analysis::Analysis::rank
 fn 0 ironmate_protocol::cray::guest::limits::Limits::allot_time
 fn 171 ironmate_protocol::cray::guest::limits::Limits::announce
   c745c70a 0 171
-fn 340321 ironmate_protocol::cray::guest::limits::Limits::count_node
-  474ffad5 5080 335241
+fn 340358 ironmate_protocol::cray::guest::limits::Limits::count_node
+  474ffad5 5081 335277
 fn 444 ironmate_protocol::cray::guest::limits::Limits::may_deepen
   3649c2a4 444 0
   7f56d0b9 0 444
   a07cfb7f 0 444
   fccc39d0 444 0
 fn 0 ironmate_protocol::cray::guest::limits::Limits::notice_key
-fn 6215 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
-  5b78502a 281 5847
-  68808cd7 231 5616
-  a07cfb7f 6128 87
-fn 6044 ironmate_protocol::cray::guest::limits::Limits::poll
-  1b5fa6de 5957 87
-  449c15e2 0 5957
-  49418dab 0 6044
-  a07cfb7f 0 6044
-  c745c70a 0 6044
-  e2393ffd 6044 0
+fn 6204 ironmate_protocol::cray::guest::limits::Limits::plan_next_poll
+  5b78502a 278 5840
+  68808cd7 171 5669
+  a07cfb7f 6118 86
+fn 6033 ironmate_protocol::cray::guest::limits::Limits::poll
+  1b5fa6de 5947 86
+  449c15e2 0 5947
+  49418dab 0 6033
+  a07cfb7f 0 6033
+  c745c70a 0 6033
+  e2393ffd 6033 0
 fn 171 ironmate_protocol::cray::guest::limits::Limits::start
   a07cfb7f 0 171
 fn 174 ironmate_protocol::cray::guest::limits::Limits::start_helping
@@ -935,20 +935,20 @@ fn 2064 ironmate_protocol::cray::guest::reply::print_square
 fn 0 ironmate_protocol::cray::guest::reply::print_total
 fn 1242 ironmate_protocol::cray::guest::reply::print_value
 fn 0 ironmate_protocol::cray::guest::reply::refuse
-fn 564 ironmate_protocol::cray::guest::reply::reply_ok
+fn 582 ironmate_protocol::cray::guest::reply::reply_ok
 fn 171 ironmate_protocol::cray::guest::request::Request::asks_for_analysis
   57179f5e 171 0
   8320a518 0 171
   f274c18d 171 0
-fn 564 ironmate_protocol::cray::guest::request::Request::parse
-  1f8ec025 171 393
-  402249f9 171 222
-  4953fd8c 0 564
-  54c50864 171 51
-  60891aab 51 0
+fn 582 ironmate_protocol::cray::guest::request::Request::parse
+  1f8ec025 171 411
+  402249f9 171 240
+  4953fd8c 0 582
+  54c50864 171 69
+  60891aab 69 0
   61381d7e 171 0
   b1645c8f 171 0
-  fd6f75a5 0 393
+  fd6f75a5 0 411
 fn 171 ironmate_protocol::cray::guest::request::Request::parse_keep
   9568dd19 0 171
 fn 171 ironmate_protocol::cray::guest::request::Request::parse_limits
@@ -963,40 +963,40 @@ fn 171 ironmate_protocol::cray::guest::request::Request::parse_position
   6bb3658a 90 0
   b205cb60 81 90
 fn 0 ironmate_protocol::cray::guest::request::Request::parse_root_moves
-fn 564 ironmate_protocol::cray::guest::request::Request::read
-  55dba8ba 0 564
-  5cef9fde 171 393
+fn 582 ironmate_protocol::cray::guest::request::Request::read
+  55dba8ba 0 582
+  5cef9fde 171 411
   e6ea1432 0 171
-fn 618 ironmate_protocol::cray::guest::request::Request::sets
+fn 933 ironmate_protocol::cray::guest::request::Request::sets
 fn 171 ironmate_protocol::cray::guest::request::read_limit
   a07cfb7f 0 171
 fn 171 ironmate_protocol::cray::guest::scanner::Scanner::accept
   08e6fef7 171 0
   4fe88f3d 171 0
   83b7568f 171 0
-fn 18055 ironmate_protocol::cray::guest::scanner::Scanner::advance
-  336ef17a 0 18055
-  9ce04da8 18055 0
-  e9ee4672 0 18055
-fn 3846 ironmate_protocol::cray::guest::scanner::Scanner::at_end
-  03b7ef8a 906 2940
-  493fa076 2205 3846
-fn 8676 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
-  03b7ef8a 564 3658
-  493fa076 4222 4454
-fn 564 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
-  4fe88f3d 564 0
-fn 3133 ironmate_protocol::cray::guest::scanner::Scanner::character
-  0809c5c3 0 3133
-fn 906 ironmate_protocol::cray::guest::scanner::Scanner::count
-  064c2c90 1602 0
-  1aca7e94 1602 0
-  56786ba1 14418 1602
-  6af6bda5 1602 0
-  6e238789 0 1602
-  b8500f50 906 696
-fn 564 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
-  4fe88f3d 0 564
+fn 18298 ironmate_protocol::cray::guest::scanner::Scanner::advance
+  336ef17a 0 18298
+  9ce04da8 18298 0
+  e9ee4672 0 18298
+fn 3936 ironmate_protocol::cray::guest::scanner::Scanner::at_end
+  03b7ef8a 924 3012
+  493fa076 2259 3936
+fn 9018 ironmate_protocol::cray::guest::scanner::Scanner::at_end_of_word
+  03b7ef8a 582 3829
+  493fa076 4411 4607
+fn 582 ironmate_protocol::cray::guest::scanner::Scanner::begin_line
+  4fe88f3d 582 0
+fn 3304 ironmate_protocol::cray::guest::scanner::Scanner::character
+  0809c5c3 0 3304
+fn 924 ironmate_protocol::cray::guest::scanner::Scanner::count
+  064c2c90 1620 0
+  1aca7e94 1620 0
+  56786ba1 14580 1620
+  6af6bda5 1620 0
+  6e238789 0 1620
+  b8500f50 924 696
+fn 582 ironmate_protocol::cray::guest::scanner::Scanner::finish_line
+  4fe88f3d 0 582
 fn 9048 ironmate_protocol::cray::guest::scanner::Scanner::kind_of
   064c2c90 9048 0
   56786ba1 4575 0
@@ -1005,22 +1005,22 @@ fn 10944 ironmate_protocol::cray::guest::scanner::Scanner::piece
   12cec934 1896 1902
   628e4040 1896 9048
   62fb0845 3798 7146
-fn 4825 ironmate_protocol::cray::guest::scanner::Scanner::require
-  179f689e 0 4825
-fn 735 ironmate_protocol::cray::guest::scanner::Scanner::small_number
-  a950b78d 735 0
+fn 5050 ironmate_protocol::cray::guest::scanner::Scanner::require
+  179f689e 0 5050
+fn 753 ironmate_protocol::cray::guest::scanner::Scanner::small_number
+  a950b78d 753 0
 fn 0 ironmate_protocol::cray::guest::scanner::Scanner::square
-fn 786 ironmate_protocol::cray::guest::scanner::Scanner::word
-  064c2c90 6288 786
-  1b409e80 2962 0
-  b8500f50 2962 3326
-fn 3147 ironmate_protocol::cray::guest::scanner::Scanner::word_is
-  064c2c90 8852 786
-  4d2f4cea 2361 6491
-fn 21353 ironmate_protocol::cray::guest::score::is_mate
-  ad8edb40 14219 7134
-  e040717f 1032 20321
-fn 66296 ironmate_protocol::cray::guest::score::mated_at
+fn 822 ironmate_protocol::cray::guest::scanner::Scanner::word
+  064c2c90 6576 822
+  1b409e80 3133 0
+  b8500f50 3133 3443
+fn 3570 ironmate_protocol::cray::guest::scanner::Scanner::word_is
+  064c2c90 9536 822
+  4d2f4cea 2748 6788
+fn 21361 ironmate_protocol::cray::guest::score::is_mate
+  ad8edb40 14227 7134
+  e040717f 1032 20329
+fn 66396 ironmate_protocol::cray::guest::score::mated_at
 fn 342 ironmate_protocol::cray::guest::setup::Setup::allows_castling
   0776f0b5 93 0
   08c3d195 72 0
@@ -1056,8 +1056,8 @@ fn 15 ironmate_protocol::cray::guest::setup::Setup::set_initial
 fn 1242 ironmate_protocol::cray::print_int
 fn 2376 runtime::print_number
   587a87ec 351 2025
-  7195cb88 6358 2376
-  85dac2fb 3982 2376
+  7195cb88 6359 2376
+  85dac2fb 3983 2376
   a754871e 2025 351
-fn 7102 runtime::print_text
-  4390b969 26172 7087
+fn 7120 runtime::print_text
+  4390b969 26244 7105

@@ -75,19 +75,21 @@ impl Engine {
         (0..=last.unwrap_or(0)).map(setting).collect()
     }
 
-    /// Settings that each differ from the usual in one way.
+    /// Settings that each change one thing. They take the generators and detectors in turn.
     fn unusual(&self, usual: &Config) -> Result<Vec<Config>, Error> {
         let mut settings = Vec::new();
+        let mut bases = self.with_each_method(usual)?.into_iter().cycle();
+        let mut base = || bases.next().expect("there is at least the usual setting");
         let methods = self.method_options();
         for option in self.options().iter().filter(|it| !methods.contains(it)) {
             if let OptionKind::Switch | OptionKind::Choices(_) = option.kind {
                 for value in (0..=option.max()).filter(|&value| value != option.default) {
-                    settings.push(usual.clone().with_option(&option.name, value.into())?);
+                    settings.push(base().with_option(&option.name, value.into())?);
                 }
             }
         }
         if self.max_cpus_on(self.machine()) > 1 {
-            settings.push(usual.clone().with_cpus(2)?);
+            settings.push(base().with_cpus(2)?);
         }
         Ok(settings)
     }

@@ -46,8 +46,8 @@ fn a_copy_of_lachex_is_benchmarked_beside_the_original() {
     stdout(&mut home.run("new engine changed --from lachex"));
     home.edit(
         "changed/src/search/horizon.rs",
-        "ESTIMATE_MARGIN: Int = 150",
-        "ESTIMATE_MARGIN: Int = 20",
+        "CAPTURE_MARGIN: Int = 110",
+        "CAPTURE_MARGIN: Int = 900",
     );
     let flags = "--cpus 1 --machine xmp48 --depth 2 --generator rays";
     let report = json(&mut home.run(&format!("bench lachex ./lachex changed {flags}")));

@@ -344,7 +344,7 @@ fn a_ponder_miss_keeps_the_table() {
     for engine in ["lachex", "spector", "onno"] {
         let nodes_after = |go: &str| {
             let mut client = Client::new(config(engine));
-            client.search(&format!("{QUIET} moves f1e1\ngo depth 4"));
+            client.search(&format!("{QUIET} moves f1e1\ngo depth 5"));
             client.search(&format!("{QUIET} moves f1e1 h7h6\n{go}"));
             field(
                 &client.verdict(&format!("{QUIET} moves f1e1 f8e8\ngo depth 3")),
