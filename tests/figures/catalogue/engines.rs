@@ -46,14 +46,20 @@ pub fn speed_ups(output: &Value) -> String {
     table(">CPUs|>Time|>Speed-up|>Extra nodes", rows)
 }
 
-/// The nodes that are searched with each set of options off, as a multiple of the default's.
-pub fn aids(names: &[&str], outputs: &[Value]) -> Figures {
-    let nodes = |index: usize| &outputs[index]["runs"][0]["nodes"];
-    let columns = names[1..].iter().map(|names| format!("|>{}", label(names)));
-    let heading = format!("Off{}", columns.collect::<String>());
-    let ratios = (1..names.len()).map(|index| ratio(nodes(index), nodes(0)));
-    let row = ["Nodes".to_owned()].into_iter().chain(ratios).collect();
-    vec![("table", table(&heading, [row]))]
+/// The node rate, the nodes and the time under each setting, as multiples of the first run's.
+pub fn effects(settings: impl IntoIterator<Item = String>, outputs: &[Value]) -> Figures {
+    let rate = |run: &Value| number(&run["nodes"]) / number(&run["simulated_ns"]);
+    let usual = &outputs[0]["runs"][0];
+    let rows = (settings.into_iter().zip(&outputs[1..])).map(|(setting, output)| {
+        let run = &output["runs"][0];
+        vec![
+            setting,
+            format!("{:.2}", rate(run) / rate(usual)),
+            ratio(&run["nodes"], &usual["nodes"]),
+            ratio(&run["simulated_ns"], &usual["simulated_ns"]),
+        ]
+    });
+    vec![("table", table("Setting|>Node rate|>Nodes|>Time", rows))]
 }
 
 /// What it does to the nodes to a depth and to the node rate to turn each set of options off. The
@@ -73,7 +79,7 @@ pub fn nodes_and_rates(names: &[&str], outputs: &[Value]) -> Figures {
     vec![("table", table(heading, rows))]
 }
 
-pub fn label(options: &str) -> String {
+fn label(options: &str) -> String {
     match options {
         "" => "Nothing".to_owned(),
         _ => format!("`{}`", options.replace(' ', "`, `")),

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::engines::{TIMES, speed_ups};
+use super::engines::{TIMES, effects, speed_ups};
 use super::{OSTRICH, OSTRICH_75, variants};
-use crate::format::{number, ratio, score, table};
+use crate::format::score;
 use crate::measurement::{Figures, Kind, Measurement};
 
 /// The default, and then each option's other setting. Ostrich 75 has those of the first six.
@@ -47,7 +47,7 @@ pub fn all() -> Vec<Measurement> {
             commands: with_each("ostrich", &SETTINGS),
             fields: TIMES,
             canaries: &[OSTRICH],
-            figures: effects,
+            figures: option_effects,
         },
         Measurement {
             name: "ostrich75-options",
@@ -55,7 +55,7 @@ pub fn all() -> Vec<Measurement> {
             commands: with_each("ostrich75", &SETTINGS[..SETTINGS_75]),
             fields: TIMES,
             canaries: &[OSTRICH_75],
-            figures: effects,
+            figures: option_effects,
         },
         Measurement {
             name: "ostrich-strategies",
@@ -80,18 +80,6 @@ fn with_each(engine: &str, settings: &[&str]) -> Vec<String> {
     settings.iter().map(command).collect()
 }
 
-/// The rate, the nodes and the time with each other setting, as multiples of the default's.
-fn effects(outputs: &[Value]) -> Figures {
-    let rate = |run: &Value| number(&run["nodes"]) / number(&run["simulated_ns"]);
-    let usual = &outputs[0]["runs"][0];
-    let rows = SETTINGS.iter().zip(outputs).skip(1).map(|(name, output)| {
-        let run = &output["runs"][0];
-        vec![
-            format!("`{name}`"),
-            format!("{:.2}", rate(run) / rate(usual)),
-            ratio(&run["nodes"], &usual["nodes"]),
-            ratio(&run["simulated_ns"], &usual["simulated_ns"]),
-        ]
-    });
-    vec![("table", table("Option|>Node rate|>Nodes|>Time", rows))]
+fn option_effects(outputs: &[Value]) -> Figures {
+    effects(SETTINGS[1..].iter().map(|it| format!("`{it}`")), outputs)
 }

@@ -18,6 +18,12 @@ fn study(journal: &Path) -> Command {
     command
 }
 
+fn findings(journal: &Path) -> Value {
+    let mut document = json(&mut study(journal));
+    document["host"].take();
+    document
+}
+
 fn nodes(document: &Value) -> &Value {
     let run = document["claims"][0]["readings"][0]["run"].as_u64();
     &document["runs"][run.unwrap() as usize]["nodes"]
@@ -27,30 +33,30 @@ fn nodes(document: &Value) -> &Value {
 fn an_interrupted_study_ends_as_an_unbroken_one_does() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("j");
-    let whole = json(&mut study(&path));
+    let whole = findings(&path);
     let text = fs::read_to_string(&path).unwrap();
     // A kill can cut a line anywhere, even within a number.
     for cut in [0, 19, text.len() / 3, text.len() / 2, text.len() - 1] {
         fs::write(&path, &text[..cut]).unwrap();
-        assert_eq!(json(&mut study(&path)), whole);
+        assert_eq!(findings(&path), whole);
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
     fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
-    assert_eq!(json(&mut study(&path)), whole);
+    assert_eq!(findings(&path), whole);
 }
 
 #[test]
 fn a_kept_search_is_not_made_again_unless_the_image_has_changed() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("j");
-    let first = json(&mut study(&path));
+    let first = findings(&path);
     assert_eq!(nodes(&first), 400);
     let forged = fs::read_to_string(&path).unwrap().replace("[400,", "[777,");
     fs::write(&path, &forged).unwrap();
-    assert_eq!(nodes(&json(&mut study(&path))), 777);
+    assert_eq!(nodes(&findings(&path)), 777);
     let image = first["claims"][0]["image"].as_str().unwrap();
     fs::write(&path, forged.replace(image, "older")).unwrap();
-    assert_eq!(json(&mut study(&path)), first);
+    assert_eq!(findings(&path), first);
 }
 
 #[test]

@@ -394,7 +394,7 @@ fn what_cannot_be_tested_is_said_at_once() {
     unknown.stderr(format!(
         "error: unknown claim `X9`; the claims are {known}\n"
     ));
-    assert!(stdout(&mut ironmate("claims C2")).contains("Cray Blitz has no reconstruction"));
+    assert!(stdout(&mut ironmate("claims C2")).contains("is untested: Cray Blitz has no"));
     ironmate("claims C2 --check").assert().code(1);
     ironmate("claims --html nowhere/page.html").assert().code(2);
     let mated = ironmate("claims --positions inputs/fen/checkmated.fen").assert();
