@@ -1,7 +1,5 @@
 //! The measurements of lachex.md.
 
-use serde_json::Value;
-
 use super::engines::{TIMES, effects, speed_ups};
 use super::{LACHEX, variants};
 use crate::format::ratio;
