@@ -3,9 +3,11 @@
 mod backend;
 mod complaint;
 mod counting;
+mod exchange;
 mod inspection;
 mod native;
 mod search;
+mod searching;
 mod snapshot;
 mod stepping;
 mod wire;
@@ -13,7 +15,7 @@ mod wire;
 use std::time::Duration;
 
 use ironmate_protocol::cray::MAX_PERFT_DEPTH;
-use sim_core::{Inspect, Observer, Stop, Unobserved, Usage};
+use sim_core::{Inspect, Usage};
 
 use crate::chess::{Move, Position};
 use crate::{Config, Error, Family};
@@ -25,16 +27,11 @@ pub use search::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Status, Term,
 };
+use searching::Search;
 pub use snapshot::Snapshot;
 pub(crate) use stepping::Step;
 
-/// No reply comes near these, so a guest that passes one has run wild.
-const MAX_LINE_BYTES: usize = 4096;
-const MAX_REPLY_LINES: usize = 10_000;
-
-/// After a report, a user's engine may be silent for so many times as long as it has searched.
-const PATIENCE_PER_REPORT: u32 = 100;
-/// Each ply of its perft beyond the first few may take so many times as long as the last.
+/// Each ply of a user's perft beyond the first few may take so many times as long as the last.
 const PATIENCE_PER_PLY: u32 = 30;
 const PLIES_WITHIN_PATIENCE: u8 = 3;
 
@@ -56,24 +53,6 @@ pub struct Session {
     /// Whether the last search was on a guess at the opponent's move.
     has_pondered: bool,
     counts: Option<Counts>,
-}
-
-/// A search in progress.
-struct Search {
-    usage_at_start: Option<Usage>,
-    is_pondering: bool,
-    iterations: Vec<Iteration>,
-    began: Duration,
-    /// How long a user's engine may go on before it is taken to hang.
-    allowance: Option<Allowance>,
-}
-
-#[derive(Clone, Copy)]
-enum Allowance {
-    /// Its own time, and a margin.
-    Fixed(Duration),
-    /// For a depth or a count of nodes, which each report extends.
-    Growing(Duration),
 }
 
 impl Config {
@@ -201,181 +180,6 @@ impl Session {
         wire::evaluation(&reply).ok_or_else(|| self.garbled(&reply.join(" / ")))
     }
 
-    /// Searches the position, without playing the move found.
-    pub fn search(&mut self, limits: &Limits) -> Result<SearchResult, Error> {
-        self.search_with(limits, &SearchOptions::default())
-    }
-
-    /// As [`search`](Self::search), with options.
-    pub fn search_with(
-        &mut self,
-        limits: &Limits,
-        options: &SearchOptions,
-    ) -> Result<SearchResult, Error> {
-        self.search_observed(limits, options, &mut Unobserved)
-    }
-
-    /// As [`search_with`](Self::search_with), telling `observer` of each simulated instruction
-    /// from the end of the order to the end of the line that gives the move.
-    pub fn search_observed(
-        &mut self,
-        limits: &Limits,
-        options: &SearchOptions,
-        observer: &mut dyn Observer,
-    ) -> Result<SearchResult, Error> {
-        let limit = self.config.limit().unwrap_or(match limits.longest_time() {
-            Some(time) => time.saturating_add(self.timeout()),
-            None => self.config.default_limit(),
-        });
-        self.start_search_with(limits, options)?;
-        let deadline = self.elapsed().saturating_add(limit);
-        loop {
-            match self.advance_to(deadline, observer)? {
-                Progress::Iteration(_) | Progress::Status(_) => {}
-                Progress::Thinking => return Err(self.overdue(limit)),
-                Progress::Finished(result) => return Ok(result),
-            }
-        }
-    }
-
-    /// Orders a search, which is timed from the key that ends the order.
-    pub fn start_search(&mut self, limits: &Limits) -> Result<(), Error> {
-        self.start_search_with(limits, &SearchOptions::default())
-    }
-
-    /// As [`start_search`](Self::start_search), with options.
-    pub fn start_search_with(
-        &mut self,
-        limits: &Limits,
-        options: &SearchOptions,
-    ) -> Result<(), Error> {
-        self.require_no_search()?;
-        let mut only = options.root_moves.iter();
-        if let Some(illegal) = only.find(|&&only| !self.position.is_legal(only)) {
-            return Err(Error::Config(format!(
-                "{illegal} cannot be searched: it is not legal"
-            )));
-        }
-        let tick_picos = self.backend.tick_picos(self.config.engine().family());
-        let order = wire::go(limits, options, tick_picos);
-        self.begin_request(&order);
-        self.run_until_idle()?;
-        self.has_pondered = options.ponders;
-        self.search = Some(Search {
-            usage_at_start: self.usage(),
-            is_pondering: options.ponders,
-            iterations: Vec::new(),
-            began: self.elapsed(),
-            allowance: self.allowance(limits).filter(|_| !options.ponders),
-        });
-        self.backend.type_bytes(b"\r");
-        Ok(())
-    }
-
-    fn allowance(&self, limits: &Limits) -> Option<Allowance> {
-        let patience = self.config.patience()?;
-        match limits.longest_time() {
-            Some(time) => Some(Allowance::Fixed(time.saturating_add(self.timeout()))),
-            None => (*limits != Limits::default()).then_some(Allowance::Growing(patience)),
-        }
-    }
-
-    /// Lets the search run for `slice`, or until it has something to report.
-    pub fn advance(&mut self, slice: Duration) -> Result<Progress, Error> {
-        self.advance_to(self.elapsed().saturating_add(slice), &mut Unobserved)
-    }
-
-    /// As [`advance`](Self::advance), telling `observer` of each simulated instruction.
-    pub(crate) fn advance_observed(
-        &mut self,
-        slice: Duration,
-        observer: &mut dyn Observer,
-    ) -> Result<Progress, Error> {
-        self.advance_to(self.elapsed().saturating_add(slice), observer)
-    }
-
-    fn advance_to(
-        &mut self,
-        deadline: Duration,
-        observer: &mut dyn Observer,
-    ) -> Result<Progress, Error> {
-        let Some(usage_at_start) = self.search.as_ref().map(|search| search.usage_at_start) else {
-            return Err(Error::Config("no search is in progress".into()));
-        };
-        let Some(line) = self.read_report(deadline, observer)? else {
-            return Ok(Progress::Thinking);
-        };
-        let usage = (self.usage_at_line.zip(usage_at_start)).map(|(now, start)| now - start);
-        if let Some(status) = wire::status(&line) {
-            return Ok(Progress::Status(Status { usage, ..status }));
-        }
-        if let Some(search) = &mut self.search
-            && let Some(iteration) = wire::iteration(&line)
-            && search.iterations.len() < MAX_REPLY_LINES
-        {
-            let iteration = Iteration { usage, ..iteration };
-            search.iterations.push(iteration.clone());
-            return Ok(Progress::Iteration(iteration));
-        }
-        let iterations = self.search.take().map(|search| search.iterations);
-        let result = SearchResult {
-            usage,
-            iterations: iterations.unwrap_or_default(),
-            ..wire::best(&line).ok_or_else(|| self.garbled(&line))?
-        };
-        self.read_reply(self.timeout())?;
-        let is_legal = match result.best {
-            Some(best) => self.position.is_legal(best),
-            None => self.position.legal_moves().is_empty(),
-        };
-        if !is_legal {
-            return Err(self.illegal(&line));
-        }
-        Ok(Progress::Finished(result))
-    }
-
-    /// The next line of a search, unless the deadline comes first. It fails if the allowance does.
-    fn read_report(
-        &mut self,
-        deadline: Duration,
-        observer: &mut dyn Observer,
-    ) -> Result<Option<String>, Error> {
-        let watch = (self.search.as_ref()).and_then(|it| Some((it.began, it.allowance?)));
-        let Some((began, Allowance::Fixed(time) | Allowance::Growing(time))) = watch else {
-            return self.read_line(deadline, observer);
-        };
-        let end = began.saturating_add(time);
-        let line = self.read_line(deadline.min(end), observer)?;
-        if line.is_none() && end <= deadline {
-            return Err(self.overdue(time));
-        }
-        let earned = (self.elapsed() - began).saturating_mul(PATIENCE_PER_REPORT);
-        if let Some(Search {
-            allowance: Some(Allowance::Growing(time)),
-            ..
-        }) = &mut self.search
-            && line.is_some()
-        {
-            *time = earned.max(*time);
-        }
-        Ok(line)
-    }
-
-    /// Presses a key, so that the search ends soon with the engine's own choice. If it has ended
-    /// already, the key does no harm.
-    pub fn stop_search(&mut self) {
-        self.backend.type_bytes(b"\r");
-    }
-
-    /// Tells a search that ponders that its time limits hold. The time that it has had counts.
-    pub fn ponder_hit(&mut self) {
-        if let Some(search) = &mut self.search
-            && std::mem::take(&mut search.is_pondering)
-        {
-            self.backend.type_bytes(b" ");
-        }
-    }
-
     /// What has been simulated since power-on.
     fn usage(&self) -> Option<Usage> {
         self.backend.simulator().map(Inspect::usage)
@@ -394,96 +198,6 @@ impl Session {
         match self.search {
             Some(_) => Err(Error::Config("a search is still in progress".into())),
             None => Ok(()),
-        }
-    }
-
-    fn request(&mut self, request: &str) -> Result<Vec<String>, Error> {
-        self.exchange(request, self.timeout())
-    }
-
-    fn exchange(&mut self, request: &str, limit: Duration) -> Result<Vec<String>, Error> {
-        self.require_no_search()?;
-        self.begin_request(request);
-        self.backend.type_bytes(b"\r");
-        self.read_reply(limit)
-    }
-
-    /// Types a request, but for the key that ends it.
-    fn begin_request(&mut self, request: &str) {
-        request.clone_into(&mut self.request);
-        self.last_line.clear();
-        self.backend.type_bytes(request.as_bytes());
-    }
-
-    /// The lines before `OK`.
-    fn read_reply(&mut self, limit: Duration) -> Result<Vec<String>, Error> {
-        let deadline = self.elapsed().saturating_add(limit);
-        let mut lines = Vec::new();
-        loop {
-            let line = self.read_line(deadline, &mut Unobserved)?;
-            let line = line.ok_or_else(|| self.overdue(limit))?;
-            if line == "OK" {
-                return Ok(lines);
-            }
-            if let Some(reason) = line.strip_prefix("ERR ") {
-                let (request, reason) = (self.request.clone(), excerpt(reason));
-                return Err(Error::Refused { request, reason });
-            }
-            if lines.len() == MAX_REPLY_LINES {
-                return Err(self.garbled(&line));
-            }
-            lines.push(line);
-        }
-    }
-
-    /// The next line printed, unless the deadline comes first.
-    fn read_line(
-        &mut self,
-        deadline: Duration,
-        observer: &mut dyn Observer,
-    ) -> Result<Option<String>, Error> {
-        while !self.line.ends_with('\n') {
-            let printed = match self.resume(deadline, observer)? {
-                Stop::Output => self.backend.take_output(),
-                Stop::Limit => return Ok(None),
-                _ => return Err(self.unfinished()),
-            };
-            if self.line.is_empty() {
-                self.usage_at_line = self.usage();
-            }
-            self.line.extend(printed.into_iter().map(char::from));
-            if self.line.len() > MAX_LINE_BYTES {
-                return Err(self.garbled(&self.line));
-            }
-        }
-        self.last_line = std::mem::take(&mut self.line);
-        Ok(Some(self.last_line.trim().to_owned()))
-    }
-
-    fn resume(&mut self, deadline: Duration, observer: &mut dyn Observer) -> Result<Stop, Error> {
-        let stop = match &mut self.counts {
-            Some(counts) => self.backend.resume(deadline, counts),
-            None => self.backend.resume(deadline, observer),
-        };
-        stop.map_err(|error| self.in_context(error))
-    }
-
-    /// Runs until the engine waits for a key, which only a simulator can tell.
-    fn run_until_idle(&mut self) -> Result<(), Error> {
-        if self.backend.simulator().is_none() {
-            return Ok(());
-        }
-        let deadline = self.elapsed() + self.timeout();
-        match self.resume(deadline, &mut Unobserved)? {
-            Stop::AwaitingInput => Ok(()),
-            Stop::Limit => Err(self.overdue(self.timeout())),
-            _ => {
-                // The rest of the line says more than its first character.
-                let start =
-                    String::from_iter(self.backend.take_output().into_iter().map(char::from));
-                let rest = self.read_line(deadline, &mut Unobserved).ok().flatten();
-                Err(self.garbled(&(start + &rest.unwrap_or_else(|| self.line.clone()))))
-            }
         }
     }
 }

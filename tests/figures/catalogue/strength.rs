@@ -38,6 +38,15 @@ const REPLAY: Canary = Canary::Run(
     LIKENESS_FIELDS,
 );
 
+const LIKENESS_CANARIES: &[Canary] = &[
+    tree!("ostrich"),
+    tree!("ostrich75"),
+    tree!("lachex"),
+    tree!("spector"),
+    tree!("onno"),
+    REPLAY,
+];
+
 const LIKENESS_FIELDS: &str =
     "engine,choices,agreement,verdict limits.nodes baselines.engine,agreement,lead";
 
@@ -125,14 +134,7 @@ pub fn all() -> Vec<Measurement> {
                 replay("spector", "", 150_000),
             ],
             fields: LIKENESS_FIELDS,
-            canaries: &[
-                tree!("ostrich"),
-                tree!("ostrich75"),
-                tree!("lachex"),
-                tree!("spector"),
-                tree!("onno"),
-                REPLAY,
-            ],
+            canaries: LIKENESS_CANARIES,
             figures: likeness,
         },
         Measurement {
@@ -143,14 +145,7 @@ pub fn all() -> Vec<Measurement> {
                 replay("lachex", " $MORE_GAMES --game lachex", 150_000),
             ],
             fields: LIKENESS_FIELDS,
-            canaries: &[
-                tree!("ostrich"),
-                tree!("ostrich75"),
-                tree!("lachex"),
-                tree!("spector"),
-                tree!("onno"),
-                REPLAY,
-            ],
+            canaries: LIKENESS_CANARIES,
             figures: likeness,
         },
         Measurement {
