@@ -205,7 +205,7 @@ fn a_claim_whose_readings_disagree_says_on_what_it_depends() {
         ["yes", "depends"]
     );
     let sentence = found["finding"].as_str().unwrap();
-    let ending = "matches our reconstruction with 1 CPU, and is bettered by it with 8 CPUs.";
+    let ending = "is within the range of our reconstruction with 1 CPU, and below it with 8 CPUs.";
     assert!(sentence.ends_with(ending), "{sentence}");
 }
 

@@ -1,16 +1,18 @@
 //! What the reports say of one claim.
 
 use itertools::{Itertools, chain};
-use sim_core::{Kind, Origin};
+use sim_core::Kind;
 
 use super::words::{self, approximate, between};
 use super::{charts, lengths, statement};
-use crate::claims::{Band, Budget, Claim, Effect, Evidence, Figure, Quantity, Reading, Results};
+use crate::claims::{
+    Band, Budget, Claim, Effect, Evidence, Figure, Quantity, Reading, Results, Verdict,
+};
 use crate::report::{Sheet, Table, counted};
 
 pub fn section(sheet: &mut impl Sheet, results: &Results, claim: &Claim, evidence: &Evidence) {
     let (id, program, year) = (&claim.id, &claim.program, claim.year);
-    let verdict = words::verdict(evidence);
+    let verdict = words::verdict(evidence, words::question);
     sheet.heading(&format!("{id}: {program}, {year}: {verdict}"));
     sheet.paragraph(&statement::of_evidence(claim, evidence));
     if let Some(comparison) = comparison(claim, evidence) {
@@ -28,16 +30,6 @@ pub fn section(sheet: &mut impl Sheet, results: &Results, claim: &Claim, evidenc
 fn comparison(claim: &Claim, evidence: &Evidence) -> Option<String> {
     let reading = evidence.headline();
     let (which, ours) = (words::reading(evidence, reading), reading.rate().value);
-    let cost = |Budget {
-                    instructions,
-                    clocks,
-                    nanos,
-                }| {
-        let clocks = clocks.map(|it| format!("{} clock periods", approximate(it)));
-        let time = format!("{} microseconds", approximate(nanos / 1000.0));
-        let instructions = format!("{} instructions", approximate(instructions));
-        chain![[time], clocks, [instructions]].join(", or ")
-    };
     let used = reading.budget(ours);
     Some(match evidence.figure {
         Figure::Rate(_) => format!(
@@ -64,6 +56,13 @@ fn comparison(claim: &Claim, evidence: &Evidence) -> Option<String> {
         ),
         _ => return None,
     })
+}
+
+fn cost(budget: Budget) -> String {
+    let time = format!("{} microseconds", approximate(budget.nanos / 1000.0));
+    let clocks = (budget.clocks).map(|it| format!("{} clock periods", approximate(it)));
+    let instructions = format!("{} instructions", approximate(budget.instructions));
+    format!("{time} ({})", chain![clocks, [instructions]].join(", or "))
 }
 
 fn facts(results: &Results, claim: &Claim, evidence: &Evidence) -> Vec<(&'static str, String)> {
@@ -162,17 +161,24 @@ fn bands(sheet: &mut impl Sheet, evidence: &Evidence) {
         (Some(from), _) => format!("above {}", approximate(from)),
         (_, to) => format!("below {}", to.map(approximate).unwrap_or_default()),
     };
-    let verdicts = bands
-        .iter()
-        .map(|band| band.verdict)
-        .unique()
-        .map(|verdict| {
-            let bands = bands.iter().filter(|band| band.verdict == verdict);
-            format!("“{verdict}” {}", bands.map(describe).join(" or "))
-        });
+    let order = [
+        Verdict::Attainable,
+        Verdict::Consistent,
+        Verdict::Undecided,
+        Verdict::Implausible,
+    ];
+    let cases = order.into_iter().filter_map(|verdict| {
+        let bands = bands.iter().filter(|band| band.verdict == verdict);
+        let figures = bands.map(describe).join(" or ");
+        (!figures.is_empty()).then(|| format!("{verdict} {figures}"))
+    });
+    let otherwise = match bands.iter().any(|band| band.verdict == Verdict::Depends) {
+        true => " The verdict on any other would have depended on the reading.",
+        false => "",
+    };
     sheet.paragraph(&format!(
-        "Had the figure been another, the verdict would have been {}.",
-        verdicts.format("; ")
+        "Under every reading, a figure would have been {}.{otherwise}",
+        words::listed(cases)
     ));
     sheet.chart(&charts::bands(evidence));
 }
@@ -211,7 +217,7 @@ fn neighbours(sheet: &mut impl Sheet, evidence: &Evidence) {
     let row = |effect: &Effect| {
         let machine = effect.factor.0.first()?.varied.setup.config.machine();
         let mut times = machine.parameters().iter();
-        let origin: Origin = times.find(|it| matches!(it.kind, Kind::Latency(_)))?.origin;
+        let origin = times.find(|it| matches!(it.kind, Kind::Latency(_)))?.origin;
         let rate = Quantity::Rate(reading.node);
         let nps = reading.value(rate) * effect.factor.of(rate);
         Some([

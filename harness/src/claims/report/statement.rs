@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::{lengths, words};
-use crate::claims::{Claim, Evidence, Figure, Finding, Reading, Verdict};
+use crate::claims::{Attainable, Claim, Evidence, Figure, Finding, Reading, Verdict};
 
 /// The finding on a claim, in a sentence that stands alone.
 pub fn statement(finding: &Finding) -> String {
@@ -21,23 +21,31 @@ pub(super) fn of_evidence(claim: &Claim, evidence: &Evidence) -> String {
     let subject = format!("figure for {whose}, {documented} {unit},");
     let has_reach = matches!(figure, Figure::Rate(_) | Figure::Depth(..));
     match evidence.verdict() {
-        Verdict::Consistent => format!("The {subject} matches our reconstruction, which {ours}."),
+        Verdict::Consistent => {
+            format!("The {subject} is within the range of our reconstruction, which {ours}.")
+        }
         Verdict::Attainable => format!(
-            "The {subject} was within the machine's reach, for our reconstruction does better: \
-             it {ours}."
+            "The {subject} was within the machine's reach, and is below the range of our \
+             reconstruction, which {ours}."
         ),
         Verdict::Undecided if has_reach => format!(
-            "The {subject} is beyond our reconstruction, which {ours}, but better code could \
-             close the gap."
+            "The {subject} is above the range of our reconstruction, which {ours}, but better \
+             code could close the gap."
         ),
         Verdict::Undecided => {
-            format!("The {subject} is not matched by our reconstruction, which {ours}.")
+            format!("The {subject} is outside the range of our reconstruction, which {ours}.")
         }
         Verdict::Implausible => format!(
             "The {subject} was out of reach for a program of that description: our \
              reconstruction {ours}."
         ),
-        Verdict::Depends => format!("The {subject} {}.", cases(evidence, has_reach)),
+        Verdict::Depends => {
+            let reach = match readings_reach_it(evidence) {
+                true => "was within the machine's reach on any reading, and ",
+                false => "",
+            };
+            format!("The {subject} {reach}is {}.", cases(evidence, has_reach))
+        }
         Verdict::Unsettled => {
             let reason = lengths::reason(evidence).unwrap_or_default();
             format!("The {subject} has no verdict, since {reason}.")
@@ -46,6 +54,12 @@ pub(super) fn of_evidence(claim: &Claim, evidence: &Evidence) -> String {
             format!("No figure is recorded for {whose}, where our reconstruction {ours}.")
         }
     }
+}
+
+/// Whether our best guess is at least the figure under every reading.
+fn readings_reach_it(evidence: &Evidence) -> bool {
+    let mut judgements = evidence.readings.iter().map(|it| evidence.judgement_of(it));
+    judgements.all(|it| it.and_then(|it| it.attainable) == Some(Attainable::Yes))
 }
 
 fn whose(claim: &Claim) -> String {
@@ -86,19 +100,13 @@ fn ours(evidence: &Evidence) -> String {
 
 /// Each verdict of the readings, with those that have it.
 fn cases(evidence: &Evidence, has_reach: bool) -> String {
+    let missed = if has_reach { "above" } else { "outside" };
     let predicates = [
-        (Verdict::Consistent, "matches"),
-        (Verdict::Attainable, "is bettered by"),
-        (
-            Verdict::Undecided,
-            if has_reach {
-                "is somewhat beyond"
-            } else {
-                "is missed by"
-            },
-        ),
-        (Verdict::Implausible, "is far beyond"),
-        (Verdict::Unsettled, "cannot yet be held against"),
+        (Verdict::Consistent, "within"),
+        (Verdict::Attainable, "below"),
+        (Verdict::Undecided, missed),
+        (Verdict::Implausible, "far above"),
+        (Verdict::Unsettled, "not yet held against"),
     ];
     let groups = predicates.into_iter().filter_map(|(verdict, predicate)| {
         let has_it = |reading: &&Reading| evidence.verdict_of(reading) == verdict;
@@ -107,7 +115,7 @@ fn cases(evidence: &Evidence, has_reach: bool) -> String {
     });
     let groups = groups.sorted_by_key(|(.., it)| it.is_none()).collect_vec();
     let vague = groups.iter().filter(|(.., it)| it.is_none()).count();
-    let objects = chain![["our reconstruction"], std::iter::repeat("it")];
+    let objects = chain![["the range of our reconstruction"], std::iter::repeat("it")];
     let clauses = (groups.into_iter().zip(objects)).map(|((predicate, count, it), object)| {
         let condition = it.unwrap_or_else(|| match vague {
             1 => "otherwise".to_owned(),

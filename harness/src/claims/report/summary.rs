@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::words::{self, approximate};
 use super::{charts, statement};
-use crate::claims::{Effort, Figure, Finding, Results, SpeedUp};
+use crate::claims::{Effort, Figure, Finding, Question, Results, SpeedUp};
 use crate::report::{Sheet, Table};
 
 /// Each finding in a sentence, and what a reader must know to cite one.
@@ -40,7 +40,7 @@ pub fn table(sheet: &mut impl Sheet, results: &Results) {
             Ok(evidence) => (
                 evidence.headline().run.setup.config.machine_label(),
                 words::result(evidence, evidence.headline()),
-                words::verdict(evidence),
+                words::verdict(evidence, Question::to_string),
             ),
             Err(_) => (String::new(), Default::default(), "untested".into()),
         };

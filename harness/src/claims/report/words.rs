@@ -142,11 +142,13 @@ pub fn reading(evidence: &Evidence, reading: &Reading) -> String {
 }
 
 /// A claim's verdict, with what it depends on.
-pub fn verdict(evidence: &Evidence) -> String {
+pub fn verdict(evidence: &Evidence, name: fn(&Question) -> String) -> String {
     match evidence.verdict() {
         Verdict::Depends => {
-            let questions = evidence.depends_on().into_iter().map(|it| it.to_string());
-            format!("depends on {}", listed(questions))
+            format!(
+                "depends on {}",
+                listed(evidence.depends_on().iter().map(name))
+            )
         }
         Verdict::Untested => "no figure".into(),
         verdict if evidence.is_across_machines() => format!("{verdict}, across machines"),
