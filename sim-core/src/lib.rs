@@ -31,6 +31,7 @@ mod breakdown;
 mod inspect;
 mod observer;
 mod register;
+mod source;
 mod step;
 
 pub use breakdown::{Breakdown, Cause};
@@ -44,6 +45,7 @@ pub use model::{Model, ParameterError};
 pub use observer::{Code, Executed, Observer, Unobserved};
 pub use parameter::{Kind, Origin, Parameter, Range, Subsystem, Unit};
 pub use register::{Register, RegisterFile, Role};
+pub use source::{Includes, Source};
 pub use step::{BankCycle, Delay, Pipeline, Resource, Step, Work};
 pub use stop::{Fault, Stop};
 pub use tier::{Tier, TierCounters};
