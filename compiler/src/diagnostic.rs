@@ -61,12 +61,16 @@ impl Diagnostic {
         self.message == other.message
     }
 
-    fn render(self, sources: &SourceMap) -> Report {
+    pub fn into_warning(self, sources: &SourceMap) -> Report {
+        self.render(Level::WARNING, sources)
+    }
+
+    fn render(self, level: Level, sources: &SourceMap) -> Report {
         let line = sources.line(self.span);
         let snippet = Snippet::source(sources.text(self.span.file))
             .path(line.path)
             .annotation(AnnotationKind::Primary.span(self.span.bytes()));
-        let report = Level::ERROR
+        let report = level
             .primary_title(&self.message)
             .element(snippet)
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
@@ -98,6 +102,10 @@ impl Diagnostics {
         outcome.map_err(|error| self.push(error)).ok()
     }
 
+    pub fn into_result(self) -> Result<(), Self> {
+        if self.0.is_empty() { Ok(()) } else { Err(self) }
+    }
+
     /// The number of errors, with each [`Diagnostic::CONSEQUENCE`].
     pub fn len(&self) -> usize {
         self.0.len()
@@ -116,7 +124,7 @@ impl Diagnostics {
         let omitted = errors.len().saturating_sub(MOST_ERRORS);
         let shown = errors.into_iter().take(MOST_ERRORS);
         CompileError {
-            reports: shown.map(|error| error.render(sources)).collect(),
+            reports: shown.map(|error| error.render(Level::ERROR, sources)).collect(),
             omitted,
         }
     }
@@ -128,7 +136,7 @@ impl From<Diagnostic> for Diagnostics {
     }
 }
 
-/// One error. It displays as rustc's do, with the source line and a hint.
+/// One error or warning. It displays as rustc's do, with the source line and a hint.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{rendered}")]
 #[non_exhaustive]

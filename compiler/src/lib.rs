@@ -1,6 +1,7 @@
-//! A compiler from a subset of Rust to Data General Nova and Cray machine code.
+//! A compiler from a subset of Rust to Data General Nova and Cray machine code, and from Fortran 77
+//! to the Cray's.
 //!
-//! Source goes through `front` to a typed IR, through `optimise`, then through `nova` or `cray` to
+//! Source goes through `front` or `fortran` to a typed IR, through `optimise`, then through `nova` or `cray` to
 //! assembly text, which the simulator's own assembler turns into a loadable program.
 //!
 //! ```
@@ -23,6 +24,7 @@ mod checks;
 mod cray;
 pub mod debug_info;
 mod diagnostic;
+mod fortran;
 mod front;
 mod interpret;
 mod ir;
@@ -69,11 +71,13 @@ pub struct Options<'m> {
     pub cray: Option<&'m Model>,
     /// Whether to run the optimiser. It is on unless turned off.
     pub optimise: bool,
+    /// Whether the optimiser vectorises the loops of Fortran. It does unless turned off.
+    pub vectorise: bool,
     /// Whether to make a debug build, which is never optimised: named variables stay in memory, and
     /// [`debug_info`] says where. It is off unless turned on.
     pub debug: bool,
-    /// Whether the program is checked as it runs. With `None` a [`Package::file`] is, and crates
-    /// are not.
+    /// Whether the program is checked as it runs. With `None` a [`Package::file`] is, as is
+    /// Fortran, and crates are not.
     pub checks: Option<bool>,
     /// Whether overflow is a guest fault, or just wraps. With `None` it goes with the other checks.
     pub check_overflow: Option<bool>,
@@ -94,6 +98,7 @@ impl<'m> Options<'m> {
             target,
             cray: None,
             optimise: true,
+            vectorise: true,
             debug: false,
             checks: None,
             check_overflow: None,
@@ -195,6 +200,8 @@ fn generate(
         let mut compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
         linked.describe(&mut compiled, &program, sources);
         compiled.probes = program.probes.located(&compiled.lines);
+        let warnings = program.warnings.into_iter().take(diagnostic::MOST_ERRORS);
+        compiled.warnings = warnings.map(|it| it.into_warning(sources)).collect();
         Ok((compiled, passes.dumps))
     };
     let mut build = Build {
@@ -293,9 +300,13 @@ fn build_ir(
     sources: &mut SourceMap,
     passes: &mut PassManager,
 ) -> Result<ir::Program, Diagnostics> {
-    let mut program = front::translate(package, build.options, build.checks, sources)?;
+    let translate = match package.fortran.is_empty() {
+        true => front::translate,
+        false => fortran::translate,
+    };
+    let mut program = translate(package, build.options, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
-    program.has_one_cpu = build.options.one_cpu;
+    program.has_one_cpu |= build.options.one_cpu;
     program.groups.clone_from(&package.groups);
     if let Some(name) = &package.separate_crate {
         optimise::keep_calls_into(&mut program, name);

@@ -1,6 +1,7 @@
 //! What a compilation produces.
 
 use crate::debug_info::split_frames;
+use crate::diagnostic::Report;
 use crate::ir::{Function, Intrinsic, Op, Program};
 use crate::line_table::LineTable;
 use crate::profile::Probes;
@@ -9,7 +10,7 @@ use crate::profile::Probes;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled {
-    /// DG assembly or CAL, with each Rust line as a comment above its instructions.
+    /// DG assembly or CAL, with each source line as a comment above its instructions.
     pub assembly: String,
     /// The assembled program as a file: an absolute-binary tape, or a Cray image.
     pub binary: Vec<u8>,
@@ -25,6 +26,10 @@ pub struct Compiled {
     pub calls_assembly: bool,
     /// The probes of an instrumented build, which turn counts of its instructions into a profile.
     pub probes: Probes,
+    /// What is probably a mistake, in the order of the source.
+    pub warnings: Vec<Report>,
+    /// What the linker did that the user might not expect.
+    pub notes: Vec<String>,
 }
 
 impl Compiled {
@@ -50,6 +55,8 @@ impl Compiled {
             symbols,
             lines,
             probes: Probes::default(),
+            warnings: Vec::new(),
+            notes: program.notes.clone(),
             returns_value: !program.functions[program.entry].results.is_empty(),
             calls_assembly: program.assembly.routines.values().next().is_some(),
             polls_keyboard: instructions.any(|inst| polls(&inst.op)),
@@ -62,7 +69,7 @@ impl Compiled {
 pub struct Symbol {
     /// What is there.
     pub kind: SymbolKind,
-    /// The Rust path, or `runtime::` and a name for what the compiler adds.
+    /// The Rust path or the Fortran name, or `runtime::` and a name for what the compiler adds.
     pub name: String,
     /// The label in the assembly text.
     pub label: String,

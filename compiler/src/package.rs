@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use sim_core::Definition;
+use sim_core::{Definition, Includes, Source};
 use std::{fmt, io};
 
+use crate::line_table::IntermediateRegister;
 use crate::profile::Profile;
 
-/// The source of a guest program: a root file with its modules, or crates that use one another.
+/// The source of a guest program: a root file of Rust with its modules, crates that use one
+/// another, or files of Fortran.
 #[derive(Clone, Debug)]
 pub struct Package {
     pub(crate) entry: String,
@@ -19,6 +21,11 @@ pub struct Package {
     pub(crate) separate_crate: Option<String>,
     /// The path and the text of each module of assembly.
     pub(crate) assembly: Vec<(String, String)>,
+    /// A program that has these has no crates.
+    pub(crate) fortran: Vec<Source>,
+    pub(crate) includes: Option<Arc<dyn Includes>>,
+    pub(crate) presets: Vec<(u32, String)>,
+    pub(crate) reserved: Vec<IntermediateRegister>,
     pub(crate) definitions: Vec<Definition>,
     pub(crate) profile: Option<Arc<Profile>>,
     pub(crate) groups: Vec<Vec<String>>,
@@ -94,6 +101,56 @@ impl Package {
         }
     }
 
+    /// A program in Fortran 77, so far of one file. `path` appears in errors and listings.
+    ///
+    /// ```
+    /// use ironmate_compiler::{Options, Package, Target, compile};
+    ///
+    /// let package = Package::fortran("sum.f", "
+    ///       COMMON A(1000), B(1000), C(1000)
+    ///       DO 10 I = 1, 1000
+    ///    10 A(I) = B(I) + C(I)
+    ///       END");
+    /// assert!(compile(&package, Options::new(Target::Cray))?.assembly.contains("vectorised"));
+    /// # Ok::<(), ironmate_compiler::CompileError>(())
+    /// ```
+    pub fn fortran(path: &str, text: &str) -> Self {
+        let is_lone_file = true;
+        Self { is_lone_file, ..Self::new("") }.with_fortran(path, text)
+    }
+
+    /// Adds a file to a [Fortran program](Self::fortran).
+    pub fn with_fortran(mut self, path: &str, text: &str) -> Self {
+        let (path, text) = (path.to_owned(), text.to_owned());
+        self.fortran.push(Source { path, text });
+        self
+    }
+
+    /// Chooses among several main programs of Fortran, by its name or that of its file.
+    pub fn with_main(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.entry);
+        self
+    }
+
+    /// Says where Fortran and CAL find the files that they include.
+    pub fn with_includes(mut self, includes: Arc<dyn Includes>) -> Self {
+        self.includes = Some(includes);
+        self
+    }
+
+    /// Has a B register hold the address of a common block from the start. For `TASK COMMON`, each
+    /// task has that of its own.
+    pub fn with_preset(mut self, register: u32, block: &str) -> Self {
+        self.presets.push((register, block.to_ascii_uppercase()));
+        self
+    }
+
+    /// Keeps compiled code from using a register, as it keeps from any that the assembly names.
+    pub fn with_reserved(mut self, register: IntermediateRegister) -> Self {
+        self.reserved.push(register);
+        self
+    }
+
     /// The start of `path` that names the folder of the program in that file. This is the file's
     /// own folder, or for `src/main.rs` and `src/lib.rs` the one above.
     pub fn folder_of(path: &str) -> &str {
@@ -113,6 +170,10 @@ impl Package {
             tables: BTreeMap::new(),
             separate_crate: None,
             assembly: Vec::new(),
+            fortran: Vec::new(),
+            includes: None,
+            presets: Vec::new(),
+            reserved: Vec::new(),
             definitions: Vec::new(),
             profile: None,
             groups: Vec::new(),
@@ -199,8 +260,8 @@ impl Package {
         self
     }
 
-    /// Replaces the value of each `const` whose path ends in the name, and of that symbol in the
-    /// assembly. It is an error if there is neither.
+    /// Replaces the value of each `const` whose path ends in the name, or of each such `PARAMETER`,
+    /// and of that symbol in the assembly. It is an error if there is none.
     pub fn with_definition(mut self, definition: Definition) -> Self {
         self.definitions.push(definition);
         self

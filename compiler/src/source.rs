@@ -101,6 +101,9 @@ struct File {
 
 impl SourceMap {
     pub fn add(&mut self, path: &str, text: &str) -> FileId {
+        if let Some(known) = self.find(path).filter(|&known| self.text(known) == text) {
+            return known;
+        }
         let after_line_ends = text.match_indices('\n').map(|(at, _)| at + 1);
         self.files.push(File {
             path: path.to_owned(),
@@ -108,6 +111,11 @@ impl SourceMap {
             line_starts: std::iter::once(0).chain(after_line_ends).collect(),
         });
         FileId(self.files.len() as u16 - 1)
+    }
+
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        let place = self.files.iter().position(|file| file.path == path)?;
+        Some(FileId(place as u16))
     }
 
     pub fn text(&self, file: FileId) -> &str {

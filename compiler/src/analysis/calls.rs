@@ -2,7 +2,7 @@
 
 use super::block_weights;
 use super::flow::post_order;
-use crate::ir::{Function, FunctionId, IdVec, Op, Program};
+use crate::ir::{Function, FunctionId, IdVec, Program};
 
 /// How many times a recursive function is assumed to run for each call from outside its cycle.
 const RECURSIVE_CALLS: f64 = 64.0;
@@ -89,9 +89,8 @@ impl CallGraph {
                 weights[caller] = function.calls.unwrap_or(weights[caller]);
                 for (block, weight) in block_weights(function).iter() {
                     for inst in &function.blocks[block].instructions {
-                        if let Op::Call { callee, .. } = inst.op
-                            && !self.in_same_cycle(caller, callee)
-                        {
+                        let callees = inst.op.callees().iter().copied();
+                        for callee in callees.filter(|&it| !self.in_same_cycle(caller, it)) {
                             let calls = weights[callee] + weights[caller] * weight;
                             weights[callee] = f64::min(calls, 1e30);
                         }

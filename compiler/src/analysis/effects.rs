@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::CallGraph;
 use crate::ir::{
-    Address, Base, Function, GlobalId, IdVec, Op, Program, Reg, Region, SlotId, VectorOp,
+    Address, Base, Function, FunctionId, GlobalId, IdVec, Op, Program, Reg, Region, SlotId, VectorOp,
 };
 
 /// The part of an address that varies.
@@ -152,9 +152,10 @@ impl Places {
     }
 }
 
-/// The globals whose address is ever put in a register.
+/// The globals whose address is ever put in a register, or is known to assembly.
 pub fn escaping_globals(program: &Program) -> IdVec<GlobalId, bool> {
     let mut escaping = program.globals.map(|_| false);
+    (program.assembly.commons.values()).for_each(|&shared| escaping[shared] = true);
     for base in program.functions.values().flat_map(escaping_bases) {
         if let Base::Global(global) = base {
             escaping[global] = true;
@@ -249,11 +250,11 @@ impl Aliases<'_> {
     /// Whether an operation, or anything that it calls, may write to `place`.
     pub fn may_write(&self, op: &Op, place: Place) -> bool {
         let overlaps = |written| self.may_overlap(written, place);
-        match *op {
-            Op::Call { callee, .. } => (self.effects.calls.component(callee))
-                .is_none_or(|component| self.effects.writes[component].any(place.region, overlaps)),
-            _ => Place::written_by(op).is_some_and(overlaps),
-        }
+        let writes = |&callee: &FunctionId| {
+            (self.effects.calls.component(callee))
+                .is_none_or(|component| self.effects.writes[component].any(place.region, overlaps))
+        };
+        op.callees().iter().any(writes) || Place::written_by(op).is_some_and(overlaps)
     }
 
     /// Whether anything in the program may read `place`, other than by naming a slot.

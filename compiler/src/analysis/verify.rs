@@ -97,6 +97,7 @@ impl Verifier<'_> {
                 routine,
                 ref arguments,
                 result,
+                ..
             } => {
                 let routine = &self.program.assembly.routines[routine];
                 self.all_fit(arguments, &routine.parameters)?;

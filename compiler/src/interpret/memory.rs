@@ -28,6 +28,10 @@ impl Memory {
         match storage {
             Storage::Constant(words) => contents.copy_from_slice(words),
             Storage::Common => contents.fill(0),
+            Storage::Preset(words) => {
+                contents.fill(0);
+                (words.iter()).for_each(|(&at, &word)| contents[at as usize] = word);
+            }
             Storage::Private => {}
         }
         self.globals.push(start);

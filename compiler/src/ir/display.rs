@@ -45,6 +45,7 @@ impl Display for Program {
                 Storage::Constant(_) => "constant",
                 Storage::Private => "private",
                 Storage::Common => "common",
+                Storage::Preset(_) => "preset",
             };
             let (id, words) = (id.index(), global.words);
             writeln!(out, "{storage} g{id}[{words}]  ; {}", global.name)?;

@@ -24,12 +24,9 @@ impl Function {
         self.operations_mut().filter_map(Op::address_mut)
     }
 
-    /// The target of each call.
+    /// The targets of each call.
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
-        self.instructions().filter_map(|inst| match inst.op {
-            Op::Call { callee, .. } => Some(callee),
-            _ => None,
-        })
+        (self.instructions()).flat_map(|inst| inst.op.callees().iter().copied())
     }
 
     /// Roughly how many operations its code has to do.
@@ -119,6 +116,15 @@ macro_rules! with_address {
 }
 
 impl Op {
+    /// The function that this calls, or those that the assembly that it calls may.
+    pub fn callees(&self) -> &[FunctionId] {
+        match self {
+            Self::Call { callee, .. } => std::slice::from_ref(callee),
+            Self::CallExternal { callbacks, .. } => callbacks,
+            _ => &[],
+        }
+    }
+
     /// Whether this does anything besides giving its results.
     pub fn has_effect(&self) -> bool {
         match self {

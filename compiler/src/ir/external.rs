@@ -1,8 +1,13 @@
 //! Hand-written assembly that is linked with a program, and the routines in it that are called.
 
-use sim_core::Definition;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Builder, Function, IdVec, Inlining, Op, Operand, Terminator, Ty, define_ids};
+use sim_core::{Definition, Includes};
+
+use super::{Builder, Function, GlobalId, IdVec, Inlining, Op, Operand, Terminator, Ty, define_ids};
+use crate::Package;
+use crate::line_table::IntermediateRegister;
 use crate::source::{FileId, Span};
 
 define_ids! {
@@ -11,16 +16,27 @@ define_ids! {
 
 #[derive(Clone, Debug, Default)]
 pub struct Assembly {
-    /// Each file is a module, with names of its own.
+    /// Each has one module or more, with names of its own.
     pub files: Vec<FileId>,
     pub routines: IdVec<ExternalId, External>,
     /// The symbols that every module is given.
     pub definitions: Vec<Definition>,
     /// The names of those that the front end had no use for, and so some module must have.
     pub unclaimed: Vec<String>,
+    pub includes: Option<Arc<dyn Includes>>,
+    /// For the Cray, the modules of the files, once they have been read.
+    pub modules: Option<Vec<sim_cray::Module>>,
+    /// The storage that assembly or another task may use at any call, by the name of its common block.
+    pub commons: BTreeMap<String, GlobalId>,
+    /// The name of the function that stands behind each name that assembly may call.
+    pub gates: BTreeMap<String, String>,
+    /// The B registers that hold the addresses of common blocks from the start.
+    pub presets: Vec<(u32, String)>,
+    /// The registers that are the assembly's own, besides those that it names.
+    pub reserved: Vec<IntermediateRegister>,
 }
 
-/// A routine in assembly. It may read and write whatever a pointer can reach, and calls no function.
+/// A routine in assembly. It may read and write whatever a pointer can reach.
 #[derive(Clone, Debug)]
 pub struct External {
     /// The path of its declaration.
@@ -32,6 +48,22 @@ pub struct External {
 }
 
 impl Assembly {
+    pub fn take_options(&mut self, package: &Package) {
+        self.definitions.clone_from(&package.definitions);
+        self.includes.clone_from(&package.includes);
+        self.presets.clone_from(&package.presets);
+        self.reserved.clone_from(&package.reserved);
+    }
+
+    pub fn shares(&self, global: GlobalId) -> bool {
+        self.commons.values().any(|&shared| shared == global)
+    }
+
+    /// Whether assembly may call a function, which must then keep its parameters and its result.
+    pub fn calls(&self, function: &Function) -> bool {
+        self.gates.values().any(|name| *name == function.name)
+    }
+
     /// Adds a routine, and returns a function that calls it, so that a front end has one kind of call.
     pub fn declare(&mut self, external: External) -> Function {
         let (name, span) = (external.name.clone(), external.span);
@@ -45,6 +77,7 @@ impl Assembly {
             routine: self.routines.push(external),
             arguments,
             result,
+            callbacks: Vec::new(),
         });
         let results = result.into_iter().map(Operand::Reg).collect();
         ir.leave(Terminator::Return(results));

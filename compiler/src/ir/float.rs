@@ -57,6 +57,11 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
+    /// The result, unless it overflows.
+    pub fn apply(self, left: i64, right: i64) -> Option<i64> {
+        self.by(Some(left), Some(right), |op, a, b| op.apply(a?, b?))
+    }
+
     /// The result, given what each instruction gives. Division is the hardware manual's sequence.
     fn by<T: Copy>(self, a: T, b: T, mut step: impl FnMut(FloatOp, T, T) -> T) -> T {
         match self {

@@ -87,6 +87,8 @@ pub enum Op {
         routine: ExternalId,
         arguments: Vec<Operand>,
         result: Option<Reg>,
+        /// The functions that the routine may call in its turn, with any arguments.
+        callbacks: Vec<FunctionId>,
     },
     Intrinsic {
         intrinsic: Intrinsic,
@@ -137,6 +139,14 @@ pub enum Intrinsic {
     Acquire(u8),
     /// Cray: `CMR`, then clear.
     Release(u8),
+    /// Cray: has the front end serve the request at an address.
+    Request,
+    /// Cray: waits for the vector references that are under way, whatever their regions.
+    OrderVectors,
+    /// Cray: the same, where another task may read or write any word that a pointer can reach.
+    Synchronise,
+    /// Cray: saves this task's registers and takes up another's, as three words at an address say.
+    SwitchTask,
     /// An instruction that does nothing, at which a debugger stops and may change any variable.
     Statement,
     /// An instruction that does nothing, whose runs are counted for a profile.
@@ -159,6 +169,9 @@ impl Intrinsic {
                 | Self::DeviceBusy(_)
                 | Self::DeviceDone(_)
                 | Self::DeviceWait(_)
+                | Self::Request
+                | Self::Synchronise
+                | Self::SwitchTask
                 | Self::Statement
                 | Self::Append
         )

@@ -3,6 +3,8 @@
 //! A word is read with the type that it was written with, except by vector operations. A word that
 //! holds an A register's value may have anything above that width, as it does after a vector store.
 
+use std::collections::BTreeMap;
+
 use super::{GlobalId, IdVec, Reg, SlotId};
 use crate::source::Span;
 
@@ -26,6 +28,8 @@ pub enum Storage {
     Private,
     /// One copy for all CPUs, zero at the start.
     Common,
+    /// As [`Self::Common`], but for these words, each by its offset.
+    Preset(BTreeMap<u32, i64>),
 }
 
 /// Memory that belongs to one call of a function. It is written before it is read.

@@ -30,9 +30,12 @@ pub use scalar::{BinaryOp, Condition, Ty, UnaryOp};
 pub use trap::{Cause, Check, Trap};
 pub use vector::{LaneOp, LaneTest, Stride, VectorOp};
 
+use std::collections::BTreeMap;
+
 use crate::debug_info::DebugInfo;
+use crate::diagnostic::Diagnostic;
 use crate::profile::Probes;
-use crate::source::Span;
+use crate::source::{FileId, Span};
 use crate::target::Description;
 
 /// A whole program.
@@ -57,6 +60,11 @@ pub struct Program {
     pub probes: Probes,
     /// The [groups](crate::Package::with_group) of functions, each as parts of their paths.
     pub groups: Vec<Vec<String>>,
+    /// What the listing says of each loop, in the order of the source.
+    pub remarks: BTreeMap<(FileId, usize), (Span, String)>,
+    /// What is probably a mistake, and what else the user should know.
+    pub warnings: Vec<Diagnostic>,
+    pub notes: Vec<String>,
 }
 
 impl Program {

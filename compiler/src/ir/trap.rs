@@ -31,6 +31,10 @@ pub enum Cause {
         length: u32,
     },
     SliceIndex,
+    /// A subscript or a substring of Fortran, with the source of the reference.
+    Subscript(Span),
+    /// The whole message.
+    Stated(&'static str),
     Overflow(Ty, BinaryOp),
     /// A `usize`, an `isize` or a `char` does not fit the one register that holds it.
     Narrow {
@@ -80,6 +84,11 @@ impl Cause {
         };
         match self {
             Self::Index { length } => format!("index out of bounds: the length is {length}"),
+            Self::Subscript(reference) => format!(
+                "{} is out of bounds; --no-checks serves programs that overlap arrays on purpose",
+                quote(sources.snippet(reference))
+            ),
+            Self::Stated(message) => message.into(),
             Self::SliceIndex => "index out of bounds of a slice".into(),
             Self::Narrow { name, highest } => {
                 format!("overflow of a {name}, which here goes only to {highest}; use u32 or i64")

@@ -33,6 +33,11 @@ impl Needs {
         let mut pending = vec![Need::Result(program.entry)];
         for id in program.functions.ids() {
             needs.link(program, id, &mut pending);
+            let function = &program.functions[id];
+            if program.assembly.calls(function) {
+                let parameters = function.parameters.iter().map(|&it| Need::Register(id, it));
+                pending.extend(parameters.chain([Need::Result(id)]));
+            }
         }
         while let Some(need) = pending.pop() {
             let node = needs.node(need);

@@ -41,7 +41,7 @@ pub fn run(function: &mut Function, aliases: &Aliases<'_>) {
                 overwritten.insert(0, (address, region));
                 is_read(address, region)
             }
-            Op::Call { .. } => {
+            ref op if !op.callees().is_empty() => {
                 overwritten.clear();
                 true
             }

@@ -46,8 +46,10 @@ pub fn functions(program: &mut Program) {
     program.entry = renumber(program.entry);
     let functions = program.functions.values_mut();
     for op in functions.flat_map(Function::operations_mut) {
-        if let Op::Call { callee, .. } = op {
-            *callee = renumber(*callee);
+        match op {
+            Op::Call { callee, .. } => *callee = renumber(*callee),
+            Op::CallExternal { callbacks, .. } => callbacks.iter_mut().for_each(|it| *it = renumber(*it)),
+            _ => {}
         }
     }
 }
@@ -60,7 +62,9 @@ pub fn globals(program: &mut Program) {
             used[global] = true;
         }
     }
+    (program.assembly.commons.values()).for_each(|&shared| used[shared] = true);
     let renumber = retain(&mut program.globals, |global| used[global]);
+    (program.assembly.commons.values_mut()).for_each(|shared| *shared = renumber(*shared));
     let functions = program.functions.values_mut();
     for address in functions.flat_map(Function::addresses_mut) {
         if let Base::Global(global) = &mut address.base {

@@ -48,6 +48,11 @@ impl MemoryRanges {
         }
         for (id, global) in program.globals.iter() {
             let (low, high) = match &global.storage {
+                _ if program.assembly.shares(id) => (Some(&i64::MIN), Some(&i64::MAX)),
+                Storage::Preset(words) => {
+                    let words = || words.values().chain([&0]);
+                    (words().min(), words().max())
+                }
                 Storage::Constant(words) => (words.iter().min(), words.iter().max()),
                 Storage::Common => (None, None),
                 Storage::Private => continue,

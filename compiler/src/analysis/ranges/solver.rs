@@ -189,6 +189,13 @@ impl Solver<'_> {
                 self.schedule(reader, block);
             }
         }
+        if let Op::CallExternal { callbacks, .. } = op {
+            for &callback in callbacks {
+                let function = &self.program.functions[callback];
+                let any = |&parameter: &Reg| Value::any(function.registers[parameter]);
+                self.enter(callback, &Vec::from_iter(function.parameters.iter().map(any)));
+            }
+        }
         let state = &self.states[id];
         let (to, value) = match *op {
             Op::Copy { to, from } => (to, state.value(from, types[to])),

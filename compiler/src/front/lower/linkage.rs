@@ -189,6 +189,9 @@ impl Linkage {
             has_one_cpu: false,
             probes: Default::default(),
             groups: Vec::new(),
+            remarks: Default::default(),
+            warnings: Vec::new(),
+            notes: Vec::new(),
             debug: self.debug.map(|tables| tables.info),
         }
     }

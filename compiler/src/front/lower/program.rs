@@ -43,7 +43,7 @@ pub fn program(declarations: &mut Declarations, main: ItemId, is_debug: bool) ->
         .assembly
         .files
         .clone_from(&declarations.modules.assembly);
-    (program.assembly.definitions).clone_from(&declarations.modules.package.definitions);
+    program.assembly.take_options(declarations.modules.package);
     program.assembly.unclaimed = declarations.unclaimed_definitions();
     program.recursion_limit = (declarations.recover(|it| recursion_limit(it, main))).flatten();
     program
