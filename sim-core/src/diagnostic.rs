@@ -1,5 +1,7 @@
 //! An assembler's errors. Each assembler has its own type of cause, `C`.
 
+use std::collections::BTreeMap;
+
 use derive_more::Display;
 
 /// The errors of a source. It displays as the cause of the first, to follow `file:line:`.
@@ -20,8 +22,13 @@ impl<C> AssemblyError<C> {
 
     /// Gives nothing if there are no errors.
     pub fn new(mut diagnostics: Vec<Diagnostic<C>>) -> Option<Self> {
-        diagnostics.sort_by_key(Diagnostic::line);
-        diagnostics.dedup_by_key(|diagnostic| diagnostic.line);
+        let mut ranks = BTreeMap::new();
+        for diagnostic in &diagnostics {
+            let next = ranks.len();
+            ranks.entry(diagnostic.path.clone()).or_insert(next);
+        }
+        diagnostics.sort_by_key(|diagnostic| (ranks[&diagnostic.path], diagnostic.line));
+        diagnostics.dedup_by(|one, other| (&one.path, one.line) == (&other.path, other.line));
         let is_truncated = diagnostics.len() > Self::MAX_DIAGNOSTICS;
         diagnostics.truncate(Self::MAX_DIAGNOSTICS);
         (!diagnostics.is_empty()).then_some(Self {
@@ -35,7 +42,13 @@ impl<C> AssemblyError<C> {
         self.diagnostics[0].line
     }
 
-    /// One error for each line at fault, in order. Those that only follow from another are left out.
+    /// The file of that line, if it has a name.
+    pub fn path(&self) -> Option<&str> {
+        self.diagnostics[0].path()
+    }
+
+    /// One error for each line at fault, file by file and in order of line. Those that only follow
+    /// from another are left out.
     pub fn diagnostics(&self) -> &[Diagnostic<C>] {
         &self.diagnostics
     }
@@ -50,6 +63,8 @@ impl<C> AssemblyError<C> {
 #[derive(Clone, Debug, PartialEq, Eq, Display)]
 #[display("{cause}")]
 pub struct Diagnostic<C> {
+    /// The file, unless the text has no name.
+    pub path: Option<String>,
     /// The number of the line, from 1.
     pub line: usize,
     /// What is wrong there.
@@ -57,6 +72,17 @@ pub struct Diagnostic<C> {
 }
 
 impl<C> Diagnostic<C> {
+    /// An error in a text that has no name.
+    pub fn new(line: usize, cause: C) -> Self {
+        let path = None;
+        Self { path, line, cause }
+    }
+
+    /// The file, unless the text has no name.
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
+    }
+
     /// The number of the line, from 1.
     pub fn line(&self) -> usize {
         self.line

@@ -30,8 +30,7 @@ impl Errors {
         };
         self.position_lost |= problem == Problem::TooLarge;
         if !is_consequence {
-            let cause = problem;
-            self.found.push(Diagnostic { line, cause });
+            self.found.push(Diagnostic::new(line, problem));
         }
     }
 

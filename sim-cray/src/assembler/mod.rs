@@ -154,7 +154,7 @@ impl Instruction {
             statement::Statement::parse(&fields.result, &fields.operand, scope, set)?
                 .encode(&symbols)
         };
-        let alone = |cause| AssemblyError::new(vec![Diagnostic { line: 1, cause }]);
+        let alone = |cause| AssemblyError::new(vec![Diagnostic::new(1, cause)]);
         parse().map_err(|cause| alone(cause).expect("there is an error"))
     }
 }

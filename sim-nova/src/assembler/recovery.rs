@@ -39,7 +39,7 @@ impl Errors {
             }
             _ => {}
         }
-        self.found.push(Diagnostic { line, cause });
+        self.found.push(Diagnostic::new(line, cause));
     }
 
     pub fn add_unsettled(&mut self, error: Diagnostic) {

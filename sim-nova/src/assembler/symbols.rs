@@ -271,11 +271,8 @@ impl Symbols {
             .iter()
             .zip(values)
             .find(|(now, then)| now.value != **then)?;
-        let line = symbol.line;
-        Some(Diagnostic {
-            line,
-            cause: Cause::Unsettled(symbol.text.clone()),
-        })
+        let cause = Cause::Unsettled(symbol.text.clone());
+        Some(Diagnostic::new(symbol.line, cause))
     }
 
     pub fn into_table(self) -> BTreeMap<String, u16> {
