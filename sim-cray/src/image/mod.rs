@@ -5,6 +5,8 @@ mod needs;
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 pub use file::ImageError;
 pub use needs::Mismatch;
 
@@ -124,9 +126,30 @@ impl Image {
 
     /// Every word with its address, in rising order.
     pub fn words(&self) -> impl Iterator<Item = (WordAddress, u64)> {
+        (self.marked_words()).map(|(address, word, _)| (address, word))
+    }
+
+    /// As [`Self::words`], with whether each is code.
+    pub(crate) fn marked_words(&self) -> impl Iterator<Item = (WordAddress, u64, bool)> {
         self.segments.iter().flat_map(|segment| {
-            let addresses = (0..).map(|offset| segment.address.offset(offset));
-            addresses.zip(segment.words.iter().copied())
+            let words = (0..).zip(&segment.words);
+            words.map(|(offset, &word)| (segment.address.offset(offset), word, segment.is_code))
         })
+    }
+
+    /// This image with the words of another. The start, console and instruction set stay its own.
+    ///
+    /// # Errors
+    /// The first word that both have.
+    pub fn merged(self, other: &Self) -> Result<Self, WordAddress> {
+        let words = || self.marked_words().merge(other.marked_words());
+        let mut pairs = words().map(|(address, ..)| address).tuple_windows();
+        match pairs.find(|(one, next)| one == next) {
+            Some((shared, _)) => Err(shared),
+            None => Ok(Self {
+                segments: Segment::gather(words()),
+                ..self
+            }),
+        }
     }
 }
