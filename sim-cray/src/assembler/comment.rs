@@ -11,6 +11,9 @@ const PLAIN_OPERATORS: [char; 5] = ['+', '&', '!', '\\', ','];
 
 /// Text after so many blanks is in a column of its own.
 const GAP: &str = "  ";
+/// After so many, `-1` or `+SIDE` is a remark on what a register now holds, as period source has
+/// it.
+const WIDE_GAP: &str = "    ";
 
 /// The first term of a comment that reads as part of the statement.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,11 @@ pub(super) fn continuation(fields: &Fields) -> Option<Term> {
 
     if let Some(after) = comment.strip_prefix(OPERATORS) {
         let (first, rest) = term(after)?;
+        let is_signed_value =
+            first != Term::Register && comment.starts_with(['+', '-']) && !after.starts_with(' ');
+        if is_signed_value && fields.comment.starts_with(WIDE_GAP) {
+            return None;
+        }
         let is_plain = first == Term::Register && comment.starts_with(PLAIN_OPERATORS);
         return (is_adjacent || is_plain || is_operand_to_its_end(rest)).then_some(first);
     }
