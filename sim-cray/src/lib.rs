@@ -29,6 +29,7 @@ mod assembler;
 mod disassembler;
 mod image;
 mod isa;
+mod linker;
 
 // The hardware's state, what instructions do to it, and what they cost.
 mod cluster;
@@ -50,8 +51,8 @@ pub mod registers;
 
 pub use address::{ParcelAddress, WordAddress};
 pub use assembler::{
-    Assembly, AssemblyError, AssemblyOptions, Diagnostic, ListingLine, Symbol, assemble,
-    assemble_with,
+    Assembly, AssemblyError, AssemblyOptions, Common, Diagnostic, Imports, ListingLine, MapKind,
+    MapRow, Module, Named, Place, Symbol, assemble, assemble_with, modules,
 };
 pub use cluster::Cluster;
 pub use console::Console;
@@ -61,6 +62,7 @@ pub use execute::float;
 pub use fault::{Fault, FaultKind, Stop};
 pub use image::{Image, ImageError, Mismatch, Segment};
 pub use isa::{Feature, Instruction, InstructionSet, Mode};
+pub use linker::link;
 pub use machine::{Machine, MachineError};
 pub use memory::Memory;
 pub use model::Model;

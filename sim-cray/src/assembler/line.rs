@@ -1,6 +1,19 @@
 //! Splits a source line into its fields, and knows what a name is.
 
 use super::Problem;
+use super::directive::{Directive, LayoutOp};
+
+/// A line up to its operand, whose form depends on the operation.
+#[derive(Debug, Default)]
+pub(super) struct Head<'t> {
+    pub label: String,
+    pub result: String,
+    /// The same two in the case in which they were written.
+    pub written_label: &'t str,
+    pub written_result: &'t str,
+    /// All that follows the result field, as it was written.
+    pub rest: &'t str,
+}
 
 /// The fields of a line, in upper case outside strings. Any may be empty.
 #[derive(Debug, Default)]
@@ -12,31 +25,72 @@ pub(super) struct Fields<'t> {
     pub comment: &'t str,
 }
 
-impl<'t> Fields<'t> {
+impl<'t> Head<'t> {
     pub fn split(line: &'t str) -> Result<Self, Problem> {
-        if line.trim_start().starts_with('*') && !starts_with_store(line) {
+        if is_comment(line) {
             return Ok(Self::default());
         }
         let (label, rest) = field(line)?;
-        let (result, rest) = field(rest.trim_start())?;
-        // What follows these is free text, which may well hold a lone quote.
-        let (operand, comment) = match takes_no_operand(&result) || is_listing_control(&result) {
-            true => (String::new(), rest),
-            false => field(rest.trim_start())?,
-        };
+        let after_label = rest.trim_start();
+        let (result, rest) = field(after_label)?;
         Ok(Self {
+            written_label: &line[..label.len()],
+            written_result: &after_label[..result.len()],
             label,
             result,
+            rest,
+        })
+    }
+
+    pub fn into_fields(self) -> Result<Fields<'t>, Problem> {
+        let (operand, comment) = match self.has_operand() {
+            true => field(self.rest.trim_start())?,
+            false => (String::new(), self.rest),
+        };
+        Ok(Fields {
+            label: self.label,
+            result: self.result,
             operand,
             comment,
         })
     }
+
+    /// What follows the other operations is free text, which may well hold a lone quote.
+    fn has_operand(&self) -> bool {
+        let listing = Some(Directive::Layout(LayoutOp::Listing));
+        !takes_no_operand(&self.result) && Directive::named(&self.result) != listing
+    }
+
+    /// The operand as a list of arguments, in which brackets may hold blanks, and the comment.
+    pub fn arguments(&self) -> (&'t str, &'t str) {
+        let text = self.rest.trim_start();
+        let end = unenclosed(text).find(|&(_, character)| ends_field(character));
+        text.split_at(end.map_or(text.len(), |(index, _)| index))
+    }
 }
 
-/// An indented `*` begins a comment too, unless it is the current address in `*+2,A1 S1`.
-fn starts_with_store(line: &str) -> bool {
-    let first = line.split_whitespace().next().unwrap_or_default();
-    !line.starts_with('*') && first.contains(',')
+/// Whether a line has no statement. An indented `*` begins a comment too, unless it is the current
+/// address in `*+2,A1 S1`.
+pub(super) fn is_comment(line: &str) -> bool {
+    let text = line.trim_start();
+    match text.chars().next() {
+        None | Some(';') => true,
+        Some('*') => {
+            let first = text.split_whitespace().next().unwrap_or_default();
+            line.starts_with('*') || !first.contains(',')
+        }
+        Some(_) => false,
+    }
+}
+
+/// A line up to the end of its last field.
+pub(super) fn without_comment(line: &str) -> &str {
+    let comment = match Head::split(line) {
+        Ok(head) if head.has_operand() => head.arguments().1,
+        Ok(head) => head.rest,
+        Err(_) => "",
+    };
+    &line[..line.len() - comment.len()]
 }
 
 pub(super) fn takes_no_operand(result: &str) -> bool {
@@ -47,35 +101,81 @@ pub(super) fn takes_no_operand(result: &str) -> bool {
     NAMES.contains(&result)
 }
 
-pub(super) fn is_listing_control(result: &str) -> bool {
-    ["TITLE", "SUBTITLE", "COMMENT", "LIST", "EJECT", "SPACE"].contains(&result)
-}
-
 /// Takes text up to a blank or `;` that is outside a string.
-fn field(text: &str) -> Result<(String, &str), Problem> {
-    let mut field = String::new();
-    let mut quoted = false;
+pub(super) fn field(text: &str) -> Result<(String, &str), Problem> {
+    let (mut field, mut quotes) = (String::new(), Quotes::default());
     for (index, character) in text.char_indices() {
-        if !quoted && (character.is_whitespace() || character == ';') {
+        if quotes.encloses(character) {
+            field.push(character);
+        } else if ends_field(character) {
             return Ok((field, &text[index..]));
+        } else {
+            field.push(character.to_ascii_uppercase());
         }
-        if character == '\'' && (quoted || !ends_with_radix(&field)) {
-            quoted = !quoted;
-        }
-        field.push(match quoted {
-            true => character,
-            false => character.to_ascii_uppercase(),
-        });
     }
-    match quoted {
+    match quotes.is_open {
         true => Err(Problem::OpenString),
         false => Ok((field, "")),
     }
 }
 
-/// The quote of `O'17` opens no string.
-fn ends_with_radix(field: &str) -> bool {
-    field.ends_with(['O', 'D', 'X'])
+fn ends_field(character: char) -> bool {
+    character.is_whitespace() || character == ';'
+}
+
+/// Follows the strings of a line, a character at a time.
+#[derive(Default)]
+pub(super) struct Quotes {
+    is_open: bool,
+    /// The quote of `O'17` opens no string.
+    follows_radix: bool,
+}
+
+impl Quotes {
+    /// Takes the next character, and says whether a string is open after it.
+    pub fn encloses(&mut self, character: char) -> bool {
+        self.is_open ^= character == '\'' && (self.is_open || !self.follows_radix);
+        self.follows_radix = matches!(character, 'O' | 'D' | 'X' | 'o' | 'd' | 'x');
+        self.is_open
+    }
+}
+
+/// The characters that no string or bracket is open after, with their offsets.
+pub(super) fn unenclosed(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quotes, mut depth) = (Quotes::default(), 0_usize);
+    text.char_indices().filter(move |&(_, character)| {
+        match character {
+            _ if quotes.encloses(character) => return false,
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0
+    })
+}
+
+/// Reads a string whose delimiter is the first character. A doubled delimiter stands for one.
+pub(super) fn delimited(text: &str) -> Result<(String, &str), Problem> {
+    let mut characters = text.chars();
+    let delimiter = characters.next().ok_or(Problem::OpenString)?;
+    let (mut string, mut rest) = (String::new(), characters.as_str());
+    loop {
+        let (part, after) = rest.split_once(delimiter).ok_or(Problem::OpenString)?;
+        string.push_str(part);
+        match after.strip_prefix(delimiter) {
+            Some(after) => rest = after,
+            None => return Ok((string, after)),
+        }
+        string.push(delimiter);
+    }
+}
+
+/// As [`delimited`], where the string may be left out to mean an empty one.
+pub(super) fn optional_delimited(text: &str) -> Result<(String, &str), Problem> {
+    match text.starts_with(|first| first != ',' && !ends_field(first)) {
+        true => delimited(text),
+        false => Ok((String::new(), text)),
+    }
 }
 
 pub(super) fn is_name_character(character: char) -> bool {
@@ -101,15 +201,24 @@ pub(super) fn is_register(name: &str) -> bool {
     }
 }
 
+pub(super) fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_name_character)
+}
+
+/// Checks the name of a symbol.
 pub(super) fn check_name(name: &str) -> Result<(), Problem> {
-    let starts_well = name.starts_with(|c: char| !c.is_ascii_digit());
-    if !starts_well || !name.chars().all(is_name_character) {
+    if !is_name(name) {
         Err(Problem::BadName(excerpt(name)))
     } else if is_register(name) {
         Err(Problem::ReservedName(name.to_owned()))
     } else {
         Ok(())
     }
+}
+
+/// Whether the label of `ERROR` or `ERRIF` is one of Cray's codes for a mere warning.
+pub(super) fn is_warning(code: &str) -> bool {
+    matches!(code.as_bytes(), [b'W'] | [b'W' | b'Y', b'1'..=b'9'])
 }
 
 /// Source text made fit for a message: short, and with no control characters.

@@ -1,27 +1,53 @@
 //! The CAL assembler.
 //!
-//! It reads the source once, laying out each statement and binding the symbols known so far, and
-//! then fills in the forward references. A constant that is not yet known gets the long encoding.
+//! The first `pass` reads a file once. It takes lines from `text`, which supplies included files
+//! and expansions, and gives each statement to `layout`, which binds the symbols known so far. A
+//! constant that is not yet known gets the long encoding. The result is an `object` for each
+//! module, whose addresses are offsets in its sections. The second pass takes an object, the
+//! addresses of those sections and the values of its external names, and makes the words.
 
-mod comment;
+// What callers see.
+mod assembly;
+mod module;
+mod place;
+
+// Errors.
 mod error;
+mod problem;
+
+// The parts of a line.
+mod comment;
+mod directive;
 mod expression;
-mod layout;
 mod line;
-mod output;
 mod statement;
+
+// The two passes.
+mod layout;
+mod object;
+mod pass;
 mod symbols;
+mod text;
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use sim_core::Definition;
+use sim_core::{Definition, Includes, Source};
 
-use crate::{Image, Instruction, InstructionSet, Model, ParcelAddress, WordAddress};
-use error::Problem;
+use crate::{Instruction, InstructionSet, Model, WordAddress, link};
+pub use assembly::{Assembly, ListingLine, MapKind, MapRow, Symbol};
+pub(crate) use error::Errors;
 pub use error::{AssemblyError, Diagnostic};
+pub use module::{Common, Imports, Module, Named, modules};
+pub(crate) use object::{CONSOLE, Claim, Object};
+pub use place::Place;
+pub(crate) use place::Site;
+pub(crate) use problem::Problem;
 
-/// Assembles one CAL module for the X-MP/48.
+/// The words below this are left for exchange packages.
+const DEFAULT_ORIGIN: WordAddress = WordAddress::new(0o200);
+
+/// Assembles and links the modules of a CAL text for the X-MP/48.
 ///
 /// # Errors
 /// The faults in the source, each with its line.
@@ -34,94 +60,33 @@ pub fn assemble(source: &str) -> Result<Assembly, AssemblyError> {
 pub struct AssemblyOptions {
     /// The machine, which decides the encodings and the boundary of `ALIGN`.
     pub model: Model,
-    /// For a module that is linked with others: where it starts. Nothing of it may lie lower.
+    /// For a program that shares memory with another: where it starts. Nothing of it may lie lower.
     pub origin: Option<WordAddress>,
     /// Symbols that have these values, whether or not the source gives them others with `=`.
     pub definitions: Vec<Definition>,
+    /// Where `INCLUDE` looks. Without it, `INCLUDE` is an error.
+    pub includes: Option<Arc<dyn Includes>>,
 }
 
-/// As [`assemble`], with options.
+impl AssemblyOptions {
+    /// Where the first module starts.
+    pub(crate) fn first_word(&self) -> WordAddress {
+        self.origin.unwrap_or(DEFAULT_ORIGIN)
+    }
+}
+
+/// As [`assemble`], with options. The text's path is empty.
 ///
 /// # Errors
 /// The faults in the source, each with its line.
 pub fn assemble_with(source: &str, options: &AssemblyOptions) -> Result<Assembly, AssemblyError> {
-    // Editors add a byte-order mark, and old tools a closing control-Z.
-    let source = source.trim_start_matches('\u{feff}');
-    let source = source.trim_end_matches(['\u{1a}', '\r', '\n']);
-    let mut layout = layout::Layout::new(options);
-    let lines = source.lines().flat_map(|line| line.split('\r'));
-    for (number, text) in (1..).zip(lines) {
-        if layout.add_line(number, text).is_break() {
-            break;
-        }
-    }
-    layout.finish()
-}
-
-/// An assembled program.
-#[derive(Clone, Debug)]
-pub struct Assembly {
-    image: Image,
-    symbols: BTreeMap<String, Symbol>,
-    listing: Vec<ListingLine>,
-    end: u32,
-}
-
-impl Assembly {
-    /// The loadable program.
-    pub fn image(&self) -> &Image {
-        &self.image
-    }
-
-    /// The loadable program alone.
-    pub fn into_image(self) -> Image {
-        self.image
-    }
-
-    /// The address of the word after the highest that is placed or reserved.
-    pub fn end(&self) -> u32 {
-        self.end
-    }
-
-    /// Every symbol that the source defines or uses, in upper case and in alphabetical order.
-    pub fn symbols(&self) -> &BTreeMap<String, Symbol> {
-        &self.symbols
-    }
-
-    /// One symbol, named in either case.
-    pub fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.symbols.get(&name.to_ascii_uppercase()).copied()
-    }
-
-    /// What each source line that makes code or data became, in source order.
-    pub fn listing(&self) -> &[ListingLine] {
-        &self.listing
-    }
-}
-
-/// The value of a symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symbol {
-    /// A plain number.
-    Value(i64),
-    /// A label on data.
-    Word(WordAddress),
-    /// A label on an instruction.
-    Parcel(ParcelAddress),
-}
-
-/// What one source line became.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ListingLine {
-    /// The line number, from 1.
-    pub line: usize,
-    /// The word that holds its first bit.
-    pub word: WordAddress,
-    /// Its address if it is an instruction.
-    pub address: Option<ParcelAddress>,
-    /// Its parcels; four to a word of data.
-    pub parcels: Vec<u16>,
+    let source = Source {
+        path: String::new(),
+        text: source.to_owned(),
+    };
+    let objects = pass::read(source, options, pass::Reading::Whole)?;
+    let modules: Vec<_> = objects.into_iter().map(Module::new).collect();
+    link(&modules, options)
 }
 
 impl FromStr for Instruction {
@@ -141,15 +106,15 @@ impl Instruction {
     pub fn parse(text: &str, set: InstructionSet) -> Result<Self, AssemblyError> {
         let parse = || {
             let line = format!(" {text}");
-            let fields = line::Fields::split(&line)?;
+            let fields = line::Head::split(&line)?.into_fields()?;
             if comment::continuation(&fields).is_some() {
                 return Err(Problem::SplitOperand(line::excerpt(fields.comment.trim())));
             }
             let symbols = symbols::Symbols::default();
             let scope = expression::Scope {
                 symbols: &symbols,
-                radix: 10,
-                here: 0,
+                base: expression::Base::default(),
+                counters: &layout::Counters::default(),
             };
             statement::Statement::parse(&fields.result, &fields.operand, scope, set)?
                 .encode(&symbols)

@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::Problem;
-use super::error::in_range;
-use super::expression::{Expression, Scope};
+use super::expression::{Expression, Scope, Values};
 use super::line::{excerpt, split_name};
-use super::symbols::Symbols;
+use super::problem::in_range;
 use crate::isa::{self, Field, File, Form, Operand, Token};
 use crate::{Feature, Instruction, InstructionSet, Mode};
 
@@ -33,6 +32,12 @@ fn forms(mode: Mode) -> &'static [&'static Form] {
 
 fn is_wide(form: &Form) -> bool {
     form.tokens().any(|t| t == Token::Expression(Operand::Wide))
+}
+
+/// Whether this is the whole result field of an instruction, as `JAZ` is.
+pub(super) fn is_mnemonic(name: &str, mode: Mode) -> bool {
+    let spelling = || name.chars().map(Token::Character);
+    (forms(mode).iter()).any(|form| form.result.iter().copied().eq(spelling()))
 }
 
 /// An instruction whose length is settled, though its values may not be.
@@ -66,7 +71,7 @@ impl Statement {
         let longest = mode.parcel_count(longest.form.bits);
         let mut statement = Self { candidates, mode };
         let length = match statement.encode(scope.symbols) {
-            Err(Problem::Undefined(_)) => longest,
+            Err(Problem::Undefined(_) | Problem::Unplaced) => longest,
             known => known?.parcels().len(),
         };
         (statement.candidates).retain(|c| mode.parcel_count(c.form.bits) == length);
@@ -84,11 +89,17 @@ impl Statement {
             .map(|(_, expression)| expression)
     }
 
+    /// The instruction with its registers, and zero for its values.
+    pub fn outline(&self) -> Instruction {
+        let candidate = &self.candidates[0];
+        (candidate.form).fill(self.mode, |field| candidate.register(field), [])
+    }
+
     /// The first candidate that can hold its values.
-    pub fn encode(&self, symbols: &Symbols) -> Result<Instruction, Problem> {
+    pub fn encode(&self, values: &impl Values) -> Result<Instruction, Problem> {
         let (mut value, mut least, mut greatest) = (0, i64::MAX, i64::MIN);
         for candidate in &self.candidates {
-            match candidate.encode(symbols, self.mode) {
+            match candidate.encode(values, self.mode) {
                 Err(Problem::OutOfRange(v, low, high)) => {
                     (value, least, greatest) = (v, least.min(low), greatest.max(high));
                 }
@@ -179,18 +190,22 @@ impl Candidate {
         }
     }
 
-    fn encode(&self, symbols: &Symbols, mode: Mode) -> Result<Instruction, Problem> {
+    fn register(&self, field: Field) -> u16 {
+        self.registers[field as usize].unwrap_or(0)
+    }
+
+    fn encode(&self, values: &impl Values, mode: Mode) -> Result<Instruction, Problem> {
         let encode = |(operand, expression): &(Operand, Expression)| {
-            let value = expression.evaluate(symbols)?;
+            let value = expression.evaluate(values)?;
             let value = match operand {
-                Operand::Parcel => value.as_parcel(),
+                Operand::Parcel => value.as_parcel()?,
                 Operand::Word => value.as_word()?,
-                _ => value.number,
+                _ => value.as_number()?,
             };
             let (least, greatest) = operand.limits(mode);
             (operand.encode(value, mode)).ok_or(Problem::OutOfRange(value, least, greatest))
         };
-        let number = |field: Field| self.registers[field as usize].unwrap_or(0);
+        let number = |field| self.register(field);
         (self.expressions.iter().map(encode))
             .process_results(|expressions| self.form.fill(mode, number, expressions))
     }
@@ -203,7 +218,7 @@ fn register<'t>(file: File, text: &'t str, scope: Scope) -> Result<(u16, &'t str
         .ok_or(Mismatch::OtherForm)?;
     if let Some(text) = text.strip_prefix('.') {
         let (expression, rest) = Expression::parse_element(text, scope)?;
-        let value = expression.evaluate_now(scope.symbols)?.number;
+        let value = expression.evaluate_now(scope.symbols)?.as_number()?;
         return Ok((in_range(value, 0, i64::from(file.size()) - 1)? as u16, rest));
     }
     let (digits, rest) = split_name(text);

@@ -1,97 +1,203 @@
-//! The symbol table, with the addresses of literals.
+//! A module's symbol table, with the addresses of its literals.
 
-use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use sim_core::{Constant, Definition};
 
-use super::error::Errors;
-use super::expression::{Expression, Kind, Value};
-use super::line::check_name;
-use super::{Problem, Symbol};
-use crate::address::PARCEL_MASK;
-use crate::{ParcelAddress, WordAddress, float};
+use super::expression::{Expression, Kind, Literal, Value, Values};
+use super::line::{check_name, is_name};
+use super::problem::limit;
+use super::{Errors, Place, Problem, Site};
+use crate::float;
 
 /// How many `=` definitions may wait on one another.
 pub(super) const MAX_CHAIN: usize = 100;
 
+/// A qualifier is repeated in every name under it.
+const MAX_QUALIFIER: usize = 255;
+
 /// What a literal with no address yet is called.
 pub(super) const LITERAL: &str = "a literal";
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// A label, or a name defined by `=`.
+    Constant,
+    /// A constant that serves every module, which may be stated again with the same value.
+    Global,
+    /// A name defined by `SET`.
+    Variable,
+}
+
+#[derive(Clone)]
 struct Entry {
-    /// Absent while the definition waits for a later one.
+    /// Absent while the definition waits for a later one, or for the linker.
     value: Option<Value>,
-    line: usize,
-    redefinable: bool,
+    place: Place,
+    role: Role,
+}
+
+/// A definition that has to wait for the second pass.
+#[derive(Clone)]
+pub(super) struct Deferred {
+    pub name: String,
+    pub expression: Expression,
+    pub site: Site,
 }
 
 /// A value from outside the source.
 struct Given {
     value: Value,
-    is_used: Cell<bool>,
+    is_used: AtomicBool,
 }
 
-#[derive(Default)]
+/// A symbol under `QUAL` is held as `/QUALIFIER/NAME`.
+#[derive(Clone, Default)]
 pub(super) struct Symbols {
-    given: BTreeMap<String, Given>,
-    entries: BTreeMap<String, Entry>,
-    deferred: Vec<(String, Expression)>,
-    literals: BTreeMap<Expression, i64>,
+    given: Arc<BTreeMap<String, Given>>,
+    entries: FxHashMap<String, Entry>,
+    deferred: Vec<Deferred>,
+    /// The names that `EXT` has listed. A definition in the module overrides one.
+    externals: FxHashSet<String>,
+    literals: BTreeMap<Literal, Value>,
+    /// Each qualifier that `QUAL` has set, and `QUAL *` has not taken back.
+    qualifiers: Vec<String>,
+    /// Qualified names that a definition has taken not to exist.
+    presumed_absent: FxHashMap<String, Place>,
+}
+
+/// The full name of a symbol.
+pub(super) fn qualify<'n>(qualifier: &str, name: &'n str) -> Cow<'n, str> {
+    match qualifier {
+        "" => name.into(),
+        _ => format!("/{qualifier}/{name}").into(),
+    }
 }
 
 impl Symbols {
     pub fn given(definitions: &[Definition]) -> Self {
         let entry = |Definition { name, value }: &Definition| {
             let value = match *value {
-                Constant::Integer(integer) => Value::new(integer as i64, Kind::Plain),
+                Constant::Integer(integer) => Value::plain(integer as i64),
                 Constant::Float(number) => Value::new(float::from_f64(number)? as i64, Kind::Float),
-                Constant::Bool(truth) => Value::new(truth.into(), Kind::Plain),
+                Constant::Bool(truth) => Value::plain(truth.into()),
             };
-            let is_used = Cell::new(false);
+            let is_used = AtomicBool::new(false);
             Some((name.to_ascii_uppercase(), Given { value, is_used }))
         };
         Self {
-            given: definitions.iter().filter_map(entry).collect(),
+            given: Arc::new(definitions.iter().filter_map(entry).collect()),
             ..Self::default()
+        }
+    }
+
+    /// Makes all that is defined so far global, and gives the table that later modules start from.
+    pub fn make_global(&mut self) -> Self {
+        let entries = self.entries.values_mut();
+        for entry in entries.filter(|entry| entry.role == Role::Constant) {
+            entry.role = Role::Global;
+        }
+        let qualifiers = Vec::new();
+        Self {
+            qualifiers,
+            ..self.clone()
         }
     }
 
     pub fn get(&self, name: &str) -> Option<Value> {
         match self.given.get(name) {
             Some(given) => {
-                given.is_used.set(true);
+                given.is_used.store(true, Ordering::Relaxed);
                 Some(given.value)
             }
             None => self.entries.get(name)?.value,
         }
     }
 
-    pub fn value(&self, name: &str) -> Result<Value, Problem> {
-        self.get(name)
-            .ok_or_else(|| Problem::Undefined(name.to_owned()))
+    /// Where the module defines a name.
+    pub fn place_of(&self, name: &str) -> Option<&Place> {
+        Some(&self.entries.get(name)?.place)
     }
 
-    pub fn line_of(&self, name: &str) -> Option<usize> {
-        Some(self.entries.get(name)?.line)
+    /// Whether a name is defined by a label or by `=`.
+    pub fn is_constant(&self, name: &str) -> bool {
+        (self.entries.get(name)).is_some_and(|entry| entry.role != Role::Variable)
     }
 
-    pub fn define(&mut self, name: &str, value: Value, line: usize) -> Result<(), Problem> {
-        if self.given.contains_key(name) {
+    /// Whether a name, as it is written here, is defined by `SET`.
+    pub fn is_variable(&self, name: &str) -> bool {
+        let entry = (self.entries.get(&*self.qualified(name))).or_else(|| self.entries.get(name));
+        entry.is_some_and(|entry| entry.role == Role::Variable)
+    }
+
+    pub fn is_external(&self, name: &str) -> bool {
+        self.externals.contains(name) && self.place_of(name).is_none() && self.get(name).is_none()
+    }
+
+    pub fn has_externals(&self) -> bool {
+        !self.externals.is_empty()
+    }
+
+    /// The names that the module defines, and those from outside that it uses.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let used = (self.given.iter()).filter(|(_, given)| given.is_used.load(Ordering::Relaxed));
+        self.entries.keys().chain(used.map(|(name, _)| name))
+    }
+
+    /// How many names are defined or external.
+    pub fn count(&self) -> usize {
+        self.entries.len() + self.externals.len()
+    }
+
+    pub fn deferred(&self) -> &[Deferred] {
+        &self.deferred
+    }
+
+    pub fn qualifier(&self) -> &str {
+        self.qualifiers.last().map_or("", String::as_str)
+    }
+
+    /// The full name that a definition of `name` would have here.
+    pub fn qualified<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        qualify(self.qualifier(), name)
+    }
+
+    /// `QUAL operand`
+    pub fn change_qualifier(&mut self, operand: &str) -> Result<(), Problem> {
+        limit(operand.len(), MAX_QUALIFIER, "characters in a qualifier")?;
+        match operand {
+            "*" => _ = self.qualifiers.pop(),
+            name if name.is_empty() || is_name(name) => self.qualifiers.push(name.to_owned()),
+            _ => return Err(Problem::usage("QUAL", "a name, `*` or nothing")),
+        }
+        Ok(())
+    }
+
+    pub fn declare_external(&mut self, name: &str) {
+        self.externals.insert(name.to_owned());
+    }
+
+    pub fn define_label(&mut self, name: &str, address: Value, site: &Site) -> Result<(), Problem> {
+        if self.given.contains_key(&*self.qualified(name)) {
             return Err(Problem::GivenLabel(name.to_owned()));
         }
-        self.insert(name, Some(value), line, false)
+        self.insert(name, Some(address), site, Role::Constant)
     }
 
     /// Changes the value of a label that has just been defined.
     pub fn move_label(&mut self, name: &str, address: Value) {
-        if let Some(entry) = self.entries.get_mut(name) {
+        if let Some(entry) = self.entries.get_mut(&*self.qualified(name)) {
             entry.value = Some(address);
         }
     }
 
     /// `name SET value`
-    pub fn set(&mut self, name: &str, value: Value, line: usize) -> Result<(), Problem> {
-        self.insert(name, Some(value), line, true)
+    pub fn set(&mut self, name: &str, value: Value, site: &Site) -> Result<(), Problem> {
+        self.insert(name, Some(value), site, Role::Variable)
     }
 
     /// `name = expression`, which may use later symbols.
@@ -99,15 +205,34 @@ impl Symbols {
         &mut self,
         name: &str,
         expression: Expression,
-        line: usize,
+        site: &Site,
     ) -> Result<(), Problem> {
-        match expression.evaluate(self) {
-            Err(Problem::Undefined(_)) => {
-                self.insert(name, None, line, false)?;
-                self.deferred.push((name.to_owned(), expression));
-                Ok(())
-            }
-            value => self.insert(name, Some(value?), line, false),
+        let value = match expression.evaluate(self) {
+            Err(Problem::Undefined(_) | Problem::Unplaced) => None,
+            known => Some(known?),
+        };
+        self.insert(name, value, site, Role::Constant)?;
+        if value.is_some() {
+            let presumed = |name: &str| (name.to_owned(), site.place().clone());
+            (self.presumed_absent).extend(expression.open_names().map(presumed));
+        } else {
+            self.deferred.push(Deferred {
+                name: self.qualified(name).into_owned(),
+                expression,
+                site: site.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    /// If the definition of `name`, which is the latest, waits for one that is at fault, it will
+    /// never have a value either.
+    pub fn pass_on_loss(&self, name: &str, errors: &mut Errors) {
+        if let Some(last) = self.deferred.last()
+            && last.name == self.qualified(name)
+            && (last.expression.forward_names(self)).any(|awaited| errors.is_lost(awaited))
+        {
+            errors.lose(&last.name);
         }
     }
 
@@ -115,85 +240,53 @@ impl Symbols {
         &mut self,
         name: &str,
         value: Option<Value>,
-        line: usize,
-        redefinable: bool,
+        site: &Site,
+        role: Role,
     ) -> Result<(), Problem> {
         check_name(name)?;
-        let name = name.to_owned();
-        if let Some(old) = self.entries.get(&name)
-            && !(old.redefinable && redefinable)
-        {
-            let line = old.line;
-            return Err(Problem::Redefined { name, line });
+        let name = self.qualified(name).into_owned();
+        if let Some(old) = self.entries.get(&name) {
+            match (old.role, role) {
+                (Role::Variable, Role::Variable) => {}
+                (Role::Global, Role::Constant) if value.is_some() && value == old.value => {
+                    return Ok(());
+                }
+                _ => {
+                    let place = old.place.clone();
+                    return Err(Problem::Redefined { name, place });
+                }
+            }
+        } else if let (Role::Constant, Some(place)) = (role, self.presumed_absent.get(&name)) {
+            let place = place.clone();
+            return Err(Problem::QualifiedLate { name, place });
         }
-        self.entries.insert(
-            name,
-            Entry {
-                value,
-                line,
-                redefinable,
-            },
-        );
+        let place = site.place().clone();
+        self.entries.insert(name, Entry { value, place, role });
         Ok(())
     }
 
-    pub fn literal_address(&self, literal: &Expression) -> Result<Value, Problem> {
-        let address = self.literals.get(literal);
-        let address = address.ok_or_else(|| Problem::Undefined(LITERAL.to_owned()))?;
-        Ok(Value::new(*address, Kind::Word))
+    pub fn literal(&self, literal: &Literal) -> Result<Value, Problem> {
+        let address = self.literals.get(literal).copied();
+        address.ok_or_else(|| Problem::Undefined(LITERAL.to_owned()))
     }
 
-    pub fn place_literal(&mut self, literal: Expression, word: i64) {
-        self.literals.insert(literal, word);
+    pub fn place_literal(&mut self, literal: Literal, address: Value) {
+        self.literals.insert(literal, address);
+    }
+}
+
+/// In the first pass no section has an address.
+impl Values for Symbols {
+    fn symbols(&self) -> &Symbols {
+        self
     }
 
-    /// Gives values to the definitions that were waiting.
-    pub fn resolve(&mut self, errors: &mut Errors) {
-        let mut waits_for = BTreeMap::new();
-        for _ in 0..MAX_CHAIN {
-            for (name, expression) in std::mem::take(&mut self.deferred) {
-                match expression.evaluate(self) {
-                    Ok(value) => {
-                        let entry = self.entries.entry(name);
-                        entry.and_modify(|entry| entry.value = Some(value));
-                    }
-                    Err(Problem::Undefined(other))
-                        if self.entries.contains_key(&other) && !errors.is_lost(&other) =>
-                    {
-                        waits_for.insert(name.clone(), other);
-                        self.deferred.push((name, expression));
-                    }
-                    Err(problem) => {
-                        errors.add(self.entries[&name].line, problem);
-                        errors.lose(&name);
-                    }
-                }
-            }
-        }
-        // A circle is reported once, and not again for each name that depends on it.
-        for (name, _) in self.deferred.iter().rev() {
-            let (mut chain, mut link) = (BTreeSet::new(), name);
-            while !errors.is_lost(link) && chain.insert(link) {
-                link =
-                    (waits_for.get(link).filter(|next| self.get(next).is_none())).unwrap_or(link);
-            }
-            if !errors.is_lost(link) {
-                errors.add(self.entries[link].line, Problem::Circular(link.clone()));
-            }
-            chain.into_iter().for_each(|link| errors.lose(link));
-        }
+    fn locate(&self, value: Value) -> Value {
+        value
     }
 
-    pub fn into_public(self) -> BTreeMap<String, Symbol> {
-        let symbol = |Value { number, kind }| match (kind, u32::try_from(number)) {
-            (Kind::Word, Ok(word)) => Symbol::Word(WordAddress::new(word)),
-            (Kind::Parcel, Ok(p @ ..=PARCEL_MASK)) => Symbol::Parcel(ParcelAddress::new(p)),
-            _ => Symbol::Value(number),
-        };
-        let used = self.given.iter().filter(|(_, given)| given.is_used.get());
-        let names = self.entries.keys().chain(used.map(|(name, _)| name));
-        names
-            .filter_map(|name| Some((name.clone(), symbol(self.get(name)?))))
-            .collect()
+    fn value(&self, name: &str) -> Result<Value, Problem> {
+        self.get(name)
+            .ok_or_else(|| Problem::Undefined(name.to_owned()))
     }
 }

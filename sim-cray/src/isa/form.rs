@@ -46,7 +46,7 @@ pub(crate) enum File {
 }
 
 impl File {
-    const ALL: [Self; 8] = {
+    pub const ALL: [Self; 8] = {
         use File::*;
         [A, B, S, T, V, Sb, St, Sm]
     };

@@ -143,6 +143,102 @@ fn data_directives_make_the_documented_words() {
 }
 
 #[test]
+fn numbers_take_a_scale_and_a_mixed_base() {
+    assert_eq!(
+        words("CON 5S3,O'1S10,40S-3,1S63,X'FS4"),
+        [40, 256, 5, 1 << 63, 0xf0]
+    );
+    assert_eq!(
+        words("CON 1E2,1.5S2,O'1.4,-D'2.5"),
+        words("CON 100.,6.,1.5,-2.5")
+    );
+    assert_eq!(
+        words(
+            "BASE M|VWD 56/10,8/11|DUP 1,10|CON 0|CON 0|CON 0|CON 0|CON 0|CON 0|CON 0|CON 0|CON 0|CON 10"
+        )[..],
+        [0x809, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8]
+    );
+}
+
+#[test]
+fn strings_take_a_character_set_and_a_count() {
+    let text = |bytes: &[u8; 8]| u64::from_be_bytes(*bytes);
+    assert_eq!(
+        words("CON A'SY'R,E'Az 9'R,E'A',C'A9+'R,'AB'3L"),
+        [
+            0x5359,
+            0xc1a9_40f9,
+            0xc140_4040_4040_4040,
+            0x01_24_25,
+            0x41_42_00
+        ]
+    );
+    assert_eq!(
+        words("DATA 'AB'*,'C'3R|DATA 'DEFG'2,'HI'*Z|L: DATA 'J'1|VWD 24/'K',32/'L'L"),
+        [
+            text(b"AB\0\0CDEH"),
+            text(b"I\0\0\0\0\0\0\0"),
+            text(b"JK  L\0\0\0")
+        ]
+    );
+    assert_eq!(
+        cal("A1 ='Hello, world'Z|A2 ='Hello, world'Z|A3 ='Hello, w'")
+            .image()
+            .words()
+            .count(),
+        2 + 1 + 2
+    );
+    assert_eq!(
+        words("CON ='Hello, world'Z"),
+        [0o201, text(b"Hello, w"), text(b"orld\0\0\0\0")]
+    );
+}
+
+#[test]
+fn counters_can_be_read_and_moved() {
+    assert_eq!(
+        words("VWD 4/1|BITP 8|VWD 8/*P|BITW 56|VWD 8/*W|CON 2"),
+        [0x1008_0000_0000_0038, 2]
+    );
+    assert_eq!(
+        words("LOC O'1000|X: CON X,W.*,W.*O|ORG W.*O|Y: CON Y"),
+        [0o1000, 0o1001, 0o202, 0o203]
+    );
+}
+
+#[test]
+fn a_qualifier_hides_global_names_without_losing_them() {
+    assert_eq!(
+        words(
+            "N: = 1|M: = 2|QUAL Q|CON N,M,//N|N: = 3|QUAL R|N: = 4|CON N,/Q/N|QUAL *|CON N|QUAL|CON N,8//R/N"
+        ),
+        [3, 2, 1, 4, 3, 3, 1, 2]
+    );
+}
+
+#[test]
+fn lines_are_continued_and_read_in_the_old_format() {
+    let image = |text: &str| assemble(text).unwrap().into_image();
+    let card = format!("{:>72}DECK0010\n,34,5", "CON 12");
+    let old = format!(
+        " FORMAT OLD\n X       CON 1234\n{:34}a remark\n{:34}no name\n  CON X-123",
+        "", "  QUAL"
+    );
+    for text in [
+        " CON 12^ to be\n    34,^\n 5",
+        " CON 1234,  first\n,    5",
+        &card,
+        &old,
+    ] {
+        assert_eq!(image(text), image(" CON 1234,5"), "{text}");
+    }
+    assert_eq!(
+        image(" EX ^\n A1 5 up^\n DATA '^'"),
+        image(" EX\n A1 5\n CON X'5E20202020202020")
+    );
+}
+
+#[test]
 fn a_float_is_negated_by_its_sign_and_a_base_is_taken_back() {
     assert_eq!(
         words("X: = 1.5|CON -X,-(1.5),-(0.)"),
@@ -175,6 +271,8 @@ fn a_comment_that_reads_as_the_rest_of_the_operand_is_refused() {
         " A1 A2 + 1",
         " A1 N     * 2       words",
         " A1 2 * N",
+        " A1 N  -1",
+        " S1 S2         -S3",
         " A1 5 + (N-1) + O'17",
         " A1 'A'R + 1",
         " S1 X ,A1",
@@ -204,6 +302,8 @@ fn a_comment_that_reads_as_the_rest_of_the_operand_is_refused() {
         " A1 A2       * A1 is a copy",
         " A1 3        - N as it was",
         " S1 -1       -1 means none",
+        " S1 >63        -2",
+        " A1 -A2        -N*2",
         " S0 S1-S2    < 0 if less",
         " S1 X,       A1 is not used",
         " J 0 -> again",
@@ -314,7 +414,11 @@ fn errors_name_the_line_and_the_cause() {
         (" CON HALF*2\nHALF = 0.5", 1, "floating-point"),
         (" ERR\nMAIN EX\n END MAIN", 3, "write `START MAIN`"),
         (" START X\n START Y\nX EX\nY EX", 2, "already defined"),
-        (" MACRO", 1, "does not have"),
+        (" REP 2,X", 1, "does not have"),
+        (" CON 2S63", 1, "more than 64 bits"),
+        (" CON C'~'", 1, "has no '~'"),
+        (" S1 S2\n,A0,1 V1", 2, "column 1"),
+        ("N = 1\n QUAL Q\nM = N\nN = 2", 4, "too late for line 3"),
         (&deep, 1, "nested"),
     ] {
         let error = assemble(source).unwrap_err();

@@ -1,5 +1,6 @@
 //! The simulator through its public interface, in one test binary.
 
+mod any_text;
 mod assembler;
 mod console;
 mod fast;
@@ -9,7 +10,9 @@ mod hardware;
 mod hazards;
 mod images;
 mod interface;
+mod linker;
 mod livermore;
+mod macros;
 mod models;
 mod multiprocessor;
 mod priorities;
@@ -22,19 +25,23 @@ use sim_cray::{Assembly, AssemblyOptions, Machine, Model, Stop, Symbol, Time, as
 /// Longer than any test program runs.
 const LIMIT: Time = Time::from_secs(5);
 
-/// Assembles lines that are separated by `|` or newlines. A label is written `NAME:`.
+/// Lays out lines that are separated by `|` or newlines. A label is written `NAME:`.
+fn cal_text(lines: &str) -> String {
+    let lay_out = |line: &str| match line.trim().split_once(':') {
+        Some((label, rest)) => format!("{label} {rest}\n"),
+        None => format!(" {}\n", line.trim()),
+    };
+    lines.split(['|', '\n']).map(lay_out).collect()
+}
+
+/// Assembles lines that are written as for [`cal_text`].
 fn cal(lines: &str) -> Assembly {
     cal_for("", lines)
 }
 
 /// As [`cal`], for a [`model`].
 fn cal_for(settings: &str, lines: &str) -> Assembly {
-    let lay_out = |line: &str| match line.trim().split_once(':') {
-        Some((label, rest)) => format!("{label} {rest}\n"),
-        None => format!(" {}\n", line.trim()),
-    };
-    let source: String = lines.split(['|', '\n']).map(lay_out).collect();
-    assemble_for(settings, &source)
+    assemble_for(settings, &cal_text(lines))
 }
 
 fn assemble_for(settings: &str, source: &str) -> Assembly {
