@@ -18,6 +18,12 @@ pub trait Console {
     /// that guess.
     fn expect_keys(&mut self, _expect: bool) {}
 
+    /// Says that no more keys will come, and returns whether a waiting guest has now been told so.
+    /// It is told once, so that a guest which reads on regardless can be given up.
+    fn end_input(&mut self) -> bool {
+        false
+    }
+
     /// Tears off the paper tape that has been punched, if there is a punch.
     fn take_punched(&mut self) -> Vec<u8> {
         Vec::new()

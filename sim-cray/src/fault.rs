@@ -62,4 +62,10 @@ pub enum FaultKind {
     /// Every CPU that has not exited waits for a semaphore.
     #[error("deadlock: every remaining CPU waits for a semaphore")]
     Deadlock,
+    /// A call, on a machine that has been given no [`crate::FrontEnd`].
+    #[error("the program calls a front end, and this machine has none")]
+    NoFrontEnd,
+    /// The front end has refused a call, and [`crate::Machine::refusal`] says why.
+    #[error("the front end refused the request")]
+    Refused,
 }

@@ -12,6 +12,15 @@ impl Machine {
     fn cluster_shown(&self, cpu: usize) -> usize {
         self.cpu(cpu).cluster().max(1)
     }
+
+    /// A front end's refusal is given in its own words, which are those of the guest's language.
+    fn erase(&self, stop: crate::Stop) -> Stop {
+        let mut stop = stop.erased();
+        if let (Stop::Fault(fault), Some(refusal)) = (&mut stop, self.refusal()) {
+            refusal.clone_into(&mut fault.cause);
+        }
+        stop
+    }
 }
 
 impl Console for Machine {
@@ -26,11 +35,16 @@ impl Console for Machine {
     fn stop_on_output(&mut self, stop: bool) {
         self.console().stop_on_output(stop);
     }
+
+    fn end_input(&mut self) -> bool {
+        self.has_held_call() && self.console().end_input()
+    }
 }
 
 impl sim_core::Machine for Machine {
     fn run(&mut self, deadline: Duration) -> Stop {
-        Machine::run(self, deadline.into()).erased()
+        let stop = Machine::run(self, deadline.into());
+        self.erase(stop)
     }
 
     fn elapsed(&self) -> Duration {
@@ -40,13 +54,14 @@ impl sim_core::Machine for Machine {
 
 impl Inspect for Machine {
     fn run_observed(&mut self, deadline: Duration, observer: &mut dyn Observer) -> Stop {
-        Machine::run_observed(self, deadline.into(), observer).erased()
+        let stop = Machine::run_observed(self, deadline.into(), observer);
+        self.erase(stop)
     }
 
     fn step(&mut self, steps: &mut Vec<Step>) -> Stop {
         let (step, stop) = self.step_traced();
         steps.extend(step);
-        stop.map_or(Stop::Limit, Stop::erased)
+        stop.map_or(Stop::Limit, |stop| self.erase(stop))
     }
 
     fn cpus(&self) -> usize {

@@ -1,5 +1,6 @@
 //! A whole Cray: its CPUs, one memory, the shared registers and our console.
 
+mod calls;
 mod fetch;
 mod hazard;
 mod processor;
@@ -9,6 +10,7 @@ mod turn;
 
 use std::ops::Range;
 
+use calls::Link;
 use processor::State;
 pub(crate) use processor::{Event, Processor};
 use turn::Interleave;
@@ -82,6 +84,7 @@ pub struct Machine {
     shared: Shared,
     fast: FastPath,
     interleave: Interleave,
+    link: Link,
     /// The CPUs that wait for semaphores, in order of arrival.
     queue: Vec<usize>,
     /// The time at the last stop. Single CPUs may be a little ahead or behind.
@@ -122,6 +125,7 @@ impl Machine {
                 registers_busy: 0..0,
             },
             fast: FastPath::new(&model, set),
+            link: Link::default(),
             queue: Vec::new(),
             clock: 0,
             fault: None,
@@ -129,9 +133,10 @@ impl Machine {
         }
     }
 
-    /// Starts afresh with a program: only the console's queues, the checks and the tier are kept.
-    /// Every CPU begins at the start address, in cluster 1, with its number in A1. Memory is
-    /// bidirectional if both the machine and the one that the image was made for can do that.
+    /// Starts afresh with a program: only the console's queues, the front end, the checks and the
+    /// tier are kept. Every CPU begins at the start address, in cluster 1, with its number in A1.
+    /// Memory is bidirectional if both the machine and the one that the image was made for can do
+    /// that.
     ///
     /// # Errors
     /// If the image does not fit in memory, or needs another instruction set. The machine is then
@@ -156,6 +161,7 @@ impl Machine {
         fresh.set_tier(self.fast.tier());
         fresh.shared.console = std::mem::take(&mut self.shared.console);
         fresh.shared.console.attach(image.console());
+        fresh.link = self.link.for_next_job();
         *self = fresh;
         Ok(())
     }
@@ -255,7 +261,7 @@ impl Machine {
         match state {
             State::Running => {}
             State::Waiting(_) => breakdown.charge(Cause::Semaphore, lag),
-            State::Parked | State::Exited => breakdown.charge(Cause::Idle, lag),
+            State::Parked | State::Calling | State::Exited => breakdown.charge(Cause::Idle, lag),
         }
         breakdown
     }

@@ -23,7 +23,17 @@ pub(crate) enum State {
     Waiting(Instruction),
     /// Waiting for the console.
     Parked,
+    /// Waiting for keys in a call of the front end.
+    Calling,
     Exited,
+}
+
+/// A scalar store to the console's mailbox, which has issued.
+#[derive(Clone, Copy)]
+pub(crate) struct MailboxStore {
+    pub address: WordAddress,
+    pub p: ParcelAddress,
+    pub instruction: Instruction,
 }
 
 /// Why a CPU cannot simply go on to its next instruction.
@@ -35,7 +45,7 @@ pub(crate) enum Event {
     /// It used the shared registers, so a semaphore may have cleared.
     Signalled,
     Blocked,
-    MailboxStore(WordAddress),
+    MailboxStore(MailboxStore),
     Exited,
     Fault(Fault),
 }
@@ -218,7 +228,12 @@ impl Processor {
                 timing
                     .issue_reference(decoded, shared.banks.book_scalar(self.number, address, now));
                 let is_mail = shared.console.owns(address);
-                (after, is_mail.then_some(Event::MailboxStore(address)))
+                let store = MailboxStore {
+                    address,
+                    p,
+                    instruction: x,
+                };
+                (after, is_mail.then_some(Event::MailboxStore(store)))
             }
             Effect::Vector => {
                 self.vector_instructions += 1;

@@ -9,13 +9,13 @@
 
 use sim_core::{Observer, Step};
 
-use super::processor::{Event, Processor, State};
+use super::processor::{Event, MailboxStore, Processor, State};
 use super::turn::{Queue, Turn};
 use super::{Machine, Shared};
 use crate::cluster::semaphore_bit;
 use crate::console::Request;
 use crate::model::Key;
-use crate::{Fault, FaultKind, Stop, WordAddress};
+use crate::{Fault, FaultKind, Stop};
 
 impl Machine {
     pub(super) fn run_reference(&mut self, limit: u64, observer: &mut dyn Observer) -> Stop {
@@ -46,8 +46,8 @@ impl Machine {
         limit: u64,
         mut take_turn: impl FnMut(&mut Self, &mut Turn, &mut Queue) -> Option<Event>,
     ) -> Stop {
-        if let Some(fault) = self.resume() {
-            return Stop::Fault(fault);
+        if let Some(stop) = self.resume() {
+            return stop;
         }
         loop {
             let mut queue = Queue::of(&self.processors, self.interleave);
@@ -89,8 +89,8 @@ impl Machine {
         &mut self,
         mut step: impl FnMut(&mut Processor, &mut Shared, u64) -> Option<Event>,
     ) -> Option<Stop> {
-        if let Some(fault) = self.resume() {
-            return Some(Stop::Fault(fault));
+        if let Some(stop) = self.resume() {
+            return Some(stop);
         }
         while let Some(Turn { cpu, horizon, .. }) = self.next_turn() {
             let stop = match step(&mut self.processors[cpu], &mut self.shared, horizon) {
@@ -111,12 +111,14 @@ impl Machine {
     }
 
     /// Takes account of what the host has done since the last run.
-    fn resume(&mut self) -> Option<Fault> {
+    fn resume(&mut self) -> Option<Stop> {
+        let mut stop = None;
         if self.shared.console.take_news() {
+            stop = self.repeat_held_calls();
             self.unpark_for_key(self.clock);
         }
         self.hand_over_semaphores(self.clock);
-        self.fault
+        self.fault.map(Stop::Fault).or(stop)
     }
 
     #[inline(always)]
@@ -133,23 +135,28 @@ impl Machine {
                 let issued = self.processors[cpu].timing.now() - 1;
                 self.hand_over_semaphores(issued + self.model.get(Key::HandOver));
             }
-            Event::MailboxStore(address) => return self.serve_console(cpu, address),
-            Event::Fault(fault) => {
-                self.catch_up_with(cpu);
-                self.fault = Some(fault);
-                return Some(Stop::Fault(fault));
-            }
+            Event::MailboxStore(store) => return self.serve_console(cpu, store),
+            Event::Fault(fault) => return Some(self.stop_at(fault)),
         }
         None
     }
 
-    fn serve_console(&mut self, cpu: usize, address: WordAddress) -> Option<Stop> {
+    pub(super) fn stop_at(&mut self, fault: Fault) -> Stop {
+        self.catch_up_with(fault.cpu);
+        self.fault = Some(fault);
+        Stop::Fault(fault)
+    }
+
+    fn serve_console(&mut self, cpu: usize, store: MailboxStore) -> Option<Stop> {
         let shared = &mut self.shared;
-        let request = shared.console.serve(address, &mut shared.common.memory);
+        let request = shared
+            .console
+            .serve(store.address, &mut shared.common.memory);
         self.unpark_for_key(self.processors[cpu].timing.now());
         match request {
             Request::Continue => {}
             Request::Park => self.processors[cpu].state = State::Parked,
+            Request::Call(request) => return self.call_front_end(cpu, store, request),
             Request::Stop => {
                 self.catch_up_with(cpu);
                 return Some(Stop::Output);
@@ -189,7 +196,7 @@ impl Machine {
     /// Says why no CPU can run.
     fn standstill(&mut self) -> Stop {
         (0..self.processors.len()).for_each(|cpu| self.catch_up_with(cpu));
-        if self.processors.iter().any(|p| p.state == State::Parked) {
+        if self.has_held_call() || self.processors.iter().any(|p| p.state == State::Parked) {
             return Stop::AwaitingInput;
         }
         for processor in &self.processors {
@@ -200,7 +207,7 @@ impl Machine {
         Stop::Exit
     }
 
-    fn catch_up_with(&mut self, cpu: usize) {
+    pub(super) fn catch_up_with(&mut self, cpu: usize) {
         self.clock = self.clock.max(self.processors[cpu].timing.now());
     }
 }

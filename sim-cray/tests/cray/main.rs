@@ -4,6 +4,7 @@ mod assembler;
 mod console;
 mod fast;
 mod faults;
+mod front_end;
 mod guards;
 mod hardware;
 mod hazards;
