@@ -10,8 +10,8 @@ use crate::chess::{self, Collection, InputError, ReadOptions, Source};
 use crate::claims::{self, Claim};
 use crate::engines::find_in;
 use crate::game::SavedGame;
-use crate::program::{Folder, Loader};
-use crate::{Error, Machine, machines};
+use crate::program::{Folder, Format, Loader};
+use crate::{Error, Family, Machine, machines};
 
 /// One line of a dialogue.
 pub(crate) struct Line {
@@ -25,7 +25,7 @@ pub const MAX_FOLDER_ENTRIES: usize = 1_000;
 /// The most bytes that are read from it.
 pub const MAX_FOLDER_BYTES: u64 = 32 << 20;
 
-/// The folder of a guest Rust program. Neither `..` nor a link leads out of it, and all that is
+/// The folder of a guest program. Neither `..` nor a link leads out of it, and all that is
 /// read counts towards [`MAX_FOLDER_ENTRIES`] and [`MAX_FOLDER_BYTES`].
 #[derive(Debug)]
 pub struct ProgramFolder {
@@ -83,7 +83,7 @@ impl Folder for ProgramFolder {
     }
 }
 
-/// The file where a program starts: `path` itself, or a folder's `main.rs` or `src/main.rs`.
+/// The file where guest Rust starts: `path` itself, or a folder's `main.rs` or `src/main.rs`.
 pub fn program_file(path: &Path) -> io::Result<PathBuf> {
     if !path.is_dir() {
         return Ok(path.to_owned());
@@ -91,8 +91,37 @@ pub fn program_file(path: &Path) -> io::Result<PathBuf> {
     let mut files = ["main.rs", "src/main.rs"]
         .into_iter()
         .map(|name| path.join(name));
-    let missing = || io::Error::other("this folder has no main.rs or src/main.rs");
+    let missing = || io::Error::other("this folder has no main.rs, src/main.rs, Fortran or CAL");
     files.find(|file| file.is_file()).ok_or_else(missing)
+}
+
+/// The same, or else the files of Fortran and CAL that are directly in the folder, in order of name.
+pub fn program_files(path: &Path) -> io::Result<Vec<PathBuf>> {
+    program_file(path)
+        .map(|file| vec![file])
+        .or_else(|missing| {
+            let entries = std::fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
+            let mut files = entries.collect::<io::Result<Vec<_>>>()?;
+            files.retain(|file| {
+                // Editors keep their locks and swap files under hidden names.
+                let is_hidden = file
+                    .file_name()
+                    .is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+                let format = Format::of_path(file).filter(|_| !is_hidden && file.is_file());
+                matches!(
+                    format,
+                    Some(Format::Fortran | Format::Assembly(Family::Cray))
+                )
+            });
+            files.sort();
+            match files.len() {
+                0 => Err(missing),
+                1..=MAX_FOLDER_ENTRIES => Ok(files),
+                _ => Err(io::Error::other(format!(
+                    "a program may have at most {MAX_FOLDER_ENTRIES} files"
+                ))),
+            }
+        })
 }
 
 /// Whether this is a pipe, a terminal or the like, which is to be written to and not replaced.

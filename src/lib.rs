@@ -18,6 +18,7 @@
 //! the wall clock, the terminal and UCI.
 
 mod batch;
+pub mod data_folder;
 pub mod engines;
 pub mod files;
 pub mod folder;

@@ -124,9 +124,19 @@ impl Diagnostics {
         let omitted = errors.len().saturating_sub(MOST_ERRORS);
         let shown = errors.into_iter().take(MOST_ERRORS);
         CompileError {
-            reports: shown.map(|error| error.render(Level::ERROR, sources)).collect(),
+            reports: shown
+                .map(|error| error.render(Level::ERROR, sources))
+                .collect(),
             omitted,
         }
+    }
+}
+
+impl FromIterator<Diagnostic> for Diagnostics {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(found: I) -> Self {
+        let mut errors = Self::default();
+        found.into_iter().for_each(|error| errors.push(error));
+        errors
     }
 }
 

@@ -57,7 +57,7 @@ pub use output::{Compiled, Symbol, SymbolKind};
 pub use package::{Folder, Package};
 pub use pass::{Dump, Pass};
 pub use profile::{Probes, Profile, ProfileError};
-pub use sim_core::{Constant, Definition};
+pub use sim_core::{Constant, Definition, Includes, Source};
 pub use target::{Target, usable_memory};
 
 /// How to compile.
@@ -191,14 +191,15 @@ fn generate(
         if !options.optimise || options.debug {
             passes.run(Pass::ExpandChecks, &mut program, checks::expand);
         }
-        let linked =
-            linker::link(&program, &model, sources).map_err(|errors| errors.render(sources))?;
         let compiled = match options.target {
-            Target::Nova => nova::generate(&program, &linked, sources, &mut passes),
-            Target::Cray => cray::generate(&mut program, &model, &linked, sources, &mut passes),
+            Target::Nova => linker::Linked::new(&program, sources).and_then(|linked| {
+                let mut compiled = nova::generate(&program, &linked, sources, &mut passes)?;
+                linked.describe(&mut compiled, &program, sources);
+                Ok(compiled)
+            }),
+            Target::Cray => cray::generate(&mut program, &model, sources, &mut passes),
         };
-        let mut compiled = compiled.map_err(|error| Diagnostics::from(error).render(sources))?;
-        linked.describe(&mut compiled, &program, sources);
+        let mut compiled = compiled.map_err(|errors| errors.render(sources))?;
         compiled.probes = program.probes.located(&compiled.lines);
         let warnings = program.warnings.into_iter().take(diagnostic::MOST_ERRORS);
         compiled.warnings = warnings.map(|it| it.into_warning(sources)).collect();
@@ -300,11 +301,15 @@ fn build_ir(
     sources: &mut SourceMap,
     passes: &mut PassManager,
 ) -> Result<ir::Program, Diagnostics> {
-    let translate = match package.fortran.is_empty() {
-        true => front::translate,
-        false => fortran::translate,
+    let mut program = if package.fortran.is_empty() {
+        let mut program = front::translate(package, build.options, build.checks, sources)?;
+        if build.options.target == Target::Cray {
+            linker::read_modules(&mut program.assembly, &build.options.cray_model(), sources)?;
+        }
+        program
+    } else {
+        fortran::translate(package, build.options, build.checks, sources)?
     };
-    let mut program = translate(package, build.options, build.checks, sources)?;
     program.optimise_for_size = build.optimise_for_size;
     program.has_one_cpu |= build.options.one_cpu;
     program.groups.clone_from(&package.groups);

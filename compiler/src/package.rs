@@ -116,7 +116,11 @@ impl Package {
     /// ```
     pub fn fortran(path: &str, text: &str) -> Self {
         let is_lone_file = true;
-        Self { is_lone_file, ..Self::new("") }.with_fortran(path, text)
+        Self {
+            is_lone_file,
+            ..Self::new("")
+        }
+        .with_fortran(path, text)
     }
 
     /// Adds a file to a [Fortran program](Self::fortran).

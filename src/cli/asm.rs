@@ -13,24 +13,24 @@ use super::{Outcome, warn};
 #[derive(clap::Args)]
 #[command(
     after_help = "Only the outputs that are named are written. A FILE of - is standard output.",
-    mut_arg("machine", |machine| machine.help("A model, or a machine's file [default: supernova, but xmp48 for .cal or if `main` returns i64]"))
+    mut_arg("machine", |machine| machine.help("A model, or a machine's file [default: supernova, but xmp48 for .f, .cal or if `main` returns i64]"))
 )]
 pub struct Args {
-    /// Nova assembly (.sr), Cray assembly (.cal) or guest Rust (.rs)
+    /// Guest Rust (.rs), Fortran (.f), Nova assembly (.sr), CAL (.cal, .s), or a folder of them
     source: PathBuf,
-    /// Assembly to link with guest Rust
-    #[arg(value_name = "ASSEMBLY")]
+    /// More files or folders, to link with it
+    #[arg(value_name = "MORE")]
     linked: Vec<PathBuf>,
     /// Write the tape or image here [default: beside the source, as .ab or .img]
     #[arg(long, short, visible_alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write the assembly text, with each Rust line above its instructions
+    /// Write the assembly text, with each source line above its instructions
     #[arg(long, value_name = "FILE")]
     assembly: Option<PathBuf>,
     /// Write each line of assembly beside its address and words
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
-    /// Print guest Rust's code after each run of this pass of the compiler
+    /// Print the code after each run of this pass of the compiler
     #[arg(long, value_name = "PASS", value_parser = pass_parser())]
     dump_after: Option<Pass>,
     #[command(flatten)]
@@ -63,22 +63,24 @@ fn dump_text(pass: Pass, dumps: &[Dump]) -> String {
 pub fn run(args: &Args) -> Outcome {
     let sources = Files::read(&args.source, &args.linked)?;
     let program = args.load.program(&args.machine, &sources)?;
-    let inputs = Vec::from_iter(
-        [&args.source]
-            .into_iter()
-            .chain(&args.linked)
-            .map(PathBuf::as_path),
-    );
+    args.load
+        .link()
+        .announce(&program, &sources, &args.overwrite)?;
+    let inputs = sources.paths();
     let Some(assembly) = program.assembly() else {
         let cause = "this is assembled already; `ironmate disasm` turns it into source";
         return Err(failure(&args.source, cause));
     };
     let family = program.family();
-    let beside_source = (args.source).with_extension(Format::Binary(family).extension());
+    let beside_source = match args.source.file_name() {
+        Some(_) => &args.source,
+        None => Path::new(&sources.name),
+    };
+    let beside_source = beside_source.with_extension(Format::Binary(family).extension());
     let wants_text = args.assembly.is_some() || args.listing.is_some() || args.dump_after.is_some();
     let binary = (args.output.as_deref()).or((!wants_text).then_some(&beside_source));
     if let Some(path) = binary
-        && let Some(Format::Rust | Format::Assembly(_)) = Format::of_path(path)
+        && Format::of_path(path).is_some_and(Format::is_source)
     {
         files::check_outputs(&inputs, &[path])?;
         let cause = "a tape or image will not be given a source's name; --assembly writes text";

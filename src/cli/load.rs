@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironmate::Machine;
-use ironmate::files::{ProgramFolder, program_file};
+use ironmate::files::{ProgramFolder, program_files};
 use ironmate::program::{Additions, Format, Loader, MAX_FILE_BYTES, Program};
 use ironmate::sweep::{Point, Sweep, Variable};
+use itertools::Itertools;
 
 use super::Failure;
 use super::args::MachineArgs;
 use super::files::failure;
+use super::link::LinkArgs;
 
 /// The heading of these arguments in the help.
 const HEADING: &str = "Program";
@@ -25,28 +27,44 @@ pub struct Files {
     pub name: String,
     bytes: Vec<u8>,
     additions: Additions,
+    paths: Vec<PathBuf>,
 }
 
 impl Files {
-    /// The program is the first file of guest Rust, or else the first file. Any more Rust is left
-    /// for its `mod` items to find.
+    /// The program is the first file of guest Rust, or else of Fortran, or else the first file. Any
+    /// more Rust is left for its `mod` items to find.
     pub fn read(first: &Path, rest: &[PathBuf]) -> Result<Self, Failure> {
-        let first = program_file(first).map_err(|error| failure(first, error))?;
-        let first = first.as_path();
-        let paths = || [first].into_iter().chain(rest.iter().map(PathBuf::as_path));
-        let is_rust = |path: &&Path| Format::of_path(path) == Some(Format::Rust);
-        let main = paths().find(is_rust).unwrap_or(first);
+        let mut paths = Vec::new();
+        for path in [first].into_iter().chain(rest.iter().map(PathBuf::as_path)) {
+            paths.extend(program_files(path).map_err(|error| failure(path, error))?);
+        }
+        let paths = Vec::from_iter(paths.into_iter().unique());
+        let first_of = |format| paths.iter().find(|it| Format::of_path(it) == Some(format));
+        let main = first_of(Format::Rust)
+            .or(first_of(Format::Fortran))
+            .unwrap_or(&paths[0]);
         let mut additions = Additions::default();
         additions.folder = Some(Arc::new(ProgramFolder::of(main)));
-        for path in paths().filter(|&path| path != main) {
-            let file = (path.display().to_string(), read(path)?);
-            additions.assembly.extend((!is_rust(&path)).then_some(file));
+        for path in paths.iter().filter(|&path| path != main) {
+            let (name, bytes) = (path.display().to_string(), read(path)?);
+            let folder = Loader::folder_of(&name).to_owned();
+            if additions.linked_folders.iter().all(|(it, _)| *it != folder) {
+                (additions.linked_folders).push((folder, Arc::new(ProgramFolder::of(path))));
+            }
+            if Format::of_path(path) != Some(Format::Rust) {
+                additions.linked.push((name, bytes));
+            }
         }
         Ok(Self {
             name: main.display().to_string(),
             bytes: read(main)?,
             additions,
+            paths,
         })
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        self.paths.iter().map(PathBuf::as_path).collect()
     }
 
     /// The program, for the loader's machine with the point's parameters.
@@ -79,7 +97,7 @@ pub fn only_point(sweep: &Sweep) -> Result<&Point, Failure> {
 /// How to load a program file.
 #[derive(clap::Args)]
 pub struct LoadArgs {
-    /// Compile guest Rust without the optimiser
+    /// Compile without the optimiser
     #[arg(long, help_heading = HEADING)]
     no_optimise: bool,
     #[command(flatten)]
@@ -90,6 +108,10 @@ impl LoadArgs {
     /// A loader for the machine that the user named, if any.
     pub fn loader(&self, machine: Option<&Machine>) -> Result<Loader, Failure> {
         self.program.loader(machine, !self.no_optimise)
+    }
+
+    pub fn link(&self) -> &LinkArgs {
+        &self.program.link
     }
 
     pub fn sweep(&self, parameters: &[(String, String)]) -> Result<Sweep, Failure> {
@@ -112,7 +134,7 @@ impl LoadArgs {
 /// among the engine's settings.
 #[derive(clap::Args, Default, PartialEq)]
 pub struct ProgramArgs {
-    /// Set a `const` of guest Rust or a symbol of assembly. In `run` and `trace`, a list or range
+    /// Set a `const` of guest Rust, a `PARAMETER` or a symbol of assembly. In `run` and `trace`, a list or range
     /// such as 1,2,4 or 64..1024:64 or 1..1024:x2 sweeps it
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", help_heading = HEADING)]
     constants: Vec<Variable>,
@@ -125,6 +147,8 @@ pub struct ProgramArgs {
     /// Let a name in Nova assembly match by its first five characters, as period source may need
     #[arg(long, help_heading = HEADING)]
     five_char_names: bool,
+    #[command(flatten)]
+    pub link: LinkArgs,
 }
 
 impl ProgramArgs {
@@ -156,6 +180,7 @@ impl ProgramArgs {
         loader.checks = !self.no_checks;
         loader.check_overflow = !self.no_overflow_checks;
         loader.five_character_names = self.five_char_names;
+        self.link.configure(&mut loader);
         Ok(loader)
     }
 }

@@ -4,6 +4,7 @@ mod args;
 mod contest;
 mod failure;
 mod files;
+mod link;
 mod load;
 mod output;
 mod stdin;

@@ -11,6 +11,8 @@ use ironmate::sweep::{Sweep, Variable};
 use ironmate::{Engine, Family, engines};
 
 use super::args::{LimitsArgs, SuiteArgs};
+use super::files::OverwriteArgs;
+use super::link::LinkArgs;
 use super::load::{Files, only_point};
 use super::stdin::Stdin;
 use super::{Failure, Outcome};
@@ -31,8 +33,8 @@ pub struct Args {
     suite: SuiteArgs,
     #[command(flatten)]
     limits: LimitsArgs,
-    /// Assembly to link with a program in guest Rust
-    #[arg(value_name = "ASSEMBLY", help_heading = "Program")]
+    /// More files or folders, to link with a program
+    #[arg(value_name = "MORE", help_heading = "Program")]
     linked: Vec<PathBuf>,
     /// Set a program's `const` or symbol
     #[arg(
@@ -42,15 +44,17 @@ pub struct Args {
         help_heading = "Program"
     )]
     constants: Vec<Variable>,
+    #[command(flatten)]
+    link: LinkArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
     if args.is_program() {
         return args.profile_program();
     }
-    if !args.linked.is_empty() || !args.constants.is_empty() {
+    if !args.linked.is_empty() || !args.constants.is_empty() || args.link != LinkArgs::default() {
         return Err(Failure::usage(
-            "-D and assembly are for programs, not engines",
+            "-D, more files and the options of Fortran and CAL are for programs, not engines",
         ));
     }
     args.suite
@@ -64,7 +68,7 @@ pub fn run(args: &Args) -> Outcome {
 impl Args {
     fn is_program(&self) -> bool {
         let (name, settings) = (&self.suite.engine.engine, &self.suite.engine.settings);
-        let is_file = Path::new(name).is_file() && !engines::is_project(Path::new(name));
+        let is_file = Path::new(name).exists() && !engines::is_project(Path::new(name));
         let searches = self.suite.positions.is_given() || self.limits.given().is_some();
         is_file && Engine::named(name).is_err() && !searches && !settings.has_engine_options()
     }
@@ -78,10 +82,13 @@ impl Args {
             loader.aim_at(machine);
         }
         (loader.optimise, loader.checks) = (!settings.no_optimise, !args.checks.no_checks);
+        self.link.configure(&mut loader);
         let files = Files::read(Path::new(&args.engine), &self.linked)?;
         let program = files.load(&loader, point)?;
+        self.link
+            .announce(&program, &files, &OverwriteArgs::default())?;
         let mut setup = Setup::new(point.machine(settings.machine.model_for(&program))?);
-        setup.cpus = args.cpus;
+        (setup.cpus, setup.files) = (args.cpus, self.link.store()?);
         setup.limit = settings.limit.unwrap_or(match program.family() {
             Family::Nova => Duration::from_mins(5),
             Family::Cray => Duration::from_secs(1),

@@ -10,6 +10,7 @@ use ironmate::{Engine, engines};
 use itertools::Itertools;
 
 use super::args::{SettingsArgs, parse_switches};
+use super::files::OverwriteArgs;
 use super::load::{Files, ProgramArgs, only_point};
 
 use super::{Failure, files, warn};
@@ -165,9 +166,12 @@ impl SubjectArgs {
         let mut loader =
             (self.program).loader(machine.machine.as_ref(), !self.settings.no_optimise)?;
         loader.debug = is_debug;
-        let program = Files::read(path, linked)?.load(&loader, point)?;
+        let (files, link) = (Files::read(path, linked)?, &self.program.link);
+        let program = files.load(&loader, point)?;
+        link.announce(&program, &files, &OverwriteArgs::default())?;
         let mut setup = Setup::new(point.machine(machine.model_for(&program))?);
         (setup.cpus, setup.start, setup.switches) = (self.cpus, self.start, self.switches);
+        setup.files = link.store()?;
         let mut subject = Subject::program(&program, &setup)?;
         (point.definitions.iter()).for_each(|it| subject.qualify(&it.to_string()));
         Ok(self.limited(subject))

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::CallGraph;
 use crate::ir::{
-    Address, Base, Function, FunctionId, GlobalId, IdVec, Op, Program, Reg, Region, SlotId, VectorOp,
+    Address, Base, Function, FunctionId, GlobalId, IdVec, Op, Program, Reg, Region, SlotId,
+    VectorOp,
 };
 
 /// The part of an address that varies.

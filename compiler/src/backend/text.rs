@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::ir::{Id, ProbeId};
 use crate::line_table::{LineEntry, SourceLine};
-use crate::source::{FileId, SourceMap, Span};
+use crate::source::{FileId, Line, SourceMap, Span};
 
 /// Longer lines are cut, so that a table written on one line is not repeated in full.
 const WIDEST_TEXT: usize = 100;
@@ -22,14 +22,26 @@ pub fn printable(text: &str) -> String {
 /// The line on which `span` starts, as the line table has it.
 pub fn source_line(span: Span, sources: &SourceMap) -> SourceLine {
     let line = sources.line(span);
-    let mut text: String = line.text.chars().take(WIDEST_TEXT).collect();
-    if text.len() < line.text.len() {
-        text.push_str("...");
-    }
-    SourceLine {
-        file: printable(&line.file_name()),
-        number: line.number,
-        text: printable(&text),
+    SourceLine::new(line.path, line.number, line.text)
+}
+
+impl SourceLine {
+    /// The line of this number in the file at `path`.
+    pub fn new(path: &str, number: usize, whole: &str) -> Self {
+        let mut text: String = whole.chars().take(WIDEST_TEXT).collect();
+        if text.len() < whole.len() {
+            text.push_str("...");
+        }
+        let line = Line {
+            path,
+            number,
+            text: whole,
+        };
+        Self {
+            file: printable(&line.file_name()),
+            number,
+            text: printable(&text),
+        }
     }
 }
 

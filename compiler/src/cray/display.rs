@@ -68,6 +68,7 @@ impl Names for FunctionNames {
         match callee {
             Callee::Function(function) => Cow::Borrowed(&self[function]),
             Callee::Divide => "runtime::divide".into(),
+            Callee::SwitchTask => "runtime::switch".into(),
             Callee::External(routine) => format!("external{}", routine.index()).into(),
         }
     }

@@ -1,5 +1,7 @@
 //! The calling convention, and what routines need to know of one another.
 
+use std::collections::BTreeSet;
+
 use sim_cray::Feature;
 
 use super::memory::MemoryMap;
@@ -7,10 +9,9 @@ use super::mir::{Anchor, Callee, Expression, File, Reg, RegSet};
 use super::pinned::Pinned;
 use super::runtime;
 use crate::analysis::CallGraph;
-use crate::diagnostic::Result;
-use crate::ir::{Function, FunctionId, IdVec, Op, Program, Ty};
-use crate::line_table::IntermediateRegister;
-use crate::linker::Linked;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{ExternalId, Function, FunctionId, IdVec, Intrinsic, Op, Program, Ty};
+use crate::linker::Layout;
 
 /// A recursive call uses these registers to push and pop, so no argument is passed in them.
 pub const PUSH_POINTER: Reg = Reg::new(File::A, 5);
@@ -30,7 +31,7 @@ pub fn passing_registers(values: &[Reg]) -> Vec<Reg> {
 /// What is known of the whole program while its routines are compiled, callees first.
 pub struct Linkage<'a> {
     pub program: &'a Program,
-    pub linked: &'a Linked,
+    pub layout: &'a Layout,
     pub calls: CallGraph,
     pub memory: MemoryMap,
     pub pinned: Pinned,
@@ -41,12 +42,14 @@ pub struct Linkage<'a> {
     /// What a recursive call clobbers: everything but the B and T registers, which it saves.
     recursive_clobbers: RegSet,
     divide_clobbers: RegSet,
-    external_clobbers: RegSet,
+    /// Assembly that calls compiled code may overwrite any register that is not pinned.
+    callback_clobbers: RegSet,
+    calls_back: BTreeSet<ExternalId>,
     uses_vectors: IdVec<FunctionId, bool>,
 }
 
 impl<'a> Linkage<'a> {
-    pub fn new(program: &'a Program, linked: &'a Linked) -> Result<Self> {
+    pub fn new(program: &'a Program, layout: &'a Layout) -> Result<Self> {
         let calls = CallGraph::new(program);
         let mut uses_vectors = program.functions.map(has_vectors);
         for component in &calls.components {
@@ -60,31 +63,45 @@ impl<'a> Linkage<'a> {
         }
         let scalars = File::A.allocatable().chain(File::S.allocatable());
         let recursive_clobbers: RegSet = scalars.chain([Reg::VL, Reg::VM]).collect();
-        let mut external_clobbers = recursive_clobbers.clone();
-        external_clobbers.extend(
-            linked
-                .changed_registers
-                .iter()
-                .map(|&changed| match changed {
-                    IntermediateRegister::B(number) => Reg::new(File::B, number),
-                    IntermediateRegister::T(number) => Reg::new(File::T, number),
-                }),
+        let pinned = Pinned::choose(program, &calls, layout)?;
+        let mut callback_clobbers = recursive_clobbers.clone();
+        callback_clobbers.extend(
+            [File::B, File::T]
+                .into_iter()
+                .flat_map(|file| pinned.unpinned(file)),
         );
+        let code = program.functions.values().flat_map(Function::instructions);
+        let calls_back = code.filter_map(|inst| match &inst.op {
+            Op::CallExternal {
+                routine, callbacks, ..
+            } if !callbacks.is_empty() => Some(*routine),
+            _ => None,
+        });
+        let has_stack = calls.bottom_up().any(|id| calls.is_recursive(id));
+        let taken = layout
+            .reserved
+            .iter()
+            .find(|(it, _)| Reg::from(*it) == Reg::STACK);
+        if let Some(&(_, span)) = taken.filter(|_| has_stack) {
+            let message = "this takes B01, which is the compiled code's stack pointer";
+            return Err(Diagnostic::new(span, message));
+        }
         let most_parameters = program
             .functions
             .values()
             .map(|function| function.parameters.len());
         Ok(Self {
             program,
-            linked,
+            layout,
             memory: MemoryMap::new(program)?,
-            pinned: Pinned::choose(program, &calls),
+            pinned,
             calls,
             literals: Vec::new(),
             scratch_words: most_parameters.max().unwrap_or(0) as u32,
             clobbers: program.functions.map(|_| RegSet::default()),
             recursive_clobbers,
-            external_clobbers,
+            callback_clobbers,
+            calls_back: calls_back.collect(),
             divide_clobbers: runtime::DIVIDE_CLOBBERS.into_iter().collect(),
             uses_vectors,
         })
@@ -92,7 +109,8 @@ impl<'a> Linkage<'a> {
 
     /// For each parameter, the scratch word that it is passed in if no register is left for it.
     pub fn overflow_words(&self, function: FunctionId) -> Vec<Option<Expression>> {
-        let mut room = if self.calls.is_recursive(function) {
+        let is_gate = (self.program.assembly).calls(&self.program.functions[function]);
+        let mut room = if self.calls.is_recursive(function) && !is_gate {
             [PUSH_POINTER, PUSH_WORD].map(|first_taken| first_taken.number() as usize - 1)
         } else {
             [File::A, File::S].map(|file| file.allocatable().count())
@@ -116,6 +134,7 @@ impl<'a> Linkage<'a> {
                 (types.map(File::holding).zip(self.overflow_words(id))).collect()
             }
             Callee::Divide => vec![(File::S, None); 2],
+            Callee::SwitchTask => vec![(File::A, None)],
             Callee::External(id) => (self.program.assembly.routines[id].parameters.iter())
                 .map(|&ty| (File::holding(ty), None))
                 .collect(),
@@ -131,7 +150,8 @@ impl<'a> Linkage<'a> {
             _ if self.is_recursive_call(caller, callee) => &self.recursive_clobbers,
             Callee::Function(callee) => &self.clobbers[callee],
             Callee::Divide => &self.divide_clobbers,
-            Callee::External(_) => &self.external_clobbers,
+            Callee::External(id) if self.calls_back.contains(&id) => &self.callback_clobbers,
+            Callee::External(_) | Callee::SwitchTask => &self.recursive_clobbers,
         }
     }
 
@@ -143,7 +163,7 @@ impl<'a> Linkage<'a> {
         match callee {
             Callee::Function(function) => self.uses_vectors[function],
             Callee::Divide => false,
-            Callee::External(_) => true,
+            Callee::External(_) | Callee::SwitchTask => true,
         }
     }
 
@@ -168,8 +188,17 @@ impl<'a> Linkage<'a> {
     }
 }
 
-/// Whether a function has vectors of its own, or calls assembly, which may.
+/// Whether a function has vectors of its own, or gives way to assembly or a task, which may.
 fn has_vectors(function: &Function) -> bool {
     function.registers.values().any(|&ty| ty == Ty::Vector)
-        || (function.instructions()).any(|inst| matches!(inst.op, Op::CallExternal { .. }))
+        || (function.instructions()).any(|inst| {
+            matches!(
+                inst.op,
+                Op::CallExternal { .. }
+                    | Op::Intrinsic {
+                        intrinsic: Intrinsic::SwitchTask,
+                        ..
+                    }
+            )
+        })
 }

@@ -52,7 +52,12 @@ impl MemoryMap {
     pub fn new(program: &Program) -> Result<Self> {
         let globals = &program.globals;
         let mut by_size: Vec<_> = globals.ids().collect();
-        by_size.sort_by_key(|&id| (globals[id].storage == Storage::Common, globals[id].words));
+        by_size.sort_by_key(|&id| {
+            (
+                matches!(globals[id].storage, Storage::Common | Storage::Preset(_)),
+                globals[id].words,
+            )
+        });
         let total: u64 = globals.values().map(|global| u64::from(global.words)).sum();
         if total > program.target.memory_words().into() {
             return Err(too_large(program, total));

@@ -31,9 +31,9 @@ use self::mir::{Opcode, RegSet, Routine};
 use self::schedule::Timing;
 use self::strip_loops::StripLoops;
 use crate::analysis::Ranges;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{FunctionId, Program};
-use crate::linker::Linked;
+use crate::linker::Layout;
 use crate::output::Compiled;
 use crate::pass::{Pass, PassManager};
 use crate::source::SourceMap;
@@ -41,13 +41,13 @@ use crate::source::SourceMap;
 pub fn generate(
     program: &mut Program,
     model: &Model,
-    linked: &Linked,
     sources: &SourceMap,
     passes: &mut PassManager,
-) -> Result<Compiled> {
+) -> Result<Compiled, Diagnostics> {
+    let layout = Layout::new(program, model, sources)?;
     passes.run(Pass::Scalarise, program, scalarise::run);
     let strips = passes.run(Pass::StripLoops, program, strip_loops::run);
-    let mut linkage = Linkage::new(program, linked)?;
+    let mut linkage = Linkage::new(program, &layout)?;
     let ranges = Ranges::new(program);
     let timing = Timing::new(model);
     let mut routines = Vec::new();

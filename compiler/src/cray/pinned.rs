@@ -4,9 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use super::mir::{File, Reg};
+use super::mir::{File, Reg, RegSet};
 use crate::analysis::{CallGraph, block_weights, escaping_globals};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Base, Block, GlobalId, Input, Op, Operand, Program, Storage, Ty};
+use crate::linker::Layout;
 use crate::target::Description;
 
 const FILE_SIZE: u32 = 64;
@@ -33,15 +35,18 @@ pub fn is_immediate(value: i64, target: Description) -> bool {
 }
 
 pub struct Pinned {
-    /// The pinned constants, in order of register, ending at T77.
+    /// The pinned constants, which fill the registers below `constants_end` in order.
     pub constants: Vec<i64>,
+    constants_end: u32,
+    /// The registers that are pinned, or are the assembly's.
+    taken: RegSet,
     pub variables: BTreeMap<Variable, Reg>,
     /// In a program that calls assembly, the B register from which A7 is restored after each call.
     pub private_block: Option<Reg>,
 }
 
 impl Pinned {
-    pub fn choose(program: &Program, calls: &CallGraph) -> Self {
+    pub fn choose(program: &Program, calls: &CallGraph, layout: &Layout) -> Result<Self> {
         let mut constants = BTreeMap::new();
         let mut variables = BTreeMap::new();
         let mut files = BTreeMap::new();
@@ -95,38 +100,58 @@ impl Pinned {
             }
         }
         let mut pinned = Self {
-            constants: busiest(constants).take(MOST_CONSTANTS).collect(),
+            constants: Vec::new(),
+            constants_end: 0,
+            taken: layout.reserved.iter().map(|&(it, _)| it.into()).collect(),
             variables: BTreeMap::new(),
-            private_block: (program.assembly.routines.len() > 0)
-                .then_some(Reg::new(File::B, FILE_SIZE - 1)),
+            private_block: None,
         };
+        if !layout.addresses.is_empty() {
+            let kept = pinned.spare(File::B).next().ok_or_else(|| {
+                let (_, span) = layout.reserved[layout.reserved.len() - 1];
+                Diagnostic::new(
+                    span,
+                    "the assembly leaves no B register to the compiled code",
+                )
+            })?;
+            pinned.private_block = Some(kept);
+            pinned.taken.extend([kept]);
+        }
+        // One block transfer loads the constants, so their registers are in a row.
+        let end = pinned
+            .spare(File::T)
+            .next()
+            .map_or(0, |top| top.number() + 1);
+        let row = pinned.spare(File::T).zip((0..end).rev());
+        let row = Vec::from_iter(row.take_while(|(reg, number)| reg.number() == *number));
+        pinned.constants = busiest(constants)
+            .take(MOST_CONSTANTS.min(row.len()))
+            .collect();
+        pinned.constants_end = end;
+        (pinned.taken).extend(row[..pinned.constants.len()].iter().map(|&(reg, _)| reg));
         let most_b_variables = match program.is_profiled() {
             true => MOST_B_IF_PROFILED,
             false => MOST_B_VARIABLES,
         };
         for (file, most) in [(File::B, most_b_variables), (File::T, MOST_T_VARIABLES)] {
             let fits = |variable: &Variable| files[variable] == file && !needs_memory[variable.0];
-            let registers = (0..pinned.floor(file))
-                .rev()
-                .map(|number| Reg::new(file, number));
-            pinned.variables.extend(
-                busiest(variables.clone())
-                    .filter(fits)
-                    .take(most)
-                    .zip(registers),
-            );
+            let chosen = busiest(variables.clone()).filter(fits).take(most);
+            let chosen = Vec::from_iter(chosen.zip(pinned.spare(file)));
+            pinned.taken.extend(chosen.iter().map(|&(_, reg)| reg));
+            pinned.variables.extend(chosen);
         }
-        pinned
+        Ok(pinned)
     }
 
-    /// The lowest B or T register that is pinned.
-    pub fn floor(&self, file: File) -> u32 {
-        let above = match file {
-            File::T => self.constants.len(),
-            _ => self.private_block.iter().len(),
-        };
-        let variables = self.variables.values().filter(|reg| reg.file() == file);
-        FILE_SIZE - (above + variables.count()) as u32
+    /// The B or T registers that are left for routines, from the lowest.
+    pub fn unpinned(&self, file: File) -> impl DoubleEndedIterator<Item = Reg> {
+        let all = (0..FILE_SIZE).map(move |number| Reg::new(file, number));
+        all.filter(|&reg| !self.taken.contains(reg))
+    }
+
+    /// Those of them that may be pinned, from the highest.
+    fn spare(&self, file: File) -> impl Iterator<Item = Reg> {
+        (self.unpinned(file).rev()).filter(|reg| ![Reg::LINK, Reg::STACK].contains(reg))
     }
 
     pub fn constant(&self, value: i64) -> Option<Reg> {
@@ -136,7 +161,7 @@ impl Pinned {
             .position(|&constant| constant == value)?;
         Some(Reg::new(
             File::T,
-            FILE_SIZE - (self.constants.len() - place) as u32,
+            self.constants_end - (self.constants.len() - place) as u32,
         ))
     }
 

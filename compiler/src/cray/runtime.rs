@@ -44,5 +44,29 @@ $DIVIDE1 S4        S2-S3
 $DIVIDE2 S1        #S1
          J         B00";
 
+pub const SWITCH_LABEL: &str = "$SWITCH";
+
+/// Changes tasks. A task's state at a call is its B and T registers, and A7.
+pub const SWITCH: &str = r"*        At A1: where to save the registers, where to load others, and a new task's number or 0.
+$SWITCH  A2        0,A1
+         A3        1,A1
+         A1        2,A1
+         A4        64
+         128,A2    A7
+         A0        A2
+         ,A0       B00,A4
+         A0        A2+A4
+         ,A0       T00,A4
+         A0        A1
+         JAN       START          ; a new task begins as a CPU does
+         A7        128,A3
+         A0        A3
+         B00,A4    ,A0
+         A0        A3+A4
+         T00,A4    ,A0
+         J         B00";
+
 /// An upper bound on the words of the start-up code and the routines here.
 pub const WORDS: u32 = 32;
+/// The same for what only Fortran needs: [`SWITCH`], and the presets of B registers.
+pub const FORTRAN_WORDS: u32 = 112;

@@ -119,10 +119,20 @@ fn choose_locations(
         // Callers have to keep above what this routine takes, so a cold slot takes little.
         let calls = linkage.program.functions[id].calls;
         let is_cold = !slot.is_pushed && calls.is_some_and(|calls| calls * slot.weight < COLD);
-        let floor = linkage.pinned.floor(reg.file());
-        let mut registers =
-            (0..if is_cold { floor / 2 } else { floor }).map(|number| Reg::new(reg.file(), number));
-        let free = registers.find(|&real| !taken.contains(real));
+        let mut registers = Vec::from_iter(linkage.pinned.unpinned(reg.file()));
+        if is_cold {
+            registers.truncate(registers.len() / 2);
+        }
+        if slot.is_pushed {
+            // A block transfer would put back old values of any pinned or reserved ones between.
+            let lowest = registers.first().map_or(0, |reg| reg.number());
+            let row = registers.iter().zip(lowest..);
+            registers.truncate(
+                row.take_while(|(reg, number)| reg.number() == *number)
+                    .count(),
+            );
+        }
+        let free = registers.into_iter().find(|&real| !taken.contains(real));
         locations.insert(
             reg,
             free.map_or_else(

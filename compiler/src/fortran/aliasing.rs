@@ -40,7 +40,12 @@ impl<'p> Aliasing<'p> {
             targets: BTreeMap::new(),
         };
         let dummies = |id: ProcedureId| match directory.procedures[id].body {
-            Body::Fortran(unit, entry) => Vec::from_iter(units[unit].entries[entry].dummies.iter().map(|&it| (unit, it))),
+            Body::Fortran(unit, entry) => Vec::from_iter(
+                units[unit].entries[entry]
+                    .dummies
+                    .iter()
+                    .map(|&it| (unit, it)),
+            ),
             _ => Vec::new(),
         };
         for dummy in exported.iter().copied().flat_map(dummies) {
@@ -51,7 +56,10 @@ impl<'p> Aliasing<'p> {
             for call in &units[caller].calls {
                 let is_task = matches!(call.callee, Callee::Task(_));
                 for callee in this.callees(caller, call) {
-                    for (argument, dummy) in call.arguments[usize::from(is_task)..].iter().zip(dummies(callee)) {
+                    for (argument, dummy) in call.arguments[usize::from(is_task)..]
+                        .iter()
+                        .zip(dummies(callee))
+                    {
                         let mut passed = this.passed(caller, argument);
                         passed.extend(is_task.then_some(Target::Anything));
                         let known = this.targets.entry(dummy).or_default();
@@ -71,14 +79,23 @@ impl<'p> Aliasing<'p> {
             Argument::Procedure(id) => [Target::Procedure(*id)].into(),
             Argument::Reference(value) | Argument::Value(value) => {
                 let variable = value.as_reference();
-                variable.map(|it| self.targets_of(caller, it.variable)).unwrap_or_default()
+                variable
+                    .map(|it| self.targets_of(caller, it.variable))
+                    .unwrap_or_default()
             }
         }
     }
 
     fn targets_of(&self, unit: UnitId, variable: VariableId) -> BTreeSet<Target> {
-        match (self.units[unit].variables[variable].role, self.storage.homes[unit][variable]) {
-            (Role::Dummy | Role::Procedure, _) => self.targets.get(&(unit, variable)).cloned().unwrap_or_default(),
+        match (
+            self.units[unit].variables[variable].role,
+            self.storage.homes[unit][variable],
+        ) {
+            (Role::Dummy | Role::Procedure, _) => self
+                .targets
+                .get(&(unit, variable))
+                .cloned()
+                .unwrap_or_default(),
             (_, Some((area, _))) => [Target::Area(area)].into(),
             (_, None) => [Target::Variable(unit, variable)].into(),
         }
@@ -92,7 +109,11 @@ impl<'p> Aliasing<'p> {
         };
         match call.callee {
             Callee::Procedure(id) | Callee::Task(id) => vec![id],
-            Callee::Dummy(dummy) => self.targets_of(caller, dummy).into_iter().filter_map(procedure).collect(),
+            Callee::Dummy(dummy) => self
+                .targets_of(caller, dummy)
+                .into_iter()
+                .filter_map(procedure)
+                .collect(),
             Callee::Runtime(_) | Callee::Request(_) => Vec::new(),
         }
     }
@@ -122,6 +143,7 @@ impl<'p> Aliasing<'p> {
             return false;
         };
         !self.targets_of(unit, dummy).into_iter().any(is_shared)
-            && (entry.dummies.iter()).all(|&other| other == dummy || !self.may_share(unit, dummy, other))
+            && (entry.dummies.iter())
+                .all(|&other| other == dummy || !self.may_share(unit, dummy, other))
     }
 }

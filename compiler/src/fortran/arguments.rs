@@ -12,13 +12,22 @@ use crate::ir::IdVec;
 /// An entry that takes values has them in S1 to S7.
 const MOST_BY_VALUE: usize = 7;
 
-pub fn check(call: &Call, units: &IdVec<UnitId, Unit>, directory: &Directory, errors: &mut Diagnostics, warnings: &mut Vec<Diagnostic>) {
+pub fn check(
+    call: &Call,
+    units: &IdVec<UnitId, Unit>,
+    directory: &Directory,
+    errors: &mut Diagnostics,
+    warnings: &mut Vec<Diagnostic>,
+) {
     let (id, is_task) = match call.callee {
         Callee::Procedure(id) => (id, false),
         Callee::Task(id) => (id, true),
         _ => return,
     };
-    let (procedure, arguments) = (&directory.procedures[id], &call.arguments[usize::from(is_task)..]);
+    let (procedure, arguments) = (
+        &directory.procedures[id],
+        &call.arguments[usize::from(is_task)..],
+    );
     let name = &procedure.name.text;
     let mut refuse = |message: String| errors.push(Diagnostic::new(call.span, message));
     match &procedure.body {
@@ -26,22 +35,37 @@ pub fn check(call: &Call, units: &IdVec<UnitId, Unit>, directory: &Directory, er
             let (unit, entry) = (&units[*unit], &units[*unit].entries[*entry]);
             let result = entry.result.map(|it| unit.variables[it].ty);
             if is_task && (result.is_some() || 2 * entry.dummies.len() > TASK_ARGUMENT_WORDS) {
-                refuse(format!("a task must be a subroutine of at most {} arguments", TASK_ARGUMENT_WORDS / 2));
+                refuse(format!(
+                    "a task must be a subroutine of at most {} arguments",
+                    TASK_ARGUMENT_WORDS / 2
+                ));
             }
-            if let Some(expected) = call.gives.filter(|&it| result.is_none_or(|ty| differ(ty, it))) {
+            if let Some(expected) = call
+                .gives
+                .filter(|&it| result.is_none_or(|ty| differ(ty, it)))
+            {
                 let is = result.map_or("a subroutine", Type::name);
-                refuse(format!("`{name}` is taken to be {} here, but it is {is}", expected.name()));
+                refuse(format!(
+                    "`{name}` is taken to be {} here, but it is {is}",
+                    expected.name()
+                ));
             }
             warnings.extend(mismatch(call, arguments, unit, entry));
         }
         Body::Assembly(_) if is_task => refuse("a task must begin in Fortran".into()),
-        Body::Assembly(_) if call.gives.is_some_and(|ty| matches!(ty, Type::Complex | Type::Character)) => {
+        Body::Assembly(_)
+            if call
+                .gives
+                .is_some_and(|ty| matches!(ty, Type::Complex | Type::Character)) =>
+        {
             refuse("a function in assembly can give only one word".into());
         }
         Body::Assembly(label) if label.ends_with('%') && 2 * arguments.len() > MOST_BY_VALUE => {
             let is_pair = |it: &&Argument| matches!(it, Argument::Reference(value) if matches!(value.ty, Type::Complex | Type::Character));
             if arguments.len() + arguments.iter().filter(is_pair).count() > MOST_BY_VALUE {
-                refuse(format!("`{label}` has only S1 to S{MOST_BY_VALUE} for its arguments"));
+                refuse(format!(
+                    "`{label}` has only S1 to S{MOST_BY_VALUE} for its arguments"
+                ));
             }
         }
         _ => {}
@@ -49,23 +73,42 @@ pub fn check(call: &Call, units: &IdVec<UnitId, Unit>, directory: &Directory, er
 }
 
 fn differ(one: Type, other: Type) -> bool {
-    one != other && !(one.is_float() && other.is_float()) && one != Type::Boolean && other != Type::Boolean
+    one != other
+        && !(one.is_float() && other.is_float())
+        && one != Type::Boolean
+        && other != Type::Boolean
 }
 
 /// Arrays are left alone, since work space is often of another type.
 fn mismatch(call: &Call, arguments: &[Argument], unit: &Unit, entry: &Entry) -> Option<Diagnostic> {
     let (name, wanted) = (&entry.name.text, entry.dummies.len());
     if arguments.len() != wanted {
-        return Some(Diagnostic::new(call.span, format!("`{name}` takes {wanted} arguments, and is given {}", arguments.len())));
+        return Some(Diagnostic::new(
+            call.span,
+            format!(
+                "`{name}` takes {wanted} arguments, and is given {}",
+                arguments.len()
+            ),
+        ));
     }
-    arguments.iter().zip(&entry.dummies).find_map(|(argument, &dummy)| {
-        let (Argument::Reference(value), dummy) = (argument, &unit.variables[dummy]) else {
-            return None;
-        };
-        let is_hollerith = value.ty == Type::Character && value.bytes().is_some();
-        let is_scalar = dummy.role == Role::Dummy && dummy.bounds.is_empty() && dummy.is_named;
-        (is_scalar && !is_hollerith && differ(value.ty, dummy.ty)).then(|| {
-            Diagnostic::new(value.span, format!("this is {}, but `{name}` takes it as {}", value.ty.name(), dummy.ty.name()))
+    arguments
+        .iter()
+        .zip(&entry.dummies)
+        .find_map(|(argument, &dummy)| {
+            let (Argument::Reference(value), dummy) = (argument, &unit.variables[dummy]) else {
+                return None;
+            };
+            let is_hollerith = value.ty == Type::Character && value.bytes().is_some();
+            let is_scalar = dummy.role == Role::Dummy && dummy.bounds.is_empty() && dummy.is_named;
+            (is_scalar && !is_hollerith && differ(value.ty, dummy.ty)).then(|| {
+                Diagnostic::new(
+                    value.span,
+                    format!(
+                        "this is {}, but `{name}` takes it as {}",
+                        value.ty.name(),
+                        dummy.ty.name()
+                    ),
+                )
+            })
         })
-    })
 }

@@ -10,7 +10,12 @@ pub trait Reals {
     fn operate(&mut self, op: Arithmetic, left: Self::Value, right: Self::Value) -> Self::Value;
 
     /// The Cray's exponents are wide enough for the schoolbook formulas.
-    fn complex(&mut self, op: Arithmetic, [a, b]: [Self::Value; 2], [c, d]: [Self::Value; 2]) -> [Self::Value; 2] {
+    fn complex(
+        &mut self,
+        op: Arithmetic,
+        [a, b]: [Self::Value; 2],
+        [c, d]: [Self::Value; 2],
+    ) -> [Self::Value; 2] {
         use Arithmetic::{Add, Divide, Multiply, Subtract};
         let mut products = |join, pairs: [(Self::Value, Self::Value); 2]| {
             let [left, right] = pairs.map(|(x, y)| self.operate(Multiply, x, y));
@@ -18,10 +23,16 @@ pub trait Reals {
         };
         match op {
             Add | Subtract => [self.operate(op, a, c), self.operate(op, b, d)],
-            Multiply => [products(Subtract, [(a, c), (b, d)]), products(Add, [(a, d), (b, c)])],
+            Multiply => [
+                products(Subtract, [(a, c), (b, d)]),
+                products(Add, [(a, d), (b, c)]),
+            ],
             Divide => {
                 let norm = products(Add, [(c, c), (d, d)]);
-                let parts = [products(Add, [(a, c), (b, d)]), products(Subtract, [(b, c), (a, d)])];
+                let parts = [
+                    products(Add, [(a, c), (b, d)]),
+                    products(Subtract, [(b, c), (a, d)]),
+                ];
                 parts.map(|part| self.operate(Divide, part, norm))
             }
         }
@@ -32,7 +43,11 @@ pub trait Reals {
 pub fn power<T: Copy>(base: T, exponent: i64, mut multiply: impl FnMut(T, T) -> T) -> T {
     (0..exponent.ilog2()).rev().fold(base, |power, bit| {
         let square = multiply(power, power);
-        if exponent >> bit & 1 == 1 { multiply(square, base) } else { square }
+        if exponent >> bit & 1 == 1 {
+            multiply(square, base)
+        } else {
+            square
+        }
     })
 }
 

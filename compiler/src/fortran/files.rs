@@ -81,7 +81,9 @@ impl<'a> Reader<'a> {
         let parsed = self.parsed.entry(file.path.clone()).or_insert_with(|| {
             let id = self.sources.add(&file.path, &file.text);
             let lines = cards::read(id, &file.text, self.errors, self.warnings);
-            let statements = lines.iter().filter_map(|it| self.errors.recover(parse::statements(it)));
+            let statements = lines
+                .iter()
+                .filter_map(|it| self.errors.recover(parse::statements(it)));
             statements.flatten().map(Rc::new).collect()
         });
         Rc::clone(parsed)
@@ -93,10 +95,14 @@ impl<'a> Reader<'a> {
             self.statements += 1;
             match &statement.kind {
                 _ if self.statements > MOST_STATEMENTS => {
-                    return refusal(format!("a program may have at most {MOST_STATEMENTS} statements"));
+                    return refusal(format!(
+                        "a program may have at most {MOST_STATEMENTS} statements"
+                    ));
                 }
                 Kind::Include(_) if depth == MOST_INCLUDE_DEPTH => {
-                    return refusal(format!("files include one another over {MOST_INCLUDE_DEPTH} deep"));
+                    return refusal(format!(
+                        "files include one another over {MOST_INCLUDE_DEPTH} deep"
+                    ));
                 }
                 Kind::Include(name) => {
                     let included = self.find(&file.path, name, statement.span)?;
@@ -115,7 +121,8 @@ impl<'a> Reader<'a> {
         }
         let nowhere = Vec::<Source>::new();
         let found = self.includes.unwrap_or(&nowhere).find(from, name);
-        let found = found.map_err(|error| Diagnostic::new(span, format!("cannot read `{name}`: {error}")))?;
+        let found = found
+            .map_err(|error| Diagnostic::new(span, format!("cannot read `{name}`: {error}")))?;
         Ok(Rc::clone(self.included.entry(key).or_insert(found.into())))
     }
 }

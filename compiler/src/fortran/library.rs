@@ -10,8 +10,8 @@ use super::tree::Type;
 use crate::checks::Checks;
 use crate::diagnostic::Diagnostics;
 use crate::ir::{
-    Address, Base, Builder, Function, FunctionId, Global, Inlining, Intrinsic, Op, Operand, Program,
-    Region, Storage, Terminator, Ty,
+    Address, Base, Builder, Function, FunctionId, Global, Inlining, Intrinsic, Op, Operand,
+    Program, Region, Storage, Terminator, Ty,
 };
 use crate::source::SourceMap;
 use crate::{Options, Package, front};
@@ -66,7 +66,10 @@ const SUBROUTINES: &[(&str, Service)] = services! {
 };
 
 fn find(table: &'static [(&str, Service)], name: &str) -> Option<&'static Service> {
-    table.iter().find(|(names, _)| names.split(' ').any(|it| it == name)).map(|(_, service)| service)
+    table
+        .iter()
+        .find(|(names, _)| names.split(' ').any(|it| it == name))
+        .map(|(_, service)| service)
 }
 
 pub fn function(name: &str) -> Option<&'static Service> {
@@ -79,9 +82,18 @@ pub fn subroutine(name: &str) -> Option<&'static Service> {
 
 /// A program that so far has only the library, and its routines by name. What is never called is
 /// pruned later.
-pub fn load(options: Options, sources: &mut SourceMap) -> Result<(Program, HashMap<String, FunctionId>), Diagnostics> {
-    let package = Package::file("library/fortran.rs", include_str!("../../library/fortran.rs"));
-    let options = Options { debug: false, ..options };
+pub fn load(
+    options: Options,
+    sources: &mut SourceMap,
+) -> Result<(Program, HashMap<String, FunctionId>), Diagnostics> {
+    let package = Package::file(
+        "library/fortran.rs",
+        include_str!("../../library/fortran.rs"),
+    );
+    let options = Options {
+        debug: false,
+        ..options
+    };
     let mut program = front::translate(&package, options, Checks::default(), sources)?;
     let mut routines = HashMap::new();
     for id in program.functions.ids() {
@@ -104,10 +116,25 @@ pub fn load(options: Options, sources: &mut SourceMap) -> Result<(Program, HashM
 fn primitive(name: &str, id: FunctionId, program: &mut Program) -> Option<Function> {
     let (declared, target) = (&program.functions[id], program.target);
     let (index, span) = (target.index_type(), declared.span);
-    let mut ir = Builder::new(Function::new(declared.name.clone(), span, Inlining::Transparent));
-    let parameters = Vec::from_iter(declared.parameters.iter().map(|_| Operand::from(ir.parameter(Ty::I64))));
-    let pointer = parameters.first().and_then(|&address| ir.convert(Ty::I64, index, address).reg());
-    let region = if name.ends_with("_shared") { Region::Shared } else { Region::Unknown };
+    let mut ir = Builder::new(Function::new(
+        declared.name.clone(),
+        span,
+        Inlining::Transparent,
+    ));
+    let parameters = Vec::from_iter(
+        declared
+            .parameters
+            .iter()
+            .map(|_| Operand::from(ir.parameter(Ty::I64))),
+    );
+    let pointer = parameters
+        .first()
+        .and_then(|&address| ir.convert(Ty::I64, index, address).reg());
+    let region = if name.ends_with("_shared") {
+        Region::Shared
+    } else {
+        Region::Unknown
+    };
     let effect = |ir: &mut Builder, intrinsic| {
         ir.effect(intrinsic, pointer.map(Operand::Reg));
         None

@@ -52,7 +52,12 @@ struct Translation<'a> {
     notes: Vec<String>,
 }
 
-pub fn translate(package: &Package, options: Options, checks: Checks, sources: &mut SourceMap) -> Result<Program, Diagnostics> {
+pub fn translate(
+    package: &Package,
+    options: Options,
+    checks: Checks,
+    sources: &mut SourceMap,
+) -> Result<Program, Diagnostics> {
     let first = &package.fortran[0];
     let start = Span::new(sources.add(&first.path, &first.text), 0..0);
     if options.target != Target::Cray {
@@ -60,8 +65,14 @@ pub fn translate(package: &Package, options: Options, checks: Checks, sources: &
     }
     let (mut program, routines) = library::load(options, sources)?;
     let assembly = &mut program.assembly;
-    assembly.files.extend(package.assembly.iter().map(|(path, text)| sources.add(path, text)));
+    assembly.files.extend(
+        package
+            .assembly
+            .iter()
+            .map(|(path, text)| sources.add(path, text)),
+    );
     assembly.take_options(package);
+    assembly.is_library = true;
     let exports = linker::read_modules(assembly, &options.cray_model(), sources)?;
     let mut translation = Translation {
         package,
@@ -72,25 +83,54 @@ pub fn translate(package: &Package, options: Options, checks: Checks, sources: &
     };
     let (texts, main) = translation.read(start, &exports)?;
     let (mut units, directory, claimed) = translation.check(&texts, &exports)?;
-    assembly.unclaimed = package.definitions.iter().map(|it| it.name.clone()).filter(|name| !claimed.contains(&**name)).collect();
-    let Translation { sources, mut errors, mut warnings, notes, .. } = translation;
+    assembly.unclaimed = package
+        .definitions
+        .iter()
+        .map(|it| it.name.clone())
+        .filter(|name| !claimed.contains(&**name))
+        .collect();
+    let Translation {
+        sources,
+        mut errors,
+        mut warnings,
+        notes,
+        ..
+    } = translation;
 
     let reached = directory.reached(main, &units, &exports, &mut errors);
-    let calls = || units.iter().filter(|&(id, _)| reached[id]).flat_map(|(_, unit)| &unit.calls);
+    let calls = || {
+        units
+            .iter()
+            .filter(|&(id, _)| reached[id])
+            .flat_map(|(_, unit)| &unit.calls)
+    };
     calls().for_each(|call| arguments::check(call, &units, &directory, &mut errors, &mut warnings));
     let has_tasks = calls().any(|call| matches!(call.callee, Callee::Task(_)));
     if options.debug {
-        let variables = units.values_mut().flat_map(|unit| unit.variables.values_mut());
-        variables.filter(|it| it.role != Role::Temporary).for_each(|it| it.is_located = true);
+        let variables = units
+            .values_mut()
+            .flat_map(|unit| unit.variables.values_mut());
+        variables
+            .filter(|it| it.role != Role::Temporary)
+            .for_each(|it| it.is_located = true);
         program.debug = Some(DebugInfo {
             index_bits: program.target.index_type().bits(),
             ..DebugInfo::default()
         });
     }
-    let storage = Storage::new(&units, &directory, has_tasks, program.target.memory_words(), &mut errors);
+    let storage = Storage::new(
+        &units,
+        &directory,
+        has_tasks,
+        program.target.memory_words(),
+        &mut errors,
+    );
     errors.into_result()?;
 
-    let exported = exports.imports().filter_map(|name| directory.defined(name)).collect();
+    let exported = exports
+        .imports()
+        .filter_map(|name| directory.defined(name))
+        .collect();
     let checked = lower::Checked {
         units: &units,
         main,
@@ -110,7 +150,9 @@ pub fn translate(package: &Package, options: Options, checks: Checks, sources: &
 
 /// The name of a main program, and its first statement.
 fn main_program(unit: &UnitText) -> Option<(&str, Span)> {
-    let first = unit.iter().find(|it| !matches!(it.kind, Kind::Directive(_)))?;
+    let first = unit
+        .iter()
+        .find(|it| !matches!(it.kind, Kind::Directive(_)))?;
     match &first.kind {
         Kind::Subroutine(_) | Kind::Function(..) | Kind::BlockData => None,
         Kind::Program(name) => Some((&name.text, first.span)),
@@ -120,23 +162,43 @@ fn main_program(unit: &UnitText) -> Option<(&str, Span)> {
 
 impl<'a> Translation<'a> {
     /// The units of the program, and the main one. If there is none, the assembly's start is called.
-    fn read(&mut self, start: Span, exports: &Exports) -> Result<(IdVec<UnitId, UnitText>, UnitId), Diagnostics> {
+    fn read(
+        &mut self,
+        start: Span,
+        exports: &Exports,
+    ) -> Result<(IdVec<UnitId, UnitText>, UnitId), Diagnostics> {
         let mut read = |files: &[Source]| {
-            Reader::new(self.package.includes.as_deref(), self.sources, &mut self.errors, &mut self.warnings).units(files)
+            Reader::new(
+                self.package.includes.as_deref(),
+                self.sources,
+                &mut self.errors,
+                &mut self.warnings,
+            )
+            .units(files)
         };
         let mut files = read(&self.package.fortran);
-        if let Some(entry) = exports.start().filter(|_| files.iter().flatten().all(|unit| main_program(unit).is_none())) {
-            let (path, text) = ("library/main.f".into(), format!("      CALL {entry}\n      END"));
+        if let Some(entry) = exports.start().filter(|_| {
+            files
+                .iter()
+                .flatten()
+                .all(|unit| main_program(unit).is_none())
+        }) {
+            let (path, text) = (
+                "library/main.f".into(),
+                format!("      CALL {entry}\n      END"),
+            );
             files.extend(read(&[Source { path, text }]));
         }
         std::mem::take(&mut self.errors).into_result()?;
         let chosen = self.choose_main(&files, start)?;
-        let has_main = |units: &Vec<UnitText>| units.iter().any(|unit| main_program(unit).is_some());
+        let has_main =
+            |units: &Vec<UnitText>| units.iter().any(|unit| main_program(unit).is_some());
         let (mut texts, mut main) = (IdVec::default(), None);
         for (number, units) in files.into_iter().enumerate() {
             if number != chosen.0 && has_main(&units) {
                 let path = &self.package.fortran[number].path;
-                self.notes.push(format!("{path} is another main program, and is left out"));
+                self.notes
+                    .push(format!("{path} is another main program, and is left out"));
                 continue;
             }
             for (place, unit) in units.into_iter().enumerate() {
@@ -148,41 +210,68 @@ impl<'a> Translation<'a> {
     }
 
     /// The file and the unit of the main program: the only one, the one asked for, or that of `main.f`.
-    fn choose_main(&self, files: &[Vec<UnitText>], start: Span) -> Result<(usize, usize), Diagnostic> {
+    fn choose_main(
+        &self,
+        files: &[Vec<UnitText>],
+        start: Span,
+    ) -> Result<(usize, usize), Diagnostic> {
         let mut mains = Vec::new();
         for (number, units) in files.iter().enumerate() {
-            let found = Vec::from_iter(units.iter().enumerate().filter_map(|(place, unit)| Some(((number, place), main_program(unit)?))));
+            let found = Vec::from_iter(
+                units
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(place, unit)| Some(((number, place), main_program(unit)?))),
+            );
             if let [_, (_, (_, span)), ..] = found[..] {
-                return Err(Diagnostic::new(span, "this begins a second main program").help("is there an `END` too many?"));
+                return Err(Diagnostic::new(span, "this begins a second main program")
+                    .help("is there an `END` too many?"));
             }
             mains.extend(found);
         }
         let asked = &self.package.entry;
         let is_chosen = |&&(_, (name, span)): &&((usize, usize), (&str, Span))| {
-            let stem = Path::new(self.sources.line(span).path).file_stem().unwrap_or_default();
+            let stem = Path::new(self.sources.line(span).path)
+                .file_stem()
+                .unwrap_or_default();
             match asked.is_empty() {
                 true => mains.len() == 1 || stem.eq_ignore_ascii_case("main"),
                 false => name.eq_ignore_ascii_case(asked) || stem.eq_ignore_ascii_case(asked),
             }
         };
-        mains.iter().find(is_chosen).map(|main| main.0).ok_or_else(|| match &mains[..] {
-            _ if !asked.is_empty() => Diagnostic::new(start, format!("there is no main program `{asked}`")),
-            [(_, (first, _)), (_, (_, span)), ..] => {
-                Diagnostic::new(*span, format!("this is a main program, and so is `{first}`")).help("choose one with --main NAME")
-            }
-            _ => Diagnostic::new(start, "there is no main program"),
-        })
+        mains
+            .iter()
+            .find(is_chosen)
+            .map(|main| main.0)
+            .ok_or_else(|| match &mains[..] {
+                _ if !asked.is_empty() => {
+                    Diagnostic::new(start, format!("there is no main program `{asked}`"))
+                }
+                [(_, (first, _)), (_, (_, span)), ..] => Diagnostic::new(
+                    *span,
+                    format!("this is a main program, and so is `{first}`"),
+                )
+                .help("choose one with --main NAME"),
+                _ => Diagnostic::new(start, "there is no main program"),
+            })
     }
 
     /// Gives the names of the definitions that were used too.
-    fn check(&mut self, texts: &IdVec<UnitId, UnitText>, exports: &Exports) -> Result<(IdVec<UnitId, Unit>, Directory, BTreeSet<String>), Diagnostics> {
+    fn check(
+        &mut self,
+        texts: &IdVec<UnitId, UnitText>,
+        exports: &Exports,
+    ) -> Result<(IdVec<UnitId, Unit>, Directory, BTreeSet<String>), Diagnostics> {
         let mut directory = Directory::default();
         for (id, text) in texts.iter() {
             directory.add_unit(id, text, self.sources, &mut self.errors);
         }
         let displaced = directory.add_assembly(exports);
         if !displaced.is_empty() {
-            self.notes.push(format!("entries in CAL displace the Fortran of {}", displaced.join(", ")));
+            self.notes.push(format!(
+                "entries in CAL displace the Fortran of {}",
+                displaced.join(", ")
+            ));
         }
         let mut context = Context {
             directory: &mut directory,

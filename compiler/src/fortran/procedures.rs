@@ -37,9 +37,17 @@ pub struct Directory {
 
 impl Directory {
     /// Enters the entries of a unit.
-    pub fn add_unit(&mut self, id: UnitId, unit: &UnitText, sources: &SourceMap, errors: &mut Diagnostics) {
+    pub fn add_unit(
+        &mut self,
+        id: UnitId,
+        unit: &UnitText,
+        sources: &SourceMap,
+        errors: &mut Diagnostics,
+    ) {
         let headings = unit.iter().filter_map(|statement| match &statement.kind {
-            Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => Some(heading),
+            Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => {
+                Some(heading)
+            }
             _ => None,
         });
         for (entry, heading) in headings.enumerate() {
@@ -47,7 +55,10 @@ impl Directory {
             let procedure = &mut self.procedures[procedure];
             if procedure.body != Body::Missing {
                 let first = sources.line(procedure.name.span);
-                let message = format!("`{}` is already defined at {}:{}", name.text, first.path, first.number);
+                let message = format!(
+                    "`{}` is already defined at {}:{}",
+                    name.text, first.path, first.number
+                );
                 errors.push(Diagnostic::new(name.span, message));
             }
             procedure.body = Body::Fortran(id, entry);
@@ -81,7 +92,12 @@ impl Directory {
     }
 
     pub fn intrinsic(&mut self, name: &Name) -> ProcedureId {
-        Self::enter(&mut self.procedures, &mut self.intrinsics, name, Body::Intrinsic)
+        Self::enter(
+            &mut self.procedures,
+            &mut self.intrinsics,
+            name,
+            Body::Intrinsic,
+        )
     }
 
     fn enter(
@@ -97,7 +113,10 @@ impl Directory {
     /// The Fortran that a procedure in assembly may call, by way of any other assembly.
     pub fn called_from(&self, label: &str, exports: &Exports) -> Vec<ProcedureId> {
         let imports = exports.imports_behind(label);
-        imports.into_iter().filter_map(|name| self.defined(name)).collect()
+        imports
+            .into_iter()
+            .filter_map(|name| self.defined(name))
+            .collect()
     }
 
     /// Which units can run. A missing procedure is an error only in one of those.

@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use super::procedures::{Body, Directory};
 use super::syntax::Name;
-use super::tree::{Argument, Callee, Element, Role, Type, Unit, UnitId, UnitKind, Variable, VariableId};
+use super::tree::{
+    Argument, Callee, Element, Role, Type, Unit, UnitId, UnitKind, Variable, VariableId,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{IdVec, define_ids};
 
@@ -98,10 +100,15 @@ impl Storage {
     pub fn bytes(&self, variable: &Variable) -> Result<i64> {
         let parts = variable.elements().zip(self.element_bytes(variable));
         let bytes = parts.and_then(|(elements, size)| elements.checked_mul(size));
-        bytes.filter(|&bytes| bytes <= self.most_bytes).ok_or_else(|| {
-            let words = self.most_bytes / WORD_BYTES;
-            Diagnostic::new(variable.name.span, format!("this is larger than the {words} words of memory"))
-        })
+        bytes
+            .filter(|&bytes| bytes <= self.most_bytes)
+            .ok_or_else(|| {
+                let words = self.most_bytes / WORD_BYTES;
+                Diagnostic::new(
+                    variable.name.span,
+                    format!("this is larger than the {words} words of memory"),
+                )
+            })
     }
 
     fn offset(&self, unit: &Unit, element: &Element) -> Result<i64> {
@@ -125,7 +132,10 @@ impl Storage {
             for &member in &common.members {
                 let variable = &unit.variables[member];
                 if variable.ty != Type::Character {
-                    end = end.cast_unsigned().next_multiple_of(WORD_BYTES as u64).cast_signed();
+                    end = end
+                        .cast_unsigned()
+                        .next_multiple_of(WORD_BYTES as u64)
+                        .cast_signed();
                 }
                 members.push((member, end));
                 end += self.bytes(variable)?;
@@ -139,16 +149,23 @@ impl Storage {
                 || declared.is_saved
                 || declared.is_located
                 || !links[variable].is_empty();
-            if places[variable].is_some() || !needs_memory || !matches!(declared.role, Role::Local | Role::Temporary) {
+            if places[variable].is_some()
+                || !needs_memory
+                || !matches!(declared.role, Role::Local | Role::Temporary)
+            {
                 continue;
             }
             let area = self.areas.push(Area::new(&declared.name, Some(id), false));
             let members = spread(unit, area, vec![(variable, 0)], &links, &mut places)?;
-            let is_saved = members.iter().any(|&(member, _)| unit.variables[member].is_saved);
+            let is_saved = members
+                .iter()
+                .any(|&(member, _)| unit.variables[member].is_saved);
             self.areas[area].is_private = has_tasks && !is_saved && unit.kind != UnitKind::Program;
             // A number begins a word, wherever the text that overlaps it begins.
             let lowest = members.iter().map(|it| it.1).min().unwrap_or(0);
-            let number = members.iter().find(|it| unit.variables[it.0].ty != Type::Character);
+            let number = members
+                .iter()
+                .find(|it| unit.variables[it.0].ty != Type::Character);
             let padding = number.map_or(0, |it| (lowest - it.1).rem_euclid(WORD_BYTES));
             self.place(id, unit, area, &members, padding - lowest)?;
         }
@@ -160,17 +177,29 @@ impl Storage {
         let area = *entry.or_insert_with(|| self.areas.push(Area::new(name, None, is_task)));
         match self.areas[area].is_private == is_task {
             true => Ok(area),
-            false => Err(Diagnostic::new(name.span, "this block is `TASK COMMON` in only some of the units")),
+            false => Err(Diagnostic::new(
+                name.span,
+                "this block is `TASK COMMON` in only some of the units",
+            )),
         }
     }
 
-    fn place(&mut self, id: UnitId, unit: &Unit, area: AreaId, members: &[(VariableId, i64)], shift: i64) -> Result<()> {
+    fn place(
+        &mut self,
+        id: UnitId,
+        unit: &Unit,
+        area: AreaId,
+        members: &[(VariableId, i64)],
+        shift: i64,
+    ) -> Result<()> {
         for &(member, offset) in members {
             let (variable, offset) = (&unit.variables[member], offset + shift);
             let end = offset + self.bytes(variable)?;
             let fault = match () {
                 () if offset < 0 => "would begin before its common block",
-                () if variable.ty != Type::Character && offset % WORD_BYTES != 0 => "would begin within a word",
+                () if variable.ty != Type::Character && offset % WORD_BYTES != 0 => {
+                    "would begin within a word"
+                }
                 () if end > self.most_bytes => "would end past the end of memory",
                 () => {
                     self.areas[area].bytes = self.areas[area].bytes.max(end);
@@ -178,7 +207,10 @@ impl Storage {
                     continue;
                 }
             };
-            return Err(Diagnostic::new(variable.name.span, format!("`{}` {fault}", variable.name.text)));
+            return Err(Diagnostic::new(
+                variable.name.span,
+                format!("`{}` {fault}", variable.name.text),
+            ));
         }
         Ok(())
     }
@@ -207,12 +239,21 @@ impl Storage {
         for datum in &unit.data {
             let (element, variable) = (&datum.first, &unit.variables[datum.first.variable]);
             let (area, start) = self.homes[id][element.variable].expect("what has data is saved");
-            let (start, size) = (start + self.offset(unit, element)?, self.element_bytes(variable).unwrap_or(0));
+            let (start, size) = (
+                start + self.offset(unit, element)?,
+                self.element_bytes(variable).unwrap_or(0),
+            );
             let area = &mut self.areas[area];
             if area.is_private {
-                return Err(Diagnostic::new(element.span, "`TASK COMMON` cannot have initial values"));
+                return Err(Diagnostic::new(
+                    element.span,
+                    "`TASK COMMON` cannot have initial values",
+                ));
             }
-            if datum.bytes.iter().all(|&byte| byte == 0) && area.initial.is_empty() && variable.ty != Type::Character {
+            if datum.bytes.iter().all(|&byte| byte == 0)
+                && area.initial.is_empty()
+                && variable.ty != Type::Character
+            {
                 continue;
             }
             for place in (0..datum.count).map(|count| start + count * size) {
@@ -254,12 +295,19 @@ fn spread(
         match places[variable].replace((area, offset)) {
             None => {
                 members.push((variable, offset));
-                pending.extend(links[variable].iter().map(|&(other, distance)| (other, offset + distance)));
+                pending.extend(
+                    links[variable]
+                        .iter()
+                        .map(|&(other, distance)| (other, offset + distance)),
+                );
             }
             Some(earlier) if earlier == (area, offset) => {}
             Some(_) => {
                 let name = &unit.variables[variable].name;
-                return Err(Diagnostic::new(name.span, format!("`COMMON` and `EQUIVALENCE` give `{}` two places", name.text)));
+                return Err(Diagnostic::new(
+                    name.span,
+                    format!("`COMMON` and `EQUIVALENCE` give `{}` two places", name.text),
+                ));
             }
         }
     }
@@ -270,9 +318,16 @@ fn spread(
 fn passes_doubles_as_singles(units: &IdVec<UnitId, Unit>, directory: &Directory) -> bool {
     let mut calls = units.values().flat_map(|unit| &unit.calls);
     calls.any(|call| {
-        let Callee::Procedure(id) = call.callee else { return false };
-        let Body::Fortran(callee, entry) = directory.procedures[id].body else { return false };
-        let dummies = units[callee].entries[entry].dummies.iter().map(|&it| &units[callee].variables[it]);
+        let Callee::Procedure(id) = call.callee else {
+            return false;
+        };
+        let Body::Fortran(callee, entry) = directory.procedures[id].body else {
+            return false;
+        };
+        let dummies = units[callee].entries[entry]
+            .dummies
+            .iter()
+            .map(|&it| &units[callee].variables[it]);
         call.arguments.iter().zip(dummies).any(|(argument, dummy)| {
             matches!(argument, Argument::Reference(value) if value.ty == Type::Double)
                 && dummy.ty != Type::Double

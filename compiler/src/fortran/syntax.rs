@@ -190,7 +190,10 @@ pub enum Declaration {
     /// With any values between slashes.
     Type(TypeSpec, Vec<Declarator>, Vec<DataSet>),
     Dimension(Vec<Declarator>),
-    Common { is_task: bool, lists: Vec<CommonList> },
+    Common {
+        is_task: bool,
+        lists: Vec<CommonList>,
+    },
     Equivalence(Vec<Vec<Designator>>),
     Parameter(Vec<(Name, Expr)>),
     External(Vec<Name>),

@@ -351,7 +351,10 @@ impl Expr {
         let (parts, others) = (self.parts(), other.parts());
         are_alike
             && (self.ty, parts.len()) == (other.ty, others.len())
-            && parts.iter().zip(others).all(|(one, another)| one.is_same(another))
+            && parts
+                .iter()
+                .zip(others)
+                .all(|(one, another)| one.is_same(another))
     }
 }
 

@@ -49,6 +49,10 @@ impl World {
             }
             Intrinsic::Acquire(number) => self.semaphores |= 1 << number,
             Intrinsic::Release(number) => self.semaphores &= !(1 << number),
+            Intrinsic::Request | Intrinsic::SwitchTask => {
+                return fault("the interpreter has no front end and no tasks");
+            }
+            Intrinsic::OrderVectors | Intrinsic::Synchronise => {}
             Intrinsic::Append | Intrinsic::SetCursor | Intrinsic::Cursor => {
                 unreachable!("only the Nova's back end makes {intrinsic:?}")
             }

@@ -1,8 +1,8 @@
 //! Writing a function's IR, one instruction after another.
 
 use super::{
-    Address, BinaryOp, Block, BlockId, Check, Condition, Function, FunctionId, Inst, Intrinsic, Op, Operand, Reg, Region,
-    Terminator, Trap, Ty, UnaryOp,
+    Address, BinaryOp, Block, BlockId, Check, Condition, Function, FunctionId, Inst, Intrinsic, Op,
+    Operand, Reg, Region, Terminator, Trap, Ty, UnaryOp,
 };
 use crate::source::Span;
 
@@ -167,24 +167,39 @@ impl Builder {
     }
 
     pub fn load(&mut self, ty: Ty, address: Address, region: Region) -> Reg {
-        self.define(ty, |to| Op::Load { to, address, region })
+        self.define(ty, |to| Op::Load {
+            to,
+            address,
+            region,
+        })
     }
 
     /// An intrinsic that has no result.
     pub fn effect(&mut self, intrinsic: Intrinsic, argument: Option<Operand>) {
-        self.emit(Op::Intrinsic { intrinsic, argument, result: None });
+        self.emit(Op::Intrinsic {
+            intrinsic,
+            argument,
+            result: None,
+        });
     }
 
     pub fn call(&mut self, callee: FunctionId, arguments: Vec<Operand>, types: &[Ty]) -> Vec<Reg> {
         let results = Vec::from_iter(types.iter().map(|&ty| self.register(ty)));
-        self.emit(Op::Call { callee, arguments, results: results.clone() });
+        self.emit(Op::Call {
+            callee,
+            arguments,
+            results: results.clone(),
+        });
         results
     }
 
     /// Has the last operation put its result in `to` instead, which spares a vector's copy.
     pub fn retarget(&mut self, to: Reg) {
         let last = self.function.blocks[self.current].instructions.last_mut();
-        *last.expect("there has been an operation").op.definitions_mut()[0] = to;
+        *last
+            .expect("there has been an operation")
+            .op
+            .definitions_mut()[0] = to;
     }
 
     /// Ends the current block, and goes on writing in `next`.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use sim_core::{Definition, Includes};
 
-use super::{Builder, Function, GlobalId, IdVec, Inlining, Op, Operand, Terminator, Ty, define_ids};
+use super::{
+    Builder, Function, GlobalId, IdVec, Inlining, Op, Operand, Terminator, Ty, define_ids,
+};
 use crate::Package;
 use crate::line_table::IntermediateRegister;
 use crate::source::{FileId, Span};
@@ -24,8 +26,10 @@ pub struct Assembly {
     /// The names of those that the front end had no use for, and so some module must have.
     pub unclaimed: Vec<String>,
     pub includes: Option<Arc<dyn Includes>>,
-    /// For the Cray, the modules of the files, once they have been read.
-    pub modules: Option<Vec<sim_cray::Module>>,
+    /// For the Cray, the modules of the files.
+    pub modules: Vec<CalModule>,
+    /// Whether a module that is never called may be left out.
+    pub is_library: bool,
     /// The storage that assembly or another task may use at any call, by the name of its common block.
     pub commons: BTreeMap<String, GlobalId>,
     /// The name of the function that stands behind each name that assembly may call.
@@ -34,6 +38,12 @@ pub struct Assembly {
     pub presets: Vec<(u32, String)>,
     /// The registers that are the assembly's own, besides those that it names.
     pub reserved: Vec<IntermediateRegister>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CalModule {
+    pub file: FileId,
+    pub code: sim_cray::Module,
 }
 
 /// A routine in assembly. It may read and write whatever a pointer can reach.

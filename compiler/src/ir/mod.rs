@@ -18,7 +18,7 @@ mod vector;
 
 pub use builder::{Builder, Test};
 pub use display::FunctionNames;
-pub use external::{Assembly, External, ExternalId};
+pub use external::{Assembly, CalModule, External, ExternalId};
 pub use float::{Arithmetic, FLOAT, FloatOp};
 pub(crate) use id::define_ids;
 pub use id::{BlockId, FunctionId, GlobalId, Id, IdVec, ProbeId, Reg, SlotId};

@@ -1,4 +1,4 @@
-//! Assembles the hand-written modules of a program, and finds the routines that it calls.
+//! Links the hand-written modules of a program with its compiled code.
 //!
 //! The modules go below the compiled code, so their addresses are known before a back end starts.
 //! Each is assembled by itself, and so keeps its own names and line numbers. The back end's text
@@ -10,109 +10,92 @@ mod nova;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sim_core::Definition;
-
+pub use self::cray::{Exports, Layout, read_modules};
+pub use self::nova::Linked;
 use crate::backend::{printable, source_line};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::ir::{External, ExternalId, IdVec, Program};
-use crate::line_table::{IntermediateRegister, Label, LineEntry};
+use crate::ir::{External, Program};
+use crate::line_table::{Label, LineEntry};
 use crate::output::{Compiled, Symbol, SymbolKind};
-use crate::source::{FileId, SourceMap, Span};
+use crate::source::{SourceMap, Span};
 use crate::target::Target;
 
-/// One assembled file.
-struct Module {
-    file: FileId,
+/// One assembled module.
+pub struct Module {
+    /// Where it begins.
+    span: Span,
     /// Statements that make its words, and define no name.
     text: String,
     labels: BTreeMap<String, Label>,
-    /// The entries of its line table, so far without their source lines.
-    entries: Vec<LineEntry>,
+    /// The entries of its line table, each with the line that it has yet to be given.
+    entries: Vec<(Span, LineEntry)>,
     /// The code address after its last instruction.
     code_end: u32,
 }
 
-/// The modules of a program, in place.
-#[derive(Default)]
-pub struct Linked {
+/// A routine in assembly that others call.
+struct Routine {
+    name: String,
+    label: String,
+    address: u32,
+}
+
+impl Module {
+    /// Its file's name, and statements that make its words.
+    pub fn text(&self, sources: &SourceMap) -> (String, &str) {
+        let name = sources.line(self.span).file_name();
+        (printable(&name), self.text.trim_end())
+    }
+
+    /// Adds its lines, labels and routines to the debug information.
+    fn describe(self, routines: &[Routine], compiled: &mut Compiled, sources: &SourceMap) {
+        let first = self.entries.iter().map(|(_, entry)| entry.address).min();
+        let code = first.unwrap_or(self.code_end)..self.code_end;
+        let starts = || routines.iter().map(|routine| routine.address);
+        for routine in routines.iter().filter(|it| code.contains(&it.address)) {
+            let next = starts().filter(|&at| at > routine.address).min();
+            compiled.symbols.push(Symbol {
+                kind: SymbolKind::Routine,
+                name: routine.name.clone(),
+                label: routine.label.clone(),
+                address: routine.address,
+                length: next.unwrap_or(u32::MAX).min(code.end) - routine.address,
+            });
+        }
+        for (line, mut entry) in self.entries {
+            entry.source = Some(Arc::new(source_line(line, sources)));
+            compiled.lines.entries.push(entry);
+        }
+        for (name, label) in self.labels {
+            compiled.lines.labels.entry(name).or_insert(label);
+        }
+    }
+}
+
+/// Adds the modules to the debug information, ahead of the compiled code.
+fn describe(
     modules: Vec<Module>,
-    /// The code address of each routine.
-    pub addresses: IdVec<ExternalId, u32>,
-    /// The first word above the modules, if there are any.
-    pub end: Option<u32>,
-    /// Nova: the first word of page zero that the modules leave free, if there are any.
-    pub page_zero_end: Option<u32>,
-    /// Nova: the line and address of each `HALT`.
-    pub halts: Vec<(Span, u32)>,
-    /// Cray: the B and T registers that the modules may change.
-    pub changed_registers: Vec<IntermediateRegister>,
-}
-
-pub fn link(
-    program: &Program,
-    cray: &sim_cray::Model,
+    mut routines: Vec<Routine>,
+    compiled: &mut Compiled,
     sources: &SourceMap,
-) -> Result<Linked, Diagnostics> {
-    let (assembly, mut linked) = (&program.assembly, Linked::default());
-    let mut errors = Diagnostics::default();
-    for &file in &assembly.files {
-        let source = Source {
-            file,
-            sources,
-            definitions: &assembly.definitions,
-        };
-        let module = match program.target.family {
-            Target::Nova => nova::assemble(source, &mut linked),
-            Target::Cray => cray::assemble(source, cray, &mut linked),
-        };
-        match module {
-            Ok(module) => linked.modules.push(module),
-            Err(found) => errors.extend(found),
-        }
+) {
+    routines.sort_by_key(|routine| routine.address);
+    routines.dedup_by_key(|routine| routine.address);
+    let own = std::mem::take(&mut compiled.symbols);
+    for module in modules {
+        module.describe(&routines, compiled, sources);
     }
-    if errors.len() > 0 {
-        return Err(errors);
-    }
-    for routine in assembly.routines.values() {
-        errors.recover(check_parameters(routine, program.target.family));
-        let address = errors.recover(linked.find(routine, sources));
-        linked.addresses.push(address.unwrap_or(0));
-    }
-    for name in &assembly.unclaimed {
-        if linked.defining(name).next().is_none() {
-            let main = program.functions[program.entry].span;
-            let error = Diagnostic::new(main, format!("there is no constant `{name}` to set"));
-            errors.push(error.help("name a `const` of the program, or a symbol of its assembly"));
-        }
-    }
-    if errors.len() > 0 {
-        Err(errors)
-    } else {
-        Ok(linked)
-    }
+    compiled.symbols.extend(own);
+    compiled.lines.entries.sort_by_key(|entry| entry.address);
 }
 
-/// What an assembler is given.
-#[derive(Clone, Copy)]
-struct Source<'a> {
-    file: FileId,
-    sources: &'a SourceMap,
-    definitions: &'a [Definition],
-}
-
-impl<'a> Source<'a> {
-    fn text(self) -> &'a str {
-        self.sources.text(self.file)
-    }
-
-    fn line(self, number: usize) -> Span {
-        self.sources.span_of_line(self.file, number)
-    }
-
-    fn errors(self, causes: impl Iterator<Item = (usize, String)>) -> Diagnostics {
-        let mut errors = Diagnostics::default();
-        causes.for_each(|(line, cause)| errors.push(Diagnostic::new(self.line(line), cause)));
-        errors
+impl Routine {
+    fn new(external: &External, address: u32) -> Self {
+        Self {
+            name: external.name.clone(),
+            label: external.label.to_ascii_uppercase(),
+            address,
+        }
     }
 }
 
@@ -131,83 +114,41 @@ fn check_parameters(routine: &External, target: Target) -> Result<()> {
         .help("pass a reference to a struct that has the rest"))
 }
 
-impl Linked {
-    /// The modules that have this name, in either case, with its value in each.
-    fn defining(&self, name: &str) -> impl Iterator<Item = (&Module, Label)> {
-        let name = name.to_ascii_uppercase();
-        (self.modules.iter()).filter_map(move |module| Some((module, *module.labels.get(&name)?)))
-    }
-
-    fn find(&self, routine: &External, sources: &SourceMap) -> Result<u32> {
-        let label = routine.label.to_ascii_uppercase();
-        let error = |message: String| Diagnostic::new(routine.span, message);
-        let path = |module: &Module| sources.line(Span::new(module.file, 0..0)).path;
-        match self.defining(&label).collect::<Vec<_>>()[..] {
-            [] => Err(error(format!("no assembly defines `{label}`")).help(
-                "give its file after the program's, or add `global_asm!(include_str!(\"FILE\"));`",
-            )),
-            [(module, value)] => {
-                let address = match value {
-                    Label::Code(address) => Some(address),
-                    // Period CAL puts its labels on `BSS 0`, which makes them words.
-                    Label::Data(word) => word.checked_mul(4),
-                    Label::Number(_) => None,
-                };
-                let is_code = |&at: &u32| module.entries.iter().any(|entry| entry.address == at);
-                address.filter(is_code).ok_or_else(|| {
-                    error(format!(
-                        "`{label}` in {} is not an instruction's label",
-                        path(module)
-                    ))
-                })
-            }
-            [(one, _), (other, _), ..] => {
-                let (one, other) = (path(one), path(other));
-                Err(error(format!(
-                    "`{label}` is defined in both {one} and {other}"
-                )))
-            }
+/// The address of a routine, given the place of each module that has its label, with the address of
+/// the instruction that the label marks there.
+fn only_definition(
+    routine: &External,
+    found: &[(Span, Option<u32>)],
+    sources: &SourceMap,
+) -> Result<u32> {
+    let label = routine.label.to_ascii_uppercase();
+    let error = |message: String| Diagnostic::new(routine.span, message);
+    let path = |module: Span| sources.line(module).path;
+    match *found {
+        [] => Err(error(format!("no assembly defines `{label}`")).help(
+            "give its file after the program's, or add `global_asm!(include_str!(\"FILE\"));`",
+        )),
+        [(module, address)] => address.ok_or_else(|| {
+            let path = path(module);
+            error(format!("`{label}` in {path} is not an instruction's label"))
+        }),
+        [(one, _), (other, _), ..] => {
+            let (one, other) = (path(one), path(other));
+            Err(error(format!(
+                "`{label}` is defined in both {one} and {other}"
+            )))
         }
     }
+}
 
-    /// For each module, its file's name, and statements that make its words.
-    pub fn texts<'a>(&'a self, sources: &'a SourceMap) -> impl Iterator<Item = (String, &'a str)> {
-        self.modules.iter().map(|module| {
-            let name = sources.line(Span::new(module.file, 0..0)).file_name();
-            (printable(&name), module.text.trim_end())
-        })
-    }
-
-    /// Adds the modules' lines, labels and routines to the debug information.
-    pub fn describe(self, compiled: &mut Compiled, program: &Program, sources: &SourceMap) {
-        let mut routines: Vec<_> = (program.assembly.routines.iter())
-            .map(|(id, routine)| (self.addresses[id], routine))
-            .collect();
-        routines.sort_by_key(|&(address, _)| address);
-        let mut symbols = Vec::new();
-        for module in self.modules {
-            let first = module.entries.iter().map(|entry| entry.address).min();
-            let code = first.unwrap_or(module.code_end)..module.code_end;
-            for &(address, routine) in routines.iter().filter(|(at, _)| code.contains(at)) {
-                let next = routines.iter().map(|&(at, _)| at).find(|&at| at > address);
-                symbols.push(Symbol {
-                    kind: SymbolKind::Routine,
-                    name: routine.name.clone(),
-                    label: routine.label.to_ascii_uppercase(),
-                    address,
-                    length: next.unwrap_or(u32::MAX).min(code.end) - address,
-                });
-            }
-            for mut entry in module.entries {
-                let line = sources.span_of_line(module.file, entry.assembly_line);
-                entry.source = Some(Arc::new(source_line(line, sources)));
-                compiled.lines.entries.push(entry);
-            }
-            for (name, label) in module.labels {
-                compiled.lines.labels.entry(name).or_insert(label);
-            }
-        }
-        compiled.lines.entries.sort_by_key(|entry| entry.address);
-        compiled.symbols.splice(0..0, symbols);
+/// Each definition that the front end had no use for must be of a symbol that some module has.
+fn check_definitions(program: &Program, has: impl Fn(&str) -> bool, errors: &mut Diagnostics) {
+    let unclaimed = program.assembly.unclaimed.iter();
+    for name in unclaimed.filter(|name| !has(&name.to_ascii_uppercase())) {
+        let main = program.functions[program.entry].span;
+        let error = Diagnostic::new(main, format!("there is no constant `{name}` to set"));
+        errors.push(
+            error.help("name a `const` or `PARAMETER` of the program, or a symbol of its assembly"),
+        );
     }
 }

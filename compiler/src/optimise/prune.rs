@@ -48,7 +48,9 @@ pub fn functions(program: &mut Program) {
     for op in functions.flat_map(Function::operations_mut) {
         match op {
             Op::Call { callee, .. } => *callee = renumber(*callee),
-            Op::CallExternal { callbacks, .. } => callbacks.iter_mut().for_each(|it| *it = renumber(*it)),
+            Op::CallExternal { callbacks, .. } => {
+                callbacks.iter_mut().for_each(|it| *it = renumber(*it))
+            }
             _ => {}
         }
     }

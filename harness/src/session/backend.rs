@@ -41,6 +41,7 @@ impl Backend {
                 let image = sim_cray::Image::from_bytes(&rom.image).map_err(|e| damaged(&e))?;
                 let cray = sim_cray::Machine::new(model.clone(), config.cpus());
                 let mut cray = cray.map_err(|e| unsuited(&e))?;
+                cray.set_front_end(Box::new(crate::program::Station::new(None)));
                 cray.load(&image).map_err(|e| unsuited(&e))?;
                 Self::Simulated(Box::new(cray), rom)
             }

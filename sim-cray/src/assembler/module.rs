@@ -98,6 +98,11 @@ impl Module {
         self.object.site().place()
     }
 
+    /// Whether its file includes the one at `path`.
+    pub fn includes(&self, path: &str) -> bool {
+        self.object.sources.iter().skip(1).any(|it| it.path == path)
+    }
+
     /// The names that it offers, each with its `ENTRY`.
     pub fn entries(&self) -> Vec<Named> {
         let entries = self.object.entries().iter();

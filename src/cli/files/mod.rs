@@ -46,7 +46,7 @@ pub fn check_outputs(inputs: &[&Path], outputs: &[&Path]) -> Outcome {
 }
 
 /// Leave to replace any file.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct OverwriteArgs {
     /// Replace a file even if it is not this command's own earlier output
     #[arg(long, help_heading = "Output")]

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use clap::ArgGroup;
 use ironmate::Family;
 use ironmate::fields::run_fields;
-use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start};
+use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start, UnkeptFile};
 use ironmate::report::{grouped, seconds};
 use ironmate::sweep::Point;
 use serde_json::json;
@@ -30,7 +30,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("program").required(true).args(["file", "boot"]))]
 pub struct Args {
-    /// Guest Rust (.rs), assembly (.sr, .cal), a Nova tape or a Cray image. Assembly is linked with Rust
+    /// Guest Rust (.rs), Fortran (.f), assembly (.sr, .cal, .s), a Nova tape or a Cray image. Several files, or a folder's, are linked
     file: Vec<PathBuf>,
     /// Start a self-loading tape with the Nova's PROGRAM LOAD switch
     #[arg(long, value_name = "TAPE", conflicts_with = "constants")]
@@ -121,6 +121,11 @@ pub fn run(args: &Args) -> Outcome {
         Some(punch) => punch.write(&run.punched)?,
         None => {}
     }
+    for UnkeptFile { name, size } in &run.unkept {
+        warn(&format_args!(
+            "note: {name:?} ({size} bytes) was not kept; --files FOLDER gives files a place"
+        ));
+    }
     let backtrace = program.backtrace(&setup, &run, keyboard.typed());
     match (args.conclude(&run, &keyboard), backtrace) {
         (Err(Failure::Guest(fault)), Some(backtrace)) => Err(Failure::Guest(match backtrace {
@@ -135,7 +140,14 @@ impl Args {
     fn program(&self, point: &Point) -> Result<Program, Failure> {
         let loader = self.load.loader(self.machine.machine.as_ref())?;
         match (&self.file[..], &self.boot) {
-            ([first, rest @ ..], _) => Files::read(first, rest)?.load(&loader, point),
+            ([first, rest @ ..], _) => {
+                let files = Files::read(first, rest)?;
+                let program = files.load(&loader, point)?;
+                self.load
+                    .link()
+                    .announce(&program, &files, &self.overwrite)?;
+                Ok(program)
+            }
             (_, tape) => {
                 let tape = tape.as_ref().expect("clap requires one of them");
                 Ok(loader.load_for_boot(&tape.display().to_string(), &load::read(tape)?)?)
@@ -165,6 +177,7 @@ impl Args {
         setup.switches = self.switches;
         setup.baud = self.baud;
         setup.reader = self.reader.as_deref().map(load::read).transpose()?;
+        setup.files = self.load.link().store()?;
         Ok(setup)
     }
 
@@ -220,6 +233,7 @@ impl Args {
             (Ending::EndOfInput, _) => "end of input while the guest waits for a key".to_owned(),
             (_, Some(result)) => format!("main returned {result}"),
             (Ending::Halted { at: Some(halt) }, _) => format!("halted at {halt}"),
+            _ if let Some(text) = &run.stop_text => format!("STOP {text}"),
             _ => "exited".to_owned(),
         };
         let verdict = if self.check { "; no fault found" } else { "" };

@@ -62,7 +62,14 @@ pub fn run(args: &Args, sweep: &Sweep, start: Instant) -> Outcome {
         Ok::<_, Failure>(point.measure(&program, &args.setup(&program, point)?, routine)?)
     };
     let points = sweep.points();
-    let model = args.machine.model_for(&files.load(&loader, &points[0])?);
+    if args.load.link().files.is_some() && points.len() > 1 {
+        return Err(Failure::usage(
+            "the runs of a sweep cannot share the folder of --files",
+        ));
+    }
+    let first = files.load(&loader, &points[0])?;
+    args.load.link().announce(&first, &files, &args.overwrite)?;
+    let model = args.machine.model_for(&first);
     let title = sweep.title(&files.name, routine, model, args.cpus)?;
     let measurements =
         (args.sweep.jobs).run(points.len(), |batch| batch.map(points.iter(), measure))?;

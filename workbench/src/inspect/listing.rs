@@ -1,10 +1,11 @@
 //! A line table for hand-written assembly. The compiler supplies its own.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use ironmate_compiler::{Label, LineEntry, LineTable};
+use ironmate_compiler::{Label, LineEntry, LineTable, SourceLine};
 use itertools::Itertools;
-use sim_core::Code;
+use sim_core::{Code, Source};
 
 use crate::Family;
 use crate::isa::Isa;
@@ -12,14 +13,14 @@ use crate::program::AssemblySource;
 
 /// The table is empty if the text does not assemble.
 pub(super) fn line_table(isa: Isa, source: &AssemblySource) -> LineTable {
-    let lines: Vec<&str> = source.text.lines().collect();
-    let (instructions, labels) = match isa.family {
-        Family::Nova => assemble_nova(source, &lines),
+    let (instructions, labels, files) = match isa.family {
+        Family::Nova => assemble_nova(source),
         Family::Cray => assemble_cray(source),
     }
     .unwrap_or_default();
-    let entry = |(assembly_line, address, code): Instruction| {
-        let written = lines.get(assembly_line - 1)?;
+    let lines = Vec::from_iter(files.iter().map(|file| Vec::from_iter(file.text.lines())));
+    let entry = |(file, assembly_line, address, code): Instruction| {
+        let written = lines[file].get(assembly_line - 1)?;
         let (text, remark) = match isa.family {
             Family::Nova => split_nova(written),
             Family::Cray => split_cal(written, &isa.disassemble(address, code)),
@@ -30,6 +31,14 @@ pub(super) fn line_table(isa: Isa, source: &AssemblySource) -> LineTable {
             text: text.into(),
             remark: remark.trim().into(),
             assembly_line,
+            // A line's number alone would not say where it is.
+            source: (files.len() > 1).then(|| {
+                Arc::new(SourceLine::new(
+                    &files[file].path,
+                    assembly_line,
+                    written.trim(),
+                ))
+            }),
             ..LineEntry::default()
         };
         Some((address, entry))
@@ -43,20 +52,20 @@ pub(super) fn line_table(isa: Isa, source: &AssemblySource) -> LineTable {
     }
 }
 
-/// A line's number, and the address and code of its one instruction.
-type Instruction = (usize, u32, Code);
-type Assembled = (Vec<Instruction>, BTreeMap<String, Label>);
+/// A line's file and number, and the address and code of its one instruction.
+type Instruction = (usize, usize, u32, Code);
+type Assembled = (Vec<Instruction>, BTreeMap<String, Label>, Vec<Source>);
 
-fn assemble_nova(source: &AssemblySource, lines: &[&str]) -> Option<Assembled> {
+fn assemble_nova(source: &AssemblySource) -> Option<Assembled> {
     let assembly = source.nova()?;
     let instructions = assembly.listing().iter().filter_map(|line| {
         let [word] = line.words[..] else { return None };
-        Some((line.line, line.address.value().into(), [word, 0, 0]))
+        Some((0, line.line, line.address.value().into(), [word, 0, 0]))
     });
     let mut labels: BTreeMap<_, _> = (assembly.symbols().iter())
         .map(|(name, &value)| (name.clone(), Label::Number(value.into())))
         .collect();
-    for line in lines {
+    for line in source.files[0].text.lines() {
         let code = line.split(';').next().unwrap_or_default();
         for label in code.rsplit(':').skip(1).map(str::trim) {
             if let Some(value) = assembly.symbol(label) {
@@ -64,17 +73,21 @@ fn assemble_nova(source: &AssemblySource, lines: &[&str]) -> Option<Assembled> {
             }
         }
     }
-    Some((instructions.collect(), labels))
+    Some((instructions.collect(), labels, source.files.clone()))
 }
 
 fn assemble_cray(source: &AssemblySource) -> Option<Assembled> {
     let assembly = source.cray()?;
     let instructions = assembly.listing().iter().filter_map(|line| {
         let code = std::array::from_fn(|n| line.parcels.get(n).copied().unwrap_or(0));
-        Some((line.line, line.address?.get(), code))
+        Some((line.source, line.line, line.address?.get(), code))
     });
     let labels = (assembly.symbols().iter()).map(|(name, &symbol)| (name.clone(), symbol.into()));
-    Some((instructions.collect(), labels.collect()))
+    Some((
+        instructions.collect(),
+        labels.collect(),
+        assembly.sources().to_vec(),
+    ))
 }
 
 fn split_nova(line: &str) -> (String, &str) {

@@ -31,10 +31,13 @@ pub enum NoBacktrace {
     /// The fault depends on time, or on where things are in memory.
     #[error("the fault does not recur in a debug build; use `ironmate debug --optimise`")]
     Unrepeatable,
+    /// To run it again would change its files again.
+    #[error("the run may have changed its files, and so is not repeated; use `ironmate debug`")]
+    HasFiles,
 }
 
 impl Program {
-    /// The calls that were active, a line for each, if a run of guest Rust with these `keys` has
+    /// The calls that were active, a line for each, if a run of compiled code with these `keys` has
     /// ended in a fault.
     pub fn backtrace(
         &self,
@@ -48,6 +51,9 @@ impl Program {
         };
         if usage.instructions > LONGEST_RUN {
             return Some(Err(NoBacktrace::TooLong));
+        }
+        if setup.files.is_some() {
+            return Some(Err(NoBacktrace::HasFiles));
         }
         let again = self.debug_build().ok_or(NoBacktrace::NoBuild);
         Some(again.and_then(|again| {

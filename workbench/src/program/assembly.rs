@@ -1,6 +1,8 @@
 //! Assembly source: assembling it, and finding the line of an address.
 
-use sim_core::Definition;
+use std::sync::Arc;
+
+use sim_core::{Definition, Includes, Source};
 use sim_nova::NameMatching;
 
 use super::{Code, Loader, ProgramError, Result, SourceErrors};
@@ -12,7 +14,9 @@ const MAX_NOVA_SOURCE_BYTES: usize = 16 << 20;
 /// Assembly text, with the symbols that it is given and the Cray that it may be for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AssemblySource {
-    pub text: String,
+    /// Only CAL may have more than one.
+    pub files: Vec<Source>,
+    pub includes: Option<Arc<dyn Includes>>,
     pub definitions: Vec<Definition>,
     pub cray: sim_cray::Model,
 }
@@ -26,7 +30,7 @@ impl AssemblySource {
             definitions: self.definitions.clone(),
             ..matching.into()
         };
-        sim_nova::assemble_with(&self.text, options)
+        sim_nova::assemble_with(&self.files[0].text, options)
     }
 
     fn for_cray(&self) -> std::result::Result<sim_cray::Assembly, sim_cray::AssemblyError> {
@@ -34,8 +38,28 @@ impl AssemblySource {
             definitions: self.definitions.clone(),
             model: self.cray.clone(),
             origin: None,
+            includes: self.includes.clone(),
         };
-        sim_cray::assemble_with(&self.text, &options)
+        let read = Vec::from_iter(
+            self.files
+                .iter()
+                .map(|file| sim_cray::modules(file, &options)),
+        );
+        // A folder's files may well be there only to be included.
+        let is_included = |file: &Source| {
+            let mut modules = read.iter().flatten().flatten();
+            modules.any(|module| module.includes(&file.path))
+        };
+        let mut modules = Vec::new();
+        for (_, found) in self
+            .files
+            .iter()
+            .zip(&read)
+            .filter(|(file, _)| !is_included(file))
+        {
+            modules.extend(found.clone()?);
+        }
+        sim_cray::link(&modules, &options)
     }
 
     /// Assembles a Nova source that has been accepted before. The looser matching of names gives
@@ -49,15 +73,19 @@ impl AssemblySource {
         self.for_cray().ok()
     }
 
-    /// The line that put an instruction at `address`: a word on the Nova, and a parcel on the Cray.
-    pub(super) fn line_at(&self, family: Family, address: u32) -> Option<usize> {
+    /// The file and line that put an instruction at `address`: a word on the Nova, and a parcel on
+    /// the Cray.
+    pub(super) fn line_at(&self, family: Family, address: u32) -> Option<(String, usize)> {
         match family {
             Family::Nova => (self.nova()?.listing().iter())
                 .find(|line| u32::from(line.address.value()) == address)
-                .map(|line| line.line),
-            Family::Cray => (self.cray()?.listing().iter())
-                .find(|line| line.address.is_some_and(|at| at.get() == address))
-                .map(|line| line.line),
+                .map(|line| (self.files[0].path.clone(), line.line)),
+            Family::Cray => {
+                let assembly = self.cray()?;
+                (assembly.listing().iter())
+                    .find(|line| line.address.is_some_and(|at| at.get() == address))
+                    .map(|line| (assembly.sources()[line.source].path.clone(), line.line))
+            }
         }
     }
 }
@@ -70,7 +98,6 @@ pub(super) fn assemble(
 ) -> Result<Code> {
     let refusal = |errors, is_truncated| {
         ProgramError::Source(SourceErrors {
-            name: name.to_owned(),
             errors,
             is_truncated,
         })
@@ -81,7 +108,7 @@ pub(super) fn assemble(
     };
     let unused = |has: &dyn Fn(&str) -> bool| source.definitions.iter().find(|it| !has(&it.name));
     let (unused, code) = match family {
-        Family::Nova if source.text.len() > MAX_NOVA_SOURCE_BYTES => {
+        Family::Nova if source.files[0].text.len() > MAX_NOVA_SOURCE_BYTES => {
             let most = MAX_NOVA_SOURCE_BYTES >> 20;
             let cause = format!("the source is larger than {most} MiB");
             Err(ProgramError::in_file(name, cause))
@@ -94,7 +121,10 @@ pub(super) fn assemble(
                 )
             })
             .map_err(|error| {
-                let errors = error.diagnostics().iter().map(nova_error);
+                let errors = error
+                    .diagnostics()
+                    .iter()
+                    .map(|one| (name.to_owned(), one.line(), nova_cause(one)));
                 refusal(errors.collect(), error.is_truncated())
             }),
         Family::Cray => (source.for_cray())
@@ -105,7 +135,13 @@ pub(super) fn assemble(
                 )
             })
             .map_err(|error| {
-                let errors = (error.diagnostics().iter()).map(|one| (one.line(), one.to_string()));
+                let errors = (error.diagnostics().iter()).map(|one| {
+                    (
+                        one.path().unwrap_or(name).to_owned(),
+                        one.line(),
+                        one.to_string(),
+                    )
+                });
                 refusal(errors.collect(), error.is_truncated())
             }),
     }?;
@@ -124,10 +160,10 @@ pub(super) fn assemble(
     Ok(code)
 }
 
-fn nova_error(error: &sim_nova::Diagnostic) -> (usize, String) {
+fn nova_cause(error: &sim_nova::Diagnostic) -> String {
     let advice = match error.cause.is_five_character_match() {
         true => "; period source may need --five-char-names",
         false => "",
     };
-    (error.line(), format!("{error}{advice}"))
+    format!("{error}{advice}")
 }

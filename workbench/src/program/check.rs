@@ -8,7 +8,7 @@ use ironmate_compiler::{Ending as Interpreted, Options, Target, interpret};
 use super::error::located;
 use super::keyboard::Lack;
 use super::run::print;
-use super::{Ending, Keyboard, Program, Result, Run, Setup};
+use super::{Ending, Format, Keyboard, Program, Result, Run, Setup};
 
 const USUAL_STEPS: u64 = 1_000_000_000;
 
@@ -25,7 +25,10 @@ impl Program {
         keyboard: &mut Keyboard,
         paper: &mut impl Write,
     ) -> Result<Run> {
-        let rust = self.rust.as_ref();
+        let rust = self
+            .compiled
+            .as_ref()
+            .filter(|_| self.format == Format::Rust);
         let rust = rust.ok_or_else(|| self.error("only guest Rust can be checked"))?;
         if rust.calls_assembly {
             return Err(self
@@ -66,6 +69,8 @@ impl Program {
             usage: None,
             registers: Vec::new(),
             punched: Vec::new(),
+            stop_text: None,
+            unkept: Vec::new(),
         })
     }
 

@@ -23,7 +23,7 @@ pub enum ProgramError {
     /// A source does not assemble.
     #[error("{0}")]
     Source(SourceErrors),
-    /// Guest Rust does not compile.
+    /// Guest Rust or Fortran does not compile.
     #[error("{}{}", located(.error), .note.map(|note| format!("\nnote: {note}")).unwrap_or_default())]
     Compile {
         /// The compiler's complaint.
@@ -37,6 +37,9 @@ pub enum ProgramError {
     /// The keys cannot be read.
     #[error("error: the input cannot be read: {0}")]
     Input(#[source] io::Error),
+    /// A file that the guest has written cannot be saved.
+    #[error("error: {0}")]
+    Files(#[from] ironmate_fortran_io::StoreError),
     /// What the guest prints cannot be written.
     #[error("error: the output cannot be written: {0}")]
     Output(#[source] io::Error),
@@ -46,18 +49,20 @@ pub enum ProgramError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourceErrors {
-    /// The file's name.
-    pub name: String,
-    /// Each line at fault, from 1 and in order, with what is wrong there.
-    pub errors: Vec<(usize, String)>,
+    /// Each file and line at fault, in order, with what is wrong there.
+    pub errors: Vec<(String, usize, String)>,
     /// Whether there were too many errors to list.
     pub is_truncated: bool,
 }
 
 impl fmt::Display for SourceErrors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, count) = (&self.name, self.errors.len());
-        let errors = (self.errors.iter()).map(|(line, cause)| format!("{name}:{line}: {cause}"));
+        let errors =
+            (self.errors.iter()).map(|(name, line, cause)| format!("{name}:{line}: {cause}"));
+        let (name, count) = (
+            self.errors.last().map_or("", |last| &last.0),
+            self.errors.len(),
+        );
         let more = format!("{name}: there are more errors; at most {count} are shown");
         f.write_str(&errors.chain(self.is_truncated.then_some(more)).join("\n"))
     }

@@ -18,50 +18,71 @@ pub const MAX_FILE_BYTES: usize = 128 << 20;
 pub enum Format {
     /// Guest Rust, `.rs`.
     Rust,
-    /// Data General assembly, `.sr`, or CAL, `.cal`.
+    /// Fortran 77, `.f`, `.for`, `.ftn` or `.f77`.
+    Fortran,
+    /// Data General assembly, `.sr`, or CAL, `.cal` or `.s`.
     Assembly(Family),
     /// A Nova's paper tape, `.ab`, or a Cray image, `.img`.
     Binary(Family),
 }
 
 impl Format {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Rust,
+        Self::Fortran,
         Self::Assembly(Family::Nova),
         Self::Assembly(Family::Cray),
         Self::Binary(Family::Nova),
         Self::Binary(Family::Cray),
     ];
 
-    /// The extension that such files have.
+    /// The extension that such files usually have.
     pub fn extension(self) -> &'static str {
+        self.extensions()[0]
+    }
+
+    fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Rust => "rs",
-            Self::Assembly(Family::Nova) => "sr",
-            Self::Assembly(Family::Cray) => "cal",
-            Self::Binary(Family::Nova) => "ab",
-            Self::Binary(Family::Cray) => "img",
+            Self::Rust => &["rs"],
+            Self::Fortran => &["f", "for", "ftn", "f77"],
+            Self::Assembly(Family::Nova) => &["sr"],
+            Self::Assembly(Family::Cray) => &["cal", "s"],
+            Self::Binary(Family::Nova) => &["ab"],
+            Self::Binary(Family::Cray) => &["img"],
         }
+    }
+
+    /// Whether such files are text.
+    pub fn is_source(self) -> bool {
+        !matches!(self, Self::Binary(_))
     }
 
     /// The format that a file's extension, in either case, stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
-        (Self::ALL.into_iter()).find(|format| extension.eq_ignore_ascii_case(format.extension()))
+        let has_it = |format: &Self| {
+            (format.extensions().iter()).any(|it| extension.eq_ignore_ascii_case(it))
+        };
+        Self::ALL.into_iter().find(has_it)
     }
 
     /// Goes by the name for source, and by the content for the rest. Text under any other name is
     /// taken for the assembly language of `family`.
     pub(super) fn of_file(name: &str, bytes: &[u8], family: Option<Family>) -> Result<Self> {
         match Self::of_path(Path::new(name)) {
-            Some(source @ (Self::Rust | Self::Assembly(_))) => Ok(source),
+            // Any assembler's source may end so.
+            _ if let Some(family) = family.filter(|_| name.ends_with(".s")) => {
+                Ok(Self::Assembly(family))
+            }
+            Some(source) if source.is_source() => Ok(source),
             _ if Image::is_image(bytes) => Ok(Self::Binary(Family::Cray)),
             _ if Tape::from_bytes(bytes).is_ok() => Ok(Self::Binary(Family::Nova)),
             Some(binary) => Ok(binary),
             None if source_text(bytes).is_err() => Ok(Self::Binary(Family::Nova)),
             None => family.map(Self::Assembly).ok_or_else(|| {
                 let cause = "this is text, and its name does not say in which language: end it \
-                             in .rs (guest Rust), .sr (Nova assembly) or .cal (Cray assembly)";
+                             in .rs (guest Rust), .f (Fortran), .sr (Nova assembly) or .cal (Cray \
+                             assembly)";
                 ProgramError::in_file(name, cause)
             }),
         }

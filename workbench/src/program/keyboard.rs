@@ -111,6 +111,12 @@ impl Keyboard {
         }
     }
 
+    /// Presses the keys that have been read and are being held.
+    pub(super) fn press_all(&mut self, machine: &mut dyn sim_core::Inspect) {
+        let keys = Vec::from(std::mem::take(&mut self.keys));
+        self.press(&keys, machine);
+    }
+
     /// The key for a guest that is waiting, or if not `for_certain`, that seems to be. A person is
     /// not waited for on a guess, since the guest may have more to do first.
     pub(super) fn next(&mut self, for_certain: bool) -> Result<std::result::Result<u8, Lack>> {

@@ -1,8 +1,10 @@
 //! Symbol maps, and their form as text.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use itertools::Itertools;
+use sim_cray::{MapKind, MapRow};
 
 use ironmate_compiler::{Symbol, SymbolKind};
 
@@ -46,6 +48,51 @@ impl SymbolMap {
             symbol.label = "-".to_owned();
         }
         Self(symbols)
+    }
+
+    /// The map of linked CAL. An entry is taken to reach to the next, or to the end of its module.
+    pub(super) fn of_modules(rows: &[MapRow]) -> Self {
+        let parcel = |row: &MapRow| match row.address {
+            sim_cray::Symbol::Parcel(address) => Some(address.get()),
+            sim_cray::Symbol::Word(word) => word.get().checked_mul(4),
+            sim_cray::Symbol::Value(_) => None,
+        };
+        let bounds = rows
+            .iter()
+            .filter_map(|row| Some(parcel(row)? + 4 * row.words.unwrap_or(0)));
+        let bounds = BTreeSet::from_iter(bounds);
+        let symbol = |row: &MapRow| {
+            let at = parcel(row)?;
+            let next = bounds.range(at + 1..).next().copied().unwrap_or(at);
+            let (kind, address, length, name) = match row.kind {
+                MapKind::Entry => (SymbolKind::Routine, at, next - at, row.name.clone()),
+                MapKind::Module => (
+                    SymbolKind::Data,
+                    at / 4,
+                    row.words?,
+                    format!("module {}", row.name),
+                ),
+                _ => (
+                    SymbolKind::Data,
+                    at / 4,
+                    row.words?,
+                    format!("/{}/", row.name),
+                ),
+            };
+            let label = row.name.clone();
+            Some(Symbol {
+                kind,
+                name,
+                label,
+                address,
+                length,
+            })
+        };
+        let symbols = rows
+            .iter()
+            .filter_map(symbol)
+            .sorted_by_key(|it| it.address);
+        Self::new(symbols.as_slice())
     }
 
     /// Reads the text of a `.map` file.

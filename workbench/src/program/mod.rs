@@ -23,13 +23,14 @@
 
 // From a file to a program, and back to text.
 mod assembly;
+mod compiled;
 mod cray_target;
 mod error;
 mod file;
+mod includes;
 mod listing;
 mod load;
 mod map;
-mod rust;
 
 // Running it.
 mod check;
@@ -48,9 +49,12 @@ pub(crate) use assembly::AssemblySource;
 pub use cray_target::cray_target;
 pub use error::{ProgramError, SourceErrors};
 pub use file::{Format, MAX_FILE_BYTES};
-pub use ironmate_compiler::{Constant, Definition, Dump, Folder, Pass, Symbol, SymbolKind};
+pub use ironmate_compiler::{
+    Constant, Definition, Dump, Folder, IntermediateRegister, Pass, Symbol, SymbolKind,
+};
+pub use ironmate_fortran_io::{Station, Store, UnkeptFile, limits::FILE as MAX_DATA_FILE_BYTES};
 pub use keyboard::{Arrival, KeySource, Keyboard};
-pub use load::{Additions, Loader};
+pub use load::{Additions, Linking, Loader};
 pub use map::SymbolMap;
 pub use run::{Ending, Run};
 pub use setup::{Setup, Start};
@@ -64,11 +68,11 @@ pub struct Program {
     name: String,
     format: Format,
     code: Code,
-    /// Those of compiled guest Rust, in whatever form it came.
+    /// Those of compiled code, in whatever form it came.
     traps: Vec<TrapSite>,
     /// What it was assembled from.
     assembly: Option<AssemblySource>,
-    rust: Option<rust::Origin>,
+    compiled: Option<compiled::Origin>,
     /// Whether it is checked as it runs.
     checks: bool,
 }
@@ -145,7 +149,7 @@ impl Program {
 
     /// Its assembly source, as the user or the compiler wrote it. A binary file has none.
     pub fn assembly(&self) -> Option<&str> {
-        Some(&self.assembly.as_ref()?.text)
+        Some(&self.assembly.as_ref()?.files[0].text)
     }
 
     /// That source, with the address and the words of each line.
@@ -170,23 +174,39 @@ impl Program {
         self.assembly.as_ref()
     }
 
-    /// Where its routines and variables are, if it is guest Rust.
+    /// Where its routines and variables are, if it was compiled.
     pub fn symbols(&self) -> Option<&SymbolMap> {
-        self.rust.as_ref().map(|rust| &rust.symbols)
+        self.compiled.as_ref().map(|it| &it.symbols)
     }
 
-    /// What each trap of compiled guest Rust means.
+    /// The same, or for CAL alone where its entries and common blocks are.
+    pub fn load_map(&self) -> Option<SymbolMap> {
+        match (self.symbols(), self.family()) {
+            (Some(symbols), _) => Some(symbols.clone()),
+            (None, Family::Cray) => Some(SymbolMap::of_modules(
+                self.assembly.as_ref()?.cray()?.load_map(),
+            )),
+            (None, Family::Nova) => None,
+        }
+    }
+
+    /// The compiler's warnings and the linker's notes, as they are to be printed.
+    pub fn remarks(&self) -> &[String] {
+        self.compiled.as_ref().map_or(&[], |it| &it.remarks)
+    }
+
+    /// What each trap of compiled code means.
     pub fn traps(&self) -> &[TrapSite] {
         &self.traps
     }
 
-    /// The source line of each instruction, if it is guest Rust.
+    /// The source line of each instruction, if it was compiled.
     pub fn line_table(&self) -> Option<&LineTable> {
-        self.rust.as_ref().map(|rust| &rust.lines)
+        self.compiled.as_ref().map(|it| &it.lines)
     }
 
     pub(crate) fn returns_value(&self) -> bool {
-        self.rust.as_ref().is_some_and(|rust| rust.returns_value)
+        self.compiled.as_ref().is_some_and(|it| it.returns_value)
     }
 
     fn error(&self, cause: impl ToString) -> ProgramError {

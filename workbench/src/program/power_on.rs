@@ -5,7 +5,7 @@ use sim_cray::{Image, ParcelAddress};
 use sim_nova::{Address, MEMORY_WORDS, System};
 
 use super::load::mismatch;
-use super::{Code, Program, ProgramError, Result, Setup, Start};
+use super::{Code, Program, ProgramError, Result, Setup, Start, Station};
 use crate::Machine;
 
 /// P has 24 bits, of which two choose the parcel.
@@ -14,12 +14,23 @@ const CRAY_CODE_WORDS: u32 = 1 << 22;
 impl Program {
     /// The machine, about to execute the program's first instruction.
     pub(crate) fn power_on(&self, setup: &Setup) -> Result<Box<dyn Inspect>> {
+        self.power_on_with(setup, Station::new(setup.files.clone()))
+    }
+
+    /// The same, with a front end for a Cray that the caller keeps hold of.
+    pub(super) fn power_on_with(
+        &self,
+        setup: &Setup,
+        station: Station,
+    ) -> Result<Box<dyn Inspect>> {
         Ok(match (&self.code, &setup.machine) {
             (Code::Tape(_) | Code::SelfLoading(_), Machine::Nova(model)) => {
                 Box::new(self.on_novas(model, setup)?)
             }
             (Code::Image(image), Machine::Cray(model)) => {
-                Box::new(self.on_cray(image, model, setup)?)
+                let mut cray = self.on_cray(image, model, setup)?;
+                cray.set_front_end(Box::new(station));
+                Box::new(cray)
             }
             (_, machine) => return Err(mismatch(&self.name, self.family(), machine.name())),
         })

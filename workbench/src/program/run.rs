@@ -6,7 +6,9 @@ use std::time::Duration;
 use sim_core::{Inspect, Observer, Register, Stop, Usage, printable};
 
 use super::keyboard::Lack;
-use super::{Code, Format, Keyboard, Program, ProgramError, Result, Setup, SymbolKind};
+use super::{
+    Code, Format, Keyboard, Program, ProgramError, Result, Setup, Station, SymbolKind, UnkeptFile,
+};
 use crate::Family;
 
 /// What came of a run.
@@ -23,6 +25,10 @@ pub struct Run {
     pub registers: Vec<(Register, u64)>,
     /// The tape that the first Nova punched.
     pub punched: Vec<u8>,
+    /// What followed the word in the Fortran `STOP` that ended it.
+    pub stop_text: Option<String>,
+    /// The files that it wrote, if the setup gave them no place to stay.
+    pub unkept: Vec<UnkeptFile>,
 }
 
 /// Why a run stopped.
@@ -95,11 +101,14 @@ impl Program {
         paper: &mut impl Write,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Run> {
-        if self.rust.as_ref().is_some_and(|rust| rust.looks_for_keys) {
+        if self.compiled.as_ref().is_some_and(|it| it.looks_for_keys) {
             keys.type_ahead();
         }
-        let machine = &mut *self.power_on(setup)?;
-        let ending = self.attend(machine, setup, keys, paper, observer)?;
+        let station = Station::new(setup.files.clone());
+        let machine = &mut *self.power_on_with(setup, station.clone())?;
+        let ending = self.attend(machine, setup, keys, paper, observer);
+        station.flush()?;
+        let ending = ending?;
         let has_returned = matches!(ending, Ending::Halted { .. } | Ending::Exited);
         let isa = self.isa_on(&setup.machine);
         let read = |register| (register, machine.register(0, register));
@@ -112,6 +121,8 @@ impl Program {
             usage: Some(machine.usage()),
             registers: registers.map(read).collect(),
             punched: machine.take_punched(),
+            stop_text: station.stop_text().filter(|text| !text.is_empty()),
+            unkept: station.unkept(),
         })
     }
 
@@ -154,8 +165,13 @@ impl Program {
                 Stop::AwaitingInput => match keyboard.next(!keys_to_come)? {
                     Ok(key) => {
                         keyboard.press(&[key], machine);
+                        // The front end saves its files at each wait, so it is spared what it can be.
+                        if self.format == Format::Fortran {
+                            keyboard.press_all(machine);
+                        }
                         keys_to_come = true;
                     }
+                    Err(Lack::End) if machine.end_input() => {}
                     // It may only be timing something, so it is left alone until that is clear.
                     Err(_) if keys_to_come => keys_to_come = false,
                     Err(lack) => return Ok(lack.into()),
@@ -199,7 +215,7 @@ impl Program {
     /// The compiler's tables keep only a file's name, in ASCII. The first file's path is known.
     fn path_of<'a>(&'a self, file: &'a str) -> &'a str {
         let is_first = self.name.ends_with(file) || file.contains('?');
-        if self.rust.is_some() && is_first {
+        if self.compiled.is_some() && is_first {
             &self.name
         } else {
             file
@@ -207,12 +223,12 @@ impl Program {
     }
 
     /// The file and the line that an instruction came from.
-    fn source_line(&self, address: u32) -> Option<(&str, usize)> {
+    fn source_line(&self, address: u32) -> Option<(String, usize)> {
         if let (Format::Assembly(family), Some(source)) = (self.format, &self.assembly) {
-            return Some((&self.name, source.line_at(family, address)?));
+            return source.line_at(family, address);
         }
         let line = self.line_table()?.at(address)?.source.as_ref()?;
-        Some((self.path_of(&line.file), line.number))
+        Some((self.path_of(&line.file).to_owned(), line.number))
     }
 
     fn fault(&self, cause: &str, address: Option<u32>) -> Ending {

@@ -2,8 +2,10 @@
 
 use std::num::NonZeroU32;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::Store;
 use crate::Machine;
 
 /// A machine, and how it is set for a run.
@@ -25,6 +27,8 @@ pub struct Setup {
     pub baud: Option<NonZeroU32>,
     /// The tape in a Nova's reader.
     pub reader: Option<Vec<u8>>,
+    /// Where a Fortran program's files are. With none they are in memory, and last for the run.
+    pub files: Option<Arc<dyn Store>>,
 }
 
 impl Setup {
@@ -41,6 +45,7 @@ impl Setup {
             switches: None,
             baud: None,
             reader: None,
+            files: None,
         }
     }
 }

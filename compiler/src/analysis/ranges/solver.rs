@@ -193,7 +193,10 @@ impl Solver<'_> {
             for &callback in callbacks {
                 let function = &self.program.functions[callback];
                 let any = |&parameter: &Reg| Value::any(function.registers[parameter]);
-                self.enter(callback, &Vec::from_iter(function.parameters.iter().map(any)));
+                self.enter(
+                    callback,
+                    &Vec::from_iter(function.parameters.iter().map(any)),
+                );
             }
         }
         let state = &self.states[id];

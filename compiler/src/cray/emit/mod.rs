@@ -1,14 +1,11 @@
 //! Writes the whole program as CAL, and assembles it.
 
+mod assemble;
 pub(super) mod buffers;
 pub mod cal;
 mod names;
 mod text;
 mod traps;
-
-use std::collections::BTreeMap;
-
-use sim_cray::{AssemblyOptions, Instruction, Model};
 
 use self::cal::Names;
 use self::names::ProgramNames;
@@ -19,9 +16,8 @@ use super::memory::{Needs, PrivateBlock, lacks_semaphores};
 use super::mir::{Anchor, Callee, File, Inst, Opcode, Reg, Routine, Target, TraceId};
 use super::runtime;
 use super::schedule::Timing;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Diagnostics;
 use crate::ir::{Cause, Function, FunctionId, Id, Op, Storage};
-use crate::line_table::{IntermediateRegister, Label, LineTable};
 use crate::output::{Compiled, Symbol, SymbolKind};
 use crate::source::SourceMap;
 
@@ -35,7 +31,7 @@ pub fn emit(
     linkage: &Linkage,
     timing: &Timing,
     sources: &SourceMap,
-) -> Result<Compiled> {
+) -> Result<Compiled, Diagnostics> {
     let program = linkage.program;
     let all = || routines.iter().map(|(_, routine)| routine);
     let alignments = buffers::alignments(all(), timing);
@@ -51,7 +47,12 @@ pub fn emit(
     };
     let traps = Traps::new(all(), &mut names, sources, no_room);
     let needs = Needs {
-        code_words: linkage.linked.end.unwrap_or(ORIGIN)
+        code_words: linkage.layout.end.unwrap_or(ORIGIN)
+            + if program.assembly.is_library {
+                runtime::FORTRAN_WORDS
+            } else {
+                0
+            }
             + runtime::WORDS
             + traps.words()
             + CONSOLE_WORDS
@@ -70,7 +71,8 @@ pub fn emit(
         symbols: Vec::new(),
     };
     writer.preamble(all().map(|routine| routine.pushed_words).max().unwrap_or(0));
-    writer.modules(sources);
+    writer.remarks(sources);
+    writer.externals();
     // A recursive routine tests the stack even if it never returns, and so saves nothing there.
     let recurses = (routines.iter()).any(|&(id, _)| linkage.calls.is_recursive(id));
     writer.start(recurses);
@@ -80,16 +82,14 @@ pub fn emit(
         }
         writer.routine(*id, routine, sources);
     }
-    writer.runtime(
-        all()
-            .flat_map(Routine::instructions)
-            .any(|inst| inst.opcode == Opcode::Call(Callee::Divide)),
-    );
+    writer.runtime(|callee| {
+        (all().flat_map(Routine::instructions)).any(|inst| inst.opcode == Opcode::Call(callee))
+    });
     writer.traps(traps);
     writer.data();
     // The routines and the assembler's output are the largest things here, so they take turns.
     drop(routines);
-    writer.assemble(timing.model)
+    writer.assemble(timing.model, sources)
 }
 
 struct Writer<'a> {
@@ -173,16 +173,27 @@ impl Writer<'_> {
         }
     }
 
-    fn modules(&mut self, sources: &SourceMap) {
-        let linked = self.linkage.linked;
-        for (name, text) in linked.texts(sources) {
-            self.text.heading(&format!("{name}, as it was assembled"));
-            self.text.0.push(text);
+    fn remarks(&mut self, sources: &SourceMap) {
+        let remarks = &self.linkage.program.remarks;
+        if !remarks.is_empty() {
+            self.text.heading("The inner loops");
         }
-        for (id, address) in linked.addresses.iter() {
+        for (span, remark) in remarks.values() {
+            let line = sources.line(*span);
+            (self.text).comment(&format!("{}:{}  {remark}", line.file_name(), line.number));
+        }
+    }
+
+    fn externals(&mut self) {
+        let layout = self.linkage.layout;
+        if !layout.addresses.is_empty() {
+            self.text
+                .heading("The routines in assembly, whose words are at the end");
+        }
+        for (&id, address) in &layout.addresses {
             (self.text).line(&self.names.externals[id], "=", &format!("P.O'{address:o}"));
         }
-        if let Some(end) = linked.end {
+        if let Some(end) = layout.end {
             self.text.line("", "ORG", &format!("O'{end:o}"));
         }
     }
@@ -224,6 +235,14 @@ impl Writer<'_> {
         if let Some(kept) = pinned.private_block {
             text.noted_line("", &kept.to_string(), "A7", "assembly may change A7");
         }
+        for &(register, global) in &self.linkage.layout.presets {
+            text.line("", "A2", &self.names.globals[global]);
+            if self.linkage.program.is_per_cpu(global) {
+                text.line("", "A2", "A7+A2");
+            }
+            let register = Reg::new(File::B, register).to_string();
+            text.noted_line("", &register, "A2", "preset for the assembly");
+        }
         if let Some(first) = pinned
             .constants
             .first()
@@ -263,6 +282,18 @@ impl Writer<'_> {
             &label,
             0,
         );
+        let program = self.linkage.program;
+        if let Some(kept) = self.linkage.pinned.private_block
+            && program.assembly.calls(&program.functions[id])
+        {
+            let label = std::mem::take(&mut label);
+            (self.text).noted_line(
+                &label,
+                "A7",
+                &kept.to_string(),
+                "assembly may have changed A7",
+            );
+        }
         for trace in routine.traces.ids() {
             if is_target[trace] {
                 if !label.is_empty() {
@@ -322,15 +353,25 @@ impl Writer<'_> {
         }
     }
 
-    fn runtime(&mut self, divides: bool) {
-        if divides {
-            self.symbol(
-                SymbolKind::Routine,
+    fn runtime(&mut self, is_called: impl Fn(Callee) -> bool) {
+        for (callee, name, label, code) in [
+            (
+                Callee::Divide,
                 "runtime::divide",
                 runtime::DIVIDE_LABEL,
-                0,
-            );
-            self.text.0.verbatim(runtime::DIVIDE);
+                runtime::DIVIDE,
+            ),
+            (
+                Callee::SwitchTask,
+                "runtime::switch",
+                runtime::SWITCH_LABEL,
+                runtime::SWITCH,
+            ),
+        ] {
+            if is_called(callee) {
+                self.symbol(SymbolKind::Routine, name, label, 0);
+                self.text.0.verbatim(code);
+            }
         }
     }
 
@@ -362,6 +403,7 @@ impl Writer<'_> {
             self.symbol(SymbolKind::Data, &global.name, &label, global.words);
             match &global.storage {
                 Storage::Constant(words) => self.text.words(&label, words),
+                Storage::Preset(words) => self.text.sparse_words(&label, words, global.words),
                 Storage::Common | Storage::Private => {
                     self.text.line(&label, "BSS", &global.words.to_string());
                 }
@@ -370,87 +412,9 @@ impl Writer<'_> {
         self.text.heading("The private blocks");
         self.text
             .line("$PRIVATE", "BSS", &format!("{}*$BLOCK", self.block.copies));
-        self.text.line("", "END", "");
         for &id in &memory.private {
             let (global, label) = (&program.globals[id], self.names.globals[id].clone());
             self.record(SymbolKind::Data, &global.name, &label, global.words);
         }
-    }
-
-    fn assemble(mut self, model: &Model) -> Result<Compiled> {
-        let program = self.linkage.program;
-        let options = AssemblyOptions {
-            model: model.clone(),
-            ..AssemblyOptions::default()
-        };
-        let assembly = sim_cray::assemble_with(&self.text.0.text, &options).map_err(|error| {
-            let message = format!(
-                "the assembler refused `{}`: {error}",
-                self.text.0.line(error.line())
-            );
-            Diagnostic::new(program.functions[program.entry].span, message)
-        })?;
-        let labels = assembly.symbols().iter();
-        let labels: BTreeMap<_, Label> = labels
-            .map(|(name, &symbol)| (name.clone(), symbol.into()))
-            .collect();
-        // A private variable's label is an offset in each CPU's block. Its address is that of CPU
-        // 0's.
-        let value = |label: &str| match labels[label] {
-            Label::Code(address) | Label::Data(address) => address,
-            Label::Number(offset) => offset as u32,
-        };
-        let address_of = |label: &str| match labels[label] {
-            Label::Number(_) => value("$PRIVATE") + value(label),
-            _ => value(label),
-        };
-        let instructions = assembly
-            .listing()
-            .iter()
-            .filter_map(|line| Some(line.address?.get() + line.parcels.len() as u32));
-        let ends: Vec<_> = instructions.collect();
-        let mut next = u32::MAX;
-        for symbol in self.symbols.iter_mut().rev() {
-            let address = address_of(&symbol.label);
-            symbol.address = address;
-            if symbol.kind != SymbolKind::Data {
-                symbol.length = ends[ends.partition_point(|&end| end <= next) - 1] - address;
-                next = address;
-            }
-        }
-        let pinned = self
-            .linkage
-            .pinned
-            .variables
-            .iter()
-            .map(|(&(global, offset), reg)| {
-                let register = match reg.file() {
-                    File::B => IntermediateRegister::B(reg.number()),
-                    _ => IntermediateRegister::T(reg.number()),
-                };
-                (
-                    address_of(&self.names.globals[global]).wrapping_add_signed(offset),
-                    register,
-                )
-            });
-        let mode = model.instruction_set().mode();
-        let assembled = assembly.listing().iter().filter_map(|line| {
-            let code = Instruction::decode(mode, &line.parcels).code();
-            Some((line.line, line.address?.get(), code))
-        });
-        let lines = LineTable {
-            entries: self.text.0.take_entries(assembled),
-            pinned_variables: pinned.collect(),
-            labels,
-            ..LineTable::default()
-        };
-        let binary = assembly.image().to_bytes();
-        Ok(Compiled::new(
-            program,
-            self.text.0.text,
-            binary,
-            self.symbols,
-            lines,
-        ))
     }
 }

@@ -80,6 +80,7 @@ impl Names for ProgramNames {
         Cow::Borrowed(match callee {
             Callee::Function(function) => &self.functions[function],
             Callee::Divide => runtime::DIVIDE_LABEL,
+            Callee::SwitchTask => runtime::SWITCH_LABEL,
             Callee::External(routine) => &self.externals[routine],
         })
     }

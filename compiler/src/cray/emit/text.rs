@@ -1,5 +1,7 @@
 //! Source lines in CAL's customary columns.
 
+use std::collections::BTreeMap;
+
 use crate::backend::{AssemblyText, printable};
 
 /// Only this many columns of a line are read.
@@ -35,6 +37,23 @@ impl Text {
             false => format!("X'{word:016X}"),
         };
         self.constants(label, words.iter().map(spell));
+    }
+
+    /// Writes `length` words, which are zero but for those that are given by their offsets.
+    pub fn sparse_words(&mut self, label: &str, words: &BTreeMap<u32, i64>, length: u32) {
+        self.line(label, "BSS", "0");
+        let words = Vec::from_iter(words.iter().map(|(&at, &word)| (at, word)));
+        let mut next = 0;
+        for run in words.chunk_by(|one, other| one.0 + 1 == other.0) {
+            if run[0].0 > next {
+                self.line("", "BSS", &(run[0].0 - next).to_string());
+            }
+            self.words("", &Vec::from_iter(run.iter().map(|&(_, word)| word)));
+            next = run[0].0 + run.len() as u32;
+        }
+        if length > next {
+            self.line("", "BSS", &(length - next).to_string());
+        }
     }
 
     /// Writes `CON` lines, with as many expressions to a line as fit.

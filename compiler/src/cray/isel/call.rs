@@ -263,10 +263,22 @@ impl Selector<'_, '_> {
             Intrinsic::Acquire(semaphore) => {
                 return self.emit(Opcode::Acquire(semaphore), &[], &[]);
             }
-            Intrinsic::Statement if self.linkage.has_bidirectional_memory() => {
-                return self.complete_references();
+            Intrinsic::Statement | Intrinsic::OrderVectors | Intrinsic::Synchronise => {
+                return self.fence();
             }
-            Intrinsic::Statement => return self.emit(Opcode::Pass, &[], &[]),
+            Intrinsic::Request => {
+                let request = self.wide(argument.unwrap_or(Operand::Const(0)));
+                let mark = self.s_constant(sim_cray::REQUEST_MARK.cast_signed());
+                let word = self.s(Opcode::Or, &[request, mark]);
+                self.fence();
+                self.store_to(word, console(PRINTER), access);
+                return self.fence();
+            }
+            Intrinsic::SwitchTask => {
+                let order = self.operand(argument.unwrap_or(Operand::Const(0)), File::A);
+                self.emit(Opcode::Call(Callee::SwitchTask), &[], &[order]);
+                return self.wide_forms.clear();
+            }
             Intrinsic::Probe(probe) => return self.emit(Opcode::Probe(probe), &[], &[]),
             Intrinsic::Release(semaphore) => {
                 self.complete_references();
@@ -276,6 +288,14 @@ impl Selector<'_, '_> {
         };
         if let Some(result) = result {
             self.assign(result, value);
+        }
+    }
+
+    /// Keeps every reference to memory on its own side.
+    fn fence(&mut self) {
+        match self.linkage.has_bidirectional_memory() {
+            true => self.complete_references(),
+            false => self.emit(Opcode::Pass, &[], &[]),
         }
     }
 

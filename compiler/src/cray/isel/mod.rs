@@ -178,6 +178,7 @@ impl Selector<'_, '_> {
                 routine,
                 ref arguments,
                 result,
+                ..
             } => self.call(
                 Callee::External(routine),
                 arguments,

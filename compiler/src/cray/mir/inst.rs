@@ -87,6 +87,8 @@ pub enum Callee {
     Function(FunctionId),
     /// Unsigned 64-bit division, which gives the quotient and the remainder.
     Divide,
+    /// Gives the CPU to another task, with the B and T registers saved.
+    SwitchTask,
     External(ExternalId),
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::analysis::IdSet;
 use crate::ir::{Id, Ty};
+use crate::line_table::IntermediateRegister;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum File {
@@ -89,6 +90,15 @@ impl Reg {
     /// Whether this is a virtual A or S register.
     pub fn is_value(self) -> bool {
         self.is_virtual() && self.file() <= File::S
+    }
+}
+
+impl From<IntermediateRegister> for Reg {
+    fn from(register: IntermediateRegister) -> Self {
+        match register {
+            IntermediateRegister::B(number) => Self::new(File::B, number),
+            IntermediateRegister::T(number) => Self::new(File::T, number),
+        }
     }
 }
 

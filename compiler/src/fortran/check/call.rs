@@ -7,12 +7,19 @@ use super::{Checker, intrinsic, refuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::library::{self, Service};
 use crate::fortran::syntax::{self, Designator, Form, Name};
-use crate::fortran::tree::{Action, Argument, Call, Callee, Expr, Kind, Operator, Reference, Role, Type};
+use crate::fortran::tree::{
+    Action, Argument, Call, Callee, Expr, Kind, Operator, Reference, Role, Type,
+};
 use crate::source::Span;
 
 impl Checker<'_, '_> {
     /// A name with arguments that is not an array.
-    pub(super) fn function(&mut self, name: &Name, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    pub(super) fn function(
+        &mut self,
+        name: &Name,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Result<Expr> {
         let is_defined = self.context.directory.defined(&name.text).is_some();
         let symbol = self.symbol(name);
         let built_in = match (symbol.meaning.clone(), symbol.role) {
@@ -37,7 +44,10 @@ impl Checker<'_, '_> {
         }
         let (callee, declared) = (self.callee(name)?, self.type_of(name)?);
         let Some(result_length) = declared.length else {
-            return refuse(name.span, "the caller of a function must declare its length");
+            return refuse(
+                name.span,
+                "the caller of a function must declare its length",
+            );
         };
         let call = Call {
             callee,
@@ -54,11 +64,14 @@ impl Checker<'_, '_> {
         let (mut arguments, mut returns) = (Vec::new(), Vec::new());
         for argument in written.arguments.iter().flatten() {
             match argument.form {
-                Form::Label(label) => returns.push((returns.len() as i64 + 1, self.destination(label)?)),
+                Form::Label(label) => {
+                    returns.push((returns.len() as i64 + 1, self.destination(label)?))
+                }
                 _ => arguments.push(argument.clone()),
             }
         }
-        let is_own = self.context.directory.defined(&name.text).is_some() || self.symbol(name).role != Role::Local;
+        let is_own = self.context.directory.defined(&name.text).is_some()
+            || self.symbol(name).role != Role::Local;
         let value = match library::subroutine(&name.text).filter(|_| !is_own) {
             Some(service) => self.service(service, name, &arguments, span)?,
             None if !is_own && &*name.text == "TSKSTART" => self.task(&arguments, span)?,
@@ -82,15 +95,33 @@ impl Checker<'_, '_> {
     }
 
     fn callee(&mut self, name: &Name) -> Result<Callee> {
-        if self.unit.entries.iter().any(|entry| entry.name.text == name.text) && self.symbol(name).role != Role::Dummy {
-            return refuse(name.span, format!("`{}` calls itself, and Fortran 77 has no recursion", name.text));
+        if self
+            .unit
+            .entries
+            .iter()
+            .any(|entry| entry.name.text == name.text)
+            && self.symbol(name).role != Role::Dummy
+        {
+            return refuse(
+                name.span,
+                format!(
+                    "`{}` calls itself, and Fortran 77 has no recursion",
+                    name.text
+                ),
+            );
         }
         let symbol = self.symbol(name);
         match (symbol.meaning.clone(), symbol.role) {
-            (Meaning::Variable(id), _) if self.unit.variables[id].role == Role::Procedure => Ok(Callee::Dummy(id)),
-            (Meaning::Undecided | Meaning::External, Role::Dummy) => Ok(Callee::Dummy(self.dummy_procedure(name))),
+            (Meaning::Variable(id), _) if self.unit.variables[id].role == Role::Procedure => {
+                Ok(Callee::Dummy(id))
+            }
+            (Meaning::Undecided | Meaning::External, Role::Dummy) => {
+                Ok(Callee::Dummy(self.dummy_procedure(name)))
+            }
             (Meaning::Variable(id), Role::Dummy) => Err(self.wrong_rank(id, name.span)),
-            (Meaning::Constant(_), _) => refuse(name.span, format!("`{}` is a constant", name.text)),
+            (Meaning::Constant(_), _) => {
+                refuse(name.span, format!("`{}` is a constant", name.text))
+            }
             _ => Ok(Callee::Procedure(self.context.directory.named(name))),
         }
     }
@@ -104,8 +135,12 @@ impl Checker<'_, '_> {
         if let Some(name) = written.as_name().filter(|name| !is_bound(name)) {
             let symbol = self.symbol(name);
             match (symbol.meaning.clone(), symbol.role) {
-                (Meaning::Intrinsic, _) => return Ok(Argument::Procedure(self.context.directory.intrinsic(name))),
-                (Meaning::External, Role::Local) => return Ok(Argument::Procedure(self.context.directory.named(name))),
+                (Meaning::Intrinsic, _) => {
+                    return Ok(Argument::Procedure(self.context.directory.intrinsic(name)));
+                }
+                (Meaning::External, Role::Local) => {
+                    return Ok(Argument::Procedure(self.context.directory.named(name)));
+                }
                 (Meaning::External | Meaning::Variable(_), Role::Dummy) => {
                     let id = self.dummy(name)?;
                     let variable = self.load(Reference::whole(id, name.span));
@@ -120,9 +155,18 @@ impl Checker<'_, '_> {
     }
 
     /// Writes a statement function out.
-    fn expand(&mut self, name: &Name, (dummies, body): &(Vec<Name>, syntax::Expr), arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    fn expand(
+        &mut self,
+        name: &Name,
+        (dummies, body): &(Vec<Name>, syntax::Expr),
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Result<Expr> {
         if dummies.len() != arguments.len() {
-            return refuse(span, format!("`{}` takes {} arguments", name.text, dummies.len()));
+            return refuse(
+                span,
+                format!("`{}` takes {} arguments", name.text, dummies.len()),
+            );
         }
         let (mut assignments, mut bindings) = (Vec::new(), Vec::new());
         for (dummy, argument) in dummies.iter().zip(self.expressions(arguments)?) {
@@ -155,38 +199,78 @@ impl Checker<'_, '_> {
             return refuse(span, "only a variable has an address");
         };
         self.unit.variables[reference.variable].is_located = true;
-        Ok(Expr::apply(Operator::Location, Type::Integer, vec![variable], span))
+        Ok(Expr::apply(
+            Operator::Location,
+            Type::Integer,
+            vec![variable],
+            span,
+        ))
     }
 
     /// A routine of the library that has effects. Arguments that it has no use for are optional.
-    fn service(&mut self, service: &Service, name: &Name, written: &[syntax::Expr], span: Span) -> Result<Expr> {
+    fn service(
+        &mut self,
+        service: &Service,
+        name: &Name,
+        written: &[syntax::Expr],
+        span: Span,
+    ) -> Result<Expr> {
         let Some(used) = written.get(..service.arguments) else {
-            return refuse(span, format!("`{}` takes {} arguments", name.text, service.arguments));
+            return refuse(
+                span,
+                format!("`{}` takes {} arguments", name.text, service.arguments),
+            );
         };
         let mut arguments = Vec::new();
         for argument in used {
             arguments.push(match self.value_or_array(argument)? {
-                text if text.ty == Type::Character => return refuse(text.span, "expected a number"),
-                variable @ Expr { kind: Kind::Load(_), .. } => Argument::Value(self.location(variable)?),
+                text if text.ty == Type::Character => {
+                    return refuse(text.span, "expected a number");
+                }
+                variable @ Expr {
+                    kind: Kind::Load(_),
+                    ..
+                } => Argument::Value(self.location(variable)?),
                 value => Argument::Reference(value),
             });
         }
-        Ok(self.record(Call::new(Callee::Runtime(service.routine), arguments, span), service.gives))
+        Ok(self.record(
+            Call::new(Callee::Runtime(service.routine), arguments, span),
+            service.gives,
+        ))
     }
 
     /// `TSKSTART(control, procedure, arguments...)`
     fn task(&mut self, written: &[syntax::Expr], span: Span) -> Result<Expr> {
         let mut arguments = self.arguments(written)?;
-        let [Argument::Reference(Expr { kind: Kind::Load(_), .. }), Argument::Procedure(procedure), ..] = arguments[..] else {
-            return refuse(span, "`TSKSTART` takes a control array, then a subroutine that is declared EXTERNAL");
+        let [
+            Argument::Reference(Expr {
+                kind: Kind::Load(_),
+                ..
+            }),
+            Argument::Procedure(procedure),
+            ..,
+        ] = arguments[..]
+        else {
+            return refuse(
+                span,
+                "`TSKSTART` takes a control array, then a subroutine that is declared EXTERNAL",
+            );
         };
         arguments.remove(1);
         for argument in &arguments {
-            if let Argument::Reference(Expr { kind: Kind::Load(variable), .. }) = argument {
+            if let Argument::Reference(Expr {
+                kind: Kind::Load(variable),
+                ..
+            }) = argument
+            {
                 self.unit.variables[variable.variable].is_located = true;
             }
         }
-        Ok(self.record(Call::new(Callee::Task(procedure), arguments, span), Type::Integer))
+        Ok(self.record(
+            Call::new(Callee::Task(procedure), arguments, span),
+            Type::Integer,
+        ))
     }
 }
 

@@ -54,17 +54,32 @@ impl Checker<'_, '_> {
             self.assigned.insert(label.number);
         }
         match statement.label {
-            Some(label) if self.labels.insert(label.number, Rc::clone(statement)).is_some() => {
-                refuse(label.span, format!("the label {} is used twice", label.number))
+            Some(label)
+                if self
+                    .labels
+                    .insert(label.number, Rc::clone(statement))
+                    .is_some() =>
+            {
+                refuse(
+                    label.span,
+                    format!("the label {} is used twice", label.number),
+                )
             }
-            None if let Kind::Format(_) = statement.kind => refuse(statement.span, "a `FORMAT` needs a label"),
+            None if let Kind::Format(_) = statement.kind => {
+                refuse(statement.span, "a `FORMAT` needs a label")
+            }
             _ => Ok(()),
         }
     }
 
     pub(super) fn labelled(&self, label: syntax::Label) -> Result<&Kind> {
         let found = self.labels.get(&label.number).map(|it| &it.kind);
-        found.ok_or_else(|| Diagnostic::new(label.span, format!("no statement has the label {}", label.number)))
+        found.ok_or_else(|| {
+            Diagnostic::new(
+                label.span,
+                format!("no statement has the label {}", label.number),
+            )
+        })
     }
 
     pub(super) fn new_label(&mut self) -> Label {
@@ -105,7 +120,12 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub(super) fn arithmetic_if(&mut self, value: &syntax::Expr, labels: [syntax::Label; 3], span: Span) -> Result<()> {
+    pub(super) fn arithmetic_if(
+        &mut self,
+        value: &syntax::Expr,
+        labels: [syntax::Label; 3],
+        span: Span,
+    ) -> Result<()> {
         let (value, mut code) = (self.expression(value)?, Vec::new());
         if value.ty > Type::Double {
             return Err(mismatch(&value, "an integer or a real"));
@@ -115,7 +135,10 @@ impl Checker<'_, '_> {
             [a, b, _] if a == b => (vec![(Condition::LessOrEqual, below)], above),
             [_, b, c] if b == c => (vec![(Condition::Less, below)], above),
             [a, _, c] if a == c => (vec![(Condition::Equal, equal)], above),
-            _ => (vec![(Condition::Less, below), (Condition::Equal, equal)], above),
+            _ => (
+                vec![(Condition::Less, below), (Condition::Equal, equal)],
+                above,
+            ),
         };
         let value = self.held(value, &mut code);
         self.code.append(&mut code);
@@ -133,28 +156,48 @@ impl Checker<'_, '_> {
         let span = value.span;
         let sides = vec![value.clone(), Expr::word(value.ty, word, span)];
         let test = Expr::apply(Operator::Compare(condition), Type::Logical, sides, span);
-        self.emit(Action::If(test, vec![Statement { action, span }], Vec::new()), span);
+        self.emit(
+            Action::If(test, vec![Statement { action, span }], Vec::new()),
+            span,
+        );
     }
 
     pub(super) fn assigned_go_to(&mut self, variable: &Name, span: Span) -> Result<()> {
         let variable = self.integer_target(&variable.clone().into())?;
-        let case = |number| Some((i64::from(number), self.destination(syntax::Label { number, span }).ok()?));
-        let cases = self.assigned.clone().into_iter().filter_map(case).collect();
+        let assigned = self.assigned.clone();
+        let case = |number| {
+            Some((
+                i64::from(number),
+                self.destination(syntax::Label { number, span }).ok()?,
+            ))
+        };
+        let cases = assigned.into_iter().filter_map(case).collect();
         self.emit(Action::Switch(self.load(variable), cases), span);
-        self.emit(Action::Fault("the variable of this GO TO was not given a label by ASSIGN"), span);
+        self.emit(
+            Action::Fault("the variable of this GO TO was not given a label by ASSIGN"),
+            span,
+        );
         Ok(())
     }
 
     fn open(&mut self, head: Head, span: Span) -> Result<()> {
         if self.constructs.len() == MOST_CONSTRUCTS {
-            return refuse(span, format!("at most {MOST_CONSTRUCTS} loops and arms of `IF` may be open"));
+            return refuse(
+                span,
+                format!("at most {MOST_CONSTRUCTS} loops and arms of `IF` may be open"),
+            );
         }
         let outer = std::mem::take(&mut self.code);
         self.constructs.push(Construct { head, span, outer });
         Ok(())
     }
 
-    pub(super) fn begin_if(&mut self, condition: &syntax::Expr, is_else_if: bool, span: Span) -> Result<()> {
+    pub(super) fn begin_if(
+        &mut self,
+        condition: &syntax::Expr,
+        is_else_if: bool,
+        span: Span,
+    ) -> Result<()> {
         let checked = self.recover(|it| it.condition(condition));
         let head = Head::If {
             condition: checked.unwrap_or(Expr::word(Type::Logical, FALSE, span)),
@@ -166,14 +209,20 @@ impl Checker<'_, '_> {
 
     pub(super) fn begin_else(&mut self, span: Span) -> Result<()> {
         match self.constructs.last_mut().map(|it| &mut it.head) {
-            Some(Head::If { then: arm @ None, .. }) => *arm = Some(std::mem::take(&mut self.code)),
+            Some(Head::If {
+                then: arm @ None, ..
+            }) => *arm = Some(std::mem::take(&mut self.code)),
             _ => return refuse(span, "this `ELSE` has no `IF ... THEN`"),
         }
         Ok(())
     }
 
     pub(super) fn end_if(&mut self, span: Span) -> Result<()> {
-        while let Some(&Construct { head: Head::If { is_else_if, .. }, .. }) = self.constructs.last() {
+        while let Some(&Construct {
+            head: Head::If { is_else_if, .. },
+            ..
+        }) = self.constructs.last()
+        {
             self.close();
             if !is_else_if {
                 return Ok(());
@@ -189,7 +238,10 @@ impl Checker<'_, '_> {
         if !(Type::Integer..=Type::Double).contains(&ty) {
             return Err(mismatch(&self.load(variable), "an integer or a real"));
         }
-        let mut value = |written| self.expression(written).and_then(|it| self.converted(it, ty));
+        let mut value = |written| {
+            self.expression(written)
+                .and_then(|it| self.converted(it, ty))
+        };
         let (first, limit) = (value(&control.first)?, value(&control.limit)?);
         let step = match &control.step {
             Some(step) => value(step)?,
@@ -208,23 +260,42 @@ impl Checker<'_, '_> {
         }))
     }
 
-    pub(super) fn begin_do(&mut self, last: Option<syntax::Label>, control: &Control, span: Span) -> Result<()> {
+    pub(super) fn begin_do(
+        &mut self,
+        last: Option<syntax::Label>,
+        control: &Control,
+        span: Span,
+    ) -> Result<()> {
         let advice = match self.directive.take() {
             _ if self.is_scalar => Advice::Scalar,
             Some(Directive::NextScalar) => Advice::Scalar,
             Some(Directive::IgnoreDependences) => Advice::IgnoreDependences,
             _ => Advice::None,
         };
-        let repeats = self.recover(|it| it.counted(control, advice)).map(Repeats::Counted);
+        let repeats = self
+            .recover(|it| it.counted(control, advice))
+            .map(Repeats::Counted);
         self.begin_loop(last, repeats, span)
     }
 
-    pub(super) fn begin_while(&mut self, last: Option<syntax::Label>, condition: &syntax::Expr, span: Span) -> Result<()> {
-        let repeats = self.recover(|it| it.condition(condition)).map(Repeats::While);
+    pub(super) fn begin_while(
+        &mut self,
+        last: Option<syntax::Label>,
+        condition: &syntax::Expr,
+        span: Span,
+    ) -> Result<()> {
+        let repeats = self
+            .recover(|it| it.condition(condition))
+            .map(Repeats::While);
         self.begin_loop(last, repeats, span)
     }
 
-    fn begin_loop(&mut self, last: Option<syntax::Label>, repeats: Option<Repeats>, span: Span) -> Result<()> {
+    fn begin_loop(
+        &mut self,
+        last: Option<syntax::Label>,
+        repeats: Option<Repeats>,
+        span: Span,
+    ) -> Result<()> {
         last.map(|label| self.labelled(label)).transpose()?;
         let head = Head::Loop {
             last: last.map(|it| it.number),
@@ -237,14 +308,20 @@ impl Checker<'_, '_> {
 
     pub(super) fn end_do(&mut self, span: Span) -> Result<()> {
         match self.constructs.last() {
-            Some(Construct { head: Head::Loop { .. }, .. }) => self.close(),
+            Some(Construct {
+                head: Head::Loop { .. },
+                ..
+            }) => self.close(),
             _ => return refuse(span, "this `END DO` has no `DO`"),
         }
         Ok(())
     }
 
     pub(super) fn end_loops_at(&mut self, label: Label) {
-        while let Some(Construct { head: Head::Loop { last, .. }, .. }) = self.constructs.last()
+        while let Some(Construct {
+            head: Head::Loop { last, .. },
+            ..
+        }) = self.constructs.last()
             && *last == Some(label)
         {
             self.close();
@@ -258,11 +335,21 @@ impl Checker<'_, '_> {
         }
         let mut body = std::mem::replace(&mut self.code, outer);
         match head {
-            Head::If { condition, then: None, .. } => self.emit(conditional(condition, body, Vec::new()), span),
-            Head::If { condition, then: Some(then), .. } => self.emit(conditional(condition, then, body), span),
+            Head::If {
+                condition,
+                then: None,
+                ..
+            } => self.emit(conditional(condition, body, Vec::new()), span),
+            Head::If {
+                condition,
+                then: Some(then),
+                ..
+            } => self.emit(conditional(condition, then, body), span),
             Head::Loop { repeats, exit, .. } => {
                 match repeats {
-                    Some(Repeats::Counted(head)) => self.emit(Action::Do(Loop { body, ..*head }.into()), span),
+                    Some(Repeats::Counted(head)) => {
+                        self.emit(Action::Do(Loop { body, ..*head }.into()), span)
+                    }
                     Some(Repeats::While(condition)) => {
                         let top = self.new_label();
                         let action = Action::GoTo(self.jump_to(top));

@@ -14,7 +14,9 @@ type Values = Vec<(i64, Expr)>;
 impl Checker<'_, '_> {
     pub(super) fn data_set(&mut self, DataSet { targets, values }: &DataSet) -> Result<()> {
         let counted = values.iter().rev().map(|(repeat, value)| {
-            let count = repeat.as_ref().map_or(Ok(1), |it| self.constant_integer(it))?;
+            let count = repeat
+                .as_ref()
+                .map_or(Ok(1), |it| self.constant_integer(it))?;
             match count {
                 1.. => Ok((count, self.expression(value)?)),
                 _ => refuse(value.span, "a repeat count must be above 0"),
@@ -30,7 +32,10 @@ impl Checker<'_, '_> {
 
     fn data_items(&mut self, items: &[Item], values: &mut Values) -> Result<()> {
         items.iter().try_for_each(|item| match item {
-            Item::Single(syntax::Expr { form: Form::Designator(target), .. }) => self.initialise(target, values),
+            Item::Single(syntax::Expr {
+                form: Form::Designator(target),
+                ..
+            }) => self.initialise(target, values),
             Item::Single(other) => refuse(other.span, "expected a variable"),
             Item::Loop(items, control) => {
                 let first = self.constant_integer(&control.first)?;
@@ -41,9 +46,12 @@ impl Checker<'_, '_> {
                     return refuse(span, "the step of this loop is zero");
                 }
                 let counts = std::iter::successors(Some(first), |value| value.checked_add(step));
-                for value in counts.take_while(|&it| if step > 0 { it <= limit } else { it >= limit }) {
+                for value in
+                    counts.take_while(|&it| if step > 0 { it <= limit } else { it >= limit })
+                {
                     self.spend(span)?;
-                    self.bindings.push((Rc::clone(name), Expr::integer(value, span)));
+                    self.bindings
+                        .push((Rc::clone(name), Expr::integer(value, span)));
                     self.data_items(items, values)?;
                     self.bindings.pop();
                 }
@@ -56,7 +64,10 @@ impl Checker<'_, '_> {
         let mut first = self.element(target)?;
         let variable = &mut self.unit.variables[first.variable];
         variable.is_saved = true;
-        let (ty, whole) = (variable.ty, variable.elements().filter(|_| target.arguments.is_none()));
+        let (ty, whole) = (
+            variable.ty,
+            variable.elements().filter(|_| target.arguments.is_none()),
+        );
         let mut left = whole.unwrap_or(1);
         while left > 0 {
             let Some((mut repeats, value)) = values.pop() else {
@@ -68,7 +79,9 @@ impl Checker<'_, '_> {
             };
             let (count, bytes) = match &value.kind {
                 // Long text runs on through an array of numbers, eight characters to an element.
-                Kind::Text(text) if ty != Type::Character && text.len() > 8 && left > 1 && repeats == 1 => {
+                Kind::Text(text)
+                    if ty != Type::Character && text.len() > 8 && left > 1 && repeats == 1 =>
+                {
                     let part = |text: &[u8]| (1, Expr::text(text.into(), value.span));
                     values.extend(text.chunks(8).rev().map(part));
                     continue;
@@ -95,10 +108,19 @@ impl Checker<'_, '_> {
     pub(super) fn element(&mut self, written: &Designator) -> Result<Element> {
         let (id, span) = (self.own_variable(&written.name)?, written.span);
         let variable = self.unit.variables[id].clone();
-        let elements = variable.elements().ok_or_else(|| too_large(variable.name.span))?;
-        let subscripts = written.arguments.iter().flatten().map(|it| self.constant_integer(it));
+        let elements = variable
+            .elements()
+            .ok_or_else(|| too_large(variable.name.span))?;
+        let subscripts = written
+            .arguments
+            .iter()
+            .flatten()
+            .map(|it| self.constant_integer(it));
         let subscripts = subscripts.collect::<Result<Vec<_>>>()?;
-        let lows = variable.bounds.iter().filter_map(|it| Some((it.low.as_word()?, it.extent()?)));
+        let lows = variable
+            .bounds
+            .iter()
+            .filter_map(|it| Some((it.low.as_word()?, it.extent()?)));
         // As in Fortran 66, one subscript may count through all the dimensions.
         let dimensions = match subscripts.len() {
             1 if variable.bounds.len() > 1 => vec![(1, elements)],
@@ -107,7 +129,10 @@ impl Checker<'_, '_> {
         };
         let mut index = 0;
         for (&subscript, &(low, extent)) in subscripts.iter().zip(&dimensions).rev() {
-            let Some(offset) = subscript.checked_sub(low).filter(|it| (0..extent).contains(it)) else {
+            let Some(offset) = subscript
+                .checked_sub(low)
+                .filter(|it| (0..extent).contains(it))
+            else {
                 return refuse(span, format!("the subscript {subscript} is out of bounds"));
             };
             index = index * extent + offset;
@@ -118,11 +143,20 @@ impl Checker<'_, '_> {
             _ => 8,
         };
         let mut ends = [1, size];
-        for (end, written) in ends.iter_mut().zip(written.substring.iter().flat_map(|it| it.iter())) {
-            *end = written.as_ref().map_or(Ok(*end), |it| self.constant_integer(it))?;
+        for (end, written) in ends
+            .iter_mut()
+            .zip(written.substring.iter().flat_map(|it| it.iter()))
+        {
+            *end = written
+                .as_ref()
+                .map_or(Ok(*end), |it| self.constant_integer(it))?;
         }
         let [first, last] = ends;
-        if first < 1 || first > last || last > size || written.substring.is_some() && variable.ty != Type::Character {
+        if first < 1
+            || first > last
+            || last > size
+            || written.substring.is_some() && variable.ty != Type::Character
+        {
             return refuse(span, "the variable has no such substring");
         }
         Ok(Element {

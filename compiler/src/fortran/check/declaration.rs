@@ -20,11 +20,16 @@ impl Checker<'_, '_> {
     /// The first pass, which learns all that the unit says about its names.
     pub(super) fn declare(&mut self, statement: &syntax::Statement, is_first: bool) -> Result<()> {
         match &statement.kind {
-            Kind::Program(_) | Kind::BlockData | Kind::Subroutine(_) | Kind::Function(..) if !is_first => {
+            Kind::Program(_) | Kind::BlockData | Kind::Subroutine(_) | Kind::Function(..)
+                if !is_first =>
+            {
                 refuse(statement.span, "the unit before this one has no `END`")
             }
             Kind::Entry(_) if matches!(self.unit.kind, UnitKind::Program | UnitKind::BlockData) => {
-                refuse(statement.span, "only a subroutine or a function can have an `ENTRY`")
+                refuse(
+                    statement.span,
+                    "only a subroutine or a function can have an `ENTRY`",
+                )
             }
             Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => {
                 self.heading(heading)
@@ -42,7 +47,10 @@ impl Checker<'_, '_> {
         for (count, dummy) in named.iter().enumerate() {
             let is_repeated = named[..count].iter().any(|it| it.text == dummy.text);
             if is_repeated || self.symbol(dummy).role == Role::Result {
-                return refuse(dummy.span, format!("`{}` is in the heading already", dummy.text));
+                return refuse(
+                    dummy.span,
+                    format!("`{}` is in the heading already", dummy.text),
+                );
             }
             self.symbol(dummy).role = Role::Dummy;
         }
@@ -63,10 +71,14 @@ impl Checker<'_, '_> {
             Declaration::Type(spec, declarators, _) => {
                 for declarator in declarators {
                     self.recover(|it| it.give_bounds(declarator));
-                    self.recover(|it| it.give_type(&declarator.name, spec, declarator.length.as_ref()));
+                    self.recover(|it| {
+                        it.give_type(&declarator.name, spec, declarator.length.as_ref())
+                    });
                 }
             }
-            Declaration::Dimension(declarators) => declarators.iter().try_for_each(|it| self.give_bounds(it))?,
+            Declaration::Dimension(declarators) => {
+                declarators.iter().try_for_each(|it| self.give_bounds(it))?
+            }
             Declaration::Common { lists, .. } => {
                 let mut members = lists.iter().flat_map(|list| &list.members);
                 members.try_for_each(|it| self.give_bounds(it))?;
@@ -77,7 +89,9 @@ impl Checker<'_, '_> {
                     self.define(name, constant.map_or(Meaning::Faulty, Meaning::Constant))?;
                 }
             }
-            Declaration::External(names) => names.iter().try_for_each(|it| self.define(it, Meaning::External))?,
+            Declaration::External(names) => names
+                .iter()
+                .try_for_each(|it| self.define(it, Meaning::External))?,
             Declaration::Intrinsic(names) => {
                 for name in names {
                     if intrinsic::named(&name.text).is_none() {
@@ -86,7 +100,9 @@ impl Checker<'_, '_> {
                     self.define(name, Meaning::Intrinsic)?;
                 }
             }
-            Declaration::Save(names) => names.iter().for_each(|name| self.symbol(name).is_saved = true),
+            Declaration::Save(names) => names
+                .iter()
+                .for_each(|name| self.symbol(name).is_saved = true),
             Declaration::SaveAll => self.saves_all = true,
             Declaration::Equivalence(_) => {}
         }
@@ -105,7 +121,10 @@ impl Checker<'_, '_> {
                 ty,
                 length: Some(length as u32),
             }),
-            (Type::Character, _) => refuse(written.span, format!("a length is from 1 to {LONGEST_TEXT}")),
+            (Type::Character, _) => refuse(
+                written.span,
+                format!("a length is from 1 to {LONGEST_TEXT}"),
+            ),
             (Type::Real, 8) => {
                 self.unit.has_real_8 = true;
                 Ok(Declared::of(ty))
@@ -118,9 +137,10 @@ impl Checker<'_, '_> {
     fn give_type(&mut self, name: &Name, spec: &TypeSpec, own: Option<&Length>) -> Result<()> {
         let declared = self.declared(spec.ty, own.or(spec.length.as_ref()))?;
         match self.symbol(name).declared.replace(declared) {
-            Some(earlier) if earlier != declared => {
-                refuse(name.span, format!("`{}` already has another type", name.text))
-            }
+            Some(earlier) if earlier != declared => refuse(
+                name.span,
+                format!("`{}` already has another type", name.text),
+            ),
             _ => Ok(()),
         }
     }
@@ -130,8 +150,14 @@ impl Checker<'_, '_> {
         if bounds.is_empty() {
             return Ok(());
         }
-        if !symbol.bounds.is_empty() || symbol.role == Role::Result || !matches!(symbol.meaning, Meaning::Undecided) {
-            return refuse(name.span, format!("`{}` cannot be given bounds here", name.text));
+        if !symbol.bounds.is_empty()
+            || symbol.role == Role::Result
+            || !matches!(symbol.meaning, Meaning::Undecided)
+        {
+            return refuse(
+                name.span,
+                format!("`{}` cannot be given bounds here", name.text),
+            );
         }
         (symbol.name, symbol.bounds) = (name.clone(), bounds.clone());
         Ok(())
@@ -139,15 +165,27 @@ impl Checker<'_, '_> {
 
     fn parameter(&mut self, name: &Name, written: &syntax::Expr) -> Result<Expr> {
         let (declared, mut value) = (self.type_of(name)?, self.expression(written)?);
-        if let Some(given) = self.context.definitions.iter().find(|it| it.name.eq_ignore_ascii_case(&name.text)) {
+        if let Some(given) = self
+            .context
+            .definitions
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(&name.text))
+        {
             self.context.claimed.insert(&given.name);
             let (ty, word) = match given.value {
                 Constant::Integer(integer) => (Type::Integer, i64::try_from(integer).ok()),
-                Constant::Float(real) => (Type::Real, sim_cray::float::from_f64(real).map(u64::cast_signed)),
+                Constant::Float(real) => (
+                    Type::Real,
+                    sim_cray::float::from_f64(real).map(u64::cast_signed),
+                ),
                 Constant::Bool(truth) => (Type::Logical, Some(if truth { TRUE } else { FALSE })),
             };
-            let Some(word) = word.filter(|_| declared.ty != Type::Integer || ty == Type::Integer) else {
-                return refuse(name.span, format!("`{}` cannot be set to {}", name.text, given.value));
+            let Some(word) = word.filter(|_| declared.ty != Type::Integer || ty == Type::Integer)
+            else {
+                return refuse(
+                    name.span,
+                    format!("`{}` cannot be set to {}", name.text, given.value),
+                );
             };
             value = Expr::word(ty, word, written.span);
         }
@@ -178,11 +216,14 @@ impl Checker<'_, '_> {
         for statement in text {
             match &statement.kind {
                 Kind::Declaration(Declaration::Common { is_task, lists }) => {
-                    lists.iter().for_each(|list| _ = self.recover(|it| it.common(list, *is_task)));
+                    lists
+                        .iter()
+                        .for_each(|list| _ = self.recover(|it| it.common(list, *is_task)));
                 }
                 Kind::Declaration(Declaration::Equivalence(groups)) => {
                     for group in groups {
-                        let elements = self.recover(|it| group.iter().map(|one| it.element(one)).collect());
+                        let elements =
+                            self.recover(|it| group.iter().map(|one| it.element(one)).collect());
                         self.unit.equivalences.extend(elements);
                     }
                 }
@@ -196,7 +237,10 @@ impl Checker<'_, '_> {
         let id = self.variable(name)?;
         match self.unit.variables[id].role {
             Role::Local => Ok(id),
-            _ => refuse(name.span, format!("the storage of `{}` is its caller's", name.text)),
+            _ => refuse(
+                name.span,
+                format!("the storage of `{}` is its caller's", name.text),
+            ),
         }
     }
 
@@ -204,7 +248,10 @@ impl Checker<'_, '_> {
         let members = members.iter().map(|member| self.own_variable(&member.name));
         let members = members.collect::<Result<Vec<_>>>()?;
         let commons = &mut self.unit.commons;
-        match commons.iter_mut().find(|it| Rc::eq(&it.name.text, &block.text)) {
+        match commons
+            .iter_mut()
+            .find(|it| Rc::eq(&it.name.text, &block.text))
+        {
             Some(begun) => begun.members.extend(members),
             None => commons.push(Common {
                 name: block.clone(),

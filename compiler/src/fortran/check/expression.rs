@@ -14,7 +14,9 @@ impl Checker<'_, '_> {
     /// A single value.
     pub(super) fn expression(&mut self, written: &syntax::Expr) -> Result<Expr> {
         let value = self.value_or_array(written)?;
-        value.as_reference().map_or(Ok(()), |it| self.require_single(it))?;
+        value
+            .as_reference()
+            .map_or(Ok(()), |it| self.require_single(it))?;
         Ok(value)
     }
 
@@ -22,7 +24,10 @@ impl Checker<'_, '_> {
         let span = written.span;
         self.spend(span)?;
         if self.depth == MOST_DEPTH {
-            return refuse(span, format!("an expression may be at most {MOST_DEPTH} operators deep"));
+            return refuse(
+                span,
+                format!("an expression may be at most {MOST_DEPTH} operators deep"),
+            );
         }
         self.depth += 1;
         let value = match &written.form {
@@ -30,7 +35,11 @@ impl Checker<'_, '_> {
             Form::Text(text) => Expr::text(text.clone(), span),
             Form::Designator(designator) => self.designator(designator)?,
             Form::Bracketed(inside) => match self.expression(inside)? {
-                variable @ Expr { kind: Kind::Load(_), ty, .. } => Expr::apply(Operator::Retype, ty, vec![variable], span),
+                variable @ Expr {
+                    kind: Kind::Load(_),
+                    ty,
+                    ..
+                } => Expr::apply(Operator::Retype, ty, vec![variable], span),
                 value => value,
             },
             Form::Apply(operator, operands) => {
@@ -67,7 +76,11 @@ impl Checker<'_, '_> {
 
     fn designator(&mut self, written: &Designator) -> Result<Expr> {
         let (name, span) = (&written.name, written.span);
-        let bound = self.bindings.iter().rfind(|it| it.0 == name.text).map(|it| it.1.clone());
+        let bound = self
+            .bindings
+            .iter()
+            .rfind(|it| it.0 == name.text)
+            .map(|it| it.1.clone());
         let symbol = self.symbol(name);
         let value = match (bound, &symbol.meaning, &written.arguments) {
             (Some(value), _, None) => value,
@@ -78,8 +91,14 @@ impl Checker<'_, '_> {
             _ => return self.reference(written).map(|it| self.load(it)),
         };
         match (value.kind, &written.substring) {
-            (Kind::Load(whole), _) => self.qualified(whole.variable, written).map(|it| self.load(it)),
-            (kind, None) => Ok(Expr { kind, span, ..value }),
+            (Kind::Load(whole), _) => self
+                .qualified(whole.variable, written)
+                .map(|it| self.load(it)),
+            (kind, None) => Ok(Expr {
+                kind,
+                span,
+                ..value
+            }),
             (_, Some(_)) => refuse(span, "a constant has no substrings"),
         }
     }
@@ -109,16 +128,30 @@ impl Checker<'_, '_> {
         declared.is_named = true;
         let subscripts = written.arguments.as_deref().unwrap_or_default();
         let is_whole_array = written.is_bare();
-        if !is_whole_array && (subscripts.len() != declared.bounds.len() || written.arguments.is_some() && subscripts.is_empty()) {
+        if !is_whole_array
+            && (subscripts.len() != declared.bounds.len()
+                || written.arguments.is_some() && subscripts.is_empty())
+        {
             return Err(self.wrong_rank(variable, span));
         }
         if written.substring.is_some() && declared.ty != Type::Character {
-            return refuse(span, format!("`{}` is not CHARACTER, so it has no substrings", declared.name.text));
+            return refuse(
+                span,
+                format!(
+                    "`{}` is not CHARACTER, so it has no substrings",
+                    declared.name.text
+                ),
+            );
         }
         let mut reference = Reference::whole(variable, span);
-        reference.subscripts = subscripts.iter().map(|it| self.integer(it)).collect::<Result<_>>()?;
+        reference.subscripts = subscripts
+            .iter()
+            .map(|it| self.integer(it))
+            .collect::<Result<_>>()?;
         if let Some([first, last]) = written.substring.as_deref() {
-            let first = first.as_ref().map_or(Ok(Expr::integer(1, span)), |it| self.integer(it))?;
+            let first = first
+                .as_ref()
+                .map_or(Ok(Expr::integer(1, span)), |it| self.integer(it))?;
             let last = last.as_ref().map(|it| self.integer(it)).transpose()?;
             reference.substring = Some((first, last).into());
         }
@@ -149,5 +182,8 @@ impl Checker<'_, '_> {
 }
 
 pub fn mismatch(found: &Expr, wanted: &str) -> Diagnostic {
-    Diagnostic::new(found.span, format!("expected {wanted}, but this is {}", found.ty.name()))
+    Diagnostic::new(
+        found.span,
+        format!("expected {wanted}, but this is {}", found.ty.name()),
+    )
 }

@@ -58,7 +58,9 @@ impl Expr {
 
     fn as_complex(&self) -> Option<[i64; 2]> {
         match &self.kind {
-            Kind::Apply(Operator::Complex, parts) => Some([parts[0].as_word()?, parts[1].as_word()?]),
+            Kind::Apply(Operator::Complex, parts) => {
+                Some([parts[0].as_word()?, parts[1].as_word()?])
+            }
             _ => None,
         }
     }
@@ -82,20 +84,48 @@ fn fold_words(operator: Operator, from: Type, to: Type, words: &[i64]) -> Option
         true => Some(Arithmetic::Subtract.apply(a, b)?.signum()),
         false => Some(a.cmp(&b) as i64),
     };
-    let negate = |word: i64| if from.is_float() { negated(word) } else { word.wrapping_neg() };
+    let negate = |word: i64| {
+        if from.is_float() {
+            negated(word)
+        } else {
+            word.wrapping_neg()
+        }
+    };
     Some(Kind::Word(match operator {
-        Operator::Power => arithmetic::power(Some(a), b, |x, y| arithmetic(Operator::Multiply, x?, y?))?,
+        Operator::Power => {
+            arithmetic::power(Some(a), b, |x, y| arithmetic(Operator::Multiply, x?, y?))?
+        }
         Operator::Negate => negate(a),
-        Operator::Absolute => if a < 0 { negate(a) } else { a },
-        Operator::Least => if order()? < 0 { a } else { b },
-        Operator::Greatest => if order()? > 0 { a } else { b },
+        Operator::Absolute => {
+            if a < 0 {
+                negate(a)
+            } else {
+                a
+            }
+        }
+        Operator::Least => {
+            if order()? < 0 {
+                a
+            } else {
+                b
+            }
+        }
+        Operator::Greatest => {
+            if order()? > 0 {
+                a
+            } else {
+                b
+            }
+        }
         Operator::Compare(condition) => truth(condition.holds(Ty::I64, order()?, 0)),
         Operator::Equivalent => !(a ^ b),
         Operator::Not => !a,
         Operator::ShiftLeft(count) => a << count,
         Operator::ShiftRight(count) => BinaryOp::ShiftRight.apply(Ty::U64, a, count.into())?,
         Operator::Retype => a,
-        Operator::Convert if to == Type::Integer => sim_cray::float::to_f64(a.cast_unsigned()) as i64,
+        Operator::Convert if to == Type::Integer => {
+            sim_cray::float::to_f64(a.cast_unsigned()) as i64
+        }
         Operator::Convert => {
             let magnitude = real::parse(&a.unsigned_abs().to_string())?.cast_signed();
             if a < 0 { negated(magnitude) } else { magnitude }
@@ -131,8 +161,17 @@ fn fold_complex(operator: Operator, operands: &[Expr], span: Span) -> Option<Kin
         Operator::Power => arithmetic::power(a.map(Some), last.as_word()?, |x, y| {
             Folder.complex(Arithmetic::Multiply, x, y)
         }),
-        _ => Folder.complex(operator.arithmetic()?, a.map(Some), last.as_complex()?.map(Some)),
+        _ => Folder.complex(
+            operator.arithmetic()?,
+            a.map(Some),
+            last.as_complex()?.map(Some),
+        ),
     };
-    let parts = parts.into_iter().map(|part| Some(Expr::word(Type::Real, part?, span)));
-    Some(Kind::Apply(Operator::Complex, parts.collect::<Option<_>>()?))
+    let parts = parts
+        .into_iter()
+        .map(|part| Some(Expr::word(Type::Real, part?, span)));
+    Some(Kind::Apply(
+        Operator::Complex,
+        parts.collect::<Option<_>>()?,
+    ))
 }

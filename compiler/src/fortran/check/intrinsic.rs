@@ -1,5 +1,6 @@
 //! The intrinsic functions. A specific name is taken as its generic one.
 
+use self::Meaning::{Conjugate, Difference, Elementary, Merge, Operator as Op, Same, Shift};
 use std::ops::RangeInclusive;
 
 use super::expression::mismatch;
@@ -56,7 +57,6 @@ pub struct Intrinsic {
 macro_rules! table {
     ($($names:literal $arguments:expr, $takes:ident, $meaning:expr $(=> $gives:ident)?;)*) => {{
         use Operator::*;
-        use Meaning::{Conjugate, Difference, Elementary, Merge, Same, Shift, Operator as Op};
         &[$(Intrinsic {
             names: $names,
             arguments: $arguments,
@@ -170,45 +170,81 @@ impl Intrinsic {
     fn specific_type(&self, name: &str) -> Type {
         match (self.takes, name.as_bytes()) {
             (Takes::Texts, _) => Type::Character,
-            (Takes::Complex, _) | (_, b"CABS" | b"CSQRT" | b"CEXP" | b"CLOG" | b"CSIN" | b"CCOS") => Type::Complex,
-            (Takes::Integers | Takes::Words, _) | (Takes::Numbers | Takes::Ordered, [b'I' | b'M', ..]) => Type::Integer,
+            (Takes::Complex, _)
+            | (_, b"CABS" | b"CSQRT" | b"CEXP" | b"CLOG" | b"CSIN" | b"CCOS") => Type::Complex,
+            (Takes::Integers | Takes::Words, _)
+            | (Takes::Numbers | Takes::Ordered, [b'I' | b'M', ..]) => Type::Integer,
             _ => Type::Real,
         }
     }
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: &Intrinsic, name: &Name, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: &Intrinsic,
+        name: &Name,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         if !intrinsic.arguments.contains(&arguments.len()) {
-            return refuse(span, format!("`{}` does not take {} arguments", name.text, arguments.len()));
+            return refuse(
+                span,
+                format!(
+                    "`{}` does not take {} arguments",
+                    name.text,
+                    arguments.len()
+                ),
+            );
         }
         let (ty, mut operands) = self.operands(intrinsic.takes, arguments)?;
         let apply = |operator, ty, operands| Expr::apply(operator, ty, operands, span);
         let zero = Expr::word(ty, 0, span);
         let value = match intrinsic.meaning {
             Meaning::Same => operands.remove(0),
-            Meaning::Absolute if ty == Type::Complex => apply(Operator::Library("modulus"), Type::Real, operands),
+            Meaning::Absolute if ty == Type::Complex => {
+                apply(Operator::Library("modulus"), Type::Real, operands)
+            }
             Meaning::Absolute => apply(Operator::Absolute, ty, operands),
-            Meaning::Remainder if ty.is_float() => apply(Operator::Library("real_remainder"), ty, operands),
+            Meaning::Remainder if ty.is_float() => {
+                apply(Operator::Library("real_remainder"), ty, operands)
+            }
             Meaning::Remainder => apply(Operator::Remainder, ty, operands),
-            Meaning::Difference => apply(Operator::Greatest, ty, vec![apply(Operator::Subtract, ty, operands), zero]),
-            Meaning::Complex if operands.len() == 1 => self.converted(operands.remove(0), Type::Complex)?,
+            Meaning::Difference => apply(
+                Operator::Greatest,
+                ty,
+                vec![apply(Operator::Subtract, ty, operands), zero],
+            ),
+            Meaning::Complex if operands.len() == 1 => {
+                self.converted(operands.remove(0), Type::Complex)?
+            }
             Meaning::Complex => self.operation(Operator::Complex, operands, span)?,
             Meaning::Conjugate => apply(Operator::Library("conjugate"), ty, operands),
-            Meaning::Elementary(_, name) if ty == Type::Complex => apply(Operator::Library(name), ty, operands),
+            Meaning::Elementary(_, name) if ty == Type::Complex => {
+                apply(Operator::Library(name), ty, operands)
+            }
             Meaning::Merge(condition) => {
                 let tested = vec![operands.remove(2), zero];
                 operands.push(apply(Operator::Compare(condition), Type::Logical, tested));
                 apply(Operator::Select, ty, operands)
             }
             Meaning::Shift(name, direction) => {
-                let count = operands[1].as_word().filter(|&count| count >= 0 || name == "shift");
-                let operator = match count.zip(direction).map(|(count, sign)| count.wrapping_mul(sign)) {
+                let count = operands[1]
+                    .as_word()
+                    .filter(|&count| count >= 0 || name == "shift");
+                let operator = match count
+                    .zip(direction)
+                    .map(|(count, sign)| count.wrapping_mul(sign))
+                {
                     Some(left @ 0..64) => Operator::ShiftLeft(left as u32),
                     Some(right @ -63..0) => Operator::ShiftRight(-right as u32),
                     _ => Operator::Library(name),
                 };
-                operands.truncate(if let Operator::Library(_) = operator { 2 } else { 1 });
+                operands.truncate(if let Operator::Library(_) = operator {
+                    2
+                } else {
+                    1
+                });
                 apply(operator, ty, operands)
             }
             Meaning::Operator(operator) | Meaning::Elementary(operator, _) => {
@@ -222,15 +258,25 @@ impl Checker<'_, '_> {
         };
         let ty = intrinsic.gives.unwrap_or(value.ty);
         Ok(match self.converted(value, ty)? {
-            variable @ Expr { kind: Kind::Load(_), .. } => apply(Operator::Retype, ty, vec![variable]),
+            variable @ Expr {
+                kind: Kind::Load(_),
+                ..
+            } => apply(Operator::Retype, ty, vec![variable]),
             value => Expr { span, ..value },
         })
     }
 
     fn operands(&self, takes: Takes, arguments: Vec<Expr>) -> Result<(Type, Vec<Expr>)> {
         let (allowed, wanted) = match takes {
-            Takes::Words => return Ok((Type::Boolean, self.all_converted(arguments, Type::Boolean)?)),
-            Takes::Texts => return Ok((Type::Character, self.all_converted(arguments, Type::Character)?)),
+            Takes::Words => {
+                return Ok((Type::Boolean, self.all_converted(arguments, Type::Boolean)?));
+            }
+            Takes::Texts => {
+                return Ok((
+                    Type::Character,
+                    self.all_converted(arguments, Type::Character)?,
+                ));
+            }
             Takes::Numbers => (Type::Integer..=Type::Complex, "a number"),
             Takes::Ordered => (Type::Integer..=Type::Double, "an integer or a real"),
             Takes::Reals => (Type::Real..=Type::Double, "a real"),
@@ -239,10 +285,17 @@ impl Checker<'_, '_> {
             Takes::Integers => (Type::Integer..=Type::Integer, "an integer"),
         };
         let is_wrong = |it: &&Expr| it.ty != Type::Boolean && !allowed.contains(&it.ty);
-        if let Some(wrong) = arguments.iter().filter(is_wrong).find(|it| !matches!(it.kind, Kind::Text(_))) {
+        if let Some(wrong) = arguments
+            .iter()
+            .filter(is_wrong)
+            .find(|it| !matches!(it.kind, Kind::Text(_)))
+        {
             return Err(mismatch(wrong, wanted));
         }
-        let types = arguments.iter().map(|it| it.ty).filter(|it| it.is_numeric());
+        let types = arguments
+            .iter()
+            .map(|it| it.ty)
+            .filter(|it| it.is_numeric());
         let ty = types.fold(*allowed.start(), Type::max);
         Ok((ty, self.all_converted(arguments, ty)?))
     }
@@ -254,7 +307,8 @@ impl Checker<'_, '_> {
         self.unit.kind = UnitKind::Function;
         self.enter(name);
         let count = *intrinsic.arguments.start();
-        let dummies = Vec::from_iter((0..count).map(|_| self.temporary(Declared { ty, length: None }, name)));
+        let dummies =
+            Vec::from_iter((0..count).map(|_| self.temporary(Declared { ty, length: None }, name)));
         let arguments = dummies.iter().map(|it| self.load(it.clone())).collect();
         let value = self.intrinsic(intrinsic, name, arguments, name.span)?;
         let result = self.temporary(Declared::of(value.ty), name);

@@ -9,7 +9,9 @@ use super::expression::mismatch;
 use super::{Checker, refuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::syntax::{self, Form, InputOutput, Item, Specifier};
-use crate::fortran::tree::{Action, Advice, Argument, Call, Callee, Expr, Kind, Label, Operator, Type};
+use crate::fortran::tree::{
+    Action, Advice, Argument, Call, Callee, Expr, Kind, Label, Operator, Type,
+};
 use crate::ir::Condition;
 use crate::source::Span;
 
@@ -54,12 +56,24 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn input_output(&mut self, written: &InputOutput, span: Span) -> Result<()> {
-        let named = |keyword: &str| written.specifiers.iter().find(|it| &*it.keyword.text == keyword);
+        let named = |keyword: &str| {
+            written
+                .specifiers
+                .iter()
+                .find(|it| &*it.keyword.text == keyword)
+        };
         check_keywords(written, span)?;
         let [error, end, status] = ["ERR", "END", "IOSTAT"].map(named);
         let handles = |flag, label: Option<_>| if label.or(status).is_some() { flag } else { 0 };
-        let flags = Expr::integer(handles(HANDLES_ERROR, error) | handles(HANDLES_END, end), span);
-        let begin = request(Operation::Begin(written.statement), vec![Argument::Value(flags)], span);
+        let flags = Expr::integer(
+            handles(HANDLES_ERROR, error) | handles(HANDLES_END, end),
+            span,
+        );
+        let begin = request(
+            Operation::Begin(written.statement),
+            vec![Argument::Value(flags)],
+            span,
+        );
         self.emit(Action::Evaluate(begin), span);
         for specifier in &written.specifiers {
             if let Ok(keyword) = specifier.keyword.text.parse() {
@@ -75,7 +89,13 @@ impl Checker<'_, '_> {
         let outcome = self.held(request(Operation::Finish, Vec::new(), span), &mut code);
         self.code.append(&mut code);
         match status.map(|it| (&it.value, it.keyword.span)) {
-            Some((Some(syntax::Expr { form: Form::Designator(variable), .. }), _)) => {
+            Some((
+                Some(syntax::Expr {
+                    form: Form::Designator(variable),
+                    ..
+                }),
+                _,
+            )) => {
                 let target = self.integer_target(variable)?;
                 self.emit(Action::Assign(target, outcome.clone()), span);
             }
@@ -85,7 +105,8 @@ impl Checker<'_, '_> {
         for (specifier, condition) in [(error, Condition::Greater), (end, Condition::Less)] {
             if let Some(specifier) = specifier {
                 let label = specifier.value.as_ref().and_then(as_label);
-                let label = label.ok_or_else(|| Diagnostic::new(specifier.keyword.span, "this takes a label"))?;
+                let label = label
+                    .ok_or_else(|| Diagnostic::new(specifier.keyword.span, "this takes a label"))?;
                 let jump = Action::GoTo(self.destination(label)?);
                 self.when(&outcome, condition, 0, jump);
             }
@@ -93,10 +114,20 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn specifier(&mut self, statement: &InputOutput, keyword: Keyword, specifier: &Specifier) -> Result<()> {
-        use Keyword::{Exist, File, Fmt, Internal, List, Named, Nextrec, Number, Opened, Rec, Recl, Unit};
+    fn specifier(
+        &mut self,
+        statement: &InputOutput,
+        keyword: Keyword,
+        specifier: &Specifier,
+    ) -> Result<()> {
+        use Keyword::{
+            Exist, File, Fmt, Internal, List, Named, Nextrec, Number, Opened, Rec, Recl, Unit,
+        };
         let span = specifier.keyword.span;
-        let transfers = matches!(statement.statement, request::Statement::Read | request::Statement::Write);
+        let transfers = matches!(
+            statement.statement,
+            request::Statement::Read | request::Statement::Write
+        );
         let written = match (&specifier.value, keyword) {
             (Some(written), _) => written,
             (None, Unit) if transfers => return Ok(()),
@@ -111,20 +142,32 @@ impl Checker<'_, '_> {
             Exist | Opened | Named => Type::Logical,
             _ => Type::Character,
         };
-        let is_answer = statement.statement == request::Statement::Inquire && !matches!(keyword, Unit | File);
+        let is_answer =
+            statement.statement == request::Statement::Inquire && !matches!(keyword, Unit | File);
         let value = self.value_or_array(written)?;
         let is_variable = value.as_reference().is_some();
         let action = if let (Unit, Some(length)) = (keyword, &statement.record_length) {
             let length = self.integer(length)?;
             let record = Argument::Reference(self.text_at(value, length)?);
-            specify(Internal, vec![record, Argument::Value(Expr::integer(1, span))], span)
+            specify(
+                Internal,
+                vec![record, Argument::Value(Expr::integer(1, span))],
+                span,
+            )
         } else if keyword == Unit && transfers && value.ty == Type::Character && is_variable {
             let records = Argument::Value(self.element_count(&value)?);
             specify(Internal, vec![Argument::Reference(value), records], span)
         } else if is_answer && (!is_variable || value.ty != ty) {
-            return refuse(value.span, format!("`{keyword}` takes a variable that is {}", ty.name()));
+            return refuse(
+                value.span,
+                format!("`{keyword}` takes a variable that is {}", ty.name()),
+            );
         } else if is_answer || ty == Type::Character {
-            specify(keyword, vec![Argument::Reference(self.converted(value, ty)?)], span)
+            specify(
+                keyword,
+                vec![Argument::Reference(self.converted(value, ty)?)],
+                span,
+            )
         } else {
             specify(keyword, vec![Argument::Value(self.integer(written)?)], span)
         };
@@ -135,22 +178,39 @@ impl Checker<'_, '_> {
     fn format(&mut self, written: &syntax::Expr) -> Result<()> {
         let span = written.span;
         let given = |text| specify(Keyword::Fmt, vec![Argument::Reference(text)], span);
-        let mut value = match as_label(written).map(|label| self.labelled(label)).transpose()? {
+        let mut value = match as_label(written)
+            .map(|label| self.labelled(label))
+            .transpose()?
+        {
             Some(syntax::Kind::Format(text)) => Expr::text(Rc::clone(text), span),
             Some(_) => return refuse(span, "the statement with this label is not a `FORMAT`"),
             None => self.value_or_array(written)?,
         };
-        let is_array = value.as_reference().is_some_and(|it| self.is_whole_array(it));
-        let assigned = Vec::from_iter(self.assigned.iter().filter_map(|label| match &self.labels.get(label)?.kind {
-            syntax::Kind::Format(text) => Some((*label, Rc::clone(text))),
-            _ => None,
+        let is_array = value
+            .as_reference()
+            .is_some_and(|it| self.is_whole_array(it));
+        let assigned = Vec::from_iter(self.assigned.iter().filter_map(|label| {
+            match &self.labels.get(label)?.kind {
+                syntax::Kind::Format(text) => Some((*label, Rc::clone(text))),
+                _ => None,
+            }
         }));
         if let Kind::Text(text) = &value.kind {
-            format::check(text).map_err(|error| Diagnostic::new(span, format!("in this format: {error}")))?;
-        } else if value.ty == Type::Integer && written.as_name().is_some() && !is_array && !assigned.is_empty() {
+            format::check(text)
+                .map_err(|error| Diagnostic::new(span, format!("in this format: {error}")))?;
+        } else if value.ty == Type::Integer
+            && written.as_name().is_some()
+            && !is_array
+            && !assigned.is_empty()
+        {
             self.emit(given(Expr::text(Rc::default(), span)), span);
             for (label, text) in assigned {
-                self.when(&value, Condition::Equal, label.into(), given(Expr::text(text, span)));
+                self.when(
+                    &value,
+                    Condition::Equal,
+                    label.into(),
+                    given(Expr::text(text, span)),
+                );
             }
             return Ok(());
         } else if is_array || value.ty != Type::Character {
@@ -164,19 +224,31 @@ impl Checker<'_, '_> {
     fn text_at(&mut self, variable: Expr, length: Expr) -> Result<Expr> {
         let span = variable.span;
         self.location(variable.clone())?;
-        Ok(Expr::apply(Operator::TextAt, Type::Character, vec![variable, length], span))
+        Ok(Expr::apply(
+            Operator::TextAt,
+            Type::Character,
+            vec![variable, length],
+            span,
+        ))
     }
 
     fn element_count(&self, value: &Expr) -> Result<Expr> {
         let span = value.span;
-        let apply = |operator, left, right| Expr::apply(operator, Type::Integer, vec![left, right], span);
+        let apply =
+            |operator, left, right| Expr::apply(operator, Type::Integer, vec![left, right], span);
         let array = value.as_reference().filter(|it| self.is_whole_array(it));
-        let mut dimensions = array.iter().flat_map(|it| &self.unit.variables[it.variable].bounds);
+        let mut dimensions = array
+            .iter()
+            .flat_map(|it| &self.unit.variables[it.variable].bounds);
         dimensions.try_fold(Expr::integer(1, span), |count, bounds| {
             let Some(high) = bounds.high.clone() else {
                 return refuse(span, "the size of this array is not known here");
             };
-            let extent = apply(Operator::Add, apply(Operator::Subtract, high, bounds.low.clone()), Expr::integer(1, span));
+            let extent = apply(
+                Operator::Add,
+                apply(Operator::Subtract, high, bounds.low.clone()),
+                Expr::integer(1, span),
+            );
             Ok(apply(Operator::Multiply, count, extent))
         })
     }
@@ -207,11 +279,17 @@ impl Checker<'_, '_> {
             };
             let count = Argument::Value(self.element_count(&value)?);
             // A scalar is written from a copy, so that nothing supposes it to have changed.
-            let is_scalar = value.as_reference().is_some_and(|it| self.unit.variables[it.variable].bounds.is_empty());
+            let is_scalar = value
+                .as_reference()
+                .is_some_and(|it| self.unit.variables[it.variable].bounds.is_empty());
             if is_scalar && failed.is_none() {
                 value = Expr::apply(Operator::Retype, value.ty, vec![value], span);
             }
-            let transfer = request(Operation::Transfer(kind), vec![Argument::Reference(value), count], span);
+            let transfer = request(
+                Operation::Transfer(kind),
+                vec![Argument::Reference(value), count],
+                span,
+            );
             match failed {
                 Some(failed) => {
                     let jump = Action::GoTo(self.jump_to(failed));
@@ -228,9 +306,14 @@ fn check_keywords(written: &InputOutput, span: Span) -> Result<()> {
     let statement = written.statement;
     let mut seen = Vec::new();
     for Specifier { keyword, .. } in &written.specifiers {
-        let mut known = allowed(statement).split_whitespace().chain(["UNIT", "ERR", "IOSTAT"]);
+        let mut known = allowed(statement)
+            .split_whitespace()
+            .chain(["UNIT", "ERR", "IOSTAT"]);
         if !known.any(|it| it == &*keyword.text) {
-            return refuse(keyword.span, format!("`{statement}` has no specifier `{}`", keyword.text));
+            return refuse(
+                keyword.span,
+                format!("`{statement}` has no specifier `{}`", keyword.text),
+            );
         }
         if seen.contains(&&*keyword.text) {
             return refuse(keyword.span, format!("`{}` is given twice", keyword.text));

@@ -142,12 +142,15 @@ impl<'c, 'a> Checker<'c, 'a> {
 
     fn finish_entries(&mut self, text: &UnitText) {
         let headings = text.iter().filter_map(|statement| match &statement.kind {
-            Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => Some(heading),
+            Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => {
+                Some(heading)
+            }
             _ => None,
         });
         for (index, heading) in (0..self.unit.entries.len()).zip(headings) {
             let names = heading.dummies.iter().flatten();
-            let dummies = Vec::from_iter(names.filter_map(|name| self.recover(|it| it.dummy(name))));
+            let dummies =
+                Vec::from_iter(names.filter_map(|name| self.recover(|it| it.dummy(name))));
             let is_function = self.symbol(&heading.name).role == Role::Result;
             let result = is_function.then(|| self.recover(|it| it.variable(&heading.name)));
             let prologue = dummies.iter().filter_map(|it| self.adjustments.get(it));
@@ -173,7 +176,10 @@ impl<'c, 'a> Checker<'c, 'a> {
         let left = &mut self.context.operands_left;
         *left = left.checked_sub(1).ok_or(Diagnostic::CONSEQUENCE)?;
         match left {
-            0 => refuse(span, format!("a program may have at most {MOST_OPERANDS} operands and values")),
+            0 => refuse(
+                span,
+                format!("a program may have at most {MOST_OPERANDS} operands and values"),
+            ),
             _ => Ok(()),
         }
     }

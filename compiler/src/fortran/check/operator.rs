@@ -12,18 +12,34 @@ const HIGHEST_PRODUCT: i64 = 64;
 
 impl Checker<'_, '_> {
     /// An operator of the source.
-    pub(super) fn operation(&self, operator: Operator, operands: Vec<Expr>, span: Span) -> Result<Expr> {
+    pub(super) fn operation(
+        &self,
+        operator: Operator,
+        operands: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         let are_all = |ty| operands.iter().all(|it| it.ty == ty);
         let (ty, operands) = match operator {
             Operator::Power => return self.power(operands, span),
             Operator::Complex => (Type::Complex, self.all_converted(operands, Type::Real)?),
-            Operator::Concatenate => (Type::Character, self.all_converted(operands, Type::Character)?),
+            Operator::Concatenate => (
+                Type::Character,
+                self.all_converted(operands, Type::Character)?,
+            ),
             Operator::Compare(_) if are_all(Type::Character) => (Type::Logical, operands),
             Operator::Compare(Condition::Equal | Condition::NotEqual) if are_all(Type::Logical) => {
-                (Type::Logical, operands.into_iter().map(|it| it.retyped(Type::Integer)).collect())
+                (
+                    Type::Logical,
+                    operands
+                        .into_iter()
+                        .map(|it| it.retyped(Type::Integer))
+                        .collect(),
+                )
             }
             Operator::Compare(condition) => match self.numbers(operands)? {
-                (Type::Complex, _) if !matches!(condition, Condition::Equal | Condition::NotEqual) => {
+                (Type::Complex, _)
+                    if !matches!(condition, Condition::Equal | Condition::NotEqual) =>
+                {
                     return refuse(span, "complex numbers have no order");
                 }
                 (_, operands) => (Type::Logical, operands),
@@ -41,7 +57,11 @@ impl Checker<'_, '_> {
 
     /// The operands in the type of the highest. Text that is written among numbers is Hollerith.
     pub(super) fn numbers(&self, operands: Vec<Expr>) -> Result<(Type, Vec<Expr>)> {
-        let typed = || operands.iter().filter(|it| !matches!(it.kind, Kind::Text(_)));
+        let typed = || {
+            operands
+                .iter()
+                .filter(|it| !matches!(it.kind, Kind::Text(_)))
+        };
         if let Some(other) = typed().find(|it| !it.ty.is_numeric()) {
             return Err(mismatch(other, "a number"));
         }
@@ -50,7 +70,10 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn all_converted(&self, operands: Vec<Expr>, ty: Type) -> Result<Vec<Expr>> {
-        operands.into_iter().map(|it| self.converted(it, ty)).collect()
+        operands
+            .into_iter()
+            .map(|it| self.converted(it, ty))
+            .collect()
     }
 
     /// A value as an assignment would convert it.
@@ -61,24 +84,36 @@ impl Checker<'_, '_> {
             (Type::Character, _) if let Kind::Text(text) = &value.kind => {
                 let mut word = [b' '; 8];
                 let Some(start) = word.get_mut(..text.len()) else {
-                    return refuse(span, "this text is used as a number, and a word holds only eight characters");
+                    return refuse(
+                        span,
+                        "this text is used as a number, and a word holds only eight characters",
+                    );
                 };
                 start.copy_from_slice(text);
-                self.converted(Expr::word(Type::Boolean, i64::from_be_bytes(word), span), ty)?
+                self.converted(
+                    Expr::word(Type::Boolean, i64::from_be_bytes(word), span),
+                    ty,
+                )?
             }
             (from, Type::Complex) if from.is_numeric() => {
-                let parts = vec![self.converted(value, Type::Real)?, Expr::word(Type::Real, 0, span)];
+                let parts = vec![
+                    self.converted(value, Type::Real)?,
+                    Expr::word(Type::Real, 0, span),
+                ];
                 Expr::apply(Operator::Complex, ty, parts, span)
             }
-            (Type::Complex, Type::Integer | Type::Real | Type::Double) => {
-                self.converted(Expr::apply(Operator::Convert, Type::Real, vec![value], span), ty)?
-            }
+            (Type::Complex, Type::Integer | Type::Real | Type::Double) => self.converted(
+                Expr::apply(Operator::Convert, Type::Real, vec![value], span),
+                ty,
+            )?,
             (Type::Character | Type::Complex, _) | (_, Type::Character | Type::Complex) => {
                 return Err(mismatch(&value, ty.name()));
             }
             (Type::Boolean, _) | (_, Type::Boolean) => value.retyped(ty),
             (Type::Logical, _) | (_, Type::Logical) => return Err(mismatch(&value, ty.name())),
-            (Type::Integer, _) | (_, Type::Integer) => Expr::apply(Operator::Convert, ty, vec![value], span),
+            (Type::Integer, _) | (_, Type::Integer) => {
+                Expr::apply(Operator::Convert, ty, vec![value], span)
+            }
             _ => value.retyped(ty),
         })
     }
@@ -86,7 +121,11 @@ impl Checker<'_, '_> {
     fn power(&self, mut operands: Vec<Expr>, span: Span) -> Result<Expr> {
         if operands[1].ty > Type::Integer {
             let (ty, operands) = self.numbers(operands)?;
-            let name = if ty == Type::Complex { "complex_power" } else { "real_power" };
+            let name = if ty == Type::Complex {
+                "complex_power"
+            } else {
+                "real_power"
+            };
             return Ok(Expr::apply(Operator::Library(name), ty, operands, span));
         }
         let exponent = self.converted(operands.remove(1), Type::Integer)?;

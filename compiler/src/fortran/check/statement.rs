@@ -34,23 +34,37 @@ impl Checker<'_, '_> {
     fn statement(&mut self, statement: &syntax::Statement) -> Result<()> {
         let span = statement.span;
         match &statement.kind {
-            Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => self.enter(&heading.name),
+            Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => {
+                self.enter(&heading.name)
+            }
             Kind::Data(sets) | Kind::Declaration(Declaration::Type(_, _, sets)) => {
-                sets.iter().for_each(|set| _ = self.recover(|it| it.data_set(set)));
+                sets.iter()
+                    .for_each(|set| _ = self.recover(|it| it.data_set(set)));
             }
             Kind::Declaration(_) if self.has_executables => {
-                return refuse(span, "a declaration must come before the executable statements");
+                return refuse(
+                    span,
+                    "a declaration must come before the executable statements",
+                );
             }
-            Kind::Program(_) | Kind::BlockData | Kind::Include(_) | Kind::Format(_) | Kind::Declaration(_) => {}
+            Kind::Program(_)
+            | Kind::BlockData
+            | Kind::Include(_)
+            | Kind::Format(_)
+            | Kind::Declaration(_) => {}
             Kind::Directive(Directive::Vector) => self.is_scalar = false,
             Kind::Directive(Directive::NoVector) => self.is_scalar = true,
             Kind::Directive(directive) => self.directive = Some(*directive),
-            Kind::Assignment(target, value) if self.is_formula(target) => self.formula(target, value)?,
+            Kind::Assignment(target, value) if self.is_formula(target) => {
+                self.formula(target, value)?
+            }
             Kind::End => {
                 let action = self.simple(&Kind::Return(None), span)?;
                 self.emit(action, span);
             }
-            _ if self.unit.kind == UnitKind::BlockData => return refuse(span, "`BLOCK DATA` has no executable statements"),
+            _ if self.unit.kind == UnitKind::BlockData => {
+                return refuse(span, "`BLOCK DATA` has no executable statements");
+            }
             kind => {
                 self.has_executables = true;
                 self.executable(kind, span)?;
@@ -69,7 +83,11 @@ impl Checker<'_, '_> {
     }
 
     fn formula(&mut self, target: &Designator, body: &syntax::Expr) -> Result<()> {
-        let dummies = target.arguments.iter().flatten().filter_map(syntax::Expr::as_name);
+        let dummies = target
+            .arguments
+            .iter()
+            .flatten()
+            .filter_map(syntax::Expr::as_name);
         let formula = Rc::new((dummies.cloned().collect(), body.clone()));
         self.define(&target.name, Meaning::Formula(formula))
     }
@@ -78,7 +96,9 @@ impl Checker<'_, '_> {
         match kind {
             Kind::Continue => {}
             Kind::If(condition) => self.begin_if(condition, false, span)?,
-            Kind::ElseIf(condition) => self.begin_else(span).and_then(|()| self.begin_if(condition, true, span))?,
+            Kind::ElseIf(condition) => self
+                .begin_else(span)
+                .and_then(|()| self.begin_if(condition, true, span))?,
             Kind::Else => self.begin_else(span)?,
             Kind::EndIf => self.end_if(span)?,
             Kind::Do(last, control) => self.begin_do(*last, control, span)?,
@@ -88,7 +108,14 @@ impl Checker<'_, '_> {
             Kind::ArithmeticIf(value, labels) => self.arithmetic_if(value, *labels, span)?,
             Kind::AssignedGoTo(variable) => self.assigned_go_to(variable, span)?,
             Kind::LogicalIf(condition, inner) => {
-                if let Kind::If(_) | Kind::ElseIf(_) | Kind::Else | Kind::EndIf | Kind::Do(..) | Kind::While(..) | Kind::EndDo = inner.kind {
+                if let Kind::If(_)
+                | Kind::ElseIf(_)
+                | Kind::Else
+                | Kind::EndIf
+                | Kind::Do(..)
+                | Kind::While(..)
+                | Kind::EndDo = inner.kind
+                {
                     return refuse(inner.span, "a logical `IF` cannot control this statement");
                 }
                 let condition = self.condition(condition)?;
@@ -104,7 +131,10 @@ impl Checker<'_, '_> {
     }
 
     /// The statements that `write` emits.
-    pub(super) fn nested(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Statement>> {
+    pub(super) fn nested(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Vec<Statement>> {
         let outer = std::mem::take(&mut self.code);
         let outcome = write(self);
         let inner = std::mem::replace(&mut self.code, outer);
@@ -126,14 +156,20 @@ impl Checker<'_, '_> {
             }
             Kind::GoTo(label) => Action::GoTo(self.destination(*label)?),
             Kind::ComputedGoTo(labels, index) => {
-                let cases = (1..).zip(labels).map(|(case, &label)| Ok((case, self.destination(label)?)));
+                let cases = (1..)
+                    .zip(labels)
+                    .map(|(case, &label)| Ok((case, self.destination(label)?)));
                 let cases = cases.collect::<Result<_>>()?;
                 Action::Switch(self.integer(index)?, cases)
             }
             Kind::Exit | Kind::Cycle => self.leave_trip(matches!(kind, Kind::Exit), span)?,
             Kind::Call(designator) => self.call(designator)?,
-            Kind::Return(_) if self.unit.kind == UnitKind::Program => Self::stop(Rc::default(), span),
-            Kind::Return(number) => Action::Return(number.as_ref().map(|it| self.integer(it)).transpose()?),
+            Kind::Return(_) if self.unit.kind == UnitKind::Program => {
+                Self::stop(Rc::default(), span)
+            }
+            Kind::Return(number) => {
+                Action::Return(number.as_ref().map(|it| self.integer(it)).transpose()?)
+            }
             Kind::Stop(code) => Self::stop(Rc::clone(code), span),
             Kind::Pause(code) => Self::pause(Rc::clone(code), span),
             _ => return refuse(span, "a logical `IF` cannot control this statement"),
@@ -151,15 +187,33 @@ impl Checker<'_, '_> {
 
 /// `IF (X .GT. BIG) BIG = X` is made `BIG = MAX(X, BIG)`, which is a reduction and needs no branch.
 pub fn conditional(condition: Expr, then: Vec<Statement>, otherwise: Vec<Statement>) -> Action {
-    if let ([Statement { action: Action::Assign(target, value), .. }], []) = (&then[..], &otherwise[..])
+    if let (
+        [
+            Statement {
+                action: Action::Assign(target, value),
+                ..
+            },
+        ],
+        [],
+    ) = (&then[..], &otherwise[..])
         && let tree::Kind::Apply(Operator::Compare(relation), sides) = &condition.kind
-        && let Some(held) = sides.iter().position(|side| side.as_reference().is_some_and(|it| it.variable == target.variable))
+        && let Some(held) = sides.iter().position(|side| {
+            side.as_reference()
+                .is_some_and(|it| it.variable == target.variable)
+        })
         && target.subscripts.is_empty()
         && value.ty <= Type::Double
         && value.is_same(&sides[1 - held])
-        && let Some(operator) = extreme(if held == 1 { *relation } else { relation.swapped() })
+        && let Some(operator) = extreme(if held == 1 {
+            *relation
+        } else {
+            relation.swapped()
+        })
     {
-        return Action::Assign(target.clone(), Expr::apply(operator, value.ty, sides.clone(), value.span));
+        return Action::Assign(
+            target.clone(),
+            Expr::apply(operator, value.ty, sides.clone(), value.span),
+        );
     }
     Action::If(condition, then, otherwise)
 }

@@ -70,7 +70,10 @@ impl Checker<'_, '_> {
     pub(super) fn define(&mut self, name: &Name, meaning: Meaning) -> Result<()> {
         let symbol = self.symbol(name);
         if !matches!(symbol.meaning, Meaning::Undecided) || !symbol.bounds.is_empty() {
-            return refuse(name.span, format!("`{}` already has another meaning", name.text));
+            return refuse(
+                name.span,
+                format!("`{}` already has another meaning", name.text),
+            );
         }
         symbol.meaning = meaning;
         Ok(())
@@ -86,14 +89,20 @@ impl Checker<'_, '_> {
 
     /// The variable of this name, which is made at its first use.
     pub(super) fn variable(&mut self, name: &Name) -> Result<VariableId> {
-        let what = match self.symbol(name).meaning {
+        let meaning = self.symbol(name).meaning.clone();
+        let what = match meaning {
             Meaning::Undecided => return self.make_variable(name),
-            Meaning::Variable(id) if self.unit.variables[id].role != Role::Procedure => return Ok(id),
+            Meaning::Variable(id) if self.unit.variables[id].role != Role::Procedure => {
+                return Ok(id);
+            }
             Meaning::Faulty => return Err(Diagnostic::CONSEQUENCE),
             Meaning::Constant(_) => "a constant",
             _ => "a procedure",
         };
-        refuse(name.span, format!("`{}` is {what}, and not a variable", name.text))
+        refuse(
+            name.span,
+            format!("`{}` is {what}, and not a variable", name.text),
+        )
     }
 
     /// The variable of a dummy argument, which may be a procedure.
@@ -113,7 +122,11 @@ impl Checker<'_, '_> {
     }
 
     /// A new variable that the source cannot name.
-    pub(super) fn temporary(&mut self, Declared { ty, length }: Declared, name: &Name) -> Reference {
+    pub(super) fn temporary(
+        &mut self,
+        Declared { ty, length }: Declared,
+        name: &Name,
+    ) -> Reference {
         let variable = self.unit.variables.push(Variable {
             name: name.clone(),
             ty,
@@ -149,10 +162,16 @@ impl Checker<'_, '_> {
             let (name, role, bounds) = (symbol.name.clone(), symbol.role, symbol.bounds.clone());
             let is_saved = role == Role::Local && (symbol.is_saved || saves_all);
             if role == Role::Local && declared.length.is_none() {
-                return refuse(name.span, "only a dummy, a function or a constant can have the length `(*)`");
+                return refuse(
+                    name.span,
+                    "only a dummy, a function or a constant can have the length `(*)`",
+                );
             }
             if bounds.len() > MOST_DIMENSIONS {
-                return refuse(name.span, format!("an array has at most {MOST_DIMENSIONS} dimensions"));
+                return refuse(
+                    name.span,
+                    format!("an array has at most {MOST_DIMENSIONS} dimensions"),
+                );
             }
             let bounds = self.bounds(id, &name, role, &bounds)?;
             let variable = &mut self.unit.variables[id];
@@ -163,7 +182,13 @@ impl Checker<'_, '_> {
         outcome.inspect_err(|_| self.symbol(name).meaning = Meaning::Faulty)
     }
 
-    fn bounds(&mut self, id: VariableId, name: &Name, role: Role, written: &[syntax::Bounds]) -> Result<Vec<Bounds>> {
+    fn bounds(
+        &mut self,
+        id: VariableId,
+        name: &Name,
+        role: Role,
+        written: &[syntax::Bounds],
+    ) -> Result<Vec<Bounds>> {
         let (mut all, mut prologue) = (Vec::new(), Vec::new());
         for (dimension, syntax::Bounds { low, high }) in (1..).zip(written) {
             let mut bound = |written: &Option<syntax::Expr>| {
@@ -177,10 +202,19 @@ impl Checker<'_, '_> {
             let low = low.unwrap_or(Expr::integer(1, name.span));
             let bounds = Bounds { low, high };
             if bounds.high.is_none() && !is_last_of_dummy {
-                return refuse(name.span, "only the last dimension of a dummy can end in `*`");
+                return refuse(
+                    name.span,
+                    "only the last dimension of a dummy can end in `*`",
+                );
             }
             if role != Role::Dummy && bounds.extent().is_none() {
-                return refuse(name.span, format!("`{}` is not a dummy, so its bounds must be constants", name.text));
+                return refuse(
+                    name.span,
+                    format!(
+                        "`{}` is not a dummy, so its bounds must be constants",
+                        name.text
+                    ),
+                );
             }
             if bounds.extent().is_some_and(|extent| extent < 1) {
                 return refuse(name.span, "an upper bound is below its lower bound");

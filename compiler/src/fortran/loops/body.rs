@@ -29,7 +29,9 @@ pub struct Access<'t> {
 impl Access<'_> {
     /// Whether it touches the same word in every trip.
     pub fn is_fixed(&self) -> bool {
-        self.offset.as_ref().is_some_and(|offset| offset.stride.is_zero())
+        self.offset
+            .as_ref()
+            .is_some_and(|offset| offset.stride.is_zero())
     }
 
     pub fn is_stream(&self) -> bool {
@@ -38,7 +40,9 @@ impl Access<'_> {
 
     /// Whether both touch the same word within each trip.
     pub fn is_twin(&self, other: &Self) -> bool {
-        self.reference.variable == other.reference.variable && self.offset.is_some() && self.offset == other.offset
+        self.reference.variable == other.reference.variable
+            && self.offset.is_some()
+            && self.offset == other.offset
     }
 }
 
@@ -82,10 +86,15 @@ impl<'t> Body<'t> {
         }
         let [first, step] = [(&head.first, Atom::First), (&head.step, Atom::Step)]
             .map(|(value, atom)| body.progression(value).map_or(atom.into(), |it| it.start));
-        if let [Some(first), Some(limit), Some(step)] = [&head.first, &head.limit, &head.step].map(Expr::as_word) {
+        if let [Some(first), Some(limit), Some(step)] =
+            [&head.first, &head.limit, &head.step].map(Expr::as_word)
+        {
             body.last = limit.wrapping_sub(first).wrapping_div(step).into();
         }
-        body.find_counters(&Progression { start: first, stride: step })?;
+        body.find_counters(&Progression {
+            start: first,
+            stride: step,
+        })?;
         Ok(body)
     }
 
@@ -98,13 +107,22 @@ impl<'t> Body<'t> {
         self.run_trip(index, BTreeMap::new())?;
         let variables = &self.setting.unit.variables;
         let stores = || self.accesses.iter().filter(|it| it.is_store);
-        if let Some(other) = stores().skip(1).find(|it| it.reference.variable == self.head.variable.variable) {
-            return Err(format!("it changes its own variable, {}", self.setting.quote(other.reference.span)));
+        if let Some(other) = stores()
+            .skip(1)
+            .find(|it| it.reference.variable == self.head.variable.variable)
+        {
+            return Err(format!(
+                "it changes its own variable, {}",
+                self.setting.quote(other.reference.span)
+            ));
         }
         self.assigned = stores().map(|it| it.reference.variable).collect();
         self.candidates = self.assigned.clone();
-        self.candidates.retain(|&id| variables[id].ty == Type::Integer && variables[id].bounds.is_empty());
-        stores().filter(|it| it.is_conditional).for_each(|it| _ = self.candidates.remove(&it.reference.variable));
+        self.candidates
+            .retain(|&id| variables[id].ty == Type::Integer && variables[id].bounds.is_empty());
+        stores()
+            .filter(|it| it.is_conditional)
+            .for_each(|it| _ = self.candidates.remove(&it.reference.variable));
         self.values.clear();
         loop {
             let entry = |&id: &VariableId| (id, Progression::fixed(Atom::Entry(id)));
@@ -127,20 +145,31 @@ impl<'t> Body<'t> {
     }
 
     /// Lists the accesses afresh, given what some variables hold as a trip begins.
-    fn run_trip(&mut self, index: &Progression, known: BTreeMap<VariableId, Progression>) -> Result<(), Obstacle> {
+    fn run_trip(
+        &mut self,
+        index: &Progression,
+        known: BTreeMap<VariableId, Progression>,
+    ) -> Result<(), Obstacle> {
         (self.counters, self.step, self.is_conditional) = (known, None, false);
         self.accesses.clear();
-        self.counters.insert(self.head.variable.variable, index.clone());
+        self.counters
+            .insert(self.head.variable.variable, index.clone());
         self.access(&self.head.variable, true)?;
         for number in 0..self.steps.len() {
             self.step = Some(number);
             match self.steps[number] {
                 _ if number == MOST_STEPS => return Err("it is too long".into()),
-                Step::Assign { guard, target, value } => {
+                Step::Assign {
+                    guard,
+                    target,
+                    value,
+                } => {
                     self.is_conditional = guard != ALWAYS;
                     self.assign(target, value)?;
                 }
-                Step::Test { guard, condition, .. } => {
+                Step::Test {
+                    guard, condition, ..
+                } => {
                     self.is_conditional = guard != ALWAYS;
                     self.visit(condition)?;
                 }
@@ -166,7 +195,9 @@ impl<'t> Body<'t> {
         let quote = || self.setting.quote(value.span);
         match &value.kind {
             Kind::Call(_) => return Err(format!("it calls {}", quote())),
-            Kind::Apply(Operator::Location, _) => return Err(format!("it takes the address of {}", quote())),
+            Kind::Apply(Operator::Location, _) => {
+                return Err(format!("it takes the address of {}", quote()));
+            }
             _ if matches!(value.ty, Type::Complex | Type::Character) => {
                 return Err(format!("{} is {}", quote(), value.ty.name()));
             }
@@ -174,7 +205,10 @@ impl<'t> Body<'t> {
                 // The temporaries are used only here, so no guard makes them any less known.
                 for (temporary, value) in assignments {
                     self.assign(temporary, value)?;
-                    self.accesses.last_mut().expect("it has just been stored").is_conditional = false;
+                    self.accesses
+                        .last_mut()
+                        .expect("it has just been stored")
+                        .is_conditional = false;
                 }
                 return self.visit(result);
             }
@@ -186,7 +220,9 @@ impl<'t> Body<'t> {
             }
             _ => value.parts().iter().try_for_each(|it| self.visit(it))?,
         }
-        value.as_reference().map_or(Ok(()), |it| self.access(it, false))
+        value
+            .as_reference()
+            .map_or(Ok(()), |it| self.access(it, false))
     }
 
     fn access(&mut self, reference: &'t Reference, is_store: bool) -> Result<(), Obstacle> {
@@ -195,7 +231,9 @@ impl<'t> Body<'t> {
         }
         let variable = &self.setting.unit.variables[reference.variable];
         let (mut subscripts, mut offset) = (Vec::new(), Some(Progression::default()));
-        let mut stride = Some(Progression::fixed(self.setting.storage.words_of(variable.ty)));
+        let mut stride = Some(Progression::fixed(
+            self.setting.storage.words_of(variable.ty),
+        ));
         for (subscript, bounds) in reference.subscripts.iter().zip(&variable.bounds) {
             let low = Progression::fixed(bound(&bounds.low));
             let from_low = self.progression(subscript).and_then(|it| it.plus(-1, &low));
@@ -220,8 +258,13 @@ impl<'t> Body<'t> {
         let worked_out = match &value.kind {
             _ if value.ty > Type::Integer => return None,
             Kind::Word(constant) => Some(Progression::fixed(*constant)),
-            Kind::Load(Reference { variable, subscripts, .. }) if subscripts.is_empty() => {
-                let entry = (!self.assigned.contains(variable)).then(|| Progression::fixed(Atom::Entry(*variable)));
+            Kind::Load(Reference {
+                variable,
+                subscripts,
+                ..
+            }) if subscripts.is_empty() => {
+                let entry = (!self.assigned.contains(variable))
+                    .then(|| Progression::fixed(Atom::Entry(*variable)));
                 self.counters.get(variable).cloned().or(entry)
             }
             Kind::Let(_, result) if self.step.is_some() => self.progression(result),
@@ -251,19 +294,30 @@ impl<'t> Body<'t> {
     }
 
     fn is_unchanging(&self, value: &Expr) -> bool {
-        let is_own = value.as_reference().is_some_and(|it| self.assigned.contains(&it.variable));
-        !is_own && !matches!(value.kind, Kind::Let(..)) && value.parts().iter().all(|it| self.is_unchanging(it))
+        let is_own = value
+            .as_reference()
+            .is_some_and(|it| self.assigned.contains(&it.variable));
+        !is_own
+            && !matches!(value.kind, Kind::Let(..))
+            && value.parts().iter().all(|it| self.is_unchanging(it))
     }
 }
 
 fn bound(value: &Expr) -> Polynomial {
     match value.as_reference() {
         Some(temporary) => Atom::Entry(temporary.variable).into(),
-        None => value.as_word().expect("a bound is a constant or a temporary").into(),
+        None => value
+            .as_word()
+            .expect("a bound is a constant or a temporary")
+            .into(),
     }
 }
 
 /// The elements along one dimension, unless it ends in `*`.
 pub fn extent(bounds: &Bounds) -> Option<Polynomial> {
-    Some(bound(bounds.high.as_ref()?).minus(&bound(&bounds.low)).plus(1, &1.into()))
+    Some(
+        bound(bounds.high.as_ref()?)
+            .minus(&bound(&bounds.low))
+            .plus(1, &1.into()),
+    )
 }

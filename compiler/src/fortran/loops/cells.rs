@@ -25,15 +25,26 @@ impl<'t> Body<'t> {
     pub fn cells(&self) -> Result<(Vec<Cell<'t>>, Vec<Option<usize>>), Obstacle> {
         let (mut cells, mut cell_of) = (Vec::new(), vec![None; self.accesses.len()]);
         for (store, access) in self.accesses.iter().enumerate().rev() {
-            if access.is_store && access.is_fixed() && access.value.is_none() && cell_of[store].is_none() {
-                let twins = cell_of.iter_mut().zip(&self.accesses).filter(|(_, it)| it.is_twin(access));
+            if access.is_store
+                && access.is_fixed()
+                && access.value.is_none()
+                && cell_of[store].is_none()
+            {
+                let twins = cell_of
+                    .iter_mut()
+                    .zip(&self.accesses)
+                    .filter(|(_, it)| it.is_twin(access));
                 twins.for_each(|(cell, _)| *cell = Some(cells.len()));
-                cells.push(Cell { store, reduction: None });
+                cells.push(Cell {
+                    store,
+                    reduction: None,
+                });
             }
         }
         for (cell, load) in self.carried(&cell_of) {
             let reduction = self.reduction(cell, &cell_of).ok_or_else(|| {
-                let [load, store] = [load, cells[cell].store].map(|it| self.setting.quote(self.accesses[it].reference.span));
+                let [load, store] = [load, cells[cell].store]
+                    .map(|it| self.setting.quote(self.accesses[it].reference.span));
                 format!("{load} needs the value that an earlier trip gave {store}")
             })?;
             cells[cell].reduction = Some(reduction);
@@ -47,18 +58,33 @@ impl<'t> Body<'t> {
         for (number, step) in self.steps.iter().enumerate() {
             let (guard, outcomes) = match step {
                 Step::Assign { guard, .. } => (guard, vec![*guard]),
-                Step::Test { guard, then, otherwise, .. } => (guard, vec![*then, *otherwise]),
+                Step::Test {
+                    guard,
+                    then,
+                    otherwise,
+                    ..
+                } => (guard, vec![*then, *otherwise]),
                 Step::Join { from, to } => {
-                    let shared = from.iter().map(|guard| set[guard].clone()).reduce(|one, other| &one & &other);
+                    let shared = from
+                        .iter()
+                        .map(|guard| set[guard].clone())
+                        .reduce(|one, other| &one & &other);
                     set.insert(*to, shared.unwrap_or_default());
                     continue;
                 }
             };
             let mut known = set[guard].clone();
-            for (index, access) in self.accesses.iter().enumerate().filter(|(_, it)| it.step == Some(number)) {
+            for (index, access) in self
+                .accesses
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.step == Some(number))
+            {
                 match cell_of[index] {
                     Some(cell) if access.is_store => _ = known.insert(cell),
-                    Some(cell) if !known.contains(&cell) => _ = carried.entry(cell).or_insert(index),
+                    Some(cell) if !known.contains(&cell) => {
+                        _ = carried.entry(cell).or_insert(index)
+                    }
                     _ => {}
                 }
             }
@@ -75,14 +101,24 @@ impl<'t> Body<'t> {
             if let Step::Assign { target, value, .. } = *step
                 && is_cell(target)
             {
-                let found = path(value, &|it| it.as_reference().is_some_and(is_cell), &mut operations);
+                let found = path(
+                    value,
+                    &|it| it.as_reference().is_some_and(is_cell),
+                    &mut operations,
+                );
                 terms.insert(number, found.filter(|terms| !terms.is_empty())?);
             }
         }
         let &(operator, ty) = operations.first()?;
-        let is_uniform = operations.iter().all(|&(other, other_ty)| other == operator && other_ty.is_float() == ty.is_float());
+        let is_uniform = operations
+            .iter()
+            .all(|&(other, other_ty)| other == operator && other_ty.is_float() == ty.is_float());
         let touches = cell_of.iter().filter(|&&it| it == Some(cell)).count();
-        (is_uniform && touches == 2 * terms.len()).then_some(Reduction { operator, ty, terms })
+        (is_uniform && touches == 2 * terms.len()).then_some(Reduction {
+            operator,
+            ty,
+            terms,
+        })
     }
 }
 
@@ -97,7 +133,9 @@ fn path<'t>(
         _ if is_accumulator(value) => return Some(Vec::new()),
         Kind::Apply(Retype, operands) => return path(&operands[0], is_accumulator, operations),
         Kind::Apply(Subtract, operands) => (Subtract, 1, operands),
-        Kind::Apply(operator @ (Add | Multiply | Least | Greatest | And | Or | Xor), operands) => (*operator, 2, operands),
+        Kind::Apply(operator @ (Add | Multiply | Least | Greatest | And | Or | Xor), operands) => {
+            (*operator, 2, operands)
+        }
         _ => return None,
     };
     (0..sides).find_map(|side| {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Obstacle;
 use super::body::{Access, Body, extent};
 use super::polynomial::{Polynomial, Progression};
-use super::Obstacle;
 use crate::fortran::storage::WORD_BYTES;
 
 /// Something that must hold as a loop is entered.
@@ -32,10 +32,14 @@ pub enum Relation {
 impl Body<'_> {
     /// Each pair of accesses that has a store and may not be apart, the earlier first.
     pub fn relations(&self) -> Vec<(usize, usize, Relation)> {
-        let pairs = (0..self.accesses.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-        let pairs = pairs.filter(|&(one, other)| self.accesses[one].is_store || self.accesses[other].is_store);
+        let pairs = (0..self.accesses.len())
+            .flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+        let pairs = pairs
+            .filter(|&(one, other)| self.accesses[one].is_store || self.accesses[other].is_store);
         let related = pairs.map(|(one, other)| (one, other, self.relation(one, other)));
-        related.filter(|(.., relation)| *relation != Relation::Apart).collect()
+        related
+            .filter(|(.., relation)| *relation != Relation::Apart)
+            .collect()
     }
 
     fn relation(&self, first: usize, second: usize) -> Relation {
@@ -49,7 +53,12 @@ impl Body<'_> {
             _ if a == b => 0,
             _ if !setting.aliasing.may_share(setting.id, a, b) => return Relation::Apart,
             [Some((_, start)), Some((_, other_start))] => {
-                let size = |variable| setting.storage.bytes(&setting.unit.variables[variable]).unwrap_or_default();
+                let size = |variable| {
+                    setting
+                        .storage
+                        .bytes(&setting.unit.variables[variable])
+                        .unwrap_or_default()
+                };
                 if start + size(a) <= other_start || other_start + size(b) <= start {
                     return Relation::ApartInBounds;
                 }
@@ -59,11 +68,23 @@ impl Body<'_> {
         };
         let by_offsets = (one.offset.as_ref().zip(other.offset.as_ref())).map(|(one, other)| {
             let start = other.start.clone().plus(gap, &1.into());
-            self.compare(one, &Progression { start, ..other.clone() })
+            self.compare(
+                one,
+                &Progression {
+                    start,
+                    ..other.clone()
+                },
+            )
         });
         match by_offsets {
-            Some(Some(known @ (Relation::Apart | Relation::Distance(_) | Relation::SameWord))) => known,
-            _ if a == b && let Some(relation) = self.by_dimensions(one, other) => relation,
+            Some(Some(known @ (Relation::Apart | Relation::Distance(_) | Relation::SameWord))) => {
+                known
+            }
+            _ if a == b
+                && let Some(relation) = self.by_dimensions(one, other) =>
+            {
+                relation
+            }
             _ => by_offsets.flatten().unwrap_or(if_disjoint),
         }
     }
@@ -71,10 +92,14 @@ impl Body<'_> {
     /// Two elements differ if they differ in any one subscript.
     fn by_dimensions(&self, one: &Access, other: &Access) -> Option<Relation> {
         let pairs = one.subscripts.iter().zip(&other.subscripts);
-        let relations = Vec::from_iter(pairs.filter_map(|pair| self.compare(pair.0.as_ref()?, pair.1.as_ref()?)));
+        let relations = Vec::from_iter(
+            pairs.filter_map(|pair| self.compare(pair.0.as_ref()?, pair.1.as_ref()?)),
+        );
         match relations.contains(&Relation::Apart) {
             true => Some(Relation::ApartInBounds),
-            false => relations.into_iter().find(|it| matches!(it, Relation::ApartIf(Requirement::NonZero(_)))),
+            false => relations
+                .into_iter()
+                .find(|it| matches!(it, Relation::ApartIf(Requirement::NonZero(_)))),
         }
     }
 
@@ -96,13 +121,23 @@ impl Body<'_> {
         }
         let is_above = |low: &Progression, high: &Progression| {
             let ([_, tops], [bottoms, _]) = (low.extremes(&self.last), high.extremes(&self.last));
-            let margins = bottoms.iter().flat_map(|bottom| tops.iter().map(|top| bottom.minus(top).plus(-1, &1.into())));
+            let margins = bottoms
+                .iter()
+                .flat_map(|bottom| tops.iter().map(|top| bottom.minus(top).plus(-1, &1.into())));
             let answers = Vec::from_iter(margins.map(|margin| margin.is_non_negative()));
-            if answers.contains(&Some(false)) { Some(false) } else { answers.iter().all(Option::is_some).then_some(true) }
+            if answers.contains(&Some(false)) {
+                Some(false)
+            } else {
+                answers.iter().all(Option::is_some).then_some(true)
+            }
         };
         Some(match (is_above(one, other), is_above(other, one)) {
             (Some(true), _) | (_, Some(true)) => Relation::Apart,
-            _ if one.stride == other.stride && let Some(trips) = gap.ratio(&one.stride) => Relation::Distance(trips),
+            _ if one.stride == other.stride
+                && let Some(trips) = gap.ratio(&one.stride) =>
+            {
+                Relation::Distance(trips)
+            }
             (Some(false), Some(false)) => Relation::Unknown,
             _ => return None,
         })
@@ -118,13 +153,21 @@ impl Body<'_> {
             }
             let dimensions = &self.setting.unit.variables[access.reference.variable].bounds;
             for (subscript, bounds) in access.subscripts.iter().zip(dimensions) {
-                let [lowest, highest] = subscript.as_ref().map(|it| it.extremes(&self.last)).unwrap_or_default();
-                let room = highest.iter().filter_map(|it| Some(extent(bounds)?.minus(it).plus(-1, &1.into())));
+                let [lowest, highest] = subscript
+                    .as_ref()
+                    .map(|it| it.extremes(&self.last))
+                    .unwrap_or_default();
+                let room = highest
+                    .iter()
+                    .filter_map(|it| Some(extent(bounds)?.minus(it).plus(-1, &1.into())));
                 for margin in lowest.into_iter().chain(room) {
                     match margin.is_non_negative() {
                         Some(true) => {}
                         Some(false) => {
-                            return Err(format!("{} may leave its bounds", self.setting.quote(access.reference.span)));
+                            return Err(format!(
+                                "{} may leave its bounds",
+                                self.setting.quote(access.reference.span)
+                            ));
                         }
                         None => {
                             let (rest, constant) = margin.split();
@@ -135,7 +178,9 @@ impl Body<'_> {
                 }
             }
         }
-        let whole = |(rest, constant): (Polynomial, i64)| Requirement::NonNegative(rest.plus(constant, &1.into()));
+        let whole = |(rest, constant): (Polynomial, i64)| {
+            Requirement::NonNegative(rest.plus(constant, &1.into()))
+        };
         Ok(margins.into_iter().map(whole).collect())
     }
 }

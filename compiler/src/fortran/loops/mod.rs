@@ -48,7 +48,13 @@ pub type Obstacle = String;
 impl Setting<'_> {
     /// A reference as the source has it, with its line.
     fn quote(&self, span: Span) -> String {
-        let text: String = self.sources.snippet(span).lines().take(1).flat_map(str::split_whitespace).collect();
+        let text: String = self
+            .sources
+            .snippet(span)
+            .lines()
+            .take(1)
+            .flat_map(str::split_whitespace)
+            .collect();
         format!("{text} at line {}", self.sources.line_number(span))
     }
 }

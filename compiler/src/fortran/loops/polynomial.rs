@@ -39,7 +39,9 @@ impl From<Atom> for Polynomial {
 
 impl Polynomial {
     pub fn terms(&self) -> impl Iterator<Item = (&[Atom], i64)> {
-        self.0.iter().map(|(atoms, &multiple)| (&atoms[..], multiple))
+        self.0
+            .iter()
+            .map(|(atoms, &multiple)| (&atoms[..], multiple))
     }
 
     pub fn is_zero(&self) -> bool {
@@ -73,19 +75,27 @@ impl Polynomial {
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        let pairs = self.terms().flat_map(|one| other.terms().map(move |another| (one, another)));
-        pairs.fold(Self::default(), |sum, ((atoms, multiple), (others, factor))| {
-            let mut product = [atoms, others].concat();
-            product.sort();
-            sum.plus(factor, &Self([(product, multiple)].into()))
-        })
+        let pairs = self
+            .terms()
+            .flat_map(|one| other.terms().map(move |another| (one, another)));
+        pairs.fold(
+            Self::default(),
+            |sum, ((atoms, multiple), (others, factor))| {
+                let mut product = [atoms, others].concat();
+                product.sort();
+                sum.plus(factor, &Self([(product, multiple)].into()))
+            },
+        )
     }
 
     /// The whole number of times that `divisor` goes into it, if there is one.
     pub fn ratio(&self, divisor: &Self) -> Option<i64> {
         let (atoms, multiple) = divisor.terms().next()?;
         let ratio = self.0.get(atoms).unwrap_or(&0).checked_div(multiple)?;
-        self.clone().plus(ratio.wrapping_neg(), divisor).is_zero().then_some(ratio)
+        self.clone()
+            .plus(ratio.wrapping_neg(), divisor)
+            .is_zero()
+            .then_some(ratio)
     }
 
     /// Whether it is at least 0, if that is the same however many trips there are.
@@ -131,14 +141,26 @@ impl Progression {
     }
 
     pub fn plus(self, factor: i64, other: &Self) -> Option<Self> {
-        let (start, stride) = (self.start.plus(factor, &other.start), self.stride.plus(factor, &other.stride));
+        let (start, stride) = (
+            self.start.plus(factor, &other.start),
+            self.stride.plus(factor, &other.stride),
+        );
         Self { start, stride }.if_small()
     }
 
     pub fn times(&self, other: &Self) -> Option<Self> {
-        let (fixed, growing) = if self.stride.is_zero() { (self, other) } else { (other, self) };
-        let (start, stride) = (growing.start.times(&fixed.start), growing.stride.times(&fixed.start));
-        Self { start, stride }.if_small().filter(|_| fixed.stride.is_zero())
+        let (fixed, growing) = if self.stride.is_zero() {
+            (self, other)
+        } else {
+            (other, self)
+        };
+        let (start, stride) = (
+            growing.start.times(&fixed.start),
+            growing.stride.times(&fixed.start),
+        );
+        Self { start, stride }
+            .if_small()
+            .filter(|_| fixed.stride.is_zero())
     }
 
     fn if_small(self) -> Option<Self> {

@@ -72,9 +72,12 @@ impl<'t> Flattener<'t> {
     fn statements(&mut self, statements: &'t [Statement]) -> Result<(), Obstacle> {
         statements.iter().try_for_each(|statement| {
             let line = self.setting.sources.line_number(statement.span);
-            self.action(&statement.action).map_err(|what| format!("{what} at line {line}"))?;
+            self.action(&statement.action)
+                .map_err(|what| format!("{what} at line {line}"))?;
             match (&statement.action, self.current) {
-                (Action::If(condition, then, otherwise), Some(guard)) => self.conditional(guard, condition, then, otherwise),
+                (Action::If(condition, then, otherwise), Some(guard)) => {
+                    self.conditional(guard, condition, then, otherwise)
+                }
                 (Action::If(..), None) => Err(format!("no trip reaches line {line}")),
                 _ => Ok(()),
             }
@@ -84,11 +87,21 @@ impl<'t> Flattener<'t> {
     fn action(&mut self, action: &'t Action) -> Result<(), &'static str> {
         match action {
             Action::Assign(target, value) => {
-                self.steps.extend(self.current.map(|guard| Step::Assign { guard, target, value }));
+                self.steps.extend(self.current.map(|guard| Step::Assign {
+                    guard,
+                    target,
+                    value,
+                }));
             }
             Action::Label(label) => {
                 let arrivals = self.jumped.remove(label).unwrap_or_default();
-                if self.setting.unit.jumps.get(label).is_some_and(|&all| all > arrivals.len()) {
+                if self
+                    .setting
+                    .unit
+                    .jumps
+                    .get(label)
+                    .is_some_and(|&all| all > arrivals.len())
+                {
                     return Err("a GO TO from outside it, or from further on, leads to the label");
                 }
                 self.join(arrivals);
@@ -98,17 +111,28 @@ impl<'t> Flattener<'t> {
                 self.jumped.entry(*label).or_default().extend(guard);
             }
             Action::If(..) => {}
-            Action::Evaluate(Expr { kind: Kind::Call(call), .. }) if let Callee::Request(_) = call.callee => {
+            Action::Evaluate(Expr {
+                kind: Kind::Call(call),
+                ..
+            }) if let Callee::Request(_) = call.callee => {
                 return Err("it has input, output or a STOP");
             }
             Action::Evaluate(_) => return Err("it has a CALL"),
             Action::Return(_) => return Err("it has a RETURN"),
-            Action::Switch(..) | Action::Fault(_) | Action::Do(_) => return Err("it has a branch of several ways"),
+            Action::Switch(..) | Action::Fault(_) | Action::Do(_) => {
+                return Err("it has a branch of several ways");
+            }
         }
         Ok(())
     }
 
-    fn conditional(&mut self, guard: Guard, condition: &'t Expr, first: &'t [Statement], second: &'t [Statement]) -> Result<(), Obstacle> {
+    fn conditional(
+        &mut self,
+        guard: Guard,
+        condition: &'t Expr,
+        first: &'t [Statement],
+        second: &'t [Statement],
+    ) -> Result<(), Obstacle> {
         let [then, otherwise] = [(); 2].map(|()| self.new_guard());
         self.steps.push(Step::Test {
             guard,
@@ -136,7 +160,11 @@ impl<'t> Flattener<'t> {
         }
         self.waiting -= from.len();
         from.extend(self.current);
-        let to = if self.waiting == 0 { ALWAYS } else { self.new_guard() };
+        let to = if self.waiting == 0 {
+            ALWAYS
+        } else {
+            self.new_guard()
+        };
         self.steps.push(Step::Join { from, to });
         self.current = Some(to);
     }

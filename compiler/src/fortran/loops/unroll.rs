@@ -38,7 +38,10 @@ impl Plan {
     /// Gives nothing if the loop would gain nothing.
     pub fn new(body: &Body) -> Option<Self> {
         let accesses = &body.accesses;
-        let is_short = body.last.as_constant().is_some_and(|last| last < FEWEST_TRIPS - 1);
+        let is_short = body
+            .last
+            .as_constant()
+            .is_some_and(|last| last < FEWEST_TRIPS - 1);
         if is_short || accesses.len() > MOST_ACCESSES || !accesses.iter().any(|it| it.is_stream()) {
             return None;
         }
@@ -55,9 +58,15 @@ impl Plan {
             related[first].push((second, relation));
             related[second].push((first, reversed));
         }
-        let treatments = Vec::from_iter((0..accesses.len()).map(|number| treatment(body, number, &related)));
-        let ahead = treatments.iter().filter(|&&it| it == Treatment::Ahead).count();
-        let fits = |&copies: &usize| copies * ahead <= MOST_LOADS_AHEAD && copies * accesses.len() <= MOST_COPIED_ACCESSES;
+        let treatments =
+            Vec::from_iter((0..accesses.len()).map(|number| treatment(body, number, &related)));
+        let ahead = treatments
+            .iter()
+            .filter(|&&it| it == Treatment::Ahead)
+            .count();
+        let fits = |&copies: &usize| {
+            copies * ahead <= MOST_LOADS_AHEAD && copies * accesses.len() <= MOST_COPIED_ACCESSES
+        };
         Some(Self {
             copies: [MOST_COPIES, 2].into_iter().find(fits).unwrap_or(1),
             treatments,
@@ -73,8 +82,13 @@ fn treatment(body: &Body, number: usize, related: &[Vec<(usize, Relation)>]) -> 
     };
     if access.is_fixed() {
         let twins = Vec::from_iter((0..accesses.len()).filter(|&it| accesses[it].is_twin(access)));
-        let is_alone = twins.iter().flat_map(|&twin| &related[twin]).all(|(other, _)| twins.contains(other));
-        let may_be_others = |&twin: &usize| body.setting.has_tasks && accesses[twin].is_store && accesses[twin].is_conditional;
+        let is_alone = twins
+            .iter()
+            .flat_map(|&twin| &related[twin])
+            .all(|(other, _)| twins.contains(other));
+        let may_be_others = |&twin: &usize| {
+            body.setting.has_tasks && accesses[twin].is_store && accesses[twin].is_conditional
+        };
         return match is_alone && !twins.iter().any(may_be_others) {
             true => Treatment::Held(twins[0]),
             false => Treatment::Plain,
@@ -83,11 +97,14 @@ fn treatment(body: &Body, number: usize, related: &[Vec<(usize, Relation)>]) -> 
     // A stride of zero would make every trip touch the same word.
     let is_known = offset.stride.as_constant().is_some();
     let comes_after = |(store, relation): &(usize, Relation)| {
-        is_known && matches!(*relation, Relation::Distance(trips) if trips < 0 || trips == 0 && *store > number || trips >= MOST_COPIES as i64)
+        is_known
+            && matches!(*relation, Relation::Distance(trips) if trips < 0 || trips == 0 && *store > number || trips >= MOST_COPIES as i64)
     };
     match related[number][..] {
         _ if access.is_store => Treatment::Stepped,
-        [(store, Relation::Distance(1))] if is_known && !accesses[store].is_conditional && store > number => {
+        [(store, Relation::Distance(1))]
+            if is_known && !accesses[store].is_conditional && store > number =>
+        {
             Treatment::Carried(store)
         }
         _ if !access.is_conditional && related[number].iter().all(comes_after) => Treatment::Ahead,

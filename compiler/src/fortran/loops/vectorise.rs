@@ -64,9 +64,15 @@ impl<'t> Plan<'t> {
         for step in &body.steps {
             match *step {
                 Step::Assign { target, value, .. } => {
-                    plan.find_invariants(body, value, body.accesses[body.access_of(target)].is_conditional);
+                    plan.find_invariants(
+                        body,
+                        value,
+                        body.accesses[body.access_of(target)].is_conditional,
+                    );
                 }
-                Step::Test { guard, condition, .. } => plan.find_invariants(body, condition, guard != ALWAYS),
+                Step::Test {
+                    guard, condition, ..
+                } => plan.find_invariants(body, condition, guard != ALWAYS),
                 Step::Join { .. } => {}
             }
         }
@@ -81,8 +87,16 @@ impl<'t> Plan<'t> {
             text += &format!(" in strips of {}", self.strip);
         }
         if let [(one, other), rest @ ..] = &self.doubts[..] {
-            let more = if rest.is_empty() { String::new() } else { format!(", and {} more such pairs,", rest.len()) };
-            text += &format!(" if {} and {}{more} prove to be apart", quote(*one), quote(*other));
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!(", and {} more such pairs,", rest.len())
+            };
+            text += &format!(
+                " if {} and {}{more} prove to be apart",
+                quote(*one),
+                quote(*other)
+            );
         }
         for cell in self.cells.iter().filter(|cell| cell.reduction.is_some()) {
             text += &format!("; {} is a reduction", quote(cell.store));
@@ -91,7 +105,10 @@ impl<'t> Plan<'t> {
     }
 
     /// Gives the pairs that have to keep their order, and the accesses that have to keep their bounds.
-    fn test_dependences(&mut self, body: &Body) -> Result<(Vec<(usize, usize)>, BTreeSet<usize>), Obstacle> {
+    fn test_dependences(
+        &mut self,
+        body: &Body,
+    ) -> Result<(Vec<(usize, usize)>, BTreeSet<usize>), Obstacle> {
         let (mut ordered, mut relied_on) = (Vec::new(), BTreeSet::new());
         let is_vouched_for = body.head.advice == Advice::IgnoreDependences;
         for (first, second, relation) in body.relations() {
@@ -106,22 +123,40 @@ impl<'t> Plan<'t> {
                     ordered.push((first, second));
                 }
                 Relation::ApartIf(requirement) => {
-                    relied_on.extend(matches!(requirement, Requirement::NonZero(_)).then_some([first, second]).into_iter().flatten());
+                    relied_on.extend(
+                        matches!(requirement, Requirement::NonZero(_))
+                            .then_some([first, second])
+                            .into_iter()
+                            .flatten(),
+                    );
                     let is_twin = |a: usize, b: usize| body.accesses[a].is_twin(&body.accesses[b]);
-                    let is_same = |&(a, b): &(usize, usize)| is_twin(a, first) && is_twin(b, second) || is_twin(a, second) && is_twin(b, first);
+                    let is_same = |&(a, b): &(usize, usize)| {
+                        is_twin(a, first) && is_twin(b, second)
+                            || is_twin(a, second) && is_twin(b, first)
+                    };
                     if !self.doubts.iter().any(is_same) {
                         self.requirements.insert(requirement);
                         self.doubts.push((first, second));
                     }
                 }
                 Relation::Distance(trips @ 1..SHORTEST_STRIP) => {
-                    let when = if trips == 1 { "in the trip before".into() } else { format!("{trips} trips before") };
-                    let [does, did] = [(one, ["reads", "sets"]), (other, ["read", "set"])].map(|(it, verbs)| verbs[usize::from(it.is_store)]);
+                    let when = if trips == 1 {
+                        "in the trip before".into()
+                    } else {
+                        format!("{trips} trips before")
+                    };
+                    let [does, did] = [(one, ["reads", "sets"]), (other, ["read", "set"])]
+                        .map(|(it, verbs)| verbs[usize::from(it.is_store)]);
                     return Err(format!("{earlier} {does} what {later} {did} {when}"));
                 }
                 Relation::Distance(trips) => {
-                    let stride = one.offset.iter().map(|it| &it.stride).filter(|it| it.as_constant().is_none());
-                    self.requirements.extend(stride.cloned().map(Requirement::NonZero));
+                    let stride = one
+                        .offset
+                        .iter()
+                        .map(|it| &it.stride)
+                        .filter(|it| it.as_constant().is_none());
+                    self.requirements
+                        .extend(stride.cloned().map(Requirement::NonZero));
                     if trips > 0 {
                         self.strip = self.strip.min(1 << trips.ilog2().min(31));
                     }
@@ -132,7 +167,9 @@ impl<'t> Plan<'t> {
                     (self.is_constant[first], self.is_constant[second]) = (false, false);
                 }
                 Relation::SameWord | Relation::Unknown => {
-                    return Err(format!("{earlier} and {later} may be the same word in different trips"));
+                    return Err(format!(
+                        "{earlier} and {later} may be the same word in different trips"
+                    ));
                 }
             }
         }
@@ -143,7 +180,9 @@ impl<'t> Plan<'t> {
         let setting = body.setting;
         for access in &body.accesses {
             let fault = match (&access.offset, access.is_store && access.is_conditional) {
-                (None, _) if !setting.target.has(Feature::Gather) => "needs a gather or a scatter, which this machine lacks",
+                (None, _) if !setting.target.has(Feature::Gather) => {
+                    "needs a gather or a scatter, which this machine lacks"
+                }
                 (None, true) => "is a scatter in only some of the trips",
                 (Some(_), true) if setting.has_tasks && access.is_stream() => {
                     "is set in only some of the trips, and other tasks may set the rest"
@@ -152,14 +191,22 @@ impl<'t> Plan<'t> {
             };
             return Err(format!("{} {fault}", setting.quote(access.reference.span)));
         }
-        let reductions = self.cells.iter().filter(|cell| cell.reduction.is_some()).count();
+        let reductions = self
+            .cells
+            .iter()
+            .filter(|cell| cell.reduction.is_some())
+            .count();
         if reductions > MOST_REDUCTIONS {
             return Err(format!("it has more than {MOST_REDUCTIONS} reductions"));
         }
         if reductions == 0 && !body.accesses.iter().any(|it| it.is_store && !it.is_fixed()) {
             return Err("it sets no array".into());
         }
-        let fewest = if reductions > 0 { FEWEST_REDUCED } else { FEWEST_TRIPS };
+        let fewest = if reductions > 0 {
+            FEWEST_REDUCED
+        } else {
+            FEWEST_TRIPS
+        };
         let spare = body.last.clone().plus(1 - fewest, &1.into());
         match spare.as_constant() {
             Some(..0) => return Err("it has too few trips".into()),
@@ -172,17 +219,34 @@ impl<'t> Plan<'t> {
     /// A store that is chained to a load cannot overtake it. Other pairs are given one class.
     fn order_transfers(&mut self, body: &Body, ordered: &[(usize, usize)]) {
         let accesses = &body.accesses;
-        let are_ordered = |one: usize, other: usize| ordered.contains(&(one.min(other), one.max(other)));
-        for (load, access) in accesses.iter().enumerate().filter(|(_, it)| it.is_stream() && (!it.is_store || it.is_conditional)) {
-            let is_news = |&earlier: &usize| accesses[earlier].is_twin(access) || are_ordered(earlier, load);
-            self.sources[load] = (0..load).rfind(is_news).filter(|&earlier| accesses[earlier].is_twin(access));
+        let are_ordered =
+            |one: usize, other: usize| ordered.contains(&(one.min(other), one.max(other)));
+        for (load, access) in accesses
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_stream() && (!it.is_store || it.is_conditional))
+        {
+            let is_news =
+                |&earlier: &usize| accesses[earlier].is_twin(access) || are_ordered(earlier, load);
+            self.sources[load] = (0..load)
+                .rfind(is_news)
+                .filter(|&earlier| accesses[earlier].is_twin(access));
             self.is_constant[load] &= !ordered.iter().any(|pair| pair.0 == load || pair.1 == load);
         }
         for &(first, second) in ordered {
-            let is_in_register = |access: usize| self.sources[access].is_some() && !accesses[access].is_store || accesses[access].is_fixed();
-            if !is_in_register(first) && !is_in_register(second) && !self.is_chained(body, first, second) {
+            let is_in_register = |access: usize| {
+                self.sources[access].is_some() && !accesses[access].is_store
+                    || accesses[access].is_fixed()
+            };
+            if !is_in_register(first)
+                && !is_in_register(second)
+                && !self.is_chained(body, first, second)
+            {
                 let (kept, merged) = (self.classes[first], self.classes[second]);
-                self.classes.iter_mut().filter(|class| **class == merged).for_each(|class| *class = kept);
+                self.classes
+                    .iter_mut()
+                    .filter(|class| **class == merged)
+                    .for_each(|class| *class = kept);
             }
         }
     }
@@ -190,8 +254,10 @@ impl<'t> Plan<'t> {
     /// Whether the value of a store is made from that of a load.
     fn is_chained(&self, body: &Body, load: usize, store: usize) -> bool {
         let accesses = &body.accesses;
-        let origin = |access| std::iter::successors(Some(access), |&it: &usize| self.sources[it]).last();
-        let operands = Vec::from_iter((0..store).filter(|&it| accesses[it].step == accesses[store].step));
+        let origin =
+            |access| std::iter::successors(Some(access), |&it: &usize| self.sources[it]).last();
+        let operands =
+            Vec::from_iter((0..store).filter(|&it| accesses[it].step == accesses[store].step));
         // What a statement function is passed, it need not use.
         let are_all_used = operands.iter().all(|&it| !accesses[it].is_store);
         let feeds = |access: usize| origin(access) == Some(load);
@@ -205,11 +271,15 @@ impl<'t> Plan<'t> {
             Kind::Word(_) => {}
             _ if self.is_invariant(body, value, is_conditional) => self.invariants.push(value),
             Kind::Let(assignments, result) => {
-                let values = assignments.iter().map(|(_, value)| value).chain([&**result]);
+                let values = assignments
+                    .iter()
+                    .map(|(_, value)| value)
+                    .chain([&**result]);
                 values.for_each(|it| self.find_invariants(body, it, is_conditional));
             }
             _ => {
-                let is_lazy = value.ty == Type::Logical && matches!(value.kind, Kind::Apply(Operator::And | Operator::Or, _));
+                let is_lazy = value.ty == Type::Logical
+                    && matches!(value.kind, Kind::Apply(Operator::And | Operator::Or, _));
                 for (place, part) in value.parts().iter().enumerate() {
                     self.find_invariants(body, part, is_conditional || is_lazy && place > 0);
                 }
@@ -228,8 +298,14 @@ impl<'t> Plan<'t> {
                 let is_steady = access.value.as_ref().is_none_or(|it| it.stride.is_zero());
                 access.is_fixed() && self.cell_of[number].is_none() && is_steady
             }
-            Kind::Apply(Divide | Remainder | SquareRoot | Exponential | Library(_), _) if is_conditional => false,
-            Kind::Apply(_, operands) => operands.iter().all(|it| self.is_invariant(body, it, is_conditional)),
+            Kind::Apply(Divide | Remainder | SquareRoot | Exponential | Library(_), _)
+                if is_conditional =>
+            {
+                false
+            }
+            Kind::Apply(_, operands) => operands
+                .iter()
+                .all(|it| self.is_invariant(body, it, is_conditional)),
             _ => false,
         }
     }

@@ -28,7 +28,11 @@ impl<'p> Lowerer<'_, 'p> {
             && let Body::Assembly(label) = self.linkage.body(id)
             && label.ends_with('%')
         {
-            let words = call.arguments.iter().flat_map(|it| self.by_value(it)).collect();
+            let words = call
+                .arguments
+                .iter()
+                .flat_map(|it| self.by_value(it))
+                .collect();
             return [self.call_assembly(&label, words), ZERO];
         }
         let mut lent = Vec::new();
@@ -59,7 +63,9 @@ impl<'p> Lowerer<'_, 'p> {
         let value = match argument {
             Argument::Procedure(id) => return Actual::Value(Operand::Const(id.index() as i64)),
             Argument::Value(value) => return Actual::Value(self.word(value)),
-            Argument::Reference(text) if text.ty == Type::Character => return Actual::Text(self.text(text)),
+            Argument::Reference(text) if text.ty == Type::Character => {
+                return Actual::Text(self.text(text));
+            }
             Argument::Reference(value) => value,
         };
         let address = match value.as_reference().map(|it| self.place(it)) {
@@ -70,7 +76,9 @@ impl<'p> Lowerer<'_, 'p> {
             }
             _ => {
                 let (words, room) = (self.value_words(value), self.temporary(2));
-                (0..).zip(words).for_each(|(word, from)| self.write(Place::Memory(room), word, from));
+                (0..)
+                    .zip(words)
+                    .for_each(|(word, from)| self.write(Place::Memory(room), word, from));
                 room
             }
         };
@@ -126,7 +134,15 @@ impl<'p> Lowerer<'_, 'p> {
             let next = self.ir.block();
             if let Callee::Dummy(dummy) = call.callee {
                 let number = self.read(Place::Variable(dummy), 0);
-                self.ir.unless((Condition::Equal, WORD, number, Operand::Const(callee.index() as i64)), next);
+                self.ir.unless(
+                    (
+                        Condition::Equal,
+                        WORD,
+                        number,
+                        Operand::Const(callee.index() as i64),
+                    ),
+                    next,
+                );
             }
             let result = match self.linkage.body(callee) {
                 Body::Fortran(unit, entry) => self.call_fortran(unit, entry, (room, text), actuals),
@@ -146,7 +162,13 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// `room` is for a result that is not one word: as an address, and as text.
-    pub(super) fn call_fortran(&mut self, id: UnitId, entry: usize, room: (Address, [Operand; 2]), actuals: &[Actual]) -> Operand {
+    pub(super) fn call_fortran(
+        &mut self,
+        id: UnitId,
+        entry: usize,
+        room: (Address, [Operand; 2]),
+        actuals: &[Actual],
+    ) -> Operand {
         let unit = &self.linkage.checked.units[id];
         let mut arguments = match unit.entries[entry].result.map(|it| unit.variables[it].ty) {
             Some(Type::Complex) => vec![self.ir.address_of(self.index_type(), room.0)],
@@ -155,26 +177,42 @@ impl<'p> Lowerer<'_, 'p> {
         };
         arguments.extend(self.adapted(id, entry, actuals));
         let callee = self.linkage.function(id, entry);
-        let results = self.ir.call(callee, arguments, entry::results(unit, &unit.entries[entry]));
+        let results = self.ir.call(
+            callee,
+            arguments,
+            entry::results(unit, &unit.entries[entry]),
+        );
         results.first().map_or(ZERO, |&result| result.into())
     }
 
     /// What the dummies of an entry take. Text passed for a number is Hollerith, and the other way round.
     fn adapted(&mut self, id: UnitId, entry: usize, actuals: &[Actual]) -> Vec<Operand> {
         let unit = &self.linkage.checked.units[id];
-        let given = actuals.iter().copied().chain(std::iter::repeat(Actual::Value(Operand::Const(-1))));
-        let dummies = unit.entries[entry].dummies.iter().map(|&it| &unit.variables[it]);
-        let words = dummies.zip(given).flat_map(|(dummy, actual)| match (dummy.role, dummy.ty, actual) {
-            (Role::Procedure, _, Actual::Value(number)) => vec![number],
-            (Role::Procedure, ..) => vec![Operand::Const(-1)],
-            (_, Type::Character, Actual::Text(text)) => text.to_vec(),
-            (_, Type::Character, _) => {
-                let address = self.address_of(actual);
-                let word = self.widened(address);
-                vec![self.shift_left(word, WORD_BYTES.ilog2()), Operand::Const(WORD_BYTES)]
-            }
-            _ => vec![self.address_of(actual)],
-        });
+        let given = actuals
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(Actual::Value(Operand::Const(-1))));
+        let dummies = unit.entries[entry]
+            .dummies
+            .iter()
+            .map(|&it| &unit.variables[it]);
+        let words =
+            dummies
+                .zip(given)
+                .flat_map(|(dummy, actual)| match (dummy.role, dummy.ty, actual) {
+                    (Role::Procedure, _, Actual::Value(number)) => vec![number],
+                    (Role::Procedure, ..) => vec![Operand::Const(-1)],
+                    (_, Type::Character, Actual::Text(text)) => text.to_vec(),
+                    (_, Type::Character, _) => {
+                        let address = self.address_of(actual);
+                        let word = self.widened(address);
+                        vec![
+                            self.shift_left(word, WORD_BYTES.ilog2()),
+                            Operand::Const(WORD_BYTES),
+                        ]
+                    }
+                    _ => vec![self.address_of(actual)],
+                });
         words.collect()
     }
 
@@ -185,13 +223,25 @@ impl<'p> Lowerer<'_, 'p> {
         let Body::Fortran(unit, entry) = self.linkage.body(procedure) else {
             unreachable!("a task's procedure has been checked");
         };
-        let (callee, number) = (self.linkage.function(unit, entry), self.linkage.tasks.len() as i64);
+        let (callee, number) = (
+            self.linkage.function(unit, entry),
+            self.linkage.tasks.len() as i64,
+        );
         self.linkage.tasks.push(callee);
         let control = self.words(&actuals[..1])[0];
         let list = self.library("new_task", &[control, Operand::Const(number)]);
-        for (offset, word) in (0..).zip(self.adapted(unit, entry, &actuals[1..]).into_iter().take(TASK_ARGUMENT_WORDS)) {
-            let ty = word.reg().map_or(WORD, |reg| self.ir.function.registers[reg]);
-            let words = [self.scalar(BinaryOp::Add, WORD, list, Operand::Const(offset)), self.ir.convert(ty, WORD, word)];
+        for (offset, word) in (0..).zip(
+            self.adapted(unit, entry, &actuals[1..])
+                .into_iter()
+                .take(TASK_ARGUMENT_WORDS),
+        ) {
+            let ty = word
+                .reg()
+                .map_or(WORD, |reg| self.ir.function.registers[reg]);
+            let words = [
+                self.scalar(BinaryOp::Add, WORD, list, Operand::Const(offset)),
+                self.ir.convert(ty, WORD, word),
+            ];
             self.library("poke_shared", &words);
         }
         [self.library("start_task", &[list]), ZERO]
@@ -205,7 +255,9 @@ impl<'p> Lowerer<'_, 'p> {
             (Operation::Finish, _) => return self.library("request_here", &[code]),
             (Operation::Transfer(Item::Character), _) => words.swap(1, 2),
             (Operation::Transfer(_), Some(Argument::Reference(item))) => {
-                words.push(Operand::Const(self.linkage.checked.storage.words_of(item.ty)));
+                words.push(Operand::Const(
+                    self.linkage.checked.storage.words_of(item.ty),
+                ));
             }
             _ => {}
         }
@@ -214,14 +266,22 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// A function of the library whose only effect is its result.
-    pub(super) fn library_function(&mut self, name: &str, ty: Type, operands: &'p [Expr]) -> [Operand; 2] {
+    pub(super) fn library_function(
+        &mut self,
+        name: &str,
+        ty: Type,
+        operands: &'p [Expr],
+    ) -> [Operand; 2] {
         let mut words = Vec::new();
         for operand in operands {
             let values = self.value_words(operand);
             words.extend(values.into_iter().map(|it| self.harmless(it, operand.ty)));
         }
         if ty != Type::Complex {
-            return [self.lane_by_lane(&words, |this, words| this.library(name, words)), ZERO];
+            return [
+                self.lane_by_lane(&words, |this, words| this.library(name, words)),
+                ZERO,
+            ];
         }
         let room = self.temporary(2);
         let address = self.ir.address_of(self.index_type(), room);
@@ -234,9 +294,18 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn library(&mut self, name: &str, words: &[Operand]) -> Operand {
         let id = self.linkage.library[name];
         let callee = &self.linkage.program.functions[id];
-        let types = callee.parameters.iter().map(|&parameter| callee.registers[parameter]);
-        let arguments = words.iter().zip(types).map(|(&word, ty)| self.ir.convert(WORD, ty, word)).collect();
+        let types = callee
+            .parameters
+            .iter()
+            .map(|&parameter| callee.registers[parameter]);
+        let arguments = words
+            .iter()
+            .zip(types)
+            .map(|(&word, ty)| self.ir.convert(WORD, ty, word))
+            .collect();
         let results = self.ir.call(id, arguments, &callee.results);
-        results.first().map_or(ZERO, |&result| self.ir.convert(callee.results[0], WORD, result.into()))
+        results.first().map_or(ZERO, |&result| {
+            self.ir.convert(callee.results[0], WORD, result.into())
+        })
     }
 }

@@ -46,7 +46,10 @@ impl<'p> Lowerer<'_, 'p> {
             }
             Action::Label(_) => {}
             Action::Assign(target, value) => self.assign(target, value),
-            Action::Evaluate(Expr { kind: Kind::Call(call), .. }) => _ = self.call(call, Type::Integer),
+            Action::Evaluate(Expr {
+                kind: Kind::Call(call),
+                ..
+            }) => _ = self.call(call, Type::Integer),
             Action::Evaluate(value) => _ = self.word(value),
             Action::GoTo(label) => {
                 let block = self.label(*label);
@@ -90,7 +93,10 @@ impl<'p> Lowerer<'_, 'p> {
         }
         for &(case, label) in cases {
             let block = self.label(label);
-            self.ir.unless((Condition::NotEqual, WORD, value, Operand::Const(case)), block);
+            self.ir.unless(
+                (Condition::NotEqual, WORD, value, Operand::Const(case)),
+                block,
+            );
         }
         self.ir.jump(otherwise);
     }
@@ -116,7 +122,11 @@ impl<'p> Lowerer<'_, 'p> {
         // With a constant limit to compare with, the optimiser knows the variable's range.
         let is_over = match (head.limit.as_word(), count.step, variable) {
             (Some(limit), Operand::Const(step), Place::Variable(_)) if ty == Type::Integer => {
-                let beyond = if step > 0 { Condition::Greater } else { Condition::Less };
+                let beyond = if step > 0 {
+                    Condition::Greater
+                } else {
+                    Condition::Less
+                };
                 (beyond, WORD, self.read(variable, 0), Operand::Const(limit))
             }
             _ => {
@@ -134,7 +144,10 @@ impl<'p> Lowerer<'_, 'p> {
     fn count(&mut self, head: &'p Loop) -> Count {
         let (ty, one) = (head.first.ty, Operand::Const(1));
         let [first, limit, step] = [&head.first, &head.limit, &head.step].map(|it| self.word(it));
-        self.check((Condition::NotEqual, WORD, step, ZERO), Cause::Stated("the step of this loop is zero"));
+        self.check(
+            (Condition::NotEqual, WORD, step, ZERO),
+            Cause::Stated("the step of this loop is zero"),
+        );
         let distance = self.apply(Operator::Subtract, ty, limit, first);
         let (left, pace) = match step {
             _ if ty.is_float() => {
@@ -144,8 +157,12 @@ impl<'p> Lowerer<'_, 'p> {
                 (self.integer(BinaryOp::Subtract, trips, one), one)
             }
             Operand::Const(1..) => (distance, step),
-            Operand::Const(_) => [distance, step].map(|it| self.integer(BinaryOp::Subtract, ZERO, it)).into(),
-            Operand::Reg(_) => [distance, step].map(|it| self.with_sign(ty, it, step)).into(),
+            Operand::Const(_) => [distance, step]
+                .map(|it| self.integer(BinaryOp::Subtract, ZERO, it))
+                .into(),
+            Operand::Reg(_) => [distance, step]
+                .map(|it| self.with_sign(ty, it, step))
+                .into(),
         };
         Count {
             next: self.ir.copy(WORD, first),

@@ -27,16 +27,27 @@ impl Lowerer<'_, '_> {
         let slot = self.slot("frame", POSITION_WORD + 1);
         let (address, mut scope) = (Address::of(Base::Slot(slot)), None);
         let is_shown = |it: &Variable| it.is_named && matches!(it.role, Role::Local | Role::Result);
-        let others = self.unit.variables.iter().filter(|(_, it)| is_shown(it)).map(|(id, _)| id);
+        let others = self
+            .unit
+            .variables
+            .iter()
+            .filter(|(_, it)| is_shown(it))
+            .map(|(id, _)| id);
         for id in entry.dummies.iter().copied().chain(others) {
             let (variable, words) = (&self.unit.variables[id], self.ir.function.slots[slot].words);
             let mut location = Location::OptimisedOut;
-            if variable.ty != Type::Character && let Place::Memory(start) = self.whole(id) {
+            if variable.ty != Type::Character
+                && let Place::Memory(start) = self.whole(id)
+            {
                 self.store_address(address.plus(words as i32), start);
                 self.ir.function.slots[slot].words += 1;
                 location = Location::Indirect(words);
             }
-            let ty = describe(variable, self.linkage.checked.storage.words_of(variable.ty) as u32, &mut info.types);
+            let ty = describe(
+                variable,
+                self.linkage.checked.storage.words_of(variable.ty) as u32,
+                &mut info.types,
+            );
             info.variables.push(debug_info::Variable {
                 name: variable.name.text.to_string(),
                 ty,
@@ -51,19 +62,30 @@ impl Lowerer<'_, '_> {
             name: entry.name.text.to_string(),
             file: printable(&sources.line(span).file_name()),
             first_line: line,
-            last_line: self.unit.body.last().map_or(line, |end| sources.line_number(end.span)),
+            last_line: self
+                .unit
+                .body
+                .last()
+                .map_or(line, |end| sources.line_number(end.span)),
         });
         self.linkage.program.debug = Some(info);
 
         let newest = self.linkage.newest_frame;
-        let newest = newest.unwrap_or_else(|| self.linkage.add_global(NEWEST_FRAME.into(), span, 1, Storage::Private));
+        let newest = newest.unwrap_or_else(|| {
+            self.linkage
+                .add_global(NEWEST_FRAME.into(), span, 1, Storage::Private)
+        });
         self.linkage.newest_frame = Some(newest);
         let caller = self.read(Place::Memory(newest), 0);
         self.write(Place::Memory(address), LINK_WORD as i32, caller);
         self.frame = Some(Frame {
             address,
             newest,
-            position: Position { function, line, scope },
+            position: Position {
+                function,
+                line,
+                scope,
+            },
             line: None,
         });
         self.note_position(line);
@@ -71,7 +93,10 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn end_frame(&mut self) {
-        if let Some(Frame { address, newest, .. }) = self.frame {
+        if let Some(Frame {
+            address, newest, ..
+        }) = self.frame
+        {
             let caller = self.read(Place::Memory(address), LINK_WORD as i32);
             self.write(Place::Memory(newest), 0, caller);
         }
@@ -79,8 +104,15 @@ impl Lowerer<'_, '_> {
 
     /// Gives a debugger a place to stop, unless that would repeat the last.
     pub(super) fn mark_statement(&mut self) {
-        let (span, line) = (self.ir.span, self.linkage.checked.sources.line_number(self.ir.span));
-        if self.frame.as_mut().is_some_and(|frame| frame.line.replace(line) != Some(line)) {
+        let (span, line) = (
+            self.ir.span,
+            self.linkage.checked.sources.line_number(self.ir.span),
+        );
+        if self
+            .frame
+            .as_mut()
+            .is_some_and(|frame| frame.line.replace(line) != Some(line))
+        {
             self.note_position(line);
             self.ir.span = span.for_statement();
             self.ir.effect(Intrinsic::Statement, None);
@@ -97,7 +129,10 @@ impl Lowerer<'_, '_> {
     fn note_position(&mut self, line: usize) {
         if let (Some(frame), Some(info)) = (&self.frame, &mut self.linkage.program.debug) {
             let (address, number) = (frame.address, Operand::Const(info.positions.len() as i64));
-            info.positions.push(Position { line, ..frame.position });
+            info.positions.push(Position {
+                line,
+                ..frame.position
+            });
             self.write(Place::Memory(address), POSITION_WORD as i32, number);
         }
     }
@@ -112,19 +147,34 @@ impl Lowerer<'_, '_> {
 /// An array is shown in the order of storage, or by its first element if its size varies.
 fn describe(variable: &Variable, words: u32, types: &mut Vec<debug_info::Type>) -> usize {
     let mut add = |name: &str, words, form| {
-        types.push(debug_info::Type { name: name.to_owned(), words, form });
+        types.push(debug_info::Type {
+            name: name.to_owned(),
+            words,
+            form,
+        });
         types.len() - 1
     };
     let form = match variable.ty {
-        Type::Boolean | Type::Integer => Form::Integer { bits: 64, is_signed: true },
+        Type::Boolean | Type::Integer => Form::Integer {
+            bits: 64,
+            is_signed: true,
+        },
         Type::Real | Type::Double => Form::Float,
         Type::Complex => Form::Array(add(Type::Real.name(), 1, Form::Float), 2),
         Type::Logical => Form::Bool,
         Type::Character => Form::Opaque,
     };
     let element = add(variable.ty.name(), words, form);
-    match variable.elements().and_then(|count| u32::try_from(count).ok()).unwrap_or(1) {
+    match variable
+        .elements()
+        .and_then(|count| u32::try_from(count).ok())
+        .unwrap_or(1)
+    {
         _ if variable.bounds.is_empty() => element,
-        count => add(&format!("{}({count})", variable.ty.name()), words.saturating_mul(count), Form::Array(element, count)),
+        count => add(
+            &format!("{}({count})", variable.ty.name()),
+            words.saturating_mul(count),
+            Form::Array(element, count),
+        ),
     }
 }

@@ -19,7 +19,11 @@ const MOST_LOGARITHM: f64 = 5677.0;
 const EXPONENTIAL_TERMS: u32 = 12;
 
 fn real(value: f64) -> Operand {
-    Const(float::from_f64(value).expect("the constant is in range").cast_signed())
+    Const(
+        float::from_f64(value)
+            .expect("the constant is in range")
+            .cast_signed(),
+    )
 }
 
 /// 0.75 x 2^(48 + scale). Added to a smaller number, it leaves that over 2^scale in the low bits.
@@ -61,7 +65,10 @@ impl Lowerer<'_, '_> {
     pub(super) fn square_root(&mut self, x: Operand) -> Operand {
         let x = self.harmless(x, Type::Real);
         self.require_non_negative(x, Cause::Stated("the square root of a negative number"));
-        let (odd, fraction) = (self.integer(BinaryOp::And, x, Const(1 << 48)), self.integer(BinaryOp::And, x, Const(FRACTION)));
+        let (odd, fraction) = (
+            self.integer(BinaryOp::And, x, Const(1 << 48)),
+            self.integer(BinaryOp::And, x, Const(FRACTION)),
+        );
         let fraction = self.integer(BinaryOp::Or, fraction, Const(BIAS << 48 | LEADING_BIT));
         let square = self.integer(BinaryOp::Subtract, fraction, odd);
         let [whole, reduced] = [x, square].map(|it| self.shift_right(it, 1));
@@ -106,16 +113,25 @@ impl Lowerer<'_, '_> {
         let doublings = self.float(Add, real(OFFSET as f64 + 0.5), doublings);
         let biased = self.float(Add, fixing_bias(0), doublings);
         let zero = self.integer(BinaryOp::Add, fixing_bias(0), Const(OFFSET));
-        let (count, whole) = (self.integer(BinaryOp::Subtract, biased, zero), self.float(Subtract, biased, zero));
+        let (count, whole) = (
+            self.integer(BinaryOp::Subtract, biased, zero),
+            self.float(Subtract, biased, zero),
+        );
         // A subtraction has no guard bit, so the large part is taken off in two halves.
-        let [half, small] = [0.5 * LN_2_PARTS[0], LN_2_PARTS[1]].map(|part| self.float(Multiply, real(part), whole));
-        let rest = [half, half, small].into_iter().fold(x, |rest, part| self.float(Subtract, rest, part));
+        let [half, small] = [0.5 * LN_2_PARTS[0], LN_2_PARTS[1]]
+            .map(|part| self.float(Multiply, real(part), whole));
+        let rest = [half, half, small]
+            .into_iter()
+            .fold(x, |rest, part| self.float(Subtract, rest, part));
 
         let coefficient = |power: u32| real(1.0 / (1..=power).map(f64::from).product::<f64>());
-        let series = (0..EXPONENTIAL_TERMS).rev().fold(coefficient(EXPONENTIAL_TERMS), |sum, power| {
-            let product = self.float(Multiply, sum, rest);
-            self.float(Add, coefficient(power), product)
-        });
+        let series =
+            (0..EXPONENTIAL_TERMS)
+                .rev()
+                .fold(coefficient(EXPONENTIAL_TERMS), |sum, power| {
+                    let product = self.float(Multiply, sum, rest);
+                    self.float(Add, coefficient(power), product)
+                });
         let scale = self.shift_left(count, 48);
         let power = self.integer(BinaryOp::Add, series, scale);
         self.select(underflows, ZERO, power)

@@ -32,15 +32,38 @@ struct Lowered {
 
 pub fn lower_unit(linkage: &mut Linkage, id: UnitId) -> Vec<Function> {
     let unit = &linkage.checked.units[id];
-    let mut all = Vec::from_iter(unit.entries.iter().map(|entry| Lowerer::new(linkage, id, entry).entry(entry)));
-    let is_kept = |(&(variable, _), reg): &(&(VariableId, Part), &Reg), lowered: &Lowered| {
-        unit.kind != UnitKind::Program && unit.variables[variable].role != Role::Result && lowered.unset.contains(reg)
+    let mut all = Vec::from_iter(
+        unit.entries
+            .iter()
+            .map(|entry| Lowerer::new(linkage, id, entry).entry(entry)),
+    );
+    let is_kept = |&(&(variable, _), reg): &(&(VariableId, Part), &Reg), lowered: &Lowered| {
+        unit.kind != UnitKind::Program
+            && unit.variables[variable].role != Role::Result
+            && lowered.unset.contains(reg)
     };
-    let kept = all.iter().flat_map(|it| it.registers.iter().filter(|pair| is_kept(pair, it)).map(|(&key, _)| key));
+    let kept = all.iter().flat_map(|it| {
+        it.registers
+            .iter()
+            .filter(|pair| is_kept(pair, it))
+            .map(|(&key, _)| key)
+    });
     let homes = BTreeMap::from_iter(BTreeSet::from_iter(kept).into_iter().map(|key| {
         let name = &unit.variables[key.0].name;
-        let storage = if linkage.checked.has_tasks { Storage::Private } else { Storage::Common };
-        (key, linkage.add_global(format!("{}::{}", unit.entries[0].name.text, name.text), name.span, 1, storage))
+        let storage = if linkage.checked.has_tasks {
+            Storage::Private
+        } else {
+            Storage::Common
+        };
+        (
+            key,
+            linkage.add_global(
+                format!("{}::{}", unit.entries[0].name.text, name.text),
+                name.span,
+                1,
+                storage,
+            ),
+        )
     }));
     all.iter_mut().for_each(|lowered| lowered.keep(&homes));
     all.into_iter().map(|lowered| lowered.function).collect()
@@ -53,15 +76,26 @@ impl Lowered {
         for (key, &address) in homes {
             if let Some(&to) = self.registers.get(key) {
                 let (ty, from) = (self.function.registers[to], to.into());
-                first.push(Op::Load { to, address, region });
-                last.push(Op::Store { ty, from, address, region });
+                first.push(Op::Load {
+                    to,
+                    address,
+                    region,
+                });
+                last.push(Op::Store {
+                    ty,
+                    from,
+                    address,
+                    region,
+                });
                 self.unset.remove(&to);
             }
         }
         first.extend(self.unset.iter().map(|&to| Op::Copy { to, from: ZERO }));
         let span = self.function.span;
         for (block, code) in [(Function::ENTRY, first), (self.exit, last)] {
-            self.function.blocks[block].instructions.splice(0..0, code.into_iter().map(|op| Inst { op, span }));
+            self.function.blocks[block]
+                .instructions
+                .splice(0..0, code.into_iter().map(|op| Inst { op, span }));
         }
     }
 }
@@ -69,7 +103,11 @@ impl Lowered {
 impl<'l, 'p> Lowerer<'l, 'p> {
     pub(super) fn new(linkage: &'l mut Linkage<'p>, id: UnitId, entry: &Entry) -> Self {
         let name = &entry.name;
-        let mut ir = Builder::new(Function::new(name.text.to_string(), name.span, Inlining::IfWorthwhile));
+        let mut ir = Builder::new(Function::new(
+            name.text.to_string(),
+            name.span,
+            Inlining::IfWorthwhile,
+        ));
         Self {
             unit: &linkage.checked.units[id],
             linkage,
@@ -96,7 +134,9 @@ impl<'l, 'p> Lowerer<'l, 'p> {
     fn entry(mut self, entry: &'p Entry) -> Lowered {
         let result = entry.result.map(|it| (it, self.unit.variables[it].ty));
         let destination = match result {
-            Some((_, Type::Complex)) => Some(Address::held_in(self.ir.parameter(self.index_type()))),
+            Some((_, Type::Complex)) => {
+                Some(Address::held_in(self.ir.parameter(self.index_type())))
+            }
             Some((variable, Type::Character)) => {
                 self.receive(variable);
                 None
@@ -130,11 +170,19 @@ impl<'l, 'p> Lowerer<'l, 'p> {
             (None, _) => Some(self.outcome.into()),
         };
         self.ir.function.results = results(self.unit, entry).to_vec();
-        self.ir.leave(Terminator::Return(value.into_iter().take(self.ir.function.results.len()).collect()));
+        self.ir.leave(Terminator::Return(
+            value
+                .into_iter()
+                .take(self.ir.function.results.len())
+                .collect(),
+        ));
 
         let function = self.ir.finish();
         let liveness = Liveness::new(&function, &ControlFlow::new(&function));
-        let unset = liveness.live_in(Function::ENTRY).iter().filter(|it| !function.parameters.contains(it));
+        let unset = liveness
+            .live_in(Function::ENTRY)
+            .iter()
+            .filter(|it| !function.parameters.contains(it));
         Lowered {
             unset: unset.collect(),
             function,

@@ -16,7 +16,10 @@ impl Reals for Lowerer<'_, '_> {
             right = self.harmless(right, Type::Real);
         }
         if op == Arithmetic::Divide && !self.is_vector(right) {
-            self.check((Condition::NotEqual, WORD, right, ZERO), Cause::DivisionByZero);
+            self.check(
+                (Condition::NotEqual, WORD, right, ZERO),
+                Cause::DivisionByZero,
+            );
         }
         self.float(op, left, right)
     }
@@ -33,7 +36,9 @@ impl<'p> Lowerer<'_, 'p> {
             _ => vec![self.word(value)],
         };
         let place = self.place(target);
-        (0..).zip(&words).for_each(|(word, &from)| self.write(place, word, from));
+        (0..)
+            .zip(&words)
+            .for_each(|(word, &from)| self.write(place, word, from));
         if let Some(&echo) = self.echoes.get(&std::ptr::from_ref(target)) {
             self.ir.assign(echo, words[0]);
         }
@@ -42,7 +47,9 @@ impl<'p> Lowerer<'_, 'p> {
     /// Makes the assignments of any statement functions, and gives what is left.
     pub(super) fn unwrapped(&mut self, mut value: &'p Expr) -> &'p Expr {
         while let Kind::Let(assignments, result) = &value.kind {
-            assignments.iter().for_each(|(temporary, value)| self.assign(temporary, value));
+            assignments
+                .iter()
+                .for_each(|(temporary, value)| self.assign(temporary, value));
             value = result;
         }
         value
@@ -62,7 +69,11 @@ impl<'p> Lowerer<'_, 'p> {
                 self.read(place, 0)
             }
             Kind::Call(call) => self.call(call, value.ty)[0],
-            Kind::Apply(Operator::Compare(_) | Operator::And | Operator::Or, _) if value.ty == Type::Logical => self.truth(value),
+            Kind::Apply(Operator::Compare(_) | Operator::And | Operator::Or, _)
+                if value.ty == Type::Logical =>
+            {
+                self.truth(value)
+            }
             Kind::Apply(operator, operands) => self.operation(*operator, value.ty, operands),
             Kind::Text(_) | Kind::Let(..) => unreachable!("this is not a word"),
         }
@@ -81,7 +92,10 @@ impl<'p> Lowerer<'_, 'p> {
                 self.library("character_at", &[text])
             }
             (Operator::Select, _) if self.strip.is_some() => {
-                let (mask, [chosen, other]) = (self.lanes_where(&operands[2]), [0, 1].map(|it| self.word(&operands[it])));
+                let (mask, [chosen, other]) = (
+                    self.lanes_where(&operands[2]),
+                    [0, 1].map(|it| self.word(&operands[it])),
+                );
                 self.select(mask, chosen, other)
             }
             (Operator::Select, _) => {
@@ -96,15 +110,29 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// An operator on words of type `ty`. One that is unary is given its operand twice.
-    pub(super) fn apply(&mut self, operator: Operator, ty: Type, a: Operand, b: Operand) -> Operand {
+    pub(super) fn apply(
+        &mut self,
+        operator: Operator,
+        ty: Type,
+        a: Operand,
+        b: Operand,
+    ) -> Operand {
         match (operator, b) {
-            _ if ty.is_float() && let Some(op) = operator.arithmetic() => self.operate(op, a, b),
+            _ if ty.is_float()
+                && let Some(op) = operator.arithmetic() =>
+            {
+                self.operate(op, a, b)
+            }
             (Operator::Divide | Operator::Remainder, _) => self.divide(operator, a, b),
             (Operator::Multiply, _) => self.multiply(a, b),
             _ if let Some(op) = operator.on_integers() => self.integer(op, a, b),
-            (Operator::Power, Operand::Const(power)) => arithmetic::power(a, power, |x, y| self.apply(Operator::Multiply, ty, x, y)),
+            (Operator::Power, Operand::Const(power)) => {
+                arithmetic::power(a, power, |x, y| self.apply(Operator::Multiply, ty, x, y))
+            }
             (Operator::Negate, _) => self.apply(Operator::Subtract, ty, ZERO, a),
-            (Operator::Absolute, _) if ty.is_float() => self.integer(BinaryOp::And, a, Operand::Const(i64::MAX)),
+            (Operator::Absolute, _) if ty.is_float() => {
+                self.integer(BinaryOp::And, a, Operand::Const(i64::MAX))
+            }
             (Operator::Absolute, _) => self.with_sign(ty, a, a),
             (Operator::Sign, _) => {
                 let magnitude = self.apply(Operator::Absolute, ty, a, a);
@@ -136,12 +164,23 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The first choice where the first side is the less, and otherwise the second.
-    fn if_less(&mut self, ty: Type, [left, right]: [Operand; 2], [chosen, other]: [Operand; 2]) -> Operand {
-        if [left, right, chosen, other].into_iter().any(|it| self.is_vector(it)) {
+    fn if_less(
+        &mut self,
+        ty: Type,
+        [left, right]: [Operand; 2],
+        [chosen, other]: [Operand; 2],
+    ) -> Operand {
+        if [left, right, chosen, other]
+            .into_iter()
+            .any(|it| self.is_vector(it))
+        {
             let mask = self.compare_lanes(Condition::Less, ty, left, right);
             return self.select(mask, chosen, other);
         }
-        let (test, result) = (self.comparison(Condition::Less, ty, left, right), self.ir.copy(WORD, other));
+        let (test, result) = (
+            self.comparison(Condition::Less, ty, left, right),
+            self.ir.copy(WORD, other),
+        );
         self.ir.when(test, |ir| ir.assign(result, chosen));
         result.into()
     }
@@ -152,9 +191,16 @@ impl<'p> Lowerer<'_, 'p> {
             _ => (BinaryOp::Remainder, "remainder"),
         };
         let is_shift = matches!(right, Operand::Const(divisor @ 1..) if divisor.count_ones() == 1);
-        let right = if matches!(right, Operand::Const(1..)) { right } else { self.harmless(right, Type::Integer) };
+        let right = if matches!(right, Operand::Const(1..)) {
+            right
+        } else {
+            self.harmless(right, Type::Integer)
+        };
         self.lane_by_lane(&[left, right], |this, words| {
-            this.check((Condition::NotEqual, WORD, words[1], ZERO), Cause::DivisionByZero);
+            this.check(
+                (Condition::NotEqual, WORD, words[1], ZERO),
+                Cause::DivisionByZero,
+            );
             match is_shift {
                 true => this.ir.binary(op, WORD, words[0], words[1]),
                 false => this.library(routine, words),
@@ -170,18 +216,27 @@ impl<'p> Lowerer<'_, 'p> {
                 return self.read_complex(place);
             }
             Kind::Call(call) => return self.call(call, value.ty),
-            Kind::Apply(Operator::Library(name), operands) => return self.library_function(name, value.ty, operands),
-            Kind::Apply(Operator::Complex, parts) => return [0, 1].map(|part| self.word(&parts[part])),
+            Kind::Apply(Operator::Library(name), operands) => {
+                return self.library_function(name, value.ty, operands);
+            }
+            Kind::Apply(Operator::Complex, parts) => {
+                return [0, 1].map(|part| self.word(&parts[part]));
+            }
             Kind::Apply(operator, operands) => (*operator, operands),
             _ => unreachable!("this is not complex"),
         };
         let first = self.complex_value(&operands[0]);
-        match (operator.arithmetic(), operands.get(1).and_then(Expr::as_word)) {
+        match (
+            operator.arithmetic(),
+            operands.get(1).and_then(Expr::as_word),
+        ) {
             (Some(op), _) => {
                 let second = self.complex_value(&operands[1]);
                 self.complex(op, first, second)
             }
-            (_, Some(power)) => arithmetic::power(first, power, |x, y| self.complex(Arithmetic::Multiply, x, y)),
+            (_, Some(power)) => arithmetic::power(first, power, |x, y| {
+                self.complex(Arithmetic::Multiply, x, y)
+            }),
             _ => first.map(|part| self.apply(operator, Type::Real, part, part)),
         }
     }
@@ -211,10 +266,16 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn jump_if(&mut self, condition: &'p Expr, wanted: bool, target: BlockId) {
         let condition = self.unwrapped(condition);
         let (relation, ty, left, right) = match &condition.kind {
-            Kind::Apply(Operator::Not, operands) => return self.jump_if(&operands[0], !wanted, target),
+            Kind::Apply(Operator::Not, operands) => {
+                return self.jump_if(&operands[0], !wanted, target);
+            }
             Kind::Apply(operator @ (Operator::And | Operator::Or), sides) => {
                 let (decisive, after) = (*operator == Operator::Or, self.ir.block());
-                self.jump_if(&sides[0], decisive, if decisive == wanted { target } else { after });
+                self.jump_if(
+                    &sides[0],
+                    decisive,
+                    if decisive == wanted { target } else { after },
+                );
                 self.jump_if(&sides[1], wanted, target);
                 return self.ir.enter(after);
             }
@@ -237,7 +298,8 @@ impl<'p> Lowerer<'_, 'p> {
             }
             Type::Complex => {
                 let [left, right] = [left, right].map(|it| self.complex_value(it));
-                let [real, imaginary] = [0, 1].map(|part| self.integer(BinaryOp::Xor, left[part], right[part]));
+                let [real, imaginary] =
+                    [0, 1].map(|part| self.integer(BinaryOp::Xor, left[part], right[part]));
                 [self.integer(BinaryOp::Or, real, imaginary), ZERO]
             }
             _ => [left, right].map(|it| self.word(it)),
@@ -254,7 +316,10 @@ impl<'p> Lowerer<'_, 'p> {
     /// The lanes in which a condition holds. Its second half is a fault only where the first allows.
     pub(super) fn lanes_where(&mut self, condition: &'p Expr) -> Mask {
         let condition = self.unwrapped(condition);
-        let is_known = self.strip.as_ref().is_some_and(|strip| strip.invariant(condition).is_some());
+        let is_known = self
+            .strip
+            .as_ref()
+            .is_some_and(|strip| strip.invariant(condition).is_some());
         match &condition.kind {
             Kind::Apply(Operator::Not, operands) if !is_known => {
                 let mask = self.lanes_where(&operands[0]);
@@ -262,11 +327,23 @@ impl<'p> Lowerer<'_, 'p> {
             }
             Kind::Apply(operator @ (Operator::And | Operator::Or), sides) if !is_known => {
                 let (first, outer) = (self.lanes_where(&sides[0]), self.mask);
-                let undecided = if *operator == Operator::And { first } else { self.inverse(first) };
+                let undecided = if *operator == Operator::And {
+                    first
+                } else {
+                    self.inverse(first)
+                };
                 self.mask = Some(self.within(outer, undecided));
                 let second = self.lanes_where(&sides[1]);
                 self.mask = outer;
-                self.combine(if *operator == Operator::And { BinaryOp::And } else { BinaryOp::Or }, first, second)
+                self.combine(
+                    if *operator == Operator::And {
+                        BinaryOp::And
+                    } else {
+                        BinaryOp::Or
+                    },
+                    first,
+                    second,
+                )
             }
             Kind::Apply(Operator::Compare(relation), sides) if !is_known => {
                 let [left, right] = self.sides(&sides[0], &sides[1]);

@@ -23,7 +23,11 @@ pub struct Mask {
 }
 
 pub fn one(ty: Type) -> Operand {
-    Operand::Const(if ty.is_float() { 0o40001 << 48 | 1 << 47 } else { 1 })
+    Operand::Const(if ty.is_float() {
+        0o40001 << 48 | 1 << 47
+    } else {
+        1
+    })
 }
 
 impl Lowerer<'_, '_> {
@@ -32,30 +36,52 @@ impl Lowerer<'_, '_> {
     }
 
     fn as_vector(&self, value: Operand) -> Option<Reg> {
-        value.reg().filter(|&reg| self.ir.function.registers[reg] == Ty::Vector)
+        value
+            .reg()
+            .filter(|&reg| self.ir.function.registers[reg] == Ty::Vector)
     }
 
     pub(super) fn vector(&mut self, op: impl FnOnce(Reg) -> VectorOp) -> Reg {
         let length = self.length;
-        self.ir.define(Ty::Vector, |to| Op::Vector { op: op(to), length })
+        self.ir
+            .define(Ty::Vector, |to| Op::Vector { op: op(to), length })
     }
 
     pub(super) fn splat(&mut self, from: Operand) -> Reg {
-        self.as_vector(from).unwrap_or_else(|| self.vector(|to| VectorOp::Fill { to, from }))
+        self.as_vector(from)
+            .unwrap_or_else(|| self.vector(|to| VectorOp::Fill { to, from }))
     }
 
     pub(super) fn load_vector(&mut self, address: Address, stride: Stride, region: Region) -> Reg {
-        self.vector(|to| VectorOp::Load { to, address, stride, region })
+        self.vector(|to| VectorOp::Load {
+            to,
+            address,
+            stride,
+            region,
+        })
     }
 
-    pub(super) fn store_vector(&mut self, value: Operand, address: Address, stride: Stride, region: Region) {
+    pub(super) fn store_vector(
+        &mut self,
+        value: Operand,
+        address: Address,
+        stride: Stride,
+        region: Region,
+    ) {
         let (from, length) = (self.splat(value), self.length);
-        let op = VectorOp::Store { from, address, stride, region };
+        let op = VectorOp::Store {
+            from,
+            address,
+            stride,
+            region,
+        };
         self.ir.emit(Op::Vector { op, length });
     }
 
     pub(super) fn lane(&mut self, value: Operand, lane: Operand) -> Operand {
-        let element = self.as_vector(value).map(|vector| self.ir.define(WORD, |to| Op::Element { to, vector, lane }));
+        let element = self
+            .as_vector(value)
+            .map(|vector| self.ir.define(WORD, |to| Op::Element { to, vector, lane }));
         element.map_or(value, Operand::Reg)
     }
 
@@ -79,7 +105,13 @@ impl Lowerer<'_, '_> {
             BinaryOp::Float(op) => LaneOp::Float(op),
             _ => unreachable!("no vector instruction does {op:?}"),
         };
-        self.vector(|to| VectorOp::Binary { op, to, left, right }).into()
+        self.vector(|to| VectorOp::Binary {
+            op,
+            to,
+            left,
+            right,
+        })
+        .into()
     }
 
     /// Addition, subtraction or logic.
@@ -98,7 +130,9 @@ impl Lowerer<'_, '_> {
         let count = Operand::Const(count.into());
         match self.as_vector(value) {
             _ if count == ZERO => value,
-            Some(from) => self.vector(|to| VectorOp::ShiftLeft { to, from, count }).into(),
+            Some(from) => self
+                .vector(|to| VectorOp::ShiftLeft { to, from, count })
+                .into(),
             None => self.scalar(BinaryOp::ShiftLeft, WORD, value, count),
         }
     }
@@ -107,7 +141,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn shift_right(&mut self, value: Operand, count: u32) -> Operand {
         let count = Operand::Const(count.into());
         if let Some(from) = self.as_vector(value) {
-            return self.vector(|to| VectorOp::ShiftRight { to, from, count }).into();
+            return self
+                .vector(|to| VectorOp::ShiftRight { to, from, count })
+                .into();
         }
         let bits = self.ir.convert(WORD, Ty::U64, value);
         let shifted = self.scalar(BinaryOp::ShiftRight, Ty::U64, bits, count);
@@ -118,16 +154,26 @@ impl Lowerer<'_, '_> {
         if let Some(from) = self.as_vector(value) {
             return self.vector(|to| VectorOp::CountOnes { to, from }).into();
         }
-        let count = self.ir.unary(UnaryOp::CountOnes, WORD, self.index_type(), value);
+        let count = self
+            .ir
+            .unary(UnaryOp::CountOnes, WORD, self.index_type(), value);
         self.widened(count)
     }
 
     /// Vectors have no integer multiply, but the floating one is exact for pieces of 24 bits.
     pub(super) fn multiply(&mut self, left: Operand, right: Operand) -> Operand {
         let terms: Vec<_> = match (left, right) {
-            _ if !self.is_vector(left) && !self.is_vector(right) => return self.scalar(BinaryOp::Multiply, WORD, left, right),
-            (Operand::Const(factor), value) | (value, Operand::Const(factor)) if factor.unsigned_abs().count_ones() <= MOST_SHIFTED_TERMS => {
-                let op = if factor < 0 { BinaryOp::Subtract } else { BinaryOp::Add };
+            _ if !self.is_vector(left) && !self.is_vector(right) => {
+                return self.scalar(BinaryOp::Multiply, WORD, left, right);
+            }
+            (Operand::Const(factor), value) | (value, Operand::Const(factor))
+                if factor.unsigned_abs().count_ones() <= MOST_SHIFTED_TERMS =>
+            {
+                let op = if factor < 0 {
+                    BinaryOp::Subtract
+                } else {
+                    BinaryOp::Add
+                };
                 let ones = (0..64).filter(|bit| factor.unsigned_abs() >> bit & 1 == 1);
                 return ones.fold(ZERO, |sum, bit| {
                     let term = self.shift_left(value, bit);
@@ -136,10 +182,16 @@ impl Lowerer<'_, '_> {
             }
             _ => {
                 let [left, right] = [left, right].map(|factor| {
-                    let moved = [self.shift_left(factor, 24), factor, self.shift_right(factor, 24)];
+                    let moved = [
+                        self.shift_left(factor, 24),
+                        factor,
+                        self.shift_right(factor, 24),
+                    ];
                     moved.map(|it| self.integer(BinaryOp::And, it, Operand::Const(PIECE)))
                 });
-                let pairs = (0..3).flat_map(|column| (0..=column).map(move |piece| (column, left[piece], right[column - piece])));
+                let pairs = (0..3).flat_map(|column| {
+                    (0..=column).map(move |piece| (column, left[piece], right[column - piece]))
+                });
                 pairs.filter(|&(_, a, b)| a != ZERO && b != ZERO).collect()
             }
         };
@@ -151,17 +203,28 @@ impl Lowerer<'_, '_> {
     }
 
     /// The lanes in which two values of type `ty` compare so.
-    pub(super) fn compare_lanes(&mut self, relation: Condition, ty: Type, left: Operand, right: Operand) -> Mask {
+    pub(super) fn compare_lanes(
+        &mut self,
+        relation: Condition,
+        ty: Type,
+        left: Operand,
+        right: Operand,
+    ) -> Mask {
         use BinaryOp::{And, Subtract, Xor};
         let is_equality = matches!(relation, Condition::Equal | Condition::NotEqual);
         let tested = match relation {
-            Condition::Greater | Condition::LessOrEqual => return self.compare_lanes(relation.swapped(), ty, right, left),
+            Condition::Greater | Condition::LessOrEqual => {
+                return self.compare_lanes(relation.swapped(), ty, right, left);
+            }
             _ if right == ZERO => left,
             _ if is_equality => self.integer(Xor, left, right),
             _ if ty.is_float() => self.float(Arithmetic::Subtract, left, right),
             // The difference may overflow, but only if the signs differ, and then the left one decides.
             _ => {
-                let (difference, unlike) = (self.integer(Subtract, left, right), self.integer(Xor, left, right));
+                let (difference, unlike) = (
+                    self.integer(Subtract, left, right),
+                    self.integer(Xor, left, right),
+                );
                 let change = self.integer(Xor, difference, left);
                 let overflow = self.integer(And, change, unlike);
                 self.integer(Xor, difference, overflow)
@@ -169,8 +232,13 @@ impl Lowerer<'_, '_> {
         };
         let Some(from) = self.as_vector(tested) else {
             let bits = self.ir.copy(WORD, ZERO);
-            self.ir.when((relation, WORD, tested, ZERO), |ir| ir.assign(bits, Operand::Const(-1)));
-            return Mask { bits: bits.into(), is_uniform: true };
+            self.ir.when((relation, WORD, tested, ZERO), |ir| {
+                ir.assign(bits, Operand::Const(-1))
+            });
+            return Mask {
+                bits: bits.into(),
+                is_uniform: true,
+            };
         };
         let test = match relation {
             Condition::Equal => LaneTest::Zero,
@@ -179,8 +247,19 @@ impl Lowerer<'_, '_> {
             _ => LaneTest::NonNegative,
         };
         let (length, indices) = (self.length, None);
-        let bits = self.ir.define(WORD, |mask| Op::Vector { op: VectorOp::Test { test, from, mask, indices }, length });
-        Mask { bits: bits.into(), is_uniform: false }
+        let bits = self.ir.define(WORD, |mask| Op::Vector {
+            op: VectorOp::Test {
+                test,
+                from,
+                mask,
+                indices,
+            },
+            length,
+        });
+        Mask {
+            bits: bits.into(),
+            is_uniform: false,
+        }
     }
 
     pub(super) fn combine(&mut self, op: BinaryOp, one: Mask, other: Mask) -> Mask {
@@ -211,19 +290,32 @@ impl Lowerer<'_, '_> {
             _ => (mask, chosen, self.splat(other)),
         };
         let mask = mask.bits;
-        self.vector(|to| VectorOp::Merge { to, mask, chosen, otherwise }).into()
+        self.vector(|to| VectorOp::Merge {
+            to,
+            mask,
+            chosen,
+            otherwise,
+        })
+        .into()
     }
 
     /// A value with 1 in the lanes that are masked off, since no operation is a fault for that.
     pub(super) fn harmless(&mut self, value: Operand, ty: Type) -> Operand {
-        self.mask.map_or(value, |mask| self.select(mask, value, one(ty)))
+        self.mask
+            .map_or(value, |mask| self.select(mask, value, one(ty)))
     }
 
     /// A fault if any lane of a word is negative.
     pub(super) fn require_non_negative(&mut self, value: Operand, cause: Cause) {
         let was_in_check = std::mem::replace(&mut self.ir.is_in_check, true);
         let test = match self.is_vector(value) {
-            true => (Condition::Equal, WORD, self.compare_lanes(Condition::Less, Type::Integer, value, ZERO).bits, ZERO),
+            true => (
+                Condition::Equal,
+                WORD,
+                self.compare_lanes(Condition::Less, Type::Integer, value, ZERO)
+                    .bits,
+                ZERO,
+            ),
             false => (Condition::GreaterOrEqual, WORD, value, ZERO),
         };
         self.require(test, cause);
@@ -231,8 +323,16 @@ impl Lowerer<'_, '_> {
     }
 
     /// What only scalar code can work out. Any vectors go through memory, one lane after another.
-    pub(super) fn lane_by_lane(&mut self, operands: &[Operand], work: impl FnOnce(&mut Self, &[Operand]) -> Operand) -> Operand {
-        let (next, region, index) = (Stride::Linear(Operand::Const(1)), Region::Unknown, self.index_type());
+    pub(super) fn lane_by_lane(
+        &mut self,
+        operands: &[Operand],
+        work: impl FnOnce(&mut Self, &[Operand]) -> Operand,
+    ) -> Operand {
+        let (next, region, index) = (
+            Stride::Linear(Operand::Const(1)),
+            Region::Unknown,
+            self.index_type(),
+        );
         let buffers = Vec::from_iter(operands.iter().map(|&operand| {
             self.is_vector(operand).then(|| {
                 let buffer = Address::of(Base::Slot(self.slot("lanes", MASK_LANES)));
@@ -245,13 +345,22 @@ impl Lowerer<'_, '_> {
         };
         let (lane, top) = (self.ir.copy(index, ZERO), self.ir.block());
         self.ir.enter(top);
-        let at = |buffer| Place::Memory(Address { index: Some(lane), ..buffer });
-        let words = buffers.iter().zip(operands).map(|(buffer, &scalar)| buffer.map_or(scalar, |it| self.read(at(it), 0)));
+        let at = |buffer| {
+            Place::Memory(Address {
+                index: Some(lane),
+                ..buffer
+            })
+        };
+        let words = buffers
+            .iter()
+            .zip(operands)
+            .map(|(buffer, &scalar)| buffer.map_or(scalar, |it| self.read(at(it), 0)));
         let words = Vec::from_iter(words);
         let result = work(self, &words);
         self.write(at(results), 0, result);
         self.ir.update(BinaryOp::Add, lane, Operand::Const(1));
-        self.ir.unless((Condition::Equal, index, lane.into(), self.length), top);
+        self.ir
+            .unless((Condition::Equal, index, lane.into(), self.length), top);
         self.load_vector(results, next, region).into()
     }
 }

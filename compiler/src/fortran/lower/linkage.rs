@@ -88,8 +88,12 @@ impl Linkage<'_> {
         let functions = self.entries.entry(unit).or_insert_with(|| {
             self.wanted.push(unit);
             let names = self.checked.units[unit].entries.iter().map(|it| &it.name);
-            let empty = names.map(|name| Function::new(name.text.to_string(), name.span, Inlining::IfWorthwhile));
-            empty.map(|function| self.program.functions.push(function)).collect()
+            let empty = names.map(|name| {
+                Function::new(name.text.to_string(), name.span, Inlining::IfWorthwhile)
+            });
+            empty
+                .map(|function| self.program.functions.push(function))
+                .collect()
         });
         functions[entry]
     }
@@ -98,11 +102,23 @@ impl Linkage<'_> {
         self.checked.directory.procedures[procedure].body.clone()
     }
 
-    pub fn add_global(&mut self, name: String, span: Span, words: u32, storage: ir::Storage) -> Address {
+    pub fn add_global(
+        &mut self,
+        name: String,
+        span: Span,
+        words: u32,
+        storage: ir::Storage,
+    ) -> Address {
         Address::of(Base::Global(self.new_global(name, span, words, storage)))
     }
 
-    fn new_global(&mut self, name: String, span: Span, words: u32, storage: ir::Storage) -> GlobalId {
+    fn new_global(
+        &mut self,
+        name: String,
+        span: Span,
+        words: u32,
+        storage: ir::Storage,
+    ) -> GlobalId {
         self.program.globals.push(Global {
             name,
             span,
@@ -118,7 +134,10 @@ impl Linkage<'_> {
         }
         let area = &self.checked.storage.areas[id];
         let name = match area.owner {
-            Some(unit) => format!("{}::{}", self.checked.units[unit].entries[0].name.text, area.name.text),
+            Some(unit) => format!(
+                "{}::{}",
+                self.checked.units[unit].entries[0].name.text, area.name.text
+            ),
             None => format!("/{}/", area.name.text),
         };
         let mut initial = area.initial.clone();
@@ -137,7 +156,12 @@ impl Linkage<'_> {
     pub fn constant(&mut self, words: Vec<i64>, span: Span) -> Address {
         let global = self.constants.get(&words).copied().unwrap_or_else(|| {
             let name = format!("runtime::table{}", self.constants.len());
-            let global = self.new_global(name, span, words.len() as u32, ir::Storage::Constant(words.clone()));
+            let global = self.new_global(
+                name,
+                span,
+                words.len() as u32,
+                ir::Storage::Constant(words.clone()),
+            );
             *self.constants.entry(words).or_insert(global)
         });
         Address::of(Base::Global(global))
@@ -151,14 +175,23 @@ impl Linkage<'_> {
 
     /// Tells the optimiser and the linker that assembly, or other tasks, use the common blocks.
     fn share_commons(&mut self) {
-        if self.program.assembly.files.is_empty() && !self.checked.has_tasks && self.program.assembly.presets.is_empty() {
+        if self.program.assembly.files.is_empty()
+            && !self.checked.has_tasks
+            && self.program.assembly.presets.is_empty()
+        {
             return;
         }
         for (id, area) in self.checked.storage.areas.iter() {
             if area.owner.is_none() {
                 let global = self.area(id);
-                self.program.assembly.commons.insert(area.name.text.to_string(), global);
-            } else if let (Some(&global), true) = (self.areas.get(&id), self.checked.has_tasks && !area.is_private) {
+                self.program
+                    .assembly
+                    .commons
+                    .insert(area.name.text.to_string(), global);
+            } else if let (Some(&global), true) = (
+                self.areas.get(&id),
+                self.checked.has_tasks && !area.is_private,
+            ) {
                 let name = self.program.globals[global].name.clone();
                 self.program.assembly.commons.insert(name, global);
             }
@@ -169,33 +202,52 @@ impl Linkage<'_> {
     fn add_tasks(&mut self) {
         let (main, index) = (self.program.entry, self.program.target.index_type());
         let span = self.program.functions[main].span;
-        let mut ir = Builder::new(Function::new("runtime::begin".into(), span, Inlining::Never));
+        let mut ir = Builder::new(Function::new(
+            "runtime::begin".into(),
+            span,
+            Inlining::Never,
+        ));
         let number = ir.define(index, |to| Op::Intrinsic {
             intrinsic: Intrinsic::CpuNumber,
             argument: None,
             result: Some(to),
         });
-        ir.when((Condition::NotEqual, index, number.into(), Operand::Const(0)), |ir| {
-            ir.call(self.library["be_task"], Vec::new(), &[]);
-        });
+        ir.when(
+            (Condition::NotEqual, index, number.into(), Operand::Const(0)),
+            |ir| {
+                ir.call(self.library["be_task"], Vec::new(), &[]);
+            },
+        );
         ir.call(main, Vec::new(), &[]);
         ir.leave(Terminator::Return(Vec::new()));
         self.program.entry = self.program.functions.push(ir.finish());
         self.program.target.most_cpus = TASK_ROWS;
 
-        let mut ir = Builder::new(Function::new("runtime::call_task".into(), span, Inlining::IfWorthwhile));
+        let mut ir = Builder::new(Function::new(
+            "runtime::call_task".into(),
+            span,
+            Inlining::IfWorthwhile,
+        ));
         let [procedure, arguments] = [(); 2].map(|()| Operand::from(ir.parameter(WORD)));
         let arguments = ir.convert(WORD, index, arguments);
         let arguments = Address::held_in(ir.in_register(index, arguments));
         for (number, &id) in (0..).zip(&self.tasks) {
             let callee = &self.program.functions[id];
-            ir.when((Condition::Equal, WORD, procedure, Operand::Const(number)), |ir| {
-                let words = (0..).zip(&callee.parameters).map(|(offset, &parameter)| {
-                    ir.load(callee.registers[parameter], arguments.plus(offset), Region::Shared).into()
-                });
-                let words = words.collect();
-                ir.call(id, words, &callee.results);
-            });
+            ir.when(
+                (Condition::Equal, WORD, procedure, Operand::Const(number)),
+                |ir| {
+                    let words = (0..).zip(&callee.parameters).map(|(offset, &parameter)| {
+                        ir.load(
+                            callee.registers[parameter],
+                            arguments.plus(offset),
+                            Region::Shared,
+                        )
+                        .into()
+                    });
+                    let words = words.collect();
+                    ir.call(id, words, &callee.results);
+                },
+            );
         }
         ir.leave(Terminator::Return(Vec::new()));
         self.program.functions[self.library["call_task"]] = ir.finish();

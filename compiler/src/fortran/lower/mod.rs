@@ -22,9 +22,9 @@ mod unrolled;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-pub use self::linkage::{Checked, lower};
 use self::debug::Frame;
 use self::linkage::Linkage;
+pub use self::linkage::{Checked, lower};
 use self::place::Place;
 use self::strip::Strip;
 use super::tree::{Label, Reference, Unit, UnitId, VariableId};
@@ -98,7 +98,9 @@ impl Lowerer<'_, '_> {
         use BinaryOp::{Add, Multiply, Subtract};
         use Operand::Const;
         match (op, left, right) {
-            (_, Const(a), Const(b)) if let Some(value) = op.apply(ty, a, b) => Const(ty.wrap(value)),
+            (_, Const(a), Const(b)) if let Some(value) = op.apply(ty, a, b) => {
+                Const(ty.wrap(value))
+            }
             (Add | Subtract, same, Const(0)) | (Add, Const(0), same) => same,
             (Multiply, same, Const(1)) | (Multiply, Const(1), same) => same,
             _ => self.ir.binary(op, ty, left, right),

@@ -3,7 +3,9 @@
 use super::{Lowerer, Part, WORD, ZERO};
 use crate::fortran::storage::WORD_BYTES;
 use crate::fortran::tree::{Bounds, Expr, Kind, Operator, Reference, Role, Type, VariableId};
-use crate::ir::{Address, Base, BinaryOp, Cause, Condition, Op, Operand, Reg, Region, Slot, SlotId, Ty};
+use crate::ir::{
+    Address, Base, BinaryOp, Cause, Condition, Op, Operand, Reg, Region, Slot, SlotId, Ty,
+};
 use crate::source::Span;
 
 /// The place of a number. A complex one has two words.
@@ -19,14 +21,21 @@ impl<'p> Lowerer<'_, 'p> {
         if self.unit.variables[variable].role == Role::Result {
             variable = self.unit.entries[0].result.unwrap_or(variable);
         }
-        let ty = if part == Part::Pointer { self.index_type() } else { WORD };
+        let ty = if part == Part::Pointer {
+            self.index_type()
+        } else {
+            WORD
+        };
         *(self.registers.entry((variable, part))).or_insert_with(|| self.ir.register(ty))
     }
 
     /// The place of a scalar, or of an array's first element.
     pub(super) fn whole(&mut self, id: VariableId) -> Place {
         let variable = &self.unit.variables[id];
-        match (self.linkage.checked.storage.homes[self.id][id], variable.role) {
+        match (
+            self.linkage.checked.storage.homes[self.id][id],
+            variable.role,
+        ) {
             (Some((area, offset)), _) => {
                 let start = Address::of(Base::Global(self.linkage.area(area)));
                 Place::Memory(start.plus((offset / WORD_BYTES) as i32))
@@ -34,7 +43,12 @@ impl<'p> Lowerer<'_, 'p> {
             (_, Role::Dummy) if !self.copied.contains(&id) => {
                 Place::Memory(Address::held_in(self.register(id, Part::Pointer)))
             }
-            (_, Role::Result) if self.unit.entries.iter().any(|it| it.result.is_some_and(|it| self.unit.variables[it].is_located)) => {
+            (_, Role::Result)
+                if self.unit.entries.iter().any(|it| {
+                    it.result
+                        .is_some_and(|it| self.unit.variables[it].is_located)
+                }) =>
+            {
                 Place::Memory(self.home(self.unit.entries[0].result.unwrap_or(id)))
             }
             _ => Place::Variable(id),
@@ -45,7 +59,10 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(&place) = self.places.get(&std::ptr::from_ref(reference)) {
             return place;
         }
-        let (index, ty) = (self.index_type(), self.unit.variables[reference.variable].ty);
+        let (index, ty) = (
+            self.index_type(),
+            self.unit.variables[reference.variable].ty,
+        );
         let words = Operand::Const(self.linkage.checked.storage.words_of(ty));
         let offset = self.element(reference, index);
         let offset = self.scalar(BinaryOp::Multiply, index, offset, words);
@@ -63,10 +80,18 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn indexed(&mut self, start: Address, words: Operand) -> Address {
         match (words, start.index) {
             (Operand::Const(words), _) => start.plus(words as i32),
-            (Operand::Reg(index), None) => Address { index: Some(index), ..start },
+            (Operand::Reg(index), None) => Address {
+                index: Some(index),
+                ..start
+            },
             (_, Some(index)) => {
-                let sum = self.ir.binary(BinaryOp::Add, self.index_type(), index.into(), words);
-                Address { index: sum.reg(), ..start }
+                let sum = self
+                    .ir
+                    .binary(BinaryOp::Add, self.index_type(), index.into(), words);
+                Address {
+                    index: sum.reg(),
+                    ..start
+                }
             }
         }
     }
@@ -75,12 +100,20 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn element(&mut self, reference: &'p Reference, ty: Ty) -> Operand {
         use BinaryOp::{Add, Multiply, Subtract};
         let (mut element, mut stride) = (ZERO, Operand::Const(1));
-        for (subscript, bounds) in reference.subscripts.iter().zip(&self.unit.variables[reference.variable].bounds) {
+        for (subscript, bounds) in reference
+            .subscripts
+            .iter()
+            .zip(&self.unit.variables[reference.variable].bounds)
+        {
             let value = match self.linkage.program.is_checked {
                 true => {
                     let value = self.word(subscript);
                     self.check_subscript(value, bounds, reference.span);
-                    if ty == WORD { value } else { self.narrowed(value) }
+                    if ty == WORD {
+                        value
+                    } else {
+                        self.narrowed(value)
+                    }
                 }
                 false => self.modular(subscript, ty),
             };
@@ -106,9 +139,10 @@ impl<'p> Lowerer<'_, 'p> {
     fn modular(&mut self, value: &'p Expr, ty: Ty) -> Operand {
         match &value.kind {
             _ if ty == WORD => self.word(value),
-            Kind::Apply(operator @ (Operator::Add | Operator::Subtract | Operator::Multiply), sides)
-                if let Some(op) = operator.on_integers() =>
-            {
+            Kind::Apply(
+                operator @ (Operator::Add | Operator::Subtract | Operator::Multiply),
+                sides,
+            ) if let Some(op) = operator.on_integers() => {
                 let [left, right] = [0, 1].map(|side| self.modular(&sides[side], ty));
                 self.scalar(op, ty, left, right)
             }
@@ -124,9 +158,15 @@ impl<'p> Lowerer<'_, 'p> {
         let was_in_check = std::mem::replace(&mut self.ir.is_in_check, true);
         let low = self.word(&bounds.low);
         let high = bounds.high.as_ref().map(|high| self.word(high));
-        for (larger, smaller) in [(value, low)].into_iter().chain(high.map(|high| (high, value))) {
+        for (larger, smaller) in [(value, low)]
+            .into_iter()
+            .chain(high.map(|high| (high, value)))
+        {
             let margin = self.scalar(BinaryOp::Subtract, WORD, larger, smaller);
-            self.check((Condition::GreaterOrEqual, WORD, margin, ZERO), Cause::Subscript(span));
+            self.check(
+                (Condition::GreaterOrEqual, WORD, margin, ZERO),
+                Cause::Subscript(span),
+            );
         }
         self.ir.is_in_check = was_in_check;
     }
@@ -134,7 +174,12 @@ impl<'p> Lowerer<'_, 'p> {
     /// Word 0 or 1 of a place. A register is copied, since it may change before the value is used.
     pub(super) fn read(&mut self, place: Place, word: i32) -> Operand {
         let register = match place {
-            Place::Memory(address) => return self.ir.load(WORD, address.plus(word), Region::Unknown).into(),
+            Place::Memory(address) => {
+                return self
+                    .ir
+                    .load(WORD, address.plus(word), Region::Unknown)
+                    .into();
+            }
             Place::Register(register) => register,
             Place::Variable(id) => self.register(id, [Part::Value, Part::Imaginary][word as usize]),
         };
@@ -161,7 +206,11 @@ impl<'p> Lowerer<'_, 'p> {
     /// Copies a scalar variable from another place, or to it. Coming in does not count as a change.
     pub(super) fn transfer(&mut self, variable: VariableId, other: Place, is_inwards: bool) {
         let (own, was_changed) = (self.whole(variable), self.changed.contains(&variable));
-        let (to, from) = if is_inwards { (own, other) } else { (other, own) };
+        let (to, from) = if is_inwards {
+            (own, other)
+        } else {
+            (other, own)
+        };
         for word in 0..=i32::from(self.unit.variables[variable].ty == Type::Complex) {
             let value = self.read(from, word);
             self.write(to, word, value);

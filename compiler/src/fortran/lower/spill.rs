@@ -23,7 +23,12 @@ pub struct Registers<'a> {
 }
 
 /// The strip is in the blocks from `first` on, whose vector operations run in that order, each once.
-pub fn fit(function: &mut Function, first: usize, registers: Registers, mut new_region: impl FnMut() -> Region) {
+pub fn fit(
+    function: &mut Function,
+    first: usize,
+    registers: Registers,
+    mut new_region: impl FnMut() -> Region,
+) {
     let blocks = Vec::from_iter((first..function.blocks.len()).map(BlockId::from_index));
     let types = function.registers.clone();
     let vectors = |mut regs: Vec<Reg>| {
@@ -31,8 +36,14 @@ pub fn fit(function: &mut Function, first: usize, registers: Registers, mut new_
         regs
     };
     let mut uses: BTreeMap<Reg, VecDeque<usize>> = BTreeMap::new();
-    for (time, inst) in blocks.iter().flat_map(|&id| &function.blocks[id].instructions).enumerate() {
-        vectors(inst.op.uses()).into_iter().for_each(|reg| uses.entry(reg).or_default().push_back(time));
+    for (time, inst) in blocks
+        .iter()
+        .flat_map(|&id| &function.blocks[id].instructions)
+        .enumerate()
+    {
+        vectors(inst.op.uses())
+            .into_iter()
+            .for_each(|reg| uses.entry(reg).or_default().push_back(time));
     }
     // Each vector that is in a register, with its present name, and the load that brings each other back.
     let (mut resident, mut loads) = (BTreeMap::<Reg, Reg>::new(), BTreeMap::<Reg, Op>::new());
@@ -46,7 +57,9 @@ pub fn fit(function: &mut Function, first: usize, registers: Registers, mut new_
                 }
                 if resident.len() + registers.kept.len() == REGISTERS {
                     let others = resident.keys().filter(|reg| !operands.contains(reg));
-                    let evicted = *others.max_by_key(|reg| uses[reg].front()).expect("an operation has few operands");
+                    let evicted = *others
+                        .max_by_key(|reg| uses[reg].front())
+                        .expect("an operation has few operands");
                     let from = resident.remove(&evicted).unwrap_or(evicted);
                     loads.entry(evicted).or_insert_with(|| {
                         let (store, load) = save(function, from, registers.length, new_region());
@@ -62,11 +75,18 @@ pub fn fit(function: &mut Function, first: usize, registers: Registers, mut new_
                 }
                 resident.insert(wanted, name);
             }
-            loads.extend(results.iter().filter(|reg| registers.reloadable.contains(reg)).map(|&reg| (reg, inst.op.clone())));
+            loads.extend(
+                results
+                    .iter()
+                    .filter(|reg| registers.reloadable.contains(reg))
+                    .map(|&reg| (reg, inst.op.clone())),
+            );
             for reg in inst.op.inputs_mut().into_iter().filter_map(Input::reg) {
                 *reg = resident.get(reg).copied().unwrap_or(*reg);
             }
-            operands.iter().for_each(|reg| _ = uses.get_mut(reg).and_then(VecDeque::pop_front));
+            operands
+                .iter()
+                .for_each(|reg| _ = uses.get_mut(reg).and_then(VecDeque::pop_front));
             resident.retain(|reg, _| uses.get(reg).is_some_and(|ahead| !ahead.is_empty()));
             let span = inst.span;
             let code = code.into_iter().map(|op| Inst { op, span }).chain([inst]);
@@ -83,8 +103,21 @@ fn save(function: &mut Function, vector: Reg, words: u32, region: Region) -> (Op
         fields: Vec::new(),
         is_value: false,
     })));
-    let (stride, length) = (Stride::Linear(Operand::Const(1)), Operand::Const(words.into()));
-    let store = VectorOp::Store { from: vector, address, stride, region };
-    let load = VectorOp::Load { to: vector, address, stride, region };
+    let (stride, length) = (
+        Stride::Linear(Operand::Const(1)),
+        Operand::Const(words.into()),
+    );
+    let store = VectorOp::Store {
+        from: vector,
+        address,
+        stride,
+        region,
+    };
+    let load = VectorOp::Load {
+        to: vector,
+        address,
+        stride,
+        region,
+    };
     [store, load].map(|op| Op::Vector { op, length }).into()
 }

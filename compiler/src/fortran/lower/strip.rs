@@ -59,7 +59,10 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn context(&mut self) -> (Rc<Entered<'p>>, Rc<Plan<'p>>) {
-        (Rc::clone(&self.state().entered), Rc::clone(&self.state().plan))
+        (
+            Rc::clone(&self.state().entered),
+            Rc::clone(&self.state().plan),
+        )
     }
 
     pub(super) fn vector_loop(&mut self, entered: Entered<'p>, plan: Plan<'p>, count: Count) {
@@ -79,7 +82,10 @@ impl<'p> Lowerer<'_, 'p> {
             self.ir.effect(Intrinsic::OrderVectors, None);
         }
         let unused = self.scalar(Subtract, index, Const(MASK_LANES.into()), length.into());
-        (self.state().trip, self.state().lanes) = (self.widened(trip.into()), self.ir.binary(ShiftLeft, WORD, Const(-1), unused));
+        (self.state().trip, self.state().lanes) = (
+            self.widened(trip.into()),
+            self.ir.binary(ShiftLeft, WORD, Const(-1), unused),
+        );
         self.length = length.into();
         self.run_steps();
         self.ir.span = span;
@@ -87,13 +93,24 @@ impl<'p> Lowerer<'_, 'p> {
         self.ir.update(Add, trip, length.into());
         self.ir.update(Subtract, left, length.into());
         self.ir.assign(length, full);
-        self.ir.unless((Condition::Equal, index, left.into(), ZERO), top);
+        self.ir
+            .unless((Condition::Equal, index, left.into(), ZERO), top);
 
         let strip = self.strip.take().expect("the loop has its state");
-        let reductions = strip.cells.iter().zip(&plan.cells).filter(|(_, cell)| cell.reduction.is_some());
+        let reductions = strip
+            .cells
+            .iter()
+            .zip(&plan.cells)
+            .filter(|(_, cell)| cell.reduction.is_some());
         let kept = Vec::from_iter(reductions.filter_map(|(state, _)| state.value?.reg()));
-        let registers = spill::Registers { kept: &kept, reloadable: &strip.reloadable, length: plan.strip };
-        spill::fit(&mut self.ir.function, top.index(), registers, || self.linkage.new_region());
+        let registers = spill::Registers {
+            kept: &kept,
+            reloadable: &strip.reloadable,
+            length: plan.strip,
+        };
+        spill::fit(&mut self.ir.function, top.index(), registers, || {
+            self.linkage.new_region()
+        });
         self.end_strips(&strip);
         self.count_off(count, trips);
     }
@@ -103,7 +120,8 @@ impl<'p> Lowerer<'_, 'p> {
         let (accesses, first) = (&entered.body.accesses, 0.into());
         let words = (0..accesses.len()).map(|number| {
             let access = &accesses[number];
-            let is_read = access.is_fixed() && plan.cell_of[number].is_none() && access.value.is_none();
+            let is_read =
+                access.is_fixed() && plan.cell_of[number].is_none() && access.value.is_none();
             is_read.then(|| {
                 let place = self.place_in(entered, number, &first);
                 self.read(place, 0)
@@ -117,8 +135,15 @@ impl<'p> Lowerer<'_, 'p> {
                 let before = self.read(place, 0);
                 self.ir.assign(result, before);
             }
-            let value = cell.reduction.as_ref().map(|it| self.splat(identity(it, result)).into());
-            CellState { result, value, written: None }
+            let value = cell
+                .reduction
+                .as_ref()
+                .map(|it| self.splat(identity(it, result)).into());
+            CellState {
+                result,
+                value,
+                written: None,
+            }
         });
         let cells = cells.collect();
         let regions = Vec::from_iter(accesses.iter().map(|_| self.linkage.new_region()));
@@ -145,9 +170,15 @@ impl<'p> Lowerer<'_, 'p> {
     fn end_strips(&mut self, strip: &Strip<'p>) {
         let (entered, body) = (&strip.entered, &strip.entered.body);
         let is_seen = |variable| self.unit.variables[variable].role != Role::Temporary;
-        let counters = Vec::from_iter(body.counters.iter().filter(|&(&variable, _)| is_seen(variable)));
+        let counters = Vec::from_iter(
+            body.counters
+                .iter()
+                .filter(|&(&variable, _)| is_seen(variable)),
+        );
         let cells = strip.plan.cells.iter().zip(&strip.cells);
-        let cells = Vec::from_iter(cells.filter(|(cell, _)| is_seen(body.accesses[cell.store].reference.variable)));
+        let cells = Vec::from_iter(
+            cells.filter(|(cell, _)| is_seen(body.accesses[cell.store].reference.variable)),
+        );
         for (cell, state) in cells {
             let mut result = state.result.into();
             if let (Some(reduction), Some(partial)) = (&cell.reduction, state.value) {
@@ -158,14 +189,20 @@ impl<'p> Lowerer<'_, 'p> {
             self.write(place, 0, result);
         }
         for (&variable, value) in counters {
-            let (place, value) = (self.whole(variable), self.evaluate(entered, &value.at(&body.last), WORD));
+            let (place, value) = (
+                self.whole(variable),
+                self.evaluate(entered, &value.at(&body.last), WORD),
+            );
             self.write(place, 0, value);
         }
     }
 
     /// Joins the upper half of the lanes to the lower, by way of memory, until few are left.
     fn fold(&mut self, reduction: &Reduction, mut partial: Operand, mut width: u32) -> Operand {
-        let (buffer, next) = (Address::of(Base::Slot(self.slot("partial", width))), Stride::Linear(Const(1)));
+        let (buffer, next) = (
+            Address::of(Base::Slot(self.slot("partial", width))),
+            Stride::Linear(Const(1)),
+        );
         while width > FOLDED_LANES {
             self.length = Const(width.into());
             self.store_vector(partial, buffer, next, Region::Unknown);
@@ -174,7 +211,8 @@ impl<'p> Lowerer<'_, 'p> {
             let upper = self.load_vector(buffer.plus(width as i32), next, Region::Unknown);
             partial = self.apply(reduction.operator, reduction.ty, partial, upper.into());
         }
-        let mut words = Vec::from_iter((0..width).map(|lane| self.lane(partial, Const(lane.into()))));
+        let mut words =
+            Vec::from_iter((0..width).map(|lane| self.lane(partial, Const(lane.into()))));
         while let [one, other, ..] = words[..] {
             words.drain(..2);
             words.push(self.apply(reduction.operator, reduction.ty, one, other));
@@ -186,23 +224,40 @@ impl<'p> Lowerer<'_, 'p> {
         let ((entered, plan), mut masks) = (self.context(), BTreeMap::new());
         for (number, step) in entered.body.steps.iter().enumerate() {
             match *step {
-                Step::Assign { guard, target, value } => {
+                Step::Assign {
+                    guard,
+                    target,
+                    value,
+                } => {
                     (self.mask, self.ir.span) = (masks.get(&guard).copied(), target.span);
                     let cell = plan.cell_of[entered.body.access_of(target)];
                     match cell.and_then(|cell| Some((cell, plan.cells[cell].reduction.as_ref()?))) {
-                        Some((cell, reduction)) => self.accumulate(cell, reduction, &reduction.terms[&number]),
+                        Some((cell, reduction)) => {
+                            self.accumulate(cell, reduction, &reduction.terms[&number])
+                        }
                         None => self.assign_lanes(target, value),
                     }
                 }
-                Step::Test { guard, condition, then, otherwise } => {
+                Step::Test {
+                    guard,
+                    condition,
+                    then,
+                    otherwise,
+                } => {
                     (self.mask, self.ir.span) = (masks.get(&guard).copied(), condition.span);
                     let holds = self.lanes_where(condition);
                     let fails = self.inverse(holds);
-                    masks.extend([(then, holds), (otherwise, fails)].map(|(guard, mask)| (guard, self.within(self.mask, mask))));
+                    masks.extend(
+                        [(then, holds), (otherwise, fails)]
+                            .map(|(guard, mask)| (guard, self.within(self.mask, mask))),
+                    );
                 }
                 Step::Join { to: ALWAYS, .. } => {}
                 Step::Join { ref from, to } => {
-                    let joined = from.iter().map(|guard| masks[guard]).reduce(|one, other| self.combine(Or, one, other));
+                    let joined = from
+                        .iter()
+                        .map(|guard| masks[guard])
+                        .reduce(|one, other| self.combine(Or, one, other));
                     masks.extend(joined.map(|mask| (to, mask)));
                 }
             }
@@ -212,21 +267,42 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// The partial results always have a whole strip's lanes, so the terms are padded to that.
     fn accumulate(&mut self, cell: usize, reduction: &Reduction, terms: &[(&'p Expr, bool)]) {
-        let (operator, ty, [(first, is_subtracted), rest @ ..]) = (reduction.operator, reduction.ty, terms) else {
+        let (operator, ty, [(first, is_subtracted), rest @ ..]) =
+            (reduction.operator, reduction.ty, terms)
+        else {
             unreachable!("a reduction brings something in");
         };
-        let joins = |is_unlike: bool| if is_unlike { Operator::Subtract } else { operator };
+        let joins = |is_unlike: bool| {
+            if is_unlike {
+                Operator::Subtract
+            } else {
+                operator
+            }
+        };
         let mut term = self.word(first);
         for (next, is_also_subtracted) in rest {
             let next = self.word(next);
             term = self.apply(joins(is_subtracted != is_also_subtracted), ty, term, next);
         }
-        let (state, bits, strip) = (self.state().cells[cell], self.state().lanes, self.state().plan.strip);
+        let (state, bits, strip) = (
+            self.state().cells[cell],
+            self.state().lanes,
+            self.state().plan.strip,
+        );
         let mask = self.mask.take();
-        let mask = self.within(mask, Mask { bits, is_uniform: false });
+        let mask = self.within(
+            mask,
+            Mask {
+                bits,
+                is_uniform: false,
+            },
+        );
         let length = std::mem::replace(&mut self.length, Const(strip.into()));
         let term = self.select(mask, term, identity(reduction, state.result));
-        let partial = state.value.and_then(Operand::reg).expect("a reduction has its vector");
+        let partial = state
+            .value
+            .and_then(Operand::reg)
+            .expect("a reduction has its vector");
         self.apply(joins(*is_subtracted), ty, partial.into(), term);
         self.ir.retarget(partial);
         self.length = length;
@@ -237,13 +313,20 @@ impl<'p> Lowerer<'_, 'p> {
         let number = entered.body.access_of(reference);
         let word = match (&entered.body.accesses[number].value, plan.cell_of[number]) {
             (Some(counter), _) => self.counter(counter),
-            (_, Some(cell)) => self.state().cells[cell].value.expect("a cell is set before it is read"),
-            _ if let Some(known) = self.state().words[plan.sources[number].unwrap_or(number)] => known,
+            (_, Some(cell)) => self.state().cells[cell]
+                .value
+                .expect("a cell is set before it is read"),
+            _ if let Some(known) = self.state().words[plan.sources[number].unwrap_or(number)] => {
+                known
+            }
             _ => {
-                let ((address, stride), region) = (self.lanes_of(number), self.state().regions[number]);
+                let ((address, stride), region) =
+                    (self.lanes_of(number), self.state().regions[number]);
                 let vector = self.load_vector(address, stride, region);
                 let is_reloadable = plan.is_constant[number] && matches!(stride, Stride::Linear(_));
-                self.state().reloadable.extend(is_reloadable.then_some(vector));
+                self.state()
+                    .reloadable
+                    .extend(is_reloadable.then_some(vector));
                 vector.into()
             }
         };
@@ -256,16 +339,26 @@ impl<'p> Lowerer<'_, 'p> {
             return known;
         }
         let (entered, trip) = (self.context().0, self.state().trip);
-        let [start, stride] = [&counter.start, &counter.stride].map(|it| self.evaluate(&entered, it, WORD));
+        let [start, stride] =
+            [&counter.start, &counter.stride].map(|it| self.evaluate(&entered, it, WORD));
         if stride == ZERO {
             return start;
         }
-        let numbers = self.linkage.constant((0..MASK_LANES.into()).collect(), self.ir.span);
+        let numbers = self
+            .linkage
+            .constant((0..MASK_LANES.into()).collect(), self.ir.span);
         let lanes = self.load_vector(numbers, Stride::Linear(Const(1)), Region::Constant);
-        let (passed, ramp) = (self.multiply(trip, stride), self.multiply(lanes.into(), stride));
+        let (passed, ramp) = (
+            self.multiply(trip, stride),
+            self.multiply(lanes.into(), stride),
+        );
         let first = self.integer(Add, start, passed);
         let values = self.integer(Add, first, ramp);
-        *self.state().counters.entry(counter.clone()).or_insert(values)
+        *self
+            .state()
+            .counters
+            .entry(counter.clone())
+            .or_insert(values)
     }
 
     /// Where the lanes of an access are. Those of a gather that are masked off read the first element.
@@ -276,14 +369,22 @@ impl<'p> Lowerer<'_, 'p> {
             let (address, stride) = self.stream_address(&entered, number, 0);
             return (address, Stride::Linear(stride));
         }
-        let (reference, variable) = (access.reference, &self.unit.variables[access.reference.variable]);
-        let (mut offsets, mut stride) = (ZERO, Const(self.linkage.checked.storage.words_of(variable.ty)));
+        let (reference, variable) = (
+            access.reference,
+            &self.unit.variables[access.reference.variable],
+        );
+        let (mut offsets, mut stride) = (
+            ZERO,
+            Const(self.linkage.checked.storage.words_of(variable.ty)),
+        );
         for (subscript, bounds) in reference.subscripts.iter().zip(&variable.bounds) {
             let (value, strip) = (self.word(subscript), self.strip.take());
             let (low, extent) = (self.word(&bounds.low), self.extent(bounds, WORD));
             self.strip = strip;
             let from_low = self.integer(Subtract, value, low);
-            let from_low = self.mask.map_or(from_low, |mask| self.select(mask, from_low, ZERO));
+            let from_low = self
+                .mask
+                .map_or(from_low, |mask| self.select(mask, from_low, ZERO));
             if self.linkage.program.is_checked {
                 let last = extent.map(|extent| self.integer(Subtract, extent, Const(1)));
                 let room = last.map(|last| self.integer(Subtract, last, from_low));
@@ -313,8 +414,18 @@ impl<'p> Lowerer<'_, 'p> {
         let ((address, stride), region) = (self.lanes_of(number), self.state().regions[number]);
         if let Some(mask) = self.mask {
             let before = plan.sources[number].and_then(|source| self.state().words[source]);
-            let is_alone = self.state().regions.iter().filter(|&&it| it == region).count() == 1;
-            let region = if is_alone && !plan.is_fenced { self.linkage.new_region() } else { region };
+            let is_alone = self
+                .state()
+                .regions
+                .iter()
+                .filter(|&&it| it == region)
+                .count()
+                == 1;
+            let region = if is_alone && !plan.is_fenced {
+                self.linkage.new_region()
+            } else {
+                region
+            };
             let before = before.unwrap_or_else(|| self.load_vector(address, stride, region).into());
             word = self.select(mask, word, before);
         }
@@ -327,11 +438,17 @@ impl<'p> Lowerer<'_, 'p> {
         let written = match (self.mask, before.value) {
             (Some(mask), Some(value)) => {
                 word = self.select(mask, word, value);
-                before.written.map(|written| self.combine(Or, written, mask))
+                before
+                    .written
+                    .map(|written| self.combine(Or, written, mask))
             }
             (mask, _) => mask,
         };
-        self.state().cells[cell] = CellState { value: Some(word), written, ..before };
+        self.state().cells[cell] = CellState {
+            value: Some(word),
+            written,
+            ..before
+        };
         if !is_last {
             return;
         }
@@ -348,7 +465,10 @@ impl<'p> Lowerer<'_, 'p> {
                 let lowest = self.scalar(And, WORD, set, negated);
                 let lane = self.ir.unary(UnaryOp::LeadingZeros, WORD, index, lowest);
                 let lane = self.scalar(And, index, lane, Const((MASK_LANES - 1).into()));
-                let (latest, is_set) = (self.lane(word, lane), self.compare_lanes(Condition::NotEqual, Type::Integer, set, ZERO));
+                let (latest, is_set) = (
+                    self.lane(word, lane),
+                    self.compare_lanes(Condition::NotEqual, Type::Integer, set, ZERO),
+                );
                 self.select(is_set, latest, before.result.into())
             }
         };

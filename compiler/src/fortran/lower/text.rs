@@ -21,8 +21,15 @@ impl<'p> Lowerer<'_, 'p> {
         let value = self.unwrapped(value);
         match &value.kind {
             Kind::Text(text) => {
-                let word = |part: &[u8]| i64::from_be_bytes(std::array::from_fn(|at| part.get(at).copied().unwrap_or(b' ')));
-                let words = text.chunks(WORD_BYTES as usize).map(word).chain(text.is_empty().then_some(0));
+                let word = |part: &[u8]| {
+                    i64::from_be_bytes(std::array::from_fn(|at| {
+                        part.get(at).copied().unwrap_or(b' ')
+                    }))
+                };
+                let words = text
+                    .chunks(WORD_BYTES as usize)
+                    .map(word)
+                    .chain(text.is_empty().then_some(0));
                 let table = self.linkage.constant(words.collect(), value.span);
                 [self.bytes_at(table), Operand::Const(text.len() as i64)]
             }
@@ -51,7 +58,9 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// The address of a variable's word, or of the word of its first character.
     pub(super) fn location(&mut self, variable: &'p Expr) -> Operand {
-        let reference = variable.as_reference().expect("only a variable has an address");
+        let reference = variable
+            .as_reference()
+            .expect("only a variable has an address");
         if variable.ty == Type::Character {
             let [text, _] = self.text_of(reference);
             return self.shift_right(text, WORD_BYTES.ilog2());
@@ -90,16 +99,27 @@ impl<'p> Lowerer<'_, 'p> {
             None => self.register(id, Part::Length).into(),
         };
         let element = self.element(reference, WORD);
-        let offset = if element == ZERO { ZERO } else { self.scalar(Multiply, WORD, element, length) };
+        let offset = if element == ZERO {
+            ZERO
+        } else {
+            self.scalar(Multiply, WORD, element, length)
+        };
         let start = self.scalar(Add, WORD, start, offset);
         let Some((first, last)) = reference.substring.as_deref() else {
             return [start, length];
         };
-        let (first, last) = (self.word(first), last.as_ref().map_or(length, |it| self.word(it)));
+        let (first, last) = (
+            self.word(first),
+            last.as_ref().map_or(length, |it| self.word(it)),
+        );
         let skipped = self.scalar(Subtract, WORD, first, Operand::Const(1));
-        let [kept, spare] = [(last, skipped), (length, last)].map(|(a, b)| self.scalar(Subtract, WORD, a, b));
+        let [kept, spare] =
+            [(last, skipped), (length, last)].map(|(a, b)| self.scalar(Subtract, WORD, a, b));
         for margin in [skipped, kept, spare] {
-            self.check((Condition::GreaterOrEqual, WORD, margin, ZERO), Cause::Subscript(reference.span));
+            self.check(
+                (Condition::GreaterOrEqual, WORD, margin, ZERO),
+                Cause::Subscript(reference.span),
+            );
         }
         [self.scalar(Add, WORD, start, skipped), kept]
     }
@@ -122,8 +142,13 @@ impl<'p> Lowerer<'_, 'p> {
         for (_, [text, length]) in parts {
             let to = self.scalar(Add, WORD, start, total);
             total = self.scalar(Add, WORD, total, length);
-            let cause = Cause::Stated("a concatenation has room for only 16,384 characters from each dummy");
-            self.require((Condition::LessOrEqual, WORD, total, Operand::Const(most)), cause);
+            let cause = Cause::Stated(
+                "a concatenation has room for only 16,384 characters from each dummy",
+            );
+            self.require(
+                (Condition::LessOrEqual, WORD, total, Operand::Const(most)),
+                cause,
+            );
             self.library("copy_text", &[to, length, text, length]);
         }
         [start, total]
@@ -131,7 +156,9 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// The most characters that a value of varying length is given room for.
     fn longest(&self, value: &Expr) -> i64 {
-        let declared = value.as_reference().and_then(|it| self.unit.variables[it.variable].length);
+        let declared = value
+            .as_reference()
+            .and_then(|it| self.unit.variables[it.variable].length);
         declared.map_or(LONGEST_PASSED, i64::from)
     }
 }

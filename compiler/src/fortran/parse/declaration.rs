@@ -192,8 +192,14 @@ impl Parser<'_> {
         let bound = |this: &mut Self| (!this.eat("*")).then(|| this.expression()).transpose();
         let first = bound(self)?;
         Ok(match first.is_some() && self.eat(":") {
-            true => Bounds { low: first, high: bound(self)? },
-            false => Bounds { low: None, high: first },
+            true => Bounds {
+                low: first,
+                high: bound(self)?,
+            },
+            false => Bounds {
+                low: None,
+                high: first,
+            },
         })
     }
 

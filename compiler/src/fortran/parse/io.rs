@@ -62,7 +62,11 @@ impl Parser<'_> {
 
     /// `NAME =`, which begins a specifier or the control of an implied `DO`.
     pub(super) fn keyword(&mut self) -> Option<Name> {
-        self.attempt(|this| this.name().ok().filter(|_| !this.sees("==") && this.eat("=")))
+        self.attempt(|this| {
+            this.name()
+                .ok()
+                .filter(|_| !this.sees("==") && this.eat("="))
+        })
     }
 
     fn specifiers(&mut self, unnamed: &[&str]) -> Result<Vec<Specifier>> {

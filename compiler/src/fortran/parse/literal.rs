@@ -18,7 +18,12 @@ impl Parser<'_> {
         if self.sees_digit() || after_point.eat(".") && after_point.sees_digit() {
             return self.number(start).map(Some);
         }
-        for (spelling, value) in [(".TRUE.", TRUE), (".T.", TRUE), (".FALSE.", FALSE), (".F.", FALSE)] {
+        for (spelling, value) in [
+            (".TRUE.", TRUE),
+            (".T.", TRUE),
+            (".FALSE.", FALSE),
+            (".F.", FALSE),
+        ] {
             if self.eat(spelling) {
                 return Ok(Some(Form::Word(Type::Logical, value)));
             }
@@ -54,7 +59,10 @@ impl Parser<'_> {
         loop {
             let Some(&character) = columns.get(self.at) else {
                 let opening = self.cards.span(start, start + 1);
-                return Err(Diagnostic::new(opening, "this string has no closing quote by column 72"));
+                return Err(Diagnostic::new(
+                    opening,
+                    "this string has no closing quote by column 72",
+                ));
             };
             self.at += 1;
             if character == quote {
@@ -69,7 +77,10 @@ impl Parser<'_> {
 
     pub(super) fn ascii(&self, text: &[u8], start: usize) -> Result<Rc<[u8]>> {
         match text.contains(&FOREIGN) {
-            true => Err(Diagnostic::new(self.since(start), "the Cray's characters are ASCII")),
+            true => Err(Diagnostic::new(
+                self.since(start),
+                "the Cray's characters are ASCII",
+            )),
             false => Ok(text.into()),
         }
     }
@@ -92,22 +103,34 @@ impl Parser<'_> {
         }
         // The point in `1.EQ.I` is the operator's.
         let has_point = self.clone().binary_operator().is_none() && self.eat(".");
-        let fraction = if has_point { self.digits() } else { String::new() };
+        let fraction = if has_point {
+            self.digits()
+        } else {
+            String::new()
+        };
         let exponent = self.attempt(|this| {
             let letter = this.take_if(|it| b"DE".contains(&it))?;
-            let sign = this.take_if(|it| b"+-".contains(&it)).map_or('+', char::from);
-            this.sees_digit().then(|| (letter, format!("{sign}{}", this.digits())))
+            let sign = this
+                .take_if(|it| b"+-".contains(&it))
+                .map_or('+', char::from);
+            this.sees_digit()
+                .then(|| (letter, format!("{sign}{}", this.digits())))
         });
         let (ty, word) = match exponent {
             None if !has_point => (Type::Integer, whole.parse().ok()),
             _ => {
                 let (letter, power) = exponent.unwrap_or((b'E', "0".into()));
                 let word = real::parse(&format!("{whole}.{fraction}E{power}"));
-                let ty = if letter == b'D' { Type::Double } else { Type::Real };
+                let ty = if letter == b'D' {
+                    Type::Double
+                } else {
+                    Type::Real
+                };
                 (ty, word.map(u64::cast_signed))
             }
         };
-        let too_large = || Diagnostic::new(self.since(start), "this number is too large for a word");
+        let too_large =
+            || Diagnostic::new(self.since(start), "this number is too large for a word");
         Ok(Form::Word(ty, word.ok_or_else(too_large)?))
     }
 

@@ -164,7 +164,10 @@ impl Parser<'_> {
     }
 
     fn label(&mut self) -> Result<Label> {
-        let (start, missing) = (self.next_column(), self.expected("a label, from 1 to 99999"));
+        let (start, missing) = (
+            self.next_column(),
+            self.expected("a label, from 1 to 99999"),
+        );
         let Ok(number @ 1..=99_999) = self.digits().parse() else {
             return Err(missing);
         };

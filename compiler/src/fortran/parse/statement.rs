@@ -10,8 +10,16 @@ use crate::fortran::syntax::{Kind, Label, Statement};
 
 /// Statements of other Fortrans, which deserve better than "not a statement".
 const ABSENT: [&str; 10] = [
-    "NAMELIST", "POINTER", "BUFFER", "RECURSIVE", "MODULE", "USE", "CONTAINS", "SELECT",
-    "INTERFACE", "ALLOCATE",
+    "NAMELIST",
+    "POINTER",
+    "BUFFER",
+    "RECURSIVE",
+    "MODULE",
+    "USE",
+    "CONTAINS",
+    "SELECT",
+    "INTERFACE",
+    "ALLOCATE",
 ];
 
 impl Parser<'_> {

@@ -204,6 +204,7 @@ impl Selector<'_> {
                 routine,
                 ref arguments,
                 result,
+                ..
             } => self.call(Label::External(routine), arguments, result),
             Op::Intrinsic {
                 intrinsic,

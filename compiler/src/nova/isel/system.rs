@@ -137,7 +137,13 @@ impl Selector<'_> {
             Intrinsic::DeviceBusy(device) => flag(Flag::Busy, device),
             Intrinsic::DeviceDone(device) => flag(Flag::Done, device),
             Intrinsic::DeviceWait(device) => wait(Flag::Done, true, device).into(),
-            Intrinsic::CpuNumber | Intrinsic::Acquire(_) | Intrinsic::Release(_) => {
+            Intrinsic::CpuNumber
+            | Intrinsic::Acquire(_)
+            | Intrinsic::Release(_)
+            | Intrinsic::Request
+            | Intrinsic::OrderVectors
+            | Intrinsic::Synchronise
+            | Intrinsic::SwitchTask => {
                 unreachable!("the front end refuses the Cray's built-ins on the Nova")
             }
         };

@@ -274,11 +274,12 @@ impl<'a> Listing<'a> {
             Storage::Constant(words) => Some(words.clone()),
             Storage::Common => Some(vec![0; global.words as usize]),
             Storage::Private => None,
+            Storage::Preset(_) => unreachable!("only Fortran presets storage"),
         }
     }
 
     fn modules(&mut self, linked: &Linked, sources: &SourceMap) {
-        for (name, text) in linked.texts(sources) {
+        for (name, text) in linked.modules.iter().map(|module| module.text(sources)) {
             self.heading(&format!("{name}, as it was assembled"));
             self.text.push(text);
         }

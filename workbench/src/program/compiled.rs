@@ -1,4 +1,4 @@
-//! Guest Rust: which machine it is for, and compiling it.
+//! Guest Rust and Fortran: which machine a program is for, and compiling it.
 
 use ironmate_compiler::{
     Dump, LineTable, Options, Package, Pass, Target, dump_after, target_of_main,
@@ -23,6 +23,7 @@ pub(super) struct Origin {
     /// Whether it uses `char_waiting`, and so may never wait for the keys that it wants.
     pub looks_for_keys: bool,
     pub calls_assembly: bool,
+    pub remarks: Vec<String>,
 }
 
 /// A program's family, its tape or image, its assembly text, and the rest.
@@ -42,6 +43,7 @@ pub(super) fn compile(
     let options_for = |target, optimise, checks| {
         let mut options = Options::new(target);
         options.optimise = optimise;
+        options.vectorise = loader.vectorise;
         options.debug = loader.debug;
         options.checks = Some(checks);
         options.check_overflow = Some(checks && loader.check_overflow);
@@ -61,7 +63,10 @@ pub(super) fn compile(
         };
         ProgramError::Compile { error, note }
     })?;
+    let warnings = compiled.warnings.iter().map(ToString::to_string);
+    let notes = compiled.notes.iter().map(|note| format!("note: {note}"));
     let origin = Origin {
+        remarks: warnings.chain(notes).collect(),
         package,
         options,
         cray,
@@ -75,36 +80,37 @@ pub(super) fn compile(
 }
 
 impl Program {
-    /// The same guest Rust as a debug build, if it compiles as one.
+    /// The same source as a debug build, if it compiles as one.
     pub(crate) fn debug_build(&self) -> Option<Self> {
-        let rust = self.rust.as_ref()?;
-        let mut options = rust.options;
+        let origin = self.compiled.as_ref()?;
+        let mut options = origin.options;
         options.debug = true;
         let compiled =
-            ironmate_compiler::compile(&rust.package, options.for_cray(&rust.cray)).ok()?;
+            ironmate_compiler::compile(&origin.package, options.for_cray(&origin.cray)).ok()?;
         let code = read_binary(&self.name, self.family(), &compiled.binary).ok()?;
         Some(Self {
             name: self.name.clone(),
             traps: code.traps(),
             code,
             assembly: None,
-            rust: Some(Origin {
+            compiled: Some(Origin {
                 options,
                 symbols: SymbolMap::new(&compiled.symbols),
                 lines: compiled.lines,
-                ..rust.clone()
+                ..origin.clone()
             }),
             ..*self
         })
     }
 
-    /// Compiles guest Rust again, and returns its code around each run of one of the compiler's passes.
+    /// Compiles the source again, and returns its code around each run of one of the compiler's passes.
     pub fn dump_after(&self, pass: Pass) -> Result<Vec<Dump>> {
-        let rust = self.rust.as_ref();
-        let rust = rust.ok_or_else(|| self.error("only guest Rust goes through the compiler"))?;
+        let origin = self.compiled.as_ref();
+        let origin = origin
+            .ok_or_else(|| self.error("only guest Rust and Fortran go through the compiler"))?;
         Ok(dump_after(
-            &rust.package,
-            rust.options.for_cray(&rust.cray),
+            &origin.package,
+            origin.options.for_cray(&origin.cray),
             pass,
         )?)
     }
