@@ -23,19 +23,26 @@ impl Checker<'_, '_> {
             }
         });
         let mut values = counted.collect::<Result<Values>>()?;
-        self.data_items(targets, &mut values)?;
+        // Long text runs on through an array of numbers, unless each element has a value of its own.
+        let (mut run_on, given) = (values.clone(), self.unit.data.len());
+        if self.data_items(targets, &mut run_on, true).is_ok() && run_on.is_empty() {
+            return Ok(());
+        }
+        self.unit.data.truncate(given);
+        self.bindings.clear();
+        self.data_items(targets, &mut values, false)?;
         match values.pop() {
             Some((_, spare)) => refuse(spare.span, "there are more values than variables"),
             None => Ok(()),
         }
     }
 
-    fn data_items(&mut self, items: &[Item], values: &mut Values) -> Result<()> {
+    fn data_items(&mut self, items: &[Item], values: &mut Values, runs_on: bool) -> Result<()> {
         items.iter().try_for_each(|item| match item {
             Item::Single(syntax::Expr {
                 form: Form::Designator(target),
                 ..
-            }) => self.initialise(target, values),
+            }) => self.initialise(target, values, runs_on),
             Item::Single(other) => refuse(other.span, "expected a variable"),
             Item::Loop(items, control) => {
                 let first = self.constant_integer(&control.first)?;
@@ -52,7 +59,7 @@ impl Checker<'_, '_> {
                     self.spend(span)?;
                     self.bindings
                         .push((Rc::clone(name), Expr::integer(value, span)));
-                    self.data_items(items, values)?;
+                    self.data_items(items, values, runs_on)?;
                     self.bindings.pop();
                 }
                 Ok(())
@@ -60,7 +67,12 @@ impl Checker<'_, '_> {
         })
     }
 
-    fn initialise(&mut self, target: &Designator, values: &mut Values) -> Result<()> {
+    fn initialise(
+        &mut self,
+        target: &Designator,
+        values: &mut Values,
+        runs_on: bool,
+    ) -> Result<()> {
         let mut first = self.element(target)?;
         let variable = &mut self.unit.variables[first.variable];
         variable.is_saved = true;
@@ -78,13 +90,21 @@ impl Checker<'_, '_> {
                 };
             };
             let (count, bytes) = match &value.kind {
-                // Long text runs on through an array of numbers, eight characters to an element.
                 Kind::Text(text)
-                    if ty != Type::Character && text.len() > 8 && left > 1 && repeats == 1 =>
+                    if runs_on
+                        && ty != Type::Character
+                        && text.len() > 8
+                        && left > 1
+                        && repeats == 1 =>
                 {
                     let part = |text: &[u8]| (1, Expr::text(text.into(), value.span));
                     values.extend(text.chunks(8).rev().map(part));
                     continue;
+                }
+                // As in an assignment, text is cut to fit.
+                Kind::Text(text) if ty != Type::Character && !runs_on => {
+                    let cut = Expr::text(text[..text.len().min(8)].into(), value.span);
+                    (left.min(repeats), self.initial_bytes(cut, ty)?)
                 }
                 _ => (left.min(repeats), self.initial_bytes(value.clone(), ty)?),
             };

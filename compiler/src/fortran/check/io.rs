@@ -10,7 +10,7 @@ use super::{Checker, refuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::syntax::{self, Form, InputOutput, Item, Specifier};
 use crate::fortran::tree::{
-    Action, Advice, Argument, Call, Callee, Expr, Kind, Label, Operator, Type,
+    Action, Advice, Argument, Call, Callee, Expr, Kind, Label, Operator, Statement, Type,
 };
 use crate::ir::Condition;
 use crate::source::Span;
@@ -163,6 +163,10 @@ impl Checker<'_, '_> {
                 format!("`{keyword}` takes a variable that is {}", ty.name()),
             );
         } else if is_answer || ty == Type::Character {
+            // An answer is stored only at the end of the statement.
+            if is_answer {
+                self.location(value.clone())?;
+            }
             specify(
                 keyword,
                 vec![Argument::Reference(self.converted(value, ty)?)],
@@ -203,15 +207,21 @@ impl Checker<'_, '_> {
             && !is_array
             && !assigned.is_empty()
         {
-            self.emit(given(Expr::text(Rc::default(), span)), span);
+            let mut action =
+                Action::Fault("this variable was not given a FORMAT's label by ASSIGN");
             for (label, text) in assigned {
-                self.when(
-                    &value,
-                    Condition::Equal,
-                    label.into(),
-                    given(Expr::text(text, span)),
+                let sides = vec![value.clone(), Expr::integer(label.into(), span)];
+                let test = Expr::apply(
+                    Operator::Compare(Condition::Equal),
+                    Type::Logical,
+                    sides,
+                    span,
                 );
+                let [then, otherwise] = [given(Expr::text(text, span)), action]
+                    .map(|action| vec![Statement { action, span }]);
+                action = Action::If(test, then, otherwise);
             }
+            self.emit(action, span);
             return Ok(());
         } else if is_array || value.ty != Type::Character {
             value = self.text_at(value, Expr::integer(LONGEST_FORMAT, span))?;
