@@ -36,6 +36,8 @@ NEXT     0,A1      A3
          S7        0
          B02       A7
          T00       S7
+         B77       A7
+         T77       S7
          J         B00
 SEVEN    A1        LUCK
          J         B00
@@ -117,7 +119,13 @@ fn an_error_names_the_file_and_line_at_fault() {
     use Target::{Cray, Nova};
     for (target, old, new, place, cause) in [
         (Cray, "JAN       NEXT", "JAN NXET", "fast:7:", "NXET"),
-        (Cray, "B02 ", "B77 ", "fast:13:", "a routine may change"),
+        (
+            Cray,
+            "B02       A7",
+            "B00,A6 ,A0",
+            "fast:13:",
+            "leaves no B register",
+        ),
         (
             Cray,
             "SEVEN ",

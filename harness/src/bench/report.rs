@@ -146,6 +146,12 @@ fn notes(runs: &[Run], positions: usize) -> String {
          Time is simulated. Host is the simulator's speed on one thread, against the real machine's.\n",
         counted(positions, "position"),
     );
+    if runs
+        .iter()
+        .any(|run| run.config.engine().dialogue().is_some())
+    {
+        notes += "A program with a dialogue of its own counts its nodes in its own way.\n";
+    }
     if runs.iter().any(|run| run.config.is_checked()) {
         notes += "Run-time checks were on, and their time is counted.\n";
     }

@@ -175,7 +175,7 @@ impl Engine {
     }
 
     fn build_program(&self, loader: Loader, file: &ProgramFile) -> Result<Build, Error> {
-        let program = loader.load_with(self.argument(), &file.bytes, &file.additions)?;
+        let program = loader.load_with(&file.path, &file.bytes, &file.additions)?;
         let of_traps = || SymbolMap::new(&Vec::from_iter(program.traps().iter().map(trap_symbol)));
         Ok(Build {
             rom: Rom {

@@ -9,11 +9,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::manifest::{Alternative, MethodEntry, Methods};
-use super::{EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
+use super::{Dialogue, EngineOption, MAX_OPTION_VALUE, Manifest, OptionKind, is_option_name};
 use crate::Machine;
 use crate::chess::InputError;
 
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_PROCESSORS: u64 = 64;
 const MAX_ALTERNATIVES: usize = 16;
@@ -80,8 +80,7 @@ impl Manifest {
         require(is_simulated, "machine", "must be a simulated model")?;
         let processors = self.processors as u64;
         require_in(processors, 1..=MAX_PROCESSORS, "processors")?;
-        let is_path = self.entry.contains("::") && !self.entry.split("::").any(str::is_empty);
-        require(is_path, "entry", "must be a path, as in CRATE::main")?;
+        self.check_program()?;
         if let Some(bits) = self.hash_bits {
             require_in(bits.into(), 1..=MAX_HASH_BITS, "hash_bits")?;
         }
@@ -109,16 +108,32 @@ impl Manifest {
             }
         }
         for (name, path) in &self.tables {
-            let is_part = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-            let is_within = !path.is_empty() && Path::new(path).components().all(is_part);
-            let rule = "must be a file within the manifest's folder";
-            require(is_within, &format!("tables.{name}"), rule)?;
+            require_within(path, &format!("tables.{name}"))?;
         }
         if let Some(line) = &self.current_line {
             require_in(line.from_bit.into(), 0..=58, "current_line.from_bit")?;
             require_in(line.to_bit.into(), 0..=58, "current_line.to_bit")?;
         }
         Ok(())
+    }
+
+    fn check_program(&self) -> Result<(), Broken> {
+        let Some(program) = &self.program else {
+            require(
+                self.dialogue.is_none(),
+                "dialogue",
+                "is only for a `program`",
+            )?;
+            require(self.files.is_empty(), "files", "are only for a `program`")?;
+            let is_path = self.entry.contains("::") && !self.entry.split("::").any(str::is_empty);
+            return require(is_path, "entry", "must be a path, as in CRATE::main");
+        };
+        require(self.version >= 5, "version", "must be 5 for a `program`")?;
+        require(self.entry.is_empty(), "entry", "cannot go with a `program`")?;
+        require_within(program, "program")?;
+        (self.files.iter()).try_for_each(|file| require_within(file, "files"))?;
+        let fault = self.dialogue.as_ref().and_then(Dialogue::fault);
+        fault.map_or(Ok(()), |(key, rule)| Err((format!("dialogue.{key}"), rule)))
     }
 
     fn check_alternative(&self, alternative: &Alternative, path: &str) -> Result<(), Broken> {
@@ -222,6 +237,16 @@ fn require_name(name: &str, path: &str) -> Result<(), Broken> {
         name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_allowed);
     let rule = "must begin with a letter, and have only a-z, 0-9, - and _";
     require(is_name, path, rule)
+}
+
+fn require_within(file: &str, path: &str) -> Result<(), Broken> {
+    let is_part = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    let is_within = !file.is_empty() && Path::new(file).components().all(is_part);
+    require(
+        is_within,
+        path,
+        "must be a file within the manifest's folder",
+    )
 }
 
 fn require_line(text: &str, path: &str) -> Result<(), Broken> {

@@ -41,6 +41,13 @@ impl Engine {
         let files = files.into_iter();
         let files: Texts = (files.map(|(path, text)| (path.into(), text.into()))).collect();
         let parsed = Manifest::parse(file_name, manifest)?;
+        if parsed.program.is_some() {
+            return Err(InputError::new(
+                file_name,
+                None,
+                "a `program` is read from a folder",
+            ));
+        }
         let stored_tables = stored_tables(&parsed, "", |path| {
             let missing = || InputError::new(path, None, "there is no such file");
             Ok(files.get(path).ok_or_else(missing)?.to_string())
@@ -70,6 +77,10 @@ impl Engine {
         let machine =
             |file: &str| machines::from_bytes(&format!("{prefix}{file}"), read(file)?.as_bytes());
         let parsed = Manifest::parse_with(manifest, &read(&manifest[prefix.len()..])?, machine)?;
+        if let Some(program) = &parsed.program {
+            let file = ProgramFile::read(prefix, program, &parsed.files, folder)?;
+            return Ok(Self::new(parsed, Some(path), Source::Program(file)));
+        }
         let stored_tables = stored_tables(&parsed, prefix, read)?;
         let root = read(ROOT_FILE)?;
         let profile_path = Path::new(manifest).with_extension("profile");
@@ -109,6 +120,8 @@ impl Engine {
                 let mut additions = Additions::default();
                 additions.folder = Some(folder);
                 let file = ProgramFile {
+                    path: path.to_owned(),
+                    data: BTreeMap::new(),
                     bytes,
                     additions,
                     map,
@@ -161,6 +174,34 @@ impl Crate {
 }
 
 impl ProgramFile {
+    /// A manifest's program, with its `data` files and any map. Messages put `prefix` before a path.
+    fn read(
+        prefix: &str,
+        program: &str,
+        data: &[String],
+        folder: Arc<dyn Folder>,
+    ) -> Result<Self, InputError> {
+        let fault = |file: &str, cause: &dyn ToString| {
+            InputError::new(&format!("{prefix}{file}"), None, cause.to_string())
+        };
+        let read = |file: &str| folder.bytes(file).map_err(|error| fault(file, &error));
+        let data = data
+            .iter()
+            .map(|name| Ok((name.clone(), read(name)?.into())));
+        let map_file = Path::new(program).with_extension("map");
+        let map = folder.source(&map_file.to_string_lossy()).ok();
+        let map = map.map(|text| SymbolMap::parse(&text)).transpose();
+        let mut file = Self {
+            path: format!("{prefix}{program}"),
+            bytes: read(program)?,
+            data: data.collect::<Result<_, InputError>>()?,
+            map: map.map_err(|cause| fault(program, &cause))?,
+            additions: Additions::default(),
+        };
+        file.additions.folder = Some(folder);
+        Ok(file)
+    }
+
     /// The usual machine of the family that it loads for, or an image's own. An engine's `main` never returns, so its signature does not
     /// tell, and guest Rust is tried on both.
     fn machine(&self, path: &str, wanted: Option<Family>) -> Result<Machine, Error> {

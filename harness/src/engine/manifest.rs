@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use sim_cray::Feature;
 
+use super::Dialogue;
 use super::line::LineLayout;
 use crate::{Machine, parse_time};
 
@@ -33,7 +34,14 @@ pub(crate) struct Manifest {
     pub machine: Machine,
     #[serde(default = "one")]
     pub processors: usize,
+    #[serde(default)]
     pub entry: String,
+    /// The file of a program that is not a crate, and so has no `entry`.
+    pub program: Option<String>,
+    /// The files that such a program may open.
+    #[serde(default)]
+    pub files: Vec<String>,
+    pub dialogue: Option<Dialogue>,
     /// The greatest value of `HASH`, which is its default, if there is a transposition table.
     pub hash_bits: Option<u16>,
     #[serde(default)]
@@ -67,6 +75,9 @@ impl Manifest {
             machine,
             processors: 8,
             entry: "program::main".into(),
+            program: None,
+            files: Vec::new(),
+            dialogue: None,
             hash_bits: None,
             options: Vec::new(),
             readings: Vec::new(),

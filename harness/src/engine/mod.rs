@@ -24,6 +24,8 @@ mod build;
 pub mod built_in;
 mod check;
 mod copy;
+mod data_files;
+mod dialogue;
 mod fit;
 mod line;
 mod load;
@@ -43,6 +45,7 @@ use ironmate_protocol::{cray, nova};
 use crate::program::{Additions, Folder, Format, SymbolMap};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
+pub(crate) use dialogue::{Dialogue, Pattern, Values};
 pub use ironmate_compiler::Profile;
 pub use load::MANIFEST_FILE;
 pub(crate) use manifest::{
@@ -81,8 +84,10 @@ enum Source {
     Program(ProgramFile),
 }
 
-/// A program that has no manifest.
+/// A program that is one file.
 struct ProgramFile {
+    path: String,
+    data: data_files::DataFiles,
     bytes: Vec<u8>,
     /// Where guest Rust finds its other files.
     additions: Additions,
@@ -151,13 +156,21 @@ impl Engine {
         self.0.built_in_manifest.is_some()
     }
 
-    /// Whether it is compiled from guest Rust, so that run-time checks can be put in or left out.
+    /// Whether it is compiled here, so that run-time checks can be put in or left out.
     pub fn can_be_checked(&self) -> bool {
         match self.0.source {
             Source::None => false,
             Source::Crate(_) => true,
-            Source::Program(_) => Format::of_path(self.argument().as_ref()) == Some(Format::Rust),
+            Source::Program(ref file) => matches!(
+                Format::of_path(file.path.as_ref()),
+                Some(Format::Rust | Format::Fortran)
+            ),
         }
+    }
+
+    /// How to talk to it, if it does not speak the console protocol.
+    pub(crate) fn dialogue(&self) -> Option<&Dialogue> {
+        self.manifest().dialogue.as_ref()
     }
 
     /// The machine that it runs on unless told otherwise.

@@ -41,7 +41,9 @@ impl Backend {
                 let image = sim_cray::Image::from_bytes(&rom.image).map_err(|e| damaged(&e))?;
                 let cray = sim_cray::Machine::new(model.clone(), config.cpus());
                 let mut cray = cray.map_err(|e| unsuited(&e))?;
-                cray.set_front_end(Box::new(crate::program::Station::new(None)));
+                if let Some(station) = config.engine().station() {
+                    cray.set_front_end(Box::new(station));
+                }
                 cray.load(&image).map_err(|e| unsuited(&e))?;
                 Self::Simulated(Box::new(cray), rom)
             }

@@ -77,6 +77,10 @@ impl Session {
     fn expectation(&self) -> String {
         match self.request.as_str() {
             "" => "expected it to wait for a request".to_owned(),
+            request if let Some(dialogue) = self.config.engine().dialogue() => format!(
+                "expected it to wait again after `{request}`, and to end a search with a line that matches `{}`",
+                dialogue.answer.chosen.as_str()
+            ),
             request => format!(
                 "expected {} in answer to `{request}`",
                 expected_answer(request)

@@ -11,6 +11,15 @@ use crate::Error;
 const MAX_LINE_BYTES: usize = 4096;
 pub(super) const MAX_REPLY_LINES: usize = 10_000;
 
+/// What came of letting an engine run.
+pub(super) enum Heard {
+    Line(String),
+    /// The deadline came first.
+    Nothing,
+    /// It waits for a key.
+    Waiting,
+}
+
 impl Session {
     pub(super) fn request(&mut self, request: &str) -> Result<Vec<String>, Error> {
         self.exchange(request, self.timeout())
@@ -22,6 +31,7 @@ impl Session {
         limit: Duration,
     ) -> Result<Vec<String>, Error> {
         self.require_no_search()?;
+        self.require_protocol()?;
         self.begin_request(request);
         self.backend.type_bytes(b"\r");
         self.read_reply(limit)
@@ -61,22 +71,36 @@ impl Session {
         deadline: Duration,
         observer: &mut dyn Observer,
     ) -> Result<Option<String>, Error> {
-        while !self.line.ends_with('\n') {
+        match self.listen(deadline, observer)? {
+            Heard::Line(line) => Ok(Some(line)),
+            Heard::Nothing => Ok(None),
+            Heard::Waiting => Err(self.unfinished()),
+        }
+    }
+
+    pub(super) fn listen(
+        &mut self,
+        deadline: Duration,
+        observer: &mut dyn Observer,
+    ) -> Result<Heard, Error> {
+        while !self.line.contains('\n') {
             let printed = match self.resume(deadline, observer)? {
                 Stop::Output => self.backend.take_output(),
-                Stop::Limit => return Ok(None),
-                _ => return Err(self.unfinished()),
+                Stop::Limit => return Ok(Heard::Nothing),
+                _ => return Ok(Heard::Waiting),
             };
             if self.line.is_empty() {
                 self.usage_at_line = self.usage();
             }
             self.line.extend(printed.into_iter().map(char::from));
-            if self.line.len() > MAX_LINE_BYTES {
+            if self.line.find('\n').unwrap_or(self.line.len()) > MAX_LINE_BYTES {
                 return Err(self.garbled(&self.line));
             }
         }
-        self.last_line = std::mem::take(&mut self.line);
-        Ok(Some(self.last_line.trim().to_owned()))
+        // The front end prints a whole record at once, and that may be several lines.
+        let end = self.line.find('\n').map_or(0, |at| at + 1);
+        self.last_line = self.line.drain(..end).collect();
+        Ok(Heard::Line(self.last_line.trim().to_owned()))
     }
 
     fn resume(&mut self, deadline: Duration, observer: &mut dyn Observer) -> Result<Stop, Error> {

@@ -4,6 +4,7 @@ mod backend;
 mod complaint;
 mod counting;
 mod exchange;
+mod foreign;
 mod inspection;
 mod native;
 mod search;
@@ -18,6 +19,7 @@ use ironmate_protocol::cray::MAX_PERFT_DEPTH;
 use sim_core::{Inspect, Usage};
 
 use crate::chess::{Move, Position};
+use crate::engine::Values;
 use crate::{Config, Error, Family};
 use backend::Backend;
 pub use complaint::excerpt;
@@ -53,6 +55,8 @@ pub struct Session {
     /// Whether the last search was on a guess at the opponent's move.
     has_pondered: bool,
     counts: Option<Counts>,
+    /// For a program with a dialogue of its own, what is on its board, if that is known.
+    held: Option<Position>,
 }
 
 impl Config {
@@ -73,7 +77,11 @@ impl Config {
             search: None,
             has_pondered: false,
             counts,
+            held: None,
         };
+        if let Some(dialogue) = self.engine().dialogue() {
+            session.say(&dialogue.start, &Values::NONE)?;
+        }
         if self.cpus() > 1 {
             session.set_option("CPUS", self.cpus() as u16)?;
         }
@@ -94,8 +102,16 @@ impl Config {
 impl Session {
     /// Sets one of the engine's options, between searches.
     pub fn set_option(&mut self, name: &str, value: u16) -> Result<(), Error> {
-        let reply = self.request(&format!("SET {name} {value}"));
-        let engine = self.config.engine().name();
+        let (engine, request) = (self.config.engine().clone(), format!("SET {name} {value}"));
+        let reply = match engine.dialogue().map(|dialogue| dialogue.set.get(name)) {
+            None => self.request(&request).map(drop),
+            Some(Some(lines)) => self.say(lines, &Values::number("value", value)),
+            Some(None) => Err(Error::Refused {
+                request,
+                reason: "UNKNOWN OPTION".into(),
+            }),
+        };
+        let engine = engine.name();
         match reply {
             // An engine with no book has no use for these, which are sent unasked.
             Err(Error::Refused { reason, .. })
@@ -107,7 +123,7 @@ impl Session {
                 "UNKNOWN OPTION" => format!("{engine} has no option `{name}`"),
                 _ => format!("option {name} of {engine} cannot be {value}"),
             })),
-            other => other.map(drop),
+            other => other,
         }
     }
 
@@ -127,6 +143,10 @@ impl Session {
     }
 
     fn replay(&mut self, position: &Position, keeps_tables: bool) -> Result<(), Error> {
+        if self.is_foreign() {
+            (self.position, self.held) = (position.clone(), None);
+            return self.require_no_search();
+        }
         let origin = position.origin();
         let keep = if keeps_tables { " KEEP" } else { "" };
         self.request(&(wire::set_up(&origin) + keep))?;
@@ -146,6 +166,10 @@ impl Session {
 
     /// Plays a move, keeping all that the engine has learnt. The engine judges its legality.
     pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
+        if self.is_foreign() {
+            let played = self.position.play(chosen);
+            return played.map_err(|error| Error::Config(error.to_string()));
+        }
         self.request(&format!("MOVE {chosen}").to_ascii_uppercase())?;
         let played = self.position.play(chosen);
         played.map_err(|_| Error::Fault(format!("the engine accepted the illegal move {chosen}")))
@@ -192,6 +216,21 @@ impl Session {
             Some(Family::Cray) => 10,
             None => 60,
         })
+    }
+
+    /// Whether the engine has a dialogue of its own, in place of the protocol.
+    fn is_foreign(&self) -> bool {
+        self.config.engine().dialogue().is_some()
+    }
+
+    fn require_protocol(&self) -> Result<(), Error> {
+        let name = self.config.engine().name();
+        match self.is_foreign() {
+            true => Err(Error::Config(format!(
+                "{name} has a dialogue of its own, and can be asked only for a move"
+            ))),
+            false => Ok(()),
+        }
     }
 
     fn require_no_search(&self) -> Result<(), Error> {

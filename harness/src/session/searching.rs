@@ -4,18 +4,23 @@ use std::time::Duration;
 
 use sim_core::{Observer, Unobserved, Usage};
 
-use super::exchange::MAX_REPLY_LINES;
+use super::exchange::{Heard, MAX_REPLY_LINES};
+use super::foreign::Reading;
 use super::{Iteration, Limits, Progress, SearchOptions, SearchResult, Session, Status, wire};
 use crate::Error;
 
 /// After a report, a user's engine may be silent for so many times as long as it has searched.
 const PATIENCE_PER_REPORT: u32 = 100;
 
+/// A program with a dialogue of its own may take so many times as long as it is given.
+const FOREIGN_OVERRUN: u32 = 10;
+
 /// A search in progress.
 pub(super) struct Search {
     usage_at_start: Option<Usage>,
     is_pondering: bool,
     iterations: Vec<Iteration>,
+    reading: Reading,
     began: Duration,
     /// How long a user's engine may go on before it is taken to hang.
     allowance: Option<Allowance>,
@@ -53,7 +58,7 @@ impl Session {
         observer: &mut dyn Observer,
     ) -> Result<SearchResult, Error> {
         let limit = self.config.limit().unwrap_or(match limits.longest_time() {
-            Some(time) => time.saturating_add(self.timeout()),
+            Some(time) => self.with_margin(time),
             None => self.config.default_limit(),
         });
         self.start_search_with(limits, options)?;
@@ -85,26 +90,48 @@ impl Session {
                 "{illegal} cannot be searched: it is not legal"
             )));
         }
-        let tick_picos = self.backend.tick_picos(self.config.engine().family());
-        let order = wire::go(limits, options, tick_picos);
-        self.begin_request(&order);
-        self.run_until_idle()?;
+        let engine = self.config.engine().clone();
+        let is_over = self.is_foreign() && self.position.legal_moves().is_empty();
+        match engine.dialogue() {
+            Some(_) if options.ponders || !options.root_moves.is_empty() => {
+                self.require_protocol()?
+            }
+            Some(_) if is_over => {}
+            Some(dialogue) => self.order_search(dialogue, limits)?,
+            None => {
+                let tick_picos = self.backend.tick_picos(engine.family());
+                self.begin_request(&wire::go(limits, options, tick_picos));
+                self.run_until_idle()?;
+            }
+        }
         self.has_pondered = options.ponders;
         self.search = Some(Search {
             usage_at_start: self.usage(),
             is_pondering: options.ponders,
             iterations: Vec::new(),
+            reading: Reading::default(),
             began: self.elapsed(),
             allowance: self.allowance(limits).filter(|_| !options.ponders),
         });
-        self.backend.type_bytes(b"\r");
+        if !is_over {
+            self.backend.type_bytes(b"\r");
+        }
         Ok(())
+    }
+
+    fn with_margin(&self, time: Duration) -> Duration {
+        let overrun = if self.is_foreign() {
+            FOREIGN_OVERRUN
+        } else {
+            1
+        };
+        time.saturating_mul(overrun).saturating_add(self.timeout())
     }
 
     fn allowance(&self, limits: &Limits) -> Option<Allowance> {
         let patience = self.config.patience()?;
         match limits.longest_time() {
-            Some(time) => Some(Allowance::Fixed(time.saturating_add(self.timeout()))),
+            Some(time) => Some(Allowance::Fixed(self.with_margin(time))),
             None => (*limits != Limits::default()).then_some(Allowance::Growing(patience)),
         }
     }
@@ -128,13 +155,18 @@ impl Session {
         deadline: Duration,
         observer: &mut dyn Observer,
     ) -> Result<Progress, Error> {
-        let Some(usage_at_start) = self.search.as_ref().map(|search| search.usage_at_start) else {
+        if self.search.is_none() {
             return Err(Error::Config("no search is in progress".into()));
+        }
+        if self.is_foreign() {
+            return self.follow_dialogue(deadline, observer);
+        }
+        let line = match self.read_report(deadline, observer)? {
+            Heard::Nothing => return Ok(Progress::Thinking),
+            Heard::Line(line) => line,
+            Heard::Waiting => return Err(self.unfinished()),
         };
-        let Some(line) = self.read_report(deadline, observer)? else {
-            return Ok(Progress::Thinking);
-        };
-        let usage = (self.usage_at_line.zip(usage_at_start)).map(|(now, start)| now - start);
+        let usage = self.spent_by_line();
         if let Some(status) = wire::status(&line) {
             return Ok(Progress::Status(Status { usage, ..status }));
         }
@@ -163,19 +195,48 @@ impl Session {
         Ok(Progress::Finished(result))
     }
 
+    /// What the search had spent when the last line began.
+    fn spent_by_line(&self) -> Option<Usage> {
+        let (now, start) = (self.usage_at_line?, self.search.as_ref()?.usage_at_start?);
+        (now.time >= start.time).then(|| now - start)
+    }
+
+    /// Reads all that a program with a dialogue of its own prints, until it waits or the deadline comes.
+    fn follow_dialogue(
+        &mut self,
+        deadline: Duration,
+        observer: &mut dyn Observer,
+    ) -> Result<Progress, Error> {
+        let engine = self.config.engine().clone();
+        loop {
+            let (line, is_last) = match self.read_report(deadline, observer)? {
+                Heard::Nothing => return Ok(Progress::Thinking),
+                Heard::Line(line) => (line, false),
+                Heard::Waiting => (self.line.clone(), true),
+            };
+            let usage = self.spent_by_line();
+            if let Some((search, dialogue)) = self.search.as_mut().zip(engine.dialogue()) {
+                search.reading.note(dialogue, &line, usage);
+            }
+            if let Some(search) = self.search.take_if(|_| is_last) {
+                return self.conclude(search.reading).map(Progress::Finished);
+            }
+        }
+    }
+
     /// The next line of a search, unless the deadline comes first. It fails if the allowance does.
     fn read_report(
         &mut self,
         deadline: Duration,
         observer: &mut dyn Observer,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Heard, Error> {
         let watch = (self.search.as_ref()).and_then(|it| Some((it.began, it.allowance?)));
         let Some((began, Allowance::Fixed(time) | Allowance::Growing(time))) = watch else {
-            return self.read_line(deadline, observer);
+            return self.listen(deadline, observer);
         };
         let end = began.saturating_add(time);
-        let line = self.read_line(deadline.min(end), observer)?;
-        if line.is_none() && end <= deadline {
+        let heard = self.listen(deadline.min(end), observer)?;
+        if matches!(heard, Heard::Nothing) && end <= deadline {
             return Err(self.overdue(time));
         }
         let earned = (self.elapsed() - began).saturating_mul(PATIENCE_PER_REPORT);
@@ -183,17 +244,19 @@ impl Session {
             allowance: Some(Allowance::Growing(time)),
             ..
         }) = &mut self.search
-            && line.is_some()
+            && matches!(heard, Heard::Line(_))
         {
             *time = earned.max(*time);
         }
-        Ok(line)
+        Ok(heard)
     }
 
     /// Presses a key, so that the search ends soon with the engine's own choice. If it has ended
-    /// already, the key does no harm.
+    /// already, the key does no harm. A program with a dialogue of its own runs on to its limit.
     pub fn stop_search(&mut self) {
-        self.backend.type_bytes(b"\r");
+        if !self.is_foreign() {
+            self.backend.type_bytes(b"\r");
+        }
     }
 
     /// Tells a search that ponders that its time limits hold. The time that it has had counts.

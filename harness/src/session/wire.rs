@@ -13,7 +13,7 @@ use crate::chess::{Move, Position};
 const MAX_SMALL_NUMBER: u16 = 9_999;
 /// A guest looks at its clock only every few ticks, so it must not plan to use the last ones.
 const RESERVE_TICKS: u64 = 16;
-const MAX_COUNT: u64 = 999_999_999_999;
+pub(super) const MAX_COUNT: u64 = 999_999_999_999;
 
 /// The request that starts a game from `position`, whose history is ignored.
 pub(super) fn set_up(position: &Position) -> String {

@@ -1,5 +1,6 @@
 //! A user's engine: `new engine`, and a path wherever an engine's name may stand.
 
+mod dialogue;
 mod failures;
 mod paths;
 mod training;

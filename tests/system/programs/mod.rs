@@ -2,6 +2,7 @@
 
 mod checks;
 mod files;
+mod fortran;
 mod keyboard;
 mod lab;
 mod machine_files;

@@ -43,12 +43,16 @@ impl<'a> Design<'a> {
             _ => Engine::named(engine)?,
         };
         let (figure, is_profiled) = (Figure::of(claim), claim.shares.is_some());
+        let mut sizes = Sizes::new(effort, engine.family(), is_profiled, figure.move_time());
+        if engine.dialogue().is_some_and(|it| it.nodes.is_none()) {
+            sizes.timings = sizes.choices[0];
+        }
         let design = Self {
             claim,
             figure,
             model: Machine::named(model)?,
             effort,
-            sizes: Sizes::new(effort, engine.family(), is_profiled, figure.move_time()),
+            sizes,
             engine,
             run_of,
         };

@@ -1,0 +1,42 @@
+C     Four tasks share out a sum. Each has its own /MINE/.
+      PROGRAM TASKS
+      EXTERNAL WORK
+      INTEGER CONTRL(3,4), ID(4)
+      COMMON /ALL/ LOCK, IGO, NEXT, ITOTAL, IDS
+      CALL LOCKASGN(LOCK)
+      CALL EVASGN(IGO)
+      DO 10 I = 1, 4
+         ID(I) = I
+         CONTRL(1,I) = 3
+   10 CALL TSKSTART(CONTRL(1,I), WORK, ID(I))
+      CALL EVPOST(IGO)
+      DO 20 I = 1, 4
+   20 CALL TSKWAIT(CONTRL(1,I))
+      PRINT '(2I12)', ITOTAL, IDS
+      END
+
+      SUBROUTINE WORK(ID)
+      COMMON /ALL/ LOCK, IGO, NEXT, ITOTAL, IDS
+      TASK COMMON /MINE/ ME, ISUM
+      ME = ID
+      CALL EVWAIT(IGO)
+   10 CALL LOCKON(LOCK)
+      NEXT = NEXT + 1
+      JOB = NEXT
+      CALL LOCKOFF(LOCK)
+      IF (JOB .LE. 40) THEN
+         CALL ADD(JOB)
+         GO TO 10
+      END IF
+      CALL LOCKON(LOCK)
+      ITOTAL = ITOTAL + ISUM
+      IDS = IDS + ME
+      CALL LOCKOFF(LOCK)
+      END
+
+      SUBROUTINE ADD(JOB)
+      TASK COMMON /MINE/ ME, ISUM
+CDIR$ NOVECTOR
+      DO 10 I = 1, 2000
+   10 ISUM = ISUM + IAND(I, 1)*JOB
+      END
