@@ -117,9 +117,9 @@ fn a_bad_manifest_is_refused_with_its_file_line_and_cause() {
     for (good, bad, line, cause) in [
         (
             "version = 1",
-            "version = 5\nnew = 1",
+            "version = 6\nnew = 1",
             2,
-            "`version` must be from 1 to 4",
+            "`version` must be from 1 to 5",
         ),
         ("version = 1", "", 1, "missing field `version`"),
         ("\"pusher\"", "\"../pusher\"", 3, "`name` must begin"),
@@ -209,6 +209,29 @@ fn a_slot_needs_version_2_and_a_method_to_displace() {
     assert!(old.contains(":2: `version` must be 2"), "{old}");
     let unknown = with_slot("version = 2", "triple").unwrap_err();
     assert!(unknown.contains("`method` must be"), "{unknown}");
+}
+
+#[test]
+fn an_alternative_needs_version_4_and_options_that_exist() {
+    for key in ["readings", "choices"] {
+        let with = |version: &str, set: &str| {
+            let entry = format!(
+                "[[{key}]]\nsubject = 'mood'\nusual = 'calm'\nother = 'wild'\nset = {{ {set} }}"
+            );
+            let manifest = MANIFEST.replace("version = 1", version);
+            load(&format!("{manifest}\n{entry}")).map_err(|e| e.to_string())
+        };
+        assert!(with("version = 4", "MOOD = 9").is_ok());
+        for (version, set, cause) in [
+            ("version = 3", "MOOD = 9", "`version` must be 4"),
+            ("version = 4", "", "`set` is empty"),
+            ("version = 4", "MOOD = 10", "`MOOD` must be from 0 to 9"),
+            ("version = 4", "TEMPER = 1", "`TEMPER` must be in `options`"),
+        ] {
+            let error = with(version, set).unwrap_err();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! How many searches each part of a study gets, and how long they are.
 //!
 //! A Nova is cheap enough to search for a tournament move throughout. A Cray is not, so its
-//! readings are short searches, scaled by what the engine gains in longer ones on one CPU.
+//! readings are short searches, scaled by what the engine gains in longer ones.
 
 use std::time::Duration;
 

@@ -47,7 +47,7 @@ impl Length {
 pub struct Series {
     /// The runs, the shortest first.
     pub runs: Vec<Arc<Run>>,
-    /// The result of searches of tournament length, over what shorter ones made it out to be.
+    /// The result of searches of tournament length, over that of the next shorter ones.
     pub check: Option<Factor>,
 }
 

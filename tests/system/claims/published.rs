@@ -60,7 +60,22 @@ fn the_documented_figures_have_these_verdicts() {
         let [id, verdict] = ["id", "verdict"].map(|key| it[key].as_str().unwrap());
         Vec::from_iter([id, verdict].into_iter().chain(questions)).join(", ")
     });
-    assert_eq!(Vec::from_iter(found), [""]);
+    let expected = [
+        "O0, untested",
+        "O1, attainable",
+        "O2, attainable",
+        "O3, attainable",
+        "O4, depends, parallel search, node",
+        "L1, depends, processors, node",
+        "L2, depends, processors, node",
+        "L3, depends, processors, node",
+        "L4, undecided",
+        "C1, untested",
+        "C2, untested",
+        "C3, untested",
+        "S1, consistent",
+    ];
+    assert_eq!(Vec::from_iter(found), expected);
     assert_eq!(list(&document["positions"]).len(), 60);
     for series in list(&document["lengths"]) {
         let check = series["check"].as_f64().unwrap_or(1.0);
@@ -72,20 +87,25 @@ fn the_documented_figures_have_these_verdicts() {
 fn on_one_cpu_few_invented_figures_are_consistent() {
     let figures = [0, 1, 2, 3, 4, 5].map(|step| 20_000.0 * 6.4_f64.powf(f64::from(step) / 5.0));
     let findings = invented(&figures, &json!({}));
-    assert_eq!(verdicts(&findings), [""]);
+    let expected = "attainable attainable depends undecided depends implausible";
+    assert_eq!(verdicts(&findings).join(" "), expected);
     for reading in list(&findings[0]["readings"]) {
         assert!(number(&reading["high_nps"]) < 2.0 * number(&reading["low_nps"]));
     }
     let stated = json!({ "node": "moves" });
-    assert_eq!(verdicts(&invented(&figures, &stated)), [""]);
+    let expected = "attainable attainable attainable undecided undecided implausible";
+    assert_eq!(verdicts(&invented(&figures, &stated)).join(" "), expected);
 }
 
 #[test]
 fn with_the_cpus_unstated_no_figure_is_simply_consistent() {
     let figures = [30_000.0, 60_000.0, 100_000.0, 160_000.0];
     let findings = invented(&figures, &json!({ "processors": null }));
-    assert_eq!(verdicts(&findings), ["depends"; 4]);
-    for finding in &findings {
+    assert_eq!(
+        verdicts(&findings),
+        ["attainable", "depends", "depends", "depends"]
+    );
+    for finding in &findings[1..] {
         assert!(list(&finding["depends_on"]).contains(&json!("processors")));
     }
 }

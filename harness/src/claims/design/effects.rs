@@ -51,11 +51,27 @@ impl Design<'_> {
         open.into_iter().map(effect).collect()
     }
 
-    /// A scale is measured on one processor, and may be wrong for several.
+    /// A reading on some of the processors is scaled as one on one, but may gain as one on all does.
     pub(super) fn length_effect(&self, cpus: usize) -> Result<Option<Effect>, Error> {
-        let check = self.series(&self.config(&self.model, cpus)?)?.check;
-        let effect = |it| Effect::new("length of search", "scaled", "tournament length", it);
-        Ok(check.filter(|_| cpus > 1).map(effect))
+        let Some(gain) = self
+            .shared_gain(cpus)?
+            .filter(|_| cpus < self.engine.max_cpus())
+        else {
+            return Ok(None);
+        };
+        let (home, last) = (
+            self.at_home(1)?,
+            self.sizes.longest.on(self.sizes.series[1][0].positions),
+        );
+        let alone =
+            [self.sizes.reading[1].on(last.positions), last].map(|size| self.run(&home, size));
+        let factor = Factor::new([gain, alone]);
+        Ok(Some(Effect::new(
+            "gain in longer searches",
+            "as on one CPU",
+            "as on all",
+            factor,
+        )))
     }
 
     pub(super) fn unoptimised(&self) -> Result<Effect, Error> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Design;
-use crate::claims::effort::Sizes;
+use crate::claims::effort::{Size, Sizes};
 use crate::claims::{
     Effect, Effort, Factor, Figure, Length, Method, Node, Reading, Run, Series, Settling,
 };
@@ -80,13 +80,41 @@ impl Design<'_> {
             survey, longest, ..
         } = self.sizes;
         let (home, mut own) = (self.at_home(1)?, self.sizes.reading[shared(config)]);
+        if config.cpus() == self.engine.max_cpus()
+            && let Some(gain) = self.shared_gain(config.cpus())?
+        {
+            return Ok((self.run(config, own), Factor::new([gain])));
+        }
         if self.setup(config, own).command() == self.setup(&home, own).command() {
             own = survey;
         }
-        let steps = [[survey, own], [longest, survey.on(longest.positions)]].into_iter();
+        // A short search on every processor has at least the nodes of the survey's on one.
+        let from = match config.cpus() {
+            cpus if cpus > 1 && cpus == self.engine.max_cpus() => survey.on(own.positions),
+            _ => own,
+        };
+        let steps = [[survey, from], [longest, survey.on(longest.positions)]].into_iter();
         let steps = steps.filter(|[to, from]| to != from);
         let scale = Factor::new(steps.map(|sizes| sizes.map(|size| self.run(&home, size))));
         Ok((self.run(config, own), scale))
+    }
+
+    /// Searches of tournament length and those of a reading, on all the processors of the engine's
+    /// usual machine, if a reading on `cpus` is shared and short and the study affords both.
+    pub(super) fn shared_gain(&self, cpus: usize) -> Result<Option<[Arc<Run>; 2]>, Error> {
+        let (series, own) = (&self.sizes.series[1], self.sizes.reading[1]);
+        let last = series[series.len() - 1];
+        if cpus == 1 || !self.is_tournament_length(last) || last.length == own.length {
+            return Ok(None);
+        }
+        let all = self.at_home(self.engine.max_cpus())?;
+        Ok(Some(
+            [last, own.on(last.positions)].map(|size| self.run(&all, size)),
+        ))
+    }
+
+    fn is_tournament_length(&self, size: Size) -> bool {
+        size.length == Length::Time(self.figure.move_time())
     }
 
     pub(super) fn series(&self, config: &Config) -> Result<Series, Error> {
@@ -96,23 +124,13 @@ impl Design<'_> {
             1 => home.clone(),
             _ => self.at_home(self.engine.max_cpus())?,
         };
+        let runs = Vec::from_iter(sizes.iter().map(|&size| self.run(&subject, size)));
         let (last, own) = (sizes[sizes.len() - 1], self.sizes.reading[shared(config)]);
-        let is_checked = last.length == Length::Time(self.figure.move_time());
-        let check = (is_checked && last.length != own.length).then(|| {
-            let [own, survey] = [own, self.sizes.survey].map(|size| size.on(last.positions));
-            let run = |config, size| self.run(config, size);
-            match config.cpus() {
-                1 => Factor::new([[run(&home, last), run(&home, survey)]]),
-                _ => Factor::new([
-                    [run(&subject, last), run(&subject, own)],
-                    [run(&home, own), run(&home, last)],
-                ]),
-            }
-        });
-        Ok(Series {
-            runs: sizes.iter().map(|&size| self.run(&subject, size)).collect(),
-            check,
-        })
+        let is_checked = self.is_tournament_length(last) && last.length != own.length;
+        let check = runs.last_chunk().filter(|_| is_checked);
+        let check =
+            check.map(|[shorter, longest]| Factor::new([[longest, shorter].map(Arc::clone)]));
+        Ok(Series { runs, check })
     }
 
     fn settling(&self, run: &Run, lengths: &Series, node: Node) -> Settling {

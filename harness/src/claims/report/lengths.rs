@@ -81,13 +81,8 @@ pub fn section(sheet: &mut impl Sheet, results: &Results) {
             [name.clone(), words::size(run), result, relative]
         }));
         checks.extend(check.iter().filter(|it| !it.0.is_empty()).map(|check| {
-            let scaled = if check.0.len() > 1 {
-                ", once scaled"
-            } else {
-                ""
-            };
             format!(
-                "{name} runs at {:.3} times the rate of searches of {}{scaled} ({})",
+                "{name} runs at {:.3} times the rate of searches of {} ({})",
                 check.of(rate),
                 words::length(check.0[0].reference.setup.length),
                 words::error(check.error(rate)),
