@@ -230,10 +230,13 @@ impl<'a> Translation<'a> {
             mains.extend(found);
         }
         let asked = &self.package.entry;
-        let is_chosen = |&&(_, (name, span)): &&((usize, usize), (&str, Span))| {
-            let stem = Path::new(self.sources.line(span).path)
-                .file_stem()
-                .unwrap_or_default();
+        let is_chosen = |&&((number, _), (name, _)): &&((usize, usize), (&str, Span))| {
+            let path = self
+                .package
+                .fortran
+                .get(number)
+                .map(|file| Path::new(&file.path));
+            let stem = path.and_then(Path::file_stem).unwrap_or_default();
             match asked.is_empty() {
                 true => mains.len() == 1 || stem.eq_ignore_ascii_case("main"),
                 false => name.eq_ignore_ascii_case(asked) || stem.eq_ignore_ascii_case(asked),

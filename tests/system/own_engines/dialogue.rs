@@ -60,7 +60,7 @@ fn its_image_is_benchmarked_and_plays_a_match() {
 
     let claims = json!({ "schema": 1, "claims": [{
         "id": "P", "program": "Pusher", "year": 1986, "machine": "X-MP", "source": "none",
-        "statement": "one node a second", "engine": "pusher", "model": "xmp48", "processors": 1,
+        "figure": "one node a second", "engine": "pusher", "model": "xmp48", "processors": 1,
         "rate": { "nodes": 1, "seconds": 1 },
     }] });
     fs::write(home.path("claims.json"), claims.to_string()).unwrap();

@@ -25,11 +25,11 @@ impl Checker<'_, '_> {
         let mut values = counted.collect::<Result<Values>>()?;
         // Long text runs on through an array of numbers, unless each element has a value of its own.
         let (mut run_on, given) = (values.clone(), self.unit.data.len());
-        if self.data_items(targets, &mut run_on, true).is_ok() && run_on.is_empty() {
+        self.data_items(targets, &mut run_on, true)?;
+        if run_on.is_empty() {
             return Ok(());
         }
         self.unit.data.truncate(given);
-        self.bindings.clear();
         self.data_items(targets, &mut values, false)?;
         match values.pop() {
             Some((_, spare)) => refuse(spare.span, "there are more values than variables"),
@@ -102,7 +102,7 @@ impl Checker<'_, '_> {
                     continue;
                 }
                 // As in an assignment, text is cut to fit.
-                Kind::Text(text) if ty != Type::Character && !runs_on => {
+                Kind::Text(text) if ty != Type::Character => {
                     let cut = Expr::text(text[..text.len().min(8)].into(), value.span);
                     (left.min(repeats), self.initial_bytes(cut, ty)?)
                 }

@@ -27,7 +27,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::source::Span;
 
 /// The most operands and values of `DATA` in a program, with each statement function written out.
-pub const MOST_OPERANDS: u32 = 10_000_000;
+pub const MOST_OPERANDS: u32 = 2_000_000;
 
 /// Above any label that the source can have.
 const FIRST_OWN_LABEL: Label = 100_000;

@@ -52,7 +52,7 @@ fn a_subscript_is_checked_wherever_its_bound_is_known() {
         PRINT '(F5.0)', B(2)
         END";
     let said = with(overlapping).typing("run a.f", "102\n");
-    let said = said.ends(3, "a.f:4: guest fault: `A(I)` is out of bounds");
+    let said = said.ends(3, "a.f:4: guest fault: A(I) is out of bounds");
     assert!(
         said.stderr
             .contains("--no-checks serves programs that overlap arrays")

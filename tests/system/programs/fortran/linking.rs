@@ -23,8 +23,7 @@ const MAIN: &str = "INCLUDE 'shared.f'
 const SHARED: &str = "IMPLICIT INTEGER (A-Z)\nCOMMON /STATE/ TOTAL, KEPT, CALLS";
 
 /// `RELAY` keeps a value in a T register across its calls, and finds the block through B60.
-const CAL: &str = "\
-         INCLUDE   'block'
+const CAL: &str = "         INCLUDE   'block'
          IDENT     SUMS
          ENTRY     ADD,TWICE%
 ADD      S1        0,A1
@@ -114,7 +113,11 @@ fn cal_alone_is_linked_too() {
         X SECTION COMMON\nCELL BSS 5\n END\n";
     let folder = Folder::new().with("a.cal", main).with("b.cal", fill);
     let report = folder.run("run a.cal b.cal --json --map a.map").json();
-    assert_eq!(report["registers"]["S1"], 42, "{report}");
+    assert_eq!(
+        report["registers"]["S1"],
+        format!("{:016x}", 42),
+        "{report}"
+    );
     assert!(
         String::from_utf8(folder.read("a.map"))
             .unwrap()

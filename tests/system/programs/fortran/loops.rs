@@ -27,7 +27,7 @@ fn the_listing_says_why_a_loop_is_vector_or_scalar() {
         ),
         (
             "A(I) = A(I - 1)*B(I)",
-            "scalar: A(I - 1) at line 4 reads what A(I) at line 4 set in the trip before",
+            "scalar: A(I-1) at line 4 reads what A(I) at line 4 set in the trip before",
         ),
         (
             "A(IX(I)) = A(IX(I)) + 1",
@@ -53,9 +53,11 @@ fn the_listing_says_why_a_loop_is_vector_or_scalar() {
 #[test]
 fn a_vector_loop_chains() {
     let source = "COMMON X(4000), Y(4000)
-        DO 10 J = 1, 20
+        READ (*, *, END=5) X, Y
+        5 DO 10 J = 1, 20
         DO 10 I = 1, 4000
         10 Y(I) = Y(I) + 3*X(I)
+        PRINT *, Y(9)
         END";
     let folder = Folder::new().with("a.f", cards(source));
     let time = |flags: &str| {

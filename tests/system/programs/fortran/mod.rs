@@ -128,7 +128,7 @@ fn the_tracer_profiler_and_debugger_show_its_lines() {
     assert!(trace.contains("PRINT 100, B(5,1)"), "{trace}");
     let session = folder.typing(
         "debug control.f",
-        "break control.f:53\ncontinue\nprint I\nquit\n",
+        "break control.f:55\ncontinue\nprint I\nquit\n",
     );
     assert!(
         session.stdout.contains("TWICE = 2*I") && session.stdout.contains("243"),
