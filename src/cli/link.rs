@@ -23,7 +23,7 @@ pub struct LinkArgs {
     /// Run this main program, by its name or its file's [default: the only one, or main.f]
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
     main: Option<String>,
-    /// Start with the address of a common block in a B register, as in B60=TASK
+    /// Start with the address of a common block in a B register, as in B60=STATE
     #[arg(long, help_heading = HEADING, value_name = "REGISTER=BLOCK", value_parser = parse_preset)]
     preset: Vec<(u32, String)>,
     /// Keep compiled code from these registers, as in B10,T40-T47, besides those that CAL writes
@@ -52,7 +52,7 @@ impl LinkArgs {
 
     /// Prints what the compiler and the linker had to say, and writes the map.
     pub fn announce(&self, program: &Program, files: &Files, overwrite: &OverwriteArgs) -> Outcome {
-        program.remarks().iter().for_each(|remark| warn(remark));
+        program.remarks().iter().for_each(warn);
         let Some(path) = &self.map else {
             return Ok(());
         };
@@ -94,7 +94,7 @@ fn parse_registers(text: &str) -> Result<Registers, String> {
 fn parse_preset(text: &str) -> Result<(u32, String), String> {
     let (register, block) = text
         .split_once('=')
-        .ok_or("expected a form such as B60=TASK")?;
+        .ok_or("expected a form such as B60=STATE")?;
     match parse_register(register)? {
         ('B', number) => Ok((number, block.trim().trim_matches('/').to_owned())),
         _ => Err("only a B register holds an address".into()),

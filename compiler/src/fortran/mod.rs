@@ -43,6 +43,8 @@ use crate::source::{SourceMap, Span};
 use crate::target::Target;
 use crate::{Options, Package};
 
+type Units = IdVec<UnitId, Unit>;
+
 /// A program as far as it has been read.
 struct Translation<'a> {
     package: &'a Package,
@@ -264,7 +266,7 @@ impl<'a> Translation<'a> {
         &mut self,
         texts: &IdVec<UnitId, UnitText>,
         exports: &Exports,
-    ) -> Result<(IdVec<UnitId, Unit>, Directory, BTreeSet<String>), Diagnostics> {
+    ) -> Result<(Units, Directory, BTreeSet<String>), Diagnostics> {
         let mut directory = Directory::default();
         for (id, text) in texts.iter() {
             directory.add_unit(id, text, self.sources, &mut self.errors);

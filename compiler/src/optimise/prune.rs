@@ -49,7 +49,7 @@ pub fn functions(program: &mut Program) {
         match op {
             Op::Call { callee, .. } => *callee = renumber(*callee),
             Op::CallExternal { callbacks, .. } => {
-                callbacks.iter_mut().for_each(|it| *it = renumber(*it))
+                callbacks.iter_mut().for_each(|it| *it = renumber(*it));
             }
             _ => {}
         }

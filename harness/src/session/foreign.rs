@@ -81,7 +81,10 @@ impl Session {
             match self.listen(deadline, &mut Unobserved)? {
                 Heard::Line(_) => {}
                 Heard::Nothing => return Err(self.overdue(self.timeout())),
-                Heard::Waiting => return Ok(self.line.clear()),
+                Heard::Waiting => {
+                    self.line.clear();
+                    return Ok(());
+                }
             }
         }
     }

@@ -94,7 +94,7 @@ impl Session {
         let is_over = self.is_foreign() && self.position.legal_moves().is_empty();
         match engine.dialogue() {
             Some(_) if options.ponders || !options.root_moves.is_empty() => {
-                self.require_protocol()?
+                self.require_protocol()?;
             }
             Some(_) if is_over => {}
             Some(dialogue) => self.order_search(dialogue, limits)?,

@@ -70,8 +70,10 @@ pub fn emit(
         text: Text::default(),
         symbols: Vec::new(),
     };
-    writer.preamble(all().map(|routine| routine.pushed_words).max().unwrap_or(0));
-    writer.remarks(sources);
+    writer.preamble(
+        all().map(|routine| routine.pushed_words).max().unwrap_or(0),
+        sources,
+    );
     writer.externals();
     // A recursive routine tests the stack even if it never returns, and so saves nothing there.
     let recurses = (routines.iter()).any(|&(id, _)| linkage.calls.is_recursive(id));
@@ -119,7 +121,7 @@ impl Writer<'_> {
         });
     }
 
-    fn preamble(&mut self, most_pushed: u32) {
+    fn preamble(&mut self, most_pushed: u32, sources: &SourceMap) {
         let Linkage {
             program,
             memory,
@@ -129,6 +131,7 @@ impl Writer<'_> {
         self.text
             .line("", "IDENT", &self.names.functions[program.entry]);
         self.text.line("", "START", "START");
+        self.remarks(sources);
         self.text
             .heading("Each CPU's private block, as offsets from A7");
         let mut equate = |label: &str, value: u32, note: &str| {

@@ -65,7 +65,7 @@ impl Checker<'_, '_> {
         for argument in written.arguments.iter().flatten() {
             match argument.form {
                 Form::Label(label) => {
-                    returns.push((returns.len() as i64 + 1, self.destination(label)?))
+                    returns.push((returns.len() as i64 + 1, self.destination(label)?));
                 }
                 _ => arguments.push(argument.clone()),
             }

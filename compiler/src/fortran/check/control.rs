@@ -348,7 +348,7 @@ impl Checker<'_, '_> {
             Head::Loop { repeats, exit, .. } => {
                 match repeats {
                     Some(Repeats::Counted(head)) => {
-                        self.emit(Action::Do(Loop { body, ..*head }.into()), span)
+                        self.emit(Action::Do(Loop { body, ..*head }.into()), span);
                     }
                     Some(Repeats::While(condition)) => {
                         let top = self.new_label();

@@ -77,7 +77,7 @@ impl Checker<'_, '_> {
                 }
             }
             Declaration::Dimension(declarators) => {
-                declarators.iter().try_for_each(|it| self.give_bounds(it))?
+                declarators.iter().try_for_each(|it| self.give_bounds(it))?;
             }
             Declaration::Common { lists, .. } => {
                 let mut members = lists.iter().flat_map(|list| &list.members);

@@ -131,7 +131,10 @@ impl Checker<'_, '_> {
         let written = match (&specifier.value, keyword) {
             (Some(written), _) => written,
             (None, Unit) if transfers => return Ok(()),
-            (None, Fmt) => return Ok(self.emit(specify(List, Vec::new(), span), span)),
+            (None, Fmt) => {
+                self.emit(specify(List, Vec::new(), span), span);
+                return Ok(());
+            }
             (None, _) => return refuse(span, "this cannot be `*`"),
         };
         if keyword == Fmt {

@@ -35,7 +35,7 @@ impl Checker<'_, '_> {
         let span = statement.span;
         match &statement.kind {
             Kind::Subroutine(heading) | Kind::Function(_, heading) | Kind::Entry(heading) => {
-                self.enter(&heading.name)
+                self.enter(&heading.name);
             }
             Kind::Data(sets) | Kind::Declaration(Declaration::Type(_, _, sets)) => {
                 sets.iter()
@@ -56,7 +56,7 @@ impl Checker<'_, '_> {
             Kind::Directive(Directive::NoVector) => self.is_scalar = true,
             Kind::Directive(directive) => self.directive = Some(*directive),
             Kind::Assignment(target, value) if self.is_formula(target) => {
-                self.formula(target, value)?
+                self.formula(target, value)?;
             }
             Kind::End => {
                 let action = self.simple(&Kind::Return(None), span)?;

@@ -83,7 +83,7 @@ impl<'t> Body<'t> {
                 match cell_of[index] {
                     Some(cell) if access.is_store => _ = known.insert(cell),
                     Some(cell) if !known.contains(&cell) => {
-                        _ = carried.entry(cell).or_insert(index)
+                        _ = carried.entry(cell).or_insert(index);
                     }
                     _ => {}
                 }

@@ -11,6 +11,9 @@ use crate::target::MASK_LANES;
 
 /// Each keeps a V register for the whole loop.
 const MOST_REDUCTIONS: usize = 3;
+
+/// Accesses, by their numbers.
+type Pairs = Vec<(usize, usize)>;
 /// With fewer trips, or strips shorter than this, vectors do not repay their start.
 const FEWEST_TRIPS: i64 = 3;
 const FEWEST_REDUCED: i64 = 12;
@@ -105,10 +108,7 @@ impl<'t> Plan<'t> {
     }
 
     /// Gives the pairs that have to keep their order, and the accesses that have to keep their bounds.
-    fn test_dependences(
-        &mut self,
-        body: &Body,
-    ) -> Result<(Vec<(usize, usize)>, BTreeSet<usize>), Obstacle> {
+    fn test_dependences(&mut self, body: &Body) -> Result<(Pairs, BTreeSet<usize>), Obstacle> {
         let (mut ordered, mut relied_on) = (Vec::new(), BTreeSet::new());
         let is_vouched_for = body.head.advice == Advice::IgnoreDependences;
         for (first, second, relation) in body.relations() {

@@ -233,7 +233,7 @@ impl Lowerer<'_, '_> {
         let Some(from) = self.as_vector(tested) else {
             let bits = self.ir.copy(WORD, ZERO);
             self.ir.when((relation, WORD, tested, ZERO), |ir| {
-                ir.assign(bits, Operand::Const(-1))
+                ir.assign(bits, Operand::Const(-1));
             });
             return Mask {
                 bits: bits.into(),

@@ -233,7 +233,7 @@ impl<'p> Lowerer<'_, 'p> {
                     let cell = plan.cell_of[entered.body.access_of(target)];
                     match cell.and_then(|cell| Some((cell, plan.cells[cell].reduction.as_ref()?))) {
                         Some((cell, reduction)) => {
-                            self.accumulate(cell, reduction, &reduction.terms[&number])
+                            self.accumulate(cell, reduction, &reduction.terms[&number]);
                         }
                         None => self.assign_lanes(target, value),
                     }

@@ -142,7 +142,7 @@ impl Parser<'_> {
         let length = self.length().ok()?.or(spec.length.clone());
         let dummies = self.bracketed_list(Self::dummy).ok()?;
         let spec = TypeSpec { length, ..*spec };
-        (self.peek().is_none()).then(|| Kind::Function(Some(spec), Heading { name, dummies }))
+        (self.peek().is_none()).then_some(Kind::Function(Some(spec), Heading { name, dummies }))
     }
 
     fn heading(&mut self) -> Result<Heading> {
