@@ -278,6 +278,9 @@ fn a_method_that_needs_an_instruction_needs_version_3_and_a_fallback() {
 #[test]
 fn the_manual_s_manifest_is_valid() {
     let page = include_str!("../../docs/protocol.md");
+    let (page, _) = page
+        .split_once("### A program with its own commands")
+        .unwrap();
     let blocks = page.split("```toml").skip(1);
     let manifest: String = blocks.filter_map(|rest| rest.split("```").next()).collect();
     assert_eq!(load(&manifest).unwrap().options().len(), 3);

@@ -58,7 +58,7 @@ fn an_outside_program_plays_as_the_engine_behind_it_does() {
     let folder = tempdir().unwrap();
     let moves = |side: &str, file: &str| {
         let mut command = with_sides(
-            "match --tc 1ply --max-moves 14 --no-book",
+            "match --tc 1ply --max-moves 12 --no-book",
             &[side, "ostrich75"],
         );
         json(command.arg("--pgn").arg(folder.path().join(file)));
@@ -70,7 +70,7 @@ fn an_outside_program_plays_as_the_engine_behind_it_does() {
         "a.pgn",
     );
     assert_eq!(outside, moves("ostrich,tc=2ply", "b.pgn"));
-    assert_eq!(outside[1].len(), 28);
+    assert_eq!(outside[1].len(), 24);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::mir::{File, Reg, RegSet};
 use crate::analysis::{CallGraph, block_weights, escaping_globals};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Base, Block, GlobalId, Input, Op, Operand, Program, Storage, Ty};
+use crate::line_table::IntermediateRegister;
 use crate::linker::Layout;
 use crate::target::Description;
 
@@ -108,7 +109,9 @@ impl Pinned {
         };
         if !layout.addresses.is_empty() {
             let kept = pinned.spare(File::B).next().ok_or_else(|| {
-                let (_, span) = layout.reserved[layout.reserved.len() - 1];
+                let mut taken = layout.reserved.iter();
+                let highest = taken.find(|(it, _)| *it == IntermediateRegister::B(FILE_SIZE - 1));
+                let (_, span) = *highest.expect("only assembly has taken any");
                 Diagnostic::new(
                     span,
                     "the assembly leaves no B register to the compiled code",

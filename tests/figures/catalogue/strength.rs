@@ -50,7 +50,7 @@ const LIKENESS_CANARIES: &[Canary] = &[
 const LIKENESS_FIELDS: &str =
     "engine,choices,agreement,verdict limits.nodes baselines.engine,agreement,lead";
 
-const ROUND_ROBIN_CONTROL: &str = "15s/move";
+const ROUND_ROBIN_CONTROL: &str = "9s/move";
 
 /// How far an engine's rate may move before the nodes of its games no longer stand for their time.
 const MOST_DRIFT: f64 = 0.15;

@@ -49,7 +49,10 @@ fn it_is_told_a_position_once_and_then_only_the_replies() {
 
 #[test]
 fn its_image_is_benchmarked_and_plays_a_match() {
-    let home = with_pusher(&MANIFEST.replace("pusher.f", "pusher.img"));
+    let in_manual = include_str!("../../../docs/protocol.md")
+        .rsplit("```toml")
+        .next();
+    let home = with_pusher(in_manual.unwrap().split("```").next().unwrap());
     home.run("asm pusher/pusher.f").assert().success();
     fs::write(home.path("one.fen"), Position::initial().fen()).unwrap();
     let report = json(&mut home.run("bench pusher --time 3s --positions one.fen"));

@@ -84,7 +84,10 @@ fn a_definition_that_cannot_apply_is_refused() {
         ),
         ("run triad.cal --set banks=16,3", "banks"),
         ("asm triad.cal -D N=1,2", "only `run` and `trace`"),
-        ("run count.sr triad.cal", "only guest Rust can be linked"),
+        (
+            "run count.sr triad.cal",
+            "only guest Rust, Fortran and CAL can be linked",
+        ),
     ] {
         lab.run(command).ends(2, cause);
     }

@@ -347,7 +347,7 @@ fn a_ponder_miss_keeps_the_table() {
             client.search(&format!("{QUIET} moves f1e1\ngo depth 5"));
             client.search(&format!("{QUIET} moves f1e1 h7h6\n{go}"));
             field(
-                &client.verdict(&format!("{QUIET} moves f1e1 f8e8\ngo depth 3")),
+                &client.verdict(&format!("{QUIET} moves f1e1 f8e8\ngo depth 4")),
                 "nodes",
             )
         };
