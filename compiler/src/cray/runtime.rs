@@ -68,5 +68,6 @@ $SWITCH  A2        0,A1
 
 /// An upper bound on the words of the start-up code and the routines here.
 pub const WORDS: u32 = 32;
-/// The same for what only Fortran needs: [`SWITCH`], and the presets of B registers.
-pub const FORTRAN_WORDS: u32 = 112;
+/// The same for [`SWITCH`], and for the preset of one B register.
+pub const SWITCH_WORDS: u32 = 8;
+pub const PRESET_WORDS: u32 = 2;

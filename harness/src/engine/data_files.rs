@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Engine, Source};
-use crate::program::{Station, Store};
+use crate::program::{MAX_DATA_FILE_BYTES, Station, Store};
 
 pub(super) type DataFiles = BTreeMap<String, Arc<[u8]>>;
 
@@ -26,11 +26,13 @@ impl Store for Copies {
 
     fn write(&self, name: &str, contents: &[u8]) -> io::Result<()> {
         let mut files = self.files();
-        files.insert(name.to_owned(), contents.into());
-        match files.values().map(|file| file.len()).sum::<usize>() + files.len() * name.len() {
-            ..=crate::program::MAX_DATA_FILE_BYTES => Ok(()),
-            _ => Err(ErrorKind::StorageFull.into()),
+        let others = files.iter().filter(|(other, _)| *other != name);
+        let held: usize = others.map(|(name, file)| name.len() + file.len()).sum();
+        if held + contents.len() > MAX_DATA_FILE_BYTES {
+            return Err(ErrorKind::StorageFull.into());
         }
+        files.insert(name.to_owned(), contents.into());
+        Ok(())
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {

@@ -10,7 +10,6 @@ use sim_core::{Unobserved, Usage};
 use super::exchange::Heard;
 use super::{Basis, Clock, Iteration, Limits, Score, SearchResult, Session, excerpt};
 use crate::Error;
-use crate::chess::Position;
 use crate::engine::{Dialogue, Pattern, Values};
 
 /// The moves that a clock with no time control is shared among.
@@ -168,7 +167,7 @@ impl Session {
             }
             None => return Err(self.unfinished()),
         };
-        let mut after: Position = self.position.clone();
+        let mut after = self.position.clone();
         self.held = best
             .and_then(|chosen| after.play(chosen).ok())
             .map(|()| after);

@@ -82,6 +82,17 @@ pub enum Symbol {
     Parcel(ParcelAddress),
 }
 
+impl Symbol {
+    /// Where a jump to it would go. Period CAL puts its labels on `BSS 0`, which makes them words.
+    pub fn code_address(self) -> Option<u32> {
+        match self {
+            Self::Parcel(address) => Some(address.get()),
+            Self::Word(word) => word.get().checked_mul(4),
+            Self::Value(_) => None,
+        }
+    }
+}
+
 /// What one statement became. All that a macro makes has the line of the outermost call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

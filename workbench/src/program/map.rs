@@ -52,11 +52,7 @@ impl SymbolMap {
 
     /// The map of linked CAL. An entry is taken to reach to the next, or to the end of its module.
     pub(super) fn of_modules(rows: &[MapRow]) -> Self {
-        let parcel = |row: &MapRow| match row.address {
-            sim_cray::Symbol::Parcel(address) => Some(address.get()),
-            sim_cray::Symbol::Word(word) => word.get().checked_mul(4),
-            sim_cray::Symbol::Value(_) => None,
-        };
+        let parcel = |row: &MapRow| row.address.code_address();
         let bounds = rows
             .iter()
             .filter_map(|row| Some(parcel(row)? + 4 * row.words.unwrap_or(0)));

@@ -34,6 +34,9 @@ pub fn emit(
 ) -> Result<Compiled, Diagnostics> {
     let program = linkage.program;
     let all = || routines.iter().map(|(_, routine)| routine);
+    let is_called = |callee| {
+        (all().flat_map(Routine::instructions)).any(|inst| inst.opcode == Opcode::Call(callee))
+    };
     let alignments = buffers::alignments(all(), timing);
     let padding = alignments.iter().filter(|&&is_aligned| is_aligned).count()
         * buffers::block_parcels(timing) as usize;
@@ -48,11 +51,8 @@ pub fn emit(
     let traps = Traps::new(all(), &mut names, sources, no_room);
     let needs = Needs {
         code_words: linkage.layout.end.unwrap_or(ORIGIN)
-            + if program.assembly.is_library {
-                runtime::FORTRAN_WORDS
-            } else {
-                0
-            }
+            + runtime::SWITCH_WORDS * u32::from(is_called(Callee::SwitchTask))
+            + runtime::PRESET_WORDS * linkage.layout.presets.len() as u32
             + runtime::WORDS
             + traps.words()
             + CONSOLE_WORDS
@@ -84,9 +84,7 @@ pub fn emit(
         }
         writer.routine(*id, routine, sources);
     }
-    writer.runtime(|callee| {
-        (all().flat_map(Routine::instructions)).any(|inst| inst.opcode == Opcode::Call(callee))
-    });
+    writer.runtime(is_called);
     writer.traps(traps);
     writer.data();
     // The routines and the assembler's output are the largest things here, so they take turns.

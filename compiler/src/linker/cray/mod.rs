@@ -103,7 +103,7 @@ impl Layout {
             let found = (tables.iter())
                 .filter(|(.., entries)| !is_entry || entries.contains(&label))
                 .filter_map(|(span, symbols, _)| {
-                    Some((*span, code_address(*symbols.get(&label)?)))
+                    Some((*span, symbols.get(&label)?.code_address()))
                 });
             let address = only_definition(routine, &Vec::from_iter(found), sources);
             self.addresses
@@ -211,7 +211,7 @@ impl Layout {
         let called = self.addresses.iter();
         let called = called.map(|(&id, &at)| Routine::new(&program.assembly.routines[id], at));
         let entries = self.entries.iter().filter_map(|(name, &value)| {
-            let (name, label, address) = (name.clone(), name.clone(), code_address(value)?);
+            let (name, label, address) = (name.clone(), name.clone(), value.code_address()?);
             Some(Routine {
                 name,
                 label,
@@ -251,15 +251,6 @@ fn needed_modules(
         .filter(|&(number, _)| is_needed(number))
         .map(|(_, it)| it.clone())
         .collect()
-}
-
-fn code_address(value: Symbol) -> Option<u32> {
-    match value {
-        Symbol::Parcel(address) => Some(address.get()),
-        // Period CAL puts its labels on `BSS 0`, which makes them words.
-        Symbol::Word(word) => word.get().checked_mul(4),
-        Symbol::Value(_) => None,
-    }
 }
 
 fn assembled(assembly: &sim_cray::Assembly, span: Span, sources: &SourceMap) -> Module {
