@@ -81,6 +81,16 @@ impl Register {
         (number < file.count).then(|| file.register(number))
     }
 
+    /// Its name without any element, as `V1`.
+    pub fn name(self) -> String {
+        let (name, number) = (self.file.name, self.number);
+        match self.file.count {
+            1 => name.to_owned(),
+            ..=8 => format!("{name}{number}"),
+            _ => format!("{name}{number:02o}"),
+        }
+    }
+
     /// Whether it is the program counter.
     pub fn is_pc(self) -> bool {
         self.file.role == Role::ProgramCounter
@@ -89,12 +99,9 @@ impl Register {
 
 impl fmt::Display for Register {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, number) = (self.file.name, self.number);
-        f.pad(&match self.file.count {
-            _ if self.file.elements > 1 => format!("{name}{number}[{}]", self.element),
-            1 => name.to_owned(),
-            ..=8 => format!("{name}{number}"),
-            _ => format!("{name}{number:02o}"),
-        })
+        match self.file.elements {
+            1 => f.pad(&self.name()),
+            _ => f.pad(&format!("{}[{}]", self.name(), self.element)),
+        }
     }
 }

@@ -63,7 +63,7 @@ pub use execute::float;
 pub use fault::{Fault, FaultKind, Stop};
 pub use front_end::{Call, FrontEnd, Keystroke, REQUEST_MARK, Reply, Terminal};
 pub use image::{Image, ImageError, Mismatch, Segment};
-pub use isa::{Feature, Instruction, InstructionSet, Mode};
+pub use isa::{Dataflow, Feature, Instruction, InstructionSet, LaneFlow, Mode};
 pub use linker::link;
 pub use machine::{Machine, MachineError};
 pub use memory::Memory;

@@ -4,6 +4,7 @@
 //! first parcel:  g(4) h(3) i(3) j(3) k(3)      second parcel:  m(16)      third parcel:  n(16)
 //! ```
 
+mod dataflow;
 mod form;
 mod instruction;
 mod set;
@@ -11,6 +12,7 @@ mod table;
 
 use std::sync::LazyLock;
 
+pub use dataflow::{Dataflow, LaneFlow};
 pub(crate) use form::{Field, File, Form, Operand, Token};
 pub use instruction::Instruction;
 pub use set::{Feature, InstructionSet, Mode};

@@ -30,6 +30,29 @@ pub enum Unit {
     Reciprocal,
 }
 
+impl Unit {
+    /// Every unit, with its name.
+    pub const ALL: [(Self, &str); 10] = [
+        (Self::Scalar, "scalar"),
+        (Self::Branch, "branch"),
+        (Self::Memory, "memory"),
+        (Self::Shared, "shared"),
+        (Self::VectorLogical, "vector logical"),
+        (Self::VectorShift, "vector shift"),
+        (Self::VectorAdd, "vector add"),
+        (Self::FloatAdd, "floating add"),
+        (Self::FloatMultiply, "floating multiply"),
+        (Self::Reciprocal, "reciprocal"),
+    ];
+}
+
+impl Instruction {
+    /// The unit that executes it, unless it is undefined.
+    pub fn unit(self) -> Option<Unit> {
+        Some(unit(self.definition()?.class))
+    }
+}
+
 /// The cost of an instruction, without holds, conflicts or fetches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

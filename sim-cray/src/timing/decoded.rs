@@ -81,10 +81,10 @@ fn named_need(definition: &Definition, token: Token, x: Instruction) -> Option<S
         return None;
     };
     let number = x.field(field);
-    let is_constant = number == 0 && field != Field::I && definition.op != Op::AWide;
     match file {
-        File::A if !is_constant => Some(Slot::a(number)),
-        File::S if !is_constant => Some(Slot::s(number)),
+        _ if x.is_constant(definition, file, field) => None,
+        File::A => Some(Slot::a(number)),
+        File::S => Some(Slot::s(number)),
         File::V if field != Field::I && definition.class.is_vector() => {
             Some(Slot::v_operand(number))
         }
