@@ -73,6 +73,16 @@ pub struct SourceLine {
     pub text: String,
 }
 
+impl SourceLine {
+    /// Whether it is a line of the file at `path`, which has this `text`. Only the end of its own
+    /// path is kept, and a library's file may share that, so the text is compared too.
+    pub fn is_in(&self, path: &str, text: &str) -> bool {
+        let first_word = self.text.split_whitespace().next().unwrap_or_default();
+        let own = || text.lines().nth(self.number.wrapping_sub(1));
+        path.ends_with(&self.file) && own().is_some_and(|own| own.contains(first_word))
+    }
+}
+
 /// What a name in assembly text stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {

@@ -11,7 +11,7 @@ use clap::ArgGroup;
 use ironmate::Family;
 use ironmate::fields::run_fields;
 use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start, UnkeptFile};
-use ironmate::report::{grouped, seconds};
+use ironmate::report::seconds;
 use ironmate::sweep::Point;
 use serde_json::json;
 
@@ -201,40 +201,29 @@ impl Args {
 
     /// Says on standard error how the run ended, and chooses the exit status.
     fn conclude(&self, run: &Run, keyboard: &Keyboard) -> Outcome {
-        let after = run.usage.map_or(String::new(), |usage| {
-            let (time, count) = (seconds(usage.time), grouped(usage.instructions));
-            let flops = match usage.flops {
-                0 => String::new(),
-                flops => format!(", flops {}, {:.1} Mflop/s", grouped(flops), usage.mflops()),
-            };
-            format!(" (simulated time {time}, instructions {count}{flops})")
-        });
+        let (how, after) = (run.outcome(), run.cost());
         let stopped = |cause: String| Err(Failure::Guest(format!("error: {cause}{after}")));
-        let how = match (&run.ending, run.result) {
-            (Ending::Fault(fault), _) if self.check => return Err(Failure::Check(fault.clone())),
-            (Ending::Fault(fault), _) => return Err(Failure::Guest(format!("{fault}{after}"))),
-            (Ending::Limit, _) => return stopped("the run reached its limit; see --limit".into()),
-            (Ending::Silence, _) => {
+        let how = match run.ending {
+            Ending::Fault(_) if self.check => return Err(Failure::Check(how)),
+            Ending::Fault(_) => return Err(Failure::Guest(format!("{how}{after}"))),
+            Ending::Limit => return stopped(format!("{how}; see --limit")),
+            Ending::Silence => {
+                let silence = seconds(self.timeout());
                 return stopped(format!(
-                    "the guest waits for a key, and the input has been silent for {}; see --wait",
-                    seconds(self.timeout())
+                    "{how}, and the input has been silent for {silence}; see --wait"
                 ));
             }
-            (Ending::OutputClosed, _) if !self.json => return Ok(()),
-            (Ending::OutputClosed, _) => {
+            Ending::OutputClosed if !self.json => return Ok(()),
+            Ending::OutputClosed => {
                 let most = Paper::MOST_KEPT >> 20;
                 return stopped(format!(
                     "the console has passed {most} MiB, the most for --json"
                 ));
             }
-            (Ending::EndOfInput, _) if keyboard.is_mid_line() => {
+            Ending::EndOfInput if keyboard.is_mid_line() => {
                 "end of input, with no line end, while the guest waits for a key".to_owned()
             }
-            (Ending::EndOfInput, _) => "end of input while the guest waits for a key".to_owned(),
-            (_, Some(result)) => format!("main returned {result}"),
-            (Ending::Halted { at: Some(halt) }, _) => format!("halted at {halt}"),
-            _ if let Some(text) = &run.stop_text => format!("STOP {text}"),
-            _ => "exited".to_owned(),
+            _ => how,
         };
         let verdict = if self.check { "; no fault found" } else { "" };
         warn(&format_args!("{how}{after}{verdict}"));

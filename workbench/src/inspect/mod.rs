@@ -23,6 +23,7 @@ mod symbols;
 
 // The tools.
 mod debug;
+mod panel;
 mod postmortem;
 mod profile;
 mod trace;
@@ -38,10 +39,14 @@ use crate::isa::Isa;
 pub use crate::isa::own_address;
 use crate::program::{Program, ProgramError, Setup, SymbolMap};
 pub use debug::{Debugger, Script};
+pub use panel::{Lamps, Load, Panel};
 pub use postmortem::NoBacktrace;
 pub use profile::{Cost, ProgramProfile};
 use symbols::Symbols;
-pub use trace::{BankWait, Form, Phase, Reference, Row, Span, Tally, Timelines, Trace, Window};
+pub use trace::{
+    BankWait, Block, Form, Paint, Phase, Reference, Row, Span, Tally, Timelines, Trace, Wait,
+    Window,
+};
 
 /// Why a trace or a command of the debugger failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -279,7 +279,8 @@ impl Loader {
     }
 }
 
-fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
+/// The text of a file of source that messages will call `name`, however it was saved.
+pub fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
     let cause = "a NUL character: the name says that this is source, but it is not text";
     source_text(bytes).map_err(|line| ProgramError::at_line(name, line, cause))
 }

@@ -35,6 +35,7 @@ mod map;
 // Running it.
 mod check;
 mod keyboard;
+mod outcome;
 mod power_on;
 mod run;
 mod setup;
@@ -54,7 +55,7 @@ pub use ironmate_compiler::{
 };
 pub use ironmate_fortran_io::{Station, Store, UnkeptFile, limits::FILE as MAX_DATA_FILE_BYTES};
 pub use keyboard::{Arrival, KeySource, Keyboard};
-pub use load::{Additions, Linking, Loader};
+pub use load::{Additions, Linking, Loader, text_of};
 pub use map::SymbolMap;
 pub use run::{Ending, Run};
 pub use setup::{Setup, Start};

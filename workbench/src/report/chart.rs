@@ -25,6 +25,7 @@ pub struct Colour(u32);
 #[allow(missing_docs)]
 impl Colour {
     pub const BLUE: Self = Self(0x2f81d6);
+    pub const PALE_BLUE: Self = Self(0xa9cdf2);
     pub const ORANGE: Self = Self(0xd9730d);
     pub const GREEN: Self = Self(0x1a9e77);
     pub const PURPLE: Self = Self(0xa06cd5);

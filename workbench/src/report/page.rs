@@ -67,6 +67,11 @@ impl Page {
         })
     }
 
+    /// What is under its title, to be put in another page. It needs the styles of `page.css`.
+    pub fn fragment(&self) -> String {
+        svg::to_text(&self.body())
+    }
+
     fn body(&self) -> Markup {
         html! { @for part in &self.parts { "\n" (part) } }
     }

@@ -1,12 +1,14 @@
 //! Timelines: a stretch of a run, recorded instruction by instruction, in three forms.
 
 mod banks;
+mod blocks;
 mod chrome;
 mod json;
 mod record;
 mod row;
 mod svg;
 mod text;
+mod waits;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -15,8 +17,10 @@ use std::num::NonZeroU64;
 use itertools::{Itertools, chain};
 
 pub use banks::{BankWait, Reference};
+pub use blocks::{Block, Paint};
 pub(super) use record::Recorder;
 pub use row::{Phase, Row, Span, Tally};
+pub use waits::Wait;
 
 use crate::Family;
 use crate::report::counted;
@@ -134,7 +138,13 @@ impl Trace {
         ))
     }
 
-    fn unit(&self) -> &'static str {
+    /// What ran, and on what.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// What its ticks are called.
+    pub fn unit(&self) -> &'static str {
         match self.family {
             Family::Nova => "ns",
             Family::Cray => "clocks",
@@ -142,7 +152,7 @@ impl Trace {
     }
 
     /// The sums for each CPU, and how the trace ends.
-    fn summary(&self) -> Vec<String> {
+    pub fn summary(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (cpu, whole) in self.whole.iter().enumerate() {
             let shown = Tally::of(self.rows.iter().filter(|row| row.cpu == cpu));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ironmate_compiler::Label;
-use sim_core::{Code, Delay, Executed, Step, Stop, Time, Usage};
+use sim_core::{Code, Delay, Executed, Inspect, Step, Stop, Time, Usage};
 
 use super::row::spans;
 use super::{Row, Tally, Trace, Window};
@@ -189,6 +189,15 @@ impl Sentry {
 impl Trace {
     /// Runs the subject to the window and through it.
     pub fn record(subject: &mut Subject, window: &Window) -> Result<Self> {
+        Self::record_with(subject, window, |_, _| {})
+    }
+
+    /// The same, showing `look` each new row and the machine as that instruction has left it.
+    pub fn record_with(
+        subject: &mut Subject,
+        window: &Window,
+        mut look: impl FnMut(&Row, &dyn Inspect),
+    ) -> Result<Self> {
         let cpus = subject.machine.cpus();
         if window.cpu.is_some_and(|cpu| cpu >= cpus) {
             return usage(format!("the last CPU in use is {}; see --cpus", cpus - 1));
@@ -213,7 +222,11 @@ impl Trace {
                 if window.cpu.is_none_or(|cpu| cpu == executed.cpu)
                     && (sentry.as_mut()).is_none_or(|sentry| sentry.admits(executed, next))
                 {
+                    let shown = recorder.trace.rows.len();
                     recorder.add(subject, &step);
+                    if let Some(row) = recorder.trace.rows.get(shown) {
+                        look(row, &*subject.machine);
+                    }
                 }
             }
             if sentry.as_ref().is_some_and(Sentry::has_returned) {

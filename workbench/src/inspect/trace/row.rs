@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use ironmate_compiler::SourceLine;
 use itertools::Itertools;
-use sim_core::{BankCycle, Cause, Code, Delay, Pipeline, Resource, Step};
+use sim_core::{BankCycle, Cause, Code, Delay, Family, Pipeline, Resource, Step};
+use sim_cray::Instruction;
 
 use super::Reference;
 use crate::inspect::symbols::Symbols;
@@ -78,9 +79,12 @@ pub struct Row {
     pub routine: Rc<str>,
     /// The instruction, as it was written.
     pub text: Rc<str>,
+    /// The same, decoded, on a Cray.
+    pub instruction: Option<Instruction>,
     /// Its line of Rust, or else of assembly.
     pub line: Option<usize>,
-    pub(super) rust: Option<Arc<SourceLine>>,
+    /// The line that it was compiled from.
+    pub rust: Option<Arc<SourceLine>>,
     /// Whether it serves only a run-time check of guest Rust.
     pub is_check: bool,
     /// When it issued.
@@ -113,6 +117,8 @@ impl Row {
             label: symbols.label(address).map(Rc::from).unwrap_or_default(),
             routine: symbols.routine(address).unwrap_or_default().0.into(),
             text: symbols.text(address, code).into(),
+            instruction: (symbols.isa.family == Family::Cray)
+                .then(|| Instruction::decode(symbols.isa.set.mode(), &code)),
             line: match symbols.is_compiled() {
                 true => rust.as_ref().map(|line| line.number),
                 false => statement.map(|statement| statement.assembly_line),

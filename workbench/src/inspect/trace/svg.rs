@@ -5,10 +5,8 @@ use std::num::NonZeroU64;
 
 use itertools::{Itertools, chain};
 use maud::{Markup, PreEscaped, html};
-use sim_cray::Cause;
 
-use super::banks::{self, Banks};
-use super::{Phase, Row, Span, Trace, round_step};
+use super::{Block, Paint, Row, Trace, round_step};
 use crate::inspect::clipped;
 use crate::report::{Colour, svg};
 
@@ -28,25 +26,6 @@ const STYLE: &str = "text{font:12px ui-monospace,Menlo,Consolas,monospace;fill:#
     .title{font:bold 16px system-ui,sans-serif}.faint{fill:#59636e}.head{font-weight:bold}\
     .small{font-size:9px}";
 
-/// Waits are thin and coloured by cause; work is thick and blue.
-fn look(phase: Phase) -> (String, usize) {
-    let wait = |colour: Colour| (colour.to_string(), 6);
-    match phase {
-        Phase::Cpu(Cause::Issue) => ("#1c2128".to_owned(), 12),
-        Phase::Cpu(Cause::Operand) | Phase::Overhead => wait(Colour::ORANGE),
-        Phase::Cpu(Cause::Unit) => wait(Colour::GREEN),
-        Phase::Cpu(Cause::Memory) => wait(Colour::PURPLE),
-        Phase::Cpu(Cause::Bank) => wait(Colour::RED),
-        Phase::Cpu(Cause::Branch) => wait(Colour::GOLD),
-        Phase::Cpu(Cause::Fetch) => wait(Colour::PINK),
-        Phase::Cpu(Cause::Semaphore) => wait(Colour::CYAN),
-        Phase::Cpu(_) => wait(Colour::GREY),
-        Phase::Chaining => (Colour::BLUE.to_string(), 2),
-        Phase::Working => ("#a9cdf2".to_owned(), 12),
-        Phase::Delivering | Phase::Executing => (Colour::BLUE.to_string(), 12),
-    }
-}
-
 /// Vertical places are lines of text, and horizontal ones pixels.
 fn middle(line: usize) -> usize {
     MARGIN + line * LINE + LINE / 2
@@ -65,25 +44,18 @@ fn text(x: f64, line: usize, class: &str, text: &str) -> Markup {
     html! { @if !text.is_empty() { text x=(x) y=(y) class=(class) { (text) } } }
 }
 
-fn bar(ends: [f64; 2], line: usize, phase: Phase, hint: &str) -> Markup {
-    let (colour, height) = look(phase);
-    block(ends, middle(line) - height / 2, height, colour, hint)
+fn bar(ends: [f64; 2], line: usize, block: &Block) -> Markup {
+    let y = middle(line).saturating_add_signed(block.top);
+    rectangle(ends, y, block.height, block.paint, &block.hint)
 }
 
-fn block(
-    [left, right]: [f64; 2],
-    y: usize,
-    height: usize,
-    colour: impl fmt::Display,
-    hint: &str,
-) -> Markup {
+fn rectangle([left, right]: [f64; 2], y: usize, height: usize, paint: Paint, hint: &str) -> Markup {
+    let colour = match paint {
+        Paint::Ink => "#1c2128".to_owned(),
+        Paint::Colour(colour) => colour.to_string(),
+    };
     let [x, width] = [left, (right - left).max(0.6)].map(|pixels| format!("{pixels:.1}"));
     html! { rect x=(x) y=(y) width=(width) height=(height) fill=(colour) { title { (hint) } } }
-}
-
-/// A stripe under an instruction's bar, while one of its references waits for a bank.
-fn bank_wait_mark(ends: [f64; 2], line: usize, hint: &str) -> Markup {
-    block(ends, middle(line) + 2, 6, Colour::RED, hint)
 }
 
 fn chain_mark(x: f64, line: usize) -> Markup {
@@ -189,14 +161,7 @@ impl Trace {
                 @for &(x, (_, class, most, cell)) in &columns {
                     (text(x, line, class, &clipped(&cell(row), most)))
                 }
-                @for &Span { phase, start, end } in &row.spans {
-                    @let hint = format!("{}: {} {}", phase.name(), end - start, self.unit());
-                    (bar([x(start), x(end)], line, phase, &hint))
-                }
-                @for reference in row.references.iter().filter(|it| it.wait() > 0) {
-                    @let hint = format!("waits {} clocks for bank {}", reference.wait(), reference.bank);
-                    (bank_wait_mark([x(reference.requested), x(reference.granted)], line, &hint))
-                }
+                @for block in self.blocks(row) { (bar(block.ticks.map(x), line, &block)) }
                 @if let Some(tick) = row.chain_start { (chain_mark(x(tick), line)) }
             }
         });
@@ -211,31 +176,32 @@ impl Trace {
 
     /// The lines that the banks take, with their heading.
     fn bank_lines(&self) -> usize {
-        let count = Banks::of(self).into_rows().len();
+        let count = self.bank_blocks().len();
         (count * bank_height(count)).div_ceil(LINE) + usize::from(self.shows_banks)
     }
 
     /// A heading on the line `top`, and then each bank's busy times in the colours of the CPUs.
     fn svg_banks(&self, top: usize, x: impl Fn(u64) -> f64) -> impl Iterator<Item = Markup> {
-        let banks = Banks::of(self).into_rows();
+        let banks = self.bank_blocks();
         let height = bank_height(banks.len());
         let class = if height < LINE { "small" } else { "" };
         let heading = self.shows_banks.then(|| html! {
             (text(MARGIN as f64, top, "head", "Banks"))
             @for cpu in (0..self.cpus).filter(|_| self.cpus > 1) {
                 @let left = MARGIN as f64 + characters(7 + 4 * cpu);
-                (block([left, left + 12.0], middle(top) - 6, 12, Colour::nth(cpu), &format!("CPU {cpu}")))
+                @let paint = Paint::Colour(Colour::nth(cpu));
+                (rectangle([left, left + 12.0], middle(top) - 6, 12, paint, &format!("CPU {cpu}")))
                 (text(left + 14.0, top, "", &cpu.to_string()))
             }
         });
         let tops = (middle(top) + LINE / 2..).step_by(height);
-        let rows = banks.zip(tops).map(move |((bank, visits), y)| html! {
-            text x=(MARGIN) y=(y + height * 5 / 6) class=(class) { (banks::caption(bank, &visits)) }
-            @for (reference, row) in &visits {
-                @let hint = format!("CPU {}: {}, after a wait of {}", row.cpu, row.text, reference.wait());
-                // A gap tells one reference from the next.
-                @let ends = [x(reference.granted), x(reference.released) - 0.5];
-                (block(ends, y + 1, height - 2, Colour::nth(row.cpu), &hint))
+        let rows = banks.zip(tops).map(move |((caption, blocks), y)| {
+            html! {
+                text x=(MARGIN) y=(y + height * 5 / 6) class=(class) { (caption) }
+                @for Block { ticks: [start, end], paint, hint, .. } in &blocks {
+                    // A gap tells one reference from the next.
+                    (rectangle([x(*start), x(*end) - 0.5], y + 1, height - 2, *paint, hint))
+                }
             }
         });
         heading.into_iter().chain(rows)
@@ -243,20 +209,10 @@ impl Trace {
 
     fn svg_key(&self, line: usize) -> Vec<Markup> {
         let (mut key, mut x) = (Vec::new(), MARGIN as f64);
-        for phase in self.phases() {
-            let is_held = phase.is_wait() && phase != Phase::Overhead;
-            let name = format!("{}{}", phase.name(), if is_held { " wait" } else { "" });
-            key.push(bar([x, x + 14.0], line, phase, &name));
-            key.push(text(x + 18.0, line, "", &name));
-            x += 27.0 + characters(name.len());
-        }
-        if self.has_bank_waits() {
-            let name = "word at a busy bank";
-            key.extend([
-                bank_wait_mark([x, x + 14.0], line, name),
-                text(x + 18.0, line, "", name),
-            ]);
-            x += 27.0 + characters(name.len());
+        for block in self.legend() {
+            key.push(bar([x, x + 14.0], line, &block));
+            key.push(text(x + 18.0, line, "", &block.hint));
+            x += 27.0 + characters(block.hint.len());
         }
         if self.rows.iter().any(|row| row.chain_start.is_some()) {
             key.extend([
