@@ -54,9 +54,6 @@ impl Config {
             Some(other) if other != family => {
                 format!("{name} is written for the {family}, and cannot run on {machine}")
             }
-            _ if !self.engine.has_image_for(&self.machine) => format!(
-                "this program has no image of {name} for {machine}; `ironmate uci {name}` compiles one"
-            ),
             _ if cpus != 1 && own == 1 => format!("{name} runs on one processor, not {cpus}"),
             None if cpus != 1 => format!("a native build runs on one processor, not {cpus}"),
             _ if cpus != 1 && most == 1 => format!("{machine} has one processor, not {cpus}"),
@@ -142,7 +139,7 @@ impl Config {
     }
 
     /// What runs on what, for the heading of a result.
-    pub(crate) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let kind = self.engine.is_built_in().then_some(" (a reconstruction)");
         let checks = self.checks.then_some(", with run-time checks");
         let [kind, checks] = [kind, checks].map(Option::unwrap_or_default);
@@ -198,12 +195,28 @@ impl Config {
         self.engine.build_for(&self.machine, optimise, self.checks)
     }
 
+    /// Whether it has an image, or the source to make one from. If not, it must be
+    /// [given one](Self::with_rom).
+    pub fn can_boot(&self) -> bool {
+        self.rom.is_some() || self.engine.has_image_for(&self.machine)
+    }
+
     /// The image that a simulated machine boots. It is compiled when first wanted, unless it is in
     /// `roms/`. A change of a Cray's times needs no other image.
     pub fn rom(&self) -> Result<Arc<Rom>, Error> {
         match &self.rom {
             Some(rom) => Ok(Arc::clone(rom)),
             None => self.engine.rom_for(&self.machine, self.checks),
+        }
+    }
+
+    /// The machine's time between looks at a search that is paced: at most a few milliseconds of
+    /// the host's.
+    pub fn slice(&self) -> Duration {
+        match self.machine.family() {
+            Some(Family::Nova) => Duration::from_millis(10),
+            Some(Family::Cray) => Duration::from_micros(250),
+            None => Duration::from_millis(1),
         }
     }
 

@@ -44,4 +44,4 @@ pub use session::{
     Basis, Clock, Evaluation, Iteration, Limits, Progress, Score, SearchOptions, SearchResult,
     Session, Snapshot, Status, Term, excerpt,
 };
-pub use sim_core::{Family, Parameter, Usage};
+pub use sim_core::{Cause, Family, Parameter, Usage};

@@ -7,7 +7,7 @@ use ironmate::chess::{Collection, InputError, period_sample};
 use ironmate::files::find_machine;
 use ironmate::folder::ProjectFolder;
 use ironmate::movegen::{
-    Added, Findings, Job, Method, Rejection, Source, Survey, Unavailable, span_sample,
+    Added, Findings, Job, Method, Rejection, Source, Survey, USUAL_NODES, Unavailable, span_sample,
 };
 use ironmate::{Config, Error, Machine};
 use itertools::Itertools;
@@ -30,7 +30,7 @@ pub struct Args {
           value_parser = method_parser(Job::Detector))]
     detectors: Vec<Method<'static>>,
     /// For the node rates, search so many nodes of up to 16 of the positions; 0 leaves them out
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(..=100_000_000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_NODES, value_parser = value_parser!(u64).range(..=100_000_000))]
     nodes: u64,
     /// Also write the charts and tables to a page
     #[arg(long, value_name = "FILE")]
@@ -83,7 +83,7 @@ pub fn run(args: &Args) -> Outcome {
     }
     let mut machines = Vec::new();
     for (config, (added, unavailable)) in configs.iter().zip(&additions) {
-        let mut methods: Vec<Method> = args.methods();
+        let mut methods: Vec<Method> = Method::chosen(&args.generators, &args.detectors);
         methods.extend(added.iter().map(Added::method));
         let runs = Findings::runs(config, &methods, &positions, &span, args.nodes);
         let findings = args.jobs.run(runs, |batch| {
@@ -128,18 +128,6 @@ fn read_source(path: &Path) -> Result<Source, InputError> {
 }
 
 impl Args {
-    fn methods(&self) -> Vec<Method<'static>> {
-        let chosen = |job: Job, named: &[Method]| -> Vec<_> {
-            let is_wanted = |method: &Method<'static>| named.is_empty() || named.contains(method);
-            job.all_methods().filter(is_wanted).collect()
-        };
-        let generators = chosen(Job::Generator, &self.generators);
-        let mut methods = [generators, chosen(Job::Detector, &self.detectors)].concat();
-        // With an engine's methods together, it is booted once for each position.
-        methods.sort_by_key(|method| method.engine.name());
-        methods
-    }
-
     /// One for each machine. A machine that is named twice counts once.
     fn configs(&self) -> Result<Vec<Config>, Failure> {
         let engine = Method::engine();

@@ -1,6 +1,4 @@
-//! The board and the clocks, as both interfaces draw them.
-
-use std::time::Duration;
+//! The board, as both interfaces draw it.
 
 use cozy_chess::{Color, File, Rank, Square};
 
@@ -25,10 +23,4 @@ pub(super) fn letter(position: &Position, square: Square) -> char {
         Some(Color::White) => letter.to_ascii_uppercase(),
         _ => letter,
     }
-}
-
-pub(super) fn clock_face(time: Duration) -> String {
-    let seconds = time.as_secs();
-    let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
-    format!("{hours}:{minutes:02}:{:02}", seconds % 60)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Game, is_same_file};
 use crate::chess::MoveError;
 use crate::files::read_source;
-use crate::game::{Outcome, Side, Termination};
+use crate::game::Outcome;
 use crate::pgn_file::{Existing, FileError, PgnFile};
 
 pub(super) const HELP: &str =
@@ -43,12 +43,11 @@ impl Game {
             }
             "undo" => Some(self.undo()),
             "save" => self.save(rest.trim()),
-            _ if self.mover().is_none() => Some("The game is over: undo, save or quit.".into()),
+            _ if self.sheet.mover().is_none() => {
+                Some("The game is over: undo, save or quit.".into())
+            }
             "resign" => {
-                self.end(Outcome {
-                    winner: Some(!self.person),
-                    termination: Termination::Resignation,
-                });
+                self.end(Outcome::resignation(self.person));
                 None
             }
             _ => self.try_move(line).err(),
@@ -61,16 +60,8 @@ impl Game {
         if self.is_engine_thinking() {
             return Err("It is the engine's turn: `now` makes it move.".into());
         }
-        // A move that is pasted from a scoresheet has its number before it.
-        let position = self.sheet.position();
-        let text = text
-            .strip_prefix(&position.move_label())
-            .unwrap_or(text)
-            .trim();
-        let chosen = position.parse_move(text).map_err(|error| match error {
-            MoveError::Illegal(_) if position.parse_move(&format!("{text}Q")).is_ok() => {
-                format!("Name the new piece, as in {text}Q.")
-            }
+        let chosen = self.sheet.position().parse_typed_move(text);
+        let chosen = chosen.map_err(|error| match error {
             MoveError::Unreadable(_) => format!("{error}, or a command that `help` lists."),
             _ => format!("{error}."),
         })?;
@@ -80,12 +71,9 @@ impl Game {
 
     /// Goes back to before the person's last move.
     fn undo(&mut self) -> String {
-        let position = self.sheet.position();
-        let plies = 1 + usize::from(Side::to_move(position) == self.person);
-        if position.history().len() < plies {
+        if !self.sheet.take_back_move_of(self.person) {
             return "You have no move to take back.".into();
         }
-        (0..plies).for_each(|_| self.sheet.take_back());
         self.begin_turn();
         format!("Back at move {}.", self.sheet.position().move_number())
     }

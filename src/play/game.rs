@@ -99,14 +99,9 @@ impl Game {
         self.ticket.is_some()
     }
 
-    /// The side whose clock is running.
-    pub(super) fn mover(&self) -> Option<Side> {
-        (self.sheet.outcome().is_none()).then(|| Side::to_move(self.sheet.position()))
-    }
-
     /// A side's time left at this instant, if it has a clock.
     pub(super) fn clock(&self, side: Side) -> Option<Duration> {
-        let running = match self.mover() {
+        let running = match self.sheet.mover() {
             Some(mover) if mover == side && side == self.person => self.turn_began.elapsed(),
             Some(mover) if mover == side => self.info.time,
             _ => Duration::ZERO,
@@ -159,7 +154,7 @@ impl Game {
         self.turn_began = Instant::now();
         self.ticket = None;
         self.worker.stop();
-        if self.mover() == Some(!self.person) {
+        if self.sheet.mover() == Some(!self.person) {
             self.info = SearchInfo::default();
             self.ticket = Some(self.worker.search(Task {
                 is_watched: true,
@@ -185,8 +180,7 @@ impl Game {
     fn hear(&mut self, report: Report) -> Result<(), Error> {
         match report {
             Report::Iteration(report) => {
-                let (depth, score, nodes) = (report.depth, report.score, report.nodes);
-                self.info.summary = summary(depth, score, nodes);
+                self.info.summary = report.summary();
                 self.info.line = self.sheet.position().san_line(&report.variation);
             }
             Report::Snapshots(time, snapshots) => {
@@ -209,10 +203,7 @@ impl Game {
         let position = self.sheet.position();
         let used = (result.usage).map_or_else(|| self.turn_began.elapsed(), |usage| usage.time);
         self.info.line = position.san_line(result.variation());
-        self.info.summary = match result.from_book {
-            true => "from the book".to_owned(),
-            false => summary(result.depth, result.score, result.nodes),
-        };
+        self.info.summary = result.summary();
         if let Some(san) = self.info.line.first() {
             let (title, label) = (self.config.engine().title(), position.move_label());
             let (summary, seconds) = (&self.info.summary, used.as_secs_f64());
@@ -223,9 +214,4 @@ impl Game {
         self.sheet.record_search(result, Some(used));
         self.begin_turn();
     }
-}
-
-fn summary(depth: u16, score: crate::Score, nodes: u64) -> String {
-    let nodes = crate::report::grouped(nodes);
-    format!("depth {depth}, {score}, {nodes} nodes")
 }

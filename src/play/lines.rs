@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, ErrorKind, Write};
 use std::time::Duration;
 
-use super::board::{clock_face, letter, rows};
+use super::board::{letter, rows};
 use super::commands::HELP;
 use super::{Game, PlayError};
 use crate::files::{Line, read_line};
-use crate::game::Side;
+use crate::game::{Side, clock_face};
 
 const MAX_LINE_BYTES: u64 = 4096;
 
@@ -74,7 +74,7 @@ impl Game {
         {
             writeln!(output, "White {white}, Black {black}")?;
         }
-        match self.mover() {
+        match self.sheet.mover() {
             Some(side) => writeln!(output, "Your move {}, as {side}:", position.move_number()),
             None => Ok(()),
         }

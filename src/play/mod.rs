@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use thiserror::Error;
 
 use crate::chess::{InputError, Position};
-use crate::game::{ID_TAG, OPTIMISER_TAG, SavedGame, Scoresheet, Side, TimeControl, USUAL_CONTROL};
+use crate::game::{ID_TAG, OPTIMISER_TAG, SavedGame, Scoresheet, Side, TimeControl};
 use crate::pgn_file::{Existing, FileError, PgnFile};
 use crate::random::fresh_id;
 use crate::worker::PERIOD_SPEED;
@@ -81,7 +81,7 @@ impl Setup {
 
     /// Boots the engine and sets out the game.
     pub fn begin(self) -> Result<Game, PlayError> {
-        let sheet = self.scoresheet()?;
+        let sheet = self.scoresheet();
         let person = self.resume.as_ref().and_then(SavedGame::person);
         let side = (self.side.or(person)).unwrap_or(Side::to_move(sheet.position()));
         let known_name = person.and_then(|side| sheet.tag(&side.to_string()));
@@ -106,16 +106,12 @@ impl Setup {
         Ok(game)
     }
 
-    fn scoresheet(&self) -> Result<Scoresheet, Error> {
+    fn scoresheet(&self) -> Scoresheet {
         let mut sheet = match &self.resume {
             Some(saved) => saved.sheet.clone(),
             None => {
-                let usual: TimeControl = USUAL_CONTROL.parse()?;
-                let mut sheet = Scoresheet::new(&self.start, [usual.clone(), usual]);
                 let now = humantime::format_rfc3339(std::time::SystemTime::now()).to_string();
-                sheet.set_tag("Event", "Ironmate game");
-                sheet.set_tag("Date", now[..10].replace('-', "."));
-                sheet
+                Scoresheet::casual(&self.start, &now[..10])
             }
         };
         if let Some(control) = &self.control {
@@ -130,7 +126,7 @@ impl Setup {
             true => sheet.remove_tag(OPTIMISER_TAG),
             false => sheet.set_tag(OPTIMISER_TAG, "off"),
         }
-        Ok(sheet)
+        sheet
     }
 }
 

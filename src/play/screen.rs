@@ -9,10 +9,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Padding, Paragraph, Wrap};
 
 use super::Game;
-use super::board::{clock_face, letter, rows};
+use super::board::{letter, rows};
 use super::commands::HELP;
 use crate::Family;
-use crate::game::{Side, player_name};
+use crate::game::{Side, clock_face, player_name};
 
 const LEAST_COLUMNS: u16 = 80;
 const LEAST_ROWS: u16 = 24;
@@ -134,7 +134,7 @@ impl Screen<'_> {
             let clock = game.clock(side).map(clock_face).unwrap_or_default();
             let room = width.saturating_sub(clock.len());
             let line = Line::from(format!("{:room$.room$}{clock}", format!("{side} {name}")));
-            match game.mover() == Some(side) {
+            match game.sheet.mover() == Some(side) {
                 true => line.reversed(),
                 false => line,
             }

@@ -179,6 +179,9 @@ impl Options {
             config = config.without_option("HASH");
         }
         let config = config.with_cpus(1)?.with_machine(machine)?;
+        if !config.can_boot() {
+            return Err(config.engine().lack_of_image(config.machine().name()));
+        }
         self.config = with_cpus_held(config, self.wanted_cpus, value)?;
         Ok(())
     }

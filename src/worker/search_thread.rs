@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Order, PERIOD_SPEED, Report, Task, Ticket};
 use crate::chess::Position;
-use crate::{Config, Error, Family, Limits, Progress, SearchResult, Session};
+use crate::{Config, Error, Limits, Progress, SearchResult, Session};
 
 const TIME_BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(100);
 /// A search lags once it has taken some multiple of its due time, and so much more. A slight lag
@@ -137,7 +137,7 @@ impl SearchThread {
         let (start, pace) = (session.elapsed(), self.pace(task));
 
         let (mut next_snapshot, mut has_lagged) = (task.began, false);
-        let (slice, mut slices_since_stop) = (slice(&self.config), 0);
+        let (slice, mut slices_since_stop) = (self.config.slice(), 0);
         while slices_since_stop < MAX_SLICES_TO_STOP {
             let progress = self.throughput.advance(session, slice)?;
             let used = session.elapsed() - start;
@@ -209,7 +209,7 @@ impl SearchThread {
             let mut spare = self.config.clone().without_book().boot()?;
             spare.start_search(&Limits::default())?;
             while self.throughput.rate().is_none() {
-                let progress = self.throughput.advance(&mut spare, slice(&self.config))?;
+                let progress = self.throughput.advance(&mut spare, self.config.slice())?;
                 if matches!(progress, Progress::Finished(_)) {
                     break;
                 }
@@ -221,15 +221,6 @@ impl SearchThread {
 
 fn is_lagging(taken: Duration, due: Duration) -> bool {
     (TOLERATED_LAGS.iter()).any(|&(multiple, more)| taken > due.mul_f64(multiple) + more)
-}
-
-/// The machine's time between looks at the orders: at most a few milliseconds of the host's.
-fn slice(config: &Config) -> Duration {
-    match config.machine().family() {
-        Some(Family::Nova) => Duration::from_millis(10),
-        Some(Family::Cray) => Duration::from_micros(250),
-        None => Duration::from_millis(1),
-    }
 }
 
 #[cfg(test)]

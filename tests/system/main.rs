@@ -31,4 +31,5 @@ mod tournament;
 mod tune;
 mod uci;
 #[cfg(windows)]
+mod walk;
 mod windows;

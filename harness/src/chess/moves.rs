@@ -34,6 +34,9 @@ pub enum MoveError {
     /// Several legal moves fit it.
     #[error("`{0}` could mean more than one move")]
     Ambiguous(String),
+    /// It is a promotion, but does not say to what.
+    #[error("Name the new piece, as in {0}Q")]
+    NoPiece(String),
 }
 
 impl Move {

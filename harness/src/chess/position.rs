@@ -120,6 +120,18 @@ impl Position {
         san::parse(self.board(), text)
     }
 
+    /// The same for a move that a person has typed, or has pasted with its number before it.
+    pub fn parse_typed_move(&self, text: &str) -> Result<Move, MoveError> {
+        let text = text.trim();
+        let text = text.strip_prefix(&self.move_label()).unwrap_or(text).trim();
+        self.parse_move(text).map_err(|error| match error {
+            MoveError::Illegal(_) if self.parse_move(&format!("{text}Q")).is_ok() => {
+                MoveError::NoPiece(text.to_owned())
+            }
+            other => other,
+        })
+    }
+
     /// A move in standard algebraic notation, or in UCI form if it is not legal here.
     pub fn san(&self, chosen: Move) -> String {
         if !self.is_legal(chosen) {

@@ -41,7 +41,7 @@ impl Source {
     }
 
     /// Whether it is FEN or EPD. A position in the text before a file's games does not make it so.
-    pub(crate) fn holds_positions(&self) -> bool {
+    pub fn holds_positions(&self) -> bool {
         let is_tag = |line| {
             let is_tag = pgn::begins_with_tag(line);
             (is_tag || epd::holds_position(line)).then_some(is_tag)

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::design::Design;
 use super::journal::Conditions;
 use super::run::Search;
-use super::{Claim, Effort, Evidence, Journal, Run, Sample, Setup, Verdict};
+use super::{Claim, Effort, Evidence, Journal, Run, Sample, Setup, Totals, Verdict};
 use crate::chess::{Phase, Record, held_out_sample};
 use crate::program::cray_target;
 use crate::{Config, Error, Executor, Machine};
@@ -79,6 +79,17 @@ impl Results {
     /// Each claim for which something was run, with the evidence on it.
     pub fn tested(&self) -> impl Iterator<Item = (&Claim, &Evidence)> {
         (self.findings.iter()).filter_map(|f| Some((&f.claim, f.evidence.as_ref().ok()?)))
+    }
+
+    /// Makes the search of one sample of a run again. With the same engine, it has the same counts.
+    pub fn repeat(&self, run: &Run, sample: &Sample) -> Result<Totals, Error> {
+        let (setup, position) = (&run.setup, &self.positions[sample.position].position);
+        let mut config = setup.config.clone().without_book();
+        if !setup.is_optimised {
+            let build = config.build(false)?;
+            config = config.with_rom(build.rom);
+        }
+        Ok(Search::make(&config, setup, position)?.totals)
     }
 
     /// Those of each engine that ran on several processors, on its usual machine.

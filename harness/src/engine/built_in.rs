@@ -9,7 +9,6 @@ use miniz_oxide::inflate::decompress_to_vec;
 
 use super::{Crate, Engine, Manifest, Parts, Source};
 use crate::Error;
-use crate::program::SymbolMap;
 use crate::project::text_files;
 use crate::rom::Rom;
 
@@ -74,6 +73,9 @@ pub static ONNO: Prebuilt = Prebuilt {
     map: deflated!("onno.map"),
 };
 
+/// Every built-in engine, for a program that is to play them all and compile none.
+pub static PREBUILT: [&Prebuilt; 5] = [&OSTRICH, &OSTRICH75, &LACHEX, &SPECTOR, &ONNO];
+
 static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
     use {ironmate_lachex as lachex, ironmate_onno as onno};
     use {ironmate_ostrich as ostrich, ironmate_spector as spector};
@@ -114,9 +116,14 @@ impl Engine {
 
     /// The built-in engine of this name, in either case.
     pub fn named(name: &str) -> Result<Engine, Error> {
-        let found = ENGINES.iter().find(|e| e.name().eq_ignore_ascii_case(name));
+        Self::among(&ENGINES, name)
+    }
+
+    /// The one of `engines` that has this name, in either case.
+    pub fn among(engines: &[Engine], name: &str) -> Result<Engine, Error> {
+        let found = engines.iter().find(|e| e.name().eq_ignore_ascii_case(name));
         found.cloned().ok_or_else(|| {
-            let names = ENGINES.iter().map(Engine::name).join(", ");
+            let names = engines.iter().map(Engine::name).join(", ");
             Error::Config(format!("unknown engine `{name}`; the engines are {names}"))
         })
     }
@@ -162,17 +169,21 @@ impl Prebuilt {
             built_in_manifest: Some(self.manifest),
             source: Source::None,
             native: Some(self.native),
-            make_rom: Box::new(|engine, _| self.rom(engine)),
+            make_rom: Box::new(|engine, variant| match variant.is_prebuilt() {
+                true => self.rom(engine),
+                false => Err(engine.lack_of_image(variant.cray.name())),
+            }),
             roms: Default::default(),
         }
     }
 
     fn rom(&self, engine: &Engine) -> Result<Rom, Error> {
-        let map = SymbolMap::parse(&String::from_utf8_lossy(&inflate(self.map)));
-        Ok(Rom {
-            image: inflate(self.image),
-            map: map.map_err(|cause| Error::rom(engine.name(), cause))?,
-        })
+        let map = inflate(self.map);
+        Rom::from_files(
+            engine.name(),
+            inflate(self.image),
+            &String::from_utf8_lossy(&map),
+        )
     }
 }
 

@@ -40,6 +40,14 @@ enum End {
 }
 
 impl LineLayout {
+    /// The end of the name of the engine's board of a word for each square, if it has one.
+    pub fn mailbox(&self) -> Option<&str> {
+        match &self.end {
+            End::Mailbox(name) => Some(name),
+            _ => None,
+        }
+    }
+
     /// The line in algebraic notation, as far as it is legal. A null move is `--`.
     ///
     /// `variable` gives the words of the variable whose name in the symbol map ends as asked.

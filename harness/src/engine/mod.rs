@@ -43,6 +43,7 @@ use ironmate_machine::host::GeneratedWords;
 use ironmate_protocol::{cray, nova};
 
 use crate::program::{Additions, Folder, Format, SymbolMap};
+use crate::project::{LIBRARIES, text_files};
 use crate::rom::Rom;
 use crate::{Error, Family, Machine};
 pub(crate) use dialogue::{Dialogue, Pattern, Values};
@@ -223,6 +224,15 @@ impl Engine {
         files.map(|(path, text)| (path.as_str(), text.as_ref()))
     }
 
+    /// Those files, and then the guest libraries' under the names of their crates.
+    pub fn files_with_libraries(&self) -> impl Iterator<Item = (String, &str)> {
+        let libraries = LIBRARIES.iter().flat_map(|(name, sources)| {
+            let files = text_files(sources).into_iter();
+            files.map(move |(path, text)| (format!("{name}/{path}"), text))
+        });
+        (self.files().map(|(path, text)| (path.to_owned(), text))).chain(libraries)
+    }
+
     /// What the compiler is told of its hot code, if it has been [trained](Self::train).
     pub fn profile(&self) -> Option<&Profile> {
         self.as_crate()?.profile.as_deref()
@@ -255,6 +265,14 @@ impl Engine {
     /// Whether it has an image for `machine`, of its own family, or the source to make one from.
     pub fn has_image_for(&self, machine: &Machine) -> bool {
         !matches!(self.0.source, Source::None) || Variant::new(machine, false).is_prebuilt()
+    }
+
+    /// The error for a `machine` that it [has no image for](Self::has_image_for).
+    pub fn lack_of_image(&self, machine: &str) -> Error {
+        let name = self.name();
+        Error::Config(format!(
+            "this program has no image of {name} for {machine}; `ironmate uci {name}` compiles one"
+        ))
     }
 
     /// Its entry point as rustc built it, which only a built-in engine has.

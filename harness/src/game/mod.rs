@@ -14,11 +14,12 @@ pub use append::unsuitability;
 pub use outcome::{Outcome, Side, Termination};
 pub use saved::{OPTIMISER_TAG, SavedGame};
 pub use scoresheet::{Answer, Scoresheet};
-pub(crate) use settings::describe;
-pub use settings::{Settings, option_value};
+pub use settings::{Settings, describe, option_value};
 pub use style::Style;
 pub use time_control::TimeControl;
 pub use transcript::{ID_TAG, Revision, Transcript};
+
+use std::time::Duration;
 
 use crate::Config;
 
@@ -36,4 +37,11 @@ pub fn player_name(config: &Config) -> String {
 /// Such a name without what it says of the engine, for a narrow table.
 pub fn short_name(name: &str) -> String {
     name.replace(" (reconstruction)", "")
+}
+
+/// A side's time left, as `1:59:52`.
+pub fn clock_face(time: Duration) -> String {
+    let seconds = time.as_secs();
+    let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
+    format!("{hours}:{minutes:02}:{:02}", seconds % 60)
 }

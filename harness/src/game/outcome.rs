@@ -101,6 +101,14 @@ impl Outcome {
         }
     }
 
+    /// A loss for a player who has given up.
+    pub fn resignation(loser: Side) -> Self {
+        Self {
+            winner: Some(!loser),
+            termination: Termination::Resignation,
+        }
+    }
+
     /// A loss for an engine that has failed.
     pub fn forfeit(loser: Side, error: &Error) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Scoresheet, Settings, Side, TimeControl, Transcript, USUAL_CONTROL, pgn};
+use super::{ID_TAG, Scoresheet, Settings, Side, TimeControl, Transcript, pgn};
 use crate::chess::{
     Collection, InputError, ReadOptions, Section, Sections, Source, Warning, picked,
 };
@@ -67,7 +67,7 @@ impl SavedGame {
     }
 
     fn of(home: Option<&Path>, text: &str, section: &Section, collection: &Collection) -> Self {
-        let usual: TimeControl = USUAL_CONTROL.parse().expect("the control is valid");
+        let usual = TimeControl::usual();
         let own_line =
             (section.main_line().ok()).filter(|line| line.cut.is_none() && is_from_play(section));
         let mut sheet = Scoresheet::resume(&collection.games()[0], &pgn::result_of(section), usual);
@@ -104,7 +104,7 @@ impl SavedGame {
         find: &Find,
     ) -> Result<Option<Config>, Error> {
         let person = person.unwrap_or(Side::to_move(self.sheet.position()));
-        let recorded = [!person, person].map(|side| self.sheet.tag(&format!("{side}Engine")));
+        let recorded = [!person, person].map(|side| self.settings_of(side));
         let is_wanted = |line: &&str| {
             let names = |engine: &Engine| {
                 Settings::parse(line).is_ok_and(|it| it.subject() == engine.argument())
@@ -121,7 +121,17 @@ impl SavedGame {
         settings.apply_to(Config::new(engine), 1).map(Some)
     }
 
-    /// Whether that engine was compiled with the optimiser.
+    /// The engine that the game records for one side, with its machine and settings.
+    pub fn engine_of(&self, side: Side, find: &Find) -> Result<Option<Config>, Error> {
+        let config = |line| Settings::parse(line)?.config(find);
+        self.settings_of(side).map(config).transpose()
+    }
+
+    fn settings_of(&self, side: Side) -> Option<&str> {
+        self.sheet.tag(&format!("{side}Engine"))
+    }
+
+    /// Whether its engine was compiled with the optimiser.
     pub fn is_optimised(&self) -> bool {
         self.sheet.tag(OPTIMISER_TAG) != Some("off")
     }
@@ -129,7 +139,9 @@ impl SavedGame {
 
 fn is_from_play(section: &Section) -> bool {
     let is_person = |side: &Side| section.tag(&format!("{side}Type")) == Some("human");
-    section.tag("Ironmate").is_some() && Side::BOTH.iter().any(is_person)
+    // The site lets two engines play, and gives their game an identity too.
+    let is_casual = Side::BOTH.iter().any(is_person) || section.tag(ID_TAG).is_some();
+    section.tag("Ironmate").is_some() && is_casual
 }
 
 /// What decides whether a game is the one to resume.

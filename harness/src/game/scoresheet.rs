@@ -73,6 +73,14 @@ impl Scoresheet {
         }
     }
 
+    /// Begins a game that belongs to no event, under the usual control. `date` is as `1974-08-05`.
+    pub fn casual(start: &Position, date: &str) -> Self {
+        let mut sheet = Self::new(start, [TimeControl::usual(), TimeControl::usual()]);
+        sheet.set_tag("Event", "Ironmate game");
+        sheet.set_tag("Date", date.replace('-', "."));
+        sheet
+    }
+
     /// The position on the board, with the game as its history.
     pub fn position(&self) -> &Position {
         &self.position
@@ -81,6 +89,11 @@ impl Scoresheet {
     /// How the game ended, once it has.
     pub fn outcome(&self) -> Option<&Outcome> {
         self.outcome.as_ref()
+    }
+
+    /// The side whose clock is running, until the game has ended.
+    pub fn mover(&self) -> Option<Side> {
+        (self.outcome.is_none()).then(|| Side::to_move(&self.position))
     }
 
     /// The value of a tag that has been set.
@@ -190,6 +203,16 @@ impl Scoresheet {
         self.notes.pop();
         self.position = self.position.truncated(self.notes.len());
         self.outcome = Outcome::on_the_board(&self.position);
+    }
+
+    /// Goes back to before a side's last move, and says whether it had made one.
+    pub fn take_back_move_of(&mut self, side: Side) -> bool {
+        let plies = 1 + usize::from(Side::to_move(&self.position) == side);
+        let has_moved = self.notes.len() >= plies;
+        if has_moved {
+            (0..plies).for_each(|_| self.take_back());
+        }
+        has_moved
     }
 
     /// Ends the game.

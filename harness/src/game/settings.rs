@@ -8,8 +8,8 @@ use crate::engine::Find;
 use crate::movegen::Job;
 use crate::{Config, Engine, Error, Machine, machines};
 
-/// The line for `config`.
-pub(crate) fn describe(config: &Config) -> String {
+/// The line of [`Settings`] for `config`.
+pub fn describe(config: &Config) -> String {
     let (engine, machine) = (
         config.engine().argument().replace(',', ",,"),
         config.machine(),
@@ -98,6 +98,11 @@ impl Settings {
         )
     }
 
+    /// The engine that it names, with all its settings.
+    pub fn config(&self, find: &Find) -> Result<Config, Error> {
+        self.apply_to(Config::new(self.engine(find, None)?), 1)
+    }
+
     /// Each name, in lower case, and its value.
     pub fn pairs(&self) -> &[(String, String)] {
         &self.pairs
@@ -119,8 +124,8 @@ impl Settings {
                 "machine" => {}
                 "machine_name" => machine.rename(value, "")?,
                 "cpus" => cpus = value.parse().map_err(|_| refuse("cpus needs a number"))?,
-                "generator" => config = Job::Generator.method(value)?.apply_to(config)?,
-                "detector" => config = Job::Detector.method(value)?.apply_to(config)?,
+                "generator" => config = Job::Generator.choose(value, config)?,
+                "detector" => config = Job::Detector.choose(value, config)?,
                 key if key.starts_with("set.") => parameters.push((&key[4..], value)),
                 option => {
                     let value = option_value(value).map_err(|cause| refuse(&cause))?;

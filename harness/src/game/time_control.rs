@@ -35,6 +35,11 @@ struct Period {
 }
 
 impl TimeControl {
+    /// That of a game which gives none.
+    pub fn usual() -> Self {
+        super::USUAL_CONTROL.parse().expect("the control is valid")
+    }
+
     /// So many nodes for every move, or the nearest number that is allowed.
     pub fn nodes(nodes: u64) -> Self {
         Self(Kind::Nodes(nodes.clamp(1, MAX_NODES)))

@@ -50,6 +50,21 @@ impl Job {
             })
     }
 
+    /// Makes an engine use its method of this name, in either case.
+    pub(crate) fn choose(self, name: &str, config: Config) -> Result<Config, Error> {
+        let engine = config.engine().clone();
+        let found = (self.methods_of(&engine)).find(|it| it.name.eq_ignore_ascii_case(name));
+        let missing = || {
+            let names = self.methods_of(&engine).map(|it| it.name).join(", ");
+            let names = if names.is_empty() { "none" } else { &names };
+            Error::Config(format!(
+                "{} has no {self} `{name}`; it has {names}",
+                engine.name()
+            ))
+        };
+        found.ok_or_else(missing)?.apply_to(config)
+    }
+
     /// The methods of every built-in engine.
     pub fn all_methods(self) -> impl Iterator<Item = Method<'static>> {
         (Engine::all().iter()).flat_map(move |engine| self.methods_of(engine))
@@ -133,6 +148,20 @@ impl Method<'_> {
     pub fn engine() -> Engine {
         let found = Job::Generator.all_methods().find(|m| m.choice.is_some());
         Engine::clone(found.expect("a built-in engine has a choice").engine)
+    }
+
+    /// The built-in `generators` and `detectors`, in the order in which they are compared. If a
+    /// job has none named, it has them all.
+    pub fn chosen(generators: &[Method], detectors: &[Method]) -> Vec<Method<'static>> {
+        let chosen = |job: Job, named: &[Method]| -> Vec<_> {
+            let is_wanted = |method: &Method<'static>| named.is_empty() || named.contains(method);
+            job.all_methods().filter(is_wanted).collect()
+        };
+        let mut methods = chosen(Job::Generator, generators);
+        methods.extend(chosen(Job::Detector, detectors));
+        // With an engine's methods together, it is booted once for each position.
+        methods.sort_by_key(|method| method.engine.name());
+        methods
     }
 
     /// As [`Self::is_default_on`], on its engine's usual machine.

@@ -21,6 +21,7 @@ mod method;
 mod report;
 mod rig;
 mod trend;
+mod walk;
 
 use itertools::Itertools;
 use sim_cray::Model;
@@ -34,7 +35,10 @@ pub use method::{Job, Method, Unavailable};
 pub use report::{Findings, Survey};
 use rig::Rig;
 pub use trend::Trend;
+pub use walk::{Contents, Lane, Value, Walk};
 
+/// The nodes that each position is searched for, unless another number is given.
+pub const USUAL_NODES: u64 = 1000;
 /// The most positions that [`search_sample`] keeps.
 const MAX_SEARCHED: usize = 16;
 

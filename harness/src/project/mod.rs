@@ -29,6 +29,20 @@ pub trait Folder {
     fn read(&mut self, path: &str) -> Result<Files, InputError>;
 }
 
+/// Files in memory are a folder that has no name.
+impl Folder for Files {
+    fn name_of(&self, path: &str) -> String {
+        path.to_owned()
+    }
+
+    fn read(&mut self, path: &str) -> Result<Files, InputError> {
+        let is_within = |file: &str| file == path || file.starts_with(&format!("{path}/"));
+        let mut files = self.clone();
+        files.retain(|file, _| is_within(file));
+        Ok(files)
+    }
+}
+
 /// The files of a new project. The default has none.
 #[derive(Clone, Debug, Default)]
 pub struct Project {

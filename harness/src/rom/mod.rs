@@ -2,8 +2,8 @@
 
 use ironmate_compiler::LineTable;
 
-use crate::Family;
 use crate::program::SymbolMap;
+use crate::{Error, Family};
 
 /// An engine's image, and where everything in it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,12 @@ pub struct Rom {
 }
 
 impl Rom {
+    /// From the contents of an engine's image and of its map. `engine` is its name, for a message.
+    pub fn from_files(engine: &str, image: Vec<u8>, map: &str) -> Result<Self, Error> {
+        let map = SymbolMap::parse(map).map_err(|cause| Error::rom(engine, cause))?;
+        Ok(Self { image, map })
+    }
+
     /// Names the image in reports: the 64-bit FNV-1a hash of its bytes.
     pub fn fingerprint(&self) -> String {
         let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

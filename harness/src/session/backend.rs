@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ironmate_machine::nova::TICKS_PER_SECOND;
 use ironmate_protocol::cray::TICK_SHIFT;
-use sim_core::{Inspect, Observer, Stop};
+use sim_core::{Inspect, Observer, Step, Stop};
 
 use super::native::Native;
 use crate::program::SymbolKind;
@@ -73,6 +73,29 @@ impl Backend {
             }
             _ => self.run(deadline),
         };
+        self.judge(stop)
+    }
+
+    /// Steps a simulator until there are `most` of `steps`. It gives the stop, if one comes first.
+    pub fn step(
+        &mut self,
+        deadline: Duration,
+        steps: &mut Vec<Step>,
+        most: usize,
+    ) -> Result<Option<Stop>, Error> {
+        while let Self::Simulated(machine, _) = self
+            && steps.len() < most
+            && machine.elapsed() < deadline
+        {
+            match machine.step(steps) {
+                Stop::Limit => {}
+                stop => return self.judge(stop).map(Some),
+            }
+        }
+        Ok(None)
+    }
+
+    fn judge(&self, stop: Stop) -> Result<Stop, Error> {
         let halt = || self.simulator()?.halt_address(0);
         let (address, mut cause) = match stop {
             Stop::Limit | Stop::Output | Stop::AwaitingInput => return Ok(stop),

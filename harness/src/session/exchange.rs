@@ -104,10 +104,11 @@ impl Session {
     }
 
     fn resume(&mut self, deadline: Duration, observer: &mut dyn Observer) -> Result<Stop, Error> {
-        let stop = match &mut self.counts {
+        let stop = self.expose(deadline).transpose();
+        let stop = stop.unwrap_or_else(|| match &mut self.counts {
             Some(counts) => self.backend.resume(deadline, counts),
             None => self.backend.resume(deadline, observer),
-        };
+        });
         stop.map_err(|error| self.in_context(error))
     }
 

@@ -7,6 +7,7 @@ mod exchange;
 mod foreign;
 mod inspection;
 mod native;
+mod panel;
 mod search;
 mod searching;
 mod snapshot;
@@ -55,6 +56,8 @@ pub struct Session {
     /// Whether the last search was on a guess at the opponent's move.
     has_pondered: bool,
     counts: Option<Counts>,
+    /// The steps for the next [`Self::panel`], once one has been asked for.
+    exposure: Option<Vec<sim_core::Step>>,
     /// For a program with a dialogue of its own, what is on its board, if that is known.
     held: Option<Position>,
 }
@@ -77,6 +80,7 @@ impl Config {
             search: None,
             has_pondered: false,
             counts,
+            exposure: None,
             held: None,
         };
         if let Some(dialogue) = self.engine().dialogue() {

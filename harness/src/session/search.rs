@@ -9,6 +9,7 @@ use serde::Serialize;
 use sim_core::Usage;
 
 use crate::chess::Move;
+use crate::report::grouped;
 
 /// When a search ends: at the first limit reached, or when stopped if there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -154,6 +155,17 @@ pub struct Iteration {
     pub usage: Option<Usage>,
 }
 
+impl Iteration {
+    /// Its depth, score and nodes, in a line.
+    pub fn summary(&self) -> String {
+        summary(self.depth, self.score, self.nodes)
+    }
+}
+
+fn summary(depth: u16, score: Score, nodes: u64) -> String {
+    format!("depth {depth}, {score}, {} nodes", grouped(nodes))
+}
+
 /// A report that has no score. The first comes before any move is searched.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Status {
@@ -192,6 +204,14 @@ pub struct SearchResult {
 }
 
 impl SearchResult {
+    /// Its depth, score and nodes in a line, or else that the move is from the book.
+    pub fn summary(&self) -> String {
+        match self.from_book {
+            true => "from the book".to_owned(),
+            false => summary(self.depth, self.score, self.nodes),
+        }
+    }
+
     /// The line expected after the last report that began with the move chosen.
     pub fn variation(&self) -> &[Move] {
         let lines = self.iterations.iter().map(|report| &report.variation[..]);

@@ -35,7 +35,7 @@ fn power_of_root(exponent: usize) -> u16 {
 
 /// The 81-bit key of one bit of the string.
 pub fn key(position_bit: Int) -> u128 {
-    let mut column = bitarr![u64, Lsb0; 0; ODD_POWERS * FIELD_BITS + 1];
+    let mut column = bitarr![u32, Lsb0; 0; ODD_POWERS * FIELD_BITS + 1];
     for (row, field) in column.chunks_mut(FIELD_BITS).take(ODD_POWERS).enumerate() {
         field.store_le(power_of_root(position_bit as usize * (2 * row + 1)));
     }

@@ -15,6 +15,11 @@ pub fn section(sheet: &mut impl Sheet, results: &Results, claim: &Claim, evidenc
     let verdict = words::verdict(evidence, words::question);
     sheet.heading(&format!("{id}: {program}, {year}: {verdict}"));
     sheet.paragraph(&statement::of_evidence(claim, evidence));
+    self::evidence(sheet, results, claim, evidence);
+}
+
+/// All of a section but its heading and its statement.
+pub fn evidence(sheet: &mut impl Sheet, results: &Results, claim: &Claim, evidence: &Evidence) {
     if let Some(comparison) = comparison(claim, evidence) {
         sheet.paragraph(&comparison);
     }

@@ -2,6 +2,7 @@
 
 mod charts;
 mod data;
+mod explorer;
 mod finding;
 mod lengths;
 mod method;
@@ -17,6 +18,7 @@ use crate::Report;
 use crate::report::{Page, PlainText, Sheet};
 pub use charts::rates as rates_chart;
 pub use data::{claim_rows, effect_rows, reading_rows, search_rows, speed_up_rows};
+pub use explorer::{OpenQuestion, evidence_page, overview_page, statement_given};
 pub use statement::statement;
 
 /// The findings, with these `rows` for the CSV. They pass if some claim has a verdict, and none

@@ -12,6 +12,11 @@ pub fn statements(sheet: &mut impl Sheet, results: &Results) {
     sheet.heading("Findings");
     let each = (results.findings.iter()).map(|it| (&it.claim.id[..], statement(it)));
     sheet.facts(&each.collect_vec());
+    caveats(sheet, results);
+}
+
+/// What a reader must know to cite a finding.
+pub fn caveats(sheet: &mut impl Sheet, results: &Results) {
     sheet.paragraph(
         "The engines are reconstructions from published descriptions, not the original programs, \
          and run on simulated machines. No timing, node count or delay was fitted to a claim. The \

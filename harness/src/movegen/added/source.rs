@@ -139,15 +139,9 @@ impl Source {
         InputError::new(&self.shown(root), line, cause).into()
     }
 
-    /// `file:line`, if this is one of its lines. A line table has only the end of each path, which
-    /// a library's file may share, so the text is compared too.
+    /// `file:line`, if this is one of its lines.
     pub(super) fn place_of(&self, line: &SourceLine) -> Option<String> {
-        let first_word = line.text.split_whitespace().next().unwrap_or_default();
-        let is_it = |(path, text): &(&String, &String)| {
-            let own = text.lines().nth(line.number.wrapping_sub(1));
-            self.shown(path).ends_with(&line.file)
-                && own.is_some_and(|own| own.contains(first_word))
-        };
+        let is_it = |(path, text): &(&String, &String)| line.is_in(&self.shown(path), text);
         let (path, _) = self.files.iter().find(is_it)?;
         Some(format!("{}:{}", self.shown(path), line.number))
     }

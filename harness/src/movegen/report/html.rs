@@ -27,13 +27,6 @@ const WHAT_THE_CAUSES_ARE: &str = "Each clock period goes to one cause: issuing 
     to be fetched.";
 
 impl Findings<'_> {
-    /// The findings as one self-contained page.
-    pub fn html(&self) -> Result<String, Error> {
-        let mut page = Page::new(TITLE);
-        self.write_to(&mut page)?;
-        Ok(page.finish())
-    }
-
     pub(super) fn write_to(&self, page: &mut Page) -> Result<(), Error> {
         page.paragraph(&format!("{}.", self.subject()));
         page.list(&self.verdicts());

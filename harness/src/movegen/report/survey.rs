@@ -101,10 +101,16 @@ impl<'e> Survey<'e> {
 
     /// The findings as one self-contained page.
     pub fn html(&self) -> Result<String, Error> {
-        if let [only] = &self.0[..] {
-            return only.html();
-        }
+        Ok(self.page()?.finish())
+    }
+
+    /// That page, before it is made a file.
+    pub fn page(&self) -> Result<Page, Error> {
         let mut page = Page::new(TITLE);
+        if let [only] = &self.0[..] {
+            only.write_to(&mut page)?;
+            return Ok(page);
+        }
         page.paragraph(&format!("{}.", self.subject()));
         page.list(&self.verdicts());
         page.paragraph(&self.notes().join(" "));
@@ -123,7 +129,7 @@ impl<'e> Survey<'e> {
             });
             written?;
         }
-        Ok(page.finish())
+        Ok(page)
     }
 
     fn subject(&self) -> String {
