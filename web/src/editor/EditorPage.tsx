@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Select, type Option } from "../parts/fields";
+import { DownloadButton, LinkButton, OpenButton, type OpenedFile } from "../parts/files";
+import { Heading } from "../parts/page";
+import { SavedWork } from "../parts/SavedWork";
+import { JobStatus, Problem } from "../parts/status";
+import { useWork } from "../storage/useWork";
+import type { Model } from "../wasm/laboratory";
+import { useLaboratory } from "../workers/useLaboratory";
+import { EXAMPLES, FIRST_EXAMPLE, programIn } from "./examples";
+import { ProgramSchema, fileNameOf, titleOf, type Language } from "./program";
+import { Workbench } from "./Workbench";
+
+export function EditorPage(): VNode {
+  const desk = useWork("program", ProgramSchema, FIRST_EXAMPLE);
+  const program = desk.work;
+  // The page's own jobs have a worker that no program can keep busy.
+  const [clerk, clerkState] = useLaboratory();
+  const [models, setModels] = useState<Model[]>([]);
+  const [problem, setProblem] = useState<string>();
+  useEffect(() => {
+    clerk.start("Listing the machines", async (remote) =>
+      setModels((await remote.catalogue()).models),
+    );
+  }, [clerk]);
+
+  const read = ({ name, bytes }: OpenedFile): void => {
+    setProblem(undefined);
+    clerk.start(`Reading ${name}`, async (remote) => {
+      const { extension, text } = await remote.readSource(name, bytes);
+      desk.open(programIn(extension as Language, text));
+    });
+  };
+  const examples = Object.keys(EXAMPLES).map((title): Option => [title, title]);
+
+  return (
+    <>
+      <Heading title="Editor">
+        Write for a Cray or a Nova, run it, and see where each clock period goes. Or race a move
+        generator of your own against ours.
+      </Heading>
+      <div class="row">
+        <Select
+          label="Start from an example"
+          value=""
+          options={[["", "Choose…"], ...examples]}
+          onChange={(title) => desk.open(EXAMPLES[title] ?? FIRST_EXAMPLE)}
+        />
+        <OpenButton label="Open a file…" onOpen={read} onProblem={setProblem} />
+        <DownloadButton label="Download" name={fileNameOf(program)} text={program.text} />
+        <LinkButton work={program} />
+      </div>
+      <Problem text={desk.problem ?? problem} />
+      <JobStatus state={clerkState} onStop={() => clerk.stop()} />
+      <Workbench key={desk.opened} program={program} models={models} onChange={desk.edit} />
+      <SavedWork label="Saved programs" shelf={desk.shelf} titleOf={titleOf} onOpen={desk.open} />
+    </>
+  );
+}

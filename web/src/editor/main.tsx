@@ -1,0 +1,4 @@
+import { showPage } from "../parts/page";
+import { EditorPage } from "./EditorPage";
+
+showPage("editor.html", <EditorPage />);

@@ -1,0 +1,4 @@
+import { showPage } from "../parts/page";
+import { LaboratoryPage } from "./LaboratoryPage";
+
+showPage("laboratory.html", <LaboratoryPage />);

@@ -1,0 +1,4 @@
+import { showPage } from "../parts/page";
+import { PlayPage } from "./PlayPage";
+
+showPage("index.html", <PlayPage />);

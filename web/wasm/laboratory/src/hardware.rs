@@ -1,0 +1,58 @@
+//! The machines, and the parameters that the page has switches for.
+
+use ironmate_harness::{Family, Machine, MachineError};
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+/// Changes to a Cray, each as `--set` takes it. One that is not given is the machine's own.
+#[derive(Deserialize, Tsify)]
+pub struct Switches {
+    #[tsify(optional)]
+    chaining: Option<String>,
+    #[tsify(optional)]
+    ports: Option<String>,
+    #[tsify(optional)]
+    banks: Option<String>,
+}
+
+impl Switches {
+    /// The machine of this name, changed if it is a Cray.
+    pub fn machine(&self, name: &str) -> Result<Machine, MachineError> {
+        let mut machine = Machine::named(name)?;
+        let family = machine.family().ok_or(MachineError::Native)?;
+        let switches = [
+            ("chaining", &self.chaining),
+            ("ports", &self.ports),
+            ("banks", &self.banks),
+        ];
+        for (name, value) in switches {
+            if let (Some(value), Family::Cray) = (value, family) {
+                machine.set(name, value)?;
+            }
+        }
+        Ok(machine)
+    }
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Model {
+    name: String,
+    description: String,
+    is_cray: bool,
+}
+
+/// Every simulated machine.
+#[wasm_bindgen]
+pub fn models() -> Result<Vec<Ts<Model>>, JsError> {
+    let model = |machine: Machine| {
+        Some(Model {
+            name: machine.name().to_owned(),
+            description: machine.description().to_owned(),
+            is_cray: machine.family()? == Family::Cray,
+        })
+    };
+    let models = Machine::all().into_iter().filter_map(model);
+    models.map(|it| Ok(it.into_ts()?)).collect()
+}
