@@ -3,6 +3,8 @@
 //! What is `#[inline(always)]` takes its caller's place in the source, so that a fault in it names
 //! the user's line. A complex result goes to the address that comes last.
 
+mod double;
+
 pub fn main() {}
 
 // The compiler gives these their bodies.
@@ -21,6 +23,8 @@ fn ask_front_end(request: i64) {}
 fn switch_task(order: i64) {}
 /// Calls the procedure of a task, with the arguments that lie at an address.
 fn call_task(procedure: i64, arguments: i64) {}
+/// The floating multiplier's exact product of two integers that lie in bits 24 to 47.
+fn piece_product(left: u64, right: u64) -> u64 { 0 }
 /// Five words for each task.
 fn own_words() -> i64 { 0 }
 /// Two words: the seed and the clock period.

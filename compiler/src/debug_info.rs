@@ -127,6 +127,8 @@ pub enum Form {
     Char,
     /// A number in the Cray's floating-point format.
     Float,
+    /// The same, and then a word with 48 more bits of its fraction.
+    Double,
     /// The address of a value of this type.
     Reference(usize),
     /// The address of elements of this type, and then their number.

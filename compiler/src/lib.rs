@@ -73,6 +73,8 @@ pub struct Options<'m> {
     pub optimise: bool,
     /// Whether the optimiser vectorises the loops of Fortran. It does unless turned off.
     pub vectorise: bool,
+    /// Whether Fortran's `DOUBLE PRECISION` may have two words. If this is turned off, it is `REAL`.
+    pub double_precision: bool,
     /// Whether to make a debug build, which is never optimised: named variables stay in memory, and
     /// [`debug_info`] says where. It is off unless turned on.
     pub debug: bool,
@@ -99,6 +101,7 @@ impl<'m> Options<'m> {
             cray: None,
             optimise: true,
             vectorise: true,
+            double_precision: true,
             debug: false,
             checks: None,
             check_overflow: None,

@@ -137,6 +137,7 @@ fn noun(item: Item) -> &'static str {
     match item {
         Item::Integer => "an INTEGER item",
         Item::Real => "a REAL item",
+        Item::Double => "a DOUBLE PRECISION item",
         Item::Complex => "a COMPLEX item",
         Item::Logical => "a LOGICAL item",
         Item::Character => "a CHARACTER item",

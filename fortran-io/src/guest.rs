@@ -4,6 +4,7 @@ use std::iter::repeat;
 
 use sim_cray::{Memory, WordAddress};
 
+use crate::binary::{Precision, Words};
 use crate::condition::{BadRequest, Result};
 use crate::request::Item;
 
@@ -101,6 +102,27 @@ impl Element {
         })
     }
 
+    pub fn precision(self) -> Precision {
+        match self.item {
+            Item::Double => Precision::Double,
+            _ => Precision::Single,
+        }
+    }
+
+    /// Its first word, and a double's second.
+    pub fn words(self, memory: &Memory) -> Words {
+        let second = (self.item == Item::Double).then(|| self.span.part(1, WORD).word(memory));
+        [self.span.word(memory), second.unwrap_or(0)]
+    }
+
+    /// Only a double takes the second word.
+    pub fn set_words(self, memory: &mut Memory, [first, second]: Words) {
+        self.span.set_word(memory, first);
+        if self.item == Item::Double {
+            self.span.part(1, WORD).set_word(memory, second);
+        }
+    }
+
     /// What it holds as text. A number holds a word of Hollerith.
     pub fn characters(self) -> Span {
         match self.item {
@@ -131,7 +153,9 @@ impl Array {
         let total = count.saturating_mul(size.max(0));
         let span = match (item, size) {
             (Item::Character, _) => Span::text(memory, address, total)?,
-            (Item::Complex, ..2) | (_, ..1) => return Err(BadRequest::ElementSize(size)),
+            (Item::Complex | Item::Double, ..2) | (_, ..1) => {
+                return Err(BadRequest::ElementSize(size));
+            }
             _ => Span::words(memory, address, total)?,
         };
         let count = usize::try_from(count).unwrap_or(usize::MAX);

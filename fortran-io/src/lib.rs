@@ -16,6 +16,7 @@
 //! ```
 
 // What a compiler needs.
+pub mod binary;
 pub mod format;
 pub mod real;
 pub mod request;

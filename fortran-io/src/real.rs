@@ -4,22 +4,39 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-const SIGN: u64 = 1 << 63;
-const FRACTION_BITS: i64 = 48;
-/// The exponent of a word whose fraction is to be read as an integer.
-const INTEGER_EXPONENT: i64 = 0o40000 + FRACTION_BITS;
-/// Below these a word is zero to the hardware, and above them it has overflowed.
-const EXPONENTS: Range<i64> = 0o20000..0o60000;
+use crate::binary::{Binary, Precision, Words};
+
 /// No word is as large as ten to this power, or as small as its reciprocal.
 const DECIMAL_RANGE: i64 = 2467;
-/// More than it takes to write any number that is halfway between two words.
+/// More than it takes to write any number that is halfway between two doubles.
 const DECISIVE_DIGITS: usize = 6000;
 
-/// The nearest normalised word to an unsigned constant, such as `1.5E-3`, `2.D0` or `.5`. It is
-/// zero if the constant is too small, and None if it is too large or is no constant.
-pub fn parse(text: &str) -> Option<u64> {
+/// The nearest number to an unsigned constant, such as `1.5E-3`, `2.D0` or `.5`. It is zero if the
+/// constant is too small, and None if it is too large or is no constant.
+pub fn parse(text: &str, precision: Precision) -> Option<Words> {
     let numeral = Numeral::scan(text.as_bytes()).filter(Numeral::has_digits)?;
-    numeral.value(0, 0).to_word()
+    numeral.value(0, 0).to_words(precision)
+}
+
+/// A number to the digits that its precision is good for, in the style of Rust's `{:?}`. None if it
+/// has overflowed.
+pub fn show(words: Words, precision: Precision) -> Option<String> {
+    let value = Decimal::from_words(words)?.rounded(precision.digits() as i64);
+    let text = |places| String::from_iter(value.characters(places).map(char::from));
+    let (sign, length) = (
+        if value.is_negative { "-" } else { "" },
+        value.digits.len() as i64,
+    );
+    Some(match value.point {
+        point @ -3..=0 => format!("{sign}0.{}", text(point..length.max(1))),
+        point @ 1..=16 => format!(
+            "{sign}{}.{}",
+            text(0..point),
+            text(point..length.max(point + 1))
+        ),
+        point if length == 1 => format!("{sign}{}e{}", text(0..1), point - 1),
+        point => format!("{sign}{}.{}e{}", text(0..1), text(1..length), point - 1),
+    })
 }
 
 /// An unsigned number as it is written (13.5.9.2.1).
@@ -112,27 +129,24 @@ impl Decimal {
         }
     }
 
-    /// Every digit of a word's value, unless it has overflowed.
-    pub fn from_word(word: u64) -> Option<Self> {
-        let exponent = ((word & !SIGN) >> FRACTION_BITS) as i64;
-        if !EXPONENTS.contains(&exponent) {
-            return (exponent < EXPONENTS.start).then(Self::default);
-        }
-        let fraction = BigUint::from(word & ((1 << FRACTION_BITS) - 1));
+    /// Every digit of a number's value, unless it has overflowed.
+    pub fn from_words(words: Words) -> Option<Self> {
+        let value = Binary::from_words(words)?;
+        let fraction = BigUint::from(value.integer);
         // To halve is to multiply by five and move the point.
-        let (integer, places) = match exponent - INTEGER_EXPONENT {
+        let (integer, places) = match value.doublings {
             doublings @ 0.. => (fraction << doublings, 0),
             halvings => (fraction * power(5, -halvings), -halvings),
         };
         let digits = integer.to_radix_be(10);
         let point = digits.len() as i64 - places;
-        Some(Self::new(digits, point).with_sign(word & SIGN != 0))
+        Some(Self::new(digits, point).with_sign(value.is_negative))
     }
 
-    /// The nearest word, or the even one of two. None if that is too large.
-    pub fn to_word(&self) -> Option<u64> {
+    /// The nearest number, or the even one of two. None if that is too large.
+    pub fn to_words(&self, precision: Precision) -> Option<Words> {
         if self.is_zero() || self.point.abs() > DECIMAL_RANGE {
-            return (self.point <= 0).then_some(0);
+            return (self.point <= 0).then_some([0; 2]);
         }
         let digits = &self.digits[..self.digits.len().min(DECISIVE_DIGITS)];
         let tens = self.point - digits.len() as i64;
@@ -140,22 +154,17 @@ impl Decimal {
         let divisor = power(10, (-tens).max(0));
 
         // The quotient is to have two or three bits more than a fraction.
-        let shift = FRACTION_BITS + 2 + divisor.bits() as i64 - dividend.bits() as i64;
+        let shift =
+            i64::from(precision.bits()) + 2 + divisor.bits() as i64 - dividend.bits() as i64;
         let (dividend, divisor) = (dividend << shift.max(0), divisor << (-shift).max(0));
-        let quotient = u64::try_from(&dividend / &divisor).ok()?;
+        let quotient = u128::try_from(&dividend / &divisor).ok()?;
         let is_inexact = digits.len() < self.digits.len() || divisor * quotient != dividend;
-
-        let spare = i64::from(quotient.ilog2()) + 1 - FRACTION_BITS;
-        let just_under_half = (1 << (spare - 1)) - 1;
-        let is_odd = quotient >> spare & 1;
-        let fraction = ((quotient | u64::from(is_inexact)) + just_under_half + is_odd) >> spare;
-        let carry = fraction >> FRACTION_BITS;
-        let exponent = INTEGER_EXPONENT + spare - shift + carry as i64;
-        if !EXPONENTS.contains(&exponent) {
-            return (exponent < EXPONENTS.start).then_some(0);
-        }
-        let sign = if self.is_negative { SIGN } else { 0 };
-        Some(sign | (exponent as u64) << FRACTION_BITS | fraction >> carry)
+        let value = Binary {
+            is_negative: self.is_negative,
+            integer: quotient | u128::from(is_inexact),
+            doublings: -shift,
+        };
+        value.to_words(precision)
     }
 
     pub fn with_sign(mut self, is_negative: bool) -> Self {

@@ -128,7 +128,7 @@ pub enum Keyword {
 pub enum Item {
     /// A word.
     Integer,
-    /// A word. `DOUBLE PRECISION` is the same, but may leave a second word unused.
+    /// A word.
     Real,
     /// Two words.
     Complex,
@@ -138,4 +138,6 @@ pub enum Item {
     Character,
     /// A word with no type, which suits any edit descriptor.
     Boolean,
+    /// The two [words](crate::binary::Words) of `DOUBLE PRECISION`.
+    Double,
 }

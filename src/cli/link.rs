@@ -17,6 +17,9 @@ pub struct LinkArgs {
     /// Keep Fortran's loops scalar
     #[arg(long, help_heading = HEADING)]
     no_vectorise: bool,
+    /// Make DOUBLE PRECISION one word, as REAL is, so that it is quick and its loops vectorise
+    #[arg(long, help_heading = HEADING)]
+    no_double: bool,
     /// Let Fortran read and write the files of this folder [default: files last only for the run]
     #[arg(long, help_heading = HEADING, value_name = "FOLDER")]
     pub files: Option<PathBuf>,
@@ -37,6 +40,7 @@ pub struct LinkArgs {
 impl LinkArgs {
     pub fn configure(&self, loader: &mut Loader) {
         loader.vectorise = !self.no_vectorise;
+        loader.double_precision = !self.no_double;
         loader.linking.main.clone_from(&self.main);
         loader.linking.presets.clone_from(&self.preset);
         loader.linking.reserved = self.reserve.iter().flat_map(|it| it.0.clone()).collect();

@@ -8,11 +8,11 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-/// What a program prints when gfortran compiles it, with words as wide as a Cray's.
+/// What a program prints when gfortran compiles it, with words as wide as a Cray's and doubles of two.
 fn theirs(source: &str) -> String {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("a.f"), source).unwrap();
-    let flags = "-w -std=legacy -fdefault-integer-8 -fdefault-real-8 -fdefault-double-8 a.f -o a";
+    let flags = "-w -std=legacy -fdefault-integer-8 -fdefault-real-8 a.f -o a";
     let mut compiler = Command::new("gfortran");
     let status = compiler
         .args(flags.split(' '))
@@ -45,7 +45,7 @@ fn output_of(command: &mut Command) -> String {
 
 #[test]
 fn the_outputs_that_the_other_tests_expect_are_gfortran_s() {
-    for name in ["control", "numbers", "text"] {
+    for name in ["control", "double", "numbers", "text"] {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/fortran");
         let [source, expected] =
             ["f", "out"].map(|it| fs::read_to_string(format!("{folder}/{name}.{it}")).unwrap());

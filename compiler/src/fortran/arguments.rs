@@ -45,23 +45,24 @@ pub fn check(
                 .filter(|&it| result.is_none_or(|ty| differ(ty, it)))
             {
                 let is = result.map_or("a subroutine", Type::name);
-                refuse(format!(
+                let message = format!(
                     "`{name}` is taken to be {} here, but it is {is}",
                     expected.name()
-                ));
+                );
+                // A `REAL` is the first word of a double.
+                match expected.is_float() && result.is_some_and(Type::is_float) {
+                    true => warnings.push(Diagnostic::new(call.span, message)),
+                    false => refuse(message),
+                }
             }
             warnings.extend(mismatch(call, arguments, unit, entry));
         }
         Body::Assembly(_) if is_task => refuse("a task must begin in Fortran".into()),
-        Body::Assembly(_)
-            if call
-                .gives
-                .is_some_and(|ty| matches!(ty, Type::Complex | Type::Character)) =>
-        {
+        Body::Assembly(_) if call.gives.is_some_and(|ty| !ty.is_one_word()) => {
             refuse("a function in assembly can give only one word".into());
         }
         Body::Assembly(label) if label.ends_with('%') && 2 * arguments.len() > MOST_BY_VALUE => {
-            let is_pair = |it: &&Argument| matches!(it, Argument::Reference(value) if matches!(value.ty, Type::Complex | Type::Character));
+            let is_pair = |it: &&Argument| matches!(it, Argument::Reference(value) if !value.ty.is_one_word());
             if arguments.len() + arguments.iter().filter(is_pair).count() > MOST_BY_VALUE {
                 refuse(format!(
                     "`{label}` has only S1 to S{MOST_BY_VALUE} for its arguments"
@@ -73,10 +74,7 @@ pub fn check(
 }
 
 fn differ(one: Type, other: Type) -> bool {
-    one != other
-        && !(one.is_float() && other.is_float())
-        && one != Type::Boolean
-        && other != Type::Boolean
+    one != other && one != Type::Boolean && other != Type::Boolean
 }
 
 /// Arrays are left alone, since work space is often of another type.

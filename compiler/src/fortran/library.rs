@@ -1,7 +1,8 @@
 //! The run-time library, which is guest Rust in `library/fortran.rs`, and the names by which a
 //! program calls those of its routines that have effects.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use ironmate_fortran_io::request;
 use sim_cray::Feature;
@@ -10,8 +11,8 @@ use super::tree::Type;
 use crate::checks::Checks;
 use crate::diagnostic::Diagnostics;
 use crate::ir::{
-    Address, Base, Builder, Function, FunctionId, Global, Inlining, Intrinsic, Op, Operand,
-    Program, Region, Storage, Terminator, Ty,
+    Address, Base, BinaryOp, Builder, Cause, Check, FloatOp, Function, FunctionId, Global,
+    Inlining, Intrinsic, Op, Operand, Program, Region, Storage, Terminator, Ty,
 };
 use crate::source::SourceMap;
 use crate::{Options, Package, front};
@@ -24,6 +25,20 @@ pub const TASK_ARGUMENT_WORDS: usize = 124;
 
 /// Period assembly takes its semaphores from the middle.
 const SEMAPHORE: u8 = 0;
+
+/// The files of the module `double`.
+const DOUBLE: [(&str, &str); 4] = [
+    ("mod.rs", include_str!("../../library/double/mod.rs")),
+    (
+        "elementary.rs",
+        include_str!("../../library/double/elementary.rs"),
+    ),
+    (
+        "fraction.rs",
+        include_str!("../../library/double/fraction.rs"),
+    ),
+    ("long.rs", include_str!("../../library/double/long.rs")),
+];
 
 pub struct Service {
     pub routine: &'static str,
@@ -90,6 +105,8 @@ pub fn load(
         "library/fortran.rs",
         include_str!("../../library/fortran.rs"),
     );
+    let modules = DOUBLE.map(|(path, text)| (format!("double/{path}"), text.as_bytes().to_vec()));
+    let package = package.with_folder(Arc::new(BTreeMap::from(modules)));
     let options = Options {
         debug: false,
         ..options
@@ -98,6 +115,7 @@ pub fn load(
     let mut routines = HashMap::new();
     for id in program.functions.ids() {
         let function = &mut program.functions[id];
+        reword_faults(function);
         if let Some(name) = function.name.strip_prefix("program::").map(str::to_owned) {
             function.name = format!("runtime::{name}");
             if function.inlining == Inlining::Always {
@@ -110,6 +128,18 @@ pub fn load(
         }
     }
     Ok((program, routines))
+}
+
+/// To a Fortran program a failed assertion is just a fault, so only its message is shown.
+fn reword_faults(function: &mut Function) {
+    let blocks = function.blocks.values_mut();
+    for inst in blocks.flat_map(|block| &mut block.instructions) {
+        if let Op::Check(Check { trap, .. }) = &mut inst.op
+            && let Cause::Assertion(message) | Cause::Panic(Some(message)) = trap.cause
+        {
+            trap.cause = Cause::Quoted(message);
+        }
+    }
 }
 
 /// The body of a routine that guest Rust cannot write.
@@ -160,6 +190,10 @@ fn primitive(name: &str, id: FunctionId, program: &mut Program) -> Option<Functi
                 region,
             });
             None
+        }
+        "piece_product" => {
+            let multiply = BinaryOp::Float(FloatOp::Multiply);
+            Some(ir.binary(multiply, Ty::I64, parameters[0], parameters[1]))
         }
         // A machine with no semaphores has one CPU, whose tasks are never interrupted.
         "lock" | "unlock" if !target.has(Feature::SharedRegisters) => None,

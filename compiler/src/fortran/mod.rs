@@ -1,7 +1,8 @@
 //! The second front end: Fortran 77 to IR, for the Crays.
 //!
 //! 1. `cards`, `parse` and `files` read each file into units of `syntax`.
-//! 2. `check` turns a unit into the typed `tree`, finding its calls among the `procedures`.
+//! 2. `check` turns a unit into the typed `tree`, finding its calls among the `procedures`, with
+//!    the `precision` that the whole program calls for.
 //! 3. With the whole program known, `storage` lays it out, and `aliasing` says what each dummy may be.
 //! 4. `lower` writes the IR, and asks `loops` how to make each inner loop fast.
 //!
@@ -17,6 +18,7 @@ mod library;
 mod loops;
 mod lower;
 mod parse;
+mod precision;
 mod procedures;
 mod storage;
 mod syntax;
@@ -33,7 +35,7 @@ use self::files::{Reader, UnitText};
 use self::procedures::{Body, Directory};
 use self::storage::Storage;
 use self::syntax::Kind;
-use self::tree::{Callee, Role, Unit, UnitId};
+use self::tree::{Callee, Role, Type, Unit, UnitId};
 use crate::checks::Checks;
 use crate::debug_info::DebugInfo;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -84,7 +86,11 @@ pub fn translate(
         notes: Vec::new(),
     };
     let (texts, main) = translation.read(start, &exports)?;
-    let (mut units, directory, claimed) = translation.check(&texts, &exports)?;
+    let double = match options.double_precision {
+        true => precision::double_type(texts.values(), translation.sources, &mut translation.notes),
+        false => Type::Real,
+    };
+    let (mut units, directory, claimed) = translation.check(&texts, double, &exports)?;
     assembly.unclaimed = package
         .definitions
         .iter()
@@ -122,7 +128,6 @@ pub fn translate(
     }
     let storage = Storage::new(
         &units,
-        &directory,
         has_tasks,
         program.target.memory_words(),
         &mut errors,
@@ -265,6 +270,7 @@ impl<'a> Translation<'a> {
     fn check(
         &mut self,
         texts: &IdVec<UnitId, UnitText>,
+        double: Type,
         exports: &Exports,
     ) -> Result<(Units, Directory, BTreeSet<String>), Diagnostics> {
         let mut directory = Directory::default();
@@ -281,6 +287,7 @@ impl<'a> Translation<'a> {
         let mut context = Context {
             directory: &mut directory,
             errors: &mut self.errors,
+            double,
             operands_left: MOST_OPERANDS,
             definitions: &self.package.definitions,
             claimed: BTreeSet::new(),

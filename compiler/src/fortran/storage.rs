@@ -1,17 +1,10 @@
 //! Where each variable lives: `COMMON`, `EQUIVALENCE` and `DATA`.
-//!
-//! A `DOUBLE PRECISION` value has one word, as under the `-dp` with which Crays ran other machines'
-//! programs. But a program that lays such values over other types relies on the standard's two, and
-//! is given them, unless it also says `REAL*8`, which is one word and may be meant as the same type.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::procedures::{Body, Directory};
 use super::syntax::Name;
-use super::tree::{
-    Argument, Callee, Element, Role, Type, Unit, UnitId, UnitKind, Variable, VariableId,
-};
+use super::tree::{Element, Role, Type, Unit, UnitId, UnitKind, Variable, VariableId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{IdVec, define_ids};
 
@@ -40,7 +33,6 @@ pub struct Storage {
     pub areas: IdVec<AreaId, Area>,
     /// A dummy has no home, nor has a variable for which registers will do.
     pub homes: IdVec<UnitId, IdVec<VariableId, Option<Home>>>,
-    double_words: i64,
     most_bytes: i64,
     commons: BTreeMap<Rc<str>, AreaId>,
 }
@@ -49,29 +41,20 @@ impl Storage {
     /// With `has_tasks`, what is neither saved nor the main program's is private to each task.
     pub fn new(
         units: &IdVec<UnitId, Unit>,
-        directory: &Directory,
         has_tasks: bool,
         memory_words: u32,
         errors: &mut Diagnostics,
     ) -> Self {
-        let lay_out = |double_words, errors: &mut Diagnostics| {
-            let mut storage = Self {
-                areas: IdVec::default(),
-                homes: IdVec::default(),
-                double_words,
-                most_bytes: i64::from(memory_words) * WORD_BYTES,
-                commons: BTreeMap::new(),
-            };
-            for (id, unit) in units.iter() {
-                storage.homes.push(unit.variables.map(|_| None));
-                errors.recover(storage.add_unit(id, unit, has_tasks));
-            }
-            storage
+        let mut storage = Self {
+            areas: IdVec::default(),
+            homes: IdVec::default(),
+            most_bytes: i64::from(memory_words) * WORD_BYTES,
+            commons: BTreeMap::new(),
         };
-        let wide = lay_out(2, &mut Diagnostics::default());
-        let is_wide = !units.values().any(|unit| unit.has_real_8)
-            && (wide.mixes_doubles(units) || passes_doubles_as_singles(units, directory));
-        let mut storage = lay_out(if is_wide { 2 } else { 1 }, errors);
+        for (id, unit) in units.iter() {
+            storage.homes.push(unit.variables.map(|_| None));
+            errors.recover(storage.add_unit(id, unit, has_tasks));
+        }
         if errors.len() == 0 {
             for (id, unit) in units.iter() {
                 errors.recover(storage.initialise(id, unit));
@@ -80,25 +63,9 @@ impl Storage {
         storage
     }
 
-    /// The bytes from one element to the next, unless the caller supplies the length.
-    pub fn element_bytes(&self, variable: &Variable) -> Option<i64> {
-        match variable.ty {
-            Type::Character => variable.length.map(i64::from),
-            ty => Some(self.words_of(ty) * WORD_BYTES),
-        }
-    }
-
-    pub fn words_of(&self, ty: Type) -> i64 {
-        match ty {
-            Type::Complex => 2,
-            Type::Double => self.double_words,
-            _ => 1,
-        }
-    }
-
     /// The size of a variable that is not a dummy.
     pub fn bytes(&self, variable: &Variable) -> Result<i64> {
-        let parts = variable.elements().zip(self.element_bytes(variable));
+        let parts = variable.elements().zip(variable.element_bytes());
         let bytes = parts.and_then(|(elements, size)| elements.checked_mul(size));
         bytes
             .filter(|&bytes| bytes <= self.most_bytes)
@@ -114,7 +81,7 @@ impl Storage {
     fn offset(&self, unit: &Unit, element: &Element) -> Result<i64> {
         let variable = &unit.variables[element.variable];
         self.bytes(variable)?;
-        let size = self.element_bytes(variable).unwrap_or_default();
+        let size = variable.element_bytes().unwrap_or_default();
         Ok(element.index * size + i64::from(element.characters.start))
     }
 
@@ -215,33 +182,13 @@ impl Storage {
         Ok(())
     }
 
-    fn mixes_doubles(&self, units: &IdVec<UnitId, Unit>) -> bool {
-        let mut extents = Vec::new();
-        for (id, unit) in units.iter() {
-            for (variable, home) in unit.variables.values().zip(self.homes[id].values()) {
-                if let (Some((area, start)), Ok(bytes)) = (*home, self.bytes(variable)) {
-                    extents.push((area, start, start + bytes, variable.ty == Type::Double));
-                }
-            }
-        }
-        extents.sort_unstable();
-        extents.chunk_by(|one, other| one.0 == other.0).any(|area| {
-            let mut ends = [0; 2];
-            area.iter().any(|&(_, start, end, is_double)| {
-                let own = usize::from(is_double);
-                ends[own] = ends[own].max(end);
-                start < ends[1 - own]
-            })
-        })
-    }
-
     fn initialise(&mut self, id: UnitId, unit: &Unit) -> Result<()> {
         for datum in &unit.data {
             let (element, variable) = (&datum.first, &unit.variables[datum.first.variable]);
             let (area, start) = self.homes[id][element.variable].expect("what has data is saved");
             let (start, size) = (
                 start + self.offset(unit, element)?,
-                self.element_bytes(variable).unwrap_or(0),
+                variable.element_bytes().unwrap_or(0),
             );
             let area = &mut self.areas[area];
             if area.is_private {
@@ -267,6 +214,16 @@ impl Storage {
             }
         }
         Ok(())
+    }
+}
+
+impl Variable {
+    /// The bytes from one element to the next, unless the caller supplies the length.
+    pub fn element_bytes(&self) -> Option<i64> {
+        match self.ty {
+            Type::Character => self.length.map(i64::from),
+            ty => Some(ty.words() * WORD_BYTES),
+        }
     }
 }
 
@@ -312,26 +269,4 @@ fn spread(
         }
     }
     Ok(members)
-}
-
-/// Whether some array of `DOUBLE PRECISION` serves a callee as work space of another type.
-fn passes_doubles_as_singles(units: &IdVec<UnitId, Unit>, directory: &Directory) -> bool {
-    let mut calls = units.values().flat_map(|unit| &unit.calls);
-    calls.any(|call| {
-        let Callee::Procedure(id) = call.callee else {
-            return false;
-        };
-        let Body::Fortran(callee, entry) = directory.procedures[id].body else {
-            return false;
-        };
-        let dummies = units[callee].entries[entry]
-            .dummies
-            .iter()
-            .map(|&it| &units[callee].variables[it]);
-        call.arguments.iter().zip(dummies).any(|(argument, dummy)| {
-            matches!(argument, Argument::Reference(value) if value.ty == Type::Double)
-                && dummy.ty != Type::Double
-                && !dummy.bounds.is_empty()
-        })
-    })
 }

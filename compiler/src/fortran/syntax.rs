@@ -30,6 +30,11 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum Form {
     Word(Type, i64),
+    /// A constant with a `D` exponent, whose precision is not yet known. With a `Q` it is `REAL*16`.
+    Double {
+        numeral: Rc<str>,
+        is_quadruple: bool,
+    },
     /// A string, or a Hollerith constant.
     Text(Rc<[u8]>),
     Designator(Designator),

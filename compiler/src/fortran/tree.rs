@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use ironmate_fortran_io::binary::Words;
 use ironmate_fortran_io::request::Operation;
 
 use super::syntax::Name;
@@ -26,7 +27,7 @@ pub enum Type {
     Boolean,
     Integer,
     Real,
-    /// As precise as `Real`. It may take [two words](super::storage).
+    /// Two words, with 96 bits of fraction. In [some programs](super::precision) only `REAL*16` is this.
     Double,
     Complex,
     Logical,
@@ -36,6 +37,18 @@ pub enum Type {
 impl Type {
     pub fn is_float(self) -> bool {
         matches!(self, Self::Real | Self::Double)
+    }
+
+    /// The size of a value that is not text.
+    pub fn words(self) -> i64 {
+        match self {
+            Self::Double | Self::Complex => 2,
+            _ => 1,
+        }
+    }
+
+    pub fn is_one_word(self) -> bool {
+        self != Self::Character && self.words() == 1
     }
 
     pub fn is_numeric(self) -> bool {
@@ -86,7 +99,8 @@ pub enum Operator {
     Select,
     /// To the type of the result, by value.
     Convert,
-    /// The same bits, with the type of the result. It also keeps `(X)` from being a variable.
+    /// The same bits, with the type of the result. It also keeps `(X)` from being a variable. A
+    /// double gains a second word of zero, or loses its second word.
     Retype,
     Complex,
     Imaginary,
@@ -112,6 +126,7 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Word(i64),
+    Double(Words),
     Text(Rc<[u8]>),
     Load(Reference),
     Apply(Operator, Vec<Expr>),
@@ -296,13 +311,15 @@ pub struct Unit {
     pub calls: Vec<Rc<Call>>,
     /// How many statements go to each label.
     pub jumps: BTreeMap<Label, usize>,
-    /// Whether it declares anything `REAL*8`.
-    pub has_real_8: bool,
 }
 
 impl Expr {
+    /// A constant. If it is a double, its second word is zero.
     pub fn word(ty: Type, word: i64, span: Span) -> Self {
-        let kind = Kind::Word(word);
+        let kind = match ty {
+            Type::Double => Kind::Double([word.cast_unsigned(), 0]),
+            _ => Kind::Word(word),
+        };
         Self { kind, ty, span }
     }
 
@@ -342,6 +359,7 @@ impl Expr {
     pub fn is_same(&self, other: &Self) -> bool {
         let are_alike = match (&self.kind, &other.kind) {
             (Kind::Word(one), Kind::Word(another)) => one == another,
+            (Kind::Double(one), Kind::Double(another)) => one == another,
             (Kind::Apply(one, _), Kind::Apply(another, _)) => one == another,
             (Kind::Load(one), Kind::Load(another)) => {
                 one.variable == another.variable && self.ty != Type::Character

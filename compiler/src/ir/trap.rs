@@ -35,6 +35,8 @@ pub enum Cause {
     Subscript(Span),
     /// The whole message.
     Stated(&'static str),
+    /// With the source of the whole message.
+    Quoted(Span),
     Overflow(Ty, BinaryOp),
     /// A `usize`, an `isize` or a `char` does not fit the one register that holds it.
     Narrow {
@@ -89,6 +91,7 @@ impl Cause {
                 quote(sources.snippet(reference))
             ),
             Self::Stated(message) => message.into(),
+            Self::Quoted(message) => quote(sources.snippet(message)),
             Self::SliceIndex => "index out of bounds of a slice".into(),
             Self::Narrow { name, highest } => {
                 format!("overflow of a {name}, which here goes only to {highest}; use u32 or i64")

@@ -3,6 +3,7 @@
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use super::Modes;
+use crate::binary::{Precision, Words};
 use crate::condition::{Condition, Result, excerpt};
 use crate::format::Radix;
 use crate::guest;
@@ -25,16 +26,21 @@ pub(crate) fn integer(field: &[u8], radix: Radix, blanks: Blanks) -> Result<u64>
 }
 
 /// `F`, `E`, `D` and `G`, which are alike on input. A field with no digits is zero.
-pub(crate) fn real(field: &[u8], places: usize, modes: Modes) -> Result<u64> {
+pub(crate) fn real(
+    field: &[u8],
+    places: usize,
+    modes: Modes,
+    precision: Precision,
+) -> Result<Words> {
     let text = without_blanks(field, modes.blanks, b"+-EeDd");
-    real_from(field, &text, |numeral| {
+    real_from(field, &text, precision, |numeral| {
         Some(numeral.value(places, modes.scale))
     })
 }
 
 /// A real in list-directed input, where it needs a digit and can hold no blank.
-pub(crate) fn real_constant(text: &[u8]) -> Result<u64> {
-    real_from(text, text, |numeral| {
+pub(crate) fn real_constant(text: &[u8], precision: Precision) -> Result<Words> {
+    real_from(text, text, precision, |numeral| {
         numeral.has_digits().then(|| numeral.value(0, 0))
     })
 }
@@ -42,12 +48,14 @@ pub(crate) fn real_constant(text: &[u8]) -> Result<u64> {
 fn real_from(
     field: &[u8],
     text: &[u8],
+    precision: Precision,
     value: impl FnOnce(Numeral) -> Option<Decimal>,
-) -> Result<u64> {
+) -> Result<Words> {
     let (is_negative, unsigned) = split_sign(text);
     let magnitude = Numeral::scan(unsigned).and_then(value);
     let magnitude = magnitude.ok_or_else(|| bad(field, "a real number"))?;
-    (magnitude.with_sign(is_negative).to_word()).ok_or_else(|| Condition::TooLarge(excerpt(field)))
+    (magnitude.with_sign(is_negative).to_words(precision))
+        .ok_or_else(|| Condition::TooLarge(excerpt(field)))
 }
 
 /// `L`.

@@ -3,6 +3,7 @@
 use std::iter::repeat_n;
 
 use super::Modes;
+use crate::binary::Words;
 use crate::condition::{Condition, Result};
 use crate::format::{Notation, Radix, RealField};
 use crate::real::Decimal;
@@ -44,8 +45,8 @@ pub(crate) fn logical(word: u64) -> Vec<u8> {
 }
 
 /// `F`, `E`, `D` and `G`.
-pub(crate) fn real(word: u64, field: RealField, modes: Modes) -> Result<Shown> {
-    let Some(value) = Decimal::from_word(word) else {
+pub(crate) fn real(words: Words, field: RealField, modes: Modes) -> Result<Shown> {
+    let Some(value) = Decimal::from_words(words) else {
         return Ok(None);
     };
     match field.notation {

@@ -103,7 +103,10 @@ impl Formatted {
                 input::integer(record.take_to_comma(width), radix, modes.blanks)?
             }
             Descriptor::Real(field) => {
-                input::real(record.take_to_comma(width), field.places, modes)?
+                let text = record.take_to_comma(width);
+                let words = input::real(text, field.places, modes, element.precision())?;
+                element.set_words(host.memory, words);
+                return Ok(());
             }
             Descriptor::Logical(_) => input::logical(record.take_to_comma(width))?,
             Descriptor::RightText(_) => {
@@ -115,10 +118,13 @@ impl Formatted {
             Descriptor::Text(_) => {
                 record.skip(width.saturating_sub(variable.length));
                 variable.assign(host.memory, record.take(width.min(variable.length)));
-                return Ok(());
+                if element.item == Item::Character {
+                    return Ok(());
+                }
+                variable.word(host.memory)
             }
         };
-        variable.set_word(host.memory, word);
+        element.set_words(host.memory, [word, 0]);
         Ok(())
     }
 
@@ -136,7 +142,7 @@ impl Formatted {
             Descriptor::Integer { radix, digits, .. } => {
                 Some(output::integer(word(), radix, digits, modes))
             }
-            Descriptor::Real(field) => output::real(word(), field, modes)?,
+            Descriptor::Real(field) => output::real(element.words(host.memory), field, modes)?,
             Descriptor::Logical(_) => Some(output::logical(word())),
             Descriptor::RightText(width) => {
                 Some(word().to_be_bytes()[WORD.saturating_sub(width)..].to_vec())
@@ -167,14 +173,14 @@ fn suited(descriptor: Descriptor, item: Item) -> Result<Descriptor> {
                 },
                 Item::Logical => Logical(field.width),
                 Item::Character => Text(Some(field.width)),
-                Item::Real | Item::Complex | Item::Boolean => descriptor,
+                Item::Real | Item::Double | Item::Complex | Item::Boolean => descriptor,
             });
         }
         (Text(_), _) | (_, Item::Boolean) => true,
         (_, Item::Character) => false,
         (RightText(_), _) => true,
         (Integer { radix, .. }, _) => radix != Radix::Decimal || item == Item::Integer,
-        (Real(_), _) => item == Item::Real,
+        (Real(_), _) => matches!(item, Item::Real | Item::Double),
         (Logical(_), _) => item == Item::Logical,
     };
     match suits {

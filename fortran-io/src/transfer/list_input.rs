@@ -142,12 +142,17 @@ impl ListInput {
             (_, Item::Integer | Item::Boolean) => {
                 span.set_word(memory, input::integer(text, Radix::Decimal, Blanks::Null)?);
             }
-            (_, Item::Real) => span.set_word(memory, input::real_constant(text)?),
+            (_, Item::Real | Item::Double) => {
+                element.set_words(memory, input::real_constant(text, element.precision())?);
+            }
             (_, Item::Logical) => span.set_word(memory, input::logical(text)?),
             (_, Item::Complex) => {
                 let texts = split_complex(text).ok_or_else(|| bad(text, "a complex number"))?;
                 for (part, text) in element.parts().into_iter().zip(texts) {
-                    (part.span).set_word(memory, input::real_constant(text.trim_ascii())?);
+                    part.set_words(
+                        memory,
+                        input::real_constant(text.trim_ascii(), part.precision())?,
+                    );
                 }
             }
         }

@@ -2,8 +2,11 @@
 
 use std::iter::{once, repeat_n};
 
+use sim_cray::Memory;
+
 use super::Host;
 use super::record::Record;
+use crate::binary::Precision;
 use crate::condition::Result;
 use crate::edit::{Modes, output};
 use crate::format::{Notation, Radix, RealField};
@@ -11,13 +14,13 @@ use crate::guest::Element;
 use crate::real::Decimal;
 use crate::request::Item;
 
-/// Any decimal of so many digits survives in 48 bits, so a constant is shown as it was written.
-const DIGITS: usize = 14;
 /// The characters of `E+000`, which are blanks after a number that needs no exponent.
 const EXPONENT_WIDTH: usize = 5;
 const INTEGER_WIDTH: usize = 20;
-const REAL_WIDTH: usize = DIGITS + EXPONENT_WIDTH + 3;
-const COMPLEX_WIDTH: usize = 2 * REAL_WIDTH + 3;
+
+fn real_width(precision: Precision) -> usize {
+    precision.digits() + EXPONENT_WIDTH + 3
+}
 
 #[derive(Default)]
 pub(super) struct ListOutput {
@@ -39,38 +42,47 @@ impl ListOutput {
                 (Some(digits), INTEGER_WIDTH)
             }
             Item::Logical => (Some(output::logical(word(element))), 1),
-            Item::Real => (real(word(element))?, REAL_WIDTH),
+            Item::Real | Item::Double => {
+                (real(element, host.memory)?, real_width(element.precision()))
+            }
             Item::Complex => {
-                let [left, right] = element.parts().map(word);
-                let pair = real(left)?.zip(real(right)?).map(|(left, right)| {
+                let [left, right] = element.parts().map(|part| real(part, host.memory));
+                let pair = left?.zip(right?).map(|(left, right)| {
                     [b"(", left.trim_ascii(), b",", right.trim_ascii(), b")"].concat()
                 });
-                (pair, COMPLEX_WIDTH)
+                (pair, 2 * real_width(Precision::Single) + 3)
             }
         };
         record.put(output::justified(shown, width).into_iter())
     }
 }
 
-fn real(word: u64) -> Result<output::Shown> {
-    let Some(value) = Decimal::from_word(word) else {
+/// With the digits that its precision always holds, so a constant is shown as it was written.
+fn real(element: Element, memory: &Memory) -> Result<output::Shown> {
+    let (digits, width) = (
+        element.precision().digits(),
+        real_width(element.precision()),
+    );
+    let Some(value) = Decimal::from_words(element.words(memory)) else {
         return Ok(None);
     };
-    let value = value.rounded(DIGITS as i64);
+    let value = value.rounded(digits as i64);
     let modes = Modes {
         scale: 1,
         ..Modes::default()
     };
     let point = if value.is_zero() { 1 } else { value.point() };
-    if let Ok(whole @ ..=DIGITS) = usize::try_from(point) {
-        let mut text = output::fixed(&value, REAL_WIDTH, DIGITS - whole, modes);
+    if let Ok(whole) = usize::try_from(point)
+        && whole <= digits
+    {
+        let mut text = output::fixed(&value, width, digits - whole, modes);
         text.extend(repeat_n(b' ', EXPONENT_WIDTH));
         return Ok(Some(text));
     }
     let field = RealField {
         notation: Notation::Exponential,
-        width: REAL_WIDTH,
-        places: DIGITS - 1,
+        width,
+        places: digits - 1,
         exponent_digits: Some(if (point - 1).abs() < 1000 { 3 } else { 4 }),
     };
     output::exponential(&value, field, modes)

@@ -1,5 +1,6 @@
 //! What holds for any number, and for any request.
 
+use ironmate_fortran_io::binary::Precision;
 use ironmate_fortran_io::real::parse;
 use ironmate_fortran_io::request::{HANDLES_END, HANDLES_ERROR, Item, Operation, Statement};
 use proptest::collection::vec;
@@ -57,7 +58,8 @@ proptest! {
     #[test]
     fn conversion_agrees_with_the_hosts(fraction in 1_u64 << 47..1 << 48, twos in -200..200) {
         let value = fraction as f64 * 2_f64.powi(twos);
-        prop_assert_eq!(parse(&format!("{value:e}")), float::from_f64(value));
+        let words = parse(&format!("{value:e}"), Precision::Single);
+        prop_assert_eq!(words, float::from_f64(value).map(|word| [word, 0]));
         let shown = Rig::new().print(fmt("(F99.20)"), &[Real(value)]).unwrap();
         prop_assert_eq!(shown, format!("{value:99.20}"));
     }

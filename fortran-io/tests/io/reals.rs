@@ -1,13 +1,19 @@
 //! Conversion at the limits of a Cray word.
 
-use ironmate_fortran_io::real::parse;
+use ironmate_fortran_io::binary::Precision;
+use ironmate_fortran_io::real;
+use ironmate_fortran_io::request::{Item, Operation, Statement};
 
-use crate::rig::Value::Bits;
-use crate::rig::{Rig, fmt};
+use crate::rig::Value::{Bits, Double};
+use crate::rig::{LIST, Rig, fmt, unit};
 
 const ONE: u64 = 0x4001_8000_0000_0000;
 const LARGEST: u64 = 0x5fff_ffff_ffff_ffff;
 const LEAST: u64 = 0x2000_8000_0000_0000;
+
+fn parse(text: &str) -> Option<u64> {
+    real::parse(text, Precision::Single).map(|[word, _]| word)
+}
 
 #[test]
 fn a_constant_becomes_the_nearest_word() {
@@ -60,4 +66,49 @@ fn any_word_can_be_shown() {
     ] {
         assert_eq!(rig.print(fmt("(E12.4)"), &[Bits(word)]).unwrap(), field);
     }
+}
+
+#[test]
+fn a_double_is_rounded_at_its_96th_bit() {
+    // 2^96 + 1 and 2^96 + 3 are ties.
+    for (text, words) in [
+        ("0.1", [0x3ffd_cccc_cccc_cccc, 0xcccc_cccc_cccd]),
+        ("79228162514264337593543950337", [0x4061_8000_0000_0000, 0]),
+        ("79228162514264337593543950339", [0x4061_8000_0000_0000, 2]),
+        ("0.999999999999999999999999999999", [ONE, 0]),
+    ] {
+        assert_eq!(real::parse(text, Precision::Double), Some(words), "{text}");
+    }
+}
+
+#[test]
+fn every_bit_of_a_double_goes_through_a_file() {
+    let mut rig = Rig::new();
+    let values = [[LARGEST, (1 << 48) - 1], [LEAST, 1], [ONE | 1 << 63, 1]].map(Double);
+    for (number, written, read) in [
+        (1, vec![fmt("(3E42.31E4)")], vec![LIST]),
+        (2, vec![], vec![]),
+    ] {
+        rig.write(&[vec![unit(number)], written].concat(), &values)
+            .unwrap();
+        rig.execute(Statement::Rewind, &format!("UNIT={number}"))
+            .unwrap();
+        let blank = [[0; 2]; 3].map(Double);
+        assert_eq!(
+            rig.read(&[vec![unit(number)], read].concat(), &blank)
+                .unwrap(),
+            values
+        );
+    }
+}
+
+#[test]
+fn a_real_with_a_spare_word_leaves_that_word_alone() {
+    let mut rig = Rig::new();
+    let (_, operands) = rig.place(&Double([ONE, 1 << 47]));
+    rig.begin(Statement::Write, 0, &[fmt("(F20.17)")]).unwrap();
+    rig.request(Operation::Transfer(Item::Real), operands)
+        .unwrap();
+    rig.finish().unwrap();
+    assert_eq!(rig.printed(), " 1.00000000000000000\n");
 }

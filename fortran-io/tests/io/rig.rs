@@ -49,6 +49,7 @@ impl Shelf {
 pub enum Value {
     Int(i64),
     Real(f64),
+    Double([u64; 2]),
     Complex(f64, f64),
     Logical(bool),
     Text(String),
@@ -157,6 +158,7 @@ impl Rig {
         let (item, words) = match *value {
             Value::Int(value) => (Item::Integer, vec![value.cast_unsigned()]),
             Value::Real(value) => (Item::Real, vec![real(value)]),
+            Value::Double(words) => (Item::Double, words.to_vec()),
             Value::Complex(re, im) => (Item::Complex, vec![real(re), real(im)]),
             Value::Logical(truth) => (Item::Logical, vec![if truth { !0 } else { 0 }]),
             Value::Bits(word) => (Item::Boolean, vec![word]),
@@ -182,6 +184,7 @@ impl Rig {
         match item {
             Item::Integer => Value::Int(words[at].cast_signed()),
             Item::Real => Value::Real(float::to_f64(words[at])),
+            Item::Double => Value::Double([words[at], words[at + 1]]),
             Item::Complex => Value::Complex(float::to_f64(words[at]), float::to_f64(words[at + 1])),
             Item::Logical if matches!(words[at], 0 | u64::MAX) => Value::Logical(words[at] != 0),
             Item::Logical | Item::Boolean => Value::Bits(words[at]),

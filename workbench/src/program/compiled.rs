@@ -44,6 +44,7 @@ pub(super) fn compile(
         let mut options = Options::new(target);
         options.optimise = optimise;
         options.vectorise = loader.vectorise;
+        options.double_precision = loader.double_precision;
         options.debug = loader.debug;
         options.checks = Some(checks);
         options.check_overflow = Some(checks && loader.check_overflow);

@@ -25,6 +25,8 @@ pub struct Loader {
     pub optimise: bool,
     /// Whether the loops of optimised Fortran are vectorised. They are unless turned off.
     pub vectorise: bool,
+    /// Whether Fortran's `DOUBLE PRECISION` may have two words. If this is turned off, it is `REAL`.
+    pub double_precision: bool,
     /// Whether compiled code gets a debug build, which is slow but keeps its variables where a debugger
     /// can show them. It does not unless turned on.
     pub debug: bool,
@@ -86,6 +88,7 @@ impl Default for Loader {
             cray: sim_cray::Model::default(),
             optimise: true,
             vectorise: true,
+            double_precision: true,
             debug: false,
             check_overflow: true,
             checks: true,

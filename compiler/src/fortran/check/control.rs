@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::expression::mismatch;
 use super::statement::conditional;
+use super::symbol::Declared;
 use super::{Checker, refuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::syntax::{self, Control, Directive, Kind, Name};
@@ -231,7 +232,7 @@ impl Checker<'_, '_> {
         refuse(span, "this `END IF` has no `IF ... THEN`")
     }
 
-    /// A loop, so far without its body.
+    /// A loop, so far with only what is to follow its body in each trip.
     pub(super) fn counted(&mut self, control: &Control, advice: Advice) -> Result<Box<Loop>> {
         let variable = self.target(&control.variable.clone().into())?;
         let (ty, span) = (self.unit.variables[variable.variable].ty, variable.span);
@@ -250,14 +251,57 @@ impl Checker<'_, '_> {
         if step.as_word() == Some(0) {
             return refuse(step.span, "the step of this loop is zero");
         }
-        Ok(Box::new(Loop {
+        let head = Loop {
             variable,
             first,
             limit,
             step,
             body: Vec::new(),
             advice,
+        };
+        Ok(Box::new(match ty {
+            Type::Double => self.counted_apart(head)?,
+            _ => head,
         }))
+    }
+
+    /// A loop's variable must be one word. So a double is stepped in the body, while an integer counts
+    /// the trips (11.10.3).
+    fn counted_apart(&mut self, head: Loop) -> Result<Loop> {
+        let (span, mut code) = (head.variable.span, Vec::new());
+        let apply = |operator, left: &Expr, right: &Expr| {
+            Expr::apply(
+                operator,
+                Type::Double,
+                vec![left.clone(), right.clone()],
+                span,
+            )
+        };
+        let [first, limit, step] =
+            [head.first, head.limit, head.step].map(|it| self.held(it, &mut code));
+        self.code.append(&mut code);
+        self.when(
+            &step,
+            Condition::Equal,
+            0,
+            Action::Fault("the step of this loop is zero"),
+        );
+        let reach = apply(
+            Operator::Add,
+            &apply(Operator::Subtract, &limit, &first),
+            &step,
+        );
+        self.emit(Action::Assign(head.variable.clone(), first), span);
+        let next = apply(Operator::Add, &self.load(head.variable.clone()), &step);
+        let (text, action) = ("trip".into(), Action::Assign(head.variable, next));
+        Ok(Loop {
+            variable: self.temporary(Declared::of(Type::Integer), &Name { text, span }),
+            first: Expr::integer(1, span),
+            limit: self.converted(apply(Operator::Divide, &reach, &step), Type::Integer)?,
+            step: Expr::integer(1, span),
+            body: vec![Statement { action, span }],
+            advice: head.advice,
+        })
     }
 
     pub(super) fn begin_do(
@@ -347,8 +391,9 @@ impl Checker<'_, '_> {
             } => self.emit(conditional(condition, then, body), span),
             Head::Loop { repeats, exit, .. } => {
                 match repeats {
-                    Some(Repeats::Counted(head)) => {
-                        self.emit(Action::Do(Loop { body, ..*head }.into()), span);
+                    Some(Repeats::Counted(mut head)) => {
+                        head.body.splice(..0, body);
+                        self.emit(Action::Do(head), span);
                     }
                     Some(Repeats::While(condition)) => {
                         let top = self.new_label();

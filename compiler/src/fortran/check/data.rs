@@ -157,11 +157,7 @@ impl Checker<'_, '_> {
             };
             index = index * extent + offset;
         }
-        let size = match variable.ty {
-            Type::Character => variable.length.unwrap_or_default().into(),
-            Type::Complex => 16,
-            _ => 8,
-        };
+        let size = variable.element_bytes().unwrap_or_default();
         let mut ends = [1, size];
         for (end, written) in ends
             .iter_mut()

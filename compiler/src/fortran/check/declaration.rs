@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use sim_core::Constant;
 
+use super::fold::truth;
 use super::symbol::{Declared, Meaning};
 use super::{Checker, intrinsic, refuse};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::files::UnitText;
 use crate::fortran::syntax::{
     self, CommonList, Declaration, Declarator, Heading, Kind, Length, Name, TypeSpec,
 };
-use crate::fortran::tree::{self, Common, Expr, FALSE, Role, TRUE, Type, UnitKind, VariableId};
+use crate::fortran::tree::{self, Common, Expr, Operator, Role, Type, UnitKind, VariableId};
+use crate::source::Span;
 
 /// The most characters in a variable.
 const LONGEST_TEXT: i64 = 1 << 24;
@@ -109,8 +111,17 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
+    /// What a type of the source stands for.
+    pub(super) fn in_program(&self, ty: Type) -> Type {
+        match ty {
+            Type::Double => self.context.double,
+            _ => ty,
+        }
+    }
+
     /// As on the Cray, the length of a number changes nothing, but `REAL*16` is double precision.
     fn declared(&mut self, ty: Type, length: Option<&Length>) -> Result<Declared> {
+        let ty = self.in_program(ty);
         let written = match length {
             None => return Ok(Declared::of(ty)),
             Some(Length::Assumed) => return Ok(Declared { ty, length: None }),
@@ -125,10 +136,6 @@ impl Checker<'_, '_> {
                 written.span,
                 format!("a length is from 1 to {LONGEST_TEXT}"),
             ),
-            (Type::Real, 8) => {
-                self.unit.has_real_8 = true;
-                Ok(Declared::of(ty))
-            }
             (Type::Real, 16) => Ok(Declared::of(Type::Double)),
             _ => Ok(Declared::of(ty)),
         }
@@ -172,22 +179,11 @@ impl Checker<'_, '_> {
             .find(|it| it.name.eq_ignore_ascii_case(&name.text))
         {
             self.context.claimed.insert(&given.name);
-            let (ty, word) = match given.value {
-                Constant::Integer(integer) => (Type::Integer, i64::try_from(integer).ok()),
-                Constant::Float(real) => (
-                    Type::Real,
-                    sim_cray::float::from_f64(real).map(u64::cast_signed),
-                ),
-                Constant::Bool(truth) => (Type::Logical, Some(if truth { TRUE } else { FALSE })),
-            };
-            let Some(word) = word.filter(|_| declared.ty != Type::Integer || ty == Type::Integer)
-            else {
-                return refuse(
-                    name.span,
-                    format!("`{}` cannot be set to {}", name.text, given.value),
-                );
-            };
-            value = Expr::word(ty, word, written.span);
+            let setting = setting(given.value, declared.ty, written.span);
+            value = setting.ok_or_else(|| {
+                let message = format!("`{}` cannot be set to {}", name.text, given.value);
+                Diagnostic::new(name.span, message)
+            })?;
         }
         let mut value = self.converted(value, declared.ty)?;
         if let (tree::Kind::Text(text), Some(length)) = (&mut value.kind, declared.length) {
@@ -260,5 +256,23 @@ impl Checker<'_, '_> {
             }),
         }
         Ok(())
+    }
+}
+
+/// The value that a `PARAMETER` of type `ty` is given from outside, if that suits it.
+fn setting(given: Constant, ty: Type, span: Span) -> Option<Expr> {
+    match (given, ty) {
+        (Constant::Integer(integer), _) => Some(Expr::integer(integer.try_into().ok()?, span)),
+        (_, Type::Integer) => None,
+        (Constant::Bool(holds), _) => Some(Expr::word(Type::Logical, truth(holds), span)),
+        // The shortest decimal is what was typed, and a double holds it better than the host does.
+        (Constant::Float(real), _) => {
+            let ty = if ty == Type::Double { ty } else { Type::Real };
+            let size = Expr::real(&format!("{:e}", real.abs()), ty, span)?;
+            Some(match real < 0.0 {
+                true => Expr::apply(Operator::Negate, ty, vec![size], span),
+                false => size,
+            })
+        }
     }
 }

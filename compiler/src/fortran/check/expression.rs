@@ -32,6 +32,18 @@ impl Checker<'_, '_> {
         self.depth += 1;
         let value = match &written.form {
             Form::Word(ty, word) => Expr::word(*ty, *word, span),
+            Form::Double {
+                numeral,
+                is_quadruple,
+            } => {
+                let ty = if *is_quadruple {
+                    Type::Double
+                } else {
+                    self.context.double
+                };
+                let too_large = || Diagnostic::new(span, "this number is too large for a word");
+                Expr::real(numeral, ty, span).ok_or_else(too_large)?
+            }
             Form::Text(text) => Expr::text(text.clone(), span),
             Form::Designator(designator) => self.designator(designator)?,
             Form::Bracketed(inside) => match self.expression(inside)? {

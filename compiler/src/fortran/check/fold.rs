@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use ironmate_fortran_io::binary::{Binary, Precision};
 use ironmate_fortran_io::real;
 
+use super::fold_double;
 use crate::fortran::arithmetic::{self, Reals};
 use crate::fortran::tree::{Expr, FALSE, Kind, Operator, TRUE, Type};
 use crate::ir::{Arithmetic, BinaryOp, Ty};
@@ -28,6 +30,12 @@ impl Expr {
     pub fn apply(operator: Operator, ty: Type, operands: Vec<Self>, span: Span) -> Self {
         let words: Option<Vec<_>> = operands.iter().map(Self::as_word).collect();
         let folded = match (words, operands[0].ty) {
+            (Some(words), _) if (operator, ty) == (Operator::Retype, Type::Double) => {
+                return Self::word(ty, words[0], span);
+            }
+            (_, from) if from == Type::Double || ty == Type::Double => {
+                fold_double::fold(operator, ty, &operands)
+            }
             (Some(words), from) => fold_words(operator, from, ty, &words),
             (None, Type::Character) => fold_texts(operator, &operands),
             (None, Type::Complex) => fold_complex(operator, &operands, span),
@@ -35,6 +43,15 @@ impl Expr {
         };
         let kind = folded.unwrap_or(Kind::Apply(operator, operands));
         Self { kind, ty, span }
+    }
+
+    /// The `REAL` or the double that is nearest to an unsigned numeral, unless that is too large.
+    pub fn real(numeral: &str, ty: Type, span: Span) -> Option<Self> {
+        let kind = match ty {
+            Type::Double => Kind::Double(real::parse(numeral, Precision::Double)?),
+            _ => Kind::Word(real::parse(numeral, Precision::Single)?[0].cast_signed()),
+        };
+        Some(Self { kind, ty, span })
     }
 
     pub fn retyped(self, ty: Type) -> Self {
@@ -51,6 +68,7 @@ impl Expr {
     pub fn bytes(&self) -> Option<Rc<[u8]>> {
         match &self.kind {
             Kind::Word(word) => Some(word.to_be_bytes().into()),
+            Kind::Double(words) => Some(words.map(u64::to_be_bytes).concat().into()),
             Kind::Text(text) => Some(Rc::clone(text)),
             _ => Some(self.as_complex()?.map(i64::to_be_bytes).concat().into()),
         }
@@ -66,7 +84,7 @@ impl Expr {
     }
 }
 
-fn truth(holds: bool) -> i64 {
+pub fn truth(holds: bool) -> i64 {
     if holds { TRUE } else { FALSE }
 }
 
@@ -76,16 +94,16 @@ fn negated(real: i64) -> i64 {
 
 fn fold_words(operator: Operator, from: Type, to: Type, words: &[i64]) -> Option<Kind> {
     let (a, b) = (words[0], words[words.len() - 1]);
-    let arithmetic = |op: Operator, a, b| match from.is_float() {
+    let arithmetic = |op: Operator, a, b| match from == Type::Real {
         true => op.arithmetic()?.apply(a, b),
         false => op.on_integers()?.apply(Ty::I64, a, b),
     };
-    let order = || match from.is_float() {
+    let order = || match from == Type::Real {
         true => Some(Arithmetic::Subtract.apply(a, b)?.signum()),
         false => Some(a.cmp(&b) as i64),
     };
     let negate = |word: i64| {
-        if from.is_float() {
+        if from == Type::Real {
             negated(word)
         } else {
             word.wrapping_neg()
@@ -126,10 +144,7 @@ fn fold_words(operator: Operator, from: Type, to: Type, words: &[i64]) -> Option
         Operator::Convert if to == Type::Integer => {
             sim_cray::float::to_f64(a.cast_unsigned()) as i64
         }
-        Operator::Convert => {
-            let magnitude = real::parse(&a.unsigned_abs().to_string())?.cast_signed();
-            if a < 0 { negated(magnitude) } else { magnitude }
-        }
+        Operator::Convert => Binary::from(a).to_words(Precision::Single)?[0].cast_signed(),
         Operator::Character => return Some(Kind::Text([a as u8].into())),
         _ => arithmetic(operator, a, b)?,
     }))

@@ -174,6 +174,8 @@ impl Intrinsic {
             | (_, b"CABS" | b"CSQRT" | b"CEXP" | b"CLOG" | b"CSIN" | b"CCOS") => Type::Complex,
             (Takes::Integers | Takes::Words, _)
             | (Takes::Numbers | Takes::Ordered, [b'I' | b'M', ..]) => Type::Integer,
+            (_, b"DIM" | b"DPROD") => Type::Real,
+            (_, [b'D', ..] | b"IDNINT") => Type::Double,
             _ => Type::Real,
         }
     }
@@ -197,7 +199,13 @@ impl Checker<'_, '_> {
                 ),
             );
         }
-        let (ty, mut operands) = self.operands(intrinsic.takes, arguments)?;
+        let (mut ty, mut operands) = self.operands(intrinsic.takes, arguments)?;
+        // `DPROD` multiplies in double precision, and `DSQRT` and the like never give less.
+        let is_double = intrinsic.specific_type(&name.text) == Type::Double;
+        if ty == Type::Real && (is_double || intrinsic.gives == Some(Type::Double)) {
+            ty = self.context.double;
+            operands = self.all_converted(operands, ty)?;
+        }
         let apply = |operator, ty, operands| Expr::apply(operator, ty, operands, span);
         let zero = Expr::word(ty, 0, span);
         let value = match intrinsic.meaning {
@@ -256,7 +264,7 @@ impl Checker<'_, '_> {
                 rest.into_iter().fold(apply(operator, ty, operands), join)
             }
         };
-        let ty = intrinsic.gives.unwrap_or(value.ty);
+        let ty = intrinsic.gives.map_or(value.ty, |ty| self.in_program(ty));
         Ok(match self.converted(value, ty)? {
             variable @ Expr {
                 kind: Kind::Load(_),
@@ -303,7 +311,7 @@ impl Checker<'_, '_> {
     /// A function that does what an intrinsic does, so that it can be passed as an argument.
     pub fn intrinsic_unit(mut self, name: &Name) -> Result<Unit> {
         let intrinsic = named(&name.text).expect("only an intrinsic is entered as one");
-        let ty = intrinsic.specific_type(&name.text);
+        let ty = self.in_program(intrinsic.specific_type(&name.text));
         self.unit.kind = UnitKind::Function;
         self.enter(name);
         let count = *intrinsic.arguments.start();

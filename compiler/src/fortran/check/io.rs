@@ -273,7 +273,8 @@ impl Checker<'_, '_> {
                 Item::Single(written) => written,
                 Item::Loop(items, control) => {
                     let mut implied = self.counted(control, Advice::Implied)?;
-                    implied.body = self.nested(|it| it.items(items, failed))?;
+                    let body = self.nested(|it| it.items(items, failed))?;
+                    implied.body.splice(..0, body);
                     self.emit(Action::Do(implied), control.variable.span);
                     continue;
                 }
@@ -285,7 +286,8 @@ impl Checker<'_, '_> {
             let kind = match value.ty {
                 Type::Boolean => request::Item::Boolean,
                 Type::Integer => request::Item::Integer,
-                Type::Real | Type::Double => request::Item::Real,
+                Type::Real => request::Item::Real,
+                Type::Double => request::Item::Double,
                 Type::Complex => request::Item::Complex,
                 Type::Logical => request::Item::Logical,
                 Type::Character => request::Item::Character,

@@ -6,6 +6,7 @@ mod data;
 mod declaration;
 mod expression;
 mod fold;
+mod fold_double;
 mod intrinsic;
 mod io;
 mod operator;
@@ -22,7 +23,7 @@ use self::symbol::{Declared, Symbol};
 use super::files::UnitText;
 use super::procedures::Directory;
 use super::syntax::{self, Directive, Kind, Name};
-use super::tree::{Action, Entry, Expr, Label, Role, Statement, Unit, UnitKind, VariableId};
+use super::tree::{Action, Entry, Expr, Label, Role, Statement, Type, Unit, UnitKind, VariableId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::source::Span;
 
@@ -36,6 +37,8 @@ const FIRST_OWN_LABEL: Label = 100_000;
 pub struct Context<'a> {
     pub directory: &'a mut Directory,
     pub errors: &'a mut Diagnostics,
+    /// The type that `DOUBLE PRECISION` stands for.
+    pub double: Type,
     pub operands_left: u32,
     /// The values that some `PARAMETER`s are given from outside, and the names of those that were found.
     pub definitions: &'a [Definition],

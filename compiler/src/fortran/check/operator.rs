@@ -111,10 +111,8 @@ impl Checker<'_, '_> {
             }
             (Type::Boolean, _) | (_, Type::Boolean) => value.retyped(ty),
             (Type::Logical, _) | (_, Type::Logical) => return Err(mismatch(&value, ty.name())),
-            (Type::Integer, _) | (_, Type::Integer) => {
-                Expr::apply(Operator::Convert, ty, vec![value], span)
-            }
-            _ => value.retyped(ty),
+            (Type::Real, Type::Double) => value.retyped(ty),
+            _ => Expr::apply(Operator::Convert, ty, vec![value], span),
         })
     }
 
@@ -132,6 +130,8 @@ impl Checker<'_, '_> {
         let (ty, mut operands) = self.numbers(operands)?;
         let is_constant = operands[0].bytes().is_some();
         let operator = match (exponent.as_word(), ty) {
+            // The library keeps spare bits from one product to the next.
+            (_, Type::Double) => Operator::Library("real_integer_power"),
             (Some(power @ 1..), _) if power <= HIGHEST_PRODUCT || is_constant => Operator::Power,
             (Some(power @ ..=0), _) if is_constant && power > i64::MIN => {
                 let one = self.converted(Expr::integer(1, span), ty)?;

@@ -198,7 +198,7 @@ impl<'t> Body<'t> {
             Kind::Apply(Operator::Location, _) => {
                 return Err(format!("it takes the address of {}", quote()));
             }
-            _ if matches!(value.ty, Type::Complex | Type::Character) => {
+            _ if !value.ty.is_one_word() => {
                 return Err(format!("{} is {}", quote(), value.ty.name()));
             }
             Kind::Let(assignments, result) => {
@@ -231,9 +231,7 @@ impl<'t> Body<'t> {
         }
         let variable = &self.setting.unit.variables[reference.variable];
         let (mut subscripts, mut offset) = (Vec::new(), Some(Progression::default()));
-        let mut stride = Some(Progression::fixed(
-            self.setting.storage.words_of(variable.ty),
-        ));
+        let mut stride = Some(Progression::fixed(variable.ty.words()));
         for (subscript, bounds) in reference.subscripts.iter().zip(&variable.bounds) {
             let low = Progression::fixed(bound(&bounds.low));
             let from_low = self.progression(subscript).and_then(|it| it.plus(-1, &low));

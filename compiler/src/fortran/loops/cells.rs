@@ -110,9 +110,9 @@ impl<'t> Body<'t> {
             }
         }
         let &(operator, ty) = operations.first()?;
-        let is_uniform = operations
-            .iter()
-            .all(|&(other, other_ty)| other == operator && other_ty.is_float() == ty.is_float());
+        let is_uniform = operations.iter().all(|&(other, other_ty)| {
+            other == operator && (other_ty == Type::Real) == (ty == Type::Real)
+        });
         let touches = cell_of.iter().filter(|&&it| it == Some(cell)).count();
         (is_uniform && touches == 2 * terms.len()).then_some(Reduction {
             operator,

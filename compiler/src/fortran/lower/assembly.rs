@@ -99,7 +99,7 @@ impl Lowerer<'_, '_> {
         ));
         let room = gate.temporary(2);
         let text = [gate.bytes_at(room), Operand::Const(8)];
-        let result = gate.call_fortran(id, entry, (room, text), &actuals);
+        let [result, _] = gate.call_fortran(id, entry, (room, text), &actuals);
         gate.ir.leave(Terminator::Return(vec![result]));
 
         let mut function = gate.ir.finish();

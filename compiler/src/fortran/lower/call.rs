@@ -22,7 +22,7 @@ pub enum Actual {
 }
 
 impl<'p> Lowerer<'_, 'p> {
-    /// Gives a word and nothing, the parts of a complex number, or text.
+    /// Gives a word and nothing, two words, or text.
     pub(super) fn call(&mut self, call: &'p Call, ty: Type) -> [Operand; 2] {
         if let Callee::Procedure(id) = call.callee
             && let Body::Assembly(label) = self.linkage.body(id)
@@ -92,9 +92,10 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    fn value_words(&mut self, value: &'p Expr) -> Vec<Operand> {
+    pub(super) fn value_words(&mut self, value: &'p Expr) -> Vec<Operand> {
         match value.ty {
             Type::Character => self.text(value).to_vec(),
+            Type::Double => self.double_value(value).to_vec(),
             Type::Complex => self.complex_value(value).to_vec(),
             _ => vec![self.word(value)],
         }
@@ -127,6 +128,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// A call through a dummy is a choice among the procedures that it can stand for.
     fn call_procedure(&mut self, call: &'p Call, ty: Type, actuals: &[Actual]) -> [Operand; 2] {
         let (word, after) = (self.ir.copy(WORD, ZERO), self.ir.block());
+        let second = (ty.words() == 2).then(|| self.ir.copy(WORD, ZERO));
         let length = i64::from(call.result_length);
         let room = self.temporary((length / WORD_BYTES + 2) as u32);
         let text = [self.bytes_at(room), Operand::Const(length)];
@@ -144,34 +146,39 @@ impl<'p> Lowerer<'_, 'p> {
                     next,
                 );
             }
-            let result = match self.linkage.body(callee) {
+            let [first, rest] = match self.linkage.body(callee) {
                 Body::Fortran(unit, entry) => self.call_fortran(unit, entry, (room, text), actuals),
-                Body::Assembly(label) => self.call_with_list(&label, actuals),
-                Body::Intrinsic | Body::Missing => ZERO,
+                Body::Assembly(label) => [self.call_with_list(&label, actuals), ZERO],
+                Body::Intrinsic | Body::Missing => [ZERO; 2],
             };
-            self.ir.assign(word, result);
+            self.ir.assign(word, first);
+            if let Some(second) = second {
+                self.ir.assign(second, rest);
+            }
             self.ir.terminate(Terminator::Jump(after), next);
         }
         self.fault(Cause::Stated("this dummy was not passed a procedure"));
         self.ir.enter(after);
         match ty {
             Type::Character => text,
-            Type::Complex => self.read_complex(Place::Memory(room)),
-            _ => [word.into(), ZERO],
+            _ => [word.into(), second.map_or(ZERO, Operand::Reg)],
         }
     }
 
-    /// `room` is for a result that is not one word: as an address, and as text.
+    /// Gives the words of a number. `room` is for a result that is not one word: as an address, and as text.
     pub(super) fn call_fortran(
         &mut self,
         id: UnitId,
         entry: usize,
         room: (Address, [Operand; 2]),
         actuals: &[Actual],
-    ) -> Operand {
+    ) -> [Operand; 2] {
         let unit = &self.linkage.checked.units[id];
-        let mut arguments = match unit.entries[entry].result.map(|it| unit.variables[it].ty) {
-            Some(Type::Complex) => vec![self.ir.address_of(self.index_type(), room.0)],
+        let gives = unit.entries[entry].result.map(|it| unit.variables[it].ty);
+        let mut arguments = match gives {
+            Some(Type::Double | Type::Complex) => {
+                vec![self.ir.address_of(self.index_type(), room.0)]
+            }
             Some(Type::Character) => room.1.to_vec(),
             _ => Vec::new(),
         };
@@ -182,7 +189,10 @@ impl<'p> Lowerer<'_, 'p> {
             arguments,
             entry::results(unit, &unit.entries[entry]),
         );
-        results.first().map_or(ZERO, |&result| result.into())
+        match gives {
+            Some(Type::Double | Type::Complex) => self.read_pair(Place::Memory(room.0)),
+            _ => [results.first().map_or(ZERO, |&it| it.into()), ZERO],
+        }
     }
 
     /// What the dummies of an entry take. Text passed for a number is Hollerith, and the other way round.
@@ -255,9 +265,7 @@ impl<'p> Lowerer<'_, 'p> {
             (Operation::Finish, _) => return self.library("request_here", &[code]),
             (Operation::Transfer(Item::Character), _) => words.swap(1, 2),
             (Operation::Transfer(_), Some(Argument::Reference(item))) => {
-                words.push(Operand::Const(
-                    self.linkage.checked.storage.words_of(item.ty),
-                ));
+                words.push(Operand::Const(item.ty.words()));
             }
             _ => {}
         }
@@ -277,7 +285,7 @@ impl<'p> Lowerer<'_, 'p> {
             let values = self.value_words(operand);
             words.extend(values.into_iter().map(|it| self.harmless(it, operand.ty)));
         }
-        if ty != Type::Complex {
+        if ty.is_one_word() {
             return [
                 self.lane_by_lane(&words, |this, words| this.library(name, words)),
                 ZERO,
@@ -287,7 +295,7 @@ impl<'p> Lowerer<'_, 'p> {
         let address = self.ir.address_of(self.index_type(), room);
         words.push(self.widened(address));
         self.library(name, &words);
-        self.read_complex(Place::Memory(room))
+        self.read_pair(Place::Memory(room))
     }
 
     /// Calls a routine of the library. One with no result gives 0.

@@ -150,7 +150,7 @@ impl<'p> Lowerer<'_, 'p> {
         );
         let distance = self.apply(Operator::Subtract, ty, limit, first);
         let (left, pace) = match step {
-            _ if ty.is_float() => {
+            _ if ty == Type::Real => {
                 let reach = self.apply(Operator::Add, ty, distance, step);
                 let trips = self.apply(Operator::Divide, ty, reach, step);
                 let trips = self.fix(trips);

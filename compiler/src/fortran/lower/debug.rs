@@ -43,11 +43,7 @@ impl Lowerer<'_, '_> {
                 self.ir.function.slots[slot].words += 1;
                 location = Location::Indirect(words);
             }
-            let ty = describe(
-                variable,
-                self.linkage.checked.storage.words_of(variable.ty) as u32,
-                &mut info.types,
-            );
+            let ty = describe(variable, &mut info.types);
             info.variables.push(debug_info::Variable {
                 name: variable.name.text.to_string(),
                 ty,
@@ -145,7 +141,8 @@ impl Lowerer<'_, '_> {
 }
 
 /// An array is shown in the order of storage, or by its first element if its size varies.
-fn describe(variable: &Variable, words: u32, types: &mut Vec<debug_info::Type>) -> usize {
+fn describe(variable: &Variable, types: &mut Vec<debug_info::Type>) -> usize {
+    let words = variable.ty.words() as u32;
     let mut add = |name: &str, words, form| {
         types.push(debug_info::Type {
             name: name.to_owned(),
@@ -159,7 +156,8 @@ fn describe(variable: &Variable, words: u32, types: &mut Vec<debug_info::Type>) 
             bits: 64,
             is_signed: true,
         },
-        Type::Real | Type::Double => Form::Float,
+        Type::Real => Form::Float,
+        Type::Double => Form::Double,
         Type::Complex => Form::Array(add(Type::Real.name(), 1, Form::Float), 2),
         Type::Logical => Form::Bool,
         Type::Character => Form::Opaque,

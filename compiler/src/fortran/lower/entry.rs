@@ -1,7 +1,7 @@
 //! The way into a procedure and out again, and what its variables keep in between calls.
 //!
 //! Each entry of a unit is a function with its own copy of the body. Its parameters are the place for
-//! a complex or character result, and then an address for each dummy, with a length if it is text.
+//! a result that is not one word, and then an address for each dummy, with a length if it is text.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -17,7 +17,8 @@ use crate::ir::{
 /// The results of an entry's function. A subroutine gives the number of its alternate return.
 pub fn results(unit: &Unit, entry: &Entry) -> &'static [Ty] {
     match (unit.kind, entry.result.map(|it| unit.variables[it].ty)) {
-        (UnitKind::Program, _) | (_, Some(Type::Complex | Type::Character)) => &[],
+        (UnitKind::Program, _) => &[],
+        (_, Some(ty)) if !ty.is_one_word() => &[],
         _ => &[WORD],
     }
 }
@@ -134,7 +135,7 @@ impl<'l, 'p> Lowerer<'l, 'p> {
     fn entry(mut self, entry: &'p Entry) -> Lowered {
         let result = entry.result.map(|it| (it, self.unit.variables[it].ty));
         let destination = match result {
-            Some((_, Type::Complex)) => {
+            Some((_, Type::Double | Type::Complex)) => {
                 Some(Address::held_in(self.ir.parameter(self.index_type())))
             }
             Some((variable, Type::Character)) => {

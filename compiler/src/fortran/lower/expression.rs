@@ -1,7 +1,6 @@
 //! Numbers and conditions. In a vectorised loop the same code gives vectors and masks.
 
 use super::lanes::Mask;
-use super::place::Place;
 use super::{Lowerer, WORD, ZERO};
 use crate::fortran::arithmetic::{self, Reals};
 use crate::fortran::tree::{Expr, FALSE, Kind, Operator, Reference, TRUE, Type};
@@ -32,8 +31,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let words = match value.ty {
             Type::Character => return self.assign_text(target, value),
-            Type::Complex => self.complex_value(value).to_vec(),
-            _ => vec![self.word(value)],
+            _ => self.value_words(value),
         };
         let place = self.place(target);
         (0..)
@@ -75,7 +73,7 @@ impl<'p> Lowerer<'_, 'p> {
                 self.truth(value)
             }
             Kind::Apply(operator, operands) => self.operation(*operator, value.ty, operands),
-            Kind::Text(_) | Kind::Let(..) => unreachable!("this is not a word"),
+            Kind::Double(_) | Kind::Text(_) | Kind::Let(..) => unreachable!("this is not a word"),
         }
     }
 
@@ -86,6 +84,9 @@ impl<'p> Lowerer<'_, 'p> {
             (Operator::Length, _) => self.text(first)[1],
             (Operator::Location, _) => self.location(first),
             (Operator::Imaginary, _) => self.complex_value(first)[1],
+            (Operator::Convert | Operator::Retype, Type::Double) => {
+                self.word_of_double(operator, ty, first)
+            }
             (Operator::Convert, Type::Complex) => self.complex_value(first)[0],
             (Operator::Convert, Type::Character) => {
                 let [text, _] = self.text(first);
@@ -118,7 +119,7 @@ impl<'p> Lowerer<'_, 'p> {
         b: Operand,
     ) -> Operand {
         match (operator, b) {
-            _ if ty.is_float()
+            _ if ty == Type::Real
                 && let Some(op) = operator.arithmetic() =>
             {
                 self.operate(op, a, b)
@@ -130,7 +131,7 @@ impl<'p> Lowerer<'_, 'p> {
                 arithmetic::power(a, power, |x, y| self.apply(Operator::Multiply, ty, x, y))
             }
             (Operator::Negate, _) => self.apply(Operator::Subtract, ty, ZERO, a),
-            (Operator::Absolute, _) if ty.is_float() => {
+            (Operator::Absolute, _) if ty == Type::Real => {
                 self.integer(BinaryOp::And, a, Operand::Const(i64::MAX))
             }
             (Operator::Absolute, _) => self.with_sign(ty, a, a),
@@ -150,7 +151,7 @@ impl<'p> Lowerer<'_, 'p> {
             (Operator::ShiftLeft(count), _) => self.shift_left(a, count),
             (Operator::ShiftRight(count), _) => self.shift_right(a, count),
             (Operator::Population, _) => self.population(a),
-            (Operator::Convert, _) if ty.is_float() => self.fix(a),
+            (Operator::Convert, _) if ty == Type::Real => self.fix(a),
             (Operator::Convert, _) => self.float_of(a),
             (Operator::Retype, _) => a,
             _ => unreachable!("{operator:?} does not take words"),
@@ -164,7 +165,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The first choice where the first side is the less, and otherwise the second.
-    fn if_less(
+    pub(super) fn if_less(
         &mut self,
         ty: Type,
         [left, right]: [Operand; 2],
@@ -213,7 +214,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (operator, operands) = match &value.kind {
             Kind::Load(reference) => {
                 let place = self.place(reference);
-                return self.read_complex(place);
+                return self.read_pair(place);
             }
             Kind::Call(call) => return self.call(call, value.ty),
             Kind::Apply(Operator::Library(name), operands) => {
@@ -239,10 +240,6 @@ impl<'p> Lowerer<'_, 'p> {
             }),
             _ => first.map(|part| self.apply(operator, Type::Real, part, part)),
         }
-    }
-
-    pub(super) fn read_complex(&mut self, place: Place) -> [Operand; 2] {
-        [0, 1].map(|word| self.read(place, word))
     }
 
     fn truth(&mut self, condition: &'p Expr) -> Operand {
@@ -296,6 +293,10 @@ impl<'p> Lowerer<'_, 'p> {
                 let texts = [left, right].map(|it| self.text(it));
                 [self.library("compare_texts", texts.as_flattened()), ZERO]
             }
+            Type::Double => {
+                let sides = [left, right].map(|it| self.double_value(it));
+                [self.compare_doubles(sides), ZERO]
+            }
             Type::Complex => {
                 let [left, right] = [left, right].map(|it| self.complex_value(it));
                 let [real, imaginary] =
@@ -307,7 +308,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn comparison(&mut self, relation: Condition, ty: Type, left: Operand, right: Operand) -> Test {
-        match ty.is_float() {
+        match ty == Type::Real {
             true => self.ir.float_test(relation, left, right),
             false => (relation, WORD, left, right),
         }

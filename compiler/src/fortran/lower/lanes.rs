@@ -23,7 +23,7 @@ pub struct Mask {
 }
 
 pub fn one(ty: Type) -> Operand {
-    Operand::Const(if ty.is_float() {
+    Operand::Const(if ty == Type::Real {
         0o40001 << 48 | 1 << 47
     } else {
         1
@@ -218,7 +218,7 @@ impl Lowerer<'_, '_> {
             }
             _ if right == ZERO => left,
             _ if is_equality => self.integer(Xor, left, right),
-            _ if ty.is_float() => self.float(Arithmetic::Subtract, left, right),
+            _ if ty == Type::Real => self.float(Arithmetic::Subtract, left, right),
             // The difference may overflow, but only if the signs differ, and then the left one decides.
             _ => {
                 let (difference, unlike) = (

@@ -8,6 +8,7 @@ mod assembly;
 mod call;
 mod control;
 mod debug;
+mod double;
 mod elementary;
 mod entry;
 mod expression;
@@ -38,7 +39,8 @@ const ZERO: Operand = Operand::Const(0);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Value,
-    Imaginary,
+    /// Of a double or a complex number.
+    SecondWord,
     /// The address of a dummy's word.
     Pointer,
     /// The address of a dummy's first character.

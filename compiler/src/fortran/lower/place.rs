@@ -2,13 +2,13 @@
 
 use super::{Lowerer, Part, WORD, ZERO};
 use crate::fortran::storage::WORD_BYTES;
-use crate::fortran::tree::{Bounds, Expr, Kind, Operator, Reference, Role, Type, VariableId};
+use crate::fortran::tree::{Bounds, Expr, Kind, Operator, Reference, Role, VariableId};
 use crate::ir::{
     Address, Base, BinaryOp, Cause, Condition, Op, Operand, Reg, Region, Slot, SlotId, Ty,
 };
 use crate::source::Span;
 
-/// The place of a number. A complex one has two words.
+/// The place of a number. A double or a complex one has two words.
 #[derive(Clone, Copy)]
 pub enum Place {
     Variable(VariableId),
@@ -63,7 +63,7 @@ impl<'p> Lowerer<'_, 'p> {
             self.index_type(),
             self.unit.variables[reference.variable].ty,
         );
-        let words = Operand::Const(self.linkage.checked.storage.words_of(ty));
+        let words = Operand::Const(ty.words());
         let offset = self.element(reference, index);
         let offset = self.scalar(BinaryOp::Multiply, index, offset, words);
         self.offset_into(reference.variable, offset)
@@ -181,9 +181,15 @@ impl<'p> Lowerer<'_, 'p> {
                     .into();
             }
             Place::Register(register) => register,
-            Place::Variable(id) => self.register(id, [Part::Value, Part::Imaginary][word as usize]),
+            Place::Variable(id) => {
+                self.register(id, [Part::Value, Part::SecondWord][word as usize])
+            }
         };
         self.ir.copy(WORD, register.into()).into()
+    }
+
+    pub(super) fn read_pair(&mut self, place: Place) -> [Operand; 2] {
+        [0, 1].map(|word| self.read(place, word))
     }
 
     pub(super) fn write(&mut self, place: Place, word: i32, from: Operand) {
@@ -196,7 +202,7 @@ impl<'p> Lowerer<'_, 'p> {
             }),
             Place::Register(register) => self.ir.assign(register, from),
             Place::Variable(id) => {
-                let register = self.register(id, [Part::Value, Part::Imaginary][word as usize]);
+                let register = self.register(id, [Part::Value, Part::SecondWord][word as usize]);
                 self.changed.insert(id);
                 self.ir.assign(register, from);
             }
@@ -211,7 +217,7 @@ impl<'p> Lowerer<'_, 'p> {
         } else {
             (other, own)
         };
-        for word in 0..=i32::from(self.unit.variables[variable].ty == Type::Complex) {
+        for word in 0..self.unit.variables[variable].ty.words() as i32 {
             let value = self.read(from, word);
             self.write(to, word, value);
         }

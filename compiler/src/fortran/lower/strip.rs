@@ -373,10 +373,7 @@ impl<'p> Lowerer<'_, 'p> {
             access.reference,
             &self.unit.variables[access.reference.variable],
         );
-        let (mut offsets, mut stride) = (
-            ZERO,
-            Const(self.linkage.checked.storage.words_of(variable.ty)),
-        );
+        let (mut offsets, mut stride) = (ZERO, Const(variable.ty.words()));
         for (subscript, bounds) in reference.subscripts.iter().zip(&variable.bounds) {
             let (value, strip) = (self.word(subscript), self.strip.take());
             let (low, extent) = (self.word(&bounds.low), self.extent(bounds, WORD));

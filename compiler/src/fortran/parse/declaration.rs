@@ -10,11 +10,10 @@ use crate::fortran::syntax::{
 };
 use crate::fortran::tree::Type;
 
-const TYPES: [(&str, Type); 8] = [
+const TYPES: [(&str, Type); 7] = [
     ("INTEGER", Type::Integer),
     ("REAL", Type::Real),
     ("DOUBLEPRECISION", Type::Double),
-    ("DOUBLECOMPLEX", Type::Complex),
     ("COMPLEX", Type::Complex),
     ("LOGICAL", Type::Logical),
     ("CHARACTER", Type::Character),
@@ -108,6 +107,12 @@ impl Parser<'_> {
     }
 
     fn type_spec(&mut self) -> Result<Option<TypeSpec>> {
+        let start = self.next_column();
+        if self.eat("DOUBLECOMPLEX") {
+            let (form, span) = (Form::Word(Type::Integer, 16), self.since(start));
+            let (ty, length) = (Type::Complex, Some(Length::Given(Expr { form, span })));
+            return Ok(Some(TypeSpec { ty, length }));
+        }
         let Some((_, ty)) = TYPES.into_iter().find(|it| self.eat(it.0)) else {
             return Ok(None);
         };

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use ironmate_fortran_io::binary::Precision;
 use ironmate_fortran_io::real;
 
 use super::{Parser, is_name_character};
@@ -109,7 +110,7 @@ impl Parser<'_> {
             String::new()
         };
         let exponent = self.attempt(|this| {
-            let letter = this.take_if(|it| b"DE".contains(&it))?;
+            let letter = this.take_if(|it| b"DEQ".contains(&it))?;
             let sign = this
                 .take_if(|it| b"+-".contains(&it))
                 .map_or('+', char::from);
@@ -120,13 +121,16 @@ impl Parser<'_> {
             None if !has_point => (Type::Integer, whole.parse().ok()),
             _ => {
                 let (letter, power) = exponent.unwrap_or((b'E', "0".into()));
-                let word = real::parse(&format!("{whole}.{fraction}E{power}"));
-                let ty = if letter == b'D' {
-                    Type::Double
-                } else {
-                    Type::Real
-                };
-                (ty, word.map(u64::cast_signed))
+                let numeral = format!("{whole}.{fraction}E{power}").into();
+                if letter != b'E' {
+                    let is_quadruple = letter == b'Q';
+                    return Ok(Form::Double {
+                        numeral,
+                        is_quadruple,
+                    });
+                }
+                let words = real::parse(&numeral, Precision::Single);
+                (Type::Real, words.map(|[word, _]| word.cast_signed()))
             }
         };
         let too_large =

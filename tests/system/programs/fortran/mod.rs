@@ -1,7 +1,10 @@
 //! Fortran and linked CAL. What the programs in `tests/data/fortran` should print is gfortran's.
 
 mod any_text;
+mod double;
+mod double_accuracy;
 mod errors;
+mod exact;
 mod files;
 mod linking;
 mod loops;
@@ -60,6 +63,7 @@ fn the_samples_print_what_gfortran_does_however_they_are_compiled() {
     ];
     for (source, expected) in [
         (sample!("control.f"), sample!("control.out")),
+        (sample!("double.f"), sample!("double.out")),
         (sample!("numbers.f"), sample!("numbers.out")),
         (sample!("text.f"), sample!("text.out")),
     ] {

@@ -93,7 +93,9 @@ impl Scope<'_> {
                 (UnOp::Deref(_), _) => self.view.followed(self.value(&it.expr)?).map_err(absent),
                 (UnOp::Not(_), Value::Bool(truth)) => Ok(Value::Bool(!truth)),
                 (UnOp::Neg(_), Value::Integer(number)) => Ok(Value::Integer(number.wrapping_neg())),
-                (UnOp::Neg(_), Value::Float(number)) => Ok(Value::Float(-number)),
+                (UnOp::Neg(_), value) if let Some(number) = real(&value) => {
+                    Ok(Value::Float(-number))
+                }
                 _ => usage("`!` takes a `bool`, and `-` a number"),
             },
             Expr::Binary(it) => self.binary(&it.op, &it.left, &it.right),
@@ -323,6 +325,7 @@ fn real(value: &Value) -> Option<f64> {
     match *value {
         Value::Integer(number) => Some(number as f64),
         Value::Float(number) => Some(number),
+        Value::Double(ref digits) => digits.parse().ok(),
         _ => None,
     }
 }

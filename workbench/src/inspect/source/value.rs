@@ -1,6 +1,8 @@
 //! Values in guest memory, and their text, which is that of Rust's `{:?}`.
 
 use ironmate_compiler::debug_info::{Form, Location, Variable, Variant};
+use ironmate_fortran_io::binary::Precision;
+use ironmate_fortran_io::real;
 use itertools::Itertools;
 
 use super::View;
@@ -23,6 +25,8 @@ const INVALID: Absence = "not a value of its type";
 pub(in crate::inspect) enum Value {
     Integer(i128),
     Float(f64),
+    /// The digits of a double, which are more than the host's floats hold.
+    Double(String),
     Bool(bool),
     Char(char),
     /// The name of a variant, to compare an enum with.
@@ -95,6 +99,10 @@ impl<'a> View<'a> {
             Form::Bool => Value::Bool(index()? == 1),
             Form::Char => Value::Char(char::from_u32(index()?).ok_or(INVALID)?),
             Form::Float => Value::Float(float(self.bits(address, 64).ok_or(OUTSIDE)?)?),
+            Form::Double => {
+                let word = |offset: u32| self.bits(address + offset, 64).ok_or(OUTSIDE);
+                Value::Double(real::show([word(0)?, word(1)?], Precision::Double).ok_or(INVALID)?)
+            }
             _ => value,
         })
     }
@@ -142,7 +150,7 @@ impl<'a> View<'a> {
             Value::Float(number) => format!("{number:?}"),
             Value::Bool(truth) => truth.to_string(),
             Value::Char(character) => format!("{character:?}"),
-            Value::Variant(name) => name,
+            Value::Double(text) | Value::Variant(text) => text,
             Value::Elements(first, ty, length) => {
                 let at = |index| Value::Object(self.element_address(first, ty, index), ty);
                 let elements = (0..length).map(|index| (String::new(), at(index)));
