@@ -33,12 +33,23 @@ pub struct StoreError {
 }
 
 /// A named file whose contents are only in memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct UnkeptFile {
     /// Its name.
     pub name: String,
     /// Its size in bytes.
     pub size: usize,
+    /// Its records, a line for each, unless they are unformatted.
+    pub text: Option<String>,
+}
+
+/// How a file's bytes divide into records.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    Lines,
+    /// Formatted records of so many bytes, with nothing between them.
+    Fixed(usize),
+    Unformatted,
 }
 
 /// A file in memory. It comes from the [`Folder`], is changed through it, and goes back to it.
@@ -46,6 +57,8 @@ pub(crate) struct File {
     /// A scratch file has none.
     name: Option<String>,
     bytes: Vec<u8>,
+    /// That of the last record written.
+    pub layout: Layout,
     /// Whether it differs from what the store has.
     is_changed: bool,
 }
@@ -65,9 +78,20 @@ impl File {
     }
 
     pub fn unkept(&self) -> Option<UnkeptFile> {
-        let name = self.name.clone().filter(|_| self.is_changed)?;
-        let size = self.bytes.len();
-        Some(UnkeptFile { name, size })
+        let (name, size) = (self.unkept_name()?, self.bytes.len());
+        let text = match self.layout {
+            Layout::Lines => Some(String::from_utf8_lossy(&self.bytes).into_owned()),
+            Layout::Fixed(size) => {
+                let line = |record| String::from_utf8_lossy(record) + "\n";
+                Some(self.bytes.chunks(size).map(line).collect())
+            }
+            Layout::Unformatted => None,
+        };
+        Some(UnkeptFile { name, size, text })
+    }
+
+    fn unkept_name(&self) -> Option<String> {
+        self.name.clone().filter(|_| self.is_changed)
     }
 
     fn save(&mut self, store: Option<&dyn Store>) -> Result<(), StoreError> {
@@ -121,6 +145,7 @@ impl Folder {
         Ok(File {
             name: name.map(str::to_owned),
             bytes: Vec::new(),
+            layout: Layout::Lines,
             is_changed: false,
         })
     }
@@ -142,8 +167,8 @@ impl Folder {
     /// Takes back a file. If it is saved or is scratch, it leaves memory.
     pub fn close(&mut self, mut file: File) -> Result<(), StoreError> {
         let outcome = self.save(&mut file);
-        match file.unkept() {
-            Some(UnkeptFile { name, .. }) => _ = self.closed.insert(name, file),
+        match file.unkept_name() {
+            Some(name) => _ = self.closed.insert(name, file),
             None => self.held -= file.bytes.len(),
         }
         outcome

@@ -126,6 +126,7 @@ pub fn run_fields(setup: &Setup, run: &Run, console: &[u8]) -> Value {
             "flops": run.usage.map(|usage| usage.flops),
             "mflops": run.usage.map(|usage| usage.mflops()),
             "console": String::from_utf8_lossy(console),
+            "files": run.unkept,
             "result": run.result,
             "registers": registers,
         }),

@@ -13,6 +13,7 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use signal_hook::consts::SIGINT;
 
+use super::link::print_unkept;
 use super::output::{print, unwritable};
 use super::subject::{SubjectArgs, located};
 use super::{Failure, Outcome, files, warn};
@@ -48,11 +49,13 @@ pub fn run(args: &Args) -> Outcome {
     }
     let mut debugger = Debugger::new(subject, io::stdout());
     debugger.greet();
-    match script {
-        Some((name, reader)) => follow(&mut debugger, &name, reader, args.quiet)?,
+    let outcome = match script {
+        Some((name, reader)) => follow(&mut debugger, &name, reader, args.quiet),
         None => converse(&mut debugger)
-            .map_err(|error| Failure::Input(format!("error: the terminal failed: {error}")))?,
-    }
+            .map_err(|error| Failure::Input(format!("error: the terminal failed: {error}"))),
+    };
+    print_unkept(&debugger.subject().save_files()?);
+    outcome?;
     match debugger.output_failure() {
         Some(error) if error.kind() != ErrorKind::BrokenPipe => Err(unwritable(error)),
         _ => Ok(()),

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironmate::data_folder::DataFolder;
-use ironmate::program::{IntermediateRegister, Loader, Program, Store};
+use ironmate::program::{IntermediateRegister, Loader, Program, Store, UnkeptFile};
+use ironmate::report::counted;
 
 use super::files::{Kind, OverwriteArgs, failure};
 use super::load::Files;
@@ -20,7 +21,7 @@ pub struct LinkArgs {
     /// Make DOUBLE PRECISION one word, as REAL is, so that it is quick and its loops vectorise
     #[arg(long, help_heading = HEADING)]
     no_double: bool,
-    /// Let Fortran read and write the files of this folder [default: files last only for the run]
+    /// Let Fortran read and write the files of this folder [default: none; what it writes is printed on standard error]
     #[arg(long, help_heading = HEADING, value_name = "FOLDER")]
     pub files: Option<PathBuf>,
     /// Run this main program, by its name or its file's [default: the only one, or main.f]
@@ -63,6 +64,28 @@ impl LinkArgs {
         let cause = "only a program that is compiled, or is CAL, has a load map";
         let map = program.load_map().ok_or_else(|| Failure::usage(cause))?;
         (overwrite.check_one(&files.paths(), path, Kind::Map)?).write(map.to_string().as_bytes())
+    }
+}
+
+/// Prints the files that would otherwise be lost, as a batch job's datasets were printed.
+pub fn print_unkept(files: &[UnkeptFile]) {
+    const REMEDY: &str = "--files FOLDER keeps it";
+    for UnkeptFile { name, size, text } in files {
+        let size = counted(*size, "byte");
+        match text {
+            Some(text) => {
+                warn(&format_args!(
+                    "--- the file {name:?} ({size}) follows; {REMEDY} ---"
+                ));
+                if !text.is_empty() {
+                    warn(&text.strip_suffix('\n').unwrap_or(text));
+                }
+                warn(&format_args!("--- the end of {name:?} ---"));
+            }
+            None => warn(&format_args!(
+                "--- the file {name:?} ({size}) is unformatted, and was not kept; {REMEDY} ---"
+            )),
+        }
     }
 }
 

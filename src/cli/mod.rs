@@ -4,6 +4,7 @@ mod args;
 mod contest;
 mod failure;
 mod files;
+mod interrupt;
 mod link;
 mod load;
 mod output;

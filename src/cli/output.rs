@@ -33,6 +33,10 @@ impl FormatArgs {
         Self { json, csv, start }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     pub fn print(&self, report: &Report) -> Outcome {
         if self.json {
             print_json(&report.document, report.host.clone(), self.start)

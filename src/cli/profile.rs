@@ -12,7 +12,8 @@ use ironmate::{Engine, Family, engines};
 
 use super::args::{LimitsArgs, SuiteArgs};
 use super::files::OverwriteArgs;
-use super::link::LinkArgs;
+use super::interrupt::Interrupt;
+use super::link::{LinkArgs, print_unkept};
 use super::load::{Files, only_point};
 use super::stdin::Stdin;
 use super::{Failure, Outcome};
@@ -93,14 +94,21 @@ impl Args {
             Family::Nova => Duration::from_mins(5),
             Family::Cray => Duration::from_secs(1),
         });
+        let interrupt = Interrupt::default();
+        interrupt.hold()?;
         let mut keyboard = match io::stdin().is_terminal() {
             true => Keyboard::script(io::empty()),
-            false => Keyboard::stream(Stdin::new(LONGEST_WAIT)),
+            false => Keyboard::stream(Stdin::new(LONGEST_WAIT, interrupt.flag())),
         };
+        keyboard.stop_on(interrupt.flag());
         let mut console = Vec::new();
         let profile = program.profile(&setup, &mut keyboard, &mut console)?;
         let report = program_report(&files.name, &setup, &profile, &console, self.top);
+        if !self.suite.format.is_json() {
+            print_unkept(&profile.run.unkept);
+        }
         self.suite.format.print(&report)?;
+        interrupt.release();
         let cause = match profile.run.ending {
             Ending::Fault(fault) => return Err(Failure::Guest(fault)),
             Ending::Limit => "the run reached its limit; see --limit",

@@ -1,11 +1,16 @@
 //! Standard input as a guest's keys.
 
 use std::io::{self, ErrorKind, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ironmate::program::{Arrival, KeySource};
+
+/// How often a wait looks for an interrupt.
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// Standard input, which is not read until the first key is wanted.
 pub struct Stdin {
@@ -14,14 +19,17 @@ pub struct Stdin {
     timeout: Duration,
     /// Whether that time has run out since the last key came.
     is_silent: bool,
+    /// Ends any wait.
+    interrupt: Arc<AtomicBool>,
 }
 
 impl Stdin {
-    pub fn new(timeout: Duration) -> Self {
+    pub fn new(timeout: Duration, interrupt: Arc<AtomicBool>) -> Self {
         Self {
             arrivals: None,
             timeout,
             is_silent: false,
+            interrupt,
         }
     }
 }
@@ -33,7 +41,19 @@ impl KeySource for Stdin {
             unopened => unopened.insert(listen()?),
         };
         let waits = wait && !self.is_silent;
-        match arrivals.recv_timeout(if waits { self.timeout } else { Duration::ZERO }) {
+        let (timeout, start) = (
+            if waits { self.timeout } else { Duration::ZERO },
+            Instant::now(),
+        );
+        let arrival = loop {
+            let left = timeout.saturating_sub(start.elapsed());
+            match arrivals.recv_timeout(left.min(GLANCE)) {
+                Err(RecvTimeoutError::Timeout)
+                    if left > GLANCE && !self.interrupt.load(Relaxed) => {}
+                arrival => break arrival,
+            }
+        };
+        match arrival {
             Ok(bytes) => {
                 self.is_silent = false;
                 bytes.map(Arrival::Bytes)

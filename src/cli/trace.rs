@@ -9,6 +9,7 @@ use ironmate::inspect::{Form, Subject, Timelines, Trace, Window};
 use serde_json::json;
 
 use super::files::{self, Kind, OverwriteArgs};
+use super::link::print_unkept;
 use super::output::print_json;
 use super::subject::{SubjectArgs, located};
 use super::{Failure, Outcome, warn};
@@ -102,6 +103,7 @@ pub fn run(args: &Args) -> Outcome {
     if args.json {
         print_json(timelines.document(), json!({}), start)?;
     } else {
+        timelines.0.iter().map(Trace::unkept).for_each(print_unkept);
         output.write_with(|writer| write!(writer, "{}", timelines.display(form)))?;
         if format != Format::Text || !files::is_stdout(path) {
             timelines
@@ -136,8 +138,10 @@ impl Args {
                 subject.type_line(USUAL_REQUEST);
             }
             self.typed.iter().for_each(|line| subject.type_line(line));
-            Trace::record(&mut subject, &self.window(format))
-                .map_err(|error| located("error", &error))
+            Trace::record(&mut subject, &self.window(format)).map_err(|error| {
+                print_unkept(&subject.save_files().unwrap_or_default());
+                located("error", &error)
+            })
         };
         let mut traces = Vec::new();
         for point in sweep.points() {

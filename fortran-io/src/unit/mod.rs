@@ -11,7 +11,7 @@ use std::sync::Arc;
 use strum::{Display, EnumString};
 
 use crate::condition::{Condition, Result, within};
-use crate::folder::{File, Folder, first_failure};
+use crate::folder::{File, Folder, Layout, first_failure};
 use crate::{Store, StoreError, UnkeptFile, limits};
 pub(crate) use auxiliary::Status;
 use direct::Direct;
@@ -134,6 +134,11 @@ impl Units {
     /// Writes a record. If it is a line of text that is not ended, the next one continues it.
     pub fn write(&mut self, place: Place, record: &[u8], ends_line: bool) -> Result<()> {
         let (Connection { file, position, .. }, folder) = self.reach(place)?;
+        file.layout = match (place.form, position.direct()) {
+            (Form::Unformatted, _) => Layout::Unformatted,
+            (Form::Formatted, Some(direct)) => Layout::Fixed(direct.size()),
+            (Form::Formatted, None) => Layout::Lines,
+        };
         match (position, place.record, place.form) {
             (Position::Sequential(position), None, Form::Formatted) => {
                 position.write_line(folder, file, record, ends_line)

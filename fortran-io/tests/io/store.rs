@@ -13,9 +13,9 @@ fn write_digit(rig: &mut Rig, number: i64, digit: i64) {
         .unwrap();
 }
 
-fn unkept(name: &str, size: usize) -> UnkeptFile {
-    let name = name.into();
-    UnkeptFile { name, size }
+fn unkept(name: &str, text: &str) -> UnkeptFile {
+    let (name, size, text) = (name.into(), text.len(), Some(text.into()));
+    UnkeptFile { name, size, text }
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_failed_write_is_never_dropped() {
     rig.begin(Close, HANDLES_ERROR, &[unit(1)]).unwrap();
     assert_eq!(rig.finish(), Ok(2));
     assert_eq!(rig.station.flush().unwrap_err().to_string(), refusal);
-    assert_eq!(rig.station.unkept(), [unkept("locked", 2)]);
+    assert_eq!(rig.station.unkept(), [unkept("locked", "7\n")]);
 }
 
 #[test]
@@ -92,7 +92,10 @@ fn without_a_store_files_last_for_the_run() {
         .for_each(|number| write_digit(&mut rig, number, 7));
     rig.execute(Close, "UNIT=1").unwrap();
     rig.station.flush().unwrap();
-    assert_eq!(rig.station.unkept(), [unkept("a", 4), unkept("fort.2", 2)]);
+    assert_eq!(
+        rig.station.unkept(),
+        [unkept("a", "7\n7\n"), unkept("fort.2", "7\n")]
+    );
 
     rig.execute(Open, "UNIT=4,FILE=a,STATUS=OLD").unwrap();
     assert_eq!(rig.read(&[unit(4), LIST], &[Int(0)]).unwrap(), [Int(7)]);

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use clap::ArgGroup;
 use ironmate::Family;
 use ironmate::fields::run_fields;
-use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start, UnkeptFile};
+use ironmate::program::{Ending, Keyboard, Program, Run, Setup, Start};
 use ironmate::report::{grouped, seconds};
 use ironmate::sweep::Point;
 use serde_json::json;
@@ -18,6 +18,8 @@ use serde_json::json;
 use self::sweep::SweepArgs;
 use super::args::{MachineArgs, parse_switches, parse_time};
 use super::files::{Kind, Output, OverwriteArgs};
+use super::interrupt::Interrupt;
+use super::link::print_unkept;
 use super::load::{self, Files, LoadArgs};
 use super::output::print_json;
 use super::stdin::Stdin;
@@ -95,7 +97,12 @@ pub fn run(args: &Args) -> Outcome {
     if args.limit.is_none() && io::stdin().is_terminal() {
         setup.limit = Duration::MAX;
     }
-    let mut keyboard = args.keyboard();
+    // Only a Cray has files to lose.
+    let interrupt = Interrupt::default();
+    if program.family() == Family::Cray && !args.check {
+        interrupt.hold()?;
+    }
+    let mut keyboard = args.keyboard(&interrupt);
     let mut paper = Paper {
         kept: args.json.then(Vec::new),
         is_mid_line: false,
@@ -121,11 +128,10 @@ pub fn run(args: &Args) -> Outcome {
         Some(punch) => punch.write(&run.punched)?,
         None => {}
     }
-    for UnkeptFile { name, size } in &run.unkept {
-        warn(&format_args!(
-            "note: {name:?} ({size} bytes) was not kept; --files FOLDER gives files a place"
-        ));
+    if !args.json {
+        print_unkept(&run.unkept);
     }
+    interrupt.release();
     let backtrace = program.backtrace(&setup, &run, keyboard.typed());
     match (args.conclude(&run, &keyboard), backtrace) {
         (Err(Failure::Guest(fault)), Some(backtrace)) => Err(Failure::Guest(match backtrace {
@@ -181,12 +187,13 @@ impl Args {
         Ok(setup)
     }
 
-    fn keyboard(&self) -> Keyboard {
+    fn keyboard(&self, interrupt: &Interrupt) -> Keyboard {
         let mut keyboard = if io::stdin().is_terminal() {
-            Keyboard::terminal(Stdin::new(Duration::MAX))
+            Keyboard::terminal(Stdin::new(Duration::MAX, interrupt.flag()))
         } else {
-            Keyboard::stream(Stdin::new(self.timeout()))
+            Keyboard::stream(Stdin::new(self.timeout(), interrupt.flag()))
         };
+        keyboard.stop_on(interrupt.flag());
         if self.type_ahead {
             keyboard.type_ahead();
         }

@@ -36,7 +36,7 @@ use sim_cray::InstructionSet;
 use crate::Family;
 use crate::isa::Isa;
 pub use crate::isa::own_address;
-use crate::program::{Program, ProgramError, Setup, SymbolMap};
+use crate::program::{Program, ProgramError, Setup, Station, SymbolMap, UnkeptFile};
 pub use debug::{Debugger, Script};
 pub use postmortem::NoBacktrace;
 pub use profile::{Cost, ProgramProfile};
@@ -74,6 +74,8 @@ pub struct Subject {
     title: String,
     limit: Duration,
     returns_value: bool,
+    /// A program's front end, which has its files.
+    station: Option<Station>,
 }
 
 impl Subject {
@@ -81,9 +83,11 @@ impl Subject {
     pub fn program(program: &Program, setup: &Setup) -> std::result::Result<Self, ProgramError> {
         let symbols = Symbols::of(program, &setup.machine);
         let title = format!("{} on {}", program.name(), setup.machine.label(setup.cpus));
+        let station = Station::new(setup.files.clone());
         Ok(Self {
             returns_value: program.returns_value(),
-            ..Self::new(program.power_on(setup)?, symbols, title)
+            station: Some(station.clone()),
+            ..Self::new(program.power_on(setup, station)?, symbols, title)
         })
     }
 
@@ -115,6 +119,7 @@ impl Subject {
             symbols,
             title,
             returns_value: false,
+            station: None,
         }
     }
 
@@ -132,6 +137,16 @@ impl Subject {
     /// Queues a line, and a carriage return, at the guest's keyboard.
     pub fn type_line(&mut self, line: &str) {
         self.machine.type_bytes(format!("{line}\r").as_bytes());
+    }
+
+    /// Writes a Fortran program's changed files to the place that its setup gave them, as the end
+    /// of a run does, and gives those that have no place.
+    pub fn save_files(&self) -> std::result::Result<Vec<UnkeptFile>, ProgramError> {
+        let Some(station) = &self.station else {
+            return Ok(Vec::new());
+        };
+        station.flush()?;
+        Ok(station.unkept())
     }
 
     /// The simulated time since power-on.

@@ -4,6 +4,8 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use encoding_rs::{UTF_8, X_USER_DEFINED};
 
@@ -51,6 +53,7 @@ pub struct Keyboard {
     is_terminal: bool,
     types_ahead: bool,
     typed: Vec<u8>,
+    interrupt: Arc<AtomicBool>,
 }
 
 /// Why there is no key.
@@ -58,6 +61,7 @@ pub struct Keyboard {
 pub(super) enum Lack {
     End,
     Silence,
+    Interrupt,
 }
 
 impl Keyboard {
@@ -77,6 +81,7 @@ impl Keyboard {
             is_terminal: false,
             types_ahead: false,
             typed: Vec::new(),
+            interrupt: Arc::default(),
         }
     }
 
@@ -92,6 +97,15 @@ impl Keyboard {
     /// never wait. A script is then read to its end before the run begins.
     pub fn type_ahead(&mut self) {
         self.types_ahead = true;
+    }
+
+    /// Ends the run when `flag` is set, as by a signal. A source that is waiting should then give up.
+    pub fn stop_on(&mut self, flag: Arc<AtomicBool>) {
+        self.interrupt = flag;
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Relaxed)
     }
 
     /// Whether the input so far stops in the middle of a line.
@@ -161,6 +175,7 @@ impl Keyboard {
         let arrival = self.source.receive(wait).map_err(ProgramError::Input)?;
         match arrival {
             Arrival::Bytes(bytes) => self.decoder.push(&bytes, false, &mut self.keys),
+            _ if self.is_interrupted() => return Ok(Some(Lack::Interrupt)),
             Arrival::Silence => return Ok(Some(Lack::Silence)),
             Arrival::End if self.decoder.finish(&mut self.keys) => {}
             Arrival::End => return Ok(Some(Lack::End)),

@@ -12,17 +12,8 @@ use crate::Machine;
 const CRAY_CODE_WORDS: u32 = 1 << 22;
 
 impl Program {
-    /// The machine, about to execute the program's first instruction.
-    pub(crate) fn power_on(&self, setup: &Setup) -> Result<Box<dyn Inspect>> {
-        self.power_on_with(setup, Station::new(setup.files.clone()))
-    }
-
-    /// The same, with a front end for a Cray that the caller keeps hold of.
-    pub(super) fn power_on_with(
-        &self,
-        setup: &Setup,
-        station: Station,
-    ) -> Result<Box<dyn Inspect>> {
+    /// The machine, about to execute the program's first instruction. A Cray is served by `station`.
+    pub(crate) fn power_on(&self, setup: &Setup, station: Station) -> Result<Box<dyn Inspect>> {
         Ok(match (&self.code, &setup.machine) {
             (Code::Tape(_) | Code::SelfLoading(_), Machine::Nova(model)) => {
                 Box::new(self.on_novas(model, setup)?)

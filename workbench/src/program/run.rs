@@ -50,6 +50,8 @@ pub enum Ending {
     OutputClosed,
     /// The limit was reached.
     Limit,
+    /// The [keyboard](Keyboard::stop_on) was told to stop it.
+    Interrupted,
     /// The guest trapped or broke its machine's rules, as described.
     Fault(String),
 }
@@ -60,7 +62,7 @@ impl Ending {
         match self {
             Self::Halted { .. } => "halt",
             Self::Exited | Self::EndOfInput => "exit",
-            Self::Silence | Self::OutputClosed | Self::Limit => "limit",
+            Self::Silence | Self::OutputClosed | Self::Limit | Self::Interrupted => "limit",
             Self::Fault(_) => "fault",
         }
     }
@@ -73,6 +75,7 @@ impl Ending {
             Self::Silence => Some("silent input"),
             Self::OutputClosed => Some("console full"),
             Self::Limit => Some("time"),
+            Self::Interrupted => Some("interrupt"),
             Self::Fault(fault) => fault.lines().next(),
         }
     }
@@ -83,6 +86,7 @@ impl From<Lack> for Ending {
         match lack {
             Lack::End => Self::EndOfInput,
             Lack::Silence => Self::Silence,
+            Lack::Interrupt => Self::Interrupted,
         }
     }
 }
@@ -105,7 +109,7 @@ impl Program {
             keys.type_ahead();
         }
         let station = Station::new(setup.files.clone());
-        let machine = &mut *self.power_on_with(setup, station.clone())?;
+        let machine = &mut *self.power_on(setup, station.clone())?;
         let ending = self.attend(machine, setup, keys, paper, observer);
         station.flush()?;
         let ending = ending?;
@@ -162,6 +166,7 @@ impl Program {
             }
             match stop {
                 _ if !is_read => return Ok(Ending::OutputClosed),
+                _ if keyboard.is_interrupted() => return Ok(Ending::Interrupted),
                 Stop::AwaitingInput => match keyboard.next(!keys_to_come)? {
                     Ok(key) => {
                         keyboard.press(&[key], machine);

@@ -7,6 +7,7 @@ use sim_core::Cause;
 use super::banks::{Banks, Visit};
 use super::{Row, Tally, Timelines, Trace};
 use crate::Family;
+use crate::program::UnkeptFile;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -15,6 +16,7 @@ struct Document<'a> {
     cut: bool,
     flops: Option<u64>,
     totals: Option<Vec<Value>>,
+    files: &'a [UnkeptFile],
     #[serde(serialize_with = "serialize_rows")]
     rows: &'a [Row],
     #[serde(
@@ -50,6 +52,7 @@ impl Trace {
                 .whole()
                 .map(|cpus| cpus.iter().map(|cpu| cpu.flops).sum()),
             totals: self.whole().map(|cpus| cpus.iter().map(total).collect()),
+            files: &self.unkept,
             rows: &self.rows,
             banks: self.shows_banks.then_some(self),
         }

@@ -19,6 +19,7 @@ pub(super) use record::Recorder;
 pub use row::{Phase, Row, Span, Tally};
 
 use crate::Family;
+use crate::program::UnkeptFile;
 use crate::report::counted;
 
 /// The part of a run to trace.
@@ -82,6 +83,7 @@ pub struct Trace {
     /// How the window ended, unless it was given up.
     ending: Option<String>,
     fault: Option<String>,
+    unkept: Vec<UnkeptFile>,
 }
 
 impl Trace {
@@ -118,6 +120,11 @@ impl Trace {
     /// The guest's fault, if one ended the window.
     pub fn fault(&self) -> Option<&str> {
         self.fault.as_deref()
+    }
+
+    /// The files that the program had written by the end, if its setup gave them no place to stay.
+    pub fn unkept(&self) -> &[UnkeptFile] {
+        &self.unkept
     }
 
     /// A sentence that says that the window has more instructions after the last row, if it has.

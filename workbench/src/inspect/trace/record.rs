@@ -75,6 +75,7 @@ impl Recorder {
                 whole: vec![Tally::default(); cpus],
                 ending: None,
                 fault: None,
+                unkept: Vec::new(),
             },
             max,
             counted: 0,
@@ -231,6 +232,8 @@ impl Trace {
 
         let counted = recorder.counted;
         let mut trace = recorder.finish(ending);
+        let unkept = subject.save_files();
+        trace.unkept = unkept.map_err(|error| InspectError::Guest(error.to_string()))?;
         let ending = trace.ending.clone().unwrap_or_default();
         let missed = sentry.filter(|sentry| sentry.caller.is_none());
         let cause = match (routine, missed.map(|sentry| sentry.seen)) {
