@@ -168,9 +168,18 @@ fn real_integer_power(x: f64, power: i64) -> f64 { x.powi(power as i32) }
 fn logarithm(x: f64) -> f64 { x.ln() }
 #[inline(always)]
 fn common_logarithm(x: f64) -> f64 { x.log10() }
-fn sine(x: f64) -> f64 { x.sin() }
-fn cosine(x: f64) -> f64 { x.cos() }
-fn tangent(x: f64) -> f64 { x.tan() }
+/// `sin` would refuse the same, from 2^40 on, but in its own name.
+#[inline(always)]
+fn checked_angle(x: f64) -> f64 {
+    assert!(x.abs() < 1099511627776.0, "the angle is too large to have a sine");
+    x
+}
+#[inline(always)]
+fn sine(x: f64) -> f64 { checked_angle(x).sin() }
+#[inline(always)]
+fn cosine(x: f64) -> f64 { checked_angle(x).cos() }
+#[inline(always)]
+fn tangent(x: f64) -> f64 { checked_angle(x).tan() }
 #[inline(always)]
 fn arcsine(x: f64) -> f64 { x.asin() }
 #[inline(always)]
@@ -190,6 +199,7 @@ fn give(real: f64, imaginary: f64, result: i64) {
     poke(result + 1, imaginary.to_bits() as i64);
 }
 
+#[inline(always)]
 fn modulus(x: f64, y: f64) -> f64 {
     x.hypot(y)
 }
@@ -198,15 +208,17 @@ fn conjugate(x: f64, y: f64, result: i64) {
     give(x, -y, result);
 }
 
+#[inline(always)]
 fn complex_root(x: f64, y: f64, result: i64) {
     let larger = (0.5 * (x.abs() + x.hypot(y))).sqrt();
     let smaller = if larger == 0.0 { 0.0 } else { 0.5 * y.abs() / larger };
     if x < 0.0 { give(smaller, larger.copysign(y), result) } else { give(larger, smaller.copysign(y), result) }
 }
 
+#[inline(always)]
 fn complex_exponential(x: f64, y: f64, result: i64) {
     let size = x.exp();
-    give(size * y.cos(), size * y.sin(), result);
+    give(size * cosine(y), size * y.sin(), result);
 }
 
 #[inline(always)]
@@ -214,14 +226,17 @@ fn complex_logarithm(x: f64, y: f64, result: i64) {
     give(x.hypot(y).ln(), y.atan2(x), result);
 }
 
+#[inline(always)]
 fn complex_sine(x: f64, y: f64, result: i64) {
-    give(x.sin() * y.cosh(), x.cos() * y.sinh(), result);
+    give(sine(x) * y.cosh(), x.cos() * y.sinh(), result);
 }
 
+#[inline(always)]
 fn complex_cosine(x: f64, y: f64, result: i64) {
-    give(x.cos() * y.cosh(), -x.sin() * y.sinh(), result);
+    give(cosine(x) * y.cosh(), -x.sin() * y.sinh(), result);
 }
 
+#[inline(always)]
 fn complex_power(x: f64, y: f64, a: f64, b: f64, result: i64) {
     if x == 0.0 && y == 0.0 {
         return give(0.0, 0.0, result);
@@ -230,6 +245,7 @@ fn complex_power(x: f64, y: f64, a: f64, b: f64, result: i64) {
     complex_exponential(a * size - b * angle, a * angle + b * size, result);
 }
 
+#[inline(always)]
 fn complex_integer_power(mut x: f64, mut y: f64, power: i64, result: i64) {
     let (mut a, mut b, mut left) = (1.0, 0.0, power.abs());
     while left > 0 {

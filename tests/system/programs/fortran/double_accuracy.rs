@@ -178,8 +178,8 @@ fn constants_and_parameters_are_correctly_rounded() {
         )
     };
     let formulas: [(&str, Oracle); 6] = [
-        ("A + B", |x, y| x + y),
-        ("A - B", |x, y| x - y),
+        ("A+B", |x, y| x + y),
+        ("A-B", |x, y| x - y),
         ("A*B", |x, y| x * y),
         ("A/B", |x, y| x / y),
         ("A**7", |x, _| {
@@ -191,7 +191,7 @@ fn constants_and_parameters_are_correctly_rounded() {
     for (index, (formula, oracle)) in (1..=300).zip(formulas.iter().cycle()) {
         let ((left, x), (right, y)) = (constant(), constant());
         let formula = formula.replace('A', &left).replace('B', &right);
-        source += &format!("PARAMETER (D{index}={formula})\n");
+        source += &format!("PARAMETER(D{index}={formula})\n");
         source += &format!("DATA DS({index}) /D{index}/\n");
         expected += &String::from_iter(oracle(x, y).to_words().map(|it| format!("{it:17X}\n")));
     }

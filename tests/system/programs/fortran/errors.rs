@@ -75,6 +75,15 @@ fn a_fault_names_its_statement() {
     for (statement, cause) in [
         ("PRINT *, 5/N", "division by zero"),
         ("PRINT *, SQRT(N - 1.0)", "negative"),
+        ("PRINT *, LOG(N + 0.0)", "guest fault: the logarithm"),
+        (
+            "PRINT *, SIN(N + 1E13), COS(N + 1E13)",
+            "guest fault: the angle",
+        ),
+        ("PRINT *, CEXP(CMPLX(N + 1E4, 0.0))", "overflow"),
+        ("PRINT *, CABS(CMPLX(N + 1E2000, 0.0))", "overflow"),
+        ("PRINT *, CMPLX(N, N)**(N - 1)", "division by zero"),
+        ("READ *, M", "#0  MAIN() at a.f:2"),
         ("READ *, M", "end of"),
         ("OPEN (3, FILE='absent', STATUS='OLD')", "absent"),
     ] {
