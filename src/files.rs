@@ -84,7 +84,7 @@ impl Folder for ProgramFolder {
 }
 
 /// The file where guest Rust starts: `path` itself, or a folder's `main.rs` or `src/main.rs`.
-pub fn program_file(path: &Path) -> io::Result<PathBuf> {
+fn program_file(path: &Path) -> io::Result<PathBuf> {
     if !path.is_dir() {
         return Ok(path.to_owned());
     }

@@ -82,6 +82,7 @@ impl Program {
             match self.ending(machine, &stop) {
                 Some(ending) if ending == *fault => break stop,
                 None if stop != Stop::AwaitingInput && machine.elapsed() < time * SLOWDOWN => {}
+                None if stop == Stop::AwaitingInput && machine.end_input() => {}
                 _ => return None,
             }
         };

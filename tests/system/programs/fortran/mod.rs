@@ -139,3 +139,20 @@ fn the_tracer_profiler_and_debugger_show_its_lines() {
         "{session:#?}"
     );
 }
+
+#[test]
+fn the_tracer_and_debugger_can_end_a_program_s_input() {
+    let source = "10 READ (*, *, END=20) N
+        K = K + N
+        GO TO 10
+        20 PRINT '(A,I3)', 'SUM', K
+        END";
+    let folder = Folder::new().with("a.f", cards(source));
+    let trace = folder.run("trace a.f --type 5").ok().stdout;
+    assert!(trace.contains("End: exited"), "{trace}");
+    let script = "type 5\ntype 7\ncontinue\neof\nexpect SUM 12\n";
+    folder.typing("debug a.f", script).ok();
+    folder
+        .typing("debug a.f", "eof\n")
+        .ends(2, "no Fortran `READ` is waiting");
+}

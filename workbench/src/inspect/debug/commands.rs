@@ -66,6 +66,7 @@ const COMMANDS: &[Command] = {
         row(&["time"], "", "Show the simulated time, and on a Cray its causes", Words(0, 0, |d, _| d.time())),
         row(&["type"], "TEXT", "Type a line at the guest, and a carriage return", Text(|d, t| d.press(&format!("{t}\r")))),
         row(&["keys"], "TEXT", "Type just these keys", Text(|d, t| d.press(t))),
+        row(&["eof"], "", "Give the end of the file to a Fortran READ that waits for a line", Words(0, 0, |d, _| d.end_input())),
         row(&["expect", "wait"], "TEXT", "Run until the guest has printed this, and fail if it does not", Text(|d, t| d.expect(t))),
         row(&["echo"], "TEXT", "Print a line", Text(|d, t| d.echo(t))),
         row(&["help", "h", "?"], "[COMMAND]", "List the commands, or explain one", Words(0, 1, |d, w| d.help(w))),

@@ -114,6 +114,13 @@ impl Debugger<'_> {
         Ok(())
     }
 
+    pub(super) fn end_input(&mut self) -> Result<()> {
+        match self.subject.machine.end_input() {
+            true => Ok(()),
+            false => usage("no Fortran `READ` is waiting for a line"),
+        }
+    }
+
     fn depth(&mut self) -> usize {
         let calls = &mut self.past[self.cpu].calls;
         calls.arrive(self.subject.machine.pc(self.cpu));

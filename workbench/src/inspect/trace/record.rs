@@ -219,6 +219,9 @@ impl Trace {
             }
             if sentry.as_ref().is_some_and(Sentry::has_returned) {
                 break Some("returned".to_owned());
+            } else if stop == Stop::AwaitingInput && subject.machine.end_input() {
+                // Nothing more will be typed, which to a `READ` is the end of its file.
+                continue;
             } else if let Some(ending) = subject.describe(&stop) {
                 is_failure = matches!(stop, Stop::Fault(_));
                 break Some(ending);
