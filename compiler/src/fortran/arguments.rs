@@ -61,16 +61,22 @@ pub fn check(
         Body::Assembly(_) if call.gives.is_some_and(|ty| !ty.is_one_word()) => {
             refuse("a function in assembly can give only one word".into());
         }
-        Body::Assembly(label) if label.ends_with('%') && 2 * arguments.len() > MOST_BY_VALUE => {
-            let is_pair = |it: &&Argument| matches!(it, Argument::Reference(value) if !value.ty.is_one_word());
-            if arguments.len() + arguments.iter().filter(is_pair).count() > MOST_BY_VALUE {
-                refuse(format!(
-                    "`{label}` has only S1 to S{MOST_BY_VALUE} for its arguments"
-                ));
-            }
+        Body::Assembly(label) if label.ends_with('%') && words_of(arguments) > MOST_BY_VALUE => {
+            refuse(format!(
+                "`{label}` has only S1 to S{MOST_BY_VALUE} for its arguments"
+            ));
         }
         _ => {}
     }
+}
+
+/// The registers that arguments take by value. Text is an address and a length.
+fn words_of(arguments: &[Argument]) -> usize {
+    let words = |argument: &Argument| match argument {
+        Argument::Reference(value) if !value.ty.is_one_word() => 2,
+        _ => 1,
+    };
+    arguments.iter().map(words).sum()
 }
 
 fn differ(one: Type, other: Type) -> bool {

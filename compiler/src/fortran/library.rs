@@ -1,5 +1,5 @@
-//! The run-time library, which is guest Rust in `library/fortran.rs`, and the names by which a
-//! program calls those of its routines that have effects.
+//! The run-time library, which is guest Rust in `library/fortran.rs` and `library/double`, and the
+//! names by which a program calls those of its routines that have effects.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

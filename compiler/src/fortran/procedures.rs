@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::files::UnitText;
-use super::syntax::{Kind, Name};
-use super::tree::{Argument, Callee, ProcedureId, Unit, UnitId};
+use super::syntax::Kind;
+use super::tree::{Argument, Callee, Name, ProcedureId, Unit, UnitId};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::IdVec;
 use crate::linker::Exports;

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::syntax::Name;
-use super::tree::{Element, Role, Type, Unit, UnitId, UnitKind, Variable, VariableId};
+use super::tree::{Element, Name, Role, Type, Unit, UnitId, UnitKind, Variable, VariableId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{IdVec, define_ids};
 

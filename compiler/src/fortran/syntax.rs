@@ -5,15 +5,8 @@ use std::rc::Rc;
 
 use ironmate_fortran_io::request;
 
-use super::tree::{Operator, Type};
+use super::tree::{Name, Operator, Type};
 use crate::source::Span;
-
-/// In capitals, and without blanks.
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: Rc<str>,
-    pub span: Span,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Label {

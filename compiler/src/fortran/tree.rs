@@ -7,17 +7,27 @@ use std::rc::Rc;
 use ironmate_fortran_io::binary::Words;
 use ironmate_fortran_io::request::Operation;
 
-use super::syntax::Name;
 use crate::ir::{Condition, IdVec, define_ids};
 use crate::source::Span;
 
 pub const TRUE: i64 = -1;
 pub const FALSE: i64 = 0;
 
+pub fn truth(holds: bool) -> i64 {
+    if holds { TRUE } else { FALSE }
+}
+
 define_ids! {
     UnitId;
     VariableId;
     ProcedureId;
+}
+
+/// In capitals, and without blanks.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: Rc<str>,
+    pub span: Span,
 }
 
 /// The numeric types are in order of rank.

@@ -6,9 +6,9 @@ use super::symbol::Meaning;
 use super::{Checker, intrinsic, refuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::library::{self, Service};
-use crate::fortran::syntax::{self, Designator, Form, Name};
+use crate::fortran::syntax::{self, Designator, Form};
 use crate::fortran::tree::{
-    Action, Argument, Call, Callee, Expr, Kind, Operator, Reference, Role, Type,
+    Action, Argument, Call, Callee, Expr, Kind, Name, Operator, Reference, Role, Type,
 };
 use crate::source::Span;
 

@@ -7,8 +7,10 @@ use super::statement::conditional;
 use super::symbol::Declared;
 use super::{Checker, refuse};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::fortran::syntax::{self, Control, Directive, Kind, Name};
-use crate::fortran::tree::{Action, Advice, Expr, FALSE, Label, Loop, Operator, Statement, Type};
+use crate::fortran::syntax::{self, Control, Directive, Kind};
+use crate::fortran::tree::{
+    Action, Advice, Expr, FALSE, Label, Loop, Name, Operator, Statement, Type,
+};
 use crate::ir::Condition;
 use crate::source::Span;
 

@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use sim_core::Constant;
 
-use super::fold::truth;
 use super::symbol::{Declared, Meaning};
 use super::{Checker, intrinsic, refuse};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fortran::files::UnitText;
 use crate::fortran::syntax::{
-    self, CommonList, Declaration, Declarator, Heading, Kind, Length, Name, TypeSpec,
+    self, CommonList, Declaration, Declarator, Heading, Kind, Length, TypeSpec,
 };
-use crate::fortran::tree::{self, Common, Expr, Operator, Role, Type, UnitKind, VariableId};
+use crate::fortran::tree::{
+    self, Common, Expr, Name, Operator, Role, Type, UnitKind, VariableId, truth,
+};
 use crate::source::Span;
 
 /// The most characters in a variable.

@@ -7,7 +7,7 @@ use ironmate_fortran_io::real;
 
 use super::fold_double;
 use crate::fortran::arithmetic::{self, Reals};
-use crate::fortran::tree::{Expr, FALSE, Kind, Operator, TRUE, Type};
+use crate::fortran::tree::{Expr, Kind, Operator, Type, truth};
 use crate::ir::{Arithmetic, BinaryOp, Ty};
 use crate::source::Span;
 
@@ -82,10 +82,6 @@ impl Expr {
             _ => None,
         }
     }
-}
-
-pub fn truth(holds: bool) -> i64 {
-    if holds { TRUE } else { FALSE }
 }
 
 fn negated(real: i64) -> i64 {

@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 
 use ironmate_fortran_io::binary::{Binary, Precision};
 
-use super::fold::truth;
 use crate::fortran::arithmetic;
-use crate::fortran::tree::{Expr, Kind, Operator, Type};
+use crate::fortran::tree::{Expr, Kind, Operator, Type, truth};
 use crate::ir::Ty;
 
 /// The bits that are kept on the way to a result.

@@ -7,8 +7,7 @@ use super::expression::mismatch;
 use super::symbol::Declared;
 use super::{Checker, refuse};
 use crate::diagnostic::Result;
-use crate::fortran::syntax::Name;
-use crate::fortran::tree::{Action, Expr, Kind, Operator, Role, Type, Unit, UnitKind};
+use crate::fortran::tree::{Action, Expr, Kind, Name, Operator, Role, Type, Unit, UnitKind};
 use crate::ir::Condition;
 use crate::source::Span;
 

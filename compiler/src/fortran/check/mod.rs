@@ -22,8 +22,10 @@ use self::control::Construct;
 use self::symbol::{Declared, Symbol};
 use super::files::UnitText;
 use super::procedures::Directory;
-use super::syntax::{self, Directive, Kind, Name};
-use super::tree::{Action, Entry, Expr, Label, Role, Statement, Type, Unit, UnitKind, VariableId};
+use super::syntax::{self, Directive, Kind};
+use super::tree::{
+    Action, Entry, Expr, Label, Name, Role, Statement, Type, Unit, UnitKind, VariableId,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::source::Span;
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::{Checker, refuse};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::fortran::syntax::{self, Name};
+use crate::fortran::syntax;
 use crate::fortran::tree::{
-    Action, Bounds, Expr, Kind, Reference, Role, Statement, Type, Variable, VariableId,
+    Action, Bounds, Expr, Kind, Name, Reference, Role, Statement, Type, Variable, VariableId,
 };
 
 const MOST_DIMENSIONS: usize = 7;

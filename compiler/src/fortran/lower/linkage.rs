@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::{WORD, entry};
+use super::WORD;
 use crate::fortran::aliasing::Aliasing;
 use crate::fortran::library::TASK_ROWS;
 use crate::fortran::procedures::{Body, Directory};
@@ -51,38 +51,52 @@ pub struct Linkage<'p> {
     regions: u32,
 }
 
-/// Adds all that the main program reaches to a `program` that has the `library`.
-pub fn lower(checked: Checked, program: Program, library: HashMap<String, FunctionId>) -> Program {
-    let mut linkage = Linkage {
-        checked,
-        program,
-        library,
-        areas: BTreeMap::new(),
-        constants: HashMap::new(),
-        entries: BTreeMap::new(),
-        wanted: Vec::new(),
-        externals: BTreeMap::new(),
-        gates: BTreeMap::new(),
-        tasks: Vec::new(),
-        newest_frame: None,
-        // The library's regions count up from the bottom.
-        regions: u32::MAX,
-    };
-    linkage.program.entry = linkage.function(checked.main, 0);
-    while let Some(unit) = linkage.wanted.pop() {
-        let functions = entry::lower_unit(&mut linkage, unit);
-        for (&id, function) in linkage.entries[&unit].iter().zip(functions) {
-            linkage.program.functions[id] = function;
+impl<'p> Linkage<'p> {
+    /// The `program` so far has only the `library`. The main program is wanted first.
+    pub fn new(
+        checked: Checked<'p>,
+        program: Program,
+        library: HashMap<String, FunctionId>,
+    ) -> Self {
+        let mut linkage = Self {
+            checked,
+            program,
+            library,
+            areas: BTreeMap::new(),
+            constants: HashMap::new(),
+            entries: BTreeMap::new(),
+            wanted: Vec::new(),
+            externals: BTreeMap::new(),
+            gates: BTreeMap::new(),
+            tasks: Vec::new(),
+            newest_frame: None,
+            // The library's regions count up from the bottom.
+            regions: u32::MAX,
+        };
+        linkage.program.entry = linkage.function(checked.main, 0);
+        linkage
+    }
+
+    /// A unit that is called, and has yet to be defined.
+    pub fn next_wanted(&mut self) -> Option<UnitId> {
+        self.wanted.pop()
+    }
+
+    /// Takes a function for each of a unit's entries.
+    pub fn define(&mut self, unit: UnitId, functions: Vec<Function>) {
+        for (&id, function) in self.entries[&unit].iter().zip(functions) {
+            self.program.functions[id] = function;
         }
     }
-    linkage.share_commons();
-    if checked.has_tasks {
-        linkage.add_tasks();
-    }
-    linkage.program
-}
 
-impl Linkage<'_> {
+    pub fn finish(mut self) -> Program {
+        self.share_commons();
+        if self.checked.has_tasks {
+            self.add_tasks();
+        }
+        self.program
+    }
+
     /// The function of one of a unit's entries, which is lowered in its turn.
     pub fn function(&mut self, unit: UnitId, entry: usize) -> FunctionId {
         let functions = self.entries.entry(unit).or_insert_with(|| {

@@ -24,16 +24,28 @@ mod unrolled;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use self::debug::Frame;
+pub use self::linkage::Checked;
 use self::linkage::Linkage;
-pub use self::linkage::{Checked, lower};
 use self::place::Place;
 use self::strip::Strip;
 use super::tree::{Label, Reference, Unit, UnitId, VariableId};
-use crate::ir::{BinaryOp, BlockId, Builder, Cause, Operand, Reg, SlotId, Test, Trap, Ty};
+use crate::ir::{
+    BinaryOp, BlockId, Builder, Cause, FunctionId, Operand, Program, Reg, SlotId, Test, Trap, Ty,
+};
 
 /// The type of every Fortran word.
 const WORD: Ty = Ty::I64;
 const ZERO: Operand = Operand::Const(0);
+
+/// Adds all that the main program reaches to a `program` that has the `library`.
+pub fn lower(checked: Checked, program: Program, library: HashMap<String, FunctionId>) -> Program {
+    let mut linkage = Linkage::new(checked, program, library);
+    while let Some(unit) = linkage.next_wanted() {
+        let functions = entry::lower_unit(&mut linkage, unit);
+        linkage.define(unit, functions);
+    }
+    linkage.finish()
+}
 
 /// What one of a variable's registers holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

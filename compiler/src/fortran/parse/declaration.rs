@@ -6,9 +6,9 @@ use super::Parser;
 use crate::diagnostic::Result;
 use crate::fortran::syntax::{
     Bounds, CommonList, DataSet, Declaration, Declarator, Designator, Expr, Form, Heading, Item,
-    Kind, Length, Name, TypeSpec,
+    Kind, Length, TypeSpec,
 };
-use crate::fortran::tree::Type;
+use crate::fortran::tree::{Name, Type};
 
 const TYPES: [(&str, Type); 7] = [
     ("INTEGER", Type::Integer),

@@ -4,7 +4,8 @@ use ironmate_fortran_io::request::Statement;
 
 use super::Parser;
 use crate::diagnostic::Result;
-use crate::fortran::syntax::{Expr, InputOutput, Kind, Name, Specifier};
+use crate::fortran::syntax::{Expr, InputOutput, Kind, Specifier};
+use crate::fortran::tree::Name;
 
 /// What the specifiers without keywords are, in order.
 const USUAL: &[&str] = &["UNIT", "FMT"];

@@ -8,7 +8,8 @@ mod literal;
 mod statement;
 
 use super::cards::{Cards, Line, WIDTH};
-use super::syntax::{Directive, Kind, Label, Name, Statement};
+use super::syntax::{Directive, Kind, Label, Statement};
+use super::tree::Name;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 
