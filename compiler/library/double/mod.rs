@@ -24,7 +24,7 @@ fn give(value: Long, result: i64) -> u64 {
     first
 }
 
-/// Calls a function of one argument, or below of two.
+/// Unpacks the argument of a function, and packs its result.
 #[inline(never)]
 fn unary(function: impl Fn(Long) -> Long, x: u64, x_low: u64, result: i64) -> u64 {
     give(function(Long::unpack(x, x_low)), result)

@@ -7,7 +7,8 @@ use proptest::sample::{Index, select};
 use super::cards;
 use crate::support::seeded;
 
-const SAMPLES: [&str; 4] = [
+const SAMPLES: [&str; 5] = [
+    include_str!("../../../data/fortran/double.f"),
     include_str!("../../../data/fortran/control.f"),
     include_str!("../../../data/fortran/numbers.f"),
     include_str!("../../../data/fortran/text.f"),
