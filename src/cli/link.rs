@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironmate::data_folder::DataFolder;
-use ironmate::program::{IntermediateRegister, Loader, Program, Store};
+use ironmate::program::{IntermediateRegister, Loader, Program, Store, UnkeptFile};
+use ironmate::report::counted;
 
 use super::files::{Kind, OverwriteArgs, failure};
 use super::load::Files;
@@ -17,7 +18,10 @@ pub struct LinkArgs {
     /// Keep Fortran's loops scalar
     #[arg(long, help_heading = HEADING)]
     no_vectorise: bool,
-    /// Let Fortran read and write the files of this folder [default: files last only for the run]
+    /// Make DOUBLE PRECISION one word, as REAL is, so that it is quick and its loops vectorise
+    #[arg(long, help_heading = HEADING)]
+    no_double: bool,
+    /// Let Fortran read and write the files of this folder [default: none; what it writes is printed on standard error]
     #[arg(long, help_heading = HEADING, value_name = "FOLDER")]
     pub files: Option<PathBuf>,
     /// Run this main program, by its name or its file's [default: the only one, or main.f]
@@ -37,6 +41,7 @@ pub struct LinkArgs {
 impl LinkArgs {
     pub fn configure(&self, loader: &mut Loader) {
         loader.vectorise = !self.no_vectorise;
+        loader.double_precision = !self.no_double;
         loader.linking.main.clone_from(&self.main);
         loader.linking.presets.clone_from(&self.preset);
         loader.linking.reserved = self.reserve.iter().flat_map(|it| it.0.clone()).collect();
@@ -59,6 +64,28 @@ impl LinkArgs {
         let cause = "only a program that is compiled, or is CAL, has a load map";
         let map = program.load_map().ok_or_else(|| Failure::usage(cause))?;
         (overwrite.check_one(&files.paths(), path, Kind::Map)?).write(map.to_string().as_bytes())
+    }
+}
+
+/// Prints the files that would otherwise be lost, as a batch job's datasets were printed.
+pub fn print_unkept(files: &[UnkeptFile]) {
+    const REMEDY: &str = "--files FOLDER keeps it";
+    for UnkeptFile { name, size, text } in files {
+        let size = counted(*size, "byte");
+        match text {
+            Some(text) => {
+                warn(&format_args!(
+                    "--- the file {name:?} ({size}) follows; {REMEDY} ---"
+                ));
+                if !text.is_empty() {
+                    warn(&text.strip_suffix('\n').unwrap_or(text));
+                }
+                warn(&format_args!("--- the end of {name:?} ---"));
+            }
+            None => warn(&format_args!(
+                "--- the file {name:?} ({size}) is unformatted, and was not kept; {REMEDY} ---"
+            )),
+        }
     }
 }
 

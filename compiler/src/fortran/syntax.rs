@@ -5,15 +5,8 @@ use std::rc::Rc;
 
 use ironmate_fortran_io::request;
 
-use super::tree::{Operator, Type};
+use super::tree::{Name, Operator, Type};
 use crate::source::Span;
-
-/// In capitals, and without blanks.
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: Rc<str>,
-    pub span: Span,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Label {
@@ -30,6 +23,11 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum Form {
     Word(Type, i64),
+    /// A constant with a `D` exponent, whose precision is not yet known. With a `Q` it is `REAL*16`.
+    Double {
+        numeral: Rc<str>,
+        is_quadruple: bool,
+    },
     /// A string, or a Hollerith constant.
     Text(Rc<[u8]>),
     Designator(Designator),

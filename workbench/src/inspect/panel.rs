@@ -142,11 +142,13 @@ fn share(part: u64, whole: u64) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::inspect::Subject;
     use crate::program::{Loader, Setup};
 
     fn panel(name: &str, source: &str) -> Panel {
         let program = Loader::default().load(name, source.as_bytes()).unwrap();
-        let mut machine = program.power_on(&Setup::new(program.machine())).unwrap();
+        let setup = Setup::new(program.machine());
+        let mut machine = Subject::program(&program, &setup).unwrap().machine;
         let mut steps = Vec::new();
         while steps.len() < Panel::STEPS {
             machine.step(&mut steps);

@@ -9,6 +9,7 @@ impl Run {
         match (&self.ending, self.result) {
             (Ending::Fault(fault), _) => fault.clone(),
             (Ending::Limit, _) => "the run reached its limit".to_owned(),
+            (Ending::Interrupted, _) => "the run was interrupted".to_owned(),
             (Ending::Silence, _) => "the guest waits for a key".to_owned(),
             (Ending::OutputClosed, _) => "the console is full".to_owned(),
             (Ending::EndOfInput, _) => "end of input while the guest waits for a key".to_owned(),

@@ -1,7 +1,10 @@
 //! Fortran and linked CAL. What the programs in `tests/data/fortran` should print is gfortran's.
 
 mod any_text;
+mod double;
+mod double_accuracy;
 mod errors;
+mod exact;
 mod files;
 mod linking;
 mod loops;
@@ -60,6 +63,7 @@ fn the_samples_print_what_gfortran_does_however_they_are_compiled() {
     ];
     for (source, expected) in [
         (sample!("control.f"), sample!("control.out")),
+        (sample!("double.f"), sample!("double.out")),
         (sample!("numbers.f"), sample!("numbers.out")),
         (sample!("text.f"), sample!("text.out")),
     ] {
@@ -134,4 +138,21 @@ fn the_tracer_profiler_and_debugger_show_its_lines() {
         session.stdout.contains("TWICE = 2*I") && session.stdout.contains("243"),
         "{session:#?}"
     );
+}
+
+#[test]
+fn the_tracer_and_debugger_can_end_a_program_s_input() {
+    let source = "10 READ (*, *, END=20) N
+        K = K + N
+        GO TO 10
+        20 PRINT '(A,I3)', 'SUM', K
+        END";
+    let folder = Folder::new().with("a.f", cards(source));
+    let trace = folder.run("trace a.f --type 5").ok().stdout;
+    assert!(trace.contains("End: exited"), "{trace}");
+    let script = "type 5\ntype 7\ncontinue\neof\nexpect SUM 12\n";
+    folder.typing("debug a.f", script).ok();
+    folder
+        .typing("debug a.f", "eof\n")
+        .ends(2, "no Fortran `READ` is waiting");
 }

@@ -75,6 +75,7 @@ impl Recorder {
                 whole: vec![Tally::default(); cpus],
                 ending: None,
                 fault: None,
+                unkept: Vec::new(),
             },
             max,
             counted: 0,
@@ -231,6 +232,9 @@ impl Trace {
             }
             if sentry.as_ref().is_some_and(Sentry::has_returned) {
                 break Some("returned".to_owned());
+            } else if stop == Stop::AwaitingInput && subject.machine.end_input() {
+                // Nothing more will be typed, which to a `READ` is the end of its file.
+                continue;
             } else if let Some(ending) = subject.describe(&stop) {
                 is_failure = matches!(stop, Stop::Fault(_));
                 break Some(ending);
@@ -244,6 +248,8 @@ impl Trace {
 
         let counted = recorder.counted;
         let mut trace = recorder.finish(ending);
+        let unkept = subject.save_files();
+        trace.unkept = unkept.map_err(|error| InspectError::Guest(error.to_string()))?;
         let ending = trace.ending.clone().unwrap_or_default();
         let missed = sentry.filter(|sentry| sentry.caller.is_none());
         let cause = match (routine, missed.map(|sentry| sentry.seen)) {
