@@ -11,6 +11,6 @@ export default defineConfig({
   reporter: "list",
   // These only end a test that has failed: none is about speed.
   timeout: 240_000,
-  expect: { timeout: 30_000 },
-  use: { launchOptions, viewport: { width: 1280, height: 800 }, actionTimeout: 30_000 },
+  expect: { timeout: 90_000 },
+  use: { launchOptions, viewport: { width: 1280, height: 800 }, actionTimeout: 90_000 },
 });

@@ -142,8 +142,10 @@ fn what_a_model_lacks_is_refused_with_the_reason() {
 
     let prebuilt = Config::new(LACHEX.engine());
     assert!(prebuilt.clone().with_machine(machine("xmp416")).is_ok());
+    let unready = prebuilt.with_machine(machine("ymp")).unwrap();
+    assert!(!unready.can_boot());
     assert_says(
-        &refusal(prebuilt.with_machine(machine("ymp"))),
+        &unready.boot().err().unwrap().to_string(),
         &["`ironmate uci lachex`"],
     );
 }

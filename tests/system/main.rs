@@ -30,6 +30,6 @@ mod survey;
 mod tournament;
 mod tune;
 mod uci;
-#[cfg(windows)]
 mod walk;
+#[cfg(windows)]
 mod windows;

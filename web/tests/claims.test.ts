@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { MARKUP, button, expect, field, openFile, select, test } from "./support/test";
 
 interface Findings {
-  claims: { id: string; verdict: string; statement: string }[];
+  claims: { id: string; verdict: string; finding: string }[];
 }
 
 const claim = (page: Page, id: string) =>
@@ -19,9 +19,9 @@ test.beforeEach(async ({ page }) => {
 test("every finding is the one that the command line publishes", async ({ page, ironmate }) => {
   const { claims } = ironmate.json(["claims", "--published"]) as Findings;
   expect(claims.length).toBeGreaterThan(10);
-  for (const { id, verdict, statement: sentence } of claims) {
+  for (const { id, verdict, finding } of claims) {
     await claim(page, id).click();
-    await expect(statement(page, id).locator("p")).toHaveText(sentence);
+    await expect(statement(page, id).locator("p")).toHaveText(finding);
     await expect(statement(page, id).locator(".badge")).toHaveAttribute("data-verdict", verdict);
   }
 });
@@ -75,14 +75,13 @@ test("a figure of one's own is judged as the command line judges its file", asyn
   await button(page, "Download as a claims file").click();
   const file = ironmate.write("mine.json", readFileSync(await (await download).path()));
   const { claims } = ironmate.json(["claims", "--published", "--claims", file]) as Findings;
-  await expect(statement(page, "Yours").locator("p")).toHaveText(claims[0]?.statement ?? "");
+  await expect(statement(page, "Yours").locator("p")).toHaveText(claims[0]?.finding ?? "");
   await page.reload();
   await expect(field(own(page), "Nodes")).toHaveValue("900,000");
 });
 
 test("a figure for another machine is measured here", async ({ page }) => {
   await select(own(page), "Machine").selectOption("nova2");
-  await select(own(page), "Judge it by").selectOption("fixed");
   await button(page, "Judge").click();
   await expect(
     own(page).getByRole("definition").filter({ hasText: "Ostrich 81 on nova2" }),

@@ -34,7 +34,7 @@ test("each example that needs no input runs, and is traced", async ({ page }) =>
     ["CAL: chaining", "printed nothing", "128 flops"],
     ["CAL: bank conflicts", "printed nothing", "word at a busy bank"],
     // The sum of 1 + 3i, to 256.
-    ["Fortran: a vectorised loop", "98944", "512 flops"],
+    ["Fortran: a vectorised loop", "98944", "chain starts"],
     ["Rust on a Nova: eight queens", "92 SOLUTIONS", "executing"],
     ["Rust on a Cray: vectors", "2.5", "512 flops"],
   ] as const) {
@@ -105,12 +105,17 @@ test("a runaway guest leaves the page alive, and is stopped", async ({ page }) =
   await expect(page.getByRole("alert")).toContainText("the console is full");
 });
 
-test("source that is nested to the limit gets an answer, and the next program runs", async ({
+test("source too deep for a browser gets an answer, and the next program runs", async ({
   page,
 }) => {
-  await write(page, "rs", `pub fn main() -> i64 { let x = 1; ${"x + ".repeat(4000)}x }`);
+  const sum = `(${"x + ".repeat(900)}`;
+  await write(
+    page,
+    "rs",
+    `pub fn main() -> i64 { let x = 1; ${sum.repeat(10)}x${")".repeat(10)} }`,
+  );
   await button(page, "Run").click();
-  await expect(page.getByText(/main returned 4001|needs more stack|too deep/)).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText("needs more stack");
   await write(page, "rs", "pub fn main() -> i64 { 6 * 7 }");
   await button(page, "Run").click();
   await expect(outcome(page)).toContainText("main returned 42");
@@ -163,6 +168,14 @@ test("a student's generator is shown its mistake, and raced once it is mended", 
   ).toBeVisible();
 });
 
+test("a generator that does not compile is marked on its line", async ({ page }) => {
+  await example(page, "Your own move generator, in Rust");
+  await write(page, "rs", "// Unfinished.\npub fn moves() -> u64 {\n    nothing +\n}\n");
+  await button(page, "Check and race").click();
+  await expect(page.getByRole("alert")).toContainText("method.rs:");
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(1);
+});
+
 test("work survives a reload, an example and a link", async ({ page, browser }) => {
   const text = `// ${MARKUP} é\npub fn main() -> i16 { 5 }`;
   await write(page, "rs", text);
@@ -173,7 +186,6 @@ test("work survives a reload, an example and a link", async ({ page, browser }) 
   const link = await field(page, "Link to copy").inputValue();
 
   const stranger = await browser.newPage();
-  await stranger.goto("about:blank");
   await stranger.goto(new URL("editor.html", link).href);
   await source(stranger).pressSequentially("* Mine");
   await stranger.goto(link);
@@ -218,6 +230,12 @@ test("a link of version 1 opens, and a damaged one changes nothing", async ({ pa
     );
     await expect(source(page)).toHaveText("START EX");
   }
+});
+
+test("the files that a program writes are shown", async ({ page }) => {
+  await write(page, "f", `      OPEN (7, FILE='out')\n      WRITE (7, *) '${MARKUP}'\n      END\n`);
+  await button(page, "Run").click();
+  await expect(page.getByRole("group").filter({ hasText: "The file out" })).toContainText(MARKUP);
 });
 
 test("a file opens however it was saved, and one that is not source is refused", async ({

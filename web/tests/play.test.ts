@@ -65,7 +65,7 @@ test("a game survives a reload with its clocks, and is undone and resigned", asy
   const [pgn, time] = [await pgnOf(page), await clock.innerText()];
   await page.reload();
   await expect(clock).toHaveText(time);
-  expect((await pgnOf(page)).trim()).toBe(pgn.trim());
+  expect(await pgnOf(page)).toBe(pgn);
 
   await button(page, "Undo").click();
   await expect(moves(page)).toHaveCount(2);
@@ -129,9 +129,9 @@ test("two engines play to the end, and keep their notes through a reload", async
   expect(pgn).toContain("[%eval #");
   await page.reload();
   await expect(turn(page)).toContainText("1-0");
-  expect((await pgnOf(page)).trim()).toBe(pgn.trim());
+  expect(await pgnOf(page)).toBe(pgn);
   await button(page, "Undo").click();
-  await expect(turn(page)).toContainText("White is thinking");
+  await expect(turn(page)).toContainText("paused");
   await button(page, "Go on").click();
   await expect(turn(page)).toContainText("1-0");
 });
@@ -226,6 +226,10 @@ test("a pasted game's names stay text, and a pasted FEN begins a game", async ({
   await button(page, "Take it up").click();
   await expect(page.locator(".contestant[data-side=white]")).toContainText(MARKUP);
   await expect(page.getByText("unknown engine")).toContainText(MARKUP);
+
+  await page.getByLabel("Paste a game").fill('[WhiteEngine "lachex,bogus=3"]\n\n1. d4 d5 *');
+  await button(page, "Take it up").click();
+  await expect(page.getByText("another engine has White")).toContainText("no option `BOGUS`");
 
   await page.getByLabel("Paste a game").fill(KIWIPETE);
   await button(page, "Take it up").click();

@@ -24,7 +24,7 @@ const SOURCES: Option[] = [
 
 function searchesOf(source: string, isCray: boolean): Searches {
   if (source === "published" || source === "quick") return { kind: source };
-  return { kind: "fixed", millis: isCray ? 500 : 180_000, positions: 4 };
+  return { kind: "fixed", millis: isCray ? 4000 : 180_000, positions: 4 };
 }
 
 /** A figure that the reader has found, judged by the same rule. */
@@ -35,7 +35,7 @@ export function OwnFigure(props: {
   onChange: (figure: Figure) => void;
 }): VNode | null {
   const [laboratory, state] = useLaboratory();
-  const [source, setSource] = useState("published");
+  const [chosenSource, setSource] = useState<string>();
   const [request, setRequest] = useState<StudyRequest>();
   const [reading, setReading] = useState(UNREAD);
   const [problem, setProblem] = useState<string>();
@@ -46,6 +46,9 @@ export function OwnFigure(props: {
   if (!like) return null;
   const figure = props.figure ?? figureLike(like);
   const change = (part: Partial<Figure>): void => props.onChange({ ...figure, ...part });
+  const isCovered =
+    figure.model === like.model && figure.processors === figureLike(like).processors;
+  const source = chosenSource ?? (isCovered ? "published" : "fixed");
   const isCray = props.models.some((it) => it.name === like.model && it.isCray);
   const machines = props.models.filter((it) => it.isCray === isCray).map(machineOption);
   const text = claimsFile(

@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Choices, type Option } from "../parts/fields";
 import { Report } from "../parts/Report";
+import { reveal } from "../parts/scroll";
 import type { Verdict } from "../wasm/laboratory";
 import type { Reading } from "./enquiry";
 import { Repetition } from "./Repetition";
@@ -23,12 +25,14 @@ export function Study(props: {
 }): VNode | null {
   const { request, claims, choice, finding } = props.shown;
   const claim = claims[choice.claim];
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => reveal(list.current, list.current?.children[choice.claim]), [choice.claim]);
   if (!claim) return null;
   const answers = choice.answers.map((it) => it ?? "");
   return (
     <div class={claims.length > 1 ? "study" : undefined}>
       {claims.length > 1 && (
-        <div class="claims" role="group" aria-label="Claims">
+        <div class="claims" role="group" aria-label="Claims" ref={list}>
           {claims.map(({ id, program, year, documented, verdict }) => (
             <button
               key={id}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Form, TextField } from "../parts/fields";
+import { DownloadButton } from "../parts/files";
 import { Problem } from "../parts/status";
 import type { Printed } from "../workers/reports";
 import type { Keys, Results } from "./useRun";
@@ -68,7 +69,8 @@ export function Console(props: {
       {run?.files.map(([name, text]) => (
         <details key={name} open>
           <summary>The file {name}</summary>
-          <pre class="listing">{text}</pre>
+          <pre class="listing">{text?.slice(0, MOST_SHOWN) ?? "It is unformatted."}</pre>
+          {text && <DownloadButton label="Download the file" name={name} text={text} />}
         </details>
       ))}
     </section>

@@ -91,7 +91,7 @@ export function Workbench({ program, models, onChange }: WorkbenchProps): VNode 
       {timeline && (
         <TimelineView
           timeline={timeline}
-          selected={selected ?? 0}
+          selected={selected ?? firstOwnRow(timeline, file)}
           onSelect={(it) => setSelection({ timeline, row: it })}
           height={14}
         />
@@ -127,6 +127,17 @@ export function Workbench({ program, models, onChange }: WorkbenchProps): VNode 
       )}
     </>
   );
+}
+
+/** Compiled code begins with the compiler's start-up, and it is the vectors that there are to see. */
+function firstOwnRow({ rows }: Timeline, file: string): number {
+  const vector = rows.findIndex((row) => row.file === file && row.elements !== undefined);
+  return vector >= 0
+    ? vector
+    : Math.max(
+        rows.findIndex((row) => row.file === file),
+        0,
+      );
 }
 
 /** A compiled program's listing is long, so it is not laid out until it is asked for. */

@@ -29,7 +29,7 @@ export const FIRST_EXAMPLE = programIn("cal", chain);
 export const EXAMPLES: Record<string, Program> = {
   "CAL: chaining": FIRST_EXAMPLE,
   "CAL: bank conflicts": programIn("cal", banks, { banks: true }),
-  "Fortran: a vectorised loop": programIn("f", daxpy, { routine: "DAXPY", checks: false }),
+  "Fortran: a vectorised loop": programIn("f", daxpy, { checks: false }),
   "Fortran: reading from the console": programIn("f", roots),
   "Nova assembly: the teletype": programIn("sr", shout),
   "Rust on a Nova: eight queens": programIn("rs", queens, { machine: "supernova" }),

@@ -44,8 +44,7 @@ export function Replay({
   const { remote, compilation } = table;
   const [player, setPlayer] = useState(entry.player ?? OSTRICH);
   // A browser simulates a Nova's tournament move in a moment, and a Cray's in a minute or more.
-  const usualControl = (it: Player): string =>
-    it.engine.startsWith("ostrich") ? TOURNAMENT_MOVE : SHORT_MOVE;
+  const isForCray = engines.some((it) => it.name === player.engine && it.isForCray);
   const [chosenControl, setControl] = useState<string>();
   const [speed, setSpeed] = useState(0);
   const [problem, setProblem] = useState<string>();
@@ -54,7 +53,7 @@ export function Replay({
   const last = entry.diagrams.length - 1;
   const at = Math.min(props.at, last);
   const [diagram, played] = [entry.diagrams[at], entry.diagrams[at + 1]?.after];
-  const control = chosenControl ?? usualControl(player);
+  const control = chosenControl ?? (isForCray ? SHORT_MOVE : TOURNAMENT_MOVE);
   const enquiry = useEnquiry(table, { index, at, player, control }, diagram);
   if (!diagram) return null;
 
@@ -138,7 +137,7 @@ export function Replay({
           onRetry={compilation.retry}
         />
         <Problem text={enquiry.problem ?? problem} />
-        {sight && <Machine sight={sight} speed={speed} pace={table.update?.pace} />}
+        {sight && <Machine sight={sight} speed={speed} pace={enquiry.pace} />}
         <MoveList
           diagrams={entry.diagrams}
           at={at + 1}

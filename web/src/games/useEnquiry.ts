@@ -15,6 +15,8 @@ export interface Enquiry {
   /** The search of this position, under way or finished. */
   sight?: Sight;
   isSearching: boolean;
+  /** Its multiple of period speed, unless it was made earlier. */
+  pace?: number;
   /** The finished searches of this game by the same engine, by ply. */
   answers: ReadonlyMap<number, Sight>;
   problem?: string;
@@ -55,11 +57,14 @@ export function useEnquiry(table: TableHandle, question: Question, diagram?: Dia
     present && !present.problem && diagram ? update?.glimpse[diagram.turn].sight : undefined;
   if (live?.answer) series.answers.set(at, live);
   const sight = series.answers.get(at) ?? live;
+  // An engine that fails forfeits the game in which it was asked.
+  const problem = live && !live.answer ? table.view?.outcome : present?.problem;
   return {
     sight,
-    isSearching: isOpen && !sight?.answer && !present?.problem,
+    pace: live && update?.pace,
+    isSearching: isOpen && !sight?.answer && !problem,
     answers: series.answers,
-    problem: present?.problem,
+    problem,
     cutShort: () => void remote.hurry(),
   };
 }

@@ -25,7 +25,7 @@ export function Walkthrough(props: {
   const { walk, onStep } = props;
   const { rows } = walk.timeline;
   const landmarks = landmarksOf(walk);
-  const opening = landmarks.find((it) => it.contents !== "numbers") ?? landmarks[0];
+  const opening = landmarks.find((it) => it.contents === "mask") ?? landmarks[0];
   const step = Math.min(props.step ?? opening?.row ?? 0, rows.length - 1);
   /** The reader's choice of register and lane, which lasts until the next step. */
   const [picked, setPicked] = useState<{

@@ -8,7 +8,7 @@ import type { LaneView, ValueView } from "../wasm/laboratory";
 const MOST_DIGITS = 4;
 
 export const MEANINGS: Record<ValueView["contents"], string> = {
-  sets: "Sets of squares, which are shaded.",
+  sets: "Sets of squares, shaded together. Choose a lane to see its own.",
   moves: "Moves, on their way to the list.",
   numbers: "Numbers.",
   mask: "The mask: a bit for each lane that passed the test.",

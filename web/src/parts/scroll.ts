@@ -5,4 +5,8 @@ export function reveal(box: HTMLElement | null, item: Element | null | undefined
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   }
+  // A line of source may be wider than its box, and is then left where it is.
+  if (inner.width < outer.width && (inner.left < outer.left || inner.right > outer.right)) {
+    box.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+  }
 }

@@ -24,7 +24,13 @@ export function PlayPage(): VNode {
         It runs instruction by instruction on a simulated Data General Nova or Cray, at the speed of
         the real machine.
       </Heading>
-      <Problem text={failure && `${failure} Reload the page to go on from the last move.`} />
+      <Problem
+        text={
+          failure && view
+            ? `${failure}\nThe game is saved. Reload the page to try again, or begin another.`
+            : failure
+        }
+      />
       {engines && view && update ? (
         <Table game={game} engines={engines} view={view} glimpse={update.glimpse} />
       ) : (
@@ -78,7 +84,13 @@ function Table({ game, engines, view, glimpse }: TableProps): VNode {
     <div class="table">
       <div class="board-side">
         {clock(other(near))}
-        <PlayingBoard view={view} at={at} orientation={near} play={(move) => remote.play(move)}>
+        <PlayingBoard
+          view={view}
+          at={at}
+          isPaused={isPaused}
+          orientation={near}
+          play={(move) => remote.play(move)}
+        >
           {clock(near)}
         </PlayingBoard>
         <div class="row">

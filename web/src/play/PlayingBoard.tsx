@@ -14,6 +14,7 @@ const PROMOTIONS = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
 export function PlayingBoard(props: {
   view: GameView;
   at: number;
+  isPaused: boolean;
   orientation: Side;
   play: (move: string) => Promise<void>;
   /** What goes directly under the board. */
@@ -60,7 +61,7 @@ export function PlayingBoard(props: {
       {props.children}
       <div class="row apart">
         <p class="turn" role="status">
-          {describeTurn(view)}
+          {describeTurn(view, props.isPaused)}
         </p>
         <Form onSubmit={() => void play(typed)} class="row typed">
           <TextField
@@ -78,10 +79,11 @@ export function PlayingBoard(props: {
   );
 }
 
-function describeTurn({ diagrams, outcome, mover, ...view }: GameView): string {
+function describeTurn({ diagrams, outcome, mover, ...view }: GameView, isPaused: boolean): string {
   const { after, check } = diagrams.at(-1) ?? {};
   const played = after ? `${after.label} ${after.san}. ` : "";
   if (!mover) return played + (outcome ?? "");
+  if (isPaused) return `${played}The game is paused.`;
   const side = mover === "white" ? "White" : "Black";
   if (view[mover].player) return `${played}${side} is thinking.`;
   return `${played}Your move, with ${side}${check ? ", in check" : ""}.`;

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Timeline, TimelineRow } from "../wasm/laboratory";
 import { axisOver, placeOf, rules, type Axis } from "./axis";
+import { BankRows } from "./BankRows";
 import { Blocks, lookOf, percent } from "./Blocks";
 import { Explanation } from "./Explanation";
 import { useAxis } from "./useAxis";
@@ -130,18 +131,7 @@ export function TimelineView({ timeline, selected, onSelect, ...props }: Timelin
             ))}
           </div>
         </div>
-        {timeline.banks.length > 0 && (
-          <div class="bank-rows" role="group" aria-label="Banks">
-            {timeline.banks.map(({ caption, blocks }) => (
-              <div class="line" key={caption}>
-                <span>{caption}</span>
-                <div class="bars">
-                  <Blocks blocks={blocks} axis={axis} />
-                </div>
-              </div>
-            ))}
-          </div>
-        )}
+        {timeline.banks.length > 0 && <BankRows banks={timeline.banks} axis={axis} />}
       </div>
       {row && <Explanation timeline={timeline} row={row} onSelect={onSelect} />}
       <p class="legend">

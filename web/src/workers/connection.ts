@@ -1,20 +1,28 @@
 import { wrap, type Remote } from "comlink";
 
-/** A worker, and a promise that fails if its script cannot be loaded. */
-export interface Connection<Api> {
+/** A worker, and what its `load` gives once its script and its WebAssembly have arrived. */
+export interface Connection<Api, Loaded> {
   remote: Remote<Api>;
-  broken: Promise<never>;
+  loaded: Promise<Loaded>;
 }
 
-export function connect<Api>(worker: Worker): Connection<Api> {
-  const broken = new Promise<never>((_, reject) => {
-    worker.addEventListener("error", () => {
+export function connect<Api, Loaded>(
+  worker: Worker,
+  load: (remote: Remote<Api>) => Promise<Loaded>,
+): Connection<Api, Loaded> {
+  const remote = wrap<Api>(worker);
+  const loaded = new Promise<Loaded>((resolve, reject) => {
+    const fail = (cause: unknown): void =>
       reject(
-        new Error("Part of the site could not be loaded. Check the connection, and try again."),
+        new Error(
+          "Part of the site could not be loaded. Check the connection, and reload the page.",
+          { cause },
+        ),
       );
-    });
+    worker.addEventListener("error", fail);
+    load(remote).then(resolve, fail);
   });
-  return { remote: wrap<Api>(worker), broken };
+  return { remote, loaded };
 }
 
 /** What a trap of WebAssembly means, by the name of its error. The worker is unusable after one. */

@@ -1,7 +1,7 @@
 import type { Game, GameView, Glimpse } from "../wasm/play";
 import { Pacer, now } from "./pacer";
 
-/** What the page is told, some ten times a second. */
+/** What the page is told, up to ten times a second. */
 export interface Update {
   /** Present if the game has changed. */
   view?: GameView;
@@ -27,6 +27,8 @@ export class Table {
   private turnBegan = now();
   private hasBegun = false;
   private lastFrame = 0;
+  /** The last update, so that a page at rest is not drawn again. */
+  private told = "";
   private timer?: ReturnType<typeof setTimeout>;
   /** A timer would add some milliseconds to every burst, which a slow machine cannot spare. */
   private readonly atOnce = new MessageChannel();
@@ -91,10 +93,12 @@ export class Table {
   private update(view?: GameView): void {
     this.lastFrame = now();
     if (!this.isPaused) this.pace = this.pacer?.measured() ?? this.pace;
-    if (this.game) {
-      const glimpse = this.game.glimpse(this.personsTime());
-      this.tell({ view, glimpse, pace: this.pace, uncompiled: this.game.uncompiled() });
-    }
+    if (!this.game) return;
+    const glimpse = this.game.glimpse(this.personsTime());
+    const news = { glimpse, pace: this.pace, uncompiled: this.game.uncompiled() };
+    const [last, next] = [this.told, JSON.stringify(news)];
+    this.told = next;
+    if (view || next !== last) this.tell({ view, ...news });
   }
 
   private schedule(isUrgent: boolean): void {
@@ -111,6 +115,8 @@ export class Table {
     try {
       if (this.game) this.advance(this.game);
     } catch (error) {
+      // After a trap the game cannot even be freed, but another can be seated.
+      this.game = undefined;
       this.fail(error);
     }
   }

@@ -67,9 +67,9 @@ export class Laboratory {
       if (data.progress) this.announce({ progress: data.progress });
       if (data.printed) this.onPrinted?.(data.printed);
     });
-    const { remote, broken } = connect<LaboratoryApi>(worker);
+    const { remote, loaded } = connect(worker, (it: Remote<LaboratoryApi>) => it.load());
     try {
-      await Promise.race([remote.load(), broken]);
+      await loaded;
     } catch (error) {
       worker.terminate();
       this.worker = this.ready = undefined;

@@ -12,7 +12,7 @@ export interface TableHandle {
   engines?: EngineChoice[];
   view?: GameView;
   update?: Update;
-  /** Why the worker cannot go on. */
+  /** Why the game cannot go on. */
   failure?: string;
   compilation: { state: JobState; stop: () => void; retry: () => void };
 }
@@ -28,12 +28,10 @@ export function useTable(): TableHandle {
     worker.addEventListener("message", ({ data }: MessageEvent<News>) => {
       const { update, failure } = data;
       if (update) setNews((last) => ({ view: update.view ?? last.view, update }));
-      if (failure) setFailure(failure);
+      if (failure ?? update?.view) setFailure(failure);
     });
-    const { remote, broken } = connect<PlayApi>(worker);
-    Promise.race([remote.load(), broken]).then(setEngines, (error: unknown) =>
-      setFailure(messageOf(error)),
-    );
+    const { remote, loaded } = connect(worker, (it: Remote<PlayApi>) => it.load());
+    loaded.then(setEngines, (error: unknown) => setFailure(messageOf(error)));
     return remote;
   }, []);
 

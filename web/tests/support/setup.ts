@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 interface CargoMessage {
@@ -10,14 +9,7 @@ interface CargoMessage {
 /** Builds the command line, which the tests hold the site against. */
 export default function setUp(): void {
   const web = join(import.meta.dirname, "../..");
-  if (!existsSync(join(web, "dist/index.html"))) throw new Error("Run `npm run build` first.");
-  const build = [
-    "build",
-    "--workspace",
-    "--bin",
-    "ironmate",
-    "--message-format=json-render-diagnostics",
-  ];
+  const build = ["build", "--bin", "ironmate", "--message-format=json-render-diagnostics"];
   const messages = execFileSync("cargo", build, {
     cwd: web,
     encoding: "utf8",

@@ -113,3 +113,33 @@ pub fn overview_page(results: &Results) -> Page {
     });
     page
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claims::{Claim, Study};
+
+    #[test]
+    fn a_question_that_does_not_arise_in_a_reading_leaves_it_in() {
+        let claim = Claim::all().iter().find(|it| it.is_called("O4")).unwrap();
+        let mut open = claim.clone();
+        open.processors = None;
+        let finding = Study::published([open]).unwrap().findings.remove(0);
+        let questions = finding.open_questions();
+        let subjects = questions.iter().map(|it| &it.subject).join(", ");
+        assert_eq!(
+            subjects,
+            "the number of processors, the parallel search, what a node was"
+        );
+
+        // One Nova has no parallel search.
+        let answers = [
+            None,
+            Some(questions[1].answers[1].clone()),
+            Some("moves made as nodes".into()),
+        ];
+        let readings = finding.given(&answers).evidence.unwrap().readings;
+        assert_eq!(readings.iter().map(Reading::cpus).collect_vec(), [1, 8]);
+        assert!(statement_given(&finding, &answers).starts_with("Taking the source to mean "));
+    }
+}

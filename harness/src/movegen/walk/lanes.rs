@@ -76,7 +76,7 @@ impl<'a> Tracker<'a> {
             match flow.lanes.zip(row.elements) {
                 Some((flow, length)) => self.add_vector(register, flow, length, &operands, machine),
                 None if *register.file == S => {
-                    self.add(register, vec![machine.register(0, register)])
+                    self.add(register, vec![machine.register(0, register)]);
                 }
                 None => {}
             }

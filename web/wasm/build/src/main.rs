@@ -6,7 +6,7 @@
 use std::env;
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{self, Command};
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -32,7 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .arg(&target_dir)
         .status()?;
     if !status.success() {
-        return Err("the WebAssembly did not compile".into());
+        // Cargo has said why, and how to add the target if that is what is missing.
+        process::exit(1);
     }
 
     let compiled = target_dir.join(TARGET).join(PROFILE);

@@ -4,6 +4,7 @@ use ironmate_harness::chess::{Collection, period_sample};
 use ironmate_harness::movegen::{
     Added, Findings, Method, Rejection, Source, Survey, USUAL_NODES, span_sample,
 };
+use ironmate_harness::program::ProgramError;
 use ironmate_harness::project::Files;
 use ironmate_harness::{Config, Error};
 use serde::{Deserialize, Serialize};
@@ -103,6 +104,9 @@ pub fn race(request: Ts<RaceRequest>) -> Result<Ts<Race>, JsError> {
     let checking = Stage::begin(format!("Checking {}", request.name), 0);
     let (added, unavailable) = match Added::all(&config, &[source], &samples[0], &checking) {
         Ok(sorted) => sorted,
+        Err(Rejection::Failed(Error::Compile(error))) => {
+            return Err(ProgramError::from(error).into());
+        }
         Err(Rejection::Failed(error)) => return Err(error.into()),
         Err(Rejection::Wrong(mistake)) => {
             let race = Race::Wrong {

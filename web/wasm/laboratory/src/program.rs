@@ -42,8 +42,8 @@ pub struct RunView {
     wants_keys: bool,
     /// The first CPU's at the end, in octal, if it is assembly.
     registers: Vec<(String, String)>,
-    /// The name and the text of each file that it wrote.
-    files: Vec<(String, String)>,
+    /// The name and the text of each file that it wrote. An unformatted one has none.
+    files: Vec<(String, Option<String>)>,
 }
 
 #[derive(Deserialize, Tsify)]
@@ -138,7 +138,7 @@ impl Loaded {
             registers: registers
                 .map(|(it, word)| (it.name(), format!("{word:o}")))
                 .collect(),
-            files: Vec::new(),
+            files: (run.unkept.into_iter().map(|it| (it.name, it.text))).collect(),
         };
         Ok(view.into_ts()?)
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use ironmate_harness::engine::built_in::PREBUILT;
-use ironmate_harness::{Config, Engine, Error, Machine};
+use ironmate_harness::{Config, Engine, Error, Family, Machine};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -52,6 +52,7 @@ pub struct EngineChoice {
     name: String,
     title: String,
     usual_machine: String,
+    is_for_cray: bool,
     machines: Vec<MachineChoice>,
 }
 
@@ -78,6 +79,7 @@ pub fn engines() -> Result<Vec<Ts<EngineChoice>>, JsError> {
             name: engine.name().to_owned(),
             title: engine.title().to_owned(),
             usual_machine: engine.machine().name().to_owned(),
+            is_for_cray: engine.family() == Family::Cray,
             machines: machines.collect(),
         };
         Ok(choice.into_ts()?)

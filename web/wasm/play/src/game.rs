@@ -214,20 +214,23 @@ impl Game {
 
     /// Lets that engine search for a slice. It gives the simulated seconds of the search so far, or
     /// nothing once the engine has moved.
-    pub fn think(&mut self) -> Option<f64> {
-        let (side, limits) = (self.sheet.mover()?, self.sheet.limits());
-        let seat = self.seats[side as usize].as_mut()?;
+    pub fn think(&mut self) -> Result<Option<f64>, JsError> {
+        let (side, limits) = (Side::to_move(self.sheet.position()), self.sheet.limits());
+        let (None, Some(seat)) = (self.sheet.outcome(), &mut self.seats[side as usize]) else {
+            return Ok(None);
+        };
         match seat.think(self.sheet.position(), &limits) {
-            Ok(None) => return Some(seat.used().as_secs_f64()),
+            Ok(None) => return Ok(Some(seat.used().as_secs_f64())),
             Ok(Some(result)) => self
                 .sheet
                 .record_search(&result, result.usage.map(|it| it.time)),
-            Err(error) => {
+            Err(error) if error.is_guest_failure() => {
                 seat.abandon();
                 self.sheet.end(Outcome::forfeit(side, &error));
             }
+            Err(error) => return Err(error.into()),
         }
-        None
+        Ok(None)
     }
 
     /// Has that engine move as soon as it can.
@@ -277,6 +280,10 @@ impl Game {
             name: sheet.tag(&side.to_string()).unwrap_or(PERSON).to_owned(),
             player: (self.seats[side as usize].as_ref()).map(|seat| Player::of(&seat.config)),
         });
+        let pgn = match &self.transcript {
+            Some(transcript) => transcript.updated(sheet).to_string(),
+            None => sheet.to_string(),
+        };
         let view = GameView {
             diagrams: Diagram::all(position),
             legal_moves: legal_moves.map(|it| it.to_string()).collect(),
@@ -285,10 +292,7 @@ impl Game {
             mover: sheet.mover().map(Colour::from),
             outcome: (sheet.outcome()).map(|it| format!("{} {it}.", it.result())),
             can_undo: self.undone().is_some(),
-            pgn: match &self.transcript {
-                Some(transcript) => transcript.updated(sheet).to_string(),
-                None => sheet.to_string(),
-            },
+            pgn: format!("{}\n", pgn.trim_end()),
             notes: self.notes.clone(),
         };
         Ok(view.into_ts()?)
@@ -328,5 +332,8 @@ impl Occasion {
 
 fn recorded_engine(saved: &SavedGame, side: Side) -> Result<Option<Config>, Error> {
     let config = saved.engine_of(side, &|name, _| Engine::among(&*ENGINES, name))?;
-    config.map(simulated).transpose()
+    let config = config.map(simulated).transpose()?;
+    // Only the engine can judge its options.
+    (config.iter().filter(|it| it.can_boot())).try_for_each(|it| it.boot().map(drop))?;
+    Ok(config)
 }

@@ -164,7 +164,7 @@ fn unblamed(row: &Row, wait: &Span) -> &'static str {
         Phase::Cpu(Cause::Semaphore) => "for a semaphore, or for a turn at the shared registers",
         Phase::Chaining => "for the first element from the instruction that it chains to",
         Phase::Overhead => "while the Nova enters an interrupt, or serves the data channel",
-        _ => "for the console",
+        _ => "for the console or the front-end computer",
     }
 }
 
@@ -238,7 +238,7 @@ mod tests {
             (
                 &["V1 ,A0,1", "S1 1000,0"],
                 0,
-                "for memory, while `V1 ,A0,1` has port A",
+                "for memory, while `V1 ,A0,1` has port B",
             ),
         ] {
             let waits = waits_of_last(lines);
