@@ -11,7 +11,16 @@ import {
   turn,
   type,
 } from "./support/game";
-import { KIWIPETE, MARKUP, REPOSITORY, button, expect, openFile, test } from "./support/test";
+import {
+  KIWIPETE,
+  MARKUP,
+  REPOSITORY,
+  button,
+  expect,
+  openFile,
+  select,
+  test,
+} from "./support/test";
 
 test.beforeEach(async ({ page }) => {
   await page.goto("./");
@@ -184,6 +193,23 @@ test("a game that version 0.1.0 saved opens", async ({ page }) => {
     await expect(moves(page).first()).toBeVisible();
     await expect(page.getByRole("alert")).toHaveCount(0);
   }
+});
+
+test("a record of version 1 opens, and a damaged one is left alone", async ({ page }) => {
+  const pgn = readFileSync(join(REPOSITORY, "tests/data/released/play.pgn"), "utf8");
+  const work = { title: "Kept", pgn, opponent: OSTRICH, speed: 10 };
+  const records = {
+    "ironmate.game.kept": JSON.stringify({ version: 1, saved: 1, isUntouched: false, work }),
+    "ironmate.game.damaged": '{"version": 1, "work"',
+  };
+  await page.evaluate((it) => Object.assign(localStorage, it), records);
+  await page.getByText("Saved games", { exact: true }).click();
+  await button(page, "Open").click();
+  await expect(moves(page).first()).toBeVisible();
+  await expect(select(page, "Speed")).toHaveValue("10");
+  expect(await page.evaluate(() => localStorage.getItem("ironmate.game.damaged"))).toBe(
+    records["ironmate.game.damaged"],
+  );
 });
 
 test("bad input gets the command line's message, and the game stays", async ({

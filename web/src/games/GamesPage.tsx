@@ -11,8 +11,9 @@ import { messageOf } from "../workers/connection";
 import { useTable } from "../workers/useTable";
 import { Replay } from "./Replay";
 
+const Count = v.pipe(v.number(), v.integer(), v.minValue(0));
 /** The place in the period games. That in a reader's own file is not kept, as the file is not. */
-const PlaceSchema = v.object({ index: v.number(), at: v.number() });
+const PlaceSchema = v.object({ index: Count, at: Count });
 const START = { index: 0, at: 0 };
 
 interface Listing {

@@ -35,11 +35,11 @@ export function placeOf(axis: Axis, tick: number): number {
   return (tick - axis.start) / axis.length;
 }
 
-/** A few round numbers of ticks, to mark. */
+/** A few round numbers of ticks, to mark. None is so near the end that its figures would be cut. */
 export function rules({ start, length }: Axis): number[] {
   const power = 10 ** Math.floor(Math.log10(length / 5));
   const step = [1, 2, 5, 10].map((it) => it * power).find((it) => it >= length / 5) ?? power;
   const first = Math.ceil(start / step);
-  const count = Math.ceil((start + length) / step) - first;
+  const count = Math.ceil((start + 0.85 * length) / step) - first;
   return Array.from({ length: count }, (_, index) => (first + index) * step);
 }
