@@ -15,7 +15,13 @@ async function write(page: Page, language: string, text: string): Promise<void> 
   await select(page, "Language").selectOption(language);
   await source(page).click();
   await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
+  await source(page).evaluate((editor, pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", pasted);
+    editor.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+    );
+  }, text);
 }
 
 async function send(page: Page, line: string): Promise<void> {
@@ -108,12 +114,7 @@ test("a runaway guest leaves the page alive, and is stopped", async ({ page }) =
 test("source too deep for a browser gets an answer, and the next program runs", async ({
   page,
 }) => {
-  const sum = `(${"x + ".repeat(900)}`;
-  await write(
-    page,
-    "rs",
-    `pub fn main() -> i64 { let x = 1; ${sum.repeat(10)}x${")".repeat(10)} }`,
-  );
+  await write(page, "f", `      I = 1\n${`     &${"+I".repeat(30)}\n`.repeat(900)}      END\n`);
   await button(page, "Run").click();
   await expect(page.getByRole("alert")).toContainText("needs more stack");
   await write(page, "rs", "pub fn main() -> i64 { 6 * 7 }");

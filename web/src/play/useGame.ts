@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { NOT_SAVED } from "../storage/useWork";
 import type { GameSetup, GameView, Player } from "../wasm/play";
 import { messageOf } from "../workers/connection";
@@ -48,10 +48,11 @@ export function useGame(): GameHandle {
     [change, remote],
   );
   const reopen = useCallback(
-    async (game: SavedGame, key: string): Promise<void> => {
-      await change(() => remote.resume("The saved game", bytesOf(game.pgn), game.opponent), key);
-      setSpeed(game.speed);
-    },
+    (game: SavedGame, key: string) =>
+      change(async () => {
+        await remote.resume("The saved game", bytesOf(game.pgn), game.opponent);
+        setSpeed(game.speed);
+      }, key),
     [change, remote],
   );
 
@@ -71,7 +72,8 @@ export function useGame(): GameHandle {
     if (engines) void remote.setSpeed(speed);
   }, [engines, remote, speed]);
 
-  useEffect(() => {
+  // Before the move is shown, so that no reload can come between.
+  useLayoutEffect(() => {
     if (!view || isChanging || saved.current === view.pgn + String(speed)) return;
     saved.current = view.pgn + String(speed);
     const plies = view.diagrams.length - 1;
