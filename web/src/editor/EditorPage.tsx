@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useState } from "preact/hooks";
 import { Select, type Option } from "../parts/fields";
 import { DownloadButton, LinkButton, OpenButton, type OpenedFile } from "../parts/files";
 import { Heading } from "../parts/page";
@@ -7,9 +7,10 @@ import { SavedWork } from "../parts/SavedWork";
 import { JobStatus, Problem } from "../parts/status";
 import { useWork } from "../storage/useWork";
 import type { Model } from "../wasm/laboratory";
+import { messageOf } from "../workers/connection";
 import { useLaboratory } from "../workers/useLaboratory";
 import { EXAMPLES, FIRST_EXAMPLE, programIn } from "./examples";
-import { ProgramSchema, fileNameOf, titleOf, type Language } from "./program";
+import { ProgramSchema, fileNameOf, titleOf, type Language, type Program } from "./program";
 import { Workbench } from "./Workbench";
 
 export function EditorPage(): VNode {
@@ -19,18 +20,24 @@ export function EditorPage(): VNode {
   const [clerk, clerkState] = useLaboratory();
   const [models, setModels] = useState<Model[]>([]);
   const [problem, setProblem] = useState<string>();
-  useEffect(() => {
+  const listMachines = useCallback(() => {
     clerk.start("Listing the machines", async (remote) =>
       setModels((await remote.catalogue()).models),
     );
   }, [clerk]);
+  useEffect(listMachines, [listMachines]);
 
-  const read = ({ name, bytes }: OpenedFile): void => {
+  const open = (next: Program, key?: string): void => {
     setProblem(undefined);
-    clerk.start(`Reading ${name}`, async (remote) => {
-      const { extension, text } = await remote.readSource(name, bytes);
-      desk.open(programIn(extension as Language, text));
-    });
+    desk.open(next, key);
+  };
+  const read = ({ name, bytes }: OpenedFile): void => {
+    clerk.start(`Reading ${name}`, (remote) =>
+      remote.readSource(name, bytes).then(
+        ({ extension, text }) => open(programIn(extension as Language, text)),
+        (error: unknown) => setProblem(messageOf(error)),
+      ),
+    );
   };
   const examples = Object.keys(EXAMPLES).map((title): Option => [title, title]);
 
@@ -45,16 +52,16 @@ export function EditorPage(): VNode {
           label="Start from an example"
           value=""
           options={[["", "Choose…"], ...examples]}
-          onChange={(title) => desk.open(EXAMPLES[title] ?? FIRST_EXAMPLE)}
+          onChange={(title) => open(EXAMPLES[title] ?? FIRST_EXAMPLE)}
         />
         <OpenButton label="Open a file…" onOpen={read} onProblem={setProblem} />
         <DownloadButton label="Download" name={fileNameOf(program)} text={program.text} />
         <LinkButton work={program} />
       </div>
       <Problem text={desk.problem ?? problem} />
-      <JobStatus state={clerkState} onStop={() => clerk.stop()} />
+      <JobStatus state={clerkState} onStop={() => clerk.stop()} onRetry={listMachines} />
       <Workbench key={desk.opened} program={program} models={models} onChange={desk.edit} />
-      <SavedWork label="Saved programs" shelf={desk.shelf} titleOf={titleOf} onOpen={desk.open} />
+      <SavedWork label="Saved programs" shelf={desk.shelf} titleOf={titleOf} onOpen={open} />
     </>
   );
 }

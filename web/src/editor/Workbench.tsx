@@ -131,13 +131,9 @@ export function Workbench({ program, models, onChange }: WorkbenchProps): VNode 
 
 /** Compiled code begins with the compiler's start-up, and it is the vectors that there are to see. */
 function firstOwnRow({ rows }: Timeline, file: string): number {
-  const vector = rows.findIndex((row) => row.file === file && row.elements !== undefined);
-  return vector >= 0
-    ? vector
-    : Math.max(
-        rows.findIndex((row) => row.file === file),
-        0,
-      );
+  const own = rows.filter((row) => row.file === file);
+  const first = own.find((row) => row.elements !== undefined) ?? own[0];
+  return first ? rows.indexOf(first) : 0;
 }
 
 /** A compiled program's listing is long, so it is not laid out until it is asked for. */
