@@ -5,6 +5,8 @@ use std::fmt::Debug;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use crate::condition::{Result, within};
 use crate::limits;
 
@@ -39,8 +41,10 @@ pub struct UnkeptFile {
     pub name: String,
     /// Its size in bytes.
     pub size: usize,
-    /// Its records, a line for each, unless they are unformatted.
+    /// Its records, a line for each, if they are formatted and are UTF-8.
     pub text: Option<String>,
+    /// Its bytes, if it has no `text`.
+    pub base64: Option<String>,
 }
 
 /// How a file's bytes divide into records.
@@ -80,14 +84,19 @@ impl File {
     pub fn unkept(&self) -> Option<UnkeptFile> {
         let (name, size) = (self.unkept_name()?, self.bytes.len());
         let text = match self.layout {
-            Layout::Lines => Some(String::from_utf8_lossy(&self.bytes).into_owned()),
+            Layout::Lines => str::from_utf8(&self.bytes).ok().map(str::to_owned),
             Layout::Fixed(size) => {
-                let line = |record| String::from_utf8_lossy(record) + "\n";
-                Some(self.bytes.chunks(size).map(line).collect())
+                let line = |record| Some(str::from_utf8(record).ok()?.to_owned() + "\n");
+                self.bytes.chunks(size).map(line).collect()
             }
             Layout::Unformatted => None,
         };
-        Some(UnkeptFile { name, size, text })
+        Some(UnkeptFile {
+            name,
+            size,
+            base64: text.is_none().then(|| BASE64_STANDARD.encode(&self.bytes)),
+            text,
+        })
     }
 
     fn unkept_name(&self) -> Option<String> {

@@ -69,23 +69,17 @@ impl LinkArgs {
 
 /// Prints the files that would otherwise be lost, as a batch job's datasets were printed.
 pub fn print_unkept(files: &[UnkeptFile]) {
-    const REMEDY: &str = "--files FOLDER keeps it";
-    for UnkeptFile { name, size, text } in files {
-        let size = counted(*size, "byte");
-        match text {
-            Some(text) => {
-                warn(&format_args!(
-                    "--- the file {name:?} ({size}) follows; {REMEDY} ---"
-                ));
-                if !text.is_empty() {
-                    warn(&text.strip_suffix('\n').unwrap_or(text));
-                }
-                warn(&format_args!("--- the end of {name:?} ---"));
-            }
-            None => warn(&format_args!(
-                "--- the file {name:?} ({size}) is unformatted, and was not kept; {REMEDY} ---"
-            )),
+    for file in files {
+        let (name, size) = (&file.name, counted(file.size, "byte"));
+        let form = file.base64.as_ref().map_or("", |_| " in base64");
+        warn(&format_args!(
+            "--- the file {name:?} ({size}) follows{form}; --files FOLDER keeps it ---"
+        ));
+        let text = file.text.as_ref().or(file.base64.as_ref());
+        if let Some(text) = text.filter(|it| !it.is_empty()) {
+            warn(&text.strip_suffix('\n').unwrap_or(text));
         }
+        warn(&format_args!("--- the end of {name:?} ---"));
     }
 }
 

@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import { MARKUP, button, expect, field, openFile, select, test } from "./support/test";
 
@@ -237,6 +238,15 @@ test("the files that a program writes are shown", async ({ page }) => {
   await write(page, "f", `      OPEN (7, FILE='out')\n      WRITE (7, *) '${MARKUP}'\n      END\n`);
   await button(page, "Run").click();
   await expect(page.getByRole("group").filter({ hasText: "The file out" })).toContainText(MARKUP);
+});
+
+test("an unformatted file can be downloaded", async ({ page }) => {
+  await write(page, "f", "      WRITE (3) 1.5\n      END\n");
+  await button(page, "Run").click();
+  const download = page.waitForEvent("download");
+  await button(page, "Download the file").click();
+  const record = ["00000008", "4001c00000000000", "00000008"];
+  expect(readFileSync(await (await download).path(), "hex")).toBe(record.join(""));
 });
 
 test("a file opens however it was saved, and one that is not source is refused", async ({

@@ -15,7 +15,12 @@ fn write_digit(rig: &mut Rig, number: i64, digit: i64) {
 
 fn unkept(name: &str, text: &str) -> UnkeptFile {
     let (name, size, text) = (name.into(), text.len(), Some(text.into()));
-    UnkeptFile { name, size, text }
+    UnkeptFile {
+        name,
+        size,
+        text,
+        base64: None,
+    }
 }
 
 #[test]

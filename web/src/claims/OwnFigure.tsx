@@ -114,7 +114,7 @@ export function OwnFigure(props: {
           <button type="submit" class="primary">
             Judge
           </button>
-          <DownloadButton label="Download as a claims file" name={FILE} text={text} />
+          <DownloadButton label="Download as a claims file" name={FILE} contents={text} />
           <OpenButton
             label="Judge a claims file…"
             onOpen={({ name, bytes }) => judge(name, bytes)}

@@ -9,6 +9,9 @@ import type { Keys, Results } from "./useRun";
 /** A browser is slow to lay out more text than this, so only the end of it is shown. */
 const MOST_SHOWN = 100_000;
 
+const bytesOf = (base64: string): BlobPart =>
+  Uint8Array.from(atob(base64), (it) => it.charCodeAt(0));
+
 /** What the guest has printed, a line to type at it, and how its run ended. */
 export function Console(props: {
   printed: readonly Printed[];
@@ -66,11 +69,15 @@ export function Console(props: {
           </pre>
         </details>
       )}
-      {run?.files.map(([name, text]) => (
+      {run?.files.map(({ name, text, base64 }) => (
         <details key={name} open>
           <summary>The file {name}</summary>
-          <pre class="listing">{text?.slice(0, MOST_SHOWN) ?? "It is unformatted."}</pre>
-          {text && <DownloadButton label="Download the file" name={name} text={text} />}
+          <pre class="listing">{text?.slice(0, MOST_SHOWN) ?? "It is not text."}</pre>
+          <DownloadButton
+            label="Download the file"
+            name={name}
+            contents={text ?? bytesOf(base64 ?? "")}
+          />
         </details>
       ))}
     </section>

@@ -55,7 +55,7 @@ export function EditorPage(): VNode {
           onChange={(title) => open(EXAMPLES[title] ?? FIRST_EXAMPLE)}
         />
         <OpenButton label="Open a file…" onOpen={read} onProblem={setProblem} />
-        <DownloadButton label="Download" name={fileNameOf(program)} text={program.text} />
+        <DownloadButton label="Download" name={fileNameOf(program)} contents={program.text} />
         <LinkButton work={program} />
       </div>
       <Problem text={desk.problem ?? problem} />

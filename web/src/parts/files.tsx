@@ -45,9 +45,9 @@ export function OpenButton(props: {
   );
 }
 
-export function DownloadButton(props: { label: string; name: string; text: string }): VNode {
+export function DownloadButton(props: { label: string; name: string; contents: BlobPart }): VNode {
   const download = (): void => {
-    const href = URL.createObjectURL(new Blob([props.text]));
+    const href = URL.createObjectURL(new Blob([props.contents]));
     Object.assign(document.createElement("a"), { href, download: props.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };

@@ -47,7 +47,7 @@ export function GameFiles(props: {
             <textarea class="code" readOnly rows={6} value={view.pgn} />
           </label>
           <div class="row">
-            <DownloadButton label="Download PGN" name="ironmate.pgn" text={view.pgn} />
+            <DownloadButton label="Download PGN" name="ironmate.pgn" contents={view.pgn} />
             <OpenButton
               label="Open a file…"
               onOpen={({ name, bytes }) => follow(game.read(name, bytes))}

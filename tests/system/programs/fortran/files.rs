@@ -85,12 +85,15 @@ fn writer(ending: &str) -> Folder {
     Folder::new().with("a.f", cards(&source))
 }
 
+/// The record of `fort.3` is 8, the Cray's 1.5, and 8: 00000008 4001c00000000000 00000008.
 const LISTING: &str = "\
 --- the file \"fort.2\" (8 bytes) follows; --files FOLDER keeps it ---
 ONE
 TWO
 --- the end of \"fort.2\" ---
---- the file \"fort.3\" (16 bytes) is unformatted, and was not kept; --files FOLDER keeps it ---
+--- the file \"fort.3\" (16 bytes) follows in base64; --files FOLDER keeps it ---
+AAAACEABwAAAAAAAAAAACA==
+--- the end of \"fort.3\" ---
 --- the file \"table\" (8 bytes) follows; --files FOLDER keeps it ---
 \x20   \n 22 \n\
 --- the end of \"table\" ---
@@ -127,15 +130,22 @@ fn the_tools_print_the_files_too_or_save_them() {
 #[test]
 fn a_json_document_has_the_files_instead() {
     let expected = json!([
-        { "name": "fort.2", "size": 8, "text": "ONE\nTWO\n" },
-        { "name": "fort.3", "size": 16, "text": null },
-        { "name": "table", "size": 8, "text": "    \n 22 \n" },
+        { "name": "fort.2", "size": 8, "text": "ONE\nTWO\n", "base64": null },
+        { "name": "fort.3", "size": 16, "text": null, "base64": "AAAACEABwAAAAAAAAAAACA==" },
+        { "name": "table", "size": 8, "text": "    \n 22 \n", "base64": null },
     ]);
     for command in ["run", "trace", "profile"] {
         let said = writer("STOP").run(&format!("{command} a.f --json")).ok();
         assert_eq!(said.json()["files"], expected, "{command}");
         assert!(!said.stderr.contains("fort.2"), "{said:#?}");
     }
+}
+
+#[test]
+fn a_formatted_file_that_is_not_utf_8_loses_no_byte() {
+    let folder = Folder::new().with("a.f", cards("WRITE (2, '(A)') CHAR(255)\nEND"));
+    let said = folder.run("run a.f --json").ok();
+    assert_eq!(said.json()["files"][0]["base64"], "/wo=");
 }
 
 #[cfg(unix)]

@@ -42,8 +42,15 @@ pub struct RunView {
     wants_keys: bool,
     /// The first CPU's at the end, in octal, if it is assembly.
     registers: Vec<(String, String)>,
-    /// The name and the text of each file that it wrote. An unformatted one has none.
-    files: Vec<(String, Option<String>)>,
+    files: Vec<WrittenFile>,
+}
+
+/// A file that a program wrote, which has one of the two forms.
+#[derive(Serialize, Tsify)]
+pub struct WrittenFile {
+    name: String,
+    text: Option<String>,
+    base64: Option<String>,
 }
 
 #[derive(Deserialize, Tsify)]
@@ -138,7 +145,13 @@ impl Loaded {
             registers: registers
                 .map(|(it, word)| (it.name(), format!("{word:o}")))
                 .collect(),
-            files: (run.unkept.into_iter().map(|it| (it.name, it.text))).collect(),
+            files: (run.unkept.into_iter())
+                .map(|it| WrittenFile {
+                    name: it.name,
+                    text: it.text,
+                    base64: it.base64,
+                })
+                .collect(),
         };
         Ok(view.into_ts()?)
     }
