@@ -8,6 +8,11 @@ import type { EngineChoice, GameSetup, GameView } from "../wasm/play";
 import { messageOf } from "../workers/connection";
 import { USUAL_CONTROL } from "./savedGame";
 
+const SIDES = [
+  ["white", "White"],
+  ["black", "Black"],
+] as const;
+
 const CONTROLS: Option[] = [
   ["1s/move", "1 second a move"],
   ["10s/move", "10 seconds a move"],
@@ -53,20 +58,16 @@ export function NewGame(props: {
       <dialog ref={dialog} aria-label="New game">
         <Form onSubmit={begin} class="stack">
           <h2>New game</h2>
-          <PlayerFields
-            label="White"
-            engines={engines}
-            person="You"
-            value={setup.white}
-            onChange={(white) => change({ white })}
-          />
-          <PlayerFields
-            label="Black"
-            engines={engines}
-            person="You"
-            value={setup.black}
-            onChange={(black) => change({ black })}
-          />
+          {SIDES.map(([side, label]) => (
+            <PlayerFields
+              key={side}
+              label={label}
+              engines={engines}
+              person="You"
+              value={setup[side]}
+              onChange={(player) => change({ [side]: player })}
+            />
+          ))}
           <div class="row">
             <button
               type="button"

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { NOT_SAVED } from "../storage/useWork";
 import type { GameSetup, GameView, Player } from "../wasm/play";
 import { messageOf } from "../workers/connection";
@@ -29,14 +29,12 @@ export function useGame(): GameHandle {
   const [problem, setProblem] = useState<string>();
   /** Nothing is saved while one game gives way to another, or it might go in the other's place. */
   const [isChanging, setChanging] = useState(true);
-  const saved = useRef<string>(undefined);
 
   const change = useCallback(async (seat: () => Promise<void>, key?: string): Promise<void> => {
     setChanging(true);
     try {
       await seat();
       games.take(key);
-      saved.current = undefined;
       setProblem(undefined);
     } finally {
       setChanging(false);
@@ -74,8 +72,7 @@ export function useGame(): GameHandle {
 
   // Before the move is shown, so that no reload can come between.
   useLayoutEffect(() => {
-    if (!view || isChanging || saved.current === view.pgn + String(speed)) return;
-    saved.current = view.pgn + String(speed);
+    if (!view || isChanging) return;
     const plies = view.diagrams.length - 1;
     const title = `${view.white.name} v ${view.black.name}, ${view.outcome ?? `${plies} half-moves`}`;
     const game = { title, pgn: view.pgn, opponent: opponentIn(view), speed };

@@ -6,7 +6,6 @@ use tsify::Tsify;
 
 #[derive(Serialize, Tsify)]
 pub struct Timeline {
-    title: String,
     /// What its ticks are called.
     unit: &'static str,
     rows: Vec<TimelineRow>,
@@ -19,7 +18,6 @@ pub struct Timeline {
 #[serde(rename_all = "camelCase")]
 pub struct TimelineRow {
     cpu: usize,
-    label: String,
     instruction: String,
     /// The name of the file that it was compiled from, unless it is assembly.
     file: Option<String>,
@@ -85,7 +83,6 @@ impl From<&Trace> for Timeline {
     fn from(trace: &Trace) -> Self {
         let row = |(index, row): (usize, &Row)| TimelineRow {
             cpu: row.cpu,
-            label: row.label.to_string(),
             instruction: row.text.to_string(),
             file: row.rust.as_ref().map(|line| line.file.clone()),
             line: row.line,
@@ -102,7 +99,6 @@ impl From<&Trace> for Timeline {
             blocks: blocks.into_iter().map(Into::into).collect(),
         };
         Self {
-            title: trace.title().to_owned(),
             unit: trace.unit(),
             rows: trace.rows().iter().enumerate().map(row).collect(),
             banks: trace.bank_blocks().map(bank).collect(),

@@ -145,11 +145,6 @@ impl Trace {
         ))
     }
 
-    /// What ran, and on what.
-    pub fn title(&self) -> &str {
-        &self.title
-    }
-
     /// What its ticks are called.
     pub fn unit(&self) -> &'static str {
         match self.family {
