@@ -26,6 +26,13 @@ test("every finding is the one that the command line publishes", async ({ page, 
   }
 });
 
+test("the published findings are shown without the compiler", async ({ page, site }) => {
+  await claim(page, "L1").click();
+  await expect(statement(page, "L1")).toBeVisible();
+  expect([...site.served.keys()].filter((file) => file.includes("laboratory"))).toEqual([]);
+  expect([...site.served.values()].reduce((sum, bytes) => sum + bytes)).toBeLessThan(2_000_000);
+});
+
 test("a reading changes the verdict, and survives a reload", async ({ page }) => {
   const verdict = statement(page, "L1").locator(".badge");
   await expect(verdict).toHaveText("depends on the number of processors and what a node was");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::file::{self, from_bytes};
+use super::file;
 use crate::{Config, Engine, Error, Machine};
 
 /// A figure as it was published.
@@ -155,11 +155,15 @@ impl Shares {
 impl Claim {
     /// Every documented figure.
     pub fn all() -> &'static [Claim] {
-        static CLAIMS: LazyLock<Vec<Claim>> = LazyLock::new(|| {
-            from_bytes("claims.json", include_bytes!("../data/claims.json"))
-                .expect("the built-in claims are well formed")
-        });
+        static CLAIMS: LazyLock<Vec<Claim>> = LazyLock::new(|| Claim::all_among(Engine::all()));
         &CLAIMS
+    }
+
+    /// The same, with each reconstruction taken from `engines`.
+    pub(super) fn all_among(engines: &[Engine]) -> Vec<Claim> {
+        let bytes = include_bytes!("../data/claims.json");
+        file::from_bytes_among(engines, "claims.json", bytes)
+            .expect("the built-in claims are well formed")
     }
 
     /// The rates documented for this engine on this many processors, the earliest first.

@@ -31,9 +31,16 @@ struct Contents<'a> {
 
 /// Reads the contents of a file of claims that messages will call `name`.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Claim>, InputError> {
-    from_bytes_with(name, bytes, &|engine, _| Engine::named(engine), &|model| {
-        Ok(Machine::named(model)?)
-    })
+    from_bytes_among(Engine::all(), name, bytes)
+}
+
+pub(super) fn from_bytes_among(
+    engines: &[Engine],
+    name: &str,
+    bytes: &[u8],
+) -> Result<Vec<Claim>, InputError> {
+    let find = |engine: &str, _| Engine::among(engines, engine);
+    from_bytes_with(name, bytes, &find, &|model| Ok(Machine::named(model)?))
 }
 
 /// The same, for claims whose engines and machines need not be built in.

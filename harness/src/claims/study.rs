@@ -13,12 +13,13 @@ use super::run::Search;
 use super::{Claim, Effort, Evidence, Journal, Run, Sample, Setup, Totals, Verdict};
 use crate::chess::{Phase, Record, held_out_sample};
 use crate::program::cray_target;
-use crate::{Config, Error, Executor, Machine};
+use crate::{Config, Engine, Error, Executor, Machine};
 
 /// A plan to test some claims on some positions.
 #[derive(Debug)]
 pub struct Study {
     claims: Vec<Claim>,
+    built_in: &'static [Engine],
     positions: Vec<Record>,
     /// A run of fewer positions has the first of these, which are spread over them all.
     order: Vec<usize>,
@@ -109,6 +110,15 @@ impl Study {
         positions: impl IntoIterator<Item = Record>,
         effort: Effort,
     ) -> Result<Self, Error> {
+        Self::among(Engine::all(), claims, positions, effort)
+    }
+
+    fn among(
+        built_in: &'static [Engine],
+        claims: impl IntoIterator<Item = Claim>,
+        positions: impl IntoIterator<Item = Record>,
+        effort: Effort,
+    ) -> Result<Self, Error> {
         let has_move = |record: &Record| !record.position.legal_moves().is_empty();
         let positions = positions.into_iter().filter(has_move).collect_vec();
         if positions.is_empty() {
@@ -120,6 +130,7 @@ impl Study {
         }
         let mut study = Self {
             claims: claims.into_iter().collect(),
+            built_in,
             positions,
             order,
             effort,
@@ -141,9 +152,22 @@ impl Study {
     /// The findings of the published run, which is a full study on the held-out sample. It serves
     /// any claim that needs no other searches, and makes none.
     pub fn published(claims: impl IntoIterator<Item = Claim>) -> Result<Results, Error> {
+        Self::published_among(Engine::all(), claims)
+    }
+
+    /// Those on every documented figure, for a program that is to have no compiler in it.
+    pub fn published_prebuilt() -> Result<Results, Error> {
+        let engines = Engine::all_prebuilt();
+        Self::published_among(engines, Claim::all_among(engines))
+    }
+
+    fn published_among(
+        built_in: &'static [Engine],
+        claims: impl IntoIterator<Item = Claim>,
+    ) -> Result<Results, Error> {
         let bytes = include_bytes!("../data/claims.journal");
         let journal = Journal::from_bytes("claims.journal", bytes)?;
-        let study = Self::new(claims, held_out_sample().records(), Effort::Full)?;
+        let study = Self::among(built_in, claims, held_out_sample().records(), Effort::Full)?;
         let mut conditions = BTreeMap::new();
         for (setup, count) in &study.setups {
             let command = setup.command();
@@ -272,7 +296,7 @@ impl Study {
         };
         let findings = self.claims.iter().map(|claim| {
             Ok::<_, Error>(Finding {
-                evidence: Design::evidence(claim, self.effort, &run_of)?,
+                evidence: Design::evidence(claim, self.built_in, self.effort, &run_of)?,
                 claim: claim.clone(),
             })
         });

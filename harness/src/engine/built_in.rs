@@ -73,8 +73,8 @@ pub static ONNO: Prebuilt = Prebuilt {
     map: deflated!("onno.map"),
 };
 
-/// Every built-in engine, for a program that is to play them all and compile none.
-pub static PREBUILT: [&Prebuilt; 5] = [&OSTRICH, &OSTRICH75, &LACHEX, &SPECTOR, &ONNO];
+static PREBUILT: LazyLock<[Engine; 5]> =
+    LazyLock::new(|| [&OSTRICH, &OSTRICH75, &LACHEX, &SPECTOR, &ONNO].map(Prebuilt::engine));
 
 static ENGINES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
     use {ironmate_lachex as lachex, ironmate_onno as onno};
@@ -112,6 +112,11 @@ impl Engine {
     /// Every built-in engine.
     pub fn all() -> &'static [Engine] {
         &ENGINES
+    }
+
+    /// The same without their sources, for a program that is to have no compiler in it.
+    pub fn all_prebuilt() -> &'static [Engine] {
+        &*PREBUILT
     }
 
     /// The built-in engine of this name, in either case.

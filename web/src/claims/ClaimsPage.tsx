@@ -5,7 +5,7 @@ import { Report } from "../parts/Report";
 import { JobStatus, Problem } from "../parts/status";
 import { useWork } from "../storage/useWork";
 import type { StudyRequest } from "../wasm/laboratory";
-import { useLaboratory } from "../workers/useLaboratory";
+import { usePublished } from "../workers/useLaboratory";
 import { FIRST_ENQUIRY, EnquirySchema } from "./enquiry";
 import { OwnFigure } from "./OwnFigure";
 import { Study } from "./Study";
@@ -16,7 +16,7 @@ const PUBLISHED: StudyRequest = { file: undefined, searches: { kind: "published"
 export function ClaimsPage(): VNode {
   const desk = useWork("enquiry", EnquirySchema, FIRST_ENQUIRY);
   const { reading, figure } = desk.work;
-  const [laboratory, state] = useLaboratory();
+  const [laboratory, state] = usePublished();
   const study = useStudy(laboratory, PUBLISHED, reading);
 
   return (

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
 import type { Choice, ClaimView, FindingView, Model, StudyRequest } from "../wasm/laboratory";
+import type { StudyApi } from "../workers/laboratory.worker";
 import type { Laboratory } from "../workers/useLaboratory";
 import type { Reading } from "./enquiry";
 
@@ -15,7 +16,7 @@ export interface Shown {
 
 /** The worker keeps a study's results, so another reading of it makes no search. */
 export function useStudy(
-  laboratory: Laboratory,
+  laboratory: Pick<Laboratory<StudyApi>, "start">,
   request: StudyRequest | undefined,
   reading: Reading,
 ): { shown?: Shown; retry: () => void } {
@@ -23,7 +24,7 @@ export function useStudy(
   const retry = useCallback(() => {
     if (!request) return;
     laboratory.start("Working out the findings", async (remote, show) => {
-      const [{ models }, study] = [await remote.catalogue(), await remote.study(request)];
+      const study = await remote.study(request);
       const claim = Math.max(
         study.claims.findIndex((it) => it.id === reading.id),
         0,
@@ -35,7 +36,7 @@ export function useStudy(
       );
       const choice = { claim, answers };
       const finding = await remote.finding(request, choice);
-      show(() => setShown({ request, ...study, models, choice, finding }));
+      show(() => setShown({ request, ...study, choice, finding }));
     });
   }, [laboratory, request, reading]);
   useEffect(retry, [retry]);

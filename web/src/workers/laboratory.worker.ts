@@ -21,7 +21,7 @@ function lastMade<Request, Made extends { free(): void }>(
 }
 
 const loaded = lastMade((request: wasm.ProgramRequest) => new wasm.Loaded(request));
-const findings = lastMade((request: wasm.StudyRequest) => new wasm.Findings(request));
+const findings = lastMade((request: wasm.StudyRequest) => wasm.study(request));
 let stepper: wasm.Stepper | undefined;
 
 const api = {
@@ -55,15 +55,17 @@ const api = {
     loaded(request).trace(window, lines),
 
   study: (request: wasm.StudyRequest) => ({
+    models: wasm.models(),
     claims: findings(request).claims(),
     overview: findings(request).overview(),
   }),
   finding: (request: wasm.StudyRequest, choice: wasm.Choice) => findings(request).finding(choice),
   repeat: (request: wasm.StudyRequest, choice: wasm.Choice, search: number) =>
-    findings(request).repeat(choice, search),
+    wasm.repeat(findings(request), choice, search),
 };
 
 export type LaboratoryApi = typeof api;
+export type StudyApi = Pick<LaboratoryApi, "load" | "study" | "finding">;
 export type Catalogue = ReturnType<LaboratoryApi["catalogue"]>;
 
 expose(api);

@@ -1,7 +1,7 @@
 import type { Remote } from "comlink";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { connect, isTrap, messageOf } from "./connection";
-import type { LaboratoryApi } from "./laboratory.worker";
+import type { LaboratoryApi, StudyApi } from "./laboratory.worker";
 import type { Printed, Progress, Report } from "./reports";
 
 /** How the latest job stands. */
@@ -13,26 +13,48 @@ export interface JobState {
 }
 
 /** `show` changes the page, unless the job has been stopped or another has begun. */
-type Job = (laboratory: Remote<LaboratoryApi>, show: (change: () => void) => void) => Promise<void>;
+type Job<Api> = (laboratory: Remote<Api>, show: (change: () => void) => void) => Promise<void>;
+
+/** What a worker loads, and how. The bundler must see each `new Worker` whole. */
+interface Module<Api> {
+  loading: string;
+  spawn: () => Worker;
+  load: (remote: Remote<Api>) => Promise<void>;
+}
+
+const COMPILER: Module<LaboratoryApi> = {
+  loading: "Loading the compiler and the machines",
+  spawn: () => new Worker(new URL("laboratory.worker.ts", import.meta.url), { type: "module" }),
+  load: (remote) => remote.load(),
+};
+
+const PUBLISHED: Module<StudyApi> = {
+  loading: "Loading the published searches",
+  spawn: () => new Worker(new URL("claims.worker.ts", import.meta.url), { type: "module" }),
+  load: (remote) => remote.load(),
+};
 
 const stage = (name: string): Progress => ({ stage: name, done: 0, total: 0 });
 
-/** A worker with the compiler, which is loaded by the first job and ended by `stop`. */
-export class Laboratory {
+/** A worker, which is loaded by the first job and ended by `stop`. */
+export class Laboratory<Api = LaboratoryApi> {
   private worker?: Worker;
-  private ready?: Promise<{ remote: Remote<LaboratoryApi> }>;
+  private ready?: Promise<{ remote: Remote<Api> }>;
   private latest = 0;
   private onPrinted?: (printed: Printed) => void;
 
-  constructor(private readonly announce: (state: JobState) => void) {}
+  constructor(
+    private readonly module: Module<Api>,
+    private readonly announce: (state: JobState) => void,
+  ) {}
 
-  start(name: string, job: Job, onPrinted?: (printed: Printed) => void): void {
+  start(name: string, job: Job<Api>, onPrinted?: (printed: Printed) => void): void {
     const ticket = ++this.latest;
     const show = (change: () => void): void => {
       if (ticket === this.latest) change();
     };
     this.onPrinted = onPrinted;
-    this.announce({ progress: stage(this.ready ? name : "Loading the compiler and the machines") });
+    this.announce({ progress: stage(this.ready ? name : this.module.loading) });
     (this.ready ??= this.load())
       .then(({ remote }) => {
         show(() => this.announce({ progress: stage(name) }));
@@ -59,15 +81,15 @@ export class Laboratory {
     this.worker = this.ready = undefined;
   }
 
-  private async load(): Promise<{ remote: Remote<LaboratoryApi> }> {
-    const worker = new Worker(new URL("laboratory.worker.ts", import.meta.url), { type: "module" });
+  private async load(): Promise<{ remote: Remote<Api> }> {
+    const worker = this.module.spawn();
     this.worker = worker;
     worker.addEventListener("message", ({ data }: MessageEvent<Report>) => {
       if (this.worker !== worker) return;
       if (data.progress) this.announce({ progress: data.progress });
       if (data.printed) this.onPrinted?.(data.printed);
     });
-    const { remote, loaded } = connect(worker, (it: Remote<LaboratoryApi>) => it.load());
+    const { remote, loaded } = connect(worker, this.module.load);
     try {
       await loaded;
     } catch (error) {
@@ -79,9 +101,12 @@ export class Laboratory {
   }
 }
 
-export function useLaboratory(): [Laboratory, JobState] {
+function useModule<Api>(module: Module<Api>): [Laboratory<Api>, JobState] {
   const [state, setState] = useState<JobState>({});
-  const laboratory = useMemo(() => new Laboratory(setState), []);
+  const laboratory = useMemo(() => new Laboratory(module, setState), [module]);
   useEffect(() => () => laboratory.end(), [laboratory]);
   return [laboratory, state];
 }
+
+export const useLaboratory = (): [Laboratory, JobState] => useModule(COMPILER);
+export const usePublished = (): [Laboratory<StudyApi>, JobState] => useModule(PUBLISHED);

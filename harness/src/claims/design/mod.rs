@@ -29,6 +29,7 @@ impl<'a> Design<'a> {
     /// The evidence on a claim from the runs that `run_of` gives, or why there can be none.
     pub fn evidence(
         claim: &'a Claim,
+        built_in: &[Engine],
         effort: Effort,
         run_of: RunOf<'a>,
     ) -> Result<Result<Evidence, String>, Error> {
@@ -40,7 +41,7 @@ impl<'a> Design<'a> {
         };
         let engine = match &claim.subject {
             Some(own) if !own.is_built_in() => own.clone(),
-            _ => Engine::named(engine)?,
+            _ => Engine::among(built_in, engine)?,
         };
         let (figure, is_profiled) = (Figure::of(claim), claim.shares.is_some());
         let mut sizes = Sizes::new(effort, engine.family(), is_profiled, figure.move_time());

@@ -1,4 +1,4 @@
-//! Compiles the site's two modules, and writes each with its bindings to `web/src/wasm/`.
+//! Compiles the site's modules, and writes each with its bindings to `web/src/wasm/`.
 //!
 //! The generator of bindings must be of the same version as the `wasm-bindgen` in the modules. As a
 //! library it is held to that by `Cargo.lock`, and there is nothing to install.
@@ -10,7 +10,7 @@ use std::process::{self, Command};
 
 use wasm_bindgen_cli_support::Bindgen;
 
-const MODULES: [&str; 2] = ["play", "laboratory"];
+const MODULES: [&str; 3] = ["play", "claims", "laboratory"];
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "web";
 

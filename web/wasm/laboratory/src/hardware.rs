@@ -1,9 +1,8 @@
-//! The machines, and the parameters that the page has switches for.
+//! The parameters of a machine that the page has switches for.
 
 use ironmate_harness::{Family, Machine, MachineError};
-use serde::{Deserialize, Serialize};
-use tsify::{Ts, Tsify};
-use wasm_bindgen::prelude::*;
+use serde::Deserialize;
+use tsify::Tsify;
 
 /// Changes to a Cray, each as `--set` takes it. One that is not given is the machine's own.
 #[derive(Deserialize, Tsify)]
@@ -33,26 +32,4 @@ impl Switches {
         }
         Ok(machine)
     }
-}
-
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Model {
-    name: String,
-    description: String,
-    is_cray: bool,
-}
-
-/// Every simulated machine.
-#[wasm_bindgen]
-pub fn models() -> Result<Vec<Ts<Model>>, JsError> {
-    let model = |machine: Machine| {
-        Some(Model {
-            name: machine.name().to_owned(),
-            description: machine.description().to_owned(),
-            is_cray: machine.family()? == Family::Cray,
-        })
-    };
-    let models = Machine::all().into_iter().filter_map(model);
-    models.map(|it| Ok(it.into_ts()?)).collect()
 }

@@ -1,4 +1,5 @@
-//! All of the site that needs the compiler: the vector laboratory, the editor and the claims.
+//! All of the site that needs the compiler: the vector laboratory, the editor and new searches
+//! for claims.
 //!
 //! Each call runs to its end, and reports to the worker as it goes. The page stops one by ending
 //! the worker.

@@ -9,9 +9,10 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::board::{Colour, Diagram};
-use crate::engines::{ENGINES, Player};
+use crate::engines::Player;
 use crate::game::Game;
 use crate::seat::Seat;
+use ironmate_harness::Engine;
 
 /// The games of a file, or else its positions, each as a game with no moves.
 #[wasm_bindgen]
@@ -77,7 +78,7 @@ impl Archive {
     /// One game.
     pub fn entry(&self, index: usize) -> Result<Ts<Entry>, JsError> {
         let game = self.0.games().get(index);
-        let played = ENGINES
+        let played = Engine::all_prebuilt()
             .iter()
             .filter_map(|it| Some((it, sides_played_by(it, game?))));
         let (engine, sides) = { played }.find(|(_, sides)| !sides.is_empty()).unzip();

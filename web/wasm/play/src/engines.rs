@@ -1,15 +1,9 @@
 //! The engines, and the machines that each can be put on.
 
-use std::sync::LazyLock;
-
-use ironmate_harness::engine::built_in::PREBUILT;
 use ironmate_harness::{Config, Engine, Error, Family, Machine};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
-
-pub static ENGINES: LazyLock<[Engine; PREBUILT.len()]> =
-    LazyLock::new(|| PREBUILT.map(|prebuilt| prebuilt.engine()));
 
 /// An engine on a machine.
 #[derive(Serialize, Deserialize, Tsify)]
@@ -29,7 +23,7 @@ impl Player {
     }
 
     pub fn config(&self) -> Result<Config, Error> {
-        let config = Config::new(Engine::among(&*ENGINES, &self.engine)?);
+        let config = Config::new(Engine::among(Engine::all_prebuilt(), &self.engine)?);
         simulated(
             config
                 .with_machine(Machine::named(&self.machine)?)?
@@ -84,5 +78,5 @@ pub fn engines() -> Result<Vec<Ts<EngineChoice>>, JsError> {
         };
         Ok(choice.into_ts()?)
     };
-    ENGINES.iter().map(choice).collect()
+    Engine::all_prebuilt().iter().map(choice).collect()
 }

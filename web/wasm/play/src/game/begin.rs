@@ -8,7 +8,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::Game;
-use crate::engines::{ENGINES, Player, simulated};
+use crate::engines::{Player, simulated};
 use crate::seat::Seat;
 
 /// What only the page can know of a new game.
@@ -114,7 +114,7 @@ impl Occasion {
 }
 
 fn recorded_engine(saved: &SavedGame, side: Side) -> Result<Option<Config>, Error> {
-    let config = saved.engine_of(side, &|name, _| Engine::among(&*ENGINES, name))?;
+    let config = saved.engine_of(side, &|name, _| Engine::among(Engine::all_prebuilt(), name))?;
     let config = config.map(simulated).transpose()?;
     // Only the engine can judge its options.
     (config.iter().filter(|it| it.can_boot())).try_for_each(|it| it.boot().map(drop))?;
